@@ -1,0 +1,1 @@
+"""Dicejack. The public surface is the command line, not these modules: see docs/architecture.md."""

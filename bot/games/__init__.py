@@ -1,0 +1,1 @@
+"""The rules and the odds: pure, immutable, no I/O."""

@@ -1,0 +1,2 @@
+class IllegalMove(Exception):
+    """The rules forbid a move. The text is the reason, such as "goal already reached"."""
