@@ -1,0 +1,135 @@
+"""Opening a database: its address, its settings, its migrations, and the one-bot lock."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from bot.storage.errors import StorageError, explain
+
+REVISIONS = ("0001",)  # Oldest first. Listed here so that an ordinary start need not load Alembic.
+_MIGRATION_LOCK = 0xD1CE
+
+
+def make_engine(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url and url.drivername == "sqlite" and not url.host and url.database and url.database != ":memory:":
+        url = url.set(database=str(Path(url.database).expanduser().resolve()))
+        engine = create_engine(url, poolclass=NullPool, paramstyle="named", connect_args={"timeout": 1.5})
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    if url and url.drivername in ("postgres", "postgresql", "postgresql+psycopg") and "@" not in (url.host or ""):
+        # A server that vanishes without closing its sockets must not hang the bot.
+        patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "client_encoding": "utf8"}
+        try:
+            return create_engine(url.set(drivername="postgresql+psycopg"), poolclass=NullPool, connect_args=patience)
+        except ImportError:
+            raise StorageError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"') from None
+    raise StorageError(
+        "A database address (DATABASE_URL) is sqlite:///path/to/file.db or postgresql://user:password@host/name, "
+        "with any @ in the password written as %40."
+    )
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+    connection.isolation_level = None  # Transactions are begun by hand, so that they cover reads and DDL.
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA secure_delete=ON")
+
+
+def file_of(engine: Engine) -> Path | None:
+    return Path(str(engine.url.database)) if engine.name == "sqlite" else None
+
+
+def name_of(engine: Engine) -> str:
+    return str(file_of(engine) or f"{engine.url.database} on {engine.url.host or 'this machine'}")
+
+
+@contextmanager
+def connected(engine: Engine) -> Iterator[Connection]:
+    try:
+        with engine.connect() as connection:
+            yield connection
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        raise explain(name_of(engine), error) from None
+
+
+def revision_of(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if revision and revision not in REVISIONS:
+        raise StorageError(
+            f"The database {name_of(connection.engine)} was written by a newer version of Dicejack, "
+            "and was left as it is. Upgrade Dicejack."
+        )
+    return revision
+
+
+def migrate(engine: Engine) -> None:
+    """Create or upgrade the tables, in one transaction, and prove that they can be written."""
+    if file := file_of(engine):
+        _make_file(file)
+    with connected(engine) as connection:
+        if file:
+            revision_of(connection)  # Refuse a newer file before touching it.
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+        if revision_of(connection) != REVISIONS[-1]:
+            from alembic import command
+            from alembic.config import Config
+
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", "bot.storage:migrations")
+            command.upgrade(config, "head")
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
+        connection.commit()
+
+
+def _make_file(file: Path) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if not file.exists():
+            file.touch(mode=0o600)
+    except OSError as error:
+        raise StorageError(f"The database {file} cannot be created ({error.strerror}). Check DATABASE_URL.") from None
+
+
+def must_exist(engine: Engine) -> None:
+    if (file := file_of(engine)) and not file.exists():
+        raise StorageError(f"There is no database at {file}. Check DATABASE_URL.")
+
+
+def check_integrity(engine: Engine) -> None:
+    if file_of(engine):
+        with connected(engine) as connection:
+            if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+                raise explain(name_of(engine), ValueError("malformed pages"))
+
+
+@contextmanager
+def only_bot(engine: Engine) -> Iterator[None]:
+    """Hold a lock beside a SQLite file. SQLite's own locking works on every system, and dies with the process."""
+    if not (file := file_of(engine)):
+        yield
+        return
+    _make_file(lock := file.with_name(file.name + ".lock"))
+    try:
+        holder = sqlite3.connect(lock, timeout=0, isolation_level=None)
+        holder.execute("PRAGMA journal_mode=OFF")
+        holder.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        if "locked" not in str(error):
+            raise explain(str(file), error) from None
+        raise StorageError(f"Another Dicejack is already running on {file}. Stop that one first.") from None
+    with closing(holder):
+        yield

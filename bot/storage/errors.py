@@ -1,0 +1,26 @@
+"""Database faults, in words that tell the host what to do."""
+
+_ADVICE = {
+    "locked": "is locked by another program. Close that program",
+    "full": "is on a full disk. Free some space",
+    "disk i/o": "could not be written: the disk may be full or failing. Check the disk",
+    "readonly": "is read-only. Let this user write to the file and its folder",
+    "read-only": "is read-only. Let this user write to it",
+    "unable to open": "cannot be opened. Check DATABASE_URL, and that this user may write to that folder",
+    "malformed": "is corrupt, and was left as it is. Restore a backup",
+    "not a database": "is corrupt or not a database, and was left as it is. Restore a backup or fix DATABASE_URL",
+    "authentication": "refused the user name or password. Check DATABASE_URL",
+    "connect": "cannot be reached. Check that it is running, and DATABASE_URL",
+}
+
+
+class StorageError(Exception):
+    """The database cannot be used. The text never holds a password."""
+
+
+def explain(name: str, error: BaseException) -> StorageError:
+    error = getattr(error, "orig", None) or error
+    # Only the first line: the others can quote a row.
+    cause = str(error).partition("\n")[0]
+    advice = next((advice for sign, advice in _ADVICE.items() if sign in cause.lower()), "failed")
+    return StorageError(f"The database {name} {advice} ({cause}).")

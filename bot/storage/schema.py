@@ -1,0 +1,87 @@
+"""Today's tables. A change here needs a migration; a test compares the two."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+FACES = tuple(f"face_{face}" for face in range(1, 7))
+TALLY_SUMS = ("wins", "shared", "losses", "short", "exact", "exceeded", "share", "expected", "cost", "graded", "sound")
+
+
+def _key(name: str) -> Column[int]:
+    # In SQLite only INTEGER makes a key the row's own id.
+    return Column(name, BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False)
+
+
+def _numbers(*names: str) -> list[Column[int]]:
+    return [Column(name, BigInteger, nullable=False) for name in names]
+
+
+def _sparse(table: str, column: str, *, unique: bool = False) -> Index:
+    """An index of only the rows that have a value, so that idle and finished games cost nothing to skip."""
+    where: Any = text(f"{column} IS NOT NULL")
+    return Index(f"{table}_{column}", column, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+# Where play happens: a competition, a solo game, or a sitting of blackjack.
+tables = Table(
+    "tables",
+    metadata,
+    _key("id"),
+    Column("open_channel", BigInteger),  # Set while a competition is open: one per channel.
+    Column("open_user", BigInteger),  # Set while a private game is open: one per person.
+    Column("guild_id", BigInteger, nullable=False),  # The server whose shard tends it; 0 for a private game.
+    Column("version", BigInteger, nullable=False),
+    Column("deadline", Double),
+    Column("behind", Double),  # Since when the board has been older than the game.
+    Column("state", Text, nullable=False),
+    Column("board", Text, nullable=False),
+    _sparse("tables", "open_channel", unique=True),
+    _sparse("tables", "open_user", unique=True),
+    _sparse("tables", "deadline"),
+    _sparse("tables", "behind"),
+)
+
+seats = Table("seats", metadata, _key("user_id"), _key("table_id"), sqlite_with_rowid=False)
+
+# The Discord messages and interactions already acted on. They can arrive twice.
+events = Table("events", metadata, _key("id"), *_numbers("user_id"))
+
+games = Table("games", metadata, _key("id"), Column("record", Text, nullable=False))
+
+results = Table(
+    "results",
+    metadata,
+    _key("user_id"),
+    _key("game_id"),
+    Column("kind", Text, nullable=False),
+    *_numbers("table_id", "guild_id", "seat", "ended", "share", "expected"),
+    sqlite_with_rowid=False,
+)
+
+tallies = Table(
+    "tallies",
+    metadata,
+    _key("user_id"),
+    _key("guild_id"),  # 0 is overall.
+    Column("kind", Text, primary_key=True),
+    *_numbers(*TALLY_SUMS, *FACES, "streak", "best_streak"),
+    sqlite_with_rowid=False,
+)
+
+standings = Table(
+    "standings",
+    metadata,
+    _key("user_id"),
+    _key("guild_id"),
+    Column("kind", Text, primary_key=True),
+    Column("period", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    *_numbers("wins", "losses", "ranked", "edge", "rating"),
+    Index("standings_rating", "guild_id", "kind", "period", "rating", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+servers = Table("servers", metadata, _key("id"), Column("settings", Text, nullable=False))

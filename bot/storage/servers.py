@@ -1,0 +1,36 @@
+"""Queries for the settings that a server has changed."""
+
+import json
+from typing import Any
+
+from sqlalchemy import bindparam, delete, select
+
+from bot.storage.schema import servers
+from bot.storage.transaction import Transaction, parameters
+
+_this = servers.c.id == bindparam("id")
+_GET = select(servers.c.settings).where(_this)
+_ALL = select(servers.c.id)
+_REMOVE = delete(servers).where(_this)
+
+
+def _put(insert: Any) -> Any:
+    add = insert(servers).values(parameters("id", "settings"))
+    return add.on_conflict_do_update(index_elements=servers.primary_key, set_={"settings": add.excluded.settings})
+
+
+def get(tx: Transaction, guild_id: int) -> dict[str, Any]:
+    row = tx.row(_GET, id=guild_id)
+    return dict(json.loads(row[0])) if row else {}
+
+
+def put(tx: Transaction, guild_id: int, settings: dict[str, Any]) -> None:
+    tx.run(_put, id=guild_id, settings=json.dumps(settings))
+
+
+def ids(tx: Transaction) -> list[int]:
+    return [guild_id for (guild_id,) in tx.rows(_ALL)]
+
+
+def remove(tx: Transaction, guild_id: int) -> None:
+    tx.run(_REMOVE, id=guild_id)

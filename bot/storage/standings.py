@@ -1,0 +1,64 @@
+"""Queries for leaderboards. Ratings are kept up to date by each result, so a page is one walk of an index."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, case, func, select
+
+from bot.storage.schema import standings
+from bot.storage.transaction import Transaction, parameters
+
+QUALIFYING = 10  # Ranked games needed for a rank.
+BALLAST = 20  # Average games mixed into every rating, so that a short lucky run weighs little.
+_UNRANKED = -(10**9)
+
+
+class Standing(NamedTuple):
+    name: str
+    wins: int
+    losses: int
+    ranked: int
+    rating: int
+
+
+_SUMS = ("wins", "losses", "ranked", "edge")
+_board = [standings.c[key] == bindparam(key) for key in ("guild_id", "kind", "period")]
+_rows = select(*(standings.c[name] for name in Standing._fields)).where(*_board)
+_best_first = _rows.order_by(standings.c.rating.desc(), standings.c.user_id.desc())
+_PAGE = _best_first.limit(bindparam("most")).offset(bindparam("skip"))
+_mine = standings.c.user_id == bindparam("user_id")
+_OWN = _rows.where(_mine)
+_AHEAD = select(func.count()).where(*_board, standings.c.rating > bindparam("rating"))
+_ALL = select(standings).where(_mine)
+
+
+def _add(insert: Any) -> Any:
+    add = insert(standings).values(parameters("user_id", "guild_id", "kind", "period", "name", "rating", *_SUMS))
+    sums = {name: standings.c[name] + add.excluded[name] for name in _SUMS}
+    ranked = sums["ranked"]
+    rating = case((ranked >= QUALIFYING, sums["edge"] // (ranked + BALLAST)), else_=ranked + _UNRANKED)
+    changes = sums | {"rating": rating, "name": add.excluded.name}
+    return add.on_conflict_do_update(index_elements=standings.primary_key, set_=changes)
+
+
+def add(tx: Transaction, *, won: bool, edge: int | None, **key_and_name: int | str) -> None:
+    """`edge` is how much better than par the game went, or None for a game that is not ranked."""
+    ranked = int(edge is not None)
+    sums = {"wins": int(won), "losses": int(not won), "ranked": ranked, "edge": edge or 0}
+    tx.run(_add, rating=_UNRANKED + ranked, **sums, **key_and_name)
+
+
+def page(tx: Transaction, skip: int, most: int, **board: int | str) -> list[Standing]:
+    return [Standing(*row) for row in tx.rows(_PAGE, skip=skip, most=most, **board)]
+
+
+def own(tx: Transaction, user_id: int, **board: int | str) -> Standing | None:
+    row = tx.row(_OWN, user_id=user_id, **board)
+    return Standing(*row) if row else None
+
+
+def rank(tx: Transaction, rating: int, **board: int | str) -> int:
+    return int(tx.row(_AHEAD, rating=rating, **board)[0]) + 1
+
+
+def of_person(tx: Transaction, user_id: int) -> list[dict[str, Any]]:
+    return [dict(zip(standings.c.keys(), row, strict=True)) for row in tx.rows(_ALL, user_id=user_id)]

@@ -1,0 +1,68 @@
+"""Running Core statements. Each is compiled once and then goes straight to the driver.
+
+That skips Core's per-call work, which costs more than SQLite's. It is safe because every column is a plain
+number or text, and needs no conversion.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from sqlalchemy import ClauseElement, Engine, bindparam
+
+Statement = ClauseElement | Callable[[Any], ClauseElement]
+"""An upsert is given as a function of the dialect's own `insert`."""
+
+
+def parameters(*names: str) -> dict[str, Any]:
+    return {name: bindparam(name) for name in names}
+
+
+class Transaction:
+    """One thread's connection, opened on first use and again after a fault."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._connection: Any = None
+        self._cursor: Any = None
+        self._compiled: dict[Statement, tuple[str, dict[str, Any]]] = {}
+
+    def begin(self, *, writing: bool) -> None:
+        if self._connection is None:
+            self._connection = self._engine.raw_connection()
+            self._cursor = self._connection.cursor()
+        if self._engine.name == "sqlite":
+            self._cursor.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        elif not writing:
+            self._cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+    def commit(self) -> None:
+        self._connection.commit()
+
+    def close(self) -> None:
+        """Anything uncommitted is rolled back."""
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            with suppress(Exception):
+                self._cursor.close()
+            connection.invalidate()
+
+    def run(self, statement: Statement, **values: Any) -> int:
+        """Returns the number of rows changed."""
+        if statement not in self._compiled:
+            insert = import_module(f"sqlalchemy.dialects.{self._engine.name}").insert
+            clause = statement if isinstance(statement, ClauseElement) else statement(insert)
+            compiled: Any = clause.compile(self._engine)
+            constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
+            self._compiled[statement] = compiled.string, constants
+        sql, constants = self._compiled[statement]
+        self._cursor.execute(sql, constants | values)
+        return int(self._cursor.rowcount)
+
+    def rows(self, statement: Statement, **values: Any) -> list[Any]:
+        self.run(statement, **values)
+        return list(self._cursor.fetchall())
+
+    def row(self, statement: Statement, **values: Any) -> Any:
+        return next(iter(self.rows(statement, **values)), None)
