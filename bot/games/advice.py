@@ -26,16 +26,20 @@ def perfect(game: Dice, seat: int) -> bool:
     if game.untouched:  # A void game is worth nothing.
         return True
     if shares := dice_odds.chances(game, seat):
-        return shares["roll"] >= shares["stand"] - 1e-12
+        # Where it is all the same, standing gives a weaker player room to go wrong.
+        margin = shares["roll"] - shares["stand"]
+        return margin > 1e-12 or (margin > -1e-12 and not game.seats[seat].dice)
     return patient(game, seat)
 
 
 def patient(game: Dice, seat: int) -> bool:
-    """For a crowded table. Whoever is behind must roll, which brings another round, so a leader can wait and see."""
-    leaders = game.leaders
-    if seat not in leaders or game.gap(seat) >= SIDES:
+    """For a crowded table. Any roll brings another round, so it never risks a bust while others are rolling."""
+    if game.gap(seat) >= SIDES:
         return True
-    return len(leaders) == len(game.still_in) and game.gap(seat) >= 2
+    if game.rolled_this_round:
+        return False
+    leaders = game.leaders
+    return seat not in leaders or (len(leaders) == len(game.still_in) and game.gap(seat) >= 3)
 
 
 ADVISERS: dict[str, Adviser] = {"chaser": chaser, "cautious": cautious, "perfect": perfect}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bot.games.dice import SIDES
 
-EVEN = 1e-12  # Closer than this is rounding, and perfect play rolls.
+EVEN = 1e-12  # Closer than this is rounding, and perfect play stands.
 
 
 class Solution:
@@ -36,7 +36,7 @@ class Solution:
             rolls.append(self.after[seat].take(positions - steps * stride, axis=0).mean(axis=0))
 
         def choose(seat: int, stand: NDArray[np.float64]) -> NDArray[np.float64]:
-            better = (places[:, seat] > 1) & (rolls[seat][:, seat] >= stand[:, seat] - EVEN)
+            better = (places[:, seat] > 1) & (rolls[seat][:, seat] > stand[:, seat] + EVEN)
             return np.where(better[:, None], rolls[seat], stand)
 
         # Work back through a round that ends the game if nobody rolls, then through one that leads into it.
@@ -59,7 +59,7 @@ class Solution:
             return roll(mover, mover), self.after.item(mover, position, mover)
         shares = [(gap == min(gaps)) / gaps.count(min(gaps)) for gap in gaps]
         for seat in range(self.players - 1, mover, -1):
-            if gaps[seat] and roll(seat, seat) >= shares[seat] - EVEN:
+            if gaps[seat] and roll(seat, seat) > shares[seat] + EVEN:
                 shares = [roll(seat, whose) for whose in range(self.players)]
         return roll(mover, mover), shares[mover]
 

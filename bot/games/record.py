@@ -36,7 +36,9 @@ def make(game: Game, seed: str, moves: list[Move]) -> Record:
         **_rules(game),
         "hash": seed_hash(seed),
         "seed": seed,
-        "moves": [{"seat": seat, "action": action, "draws": list(draws), "by": by} for seat, action, draws, by in moves],
+        "moves": [
+            {"seat": seat, "action": action, "draws": list(draws), "by": by} for seat, action, draws, by in moves
+        ],
         "result": _result(game),
     }
 

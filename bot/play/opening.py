@@ -17,7 +17,7 @@ class Opened(NamedTuple):
     new: bool
 
 
-def competition(tx: Transaction, request: Request, defaults: House, computers: int = 0, **rules: Any) -> Opened:
+def competition(tx: Transaction, /, request: Request, defaults: House, computers: int = 0, **rules: Any) -> Opened:
     store.claim(tx, request)
     if table := store.in_channel(tx, request.channel_id):
         return Opened(view(table), new=False)
@@ -30,7 +30,7 @@ def competition(tx: Transaction, request: Request, defaults: House, computers: i
 
 
 def private(
-    tx: Transaction, request: Request, defaults: House, kind: Kind, dm_id: int, rounds: int = 1, **rules: Any
+    tx: Transaction, /, request: Request, defaults: House, kind: Kind, dm_id: int, rounds: int = 1, **rules: Any
 ) -> Opened:
     """`dm_id` is where the board is to go, or 0 for an ephemeral one."""
     store.claim(tx, request)

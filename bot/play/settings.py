@@ -19,7 +19,7 @@ def of_server(tx: Transaction, guild_id: int, defaults: House) -> House:
     return changed(defaults, servers.get(tx, guild_id)) if guild_id else defaults
 
 
-def change(tx: Transaction, guild_id: int, defaults: House, **changes: Any) -> House:
+def change(tx: Transaction, /, guild_id: int, defaults: House, **changes: Any) -> House:
     if given := _given(changes):
         servers.put(tx, guild_id, servers.get(tx, guild_id) | given)
     return of_server(tx, guild_id, defaults)

@@ -32,7 +32,8 @@ class Board(NamedTuple):
     scene: int = 0  # The newest scene shown, then when: as a Discord id, and by our own clock.
     scene_id: int = 0
     scene_time: float = 0.0
-    notice: str = ""  # The key of the last notice sent.
+    turn: int = 0  # The last turn, and the last return after downtime, that a notice was sent for.
+    resumed: int = 0
 
 
 class PastHand(NamedTuple):

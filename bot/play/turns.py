@@ -91,7 +91,9 @@ def stand_ends_game(table: Table) -> bool:
         seat, action, _ = next_automatic(table, game) or (game.to_move[0], "stand", "")
         if action == "roll":
             return False
-        game = game._replace(seats=tuple(s._replace(move="stand") if n == seat else s for n, s in enumerate(game.seats)))
+        game = game._replace(
+            seats=tuple(s._replace(move="stand") if n == seat else s for n, s in enumerate(game.seats))
+        )
         if not game.yet_to_move:
             return True
     return False

@@ -20,15 +20,21 @@ def time_out(tx: Transaction, table_id: int, now: float) -> View | None:
     return store.save(tx, table, now)
 
 
-def catch_up(tx: Transaction, table_id: int, now: float, *, outage: bool, deaf: bool = False) -> View | None:
-    """The table, for a redraw. After an `outage` its clock starts afresh; if the bot was `deaf`, it says so."""
+def catch_up(tx: Transaction, table_id: int, now: float, *, deaf: bool = False) -> View | None:
+    """The table, for a redraw after a fault. Its clock starts afresh; if the bot was `deaf`, it is to say so."""
     table = store.by_id(tx, table_id)
-    if not table or not outage or not table.open or table.private:
-        return table and view(table)
+    if not table or not table.open or table.private:
+        return view(table) if table else None
     turns.start_clock(table, now)
-    if deaf or table.resumed == table.version:  # A notice that is still owed stays owed.
-        table.resumed = table.version + 1
+    if deaf:
+        table.resumed = table.version
     return store.save(tx, table, now)
+
+
+def touch(tx: Transaction, table_id: int, now: float) -> View | None:
+    """The table, for a redraw though nothing has changed."""
+    table = store.by_id(tx, table_id)
+    return store.save(tx, table, now) if table else None
 
 
 def release(tx: Transaction, table_id: int, now: float) -> None:
@@ -45,8 +51,10 @@ def lose_channel(tx: Transaction, channel_id: int, now: float) -> None:
         release(tx, table.id, now)
 
 
-def lose_server(tx: Transaction, guild_id: int, now: float) -> None:
+def lose_server(tx: Transaction, guild_id: int, now: float) -> list[int]:
+    """Returns the channels whose games were released."""
     servers.remove(tx, guild_id)
-    for table_id, its_guild in tables.competitions(tx):
-        if its_guild == guild_id:
-            release(tx, table_id, now)
+    lost = [store.by_id(tx, table_id) for table_id, its_guild in tables.competitions(tx) if its_guild == guild_id]
+    for table in filter(None, lost):
+        release(tx, table.id, now)
+    return [table.place for table in lost if table]

@@ -37,5 +37,7 @@ def copy(source: Engine, target: Engine, progress: Callable[[int, int], None]) -
 
 def _must_be_empty(connection: Connection) -> None:
     for name in set(inspect(connection).get_table_names()) - {"alembic_version"}:
-        if name not in metadata.tables or connection.scalar(select(literal_column("1")).select_from(table(name)).limit(1)):
+        if name not in metadata.tables or connection.scalar(
+            select(literal_column("1")).select_from(table(name)).limit(1)
+        ):
             raise StorageError(f"The target {name_of(connection.engine)} is not empty. Name a new or empty database.")

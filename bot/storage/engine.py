@@ -1,5 +1,6 @@
 """Opening a database: its address, its settings, its migrations, and the one-bot lock."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -109,11 +110,19 @@ def must_exist(engine: Engine) -> None:
         raise StorageError(f"There is no database at {file}. Check DATABASE_URL.")
 
 
-def check_integrity(engine: Engine) -> None:
-    if file_of(engine):
-        with connected(engine) as connection:
-            if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-                raise explain(name_of(engine), ValueError("malformed pages"))
+def examine(engine: Engine) -> str:
+    """Check all that can be checked without changing anything."""
+    if file := file_of(engine):
+        nearest = next(path for path in (file, *file.parents) if path.exists())
+        if not os.access(nearest, os.W_OK) or (nearest != file and not nearest.is_dir()):
+            raise explain(str(file), ValueError("read-only" if nearest == file else "unable to open"))
+        if nearest != file:
+            return f"{file} will be created at the first start"
+    with connected(engine) as connection:
+        revision = revision_of(connection)
+        if file and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
+            raise explain(str(file), ValueError("malformed pages"))
+    return name_of(engine) + ("" if revision == REVISIONS[-1] else " will be set up at the next start")
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Database faults, in words that tell the host what to do."""
 
+from bot.problem import Problem
+
 _ADVICE = {
     "locked": "is locked by another program. Close that program",
     "full": "is on a full disk. Free some space",
@@ -14,8 +16,8 @@ _ADVICE = {
 }
 
 
-class StorageError(Exception):
-    """The database cannot be used. The text never holds a password."""
+class StorageError(Problem):
+    """The database cannot be used."""
 
 
 def explain(name: str, error: BaseException) -> StorageError:

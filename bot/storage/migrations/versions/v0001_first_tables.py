@@ -30,7 +30,9 @@ def upgrade() -> None:
     _table("tables", "id", "guild_id version", "state board", *places, *times)
     for column in ("open_channel", "open_user", "deadline", "behind"):
         where, unique = sa.text(f"{column} IS NOT NULL"), column.startswith("open")
-        op.create_index(f"tables_{column}", "tables", [column], unique=unique, sqlite_where=where, postgresql_where=where)
+        op.create_index(
+            f"tables_{column}", "tables", [column], unique=unique, sqlite_where=where, postgresql_where=where
+        )
     _table("seats", "user_id table_id")
     _table("events", "id", "user_id")
     _table("games", "id", texts="record")

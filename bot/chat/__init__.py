@@ -1,0 +1,1 @@
+"""Talking to Discord: the client, answers, boards and clocks."""

@@ -1,0 +1,103 @@
+"""The bot: its parts, its start and its clean stop."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.chat import registration
+from bot.chat.call import DISCORD_FAULTS, Call, describe
+from bot.chat.clock import Clock
+from bot.chat.desk import Desk
+from bot.chat.publisher import Publisher
+from bot.config import Config
+from bot.play.table import House
+from bot.screens import replies
+from bot.storage.database import Database
+from bot.storage.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+COGS = ("cogs.games", "cogs.reports", "cogs.manage", "cogs.buttons", "cogs.words", "cogs.watch")
+DRAIN = 2.5  # Seconds that moves under way get to finish in.
+
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+class Dicejack(commands.AutoShardedBot):
+    def __init__(self, config: Config, db: Database, *, words: bool, user_install: bool = True) -> None:
+        shards: dict[str, Any] = {"shard_count": config.shard_count, "shard_ids": config.shard_ids}
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True, messages=True, message_content=words),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=user_install),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            chunk_guilds_at_startup=False,
+            **shards,
+        )
+        self.config, self.db = config, db
+        self.defaults = House(round_seconds=config.round_seconds)
+        self.boards = Publisher(self, db, self.spawn)
+        self.desk = Desk(self.boards, self.spawn)
+        self.clock = Clock(self)
+        self.moves = 0
+        self._background: set[asyncio.Task[None]] = set()
+        self.tree.error(self._on_command_error)
+
+    async def load_cogs(self) -> None:
+        for cog in COGS:
+            await self.load_extension(cog)
+
+    async def setup_hook(self) -> None:
+        await self.load_cogs()
+        self.clock.tick.start()
+        if 0 in (self.config.shard_ids or [0]):
+            try:
+                if not await registration.commands_are_current(self, self.application_id or 0):
+                    log.info("Registered %d commands", len(await self.tree.sync()))
+            except DISCORD_FAULTS as fault:  # The games in play do not need them.
+                log.error("The commands were not registered (%s). Restart to try again.", describe(fault))
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands: cogs/words.py reads messages."""
+
+    async def finish_moves(self) -> None:
+        self.desk.open = False
+        self.clock.tick.cancel()
+        deadline = self.loop.time() + DRAIN
+        while self.desk.serving and self.loop.time() < deadline:
+            await asyncio.sleep(0.02)
+
+    async def close(self) -> None:
+        self.clock.tick.cancel()
+        self.boards.close()
+        for task in self._background:
+            task.cancel()
+        await super().close()
+
+    def shard_of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % (self.shard_count or 1)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._background.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Background work failed: %s", error, exc_info=None if isinstance(error, StorageError) else error)
+
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        """For what fails before it reaches the desk, such as a command from an older version."""
+        log.error("A command could not be read", exc_info=error)
+        await Call(interaction).say(replies.BUG)

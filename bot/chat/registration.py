@@ -1,0 +1,54 @@
+"""What Discord knows about this application: its switches, its invite link and its commands."""
+
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    send_messages_in_threads=True,
+)
+SWITCH_ON_WORDS = (
+    "Message Content is off, so servers play by buttons, commands and @mentions. For typed words, turn on "
+    "Developer Portal > Bot > Message Content Intent, then restart."
+)
+_COMPARED = ("name", "description", "type", "required", "min_value", "max_value", "value", "default_member_permissions")
+
+
+async def application(token: str) -> discord.AppInfo:
+    """Intents cannot be changed on a client, so a throw-away one asks first which we may have."""
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        await client.login(token)
+        assert client.application
+        return client.application
+
+
+def reads_words(app: discord.AppInfo) -> bool:
+    return app.flags.gateway_message_content or app.flags.gateway_message_content_limited
+
+
+def allows_user_install(app: discord.AppInfo) -> bool:
+    """Discord rejects commands for a kind of install that is switched off in the Portal."""
+    return app.user_integration_config is not None or app.guild_integration_config is None
+
+
+def invite_link(app: discord.AppInfo) -> str:
+    return discord.utils.oauth_url(app.id, permissions=PERMISSIONS)
+
+
+async def commands_are_current(bot: commands.AutoShardedBot, application_id: int) -> bool:
+    theirs = await bot.http.get_global_commands(application_id)
+    ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    return sorted(map(_essence, theirs)) == sorted(map(_essence, ours))
+
+
+def _essence(part: Any) -> str:
+    """Discord adds ids and drops defaults, so only what we set is compared."""
+    own = [str(part.get(key) or "") for key in _COMPARED]
+    places = [sorted(part.get(key) or []) for key in ("contexts", "integration_types")]
+    return repr([own, places, [_essence(each) for key in ("options", "choices") for each in part.get(key) or []]])

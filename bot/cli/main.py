@@ -1,0 +1,107 @@
+"""The command line: its arguments, and one sentence for whatever goes wrong."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from bot.games import blackjack, dice
+from bot.problem import Problem
+
+
+def _within(allowed: range) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) in allowed):
+            raise argparse.ArgumentTypeError(f"{text[:30]!r} is not a whole number from {allowed[0]} to {allowed[-1]}")
+        return int(text)
+
+    return read
+
+
+def _draws(sides: int) -> Callable[[str], list[int]]:
+    return lambda text: [_within(range(1, sides + 1))(each) for each in text.replace(",", " ").split()]
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="dicejack", description="A Discord bot for dice and blackjack.")
+    top.add_argument("--env-file", type=Path, metavar="FILE", help="read settings from FILE instead of .env")
+    top.add_argument("--has-token", action="store_true", help=argparse.SUPPRESS)  # For scripts/run.
+    top.set_defaults(run=None)
+    commands = top.add_subparsers(metavar="COMMAND")
+
+    def command(
+        name: str, run: str, about: str, under: "argparse._SubParsersAction[argparse.ArgumentParser]" = commands
+    ) -> argparse.ArgumentParser:
+        sub = under.add_parser(name, help=about, description=about)
+        sub.add_argument("--env-file", type=Path, default=argparse.SUPPRESS, help=argparse.SUPPRESS)
+        sub.set_defaults(run=run)
+        return sub
+
+    command("run", "serve:run", "connect to Discord")
+    command("demo", "demo:demo", "the real bot in a simulated server, with no token")
+    command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
+
+    play_dice = command("dice", "terminal:play_dice", "play dice in the terminal")
+    play_dice.add_argument("seats", nargs="*", metavar="SEAT", help="a person's name, or cautious, chaser or perfect")
+    play_cards = command("blackjack", "terminal:play_blackjack", "play blackjack in the terminal")
+    play_cards.add_argument("rounds", nargs="?", default="", metavar="ROUNDS", help="1 to 100")
+    for game, sides in ((play_dice, dice.SIDES), (play_cards, blackjack.SIDES)):
+        chance = game.add_mutually_exclusive_group()
+        chance.add_argument("--draws", type=_draws(sides), metavar="5,3,1", help="use these draws, in order")
+        chance.add_argument("--seed", type=int, metavar="N", help="the same N gives the same draws")
+
+    odds = commands.add_parser("odds", help="exact odds").add_subparsers(required=True, metavar="GAME")
+    dice_odds = command("dice", "odds:of_dice", "for the first TOTAL's player, first to act in a round", odds)
+    dice_odds.add_argument("totals", nargs="+", type=_within(range(106)), metavar="TOTAL")
+    card_odds = command("blackjack", "odds:of_blackjack", "for one position, or else the whole strategy", odds)
+    card_odds.add_argument("total", nargs="?", type=_within(range(2, 22)), metavar="TOTAL")
+    card_odds.add_argument("shown", nargs="?", type=_within(range(1, 12)), metavar="SHOWN")
+    for game in (play_dice, dice_odds):
+        game.add_argument("--goal", type=_within(dice.GOALS), default=dice.DEFAULT_GOAL, metavar="N", help="1 to 100")
+    for game in (play_cards, card_odds):
+        stands = _within(blackjack.DEALER_STANDS)
+        game.add_argument(
+            "--dealer-stands", type=stands, default=blackjack.DEFAULT_DEALER_STANDS, metavar="N", help="12 to 21"
+        )
+    for game in (play_dice, play_cards, dice_odds, card_odds):
+        game.add_argument("--json", action="store_true", help="end with the result as one line of JSON")
+
+    command("verify", "verify:verify", "check a game's record, or an export").add_argument(
+        "file", type=Path, metavar="FILE"
+    )
+    for name, about in (("export", "print a person's data as JSON"), ("forget", "delete a person's data")):
+        command(name, f"records:{name}", about).add_argument(
+            "user_id", type=_within(range(1, 2**63)), metavar="USER_ID"
+        )
+    command("copy-db", "records:copy_db", "copy the database into an empty one").add_argument(
+        "target", metavar="TARGET_URL"
+    )
+    return top
+
+
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    args = parser().parse_args(argv)
+    if not args.run and not args.has_token:
+        parser().print_help()
+        return 2
+    module, function = (args.run or "serve:has_token").split(":")
+    try:
+        # Imported only now, so that each command loads no more than it uses.
+        status: int | None = getattr(import_module(f"bot.cli.{module}"), function)(args)
+        sys.stdout.flush()
+        return status or 0
+    except Problem as problem:
+        print(problem, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,59 @@
+"""The host's commands on the database. All are safe while the bot runs."""
+
+import asyncio
+import json
+import sys
+import time
+from argparse import Namespace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from tqdm import tqdm
+
+from bot import config
+from bot.play import personal
+from bot.storage.copy import copy
+from bot.storage.database import Database
+from bot.storage.engine import make_engine, migrate, must_exist, name_of
+
+
+@asynccontextmanager
+async def _database(args: Namespace) -> AsyncIterator[Database]:
+    engine = make_engine(config.load(args.env_file).database_url)
+    must_exist(engine)
+    migrate(engine)
+    db = Database(engine)
+    try:
+        yield db
+    finally:
+        await db.close()
+
+
+def export(args: Namespace) -> None:
+    async def run() -> None:
+        async with _database(args) as db:
+            json.dump(await db.read(personal.export, args.user_id), sys.stdout)
+        print()
+
+    asyncio.run(run())
+
+
+def forget(args: Namespace) -> None:
+    async def run() -> None:
+        async with _database(args) as db:
+            await db.write(personal.forget, args.user_id, time.time())
+        print(f"Nothing is stored about {args.user_id} any more.")
+
+    asyncio.run(run())
+
+
+def copy_db(args: Namespace) -> None:
+    source, target = make_engine(config.load(args.env_file).database_url), make_engine(args.target)
+    with tqdm(unit=" rows", delay=0.01) as bar:
+
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
+
+        rows = copy(source, target, progress)
+    print(f"Copied {rows:,} rows to {name_of(target)}. To play from the copy, point DATABASE_URL at it.")

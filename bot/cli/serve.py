@@ -1,0 +1,133 @@
+"""`dicejack run`: from the settings to a connected bot, and back down on a signal."""
+
+import asyncio
+import getpass
+import logging
+import signal
+import sys
+from argparse import Namespace
+from contextlib import AsyncExitStack, suppress
+from urllib.parse import unquote, urlsplit
+
+import discord
+
+from bot import config
+from bot.chat import registration
+from bot.chat.call import DISCORD_FAULTS, describe
+from bot.chat.client import Dicejack
+from bot.config import Config
+from bot.problem import Problem
+from bot.storage.database import Database
+from bot.storage.engine import make_engine, migrate, name_of, only_bot
+
+log = logging.getLogger(__name__)
+
+NO_TOKEN = 3  # Tells scripts/run to go on to the demo.
+
+
+def has_token(args: Namespace) -> int:
+    settings = with_token(args)
+    if settings.discord_token:
+        return 0
+    for warning in settings.warnings:
+        print(warning)
+    print(f"There is no DISCORD_TOKEN yet. {config.GET_A_TOKEN}, and put DISCORD_TOKEN=… in {settings.file}.")
+    print("Meanwhile, here is the demo, which needs none.\n")
+    return NO_TOKEN
+
+
+def with_token(args: Namespace) -> Config:
+    """The settings. Someone at a terminal with no token is offered the chance to give one."""
+    settings = config.load(args.env_file)
+    if not settings.discord_token and sys.stdin.isatty() and sys.stdout.isatty():
+        print(f"Dicejack needs a bot token to connect. {config.GET_A_TOKEN}.")
+        with suppress(EOFError):
+            if token := getpass.getpass("Paste it here (it stays hidden), or press Enter to skip: ").strip():
+                config.save_token(settings.file, token)
+                print(f"Saved in {settings.file}.")
+                return config.load(args.env_file)
+    return settings
+
+
+async def application(settings: Config) -> discord.AppInfo:
+    try:
+        return await registration.application(settings.token())
+    except discord.LoginFailure:
+        raise settings.rejected() from None
+    except DISCORD_FAULTS as fault:
+        raise Problem(f"Discord cannot be reached ({describe(fault)}). Check the network, and try again.") from None
+
+
+def run(args: Namespace) -> int:
+    settings = with_token(args)
+    _set_up_logs(settings)
+    for warning in settings.warnings:
+        log.warning("%s", warning)
+    settings.token()
+    engine = make_engine(settings.database_url)
+    with only_bot(engine):
+        migrate(engine)
+        log.info("Games are stored in %s", name_of(engine))
+        asyncio.run(_until_signal(settings, Database(engine)))
+    log.info("Stopped")
+    return 0
+
+
+async def _until_signal(settings: Config, db: Database) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):  # This way works on Windows too.
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(db.close)
+        connection, stopping = asyncio.create_task(_connect(settings, db, stack)), asyncio.create_task(stop.wait())
+        await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
+        if connection.done():
+            connection.result()
+
+
+async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> None:
+    app = await application(settings)
+    words = registration.reads_words(app)
+    log.info("Invite the bot with %s", registration.invite_link(app))
+    if not words:
+        log.warning(registration.SWITCH_ON_WORDS)
+    bot = Dicejack(settings, db, words=words, user_install=registration.allows_user_install(app))
+    await stack.enter_async_context(bot)
+    stack.push_async_callback(bot.finish_moves)
+    if settings.metrics_port:
+        from bot.chat.health import serving
+
+        await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
+    try:
+        await bot.start(settings.token())
+    except discord.PrivilegedIntentsRequired:
+        raise Problem("Message Content was switched off just now. Start again, and Dicejack does without.") from None
+    except (*DISCORD_FAULTS, discord.ConnectionClosed, discord.GatewayNotFound) as fault:
+        raise Problem(f"Discord ended the connection ({describe(fault)}). Run `dicejack doctor`.") from None
+
+
+class _Redacting(logging.Formatter):
+    """A last line of defence: no secret should reach a log record in the first place."""
+
+    def __init__(self, *secrets: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._secrets = [secret for secret in secrets if secret]
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = super().format(record)
+        for secret in self._secrets:
+            line = line.replace(secret, "[hidden]")
+        return line
+
+
+def _set_up_logs(settings: Config) -> None:
+    password = ""
+    with suppress(ValueError):
+        password = urlsplit(settings.database_url).password or ""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting(settings.discord_token, password, unquote(password)))
+    # Libraries stay at WARNING or above: at DEBUG, discord.py logs message text and tokens.
+    level = logging.getLevelNamesMapping()[settings.log_level]
+    logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler])
+    for ours in ("bot", "cogs"):
+        logging.getLogger(ours).setLevel(level)

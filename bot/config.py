@@ -1,0 +1,195 @@
+"""Settings: from the environment, else from a .env file, however it was saved."""
+
+import codecs
+import difflib
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dotenv.parser import parse_stream
+from platformdirs import user_data_path
+
+from bot.play.table import DEFAULT_ROUND_SECONDS, ROUND_SECONDS
+from bot.problem import Problem
+
+LARGEST_FILE = 100_000
+GET_A_TOKEN = "Get one at https://discord.com/developers/applications (your app > Bot > Reset Token)"
+
+
+@dataclass(frozen=True)
+class Config:
+    discord_token: str = field(default="", repr=False)
+    database_url: str = field(
+        default_factory=lambda: f"sqlite:///{user_data_path('dicejack', False)}/dicejack.db", repr=False
+    )
+    round_seconds: int = DEFAULT_ROUND_SECONDS
+    shard_count: int | None = None
+    shard_ids: list[int] | None = None
+    log_level: str = "INFO"
+    privacy_url: str = ""
+    metrics_port: int | None = None
+    metrics_host: str = "127.0.0.1"
+    file: Path = Path(".env")
+    warnings: tuple[str, ...] = ()
+
+    def token(self) -> str:
+        if not self.discord_token:
+            where = f"in {self.file}" if self.file.exists() else f"and no {self.file}"
+            raise Problem(f"There is no DISCORD_TOKEN {where}. {GET_A_TOKEN}, and put DISCORD_TOKEN=… in that file.")
+        if not re.fullmatch(r"[!-~]+", self.discord_token):
+            raise self.rejected()
+        return self.discord_token
+
+    def rejected(self) -> Problem:
+        where = "the environment" if os.environ.get("DISCORD_TOKEN") else self.file
+        return Problem(f"The DISCORD_TOKEN in {where} was rejected: it is not a bot's current token. {GET_A_TOKEN}.")
+
+
+def _integer(allowed: range) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch(r"\d{1,9}|\d{1,3},\d{3}", text) or (number := int(text.replace(",", ""))) not in allowed:
+            raise ValueError(f"a whole number from {allowed[0]} to {allowed[-1]}")
+        return number
+
+    return read
+
+
+def _token(text: str) -> str:
+    text = text.removeprefix("Bot ").strip()
+    return (
+        ""
+        if re.fullmatch(r"<.*>|….*|\.+|x+|(your|paste|put|change|replace|insert)[^.]*|token([-_ ]here)?", text, re.I)
+        else text
+    )
+
+
+def _shards(text: str) -> list[int]:
+    spans = [re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", part) for part in re.split(r"[,; ]+", text.strip("[], "))[:4096]]
+    if not all(span and int(span[1]) <= int(span[2] or span[1]) for span in spans):
+        raise ValueError("shard numbers such as 0,1 or 0-3")
+    return sorted({n for span in spans if span for n in range(int(span[1]), int(span[2] or span[1]) + 1)})
+
+
+def _level(text: str) -> str:
+    if text.upper() not in ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"):
+        raise ValueError("DEBUG, INFO, WARNING, ERROR or CRITICAL")
+    return text.upper()
+
+
+def _link(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s<>]{1,300}", text):
+        raise ValueError("a link that starts with https://")
+    return text
+
+
+READERS: dict[str, Callable[[str], Any]] = {
+    "DISCORD_TOKEN": _token,
+    "DATABASE_URL": str,
+    "ROUND_SECONDS": _integer(ROUND_SECONDS),
+    "SHARD_COUNT": _integer(range(1, 4097)),
+    "SHARD_IDS": _shards,
+    "LOG_LEVEL": _level,
+    "PRIVACY_URL": _link,
+    "METRICS_PORT": _integer(range(1, 65_536)),
+    "METRICS_HOST": str,
+}
+
+
+def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) -> Config:
+    file = (env_file or Path(".env")).absolute()
+    if not file.exists() and (notepads := file.with_name(file.name + ".txt")).exists():
+        file = notepads
+    if env_file and not file.exists():
+        raise Problem(f"There is no settings file at {file}. Check --env-file.")
+    written, warnings = parse(read(file), file.name) if file.exists() else ({}, [])
+    values = {}
+    for name, reader in READERS.items():
+        given = _bare(environ.get(name, ""))
+        if text := given or written.get(name):
+            try:
+                values[name.lower()] = reader(text)
+            except ValueError as allowed:  # The value is not echoed: it could be a secret on the wrong line.
+                raise Problem(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
+    config = Config(**values, file=file, warnings=tuple(warnings))
+    _check_shards(config)
+    return config
+
+
+def _check_shards(config: Config) -> None:
+    if not config.shard_ids:
+        return
+    if config.shard_ids[-1] >= (config.shard_count or 0):
+        raise Problem("SHARD_IDS needs a SHARD_COUNT that is greater than every id in it.")
+    if len(config.shard_ids) != config.shard_count and config.database_url.startswith("sqlite"):
+        raise Problem(
+            "SHARD_IDS splits the shards between processes, but only one process can use a SQLite file. "
+            "Remove SHARD_IDS, or set DATABASE_URL to PostgreSQL."
+        )
+
+
+def read(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise Problem(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
+    if len(data) > LARGEST_FILE:
+        raise Problem(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
+    return decode(data)
+
+
+def decode(data: bytes) -> str:
+    """Notepad and PowerShell write UTF-16 and UTF-32 too, and PowerShell's >> adds UTF-16 to any file."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", "replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if 0 in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    data = data.replace(b"\0", b"")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
+    """The settings in a file's text, and warnings. These never quote a line, which could be the token."""
+    values, warnings = {}, []
+    for number, line in enumerate(text.splitlines(), 1):
+        line = "".join(" " if c.isspace() else c for c in line if unicodedata.category(c) != "Cf" and c != "\x1a")
+        # cmd's echo keeps its quotes, and shells have their own ways to say "set".
+        line = _bare(re.sub(r"(?i)^\s*(set\s+|\$env:)", "", line)).translate(str.maketrans("“”‘’", "\"\"''"))
+        line = re.sub(r"^(\w+)\s*:(?!//)", r"\1=", line)
+        if re.search(r'=\s*"[^"]*\\', line):  # A Windows path is not a string of escapes.
+            line = line.replace("\\", "\\\\")
+        for binding in parse_stream(io.StringIO(line)):
+            name = (binding.key or "").upper()
+            if binding.error or (name and binding.value is None):
+                warnings.append(f"Line {number} of {source} is not NAME=value, so it was skipped.")
+            elif name in READERS:
+                values[name] = _bare(binding.value or "")
+            elif name and (like := difflib.get_close_matches(name, READERS, 1, 0.55)) and len(name) < 30:
+                warnings.append(f"{name} in {source} is not a setting. Did you mean {like[0]}?")
+    return values, warnings
+
+
+def _bare(text: str) -> str:
+    text = text.strip()
+    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def save_token(file: Path, token: str) -> None:
+    """Write the token into the file, keeping its other lines, readable by its owner only."""
+    lines = read(file).splitlines() if file.exists() else []
+    kept = [line for line in lines if "DISCORD_TOKEN" not in parse(line, "")[0]]
+    draft = file.with_name(file.name + ".new")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600, exist_ok=False)
+    draft.write_text("\n".join([f"DISCORD_TOKEN={token}", *kept, ""]), "utf-8")
+    draft.replace(file)

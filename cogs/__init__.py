@@ -1,0 +1,1 @@
+"""Thin cogs: each turns a command, a click or a word into one use case."""

@@ -1,0 +1,70 @@
+"""The slash commands for a server's settings and a person's data."""
+
+import asyncio
+from typing import Any, Literal
+
+from discord import Interaction, app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.chat.call import Call
+from bot.chat.client import Dicejack
+from bot.play import personal, settings
+from bot.play.request import Refused
+from bot.screens import pages, replies
+
+
+class Manage(commands.Cog):
+    mydata = app_commands.Group(name="mydata", description="What Dicejack stores about you")
+
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.serve = bot, bot.desk.serve
+
+    @app_commands.command(name="settings", description="Show or change this server's defaults")
+    @app_commands.describe(
+        goal="The usual goal in dice",
+        order="free: everyone at once; seats: one after another",
+        round_seconds="How long a dice round or turn waits",
+        dealer_stands="The total at which the dealer stops drawing",
+        hints="Whether hints are allowed in competitions",
+    )
+    @app_commands.default_permissions(manage_guild=True)
+    @app_commands.guild_only()
+    @app_commands.guild_install()
+    async def settings_command(
+        self,
+        interaction: Interaction,
+        goal: Range[int, 1, 100] | None = None,
+        order: Literal["free", "seats"] | None = None,
+        round_seconds: Range[int, 1, 86_400] | None = None,
+        dealer_stands: Range[int, 12, 21] | None = None,
+        hints: bool | None = None,
+    ) -> None:
+        changes = {"goal": goal, "order": order, "round_seconds": round_seconds, "dealer_stands": dealer_stands}
+        await self.serve(interaction, self._settings, changes | {"hints": hints})
+
+    @mydata.command(description="Get everything stored about you, as a file")
+    async def export(self, interaction: Interaction) -> None:
+        await self.serve(interaction, self._export, interaction.filesize_limit)
+
+    @mydata.command(description="Delete everything stored about you")
+    async def delete(self, interaction: Interaction) -> None:
+        await self.serve(interaction, Call.say, pages.confirm_deletion(interaction.user.id))
+
+    async def _settings(self, call: Call, changes: dict[str, Any]) -> None:
+        # A server can show this command to anyone, so the default permission is not enough.
+        if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
+            raise Refused("needs manager")
+        house = await self.bot.db.write(settings.change, call.request.guild_id, self.bot.defaults, **changes)
+        await call.say(pages.settings(house))
+
+    async def _export(self, call: Call, limit: int) -> None:
+        if not call.can_attach:
+            return await call.say(replies.CANNOT_ATTACH)
+        data = await self.bot.db.read(personal.export, call.user.id)
+        for part in await asyncio.to_thread(pages.export, data, min(limit, 10 << 20)):
+            await call.say(part)
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Manage(bot))

@@ -1,0 +1,79 @@
+"""What happens around the games: connections come and go, boards are buried or deleted, channels vanish."""
+
+import logging
+
+import discord
+from discord.ext import commands
+
+from bot.chat.call import now
+from bot.chat.client import Dicejack
+from bot.play import upkeep
+from bot.storage import servers
+
+log = logging.getLogger(__name__)
+listener = commands.Cog.listener
+
+
+class Watch(commands.Cog):
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.channels = bot, bot.boards.channels
+
+    @listener()
+    async def on_shard_connect(self, shard: int) -> None:
+        log.info("Shard %d is connected", shard)
+        self.bot.clock.shard_up(shard, deaf=True)  # A new session: what was typed meanwhile never arrives.
+
+    @listener()
+    async def on_shard_resumed(self, shard: int) -> None:
+        log.info("Shard %d has resumed", shard)
+        self.bot.clock.shard_up(shard, deaf=False)
+
+    @listener()
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.bot.clock.shard_down(shard)
+
+    @listener()
+    async def on_shard_ready(self, shard: int) -> None:
+        """Servers that removed the bot while it was down send no event."""
+        for guild_id in await self.bot.db.read(servers.ids):
+            if self.bot.shard_of(guild_id) == shard and not self.bot.get_guild(guild_id):
+                await self.bot.db.write(upkeep.lose_server, guild_id, now())
+
+    @listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        for channel_id in await self.bot.db.write(upkeep.lose_server, guild.id, now()):
+            self.channels.pop(channel_id, None)
+
+    @listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        for gone in (channel, *getattr(channel, "threads", ())):
+            await self._lose(gone.id)
+
+    @listener()
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self._lose(thread.thread_id)
+
+    @listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.flags.ephemeral and (table_id := self.channels.saw(message.channel.id, message.id)):
+            await self.bot.boards.refresh(table_id)
+
+    @listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._deleted(event.channel_id, {event.message_id})
+
+    @listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._deleted(event.channel_id, event.message_ids)
+
+    async def _deleted(self, channel_id: int, message_ids: set[int]) -> None:
+        if (watch := self.channels.get(channel_id)) and watch.message_id in message_ids:
+            await self.bot.boards.catch_up(watch.table_id)
+
+    async def _lose(self, channel_id: int) -> None:
+        self.channels.pop(channel_id, None)
+        await self.bot.db.write(upkeep.lose_channel, channel_id, now())
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Watch(bot))

@@ -1,0 +1,205 @@
+"""The stand-in's stores, and the payloads and events made from them."""
+
+from __future__ import annotations
+
+import re
+import time
+from datetime import UTC, datetime
+
+from aiohttp import web
+
+from tests.standin.models import (
+    DIRECT_MESSAGES,
+    DM,
+    EPHEMERAL,
+    EPOCH_MS,
+    EVERYONE,
+    GUILD_MESSAGES,
+    GUILDS,
+    LOADING,
+    MESSAGE_CONTENT,
+    TEXT,
+    THREAD,
+    ApiError,
+    Channel,
+    Connection,
+    Fault,
+    Files,
+    Guild,
+    Interaction,
+    Json,
+    Message,
+    Request,
+    User,
+)
+from tests.standin.validation import merge
+
+
+class World:
+    token = "fake.bot.token"
+
+    def __init__(self, *, shards: int = 1, message_content: bool = True, limits=None) -> None:
+        self.shards, self.message_content = shards, message_content
+        self.limits = limits  # A RateLimits, or None for no limits.
+        self.rest_delay = lambda: 0.0  # Seconds added before each request is handled.
+        self.upload_limit = 10 << 20
+        self.on_shown = lambda message: None  # Hears of each message that the bot posts or edits.
+        self.answer_deadline, self.token_lifetime = 3.0, 900.0
+        self.url = ""
+        self.users: dict[int, User] = {}
+        self.guilds: dict[int, Guild] = {}
+        self.channels: dict[int, Channel] = {}
+        self.messages: dict[int, Message] = {}
+        self.interactions: dict[int, Interaction] = {}
+        self.commands: dict[int | None, list[Json]] = {}  # By guild id; None is global.
+        self.requests: list[Request] = []
+        self.violations: list[str] = []
+        self.connections: dict[str, Connection] = {}
+        self._sockets: dict[web.WebSocketResponse, web.Request] = {}
+        self._faults: list[Fault] = []
+        self._nonces: dict[tuple[int, str], Message] = {}
+        self._duplicate: set[str] = set()
+        self._last_id, self._in_flight, self._last_activity = 0, 0, 0.0
+        self.me, self.owner = self.add_user("bot"), self.add_user("owner", admin=True)
+        self.me.bot = True
+        self._routes = [(re.compile(pattern), handler) for pattern, handler in self._route_table()]
+
+    # The world
+
+    def add_user(self, name: str, *, admin: bool = False, dms_closed: bool = False) -> User:
+        user = User(self._id(), name, admin=admin, dms_closed=dms_closed)
+        return self.users.setdefault(user.id, user)
+
+    def add_guild(self, name: str = "guild", *, shard: int = 0, has_bot: bool = True) -> Guild:
+        """`shard` picks an id that belongs to that shard out of `self.shards`."""
+        self._last_id = self._id() + ((shard - (self._last_id >> 22)) % self.shards << 22)
+        guild = self.guilds[self._last_id] = Guild(self._last_id, name, has_bot)
+        if has_bot:
+            self.dispatch("GUILD_CREATE", self._guild_json(guild), guild, GUILDS)
+        return guild
+
+    def add_channel(self, guild: Guild, name: str = "general") -> Channel:
+        channel = Channel(self._id(), name, TEXT, guild)
+        self.dispatch("CHANNEL_CREATE", channel.json(), guild, GUILDS)
+        return self.channels.setdefault(channel.id, channel)
+
+    def add_thread(self, parent: Channel) -> Channel:
+        thread = Channel(self._id(), "thread", THREAD, parent.guild, parent=parent)
+        self.dispatch("THREAD_CREATE", thread.json() | {"newly_created": True}, parent.guild, GUILDS)
+        return self.channels.setdefault(thread.id, thread)
+
+    def delete_channel(self, channel: Channel) -> None:
+        del self.channels[channel.id]
+        self.dispatch("THREAD_DELETE" if channel.parent else "CHANNEL_DELETE", channel.json(), channel.guild, GUILDS)
+
+    def remove_bot(self, guild: Guild) -> None:
+        guild.has_bot = False
+        self.dispatch("GUILD_DELETE", {"id": str(guild.id)}, guild, GUILDS)
+
+    def dm(self, user: User) -> Channel:
+        channel_id = user.id | 1 << 21  # Generated ids never have this bit, so no index is needed.
+        return self.channels.setdefault(channel_id, Channel(channel_id, user.name, DM, recipient=user))
+
+    def dispatch(self, event: str, data: Json, guild: Guild | None, intent: int = 0, *, private: bool = False) -> None:
+        """Send an event to the shard that owns `guild`. `private` text needs the message content intent."""
+        self._last_activity = time.perf_counter()
+        copies = 2 if event in self._duplicate else 1
+        self._duplicate.discard(event)
+        for connection in self.connections.values():
+            if connection.owns(guild) and connection.intents & intent == intent:
+                hide = private and not connection.intents & MESSAGE_CONTENT
+                for _ in range(copies):
+                    connection.send(event, data | {"content": ""} if hide else data)
+
+    # Stores and payloads
+
+    def _id(self) -> int:
+        self._last_id = max(self._last_id + 1, (int(time.time() * 1000) - EPOCH_MS) << 22)
+        return self._last_id
+
+    def _user(self, user_id: str) -> User:
+        if user := self.me if user_id == "@me" else self.users.get(int(user_id)):
+            return user
+        raise ApiError(404, 10013, "Unknown User")
+
+    def _channel(self, channel_id: str) -> Channel:
+        if channel := self.channels.get(int(channel_id)):
+            return channel
+        raise ApiError(404, 10003, "Unknown Channel")
+
+    def _message(self, channel_id: str, message_id: str) -> Message:
+        channel, message = self._channel(channel_id), self.messages.get(int(message_id))
+        channel.require(0)
+        if message and message.channel is channel and not message.deleted and not message.ephemeral:
+            return message
+        raise ApiError(404, 10008, "Unknown Message")
+
+    def _reply(self, it: Interaction, body: Json, files: Files, *, loading: bool = False) -> Message:
+        flags = (body.get("flags") or 0) & EPHEMERAL | (LOADING if loading else 0)
+        message = Message(self._id(), it.channel, self.me, flags=flags, invoker=it.user)
+        if not loading:
+            merge(message, body, files)
+        return self._publish(message)
+
+    def _publish(self, message: Message) -> Message:
+        self.messages[message.id] = message
+        message.channel.messages.append(message)
+        self._announce("MESSAGE_CREATE", message)
+        return message
+
+    def _edit(self, message: Message, body: Json, files: Files) -> Message:
+        merge(message, body, files)
+        message.edits, message.edited_id = message.edits + 1, self._id()
+        self._announce("MESSAGE_UPDATE", message)
+        return message
+
+    def _delete(self, message: Message) -> None:
+        message.deleted = True
+        message.channel.messages.remove(message)
+        self._announce("MESSAGE_DELETE", message)
+
+    def _announce(self, event: str, message: Message) -> None:
+        if message.author is self.me and not message.deleted:
+            self.on_shown(message)
+        if message.channel.guild and not message.channel.guild.has_bot:
+            return
+        guild = None if message.ephemeral else message.channel.guild  # Ephemeral ones travel like DMs.
+        data: Json = self._message_json(message) | {"channel_type": message.channel.type}
+        if guild:
+            data |= {"guild_id": str(guild.id), "member": message.author.member()}
+        private = bool(guild) and message.author is not self.me and self.me.json() not in data["mentions"]
+        self.dispatch(event, data, guild, GUILD_MESSAGES if guild else DIRECT_MESSAGES, private=private)
+
+    def _message_json(self, message: Message) -> Json:
+        created, edited = (
+            datetime.fromtimestamp(((snowflake >> 22) + EPOCH_MS) / 1000, UTC).isoformat()
+            for snowflake in (message.id, message.edited_id)
+        )
+        mentioned = [self.users.get(int(found)) for found in re.findall(r"<@!?(\d+)>", message.content)]
+        cdn = f"{self.url}/cdn/{message.id}"
+        return {
+            "id": str(message.id), "channel_id": str(message.channel.id), "author": message.author.json(), "type": 0,
+            "content": message.content, "embeds": message.embeds, "components": message.components,
+            "flags": message.flags, "timestamp": created, "edited_timestamp": edited if message.edits else None,
+            "mentions": [user.json() for user in mentioned if user], "mention_roles": [], "mention_everyone": False,
+            "tts": False, "pinned": False,
+            "attachments": [
+                {"id": str(message.id + n), "filename": name, "size": len(data), "url": cdn, "proxy_url": cdn}
+                for n, (name, data) in enumerate(message.files.items())
+            ],
+        }  # fmt: skip
+
+    def _guild_json(self, guild: Guild) -> Json:
+        channels = [channel for channel in self.channels.values() if channel.guild is guild]
+        return {
+            "id": str(guild.id), "name": guild.name, "owner_id": str(self.owner.id), "preferred_locale": "en-US",
+            "member_count": len(self.users), "members": [self.me.member()],
+            "roles": [{"id": str(guild.id), "name": "@everyone", "permissions": str(EVERYONE)}],
+            "channels": [c.json() for c in channels if not c.parent],
+            "threads": [c.json() for c in channels if c.parent],
+        }  # fmt: skip
+
+    def _application(self) -> Json:
+        return {"id": str(self.me.id), "name": "bot", "description": "", "icon": None, "owner": self.owner.json(),
+                "bot_public": True, "bot_require_code_grant": False, "verify_key": "0",
+                "flags": 1 << 19 if self.message_content else 0}  # fmt: skip
