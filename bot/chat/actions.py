@@ -95,7 +95,9 @@ async def show_board(call: Call, bot: Dicejack, note: str = "") -> None:
 async def hint(call: Call, bot: Dicejack) -> None:
     view, seat, *_ = await bot.db.write(moves.hint, call.request)
     assert view.table.game
-    if view.table.behind and not view.table.private:
+    if view.table.private:
+        await bot.boards.mend_ephemeral(view, call)
+    elif view.table.behind:
         bot.spawn(bot.boards.refresh(view.table.id))
     await call.say(Screen(f"💡 {await asyncio.to_thread(hints.hint, view.table.game, seat)}"))
 

@@ -10,7 +10,7 @@ import discord
 from discord.ext import tasks
 
 from bot.chat.call import now
-from bot.play import upkeep
+from bot.play import store, upkeep
 from bot.storage import tables
 from bot.storage.errors import StorageError
 from bot.storage.transaction import Transaction
@@ -30,6 +30,7 @@ class Clock:
         self.connected: set[int] = set()
         self._bot = bot
         self._interrupted: dict[int, bool] = {}  # Shards whose clocks must restart, and whether they missed events.
+        self._heard_from: dict[int, int] = {}  # Tables from this id on were opened after the interruption.
         self._resuming: dict[int, int] = {}
         self._tending: set[int] = set()
         self._turns = asyncio.Semaphore(AT_ONCE)
@@ -38,7 +39,7 @@ class Clock:
 
     def shard_up(self, shard: int, *, deaf: bool) -> None:
         self.connected.add(shard)
-        self._interrupted[shard] = deaf or self._interrupted.get(shard, False)
+        self._interrupt(shard, deaf)
         self._bot.spawn(self._look())
 
     def shard_down(self, shard: int) -> None:
@@ -59,7 +60,8 @@ class Clock:
             due, behind = await db.write(_overdue, now())
             if self._trouble or now() - self._last_tick > 2 * GRACE:  # The second: the machine was asleep.
                 log.info("Clocks start afresh after an interruption")
-                self._interrupted = dict.fromkeys(self.connected, False) | self._interrupted
+                for shard in self.connected:
+                    self._interrupt(shard, deaf=False)
             self._trouble, self._last_tick = "", now()
             for shard in self.connected & self._interrupted.keys():
                 self._resuming[shard] = self._resuming.get(shard, 0) + 1
@@ -78,6 +80,10 @@ class Clock:
         if now() - self._last_pruned > 60:
             self._last_pruned = now()
             db.write_soon(tables.prune_events, discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT))
+
+    def _interrupt(self, shard: int, deaf: bool) -> None:
+        self._interrupted[shard] = deaf or self._interrupted.get(shard, False)
+        self._heard_from[shard] = store.new_id()
 
     def _ours(self, found: list[tuple[int, int]], shards: set[int]) -> list[int]:
         shard_of = self._bot.shard_of
@@ -99,15 +105,11 @@ class Clock:
         """Until this has restarted a shard's clocks, none of its deadlines can pass."""
         bot = self._bot
         try:
-            competitions = {t for t, guild in await bot.db.read(tables.competitions) if bot.shard_of(guild) == shard}
-            late = {t for t, guild in await bot.db.read(tables.behind, now()) if bot.shard_of(guild) == shard}
-            for outcome in await asyncio.gather(
-                *(self._catch_up(table_id, deaf=deaf) for table_id in competitions | late), return_exceptions=True
-            ):
-                if outcome:
-                    raise outcome
+            found = await bot.db.read(tables.competitions) + await bot.db.read(tables.behind, now())
+            ours = {table for table, guild in found if bot.shard_of(guild) == shard and table < self._heard_from[shard]}
+            await asyncio.gather(*(self._catch_up(table_id, deaf=deaf) for table_id in ours))
         except StorageError:
-            self._interrupted[shard] = deaf or self._interrupted.get(shard, False)
+            self._interrupt(shard, deaf)
         finally:
             self._resuming[shard] -= 1
 

@@ -91,8 +91,8 @@ class Desk:
     async def _refuse(self, call: Call, refused: Refused) -> None:
         view, reason, typed = refused.view, refused.reason, not call.interaction
         theirs = view is not None and view.table.private and view.table.place == call.user.id
-        if view and theirs and call.clicked and call.clicked.flags.ephemeral and view.table.behind:
-            await self._boards.show(view, call)  # Nothing else can reach an ephemeral board.
+        if view and theirs:
+            await self._boards.mend_ephemeral(view, call)
         if typed and call.in_dm and reason == "no game":
             await call.say(replies.NO_GAME_IN_DM)
         elif not typed or reason not in ("duplicate", "no game", "no competition", "not seated"):

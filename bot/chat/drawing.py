@@ -72,7 +72,7 @@ class Drawing:
         message = await self._send(channel_id, screen, f"board {self.board.posts}")
         self._move(channel_id, message.id)
         # The nonce may have brought back an earlier attempt, with an earlier state.
-        if [(embed.description or "").split() for embed in message.embeds] != [screen.body.split()]:
+        if [(embed.description or "").split() for embed in message.embeds] != [render.spaced(screen.body).split()]:
             await message.edit(**render.for_edit(screen))
 
     async def search(self) -> None:

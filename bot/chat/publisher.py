@@ -68,6 +68,12 @@ class Publisher:
             if not drawing.callers:
                 del self._drawings[table.id]
 
+    async def mend_ephemeral(self, view: View, call: Call) -> None:
+        """Only a click can reach an ephemeral board, so any click on a stale one redraws it."""
+        stale = call.request.step != view.table.step or not view.table.open
+        if stale and call.clicked and call.clicked.flags.ephemeral:
+            await self.show(view, call, lost=True)
+
     async def settled(self, table_id: int) -> None:
         """Wait a moment for the draw in flight, if there is one."""
         if drawing := self._drawings.get(table_id):

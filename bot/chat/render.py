@@ -14,7 +14,7 @@ def for_edit(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
     """`embeds` is whether the bot may use them here. Without, the card becomes plain text."""
     content, embed = screen.note, None
     if screen.title and embeds:
-        embed = discord.Embed(title=screen.title, description=screen.body, colour=screen.colour)
+        embed = discord.Embed(title=screen.title, description=spaced(screen.body), colour=screen.colour)
         if screen.footer:
             embed.set_footer(text=screen.footer)
         for file in screen.files:
@@ -32,6 +32,11 @@ def for_send(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
     if screen.files:
         arguments["files"] = [discord.File(io.BytesIO(data), name, description=alt) for name, data, alt in screen.files]
     return arguments
+
+
+def spaced(body: str) -> str:
+    """Some clients close up an empty line."""
+    return body.replace("\n\n", "\n\u200b\n")
 
 
 def _view(screen: Screen) -> discord.ui.View | None:

@@ -1,14 +1,18 @@
 """`dicejack demo`: the real bot in a simulated server, on a throw-away database."""
 
 import asyncio
+import os
 import re
 import sys
 import tempfile
+import threading
 import webbrowser
 from argparse import Namespace
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from importlib.util import find_spec
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import discord
 
@@ -21,56 +25,80 @@ from bot.storage.engine import make_engine, migrate
 PEOPLE = ("Ann", "Bob", "Cy")
 
 
-def demo(_: Namespace) -> None:
-    if not find_spec("simcord"):
-        raise Problem('The demo needs its simulator. In the checkout, run: pip install ".[demo]"')
-    with tempfile.TemporaryDirectory() as folder, suppress(KeyboardInterrupt):
-        asyncio.run(_demo(folder, in_browser=sys.stdin.isatty() and sys.stdout.isatty()))
+class Server(NamedTuple):
+    env: Any
+    room: Any
+    members: list[Any]  # The first is an admin.
+    users: list[Any]
 
 
-async def _demo(folder: str, in_browser: bool) -> None:
+@asynccontextmanager
+async def simulated_server() -> AsyncIterator[Server]:
     import simcord
 
-    migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
-    db = Database(engine)
-    try:
-        async with simcord.run(Dicejack(Config(shard_count=1), db, words=True)) as env:
-            guild = env.create_guild("Dicejack demo")
-            room = guild.create_text_channel("games")
-            admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True, manage_messages=True))
-            users = [env.create_user(name) for name in PEOPLE]
-            members = [guild.add_member(user, roles=[admin] * (user is users[0])) for user in users]
-            await members[0].slash(room, "dice new", computers=1)
-            await (_serve if in_browser else _play)(env, room, members, users[0])
-    finally:
-        await db.close()
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
+        db = Database(engine)
+        try:
+            async with simcord.run(Dicejack(Config(shard_count=1), db, words=True)) as env:
+                env.backend.bot_user.name = "Dicejack"
+                guild = env.create_guild("Dicejack demo")
+                rights = discord.Permissions(manage_guild=True, manage_messages=True)
+                admin, users = guild.create_role("Admin", permissions=rights), list(map(env.create_user, PEOPLE))
+                members = [guild.add_member(user, roles=[admin] * (user is users[0])) for user in users]
+                yield Server(env, guild.create_text_channel("games"), members, users)
+        finally:
+            await db.close()
 
 
-async def _serve(env: Any, room: Any, members: list[Any], user: Any) -> None:
-    """A simulator shows one channel at a time, so the page follows whichever the visitor picks at the terminal."""
+def demo(_: Namespace) -> None:
+    in_browser = sys.stdin.isatty() and sys.stdout.isatty()
+    if not find_spec("simcord"):
+        raise Problem('The demo needs its simulator. In the checkout, run: pip install ".[demo]"')
+
+    async def run() -> None:
+        async with simulated_server() as server:
+            await server.members[0].slash(server.room, "dice new", computers=1)
+            await (_serve if in_browser else _play)(server)
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run())
+
+
+async def _serve(server: Server) -> None:
+    """The simulator shows one channel at a time, so Enter swaps the page between the server and a DM."""
+    env, enter = server.env, threading.Event()
+    for user in server.users:  # With closed DMs, /blackjack plays on the page that the visitor is looking at.
+        env.inject_error("POST", f"/channels/{user.dm_channel.id}/messages", status=403, code=50007, times=None)
+    dee = env.create_user("Dee")
+    await dee.send_dm("blackjack 5")
+    threading.Thread(target=lambda: [enter.set() for _ in iter(lambda: os.read(0, 1024), b"")], daemon=True).start()
+    pages = [
+        (server.room, server.members, "Tap Start, or type /blackjack. To be someone else, change Viewing as.", "a DM"),
+        (dee.dm_channel, [dee], "This is a DM with the bot. Type hit or stay.", "the server"),
+    ]
+    for channel, viewers, advice, other in cycle(pages):
+        async with env.preview(channel, viewers=viewers, layout="channel") as page:
+            print(f"Open {page.url}\n{advice}\nPress Enter here to switch to {other}, or Ctrl-C to end.", flush=True)
+            threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
+            await _let_time_pass(env, page, until=enter)
+        enter.clear()
+
+
+async def _let_time_pass(env: Any, page: Any, until: threading.Event) -> None:
     from simcord import SetupError
 
-    await user.send_dm("blackjack 5")
-    async with (
-        env.preview(room, viewers=members, layout="channel") as channel_page,
-        env.preview(user.dm_channel, viewers=[user], layout="channel") as dm_page,
-    ):
-        print(f"Dice, in #games (change who you are under Viewing as):\n  {channel_page.url}")
-        print(f"Blackjack, in {user.name}'s DMs:\n  {dm_page.url}\nCtrl-C ends the demo.", flush=True)
-        await asyncio.to_thread(webbrowser.open, channel_page.url)
-        requests = len(env.http_requests)
-        while True:
-            await asyncio.sleep(1)
-            with suppress(SetupError):  # The visitor's click is being played.
-                await env.advance_time(1)
-                if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.
-                    requests = len(env.http_requests)
-                    await channel_page.refresh()
-                    await dm_page.refresh()
+    while not until.is_set():
+        await asyncio.sleep(1)
+        with suppress(SetupError):  # The visitor's click is being played.
+            requests = len(env.http_requests)
+            await env.advance_time(1)
+            if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.
+                await page.refresh()
 
 
-async def _play(env: Any, room: Any, members: list[Any], user: Any) -> None:
-    ann, bob = members[:2]
+async def _play(server: Server) -> None:
+    env, room, (ann, bob, *_), (user, *_) = server
     print("A simulated server: nothing here reaches Discord.\n\n=== #games ===\nAnn: /dice new computers:1")
     _print_board(room)
     turns = [(bob, "join"), (ann, "start")]
@@ -94,6 +122,6 @@ async def _play(env: Any, room: Any, members: list[Any], user: Any) -> None:
 
 def _print_board(channel: Any) -> str:
     embed = next(message.embeds[0] for message in reversed(channel.history()) if message.embeds)
-    plain = re.sub(r"<t:\d+:R>", "(countdown)", re.sub(r"\*\*|`|-# ", "", embed.description))
+    plain = re.sub(r"<t:\d+:R>", "(countdown)", re.sub(r"\*\*|`|\u200b|^\*|\*$", "", embed.description))
     print("".join(f"  │ {line}\n" for line in [embed.title, *plain.splitlines()]))
     return str(embed.description)

@@ -24,8 +24,8 @@ def sitting(view: View) -> Screen:
         colour, rows = GREEN if table.hands_won * 2 >= played else RED, [buttons.row(table, "again", "review")]
     if played:
         parts.append(
-            f"-# This sitting: {text.tally(table.hands_won, played - table.hands_won)}\n"
-            f"-# All time: {text.tally(player.wins, player.losses)}"
+            f"This sitting: {text.tally(table.hands_won, played - table.hands_won)}\n"
+            f"All time: {text.tally(player.wins, player.losses)}"
         )
     where = f"hand {table.hand_number} of {table.rounds}" if table.open else f"{text.count(played, 'hand')} played"
     return Screen(

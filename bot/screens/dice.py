@@ -48,7 +48,7 @@ def _lobby(view: View, words: bool) -> Screen:
         "",
         ("Type `join` or tap Join. " if words else "Tap Join to play. ")
         + ("Anyone seated can start." if len(table.players) > 1 else "Alone? Add a computer."),
-        f"-# {len(table.players)} of {MOST_SEATS} seats · closes {_countdown(table)}",
+        f"{len(table.players)} of {MOST_SEATS} seats · closes {_countdown(table)}",
     ]
     return Screen(
         title=f"🎲 Dice · goal {table.house.goal}",
@@ -65,11 +65,12 @@ def _round(view: View, words: bool) -> Screen:
     for move in table.moves:
         deed = f"rolled a {move.draws[0]}" if move.draws else "stood" if move.action == "stand" else "left"
         lines.append(f"{text.name(table.players[move.seat])} {deed}.")
-    lines.append(f"Waiting for **{text.names([table.players[seat] for seat in awaited])}** · {_countdown(table)}")
+    lines.append(f"Waiting for **{text.names([table.players[seat] for seat in awaited])}**")
+    lines.append(f"Time is up {_countdown(table)}")
     if stand_ends_game(table):
         alone = sum(not (p.computer or p.auto or p.away) for p in (table.players[n] for n in game.yet_to_move)) == 1
         lines.append("⚠️ **A stand now ends the game.**" if alone else "If nobody rolls, the game ends.")
-    lines.append(f"-# {'Type `roll` or `stand`. ' if words else ''}Standing is for this round only.")
+    lines.append(("Type `roll` or `stand`.\n" if words else "") + "*Standing is for this round only.*")
     return Screen(
         title=f"🎲 Round {game.round} · goal {game.goal}",
         body="\n".join(lines),
@@ -127,7 +128,7 @@ def _progress(game: Dice, seat: int) -> str:
     dice, total = game.seats[seat].dice, game.seats[seat].total
     filled = min(BAR, total * BAR // game.goal)
     faces = ("…" if len(dice) > DICE_SHOWN else "") + "+".join(map(str, dice[-DICE_SHOWN:]))
-    return f"{'▰' * filled}{'▱' * (BAR - filled)} **{total}**" + (faces and f" `{faces}`")
+    return f"{'▰' * filled}{'▱' * (BAR - filled)} **{total}**" + (f" `{faces}`" if len(dice) > 1 else "")
 
 
 def solo(view: View) -> Screen:

@@ -13,7 +13,7 @@ MOST_FILES = 5  # Where the bot is not a member, an interaction gets five follow
 
 
 def guide(house: House, privacy_url: str) -> Screen:
-    privacy = f"[Privacy](<{privacy_url}>)" if privacy_url else "for the privacy policy, ask whoever hosts me"
+    privacy = f"[Privacy](<{privacy_url}>)" if privacy_url else "For the privacy policy, ask my host."
     body = (
         "**🎲 Dice** · `/dice new` or `/dice solo`\n"
         f"Get closest to {house.goal} without passing it. Each round, **roll** or **stand**. "
@@ -24,7 +24,7 @@ def guide(house: House, privacy_url: str) -> Screen:
         f"The dealer draws to {house.dealer_stands}, loses above 21 and wins ties.\n\n"
         "**In a game**\n`/roll` `/stand` `/hit` `/stay` `/hint` `/board` `/quit`\n"
         "**Afterwards**\n`/review` `/stats` `/leaderboard`\n\n"
-        f"-# `/settings` for the server · `/mydata` for your data · {privacy}"
+        f"`/settings` is for the server, `/mydata` for your data. {privacy}"
     )
     return Screen(title="How to play", body=body)
 
@@ -36,7 +36,8 @@ def settings(house: House) -> Screen:
         f"Round time: **{house.round_seconds} seconds**",
         f"Dealer stands at: **{house.dealer_stands}**",
         f"Hints in competitions: **{'on' if house.hints else 'off'}**",
-        "-# To change one, pick it as an option of `/settings`. Games under way keep their settings.",
+        "",
+        "To change one, pick it as an option of `/settings`. Games under way keep their settings.",
     ]
     return Screen(title="⚙️ This server's settings", body="\n".join(lines))
 

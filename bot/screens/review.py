@@ -57,12 +57,12 @@ def _summary(records: list[Record], reviews: list[Review]) -> str:
     graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
     lines = [
         f"`{expected / 100:6.2f}` best play expects",
-        f"`{-cost / 100:+6.2f}` mistakes",
+        f"`{-(cost / 100):+6.2f}` mistakes",
         f"`{(share - expected + cost) / 100:+6.2f}` luck",
         f"`{share / 100:6.2f}` **wins**",
     ]
     if graded:
-        lines.append(f"Accuracy **{text.percent(sound / graded)}**: the best move {sound} of {graded} times.")
+        lines.append(f"Accuracy **{text.percent(sound / graded)}**: {sound} of {text.count(graded, 'move')}")
     if records[0]["game"] == "dice":
-        lines.append("-# A shared win is split. Moves are graded once three players or fewer are in.")
+        lines.append("*A shared win is split. Moves are graded once three players or fewer are in.*")
     return "\n".join(lines)

@@ -49,8 +49,8 @@ def leaderboard(board: Leaderboard, caller: str) -> Screen:
     lines += [
         "",
         own,
-        f"-# Rated by wins per 100 games above {par}. Everyone starts with {BALLAST} average games, "
-        f"and needs {QUALIFYING} real ones.",
+        f"*Rated by wins per 100 games above {par}. Everyone starts with {BALLAST} average games, "
+        f"and needs {QUALIFYING} real ones.*",
     ]
     action = f"rank-{board.kind}-{board.period}"
     pages = [Button("Previous", Click(action, step=board.page - 1).id)] if board.page else []

@@ -125,6 +125,17 @@ class FakeDiscord(Rest):
         code = {403: 50013, 404: 10008}.get(status, 0) if code is None else code
         self._faults.append(Fault(pattern, ApiError(status, code, "Injected fault"), times, applied))
 
+    def clear_faults(self) -> None:
+        self._faults.clear()
+
+    def delay_next(self, event: str, seconds: float) -> None:
+        """Let later events overtake the next such event."""
+        self._delays[event] = seconds
+
+    def repeat(self, message: Message) -> None:
+        """Deliver an old message again."""
+        self._announce("MESSAGE_CREATE", message)
+
     def duplicate_next(self, event: str = "INTERACTION_CREATE") -> None:
         """Deliver the next such event twice. A second answer to it is refused but is no violation."""
         self._duplicate.add(event)

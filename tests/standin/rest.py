@@ -99,6 +99,7 @@ class Rest(Gateway):
             if match := pattern.fullmatch(line):
                 result = handler(request, *match.groups())
                 if fault:
+                    self._lost_replies.add(request.path)
                     raise fault.error
                 return result
         raise ApiError(404, 0, "the stand-in has no such route", violation=True)
@@ -117,7 +118,7 @@ class Rest(Gateway):
     def _callback(self, request: Request, interaction_id: str) -> Json | None:
         it, kind, data = self.interactions.get(int(interaction_id)), request.body["type"], request.body.get("data")
         if it and it.answered.is_set():  # Retrying after a lost reply is not the bot's mistake.
-            excused = it.duplicated or any(r.path == request.path and r.status >= 500 for r in reversed(self.requests))
+            excused = it.duplicated or request.path in self._lost_replies
             raise ApiError(400, 40060, "Interaction has already been acknowledged", violation=not excused)
         if not it or (latency := time.perf_counter() - it.sent_at) > self.answer_deadline:
             raise ApiError(404, 10062, "Unknown interaction (answered too late)", violation=True)

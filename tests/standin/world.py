@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 import time
 from datetime import UTC, datetime
@@ -58,6 +59,8 @@ class World:
         self._sockets: dict[web.WebSocketResponse, web.Request] = {}
         self._faults: list[Fault] = []
         self._nonces: dict[tuple[int, str], Message] = {}
+        self._lost_replies: set[str] = set()
+        self._delays: dict[str, float] = {}
         self._duplicate: set[str] = set()
         self._last_id, self._in_flight, self._last_activity = 0, 0, 0.0
         self.me, self.owner = self.add_user("bot"), self.add_user("owner", admin=True)
@@ -103,6 +106,11 @@ class World:
     def dispatch(self, event: str, data: Json, guild: Guild | None, intent: int = 0, *, private: bool = False) -> None:
         """Send an event to the shard that owns `guild`. `private` text needs the message content intent."""
         self._last_activity = time.perf_counter()
+        if delay := self._delays.pop(event, 0):
+            asyncio.get_running_loop().call_later(
+                delay, lambda: self.dispatch(event, data, guild, intent, private=private)
+            )
+            return
         copies = 2 if event in self._duplicate else 1
         self._duplicate.discard(event)
         for connection in self.connections.values():

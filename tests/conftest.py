@@ -1,0 +1,81 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot import config
+from bot.games import chance
+from bot.storage.engine import make_engine, migrate
+from tests import postgres
+from tests.croupier import Croupier
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_real_settings(monkeypatch, tmp_path):
+    """A developer's own token and database must be out of every test's reach."""
+    for name in config.READERS:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def need():
+    def need(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("DICEJACK_NO_SKIPS") else pytest.skip)(f"{what} is not installed")
+        return found
+
+    return need
+
+
+@pytest.fixture(scope="session")
+def cluster(need):
+    need(postgres.binaries(), "PostgreSQL")
+    with postgres.Cluster() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/test.db"
+    return request.getfixturevalue("cluster").new_database()
+
+
+@pytest.fixture
+def engine(url):
+    migrate(engine := make_engine(url))
+    return engine
+
+
+@pytest.fixture
+def club(engine):
+    with Croupier(engine) as croupier:
+        yield croupier
+
+
+@pytest.fixture
+def rig(monkeypatch):
+    """`rig([6, 5], [1])` gives seat 0 a 6 and a 5 and seat 1 a 1, in every game from now on, and 1s after that."""
+    scripts, current, real_seed = {}, [], chance.new_seed
+
+    def new_seed():
+        scripts[seed := real_seed()] = current[0] if len(current) == 1 else current.pop(0)
+        return seed
+
+    def rig(*seats, first=()):
+        current[:] = [*([cards] for cards in first), seats]
+        monkeypatch.setattr(chance, "new_seed", new_seed)
+        monkeypatch.setattr(chance, "draw", draw)
+
+    def draw(seed, seat, number, sides):
+        script = scripts[seed][seat] if seat < len(scripts[seed]) else []
+        return script[number] if number < len(script) else 1
+
+    return rig

@@ -1,0 +1,18 @@
+import pytest
+
+from tests.process.stage import Stage
+from tests.standin.fake import FakeDiscord
+
+
+@pytest.fixture
+async def offstage(tmp_path):
+    """The stand-in, and a bot that has not been started."""
+    async with FakeDiscord() as fake, Stage(fake, tmp_path) as stage:
+        yield stage
+
+
+@pytest.fixture
+async def stage(offstage):
+    await offstage.bot.start()
+    yield offstage
+    assert "Traceback" not in offstage.log or offstage.expects_errors, offstage.log

@@ -1,0 +1,104 @@
+"""The real bot process, a server on the stand-in, and a way to look into (and rig) its database."""
+
+import itertools
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+from bot.games import chance
+from bot.games.blackjack import Hand
+from bot.games.record import Move
+from bot.play import store
+from bot.storage.engine import make_engine
+from tests.croupier import Croupier
+from tests.standin.models import text_of, walk
+from tests.standin.process import BotProcess
+
+ROOT = Path(__file__).parents[2]
+
+
+def labels(message):
+    return [item["label"] for item in walk(message.components) if "custom_id" in item]
+
+
+def button(message, label):
+    return next(item["custom_id"] for item in walk(message.components) if item.get("label") == label)
+
+
+def boards(channel):
+    return [message for message in channel.messages if message.embeds and labels(message)]
+
+
+def latest(channel):
+    return text_of(boards(channel)[-1]) if boards(channel) else ""
+
+
+def said(channel):
+    return [message.content for message in channel.messages if message.author.bot and message.content]
+
+
+def process(fake, folder, url, *args, name="bot", **settings):
+    env = {"DATABASE_URL": url, "PYTHONPATH": str(ROOT), **settings}
+    return BotProcess(fake, *(args or ("-m", "bot", "run")), log=folder / f"{name}.log", env=env, cwd=folder)
+
+
+class Stage(AsyncExitStack):
+    expects_errors = False
+
+    def __init__(self, fake, folder):
+        super().__init__()
+        self.fake, self.folder, self.url = fake, folder, f"sqlite:///{folder}/bot.db"
+        self.guild = fake.add_guild()
+        self.room = fake.add_channel(self.guild)
+        self.ann, self.bob, self.cy = map(fake.add_user, ("ann", "bob", "cy"))
+        self.dm = fake.dm(self.ann)
+
+    async def __aenter__(self):
+        self.bot = await self.another()
+        return self
+
+    async def another(self, *args, **settings):
+        return await self.enter_async_context(process(self.fake, self.folder, self.url, *args, **settings))
+
+    @property
+    def log(self):
+        return self.bot.log.read_text()
+
+    def query(self, work, *args):
+        with Croupier(make_engine(self.url)) as club:
+            return club.run(work, *args)
+
+    def table(self):
+        return self.query(store.in_channel, self.room.id)
+
+    def private(self):
+        return self.query(store.private_of, self.ann.id)
+
+    async def game(self, host, *others, room=None, **options):
+        board = (await self.fake.slash(host, room or self.room, "dice new", **options)).message
+        for user in others:
+            await self.fake.click(user, board, "Join")
+        await self.fake.click(host, board, "Start")
+        await self.fake.until(lambda: "Roll" in labels(board))
+        await self.fake.quiet()
+        return board
+
+    async def hand(self, *cards, where=None):
+        """Opens a long sitting for ann, and makes its open hand one that draws these cards."""
+        await self.fake.slash(self.ann, where or self.dm, "blackjack", rounds=100)
+        await self.fake.quiet()
+        seeds = (f"{n:032x}" for n in itertools.count())
+        seed = next(s for s in seeds if all(card in (None, chance.draw(s, 0, n, 11)) for n, card in enumerate(cards)))
+        deal = tuple(chance.draw(seed, 0, n, 11) for n in range(4))
+
+        def rig(tx):
+            table = store.private_of(tx, self.ann.id)
+            table.seed, table.game, table.past = seed, Hand(15, deal[:2], deal[2:]), []
+            table.moves = [Move(0, "deal", deal, "dealer")]
+            store.save(tx, table, 0, visible=False)
+
+        self.query(rig)
+        return boards(where or self.dm)[-1]
+
+    async def low_hand(self, where=None):
+        """Two hits cannot end it."""
+        return await self.hand(1, 1, None, None, 1, where=where)

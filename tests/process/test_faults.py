@@ -1,0 +1,186 @@
+"""Crashes, and what Discord and the database do wrong."""
+
+import asyncio
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.storage import tables
+from tests.process.stage import boards, labels, latest, said
+from tests.standin.models import text_of
+
+
+def shows_stored_hand(stage):
+    return " ".join(f"`{card}`" for card in stage.private().hand.cards) + " =" in latest(stage.dm)
+
+
+async def test_after_a_failed_first_send_the_same_hand_is_shown(stage):
+    stage.fake.fail_next("POST /channels", 500)
+    await stage.fake.slash(stage.ann, stage.room, "blackjack", rounds=50)
+    seed = stage.private().seed
+    await stage.fake.slash(stage.ann, stage.room, "blackjack")
+    await stage.fake.quiet(1.2)
+    assert stage.private().seed == seed and shows_stored_hand(stage) and len(boards(stage.dm)) == 1
+
+
+async def test_a_board_catches_up_after_refused_edits(stage):
+    board = await stage.low_hand()
+    stage.fake.fail_next("POST /interactions", 404, code=10062)
+    stage.fake.fail_next("PATCH", 429)
+    stage.fake.fail_next("PATCH", 503, times=2)
+    await stage.fake.click(stage.ann, board, "Hit", wait=False)
+    await stage.fake.until(lambda: "`1` `1` `1`" in text_of(board))
+    assert stage.private().hand.cards == (1, 1, 1) and boards(stage.dm) == [board]
+
+
+@pytest.mark.parametrize("status", [503, 0])
+async def test_a_reply_lost_after_taking_effect_posts_nothing_twice(stage, status):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.fail_next("POST /channels", status, applied=True)
+    fake.fail_next("POST /interactions", status, applied=True)
+    await fake.say(stage.ann, stage.dm, "hit")
+    await fake.slash(stage.bob, stage.room, "dice new")
+    await fake.quiet(1.3)
+    assert [m.author.bot for m in stage.dm.messages] == [True, False, True] and len(boards(stage.dm)) == 1
+    assert [board.id for board in boards(stage.room)] == [stage.table().board.message_id]
+
+
+async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
+    board = (await stage.fake.slash(stage.ann, stage.room, "dice solo")).message
+    stage.fake.fail_next("POST /interactions", 404, code=10062)
+    await stage.fake.click(stage.ann, board, "Roll", wait=False)
+    await stage.fake.quiet(0.3)
+    assert "You rolled" not in text_of(board)
+    await stage.fake.click(stage.ann, board, "Roll")
+    [die] = stage.private().dice.seats[0].dice
+    assert f"You rolled a **{die}**" in text_of(board)
+
+
+async def test_kill_in_round_3_and_start_again_after_the_deadline(offstage):
+    stage, fake = offstage, offstage.fake
+    stage.bot.env["ROUND_SECONDS"] = "4"
+    await stage.bot.start()
+    players = [fake.add_user(f"player{n}") for n in range(5)]
+    board = await stage.game(*players)
+    for player in [*players, *players, *players[:2]]:
+        await fake.click(player, board, "Roll")
+        await fake.quiet(0.03)
+    await stage.bot.kill()
+    before = stage.table()
+    await asyncio.sleep(4)
+    await stage.bot.start()
+    await fake.until(lambda: said(stage.room))
+    after = stage.table()
+    assert after.game == before.game and after.dice.round == 3 and after.deadline > before.deadline + 4
+    [notice] = said(stage.room)
+    assert "resumed" in notice and "player2, player3 and player4" in notice
+    await fake.click(players[2], board, "Roll")
+    assert len(stage.table().dice.seats[2].dice) == 3
+
+
+@pytest.mark.parametrize("lands", [False, True])
+async def test_kill_between_the_commit_and_the_reply(stage, lands):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.rest_delay = lambda: 0.3
+    fake.fail_next("POST /channels", 503, times=int(not lands))
+    before = len(fake.requests)
+    await fake.say(stage.ann, stage.dm, "hit")
+    await fake.until(lambda: len(fake.requests) > before and fake.requests[-1].body)
+    await stage.bot.restart()
+    await fake.until(lambda: "`1` `1` `1`" in latest(stage.dm) and len(boards(stage.dm)) == 1)
+    await fake.quiet(0.4)
+    await stage.bot.restart()
+    before = len(fake.requests)
+    await fake.quiet(0.5)
+    assert len(fake.requests) == before, "an idle private game needs no work at start-up"
+    await fake.say(stage.ann, stage.dm, "stay")
+    await fake.until(lambda: "You had `1` `1` `1`" in latest(stage.dm))
+
+
+@pytest.mark.parametrize("resumable", [True, False])
+async def test_clocks_start_afresh_after_a_dropped_gateway(stage, resumable):
+    await stage.game(stage.ann, stage.bob)
+    deadline = stage.table().deadline
+    await stage.fake.drop_gateway(resumable=resumable)
+    await stage.fake.say(stage.ann, stage.room, "roll")
+    await stage.fake.until(lambda: stage.table().deadline > deadline, 30)
+    await stage.fake.quiet(0.6)
+    assert bool(stage.table().dice.seats[0].dice) == resumable
+    assert len(said(stage.room)) == (not resumable)
+
+
+async def test_sigterm_finishes_the_move_under_way(stage):
+    board = await stage.low_hand()
+    stage.fake.rest_delay = lambda: 0.5
+    before = len(stage.fake.requests)
+    await stage.fake.say(stage.ann, stage.dm, "hit")
+    await stage.fake.until(lambda: len(stage.fake.requests) > before)
+    assert await asyncio.wait_for(stage.bot.kill(signal.SIGTERM), 5) == 0
+    assert shows_stored_hand(stage) and not labels(board) and not stage.private().behind
+
+
+async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage):
+    stage.expects_errors, board = True, await stage.low_hand()
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        click = await stage.fake.click(stage.ann, board, "Hit")
+        await stage.fake.until(lambda: click.followups or click.message is not board)
+    answer = (click.followups or [click.message])[0]
+    assert answer.ephemeral and "can't reach my records" in text_of(answer) and "locked by another" in stage.log
+    assert len(stage.private().hand.cards) == 2
+    await stage.fake.click(stage.ann, board, "Hit")
+    await stage.fake.until(lambda: "`1` `1` `1`" in text_of(board))
+
+
+async def test_a_bug_gets_a_private_sentence_and_a_traceback_without_secrets(stage):
+    stage.expects_errors, board = True, await stage.low_hand()
+    seed = stage.private().seed
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as other, other:
+        other.execute("UPDATE tables SET state = replace(state, 'players', 'pliers')")
+    answer = (await stage.fake.click(stage.ann, board, "Hit")).message
+    assert answer.ephemeral and "went wrong" in text_of(answer)
+    assert "Traceback" in stage.log and seed not in stage.log
+
+
+async def test_a_deleted_board_is_replaced_once(stage):
+    board = await stage.game(stage.ann, stage.bob)
+    await stage.fake.delete_message(board)
+    await stage.fake.until(lambda: boards(stage.room))
+    await stage.fake.quiet(0.6)
+    [new] = boards(stage.room)
+    await stage.fake.click(stage.ann, new, "Roll")
+    assert stage.table().dice.seats[0].dice
+
+
+@pytest.mark.parametrize("while_down", [False, True])
+async def test_a_game_is_released_when_its_channel_thread_or_server_goes(stage, while_down):
+    fake, other = stage.fake, stage.fake.add_guild()
+    rooms = [fake.add_channel(stage.guild), fake.add_thread(stage.room), fake.add_channel(other)]
+    await fake.slash(fake.owner, rooms[2], "settings", goal=30)
+    for room in rooms:
+        await fake.click(stage.ann, await stage.game(stage.ann, stage.bob, room=room), "Roll")
+    if while_down:
+        await stage.bot.kill()
+    fake.delete_channel(rooms[0])
+    fake.delete_channel(rooms[1])
+    fake.remove_bot(other)
+    if while_down:
+        await stage.bot.start()
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as db:
+        await fake.until(
+            lambda: not stage.query(tables.competitions) and not db.execute("SELECT * FROM servers").fetchall()
+        )
+        await fake.quiet(1.2)
+        assert not db.execute("SELECT * FROM results").fetchall() and not stage.query(tables.count, "behind")
+
+
+async def test_a_board_updates_after_its_interactions_token_has_expired(stage):
+    board = await stage.game(stage.ann, stage.bob)
+    stage.fake.token_lifetime = 0
+    await stage.fake.say(stage.ann, stage.room, "roll")
+    await stage.fake.until(lambda: "ann rolled a" in text_of(board))
+    assert 401 not in [request.status for request in stage.fake.requests]

@@ -1,0 +1,119 @@
+"""Starting, checking and scaling the real process."""
+
+import asyncio
+
+import aiohttp
+import pytest
+
+from tests import postgres
+from tests.process.stage import boards, latest, said
+from tests.standin.models import text_of
+
+
+async def finish(stage, *args, **settings):
+    other = await stage.another("-m", "bot", *args, name="other", **settings)
+    other.log.unlink(missing_ok=True)
+    with pytest.raises(RuntimeError, match="exited with"):
+        await other.start(shards=99)
+    output = other.log.read_text()
+    assert "Traceback" not in output
+    return other.process.returncode, output
+
+
+async def test_a_rejected_or_missing_token_gets_one_sentence(offstage):
+    (offstage.folder / ".env").write_text("DISCORD_TOKEN=not.the.token")
+    status, output = await finish(offstage, "run", DISCORD_TOKEN="")
+    assert status == 1 and ".env was rejected" in output and "not.the.token" not in output
+    (offstage.folder / ".env").unlink()
+    status, output = await finish(offstage, "run", DISCORD_TOKEN="")
+    assert status == 1 and "no DISCORD_TOKEN" in output and ".env" in output
+
+
+async def test_a_second_bot_on_the_same_file_is_refused(stage):
+    status, output = await finish(stage, "run")
+    assert status == 1 and "already running" in output
+
+
+async def test_commands_are_registered_only_when_they_differ(stage):
+    fake = stage.fake
+    await stage.bot.restart()
+    assert sum(request.method == "PUT" for request in fake.requests) == 1
+    fake.commands[None][0]["options"][0]["options"][0]["max_value"] = 7
+    await stage.bot.restart()
+    assert sum(request.method == "PUT" for request in fake.requests) == 2
+
+
+async def test_doctor(offstage):
+    status, output = await finish(offstage, "doctor")
+    assert status == 0 and "permissions=274878024704" in output and "missing or out of date" in output
+    assert not (offstage.folder / "bot.db").exists()
+    await offstage.bot.start()
+    assert "up to date" in (await finish(offstage, "doctor"))[1] and "permissions=274878024704" in offstage.log
+    (offstage.folder / ".env").write_text("ROUND_SECOND=3")
+    (offstage.folder / "junk").write_text("junk" * 500)
+    status, output = await finish(offstage, "doctor", DISCORD_TOKEN="a.b.c", DATABASE_URL="sqlite:///junk")
+    assert status == 1 and output.count("FAIL") == 3 and "Did you mean ROUND_SECONDS?" in output
+
+
+async def test_logs_hold_no_text_or_secret_even_at_debug(offstage):
+    offstage.bot.env["LOG_LEVEL"] = "DEBUG"
+    await offstage.bot.start()
+    await offstage.low_hand()
+    for word in ("my diary", "hit"):
+        await offstage.fake.say(offstage.ann, offstage.dm, word)
+    await offstage.fake.quiet(0.3)
+    assert "plays hit" in offstage.log
+    assert not any(secret in offstage.log for secret in ("diary", offstage.fake.token, offstage.private().seed))
+
+
+async def test_two_processes_share_postgresql(offstage, cluster):
+    stage, fake = offstage, offstage.fake
+    fake.shards, stage.url = 2, cluster.new_database()
+    stage.room = fake.add_channel(fake.add_guild(shard=1))
+    bots = [await stage.another(SHARD_COUNT="2", SHARD_IDS=str(n), ROUND_SECONDS="1") for n in range(2)]
+    await asyncio.gather(*(bot.start(shards=2) for bot in bots))
+    await fake.slash(stage.ann, stage.room, "blackjack", rounds=50)
+    await fake.say(stage.ann, stage.dm, "stay")
+    await fake.until(lambda: len(stage.dm.messages) > 2 and len(boards(stage.dm)) == 1)
+    assert "You had" in latest(stage.dm)
+    board = await stage.game(stage.ann, stage.bob, order="seats")
+    await fake.until(lambda: "void" in latest(stage.room))
+    assert (
+        sum("your turn" in text for text in said(stage.room)) == 2
+        and boards(stage.room) == [board]
+        and "Traceback" not in stage.log
+    )
+
+
+async def test_one_process_takes_all_the_shards_that_discord_recommends(offstage):
+    offstage.fake.shards = 2
+    room = offstage.fake.add_channel(offstage.fake.add_guild(shard=1))
+    await offstage.bot.start(shards=2)
+    assert "Round 1" in text_of(await offstage.game(offstage.ann, offstage.bob, room=room))
+
+
+async def test_postgresql_going_away_needs_no_restart_and_health_says_so(offstage, cluster):
+    stage, fake, port = offstage, offstage.fake, postgres.free_port()
+
+    async def get(path):
+        async with aiohttp.request("GET", f"http://127.0.0.1:{port}/{path}") as response:
+            return response.status, await response.text()
+
+    stage.url = cluster.new_database()
+    await (await stage.another(METRICS_PORT=str(port))).start()
+    board = await stage.game(stage.ann, stage.bob)
+    deadline = stage.table().deadline
+    await asyncio.to_thread(cluster.stop)
+    try:
+        assert "can't reach my records" in text_of((await fake.click(stage.ann, board, "Roll")).message)
+        assert (await get("health"))[0] == 503
+        await asyncio.sleep(1.5)
+    finally:
+        await asyncio.to_thread(cluster.start)
+    await fake.click(stage.ann, board, "Roll")
+    await fake.until(lambda: stage.table().deadline > deadline)
+    assert len(stage.table().dice.seats[0].dice) == 1 and "hunter2secret" not in stage.log
+    assert await get("health") == (200, '{"gateway": true, "database": true}')
+    metrics = (await get("metrics"))[1]
+    for line in ("dicejack_moves_total 1.0", 'dicejack_open_games{kind="competition"} 1.0', "answer_seconds_count"):
+        assert line in metrics

@@ -1,0 +1,131 @@
+"""Clicks and words that come twice, together, late or in floods."""
+
+import asyncio
+import random
+
+from tests.process.stage import boards, button, labels, latest, said
+from tests.standin.models import text_of
+from tests.standin.ratelimits import RateLimits
+
+
+def rolls(stage):
+    return [len(seat.dice) for seat in stage.table().dice.seats]
+
+
+async def test_two_hits_from_one_board_draw_one_card(stage):
+    board = await stage.low_hand()
+    clicks = await asyncio.gather(*(stage.fake.click(stage.ann, board, "Hit") for _ in range(2)))
+    assert len(stage.private().hand.cards) == 3
+    assert clicks[1].message.ephemeral and "didn't play it" in text_of(clicks[1].message)
+
+
+async def test_the_last_player_of_a_round_rolls_once_by_two_clicks_or_two_words(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob, goal=100)
+    await fake.click(stage.ann, board, "Roll")
+    await asyncio.gather(*(fake.click(stage.bob, board, "Roll") for _ in range(2)))
+    assert rolls(stage) == [1, 1]
+    await fake.click(stage.ann, board, "Roll")
+    await fake.say(stage.bob, stage.room, "roll")
+    await fake.say(stage.bob, stage.room, "roll")
+    await fake.quiet(0.5)
+    assert rolls(stage) == [2, 2]
+
+
+async def test_25_clicks_at_once_with_slow_reordered_replies(stage):
+    fake, players = stage.fake, [stage.fake.add_user(f"player{n}") for n in range(25)]
+    board = await stage.game(*players)
+    delays = random.Random(1)
+    fake.rest_delay = lambda: delays.uniform(0, 0.4)
+    await asyncio.gather(*(fake.click(player, board, "Roll") for player in players))
+    await fake.until(lambda: "Round 2" in text_of(board))
+    await fake.quiet(0.5)
+    assert rolls(stage) == [1] * 25
+    for player, total in zip(players, stage.table().dice.totals, strict=True):
+        assert f"**{total}**" in text_of(board).split(f"**{player.name}**")[1].splitlines()[1]
+
+
+async def test_a_join_that_races_the_start_is_seated_or_told(stage):
+    fake = stage.fake
+    for first, second in (("Join", "Start"), ("Start", "Join")):
+        stage.room = fake.add_channel(stage.guild)
+        board = (await fake.slash(stage.ann, stage.room, "dice new", computers=1)).message
+        who = {"Join": stage.bob, "Start": stage.ann}
+        clicks = await asyncio.gather(*(fake.click(who[label], board, label) for label in (first, second)))
+        seated = stage.table().seat_of(stage.bob.id) is not None
+        assert seated == (first == "Join")
+        assert seated or "already started" in text_of(clicks[1].message)
+
+
+async def test_a_late_word_does_not_touch_the_next_hand(stage):
+    for gap in (0, 0.1):  # Together; and while the next hand's board is on its way.
+        await stage.hand(10, 10, None, None, 9)
+        number = stage.private().hand_number
+        stage.fake.rest_delay = lambda: 0.3
+        await stage.fake.say(stage.ann, stage.dm, "hit")
+        await asyncio.sleep(gap)
+        await stage.fake.say(stage.ann, stage.dm, "hit")
+        await stage.fake.quiet(0.4)
+        table = stage.private()
+        assert [move.action for move in table.moves] == ["deal"] and table.past[0].number == number
+        assert "didn't play it" in said(stage.dm)[-1]
+
+
+async def test_a_repeated_event_counts_once_even_after_a_restart(stage):
+    await stage.low_hand()
+    stage.fake.duplicate_next("MESSAGE_CREATE")
+    word = await stage.fake.say(stage.ann, stage.dm, "hit")
+    await stage.fake.quiet(0.3)
+    await stage.bot.restart()
+    stage.fake.repeat(word)
+    await stage.fake.quiet(0.3)
+    assert len(stage.private().hand.cards) == 3
+
+
+async def test_old_and_foreign_buttons_get_a_private_reason(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
+    roll, before = button(board, "Roll"), stage.table()
+    answer = (await fake.click(stage.cy, board, "Roll")).message
+    assert answer.ephemeral and "not in this game" in text_of(answer) and stage.table() == before
+    await fake.click(stage.ann, board, "Stand")
+    await fake.click(stage.bob, board, "Stand")
+    for custom_id, reason in ((roll, "is over"), ("dj:roll:1:1", "no longer here"), ("what", "don't know")):
+        answer = (await fake.click(stage.ann, board, custom_id, stale=True)).message
+        assert answer.ephemeral and reason in text_of(answer)
+
+
+async def test_25_people_typing_stay_inside_the_channels_limit(stage):
+    fake, players = stage.fake, [stage.fake.add_user(f"player{n}") for n in range(25)]
+    await stage.game(*players)
+    fake.limits, before = RateLimits(), len(fake.requests)
+    for player in players:
+        await fake.say(player, stage.room, "roll")
+        await asyncio.sleep(0.02)
+    await fake.until(lambda: "Round 2" in latest(stage.room))
+    await fake.quiet(0.5)
+    burst = fake.requests[before:]
+    assert rolls(stage) == [1] * 25 and len(boards(stage.room)) == 1
+    assert len(burst) < 25 and {request.status for request in burst} <= {200, 204}
+
+
+async def test_a_flooder_is_told_once_and_holds_up_nobody(stage):
+    fake, board = stage.fake, await stage.game(stage.bob, stage.cy)
+    await stage.low_hand()
+    for _ in range(100):
+        await fake.say(stage.ann, stage.dm, "spam")
+    commands = [await fake.slash(stage.ann, stage.room, "help", _wait=False) for _ in range(100)]
+    await fake.click(stage.bob, board, "Roll")
+    await fake.quiet(0.5)
+    assert rolls(stage) == [1, 0] and all(command.answered.is_set() for command in commands)
+    assert sum("faster than I can deal" in text for text in said(stage.dm) + said(stage.room)) == 1
+    assert sum("is invalid" in text for text in said(stage.dm)) < 50
+
+
+async def test_a_button_move_is_one_request_and_a_typed_one_two(stage):
+    fake, board = stage.fake, await stage.low_hand()
+    before = len(fake.requests)
+    await fake.click(stage.ann, board, "Hit")
+    await fake.quiet()
+    assert len(fake.requests) == before + 1
+    await fake.say(stage.ann, stage.dm, "hit")
+    await fake.quiet(0.3)
+    assert len(fake.requests) == before + 3 and not labels(board)

@@ -1,0 +1,81 @@
+"""People who know only what is on their screens."""
+
+import asyncio
+import re
+from collections import Counter
+
+from tests.process.stage import labels
+from tests.standin.models import text_of
+
+PATIENCE = 3
+
+
+def live_hash(message):
+    return re.findall(r"(?i)hash (\w{64})", text_of(message))[-1]
+
+
+class Crowd:
+    def __init__(self, fake, random):
+        self.fake, self.random = fake, random
+        self.asked = Counter()  # Draws asked for, by the game's hash and the person.
+        self.paused = self.going_home = False
+
+    async def think(self):
+        await asyncio.sleep(self.random.uniform(0.2, 0.8))
+        while self.paused:
+            await asyncio.sleep(0.2)
+
+    def board(self, channel, user):
+        mine = (m for m in reversed(channel.messages[-60:]) if m.embeds and (not m.ephemeral or m.invoker is user))
+        return next((message for message in mine if labels(message)), None)
+
+    async def act(self, user, channel, board, label):
+        """Click, type or command, then wait for the screen to change."""
+        before, way = board and text_of(board), self.random.random()
+        if label in ("Roll", "Hit"):
+            self.asked[live_hash(board), user.id] += 1
+        if label.islower():
+            await self.fake.slash(user, channel, label, _wait=False, **({"rounds": 5} if label == "blackjack" else {}))
+        elif way < 0.25 and label != "Play again" and not board.ephemeral:
+            await self.fake.say(user, channel, label)
+        elif way < 0.3 and label in ("Roll", "Stand", "Hit", "Stay"):
+            await self.fake.slash(user, channel, label.lower(), _wait=False)
+        else:
+            await self.fake.click(user, board, label, wait=False)
+        for _ in range(PATIENCE * 10):
+            await asyncio.sleep(0.1)
+            if (now := self.board(channel, user)) is not board or (now and text_of(now) != before):
+                break
+
+    async def play_alone(self, user, lobby):
+        """`lobby` is the server channel that the games are asked for in."""
+        channel = lobby if user.dms_closed else self.fake.dm(user)
+        while True:
+            await self.think()
+            board = self.board(channel, user)
+            choices = labels(board) if board else []
+            if "Hit" in choices or "Roll" in choices:
+                await self.act(user, channel, board, choices[self.random.random() < 0.35])
+            elif self.going_home:
+                await self.fake.slash(user, channel, "board", _wait=False)  # One may be open behind a lost answer.
+                await asyncio.sleep(1)
+            elif self.random.random() < 0.2:
+                await self.act(user, channel, board, "dice solo")
+            else:
+                await self.act(user, lobby, self.board(lobby, user), "blackjack")
+
+    async def compete(self, user, room, host):
+        while True:
+            await self.think()
+            board = self.board(room, user)
+            text, choices = (text_of(board), labels(board)) if board else ("", [])
+            if awaited := re.search(rf"\*\*{user.name}\*\* · (?:⏳|away)\n\S+ \*\*(\d+)", text):
+                await self.act(user, room, board, "Roll" if int(awaited[1]) < 18 else "Stand")
+            elif "Join" in choices and f"**{user.name}**" not in text:
+                await self.act(user, room, board, "Join")
+            elif "Join" in choices and host and "1 of 25" not in text:
+                await self.act(user, room, board, "Start")
+            elif host and not self.going_home and "Roll" not in choices and "Join" not in choices:
+                order = self.random.choice(["free", "free", "free", "seats"])
+                await self.fake.slash(user, room, "dice new", order=order, _wait=False)
+                await asyncio.sleep(1)

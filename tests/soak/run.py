@@ -1,0 +1,152 @@
+"""One soak run: the stage, the faults, and the order of the audit."""
+
+import asyncio
+import json
+import random
+import sqlite3
+import time
+from collections import Counter
+from contextlib import AsyncExitStack, closing, suppress
+from dataclasses import dataclass
+
+from bot.storage import tables
+from bot.storage.engine import make_engine
+from tests.croupier import Croupier
+from tests.process.stage import process
+from tests.soak.audit import Witness, audit_boards, audit_games
+from tests.soak.players import Crowd
+from tests.standin.fake import FakeDiscord
+from tests.standin.ratelimits import RateLimits
+
+
+@dataclass
+class Plan:
+    players: int = 200
+    moves: int = 20_000
+    kills: int = 50
+    seed: int = 1
+    seconds: int = 900  # The bound on play, whatever has been reached by then.
+    sabotage: str | None = None
+    settle: int = 90  # The bound on each wait for the bot to finish.
+
+
+class Gremlins:
+    def __init__(self, fake, choices, folder, cluster):
+        self.fake, self.random, self.folder, self.cluster = fake, choices, folder, cluster
+        self.done = Counter()
+
+    async def strike(self):
+        fake, pick = self.fake, self.random.choice
+        common = ["http", "lost reply", "repeated event", "repeated event", "reordered event"]
+        kind = pick(common * 20 + ["deleted board"] * 3 + ["dropped gateway", "database"])
+        self.done[kind] += 1
+        route, event = (
+            pick(["POST /channels", "PATCH", "DELETE", "POST /interactions"]),
+            pick(["MESSAGE", "INTERACTION"]),
+        )
+        if kind == "http":
+            fake.fail_next(route, pick([429, 500, 502, 503, 0]))
+        elif kind == "lost reply":
+            fake.fail_next(route, pick([500, 503, 0]), applied=True)
+        elif kind == "repeated event":
+            fake.duplicate_next(f"{event}_CREATE")
+        elif kind == "reordered event":
+            fake.delay_next(f"{event}_CREATE", self.random.uniform(0.05, 0.4))
+        elif kind == "dropped gateway":
+            await fake.drop_gateway(resumable=pick([True, False]))
+        elif kind == "deleted board":
+            room = pick([channel for channel in fake.channels.values() if channel.name == "dice"])
+            for message in [m for m in room.messages if m.embeds][-1:]:
+                await fake.delete_message(message)
+        elif self.cluster:
+            await asyncio.to_thread(self.cluster.stop)
+            await asyncio.to_thread(self.cluster.start)
+        else:
+            with closing(sqlite3.connect(self.folder / "soak.db")) as other:
+                other.execute("BEGIN IMMEDIATE")
+                await asyncio.sleep(2)
+
+
+def moves_stored(club):
+    with club.engine.connect() as connection:
+        records = connection.exec_driver_sql("SELECT record FROM games").scalars()
+        return sum(move["by"] == "player" for game in records for move in json.loads(game)["moves"])
+
+
+def gather_crowd(crowd, players):
+    fake = crowd.fake
+    for group in range(players // 10):
+        guild = fake.add_guild(shard=group % fake.shards)
+        room, users = fake.add_channel(guild, "dice"), [fake.add_user(f"p{group}x{n}") for n in range(10)]
+        users[-1].dms_closed = True
+        yield from (crowd.compete(user, room, host=user is users[0]) for user in users[:5])
+        yield from (crowd.play_alone(user, fake.add_channel(guild)) for user in users[5:])
+
+
+async def soak(plan, folder, cluster=None):
+    """Returns the run's figures, and what the audit found."""
+    url, shards = (cluster.new_database(), 2) if cluster else (f"sqlite:///{folder}/soak.db", 1)
+    command = ("-m", "tests.soak.sabotage", plan.sabotage) if plan.sabotage else ()
+    choices, began, kills = random.Random(plan.seed), time.monotonic(), 0
+    async with AsyncExitStack() as stack:
+        fake = await stack.enter_async_context(FakeDiscord(shards=shards, limits=RateLimits()))
+        club = stack.enter_context(Croupier(make_engine(url)))
+        fake.on_shown, fake.rest_delay = (witness := Witness()), lambda: choices.uniform(0, 0.05)
+        crowd, gremlins = (
+            Crowd(fake, random.Random(plan.seed)),
+            Gremlins(fake, random.Random(plan.seed), folder, cluster),
+        )
+        people = list(gather_crowd(crowd, plan.players))
+        settings = [{"SHARD_COUNT": str(shards), "SHARD_IDS": str(n), "ROUND_SECONDS": "8"} for n in range(shards)]
+        bots = [await stack.enter_async_context(process(fake, folder, url, *command, **each)) for each in settings]
+        for bot in bots:
+            await bot.start()
+        playing = list(map(asyncio.create_task, people))
+
+        async def until(condition):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(plan.settle):
+                    while not condition():
+                        await asyncio.sleep(0.5)
+
+        def count(column):
+            club.tx.close()  # The database may have restarted.
+            return club.run(tables.count, column)
+
+        while (kills < plan.kills or moves_stored(club) < plan.moves) and time.monotonic() - began < plan.seconds:
+            for _ in range(choices.randint(25, 75)):
+                await asyncio.sleep(0.1)
+                await gremlins.strike()
+            await bots[kills % shards].restart()
+            kills += 1
+
+        # Everyone leaves in mid-game and the bot dies once more: the boards must now mend themselves.
+        fake.fail_next("POST /interactions|PATCH|POST /channels", 503, times=10**6)
+        await asyncio.sleep(1.5)
+        crowd.paused = True
+        for bot in bots:
+            await bot.kill()
+        await asyncio.sleep(0.5)
+        fake.clear_faults()
+        for bot in bots:
+            await bot.start()
+        await until(lambda: not count("behind") and not any(audit_boards(club, fake)))
+        findings = list(audit_boards(club, fake))
+
+        crowd.paused, crowd.going_home = False, True
+        await until(lambda: not count("open_channel") and not count("open_user"))
+        for task in playing:
+            if task.done():
+                task.result()
+            task.cancel()
+        await until(lambda: not count("behind") and not any(audit_boards(club, fake)))
+        stored = club.dump()
+        findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked)]
+        # An interaction that waited out a dead process or gateway is late through no fault of the bot's.
+        findings += [violation for violation in fake.violations if "too late" not in violation]
+        fake.violations.clear()
+        log = bots[0].log.read_text()
+        if "could not be handled" in log or "Ignoring exception" in log or "missed a tick" in log:
+            findings.append(f"the log holds a bug:\n{log[log.find('Traceback') :][:3000]}")
+        figures = {"moves": moves_stored(club), "games": len(stored["games"]), "kills": kills + shards, **gremlins.done}
+    return figures | {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}, findings
