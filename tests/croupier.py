@@ -20,7 +20,7 @@ NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], 
 class Croupier:
     def __init__(self, engine):
         self.engine, self.tx, self.now = engine, Transaction(engine), 1_800_000_000.0
-        self._events = itertools.count(store.new_id())
+        self._events = itertools.count(1 << 62)
 
     def __enter__(self):
         return self

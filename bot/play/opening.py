@@ -66,7 +66,8 @@ def _table(tx: Transaction, request: Request, kind: Kind, defaults: House, rules
     house = settings.changed(settings.of_server(tx, request.guild_id, defaults), rules)
     place = request.channel_id if kind == "dice" else request.user_id
     players = [Player(request.name, request.user_id)]
-    table = Table(store.new_id(), kind, request.guild_id, place, house, players, Board(channel_id), chance.new_seed())
-    table.game_id = table.id
+    table = Table(store.new_id(), kind, request.guild_id, place, house, players, Board(channel_id))
+    if kind != "blackjack":  # There, each hand has its own.
+        table.game_id, table.seed = table.id, chance.new_seed()
     tables.sit(tx, request.user_id, table.id)
     return table

@@ -7,12 +7,16 @@ from bot.play.view import View
 from bot.screens import buttons, text
 from bot.screens.screen import BLUE, GREEN, RED, Screen
 
+IN_FULL = 5  # Of a longer run of hands decided on the deal, the first get a line each. /review has their proofs.
+
 
 def sitting(view: View) -> Screen:
     table = view.table
     played, player = table.hand_number - table.open, table.players[0]
-    parts = [_past(past, numbered=table.rounds > 1) for past in table.past]
-    proofs = [_proof(past) for past in table.past]
+    earlier, latest = table.past[:-IN_FULL], table.past[-IN_FULL:]
+    parts = ["\n".join(map(_brief, earlier))] if earlier else []
+    parts += [_past(past, numbered=table.rounds > 1) for past in latest]
+    proofs = [_proof(past) for past in latest]
     if table.open:
         hand = table.hand
         heading = f"**Hand {table.hand_number}**\n" if table.past else ""
@@ -58,6 +62,11 @@ def _past(past: PastHand, numbered: bool) -> str:
     for n in range(2, len(hand.dealer)):
         lines.append(f"↳ drew {_cards(hand.dealer[n : n + 1])} = **{sum(hand.dealer[: n + 1])}**")
     return "\n".join(lines)
+
+
+def _brief(past: PastHand) -> str:
+    hand = past.hand
+    return f"{'✅' if hand.won else '❌'} Hand {past.number}: {hand.total} against {sum(hand.dealer)}"
 
 
 def _proof(past: PastHand) -> str:

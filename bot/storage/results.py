@@ -52,9 +52,8 @@ _NEWEST = _newest.limit(bindparam("most"))
 _OF_KIND = _NEWEST.where(results.c.kind == bindparam("kind"))
 # A game is never older than its table, which bounds the search.
 _AT_TABLE = _newest.where(results.c.game_id >= bindparam("table_id"), results.c.table_id == bindparam("table_id"))
-_TALLIES = select(*(tallies.c[name] for name in ("guild_id", "kind", *_SUMS, "streak", "best_streak"))).where(
-    tallies.c.user_id == bindparam("user_id")
-)
+_tallies = select(*(tallies.c[name] for name in ("guild_id", "kind", *_SUMS, "streak", "best_streak")))
+_TALLIES = _tallies.where(tallies.c.user_id == bindparam("user_id")).order_by(*tallies.primary_key)
 _ERASE = [
     delete(games).where(games.c.id.in_(select(results.c.game_id).where(_mine, results.c.kind != "dice"))),
     *(delete(t).where(t.c.user_id == bindparam("user_id")) for t in (results, tallies, standings, seats, events)),

@@ -28,7 +28,7 @@ _PAGE = _best_first.limit(bindparam("most")).offset(bindparam("skip"))
 _mine = standings.c.user_id == bindparam("user_id")
 _OWN = _rows.where(_mine)
 _AHEAD = select(func.count()).where(*_board, standings.c.rating > bindparam("rating"))
-_ALL = select(standings).where(_mine)
+_ALL = select(standings).where(_mine).order_by(*standings.primary_key)
 
 
 def _add(insert: Any) -> Any:

@@ -1,0 +1,137 @@
+"""The real process beside the null bot, against the loopback stand-in. Linux only.
+
+    .venv/bin/python -m benchmarks [PART ...]
+
+The parts are `speed`, `requests`, `disk`, `open` and `big`; all by default. `big` writes about 2 GB of scratch files.
+"""
+
+import asyncio
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from benchmarks import fill
+from benchmarks.load import GAMES, arena
+from benchmarks.meter import cpu_ms, rss_mb
+from bot.play import reports
+from bot.screens import stats
+from bot.storage.database import Database
+from bot.storage.engine import make_engine, migrate
+from tests.standin.ratelimits import RateLimits
+
+REPEATS = 3
+
+
+def report(figure, ours, theirs, unit, target):
+    print(f"| {figure} | {ours:,.2f} {unit} | {theirs:,.2f} {unit} | {ours / theirs:.2f} × | {target} |", flush=True)
+
+
+async def compare(contenders, measure):
+    """Takes turns, so that a noisy moment on the machine hits everyone. Returns medians."""
+    samples = [[] for _ in contenders]
+    for _ in range(REPEATS):
+        for sample, options in zip(samples, contenders, strict=True):
+            async with arena(**options) as running:
+                sample.append(await measure(running))
+    return [[median(column) for column in zip(*sample, strict=True)] for sample in samples]
+
+
+async def speed(_):
+    async def measure(running):
+        return *await running.steady(), await running.saturated()
+
+    null, *ours = await compare([{"game": game} for game in ("null", *GAMES)], measure)
+    for game, (cpu, p99, rate) in zip(GAMES, ours, strict=True):
+        report(f"CPU a click at 200 a second, {game}", cpu, null[0], "ms", "≤ 2 ×")
+        report(f"p99 to answer at 200 a second, {game}", p99, null[1], "ms", "≤ 5 ×")
+        report(f"clicks a second, saturated, {game}", rate, null[2], "", "≥ 0.5 ×")
+
+
+async def requests(_):
+    async with arena("blackjack") as running:
+        fake, before = running.fake, len(running.fake.requests)
+        clicks = await running.warm_up()
+        report("requests against button moves", len(fake.requests) - before, clicks, "", "1 ×")
+        await fake.quiet()
+        before, typists = len(fake.requests), [user for user, board in running.tables[:50]]
+        for user in typists:
+            await fake.say(user, fake.dm(user), "stay")
+        await fake.quiet(0.5)
+        report("requests against typed DM moves", len(fake.requests) - before, len(typists), "", "≤ 2 ×")
+        room, players = fake.add_channel(running.guild), typists[:25]
+        board = (await fake.slash(players[0], room, "dice new")).message
+        for user in players[1:]:
+            await fake.click(user, board, "Join")
+        await fake.click(players[0], board, "Start")
+        await fake.quiet(0.5)
+        fake.limits, before = RateLimits(), len(fake.requests)
+        for user in players:
+            await fake.say(user, room, "roll")
+            await asyncio.sleep(0.04)
+        await fake.quiet(1)
+        report("requests against 25 moves typed in a second", len(fake.requests) - before, 25, "", "< 1 ×")
+
+
+async def disk(_):
+    async def measure(running):
+        return [await running.saturated()]
+
+    [fast], [slow] = await compare([{"game": "blackjack"}, {"game": "blackjack", "slow_disk": True}], measure)
+    report("saturated rate against that with a 5 ms sync", fast, slow, "", "≤ 1.5 ×")
+
+
+async def open_games(folder):
+    async def measure(running):
+        await running.warm_up()
+        await asyncio.sleep(2.5)
+        before = cpu_ms(running.pid)
+        await asyncio.sleep(4)
+        return running.launch, rss_mb(running.pid), (cpu_ms(running.pid) - before) / 40
+
+    migrate(engine := make_engine(f"sqlite:///{folder}/open.db"))
+    fill.open_games(engine, 100_000)
+    contenders = [{"game": "null"}, {"game": "dice"}, {"game": "dice", "url": str(engine.url)}]
+    null, none, many = await compare(contenders, measure)
+    report("memory with 100,000 open games against none", many[1], none[1], "MB", "≤ 1.2 ×")
+    report("memory with 100,000 open games", many[1], null[1], "MB", "< 2 ×")
+    report("idle CPU with those games against the limit", many[2], 1, "%", "< 1 ×")
+    report("launch to first answer, new database", none[0], null[0], "s", "≤ 4 ×")
+    report("launch to first answer with those games", many[0], null[0], "s", "≤ 4 ×")
+
+
+async def big(folder):
+    async def measure(running):
+        return (await running.steady())[:1]
+
+    migrate(engine := make_engine(f"sqlite:///{folder}/big.db"))
+    guild, user = fill.history(engine, players=1_000_000, in_one_server=100_000)
+    for game in GAMES:
+        [empty], [full] = await compare([{"game": game}, {"game": game, "url": str(engine.url)}], measure)
+        report(f"CPU a click with 1,000,000 players against none, {game}", full, empty, "ms", "≤ 1.2 ×")
+    db = Database(engine)
+    for name, screen, query in (
+        ("/stats text", lambda found: stats.stats("x", found), (reports.stats, user, guild)),
+        (
+            "/leaderboard",
+            lambda found: stats.leaderboard(found, "x"),
+            (reports.leaderboard, user, guild, "dice", "all", 0, 0),
+        ),
+    ):
+        times = []
+        for _ in range(20):
+            began = time.perf_counter()
+            screen(await db.read(*query))
+            times.append((time.perf_counter() - began) * 1000)
+        report(f"`{name}` at that size, worst of 20, against the limit", max(times), 50, "ms", "≤ 1 ×")
+    await db.close()
+
+
+PARTS = {"speed": speed, "requests": requests, "disk": disk, "open": open_games, "big": big}
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"There is no part named {unknown.pop()}.\n{__doc__}")
+print("| figure | Dicejack | null bot, or as named | ratio | target |\n|---|---|---|---|---|")
+for part in sys.argv[1:] or PARTS:
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(PARTS[part](Path(scratch)))

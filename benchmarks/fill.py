@@ -1,0 +1,49 @@
+"""Large SQLite databases, made by playing one real game and cloning its rows under other ids."""
+
+import json
+
+from bot.storage.schema import metadata
+from tests.croupier import GUILD, Croupier
+
+
+def _clone(engine, copies, **columns):
+    """`columns` gives an SQL expression, of the copy's number `n`, for each column that must differ."""
+    with engine.begin() as connection:
+        connection.exec_driver_sql("PRAGMA cache_size=-1000000")
+        connection.exec_driver_sql("BEGIN")
+        connection.exec_driver_sql("DELETE FROM events")
+        for name, table in metadata.tables.items():
+            values = ", ".join(columns.get(column.name, column.name) for column in table.columns)
+            connection.exec_driver_sql(f"CREATE TEMP TABLE model AS SELECT * FROM {name}")
+            connection.exec_driver_sql(
+                f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {copies - 1}) "
+                f"INSERT INTO {name} SELECT {values} FROM copies CROSS JOIN model"
+            )
+            connection.exec_driver_sql("DROP TABLE model")
+
+
+_IDS = {name: f"{name} - n" for name in ("id", "table_id", "game_id")} | {
+    name: f"{name} + 2 * n" for name in ("user_id", "open_user")
+}
+
+
+def open_games(engine, count):
+    """Hands that wait for their players: the only games that can pile up, since competitions time out."""
+    with Croupier(engine) as club:
+        club.private(1, rounds=100)
+    _clone(engine, count, **_IDS)
+
+
+def history(engine, players, in_one_server):
+    """Every two players have played a game of at least 20 moves. Returns the big server, and its last-ranked player."""
+    with Croupier(engine) as club:
+        club.game(1, 2, goal=60)
+        club.move(1, "auto")
+        club.move(2, "auto")
+        [game] = club.dump()["games"]
+        assert len(json.loads(game["record"])["moves"]) >= 20
+    server = f"CASE WHEN guild_id = 0 OR n < {in_one_server // 2} THEN guild_id ELSE guild_id + n / 500 END"
+    _clone(engine, players // 2, guild_id=server, rating="abs(random()) % 100000", ranked="10", **_IDS)
+    with engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE standings SET ranked = 10, rating = -1 WHERE user_id = 1")
+    return GUILD, 1

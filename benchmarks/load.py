@@ -1,0 +1,98 @@
+"""A bot with many tables open, and the clicks to keep it busy."""
+
+import asyncio
+import gc
+import re
+import tempfile
+import time
+from collections import deque
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from benchmarks.meter import cpu_ms, percentile
+from tests.process.stage import labels, process
+from tests.standin.fake import FakeDiscord
+
+GAMES = ("dice", "blackjack")
+TABLES = 400  # Enough that nobody meets the flood limit.
+RATE, SECONDS = 200, 8
+
+
+class Arena:
+    def __init__(self, fake, game):
+        self.fake, self.game, self.guild = fake, game, fake.add_guild()
+        self.tables, self.pid, self.launch = [], 0, 0
+
+    async def open_table(self):
+        fake, user, room = self.fake, self.fake.add_user("ann"), self.fake.add_channel(self.guild)
+        if self.game == "null":
+            board = (await fake.slash(user, room, "start", game=1)).message
+        elif self.game == "dice":
+            board = (await fake.slash(user, room, "dice new", computers=2)).message
+        else:
+            await fake.slash(user, room, "blackjack", rounds=100)
+            board = fake.dm(user).messages[-1]
+        self.tables.append([user, board])
+
+    async def click(self, table):
+        """Plays sensibly, and starts again when a game ends: lobby clicks count as clicks."""
+        user, board = table
+        label = (choices := labels(board))[0]
+        if label == "Join":
+            label = "Start"
+        elif label in ("Roll", "Hit"):
+            total = re.search(r"(?:⏳\n\S+|You have .* =) \*\*(\d+)", board.embeds[0]["description"])
+            label = choices[int(total[1]) >= 17]
+        answer = await self.fake.click(user, board, label)
+        table[1] = answer.message
+        assert not answer.message.ephemeral, answer.message.content  # A refusal is not a move.
+        return answer.latency
+
+    async def warm_up(self):
+        for table in self.tables:
+            await self.click(table)
+        return len(self.tables)
+
+    async def steady(self):
+        """CPU milliseconds a click, and the p99 of milliseconds to an answer."""
+        await self.warm_up()
+        await self.fake.quiet()
+        clicks, cpu, began = [], cpu_ms(self.pid), time.perf_counter()
+        for n in range(RATE * SECONDS):
+            await asyncio.sleep(began + n / RATE - time.perf_counter())
+            clicks.append(asyncio.create_task(self.click(self.tables[n % TABLES])))
+        latencies = await asyncio.gather(*clicks)
+        return (cpu_ms(self.pid) - cpu) / len(clicks), percentile(latencies, 0.99) * 1000
+
+    async def saturated(self):
+        """Clicks a second, with 100 always in flight."""
+        idle, count, began = deque(self.tables), 0, time.perf_counter()
+
+        async def clicker():
+            nonlocal count
+            while time.perf_counter() - began < 4:
+                await self.click(table := idle.popleft())
+                idle.append(table)
+                count += 1
+
+        await asyncio.gather(*(clicker() for _ in range(100)))
+        return count / (time.perf_counter() - began)
+
+
+@asynccontextmanager
+async def arena(game, url=None, slow_disk=False):
+    command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
+    with tempfile.TemporaryDirectory() as folder:
+        url = url or f"sqlite:///{folder}/bench.db"
+        async with FakeDiscord() as fake, process(fake, Path(folder), url, *command) as bot:
+            running, began = Arena(fake, game), time.perf_counter()
+            await bot.start()
+            await running.open_table()
+            running.pid, running.launch = bot.process.pid, time.perf_counter() - began
+            for _ in range(TABLES - 1):
+                await running.open_table()
+            gc.disable()  # The stand-in's pauses must not be charged to a bot.
+            try:
+                yield running
+            finally:
+                gc.enable()

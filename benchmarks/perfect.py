@@ -1,0 +1,32 @@
+"""`perfect` against a table of `chaser`s, and a `chaser` in its seat on the same dice.
+
+.venv/bin/python -m benchmarks.perfect [GAMES]
+"""
+
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from statistics import fmean, stdev
+
+from bot.games import advice, chance, dice
+
+
+def share(adviser, seats, number):
+    game, mine, draw = dice.start(seats, order="seats"), number % seats, chance.seeded(str(number))
+    while not game.over:
+        seat = game.to_move[0]
+        game, _ = dice.play(game, seat, advice.move(adviser if seat == mine else advice.chaser, game, seat), draw)
+    return (mine in game.winners) / max(len(game.winners), 1)
+
+
+def row(seats):
+    games = range(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+    perfect, chaser = ([share(adviser, seats, n) for n in games] for adviser in (advice.perfect, advice.chaser))
+    gains = [ours - theirs for ours, theirs in zip(perfect, chaser, strict=True)]
+    error = 1.96 * stdev(gains) / len(gains) ** 0.5
+    return f"| {seats} | {fmean(perfect):.2%} | {fmean(chaser):.2%} | {fmean(gains) * 100:+.2f} ± {error * 100:.2f} |"
+
+
+if __name__ == "__main__":
+    print("| seats | `perfect` | `chaser` | gain in points (95%) |\n|---|---|---|---|")
+    with ProcessPoolExecutor() as pool:
+        print(*pool.map(row, range(4, 11)), sep="\n")

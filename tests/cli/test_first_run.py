@@ -1,0 +1,105 @@
+"""What a newcomer meets: the demo, the token prompt, and an installed wheel."""
+
+import os
+import pty
+import re
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from bot import config
+from bot.cli import demo
+from bot.cli.main import main
+from tests.process.stage import ROOT
+
+DICEJACK = [sys.executable, "-m", "bot"]
+ENV = {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
+
+
+@contextmanager
+def at_a_terminal(*args):
+    ours, theirs = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with subprocess.Popen([*DICEJACK, *args], env=os.environ | ENV, start_new_session=True, **streams) as child:
+
+        def read_until(pattern):
+            screen = ""
+            while not re.search(pattern, screen):
+                assert select.select([ours], [], [], 60)[0], screen
+                screen += os.read(ours, 4096).decode(errors="replace")
+            return screen
+
+        try:
+            yield child, read_until, lambda keys: os.write(ours, keys.encode())
+        finally:
+            child.kill()
+            os.close(ours)
+            os.close(theirs)
+
+
+def test_the_demo_plays_both_games_with_no_terminal():
+    output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
+    assert "Game over" in output and "3 hands played" in output
+
+
+def test_the_demo_names_its_install_line(monkeypatch, capsys):
+    monkeypatch.setattr(demo, "find_spec", lambda name: None)
+    assert main(["demo"]) == 1 and 'pip install ".[demo]"' in capsys.readouterr().err
+
+
+def test_the_demo_in_a_real_browser(need):
+    chromium = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with at_a_terminal("demo") as (child, read_until, type_keys), sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()
+        expect.set_options(timeout=30_000)
+        channel = page.locator("#channel-message-list")
+
+        def open_page():
+            page.goto(re.search(r"Open (http://\S+)", read_until("Ctrl-C"))[1])
+
+        def send(words):
+            page.locator("#channel-composer-input").press_sequentially(words)
+            page.keyboard.press("Enter")
+
+        open_page()
+        page.locator("#viewer-picker").select_option(label="Bob")
+        channel.get_by_role("button", name="Join").click()
+        expect(channel).to_contain_text("3 of 25 seats")
+        channel.get_by_role("button", name="Start").click()
+        expect(channel).to_contain_text("Round 1")
+        send("roll")
+        expect(channel).to_contain_text("Bob rolled a")
+        type_keys("\n")
+        open_page()
+        expect(channel).to_contain_text("Hit or stay?")
+        send("stay")
+        expect(channel).to_contain_text("This sitting")
+        child.send_signal(signal.SIGINT)
+        assert child.wait(20) == 0
+
+
+def test_a_token_given_at_the_terminal_is_hidden_and_saved_privately(tmp_path):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nROUND_SECONDS=30\n", "utf-16")
+    with at_a_terminal("--has-token") as (child, read_until, type_keys):  # Asks, and connects to nothing.
+        read_until("to skip: ")
+        type_keys("a.made-up.token\n")
+        assert "made-up" not in read_until("Saved") and child.wait(20) == 0
+    settings = config.load()
+    assert (settings.token(), settings.round_seconds) == ("a.made-up.token", 30)
+    assert settings.file.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_wheel_runs_outside_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", ROOT], check=True)
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    where = subprocess.check_output(
+        [sys.executable, "-c", "import cogs.games as c; print(c.__file__)"], env=env, text=True
+    )
+    output = subprocess.check_output(["site/bin/dicejack", "demo"], env=env, stdin=subprocess.DEVNULL, text=True)
+    assert where.startswith(str(tmp_path)) and "Game over" in output

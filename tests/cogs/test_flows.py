@@ -1,0 +1,172 @@
+"""Whole games through the real cogs, in simcord."""
+
+import asyncio
+import json
+import logging
+
+import pytest
+
+from bot.chat.client import Dicejack
+from bot.cli.demo import simulated_server
+from bot.games import record
+
+
+def text(message):
+    embeds = [part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text)]
+    return "\n".join(filter(None, [message.content, *embeds]))
+
+
+def boards(channel):
+    return [message for message in channel.history() if message.components and message.embeds]
+
+
+def board(channel):
+    [only] = boards(channel)
+    return only
+
+
+@pytest.fixture
+async def server(caplog):
+    ready, done = asyncio.Future(), asyncio.Event()
+
+    async def host():  # simcord must be entered and left in one task, which a fixture's two halves are not.
+        async with simulated_server() as server:
+            ready.set_result(server)
+            await done.wait()
+
+    hosting = asyncio.create_task(host())
+    yield await ready
+    done.set()
+    await hosting
+    assert not [entry for entry in caplog.get_records("call") if entry.levelno >= logging.WARNING]
+
+
+async def test_a_competition_by_words_buttons_and_commands(server, rig):
+    env, room, (ann, bob, cy), _ = server
+    rig([6, 4], [5, 5], [6, 6])
+    await ann.slash(room, "dice new", goal=10)
+    lobby = text(board(room))
+    await bob.send(room, "Join")
+    await cy.slash(room, "dice join")
+    await cy.click(board(room), label="Start")
+    assert "Standing is for this round only" in text(board(room)) and ":R>" in text(board(room))
+    await ann.send(room, "roll")
+    assert "Ann rolled a 6" in text(board(room)) and "👑 **Ann**" in text(board(room))
+    assert "You rolled a 5" in (await bob.slash(room, "roll")).response.content
+    for member in (cy, cy, ann, bob):
+        assert (await member.click(board(room), label="Roll")).acknowledged
+    result = text(board(room))
+    assert "**Ann and Bob** share the win with 10" in result and "1 win, 0 losses" in result and "bust" in result
+    [file] = (await cy.click(board(room), label="Review")).response.attachments
+    proof = json.loads(await file.read())
+    record.verify(proof)
+    assert proof["hash"] in lobby and proof["seed"] in result and proof["seed"] not in lobby
+    finished = board(room)
+    await bob.click(finished, label="Play again")
+    await ann.click(finished, label="Play again")
+    assert "2 of 25" in text(boards(room)[-1]) and "goal 10" in text(boards(room)[-1])
+    await env.restart_bot(Dicejack(env.bot.config, env.bot.db, words=True))
+    stats = (await cy.slash(room, "stats", player=ann)).response
+    assert "Dice: 1 win, 0 losses" in text(stats) and "0 sole, 1 shared" in text(stats) and stats.embeds[0].image.url
+
+
+async def test_a_buried_board_moves_to_the_bottom_and_chat_gets_no_answer(server):
+    env, room, (ann, bob, cy), _ = server
+    await ann.send(room, "roll")
+    await ann.slash(room, "dice new", computers=1)
+    await ann.send(room, "start")
+    first, requests = board(room), len(env.http_requests)
+    for member, chat in (ann, "roll call at 5"), (bob, "roll"), (cy, "hi"):
+        await member.send(room, chat)
+    assert len(env.http_requests) == requests
+    await ann.send(room, "roll")
+    assert board(room).id == room.last_message.id != first.id
+
+
+async def test_seat_order_pings_only_the_next_player_and_a_deadline_is_a_stand(server):
+    env, room, (ann, bob, _), _ = server
+    await ann.slash(room, "dice new", order="seats")
+    await bob.click(board(room), label="Join")
+    await bob.click(board(room), label="Start")
+    assert room.last_message.content.startswith(f"{ann.mention} your turn")
+    await env.advance_time(47)
+    assert room.last_message.content.startswith(f"{bob.mention} your turn")
+    assert "**Ann** · away" in text(board(room)) and "A stand now ends the game" in text(board(room))
+    sent = [entry.json for entry in env.http_requests if entry.json and "allowed_mentions" in entry.json]
+    assert all(body["allowed_mentions"]["parse"] == [] for body in sent)
+    assert [body["allowed_mentions"]["users"] for body in sent if body["allowed_mentions"].get("users")] == [
+        [ann.id],
+        [bob.id],
+    ]
+
+
+async def test_blackjack_in_dms(server, rig):
+    _, room, (ann, *_), (user, *_) = server
+    dm = user.dm_channel
+    rig([2, 3, 9, 3, 2, 4, 7, 3], first=[[6, 6, 5, 9, 10]])
+    link = (await ann.slash(room, "blackjack", rounds=2)).response
+    assert link.ephemeral and f"/@me/{dm.id}" in link.content
+    assert "Dealer shows `5` `?`" in text(board(dm)) and "`9`" not in text(board(dm))
+    await user.send_dm("SHtay")
+    assert text(board(dm)).startswith("SHtay is invalid.") and "**12**\n**Hit or stay?**" in text(board(dm))
+    await user.send_dm("hint")
+    assert "Hit wins 48%, stay wins 15%" in dm.last_message.content
+    await user.send_dm("HIT")
+    assert "You lost hand 1.** 22 is over 21." in text(board(dm))
+    await user.send_dm("HiT")
+    await user.click(board(dm), label="Hit")
+    await user.slash("hit")
+    await user.send_dm("stand")
+    assert "= **12**\n↳ drew `3` = **15**" in text(board(dm)) and "This sitting: 1 win, 1 loss" in text(board(dm))
+    assert "(hinted)" in text((await user.slash("review")).response)
+    for word, answer in ("blackjack 101", "1 to 100"), ("hit", "no game going"), ("help", "How to play"):
+        await user.send_dm(word)
+        assert answer in text(dm.last_message)
+
+
+async def test_solo(server, rig):
+    _, room, (ann, *_), _ = server
+    rig([3, 3, 5, 6])
+    solo = (await ann.slash(room, "dice solo", goal=16)).response
+    for _ in range(4):
+        await ann.click(solo, label="Roll")
+    assert solo.ephemeral and "Exceeded goal" in text(solo)
+    assert "goal already exceeded" in (await ann.slash(room, "roll")).response.content
+    assert "0 at goal, 0 short, 1 exceeded" in text((await ann.slash(room, "stats")).response)
+
+
+async def test_settings_need_manage_server_even_if_the_command_is_shown(server):
+    env, room, (ann, bob, _), _ = server
+    env.bot.tree.get_command("settings").default_permissions = None
+    await env.bot.tree.sync()
+    assert "need Manage Server" in (await bob.slash(room, "settings", goal=5)).response.content
+    assert "Goal: **30**" in text((await ann.slash(room, "settings", goal=30, hints=False)).response)
+    assert "goal 30" in text((await bob.slash(room, "dice new")).response)
+
+
+async def test_the_leaderboard_pages_and_keeps_a_departed_players_name(server, rig):
+    env, room, (ann, *_), _ = server
+    rig([10, 11, 9, 9])
+    for n in range(11):
+        await (member := env.guild.add_member(env.create_user(f"Player{n}"))).slash(room, "blackjack", rounds=10 + n)
+    env.guild.remove_member(member)
+    page = (await ann.slash(room, "leaderboard", game="blackjack", period="week")).response
+    assert "🥇 **Player10**" in text(page) and "Ann: no games" in text(page)
+    await ann.click(page, label="Next")
+    assert "`11` **Player0**" in text(page)
+
+
+async def test_my_data(server, rig):
+    _, room, (ann, bob, _), _ = server
+    rig([10, 11, 9, 9])
+    await ann.slash(room, "blackjack")
+    await ann.slash(room, "dice new")
+    await bob.click(board(room), label="Join")
+
+    async def export():
+        return json.loads(await (await ann.slash(room, "mydata export")).response.attachments[0].read())
+
+    question = (await ann.slash(room, "mydata delete")).response
+    assert (await export())["tallies"]["blackjack"]["wins"] == 1
+    await ann.click(question, label="Confirm")
+    assert (await export())["games"] == [] and "Ann" not in text(board(room))

@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from bot.games import blackjack_odds, record
+from bot.play import moves, personal, reports, settings, store
+from bot.play.request import Refused
+from bot.play.table import House
+from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
+
+
+def test_hands_decided_on_the_deal_are_all_shown(club, rig):
+    rig([5, 5, 5, 5], first=[[11, 11, 1, 1], [10, 11, 9, 9]])
+    table = club.private(ANN, rounds=5)
+    assert [past.hand.won for past in table.past] == [False, True] and table.hand_number == 3
+    assert club.tally(ANN, "blackjack")[:3] == (1, 0, 1)
+
+
+def test_quitting_keeps_the_open_hand_and_asking_again_shows_it(club, rig):
+    rig([9, 9, 8, 8])
+    first = club.private(ANN, rounds=5)
+    assert club.move(ANN, "quit").rounds == 1 and club.private(ANN, "solo").id == first.id
+    assert club.move(ANN, "stand").phase == "over"
+
+
+def test_a_view_and_an_export_hold_no_secret(club, rig):
+    rig([2, 3, 4, 11])
+    shown, stored = club.private(ANN), club.run(store.private_of, ANN)
+    assert stored.hand.dealer == (4, 11) and shown.hand.dealer == (4,) and not shown.moves
+    assert stored.seed not in repr(shown) + json.dumps(export := club.run(personal.export, ANN))
+    assert export["tables"][0]["dealer_shows"] == 4 and not export["games"]
+
+
+@pytest.mark.parametrize(
+    ("dice", "outcome", "reason"), [([3, 3], "exact", "reached"), ([3, 4], "exceeded", "exceeded")]
+)
+def test_the_solo_refusals_outlast_the_game(club, rig, dice, outcome, reason):
+    rig(dice)
+    club.private(ANN, "solo", goal=6)
+    club.move(ANN, "roll")
+    table = club.move(ANN, "roll")
+    for button in (0, table.id):
+        with pytest.raises(Refused, match=f"goal already {reason}"):
+            club.move(ANN, "roll", table_id=button)
+    assert getattr(club.tally(ANN, "solo"), outcome) == 1 and club.tally(ANN, "solo")[:3] == (0, 0, 0)
+
+
+def test_a_command_goes_to_this_channels_competition_and_else_to_the_private_game(club):
+    solo, competition = club.private(ANN, "solo"), club.game(ANN, BOB)
+    assert club.move(ANN, "roll").id == competition.id and club.move(ANN, "roll", room=ROOM + 1).id == solo.id
+    with pytest.raises(Refused, match="no game"):
+        club.run(moves.act, club.request(ANN, room=ROOM + 1), "roll", typed=True)
+
+
+def test_a_hinted_move_is_marked_and_earns_no_accuracy(club, rig):
+    rig([2, 3, 10, 10, 4])
+    club.private(ANN)
+    club.run(moves.hint, club.request(ANN))
+    club.move(ANN, "hit")
+    club.move(ANN, "stay")
+    [(_, verdict)] = club.run(reports.last_game, ANN)
+    assert [decision.move.by for decision in verdict.decisions] == ["hint", "player"]
+    assert (verdict.graded, verdict.sound) == (1, 0) and club.tally(ANN, "blackjack").cost == verdict.cost > 0
+
+
+def test_a_hand_is_rated_against_its_own_dealer_and_counts_where_it_began(club, rig):
+    rig([10, 11, 10, 10])
+    club.run(settings.change, GUILD, House(), dealer_stands=17)
+    club.private(ANN, guild=GUILD)
+    club.private(ANN)
+    assert {row["edge"] for row in club.dump()["standings"]} == {round((1 - blackjack_odds.before_the_deal(17)) * 1e6)}
+    assert (club.tally(ANN, "blackjack").wins, club.tally(ANN, "blackjack", GUILD).wins) == (2, 1)
+
+
+def test_forgetting_leaves_no_trace_and_others_whole(club, rig):
+    rig([6, 2, 3, 4], [3])
+    club.game(ANN, BOB, goal=6)
+    for user, action in (ANN, "roll"), (BOB, "roll"), (BOB, "stand"):
+        club.move(user, action)
+    club.private(ANN, guild=GUILD, rounds=2)
+    club.move(ANN, "stay", room=0)
+    club.lobby(ANN, room=ROOM + 1)
+    club.lobby(CY, ANN, room=ROOM + 2)
+    club.seat(ANN, "leave", room=ROOM + 2)
+    club.game(ANN, BOB, CY)
+    club.move(ANN, "roll")
+    before, events = (
+        club.run(personal.export, BOB),
+        [row["id"] for row in club.dump()["events"] if row["user_id"] == ANN],
+    )
+
+    club.run(personal.forget, ANN, club.now)
+
+    everything = repr(club.dump())
+    assert not any(str(trace) in everything for trace in (ANN, ANN + 1, NAMES[ANN], *events))
+    assert club.run(personal.export, BOB) == before and len(club.dump()["games"]) == 1
+    record.verify(before["games"][0])
+    for user, action in (BOB, "roll"), (CY, "stand"), (BOB, "stand"), (CY, "stand"):
+        table = club.move(user, action)
+    assert table.dice.statuses == "LWL" and str(ANN) not in repr(club.dump())
