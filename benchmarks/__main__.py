@@ -6,6 +6,7 @@ The parts are `speed`, `requests`, `disk`, `open` and `big`; all by default. `bi
 """
 
 import asyncio
+import os
 import sys
 import tempfile
 import time
@@ -21,7 +22,7 @@ from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 from tests.standin.ratelimits import RateLimits
 
-REPEATS = 3
+REPEATS = int(os.environ.get("REPEATS", 3))
 
 
 def report(figure, ours, theirs, unit, target):

@@ -17,7 +17,7 @@ def _clone(engine, copies, **columns):
             connection.exec_driver_sql(f"CREATE TEMP TABLE model AS SELECT * FROM {name}")
             connection.exec_driver_sql(
                 f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {copies - 1}) "
-                f"INSERT INTO {name} SELECT {values} FROM copies CROSS JOIN model"
+                f"INSERT INTO {name} ({', '.join(table.c.keys())}) SELECT {values} FROM copies CROSS JOIN model"
             )
             connection.exec_driver_sql("DROP TABLE model")
 

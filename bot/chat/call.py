@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.chat import render
+from bot.chat import render, shortcuts
 from bot.play.request import Request
 from bot.screens import replies
 from bot.screens.screen import Screen
@@ -84,12 +84,13 @@ class Call:
     async def replace(self, screen: Screen) -> None:
         """Edit the message that was clicked."""
         assert self.interaction
-        arguments = render.for_edit(screen, embeds=self.can_embed)
         async with self._answering:
             if self.answered_at is None:
-                await self._first(self.interaction.response.edit_message(**arguments))
+                await self._first(
+                    shortcuts.update_message(self.interaction, render.payload(screen, embeds=self.can_embed))
+                )
             else:
-                await self.interaction.edit_original_response(**arguments)
+                await self.interaction.edit_original_response(**render.for_edit(screen, embeds=self.can_embed))
 
     async def acknowledge(self) -> None:
         """Meet Discord's three seconds, and leave the real answer for later."""

@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.chat import registration
+from bot.chat import registration, shortcuts
 from bot.chat.call import DISCORD_FAULTS, Call, describe
 from bot.chat.clock import Clock
 from bot.chat.desk import Desk
@@ -43,6 +43,7 @@ class Dicejack(commands.AutoShardedBot):
             chunk_guilds_at_startup=False,
             **shards,
         )
+        shortcuts.skip_own_boards(self)
         self.config, self.db = config, db
         self.defaults = House(round_seconds=config.round_seconds)
         self.boards = Publisher(self, db, self.spawn)

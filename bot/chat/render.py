@@ -1,30 +1,46 @@
-"""A screen as discord.py's arguments."""
+"""A screen as Discord's JSON, and that as discord.py's arguments."""
 
 import io
 from typing import Any
 
 import discord
 
-from bot.screens.screen import Screen
+from bot.screens.screen import Button, Screen
 
-_NOBODY = discord.AllowedMentions.none()
+Json = dict[str, Any]
 
 
-def for_edit(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
+def payload(screen: Screen, *, embeds: bool = True) -> Json:
     """`embeds` is whether the bot may use them here. Without, the card becomes plain text."""
-    content, embed = screen.note, None
+    content, cards = screen.note, []
     if screen.title and embeds:
-        embed = discord.Embed(title=screen.title, description=spaced(screen.body), colour=screen.colour)
+        card: Json = {"title": screen.title, "description": spaced(screen.body), "color": screen.colour}
         if screen.footer:
-            embed.set_footer(text=screen.footer)
+            card["footer"] = {"text": screen.footer}
         for file in screen.files:
             if file.alt:
-                embed.set_image(url=f"attachment://{file.name}")
+                card["image"] = {"url": f"attachment://{file.name}"}
+        cards = [card]
     elif screen.title:
         content = "\n".join(filter(None, [content, f"**{screen.title}**", screen.body, screen.footer]))
         content = content if len(content) <= 2000 else content[:1950] + "…\nTo show the rest I need Embed Links."
-    mentions = _NOBODY.merge(discord.AllowedMentions(users=[discord.Object(screen.ping)])) if screen.ping else _NOBODY
-    return {"content": content or None, "embed": embed, "view": _view(screen), "allowed_mentions": mentions}
+    return {
+        "content": content or None,
+        "embeds": cards,
+        "components": [{"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row],
+        "allowed_mentions": {"parse": []},
+    }
+
+
+def for_edit(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
+    body = payload(screen, embeds=embeds)
+    users = [discord.Object(screen.ping)] if screen.ping else False
+    return {
+        "content": body["content"],
+        "embed": discord.Embed.from_dict(body["embeds"][0]) if body["embeds"] else None,
+        "view": _Rows(body["components"]) if body["components"] else None,
+        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
+    }
 
 
 def for_send(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
@@ -39,13 +55,19 @@ def spaced(body: str) -> str:
     return body.replace("\n\n", "\n\u200b\n")
 
 
-def _view(screen: Screen) -> discord.ui.View | None:
-    if not any(screen.buttons):
-        return None
-    view = discord.ui.View(timeout=None)
-    for row, buttons in enumerate(screen.buttons):
-        for label, target, emoji, style in buttons:
-            to: dict[str, Any] = {"url" if style == "link" else "custom_id": target}
-            view.add_item(discord.ui.Button(style=discord.ButtonStyle[style], label=label, emoji=emoji, row=row, **to))
-    view.stop()  # discord.py keeps no stopped view. Clicks go to the one router in cogs/buttons.py.
-    return view
+def _button(button: Button) -> Json:
+    label, target, emoji, style = button
+    body = {"type": 2, "style": discord.ButtonStyle[style].value, "label": label}
+    return body | {"url" if style == "link" else "custom_id": target} | ({"emoji": {"name": emoji}} if emoji else {})
+
+
+class _Rows(discord.ui.View):
+    """Buttons to send and forget: discord.py keeps no stopped view, and clicks go to cogs/buttons.py."""
+
+    def __init__(self, rows: list[Json]) -> None:
+        super().__init__(timeout=None)
+        self._json = rows
+        self.stop()
+
+    def to_components(self) -> list[Json]:
+        return self._json

@@ -1,6 +1,7 @@
 """`dicejack run`: from the settings to a connected bot, and back down on a signal."""
 
 import asyncio
+import gc
 import getpass
 import logging
 import signal
@@ -16,6 +17,8 @@ from bot.chat import registration
 from bot.chat.call import DISCORD_FAULTS, describe
 from bot.chat.client import Dicejack
 from bot.config import Config
+from bot.games import dice_odds
+from bot.games.dice import DEFAULT_GOAL
 from bot.problem import Problem
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate, name_of, only_bot
@@ -98,6 +101,8 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
         from bot.chat.health import serving
 
         await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
+    dice_odds.before_the_start(dice_odds.MOST_SOLVED, DEFAULT_GOAL)  # So that the first hint is as quick as the rest.
+    gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
     try:
         await bot.start(settings.token())
     except discord.PrivilegedIntentsRequired:

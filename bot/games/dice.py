@@ -37,7 +37,7 @@ class Dice(NamedTuple):
 
     @property
     def still_in(self) -> list[int]:
-        return [n for n, seat in enumerate(self.seats) if not seat.left and seat.total <= self.goal]
+        return [n for n, seat in enumerate(self.seats) if not seat.left and sum(seat.dice) <= self.goal]
 
     @property
     def leaders(self) -> list[int]:
@@ -79,10 +79,10 @@ class Dice(NamedTuple):
         return "".join(letter if n in safe else "L" for n in range(len(self.seats)))
 
     def gap(self, seat: int) -> int:
-        return self.goal - self.seats[seat].total
+        return self.goal - sum(self.seats[seat].dice)
 
     def can_roll(self, seat: int) -> bool:
-        return not self.seats[seat].left and self.gap(seat) > 0
+        return not self.seats[seat].left and sum(self.seats[seat].dice) < self.goal
 
     def standing(self, seat: int) -> Standing:
         gap = self.gap(seat)
@@ -127,9 +127,8 @@ def play(game: Dice, seat: int, action: str, draw: Draw) -> tuple[Dice, tuple[in
 
 
 def _close_round(game: Dice) -> Dice:
-    able = [seat for n, seat in enumerate(game.seats) if game.can_roll(n)]
-    if not all(seat.move for seat in able):
+    if game.yet_to_move:
         return game
-    if not able or not game.rolled_this_round:
+    if not any(map(game.can_roll, range(len(game.seats)))) or not game.rolled_this_round:
         return game._replace(over=True)
     return game._replace(round=game.round + 1, seats=tuple(Seat(seat.dice, "", seat.left) for seat in game.seats))

@@ -1,4 +1,4 @@
-"""Exact odds of a dice position. The solver is imported on first use, which keeps NumPy out of start-up."""
+"""Exact odds of a dice position. The solver is imported on first use, so that other commands start without NumPy."""
 
 from bot.games.dice import SIDES, Dice, Standing
 

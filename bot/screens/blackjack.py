@@ -7,7 +7,7 @@ from bot.play.view import View
 from bot.screens import buttons, text
 from bot.screens.screen import BLUE, GREEN, RED, Screen
 
-IN_FULL = 5  # Of a longer run of hands decided on the deal, the first get a line each. /review has their proofs.
+IN_FULL = 4  # Of a longer run of hands decided on the deal, the first get a line each. /review has their proofs.
 
 
 def sitting(view: View) -> Screen:
@@ -66,7 +66,7 @@ def _past(past: PastHand, numbered: bool) -> str:
 
 def _brief(past: PastHand) -> str:
     hand = past.hand
-    return f"{'✅' if hand.won else '❌'} Hand {past.number}: {hand.total} against {sum(hand.dealer)}"
+    return f"{'✅' if hand.won else '❌'} Hand {past.number}: {hand.total} to {sum(hand.dealer)}"
 
 
 def _proof(past: PastHand) -> str:

@@ -1,0 +1,30 @@
+"""The only reaches into discord.py's internals. They stop it parsing a board three times for every click.
+
+Nothing else depends on them: `interaction.response.edit_message` can stand in for the one, and nothing for the other.
+"""
+
+from typing import Any
+
+import discord
+from discord.webhook.async_ import async_context
+
+
+async def update_message(interaction: discord.Interaction, body: dict[str, Any]) -> None:
+    """Answer a click with an edit, without asking for the edited message back."""
+    path = "/interactions/{webhook_id}/{webhook_token}/callback"
+    route = discord.http.Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    kind = discord.InteractionResponseType.message_update.value
+    await async_context.get().request(route, interaction._session, payload={"type": kind, "data": body})
+
+
+def skip_own_boards(client: discord.Client) -> None:
+    """Discord echoes each edit, and sends the whole board with each click. We read neither."""
+    parsers = client._connection.parsers
+    parse_interaction = parsers["INTERACTION_CREATE"]
+
+    def without_board(event: dict[str, Any]) -> None:
+        if "message" in event:
+            event = event | {"message": event["message"] | {"embeds": [], "components": []}}
+        parse_interaction(event)
+
+    parsers.update(MESSAGE_UPDATE=lambda _: None, INTERACTION_CREATE=without_board)
