@@ -20,7 +20,7 @@ NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], 
 class Croupier:
     def __init__(self, engine):
         self.engine, self.tx, self.now = engine, Transaction(engine), 1_800_000_000.0
-        self._events = itertools.count(1 << 62)
+        self.events = itertools.count(1 << 62)
 
     def __enter__(self):
         return self
@@ -39,7 +39,7 @@ class Croupier:
         return result
 
     def request(self, user, guild=GUILD, room=ROOM, **more):
-        return Request(next(self._events), user, NAMES.get(user, f"P{user}"), guild, room, self.now, **more)
+        return Request(next(self.events), user, NAMES.get(user, f"P{user}"), guild, room, self.now, **more)
 
     def shown(self, view):
         table = view.table

@@ -72,7 +72,7 @@ async def _serve(server: Server) -> None:
         env.inject_error("POST", f"/channels/{user.dm_channel.id}/messages", status=403, code=50007, times=None)
     dee = env.create_user("Dee")
     await dee.send_dm("blackjack 5")
-    threading.Thread(target=lambda: [enter.set() for _ in iter(lambda: os.read(0, 1024), b"")], daemon=True).start()
+    threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [
         (server.room, server.members, "Tap Start, or type /blackjack. To be someone else, change Viewing as.", "a DM"),
         (dee.dm_channel, [dee], "This is a DM with the bot. Type hit or stay.", "the server"),
@@ -83,6 +83,11 @@ async def _serve(server: Server) -> None:
             threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
             await _let_time_pass(env, page, until=enter)
         enter.clear()
+
+
+def _watch_keyboard(enter: threading.Event) -> None:
+    while os.read(sys.stdin.fileno(), 1024):  # Not input(): its lock would be held when the program ends.
+        enter.set()
 
 
 async def _let_time_pass(env: Any, page: Any, until: threading.Event) -> None:

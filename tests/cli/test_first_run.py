@@ -17,6 +17,7 @@ from bot.cli import demo
 from bot.cli.main import main
 from tests.process.stage import ROOT
 
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 DICEJACK = [sys.executable, "-m", "bot"]
 ENV = {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
 
@@ -53,7 +54,7 @@ def test_the_demo_names_its_install_line(monkeypatch, capsys):
 
 
 def test_the_demo_in_a_real_browser(need):
-    chromium = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    chromium = need(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium")
     with at_a_terminal("demo") as (child, read_until, type_keys), sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()

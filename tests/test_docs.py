@@ -1,0 +1,104 @@
+"""The references in the docs, held to the code."""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from discord import app_commands
+
+from bot import config
+from bot.chat.client import Dicejack
+from bot.cli.main import parser
+from bot.play import personal
+from bot.screens import words
+from tests.croupier import ANN, BOB
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def first_column(name, pattern):
+    return {found for cell in re.findall(r"(?m)^\| (.*?) \|", page(name)) for found in re.findall(pattern, cell)}
+
+
+def test_the_settings():
+    listed = dict(re.findall(r"(?m)^(?:# )?([A-Z_]+)=(.*)", page(".env.example")))
+    assert first_column("docs/hosting.md", r"`([A-Z_]+)`") == set(listed) == set(config.READERS)
+    assert config.load(environ=listed) == config.load(environ={})
+    for name, default in re.findall(r"(?m)^\| `([A-Z_]+)` \| `([^`]+)` \|", page("docs/hosting.md")):
+        assert str(getattr(config.Config(), name.lower())) == default
+
+
+async def test_the_slash_commands():
+    async with Dicejack(config.Config(), None, words=True) as bot:
+        await bot.load_cogs()
+        usages = {
+            " ".join([f"/{command.qualified_name}", *(f"[{option.name}]" for option in command.parameters)])
+            for command in bot.tree.walk_commands()
+            if isinstance(command, app_commands.Command)
+        }
+    assert first_column("docs/playing.md", r"`(/.*?)`") == usages
+
+
+def test_the_typed_words():
+    for place, known in (("a channel with a game", words.IN_CHANNELS), ("DMs", [*words.IN_DMS, "blackjack"])):
+        row = re.search(rf"(?m)^\| {place} \|.*", page("docs/playing.md"))[0]
+        assert set(re.findall(r"`(\w+)`", row)) == set(known)
+
+
+def usages(command):
+    parts = [command.prog]
+    for action in command._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            return set().union(*map(usages, action.choices.values()))
+        if not action.option_strings:
+            forms = {None: "{}", "?": "[{}]", "*": "[{}…]", "+": "{}…"}
+            parts.append(forms[action.nargs].format(action.metavar))
+        elif action.dest not in ("help", "env_file"):
+            parts.append(f"[{action.option_strings[0]}]")
+    return {" ".join(parts)}
+
+
+def test_the_command_line():
+    assert first_column("docs/hosting.md", r"`(dicejack .*?)`") == usages(parser())
+
+
+def test_the_scheme_of_the_draws_needs_only_the_standard_library(club):
+    club.game(ANN, BOB, computers=2, goal=100)
+    club.move(ANN, "auto")
+    club.move(BOB, "auto")
+    sitting = club.private(ANN, rounds=20)
+    while sitting.open:
+        sitting = club.move(ANN, "hit")
+    export = club.run(personal.export, ANN)
+
+    def check(document):
+        Path("dicejack-record.json").write_text(json.dumps(document))
+        scheme = re.search(r"(?s)```python\n(.*?)```", page("docs/fairness.md"))[1]
+        return subprocess.run([sys.executable, "-I", "-S", "-c", scheme], capture_output=True, text=True)
+
+    assert check(export).stdout.count("Every draw follows") == 21
+    game = export["games"][0]
+    assert check(game).returncode == 0
+    game["moves"][0]["draws"][0] = game["moves"][0]["draws"][0] % 6 + 1
+    assert "AssertionError" in check(game).stderr
+
+
+@pytest.mark.parametrize("file", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda file: file.name)
+def test_links_and_paths_lead_somewhere(file):
+    text = file.read_text("utf-8")
+    for target, anchor in re.findall(r'(?:\]\(|src=")(?!https)([^)#"]*)#?([^)"]*)', text):
+        linked = file.parent / (target or file.name)
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+    paths = re.findall(r"`((?:bot|cogs|tests|scripts|deploy|benchmarks)/[\w./]*)`", text)
+    assert [path for path in paths if not (ROOT / path).exists()] == []
