@@ -21,8 +21,10 @@ _SHUT_OUT = (50007, 50278, 160005)  # Closed DMs and locked threads do not alway
 
 
 def unreachable(fault: Exception) -> bool:
-    """Whether trying again is pointless."""
-    return isinstance(fault, discord.HTTPException) and (fault.status in (403, 404) or fault.code in _SHUT_OUT)
+    """Whether the channel is lost to us, and not just one message in it."""
+    if not isinstance(fault, discord.HTTPException) or fault.code in _POST_INSTEAD:
+        return False
+    return fault.status in (403, 404) or fault.code in _SHUT_OUT
 
 
 class Drawing:
@@ -69,9 +71,11 @@ class Drawing:
         await self.post(screen, self.board.channel_id)
 
     async def post(self, screen: Screen, channel_id: int) -> None:
-        message = await self._send(channel_id, screen, f"board {self.board.posts}")
+        posts = self.board.posts
+        message = await self._send(channel_id, screen, f"board {posts}")
         self._move(channel_id, message.id)
-        # The nonce may have brought back an earlier attempt, with an earlier state.
+        # The nonce is spent even if it brought back an earlier attempt, which may be stale or since deleted.
+        self.board = self.board._replace(posts=posts + 1)
         if [(embed.description or "").split() for embed in message.embeds] != [render.spaced(screen.body).split()]:
             await message.edit(**render.for_edit(screen))
 

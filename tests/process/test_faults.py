@@ -156,6 +156,18 @@ async def test_a_deleted_board_is_replaced_once(stage):
     assert stage.table().dice.seats[0].dice
 
 
+async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stage):
+    """Posting again with the same nonce brings back the deleted message."""
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
+    fake.fail_next("POST /channels", 503, applied=True)
+    await fake.delete_message(board)
+    await fake.until(lambda: boards(stage.room))
+    await fake.delete_message(boards(stage.room)[0])
+    await fake.say(stage.ann, stage.room, "roll")
+    await fake.until(lambda: "ann rolled" in latest(stage.room))
+    assert [board.id for board in boards(stage.room)] == [stage.table().board.message_id]
+
+
 @pytest.mark.parametrize("while_down", [False, True])
 async def test_a_game_is_released_when_its_channel_thread_or_server_goes(stage, while_down):
     fake, other = stage.fake, stage.fake.add_guild()
