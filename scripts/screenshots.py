@@ -55,7 +55,7 @@ async def shoot(folder):
                 await env.advance_time(1)
                 await user.click(board(user.dm_channel), label="Hit" if total < 15 else "Stay")
 
-        for game in range(10):
+        for game in range(12):
             await ann.slash(room, "dice new", computers=1)
             await bob.click(board(room), label="Join")
             await cy.click(board(room), label="Join")
