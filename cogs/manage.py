@@ -29,8 +29,8 @@ class Manage(commands.Cog):
         hints="Whether hints are allowed in competitions",
     )
     @app_commands.default_permissions(manage_guild=True)
-    @app_commands.guild_only()
-    @app_commands.guild_install()
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
     async def settings_command(
         self,
         interaction: Interaction,

@@ -30,8 +30,8 @@ class Reports(commands.Cog):
     @app_commands.command(description="This server's best players")
     @app_commands.describe(game="Dice unless you choose", period="All time unless you choose")
     @app_commands.choices(period=[app_commands.Choice(name=name, value=key) for key, name in stats.PERIODS.items()])
-    @app_commands.guild_only()
-    @app_commands.guild_install()
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
     async def leaderboard(
         self, interaction: Interaction, game: Literal["dice", "blackjack"] = "dice", period: str = "all"
     ) -> None:

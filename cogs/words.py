@@ -4,6 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat import actions
+from bot.chat.call import server_of
 from bot.chat.client import Dicejack
 from bot.screens import replies, words
 
@@ -17,10 +18,10 @@ class Words(commands.Cog):
         bot, serve = self.bot, self.bot.desk.serve
         if message.author.bot or message.is_system() or not bot.user:
             return
-        text = words.without_mention(message.content, bot.user.id)
-        match word := words.parse(text, in_dm=not message.guild):
+        text, in_dm = words.without_mention(message.content, bot.user.id), not server_of(message)
+        match word := words.parse(text, in_dm=in_dm):
             case None:
-                if not message.guild:
+                if in_dm:
                     await serve(message, actions.show_board, bot, replies.invalid(text))
             case ("join" | "start", _):
                 await serve(message, actions.seat, bot, word.action)

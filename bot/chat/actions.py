@@ -8,10 +8,13 @@ import discord
 
 from bot.chat.call import DISCORD_FAULTS, Call, now
 from bot.chat.client import Dicejack
+from bot.games import dice_odds
 from bot.games.blackjack import ROUNDS
+from bot.games.dice import DEFAULT_GOAL
 from bot.play import lobby, moves, opening, reports, settings
 from bot.play.request import Refused
-from bot.play.table import Kind
+from bot.play.table import Kind, Table
+from bot.play.view import View
 from bot.screens import dice, hints, pages, replies, stats
 from bot.screens import review as reviews
 from bot.screens.screen import Screen
@@ -37,7 +40,7 @@ async def move(call: Call, bot: Dicejack, action: str) -> None:
         await bot.boards.show(moved.view, call, anew=None if call.clicked else call.private_place, note=note)
     elif typed or call.clicked:
         await bot.boards.show(moved.view, call)
-        if action == "auto":
+        if action == "auto" and table.open:
             await call.say(dice.your_move(moved))
     else:
         await asyncio.gather(bot.boards.show(moved.view), call.say(dice.your_move(moved)))
@@ -48,6 +51,7 @@ async def seat(call: Call, bot: Dicejack, action: str) -> None:
     if call.guest:
         raise Refused("needs server")
     view = await bot.db.write(lobby.act, call.request, action)
+    _prepare_odds(bot, view.table)
     if call.interaction and not call.clicked:
         await asyncio.gather(bot.boards.show(view), call.say(replies.DONE.get(action) or dice.left(view.table)))
     else:
@@ -56,7 +60,9 @@ async def seat(call: Call, bot: Dicejack, action: str) -> None:
 
 async def open_competition(call: Call, /, bot: Dicejack, **options: Any) -> None:
     if await _can_host(call):
-        await _present(call, bot, await bot.db.write(opening.competition, call.request, bot.defaults, **options))
+        opened = await bot.db.write(opening.competition, call.request, bot.defaults, **options)
+        _prepare_odds(bot, opened.view.table)
+        await _present(call, bot, opened.view, _note(opened))
 
 
 async def open_private(call: Call, bot: Dicejack, kind: Kind, rounds: int = 1, goal: int | None = None) -> None:
@@ -70,12 +76,12 @@ async def open_private(call: Call, bot: Dicejack, kind: Kind, rounds: int = 1, g
             place = 0
     opened = await bot.db.write(opening.private, call.request, bot.defaults, kind, place, rounds, goal=goal)
     if not to_dm:
-        await _present(call, bot, opened)
+        await _present(call, bot, opened.view, _note(opened))
     elif place and (await bot.boards.show(opened.view, anew=place, note=_note(opened))).channel_id:
         await call.say(replies.in_your_dms(place))
     else:
         view = await bot.db.write(moves.look, call.request._replace(table_id=opened.view.table.id))
-        await bot.boards.show(view, call, anew=0, note=replies.DMS_CLOSED)
+        await bot.boards.show(view, call, anew=0, note=f"{replies.DMS_CLOSED} {_note(opened)}".strip())
 
 
 async def play_again(call: Call, bot: Dicejack) -> None:
@@ -83,20 +89,20 @@ async def play_again(call: Call, bot: Dicejack) -> None:
     if private or await _can_host(call):
         opened = await bot.db.write(opening.again, call.request, bot.defaults, call.private_place)
         if opened.new or private:
-            await _present(call, bot, opened)
+            await _present(call, bot, opened.view, _note(opened))
         else:
             await asyncio.gather(bot.boards.show(opened.view), call.say(replies.DONE["join"]))
 
 
 async def show_board(call: Call, bot: Dicejack, note: str = "") -> None:
-    await _present(call, bot, opening.Opened(await bot.db.write(moves.look, call.request), new=True), note)
+    await _present(call, bot, await bot.db.write(moves.look, call.request), note)
 
 
 async def hint(call: Call, bot: Dicejack) -> None:
     view, seat, *_ = await bot.db.write(moves.hint, call.request)
     assert view.table.game
     if view.table.private:
-        await bot.boards.mend_ephemeral(view, call)
+        await bot.boards.mend(view, call)
     elif view.table.behind:
         bot.spawn(bot.boards.refresh(view.table.id))
     await call.say(Screen(f"💡 {await asyncio.to_thread(hints.hint, view.table.game, seat)}"))
@@ -124,11 +130,15 @@ def _note(opened: opening.Opened) -> str:
     return "" if opened.new else replies.ALREADY_OPEN
 
 
-async def _present(call: Call, bot: Dicejack, opened: opening.Opened, note: str = "") -> None:
+async def _present(call: Call, bot: Dicejack, view: View, note: str) -> None:
     """Answer with a new board."""
-    table = opened.view.table
-    place = call.private_place if table.private else table.place
-    await bot.boards.show(opened.view, call, anew=place, note=note or _note(opened))
+    await bot.boards.show(view, call, anew=call.private_place if view.table.private else view.table.place, note=note)
+
+
+def _prepare_odds(bot: Dicejack, table: Table) -> None:
+    """Three seats and a high goal take seconds to solve. Better now than in a move, with others waiting behind it."""
+    if table.phase == "lobby" and len(table.players) == dice_odds.MOST_SOLVED and table.house.goal > DEFAULT_GOAL:
+        bot.spawn(asyncio.to_thread(dice_odds.before_the_start, len(table.players), table.house.goal))
 
 
 async def _can_host(call: Call) -> bool:

@@ -30,6 +30,11 @@ def describe(fault: Exception) -> str:
     )
 
 
+def server_of(message: discord.Message) -> int:
+    """0 for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
+    return message.guild.id if message.guild else getattr(message.channel, "guild_id", None) or 0
+
+
 class Call:
     def __init__(self, source: discord.Interaction | discord.Message) -> None:
         self.source = source
@@ -38,7 +43,7 @@ class Call:
         self._answering = asyncio.Lock()
         if isinstance(source, discord.Message):
             self.interaction, self.clicked, self.user = None, None, source.author
-            guild_id, channel_id = source.guild.id if source.guild else 0, source.channel.id
+            guild_id, channel_id = server_of(source), source.channel.id
             self.in_dm, self.guest, moderator = not guild_id, False, False
             self.can_embed = self.can_attach = True
         else:

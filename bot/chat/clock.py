@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import discord
 from discord.ext import tasks
 
+from bot.chat import shortcuts
 from bot.chat.call import now
 from bot.play import store, upkeep
 from bot.storage import tables
@@ -32,6 +33,7 @@ class Clock:
         self._interrupted: dict[int, bool] = {}  # Shards whose clocks must restart, and whether they missed events.
         self._heard_from: dict[int, int] = {}  # Tables from this id on were opened after the interruption.
         self._resuming: dict[int, int] = {}
+        self._silent_since: dict[int, float] = {}
         self._tending: set[int] = set()
         self._turns = asyncio.Semaphore(AT_ONCE)
         self._trouble = ""
@@ -72,7 +74,9 @@ class Clock:
             self._trouble = str(error)
             return
         running = {shard for shard in self.connected if not self._resuming.get(shard)}
-        for table_id in self._ours(due, running):
+        waiting = running & {self._bot.shard_of(guild_id) for _, guild_id in due}
+        self._silent_since = {shard: self._silent_since.get(shard, now()) for shard in waiting}
+        for table_id in self._ours(due, {shard for shard in waiting if await self._hears(shard)}):
             self._tend(table_id, self._time_out(table_id))
         for table_id in self._ours(behind, running):
             if not self._bot.boards.in_hand(table_id):
@@ -80,6 +84,16 @@ class Clock:
         if now() - self._last_pruned > 60:
             self._last_pruned = now()
             db.write_soon(tables.prune_events, discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT))
+
+    async def _hears(self, shard: int) -> bool:
+        """Players who cannot be heard have not missed their deadline."""
+        since = self._silent_since.get(shard, now())
+        if not await shortcuts.hears(self._bot, shard):
+            return False
+        self._silent_since.pop(shard, None)
+        if now() - since > GRACE:
+            self._interrupt(shard, deaf=False)
+        return shard not in self._interrupted
 
     def _interrupt(self, shard: int, deaf: bool) -> None:
         self._interrupted[shard] = deaf or self._interrupted.get(shard, False)

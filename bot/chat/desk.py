@@ -25,7 +25,7 @@ QUIET = 3  # Seconds between refusals of typed words in a channel, which share i
 
 
 class Desk:
-    def __init__(self, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, None]], object]) -> None:
+    def __init__(self, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, Any]], object]) -> None:
         self.flood = Flood()
         self.open = True
         self.serving = 0
@@ -90,14 +90,15 @@ class Desk:
 
     async def _refuse(self, call: Call, refused: Refused) -> None:
         view, reason, typed = refused.view, refused.reason, not call.interaction
-        theirs = view is not None and view.table.private and view.table.place == call.user.id
-        if view and theirs:
-            await self._boards.mend_ephemeral(view, call)
+        # The board comes first: by the time an answer has gone out, this view may be stale.
+        if view and not view.table.private and view.table.behind:
+            self._spawn(self._boards.show(view))
+        elif view and view.table.private and view.table.place == call.user.id:
+            if reason == "unseen" and view.table.board.scene != view.table.scene:
+                await self._boards.show(view, call, anew=call.private_place)
+            else:
+                await self._boards.mend(view, call)
         if typed and call.in_dm and reason == "no game":
             await call.say(replies.NO_GAME_IN_DM)
         elif not typed or reason not in ("duplicate", "no game", "no competition", "not seated"):
             await self._apologise(call, replies.refusal(refused))
-        if view and theirs and reason == "unseen" and view.table.board.scene != view.table.scene:
-            await self._boards.show(view, call, anew=call.private_place)
-        elif view and view.table.behind and not view.table.private:
-            await self._boards.show(view)

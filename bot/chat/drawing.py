@@ -21,8 +21,8 @@ _SHUT_OUT = (50007, 50278, 160005)  # Closed DMs and locked threads do not alway
 
 
 def unreachable(fault: Exception) -> bool:
-    """Whether the channel is lost to us, and not just one message in it."""
-    if not isinstance(fault, discord.HTTPException) or fault.code in _POST_INSTEAD:
+    """Whether Discord says that the channel is lost to us, and not just one message. A proxy's error has no code."""
+    if not isinstance(fault, discord.HTTPException) or not fault.code or fault.code in _POST_INSTEAD:
         return False
     return fault.status in (403, 404) or fault.code in _SHUT_OUT
 

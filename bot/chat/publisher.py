@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 GATHER = 0.25  # Seconds that a busy competition waits between draws, so that more moves share one.
 LONGEST_BACKOFF = 60
+LATE = 0.25  # The part of its time that a round or turn may take to appear, before its clock starts again.
 
 
 class Publisher:
@@ -68,10 +69,10 @@ class Publisher:
             if not drawing.callers:
                 del self._drawings[table.id]
 
-    async def mend_ephemeral(self, view: View, call: Call) -> None:
-        """Only a click can reach an ephemeral board, so any click on a stale one redraws it."""
+    async def mend(self, view: View, call: Call) -> None:
+        """Only a click can reach an ephemeral board, or one in a closed DM. So a click on a stale one redraws it."""
         stale = call.request.step != view.table.step or not view.table.open
-        if stale and call.clicked and call.clicked.flags.ephemeral:
+        if stale and call.clicked and (call.clicked.flags.ephemeral or not view.table.board.channel_id):
             await self.show(view, call, lost=True)
 
     async def settled(self, table_id: int) -> None:
@@ -135,7 +136,12 @@ class Publisher:
         if drawing.drawn < table.version and (table.version == 1 or not table.open):
             log.info("Table %d (%s): %s", table.id, table.kind, table.phase)
         drawing.drawn = table.version
-        self._db.write_soon(store.drawn, table.id, drawing.board, table.version, now())
+        new_turn = (drawing.board.scene, drawing.board.turn) != (stored.scene, stored.turn)
+        since = table.behind or began
+        late = new_turn and table.deadline and now() - since > LATE * (table.deadline - since)
+        self._db.write_soon(store.drawn, table.id, drawing.board, 0 if late else table.version, now())
+        if late:
+            self._spawn(self.catch_up(table.id))
 
     async def _draw_in_channel(self, drawing: Drawing, screen: Screen, anew: int | None) -> None:
         private, channel_id = drawing.view.table.private, drawing.board.channel_id

@@ -1,11 +1,15 @@
-"""The only reaches into discord.py's internals. They stop it parsing a board three times for every click.
+"""The only reaches into discord.py's internals.
 
-Nothing else depends on them: `interaction.response.edit_message` can stand in for the one, and nothing for the other.
+The first two stop it parsing a board three times for every click. `interaction.response.edit_message` can stand in
+for the one, and nothing for the other.
 """
 
+import time
+from contextlib import suppress
 from typing import Any
 
 import discord
+from discord.gateway import DiscordWebSocket
 from discord.webhook.async_ import async_context
 
 
@@ -28,3 +32,20 @@ def skip_own_boards(client: discord.Client) -> None:
         parse_interaction(event)
 
     parsers.update(MESSAGE_UPDATE=lambda _: None, INTERACTION_CREATE=without_board)
+
+
+async def hears(client: discord.AutoShardedClient, shard: int) -> bool:
+    """Whether a shard has just heard from Discord. If not, it asks for a sign of life.
+
+    discord.py takes a minute to notice a dead connection, which is longer than a round.
+    """
+    socket = client._get_websocket(shard_id=shard)
+    if not isinstance(socket, DiscordWebSocket):  # The demo has no connection to lose.
+        return True
+    if not (pulse := socket._keep_alive):
+        return False
+    if time.perf_counter() - pulse._last_recv < 1.5:
+        return True
+    with suppress(OSError, discord.ConnectionClosed):
+        await socket.send_heartbeat(pulse.beat())
+    return False

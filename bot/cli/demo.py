@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import discord
 
+from bot.chat.call import now
 from bot.chat.client import Dicejack
 from bot.config import Config
 from bot.problem import Problem
@@ -23,6 +24,10 @@ from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 
 PEOPLE = ("Ann", "Bob", "Cy")
+IN_THE_SERVER = """This is a server. Tap the buttons or type the words; to be someone else, change Viewing as.
+For a command, type / and pick it, fill in any options, and Send. Ann is the admin.
+DMs are closed here, so blackjack is played on the spot. If an answer seems missing, scroll down."""
+IN_A_DM = "This is Dee's DM with the bot. Type hit or stay."
 
 
 class Server(NamedTuple):
@@ -74,12 +79,13 @@ async def _serve(server: Server) -> None:
     await dee.send_dm("blackjack 5")
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [
-        (server.room, server.members, "Tap Start, or type /blackjack. To be someone else, change Viewing as.", "a DM"),
-        (dee.dm_channel, [dee], "This is a DM with the bot. Type hit or stay.", "the server"),
+        (server.room, server.members, IN_THE_SERVER, "a DM"),
+        (dee.dm_channel, [dee], IN_A_DM, "the server"),
     ]
     for channel, viewers, advice, other in cycle(pages):
         async with env.preview(channel, viewers=viewers, layout="channel") as page:
-            print(f"Open {page.url}\n{advice}\nPress Enter here to switch to {other}, or Ctrl-C to end.", flush=True)
+            print(f"\nOpen {page.url}\n{advice}")
+            print(f"Press Enter here to leave that page for {other} in a new tab, or Ctrl-C to end.", flush=True)
             threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
             await _let_time_pass(env, page, until=enter)
         enter.clear()
@@ -98,6 +104,7 @@ async def _let_time_pass(env: Any, page: Any, until: threading.Event) -> None:
         with suppress(SetupError):  # The visitor's click is being played.
             requests = len(env.http_requests)
             await env.advance_time(1)
+            page.capture_time = discord.utils.utcnow()  # What its countdowns count from.
             if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.
                 await page.refresh()
 
@@ -123,10 +130,15 @@ async def _play(server: Server) -> None:
         await env.advance_time(1)
         total = re.search(r"(\d+)\*\*\n\*\*Hit or stay", _print_board(user.dm_channel))
         word = "" if not total else "hit" if int(total[1]) < 17 else "stay"
+    print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
+
+
+def _countdown(timestamp: re.Match[str]) -> str:
+    return f"in {int(timestamp[1]) - now():.0f} seconds"
 
 
 def _print_board(channel: Any) -> str:
     embed = next(message.embeds[0] for message in reversed(channel.history()) if message.embeds)
-    plain = re.sub(r"<t:\d+:R>", "(countdown)", re.sub(r"\*\*|`|\u200b|^\*|\*$", "", embed.description))
+    plain = re.sub(r"<t:(\d+):R>", _countdown, re.sub(r"[*`\u200b]", "", embed.description))
     print("".join(f"  │ {line}\n" for line in [embed.title, *plain.splitlines()]))
     return str(embed.description)

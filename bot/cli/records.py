@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from bot import config
 from bot.play import personal
+from bot.storage import tables
 from bot.storage.copy import copy
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate, must_exist, name_of
@@ -41,8 +42,10 @@ def export(args: Namespace) -> None:
 def forget(args: Namespace) -> None:
     async def run() -> None:
         async with _database(args) as db:
+            known = await db.read(tables.of_person, args.user_id, 1)
             await db.write(personal.forget, args.user_id, time.time())
-        print(f"Nothing is stored about {args.user_id} any more.")
+        who = args.user_id
+        print(f"Deleted everything stored about {who}." if known else f"No game of {who} was stored. Check the id.")
 
     asyncio.run(run())
 

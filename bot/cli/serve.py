@@ -29,7 +29,7 @@ NO_TOKEN = 3  # Tells scripts/run to go on to the demo.
 
 
 def has_token(args: Namespace) -> int:
-    settings = with_token(args)
+    settings = with_token(args, otherwise="to try the demo")
     if settings.discord_token:
         return 0
     for warning in settings.warnings:
@@ -39,13 +39,13 @@ def has_token(args: Namespace) -> int:
     return NO_TOKEN
 
 
-def with_token(args: Namespace) -> Config:
+def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
     """The settings. Someone at a terminal with no token is offered the chance to give one."""
     settings = config.load(args.env_file)
     if not settings.discord_token and sys.stdin.isatty() and sys.stdout.isatty():
         print(f"Dicejack needs a bot token to connect. {config.GET_A_TOKEN}.")
         with suppress(EOFError):
-            if token := getpass.getpass("Paste it here (it stays hidden), or press Enter to skip: ").strip():
+            if token := getpass.getpass(f"Paste it here (it stays hidden), or press Enter {otherwise}: ").strip():
                 config.save_token(settings.file, token)
                 print(f"Saved in {settings.file}.")
                 return config.load(args.env_file)

@@ -60,14 +60,17 @@ def play_dice(args: Namespace) -> None:
     names = [printable(seat) + (f" {n}" if seats.count(seat) > 1 else "") for n, seat in enumerate(seats, 1)]
     advisers = [advice.ADVISERS.get(seat.lower()) for seat in seats]
     game, draw = dice.start(len(seats), args.goal, "seats"), _source(args)
-    print(f"Get as close to {game.goal} as you can without passing it. Type roll, stand or hint.")
+    print(f"Get as close to {game.goal} as you can without passing it. Type roll, stand, hint or quit.")
+    if len(seats) > 1:
+        print("After each round, a letter and a total for each seat: A is active, W has won, L has lost.")
     while not game.over:
         seat, this_round = game.to_move[0], game.round
         adviser = advisers[seat]
         action = advice.move(adviser, game, seat) if adviser else _choose(game, seat, names[seat])
         game, drawn = dice.play(game, seat, action, draw)
         total = f"{game.totals[seat]}" + (f", {game.standing(seat)}" if game.gap(seat) <= 0 else "")
-        print(f"{names[seat]} rolled a {drawn[0]}: {total}" if drawn else f"{names[seat]} stood on {total}")
+        deed = f"rolled a {drawn[0]}:" if drawn else "stood on" if action == "stand" else "left the game on"
+        print(f"{names[seat]} {deed} {total}")
         if len(seats) > 1 and (game.over or game.round > this_round):
             print(f"After round {this_round}: {game.statuses} ({' '.join(map(str, game.totals))})\n")
     result: dict[str, object] = {"totals": game.totals}
@@ -107,6 +110,7 @@ def play_blackjack(args: Namespace) -> None:
     rounds, played, wins = words.rounds(args.rounds), 0, 0
     if rounds not in blackjack.ROUNDS:
         raise Problem(f"ROUNDS goes from {blackjack.ROUNDS[0]} to {blackjack.ROUNDS[-1]}.")
+    print("Beat the dealer without going over. Type hit, stay, hint or quit.\n")
     while played < rounds:
         played += 1
         draw = _source(args, played)

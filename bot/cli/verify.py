@@ -32,6 +32,8 @@ def verify(args: Namespace) -> None:
     if mismatches:
         raise Problem("\n".join(mismatches))
     print(f"Verified {count(len(games), 'game')}: every hash, draw and result follows from its seed.")
+    if len(games) == 1:
+        print(f"Compare its hash with the one that the board showed at the start: {games[0]['hash']}")
 
 
 def _tallies_hold(export: dict[str, Any]) -> bool:

@@ -4,7 +4,9 @@ A position is each player's gap to the goal, so one table serves every goal up t
 the sum of the gaps, so all positions with the same sum are solved at once from those with smaller sums.
 """
 
+from collections import defaultdict
 from functools import cache
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,8 +71,11 @@ class Solution:
 
 
 _solved = cache(Solution)
+_solving = defaultdict[tuple[int, int], Lock](Lock)  # Threads that want the same table build it once.
 
 
 def solution(players: int, gap: int) -> Solution:
     """Three sizes keep the usual goal quick and the cache bounded: 76 MB for the largest table."""
-    return _solved(players, next(reach for reach in (25, 50, 100) if gap <= reach))
+    size = players, next(reach for reach in (25, 50, 100) if gap <= reach)
+    with _solving[size]:
+        return _solved(*size)

@@ -1,7 +1,7 @@
 """A finished game's record, which knows seats and no people, and its replay from the seed."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from bot.games import blackjack, dice
 from bot.games.blackjack import Hand
@@ -10,6 +10,7 @@ from bot.games.dice import Dice
 from bot.games.errors import IllegalMove
 
 FORMAT = 1
+MAKERS = ("player", "hint", "auto", "computer", "timeout", "dealer")
 
 Game = Dice | Hand
 Record = dict[str, Any]
@@ -19,7 +20,7 @@ class Move(NamedTuple):
     seat: int
     action: str
     draws: tuple[int, ...]
-    by: str = "player"  # Or "hint", "auto", "computer", "timeout", "dealer".
+    by: str = "player"
 
 
 class Mismatch(Exception):
@@ -63,6 +64,8 @@ def opening(record: Record) -> Game:
         if record["dealer_stands"] not in blackjack.DEALER_STANDS:
             raise ValueError("the dealer stands at 12 to 21")
         return Hand(record["dealer_stands"])
+    if record["order"] not in get_args(dice.Order):
+        raise ValueError("the order is free or seats")
     return dice.start(record["seats"], record["goal"], record["order"])
 
 
@@ -77,6 +80,8 @@ def replay(record: Record) -> Iterator[tuple[Game, Move]]:
         move = Move(entry["seat"], entry["action"], tuple(entry["draws"]), entry["by"])
         if move.seat not in range(record.get("seats", 1)):
             raise Mismatch(f"move {number} is by a seat that does not exist")
+        if move.by not in MAKERS:
+            raise Mismatch(f"move {number} is by none of {', '.join(MAKERS)}")
         try:
             after, drawn = play(game, move.seat, move.action, draw)
         except IllegalMove as reason:

@@ -53,7 +53,7 @@ def _objection(table: Table, request: Request, seat: int | None, action: str) ->
         return "not seated"
     # The lobby's Leave button must not cost a game that began a moment before the click.
     if started and (action != "leave" or request.table_id):
-        return "already started"
+        return "too late" if seat is None else "already started"
     if action in ("join", "computer") and len(table.players) == dice.MOST_SEATS:
         return "table full"
     if action == "computer" and request.step != table.step:

@@ -74,7 +74,7 @@ def _apply(tx: Transaction, table: Table, seat: int, action: str, request: Reque
         if seat not in table.dice.still_in:
             raise IllegalMove("already out")
         with turns.playing(tx, table, now):
-            player.auto, player.away = not player.auto, False
+            player.auto, player.away = not request.step >> seat & 1, False
         return ()
     if request.table_id and request.step != table.step:
         raise IllegalMove("old button")
@@ -129,6 +129,8 @@ def hint(tx: Transaction, request: Request) -> Moved:
 
 
 def look(tx: Transaction, request: Request) -> View:
+    """Saved as a change, so that after a crash the new board and the old are sorted out."""
     table = find(tx, request)
-    seat = table.seat_of(request.user_id)
-    return view(table) if seat is None else _welcome_back(tx, table, seat, request.now)
+    if (seat := table.seat_of(request.user_id)) is not None:
+        table.players[seat].away = False
+    return store.save(tx, table, request.now)

@@ -1,4 +1,4 @@
-"""Opening a table. If one is open already, these return that one."""
+"""Opening a table. If one is open already, these return that one, marked for a redraw."""
 
 from typing import Any, NamedTuple
 
@@ -6,7 +6,7 @@ from bot.games import chance, dice
 from bot.play import lobby, settings, store, turns
 from bot.play.request import Refused, Request
 from bot.play.table import Board, House, Kind, Player, Table
-from bot.play.view import View, view
+from bot.play.view import View
 from bot.storage import results, tables
 from bot.storage.results import Tally
 from bot.storage.transaction import Transaction
@@ -20,7 +20,7 @@ class Opened(NamedTuple):
 def competition(tx: Transaction, /, request: Request, defaults: House, computers: int = 0, **rules: Any) -> Opened:
     store.claim(tx, request)
     if table := store.in_channel(tx, request.channel_id):
-        return Opened(view(table), new=False)
+        return Opened(store.save(tx, table, request.now), new=False)
     table = _table(tx, request, "dice", defaults, rules, request.channel_id)
     table.phase = "lobby"
     for _ in range(min(computers, dice.MOST_SEATS - 1)):
@@ -35,7 +35,7 @@ def private(
     """`dm_id` is where the board is to go, or 0 for an ephemeral one."""
     store.claim(tx, request)
     if table := store.private_of(tx, request.user_id):
-        return Opened(view(table), new=False)
+        return Opened(store.save(tx, table, request.now), new=False)
     table = _table(tx, request, kind, defaults, rules, dm_id)
     if kind == "solo":
         table.game = dice.start(1, table.house.goal)
@@ -54,7 +54,6 @@ def again(tx: Transaction, request: Request, defaults: House, dm_id: int) -> Ope
     if not old or (old.private and old.place != request.user_id):
         raise Refused("gone")
     if old.private:
-        request = request._replace(guild_id=old.guild_id)
         return private(tx, request, defaults, old.kind, dm_id, old.rounds, goal=old.house.goal)
     if store.in_channel(tx, request.channel_id):
         return Opened(lobby.act(tx, request._replace(table_id=0), "join"), new=False)
@@ -68,6 +67,6 @@ def _table(tx: Transaction, request: Request, kind: Kind, defaults: House, rules
     players = [Player(request.name, request.user_id)]
     table = Table(store.new_id(), kind, request.guild_id, place, house, players, Board(channel_id))
     if kind != "blackjack":  # There, each hand has its own.
-        table.game_id, table.seed = table.id, chance.new_seed()
+        table.seed = chance.new_seed()
     tables.sit(tx, request.user_id, table.id)
     return table

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from bot.games import record
 from bot.games.dice import SIDES, Dice
 from bot.games.review import WIN, Review, review
+from bot.play import store
 from bot.play.table import Table
 from bot.storage import results, standings
 from bot.storage.results import Result, Tally
@@ -20,13 +21,14 @@ def periods(now: float) -> dict[str, str]:
 def score(tx: Transaction, table: Table, now: float) -> None:
     assert table.game
     finished = record.make(table.game, table.seed, table.moves)
-    results.add_game(tx, table.game_id, finished)
+    game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
+    results.add_game(tx, game_id, finished)
     for seat, verdict in review(finished, table.people).items():
         player = table.players[seat]
         if player.user_id is None:
             continue
         share, expected = verdict.share, verdict.expected
-        result = Result(table.game_id, table.kind, table.id, table.guild_id, seat, int(now), share, expected)
+        result = Result(game_id, table.kind, table.id, table.guild_id, seat, int(now), share, expected)
         player.wins, player.losses = results.add_result(tx, player.user_id, result, _gain(table, seat, verdict))
         if table.guild_id and table.kind != "solo":
             edge = _edge_over_people(table, seat) if table.kind == "dice" else share - expected

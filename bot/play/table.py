@@ -65,7 +65,6 @@ class Table:
     board: Board
     seed: str = ""
     phase: Phase = "playing"
-    game_id: int = 0
     game: Game | None = None
     moves: list[Move] = field(default_factory=list)
     rounds: int = 1  # From here to `past`: a sitting of blackjack.
@@ -109,6 +108,11 @@ class Table:
         if isinstance(self.game, Hand):
             return self.hand_number * 100 + len(self.game.cards)
         return self.game.round if self.game else len(self.players) - len(self.people)
+
+    @property
+    def autos(self) -> int:
+        """The Auto button's step, a bit for each seat. A click flips what its board showed, so two clicks are one."""
+        return sum(player.auto << seat for seat, player in enumerate(self.players))
 
     @property
     def scene(self) -> int:

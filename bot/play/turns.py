@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.games import advice, chance, record
+from bot.games import chance, record
 from bot.games.blackjack import Hand
-from bot.games.dice import Dice
 from bot.games.record import Move
-from bot.play import scoring, store
+from bot.play import automatic, scoring
 from bot.play.table import LONG_WAIT, PastHand, Table
 from bot.storage.transaction import Transaction
 
@@ -22,7 +21,7 @@ def move(table: Table, seat: int, action: str, by: str = "player") -> None:
 
 
 def deal(table: Table) -> None:
-    table.game_id, table.seed, table.moves = store.new_id(), chance.new_seed(), []
+    table.seed, table.moves = chance.new_seed(), []
     table.game = Hand(table.house.dealer_stands)
     table.hand_number += 1
     move(table, 0, "deal", "dealer")
@@ -41,27 +40,12 @@ def carry_on(tx: Transaction, table: Table, now: float) -> None:
             else:
                 table.phase = "over"
         return
-    while automatic := next_automatic(table, table.dice):
-        move(table, *automatic)
+    while due := automatic.next_move(table, table.dice):
+        move(table, *due)
     if table.dice.over:
         table.phase = "over"
         if not table.dice.void:
             scoring.score(tx, table, now)
-
-
-def next_automatic(table: Table, game: Dice) -> tuple[int, str, str] | None:
-    """The seat, action and maker of a move that waits for nobody."""
-    to_move = game.to_move
-    for seat in to_move:
-        player = table.players[seat]
-        if player.computer:
-            return seat, advice.move(advice.ADVISERS[player.computer], game, seat), "computer"
-        if player.auto:
-            return seat, advice.move(advice.auto, game, seat), "auto"
-    # Those who are away stand last, which leaves them the whole round to come back in.
-    if to_move and all(table.players[seat].away for seat in to_move):
-        return to_move[0], "stand", "timeout"
-    return None
 
 
 @contextmanager
@@ -82,18 +66,3 @@ def start_clock(table: Table, now: float) -> None:
     if not table.private:
         unhurried = table.phase == "lobby" or len(table.people) == 1
         table.deadline = now + (LONG_WAIT if unhurried else table.house.round_seconds)
-
-
-def stand_ends_game(table: Table) -> bool:
-    """Whether the game ends if everyone who has yet to choose in this round stands."""
-    game = table.dice
-    while not game.over and not game.rolled_this_round:
-        seat, action, _ = next_automatic(table, game) or (game.to_move[0], "stand", "")
-        if action == "roll":
-            return False
-        game = game._replace(
-            seats=tuple(s._replace(move="stand") if n == seat else s for n, s in enumerate(game.seats))
-        )
-        if not game.yet_to_move:
-            return True
-    return False

@@ -16,7 +16,7 @@ def sitting(view: View) -> Screen:
     earlier, latest = table.past[:-IN_FULL], table.past[-IN_FULL:]
     parts = ["\n".join(map(_brief, earlier))] if earlier else []
     parts += [_past(past, numbered=table.rounds > 1) for past in latest]
-    proofs = [_proof(past) for past in latest]
+    proofs = [_proof(past, last=not table.open and past is latest[-1]) for past in latest]
     if table.open:
         hand = table.hand
         heading = f"**Hand {table.hand_number}**\n" if table.past else ""
@@ -69,10 +69,10 @@ def _brief(past: PastHand) -> str:
     return f"{'✅' if hand.won else '❌'} Hand {past.number}: {hand.total} to {sum(hand.dealer)}"
 
 
-def _proof(past: PastHand) -> str:
+def _proof(past: PastHand, last: bool) -> str:
     # A hand decided on the deal had no earlier board to show its hash on.
     on_the_deal = len(past.hand.cards) == 2 and past.hand.total >= 21
-    hashed = f"Hand {past.number} hash {seed_hash(past.seed)}\n" if on_the_deal else ""
+    hashed = f"Hand {past.number} hash {seed_hash(past.seed)}\n" if on_the_deal or last else ""
     return f"{hashed}Hand {past.number} seed {past.seed}"
 
 

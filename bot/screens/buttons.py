@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.play.table import Table
 from bot.screens.screen import Button
 
-_ID = re.compile(r"dj:([a-z-]{1,24}):([0-9]{1,19}):([0-9]{1,6})")
+_ID = re.compile(r"dj:([a-z-]{1,24}):([0-9]{1,19}):([0-9]{1,8})")
 _BUTTONS = {
     "join": Button("Join", "", "🙋", "success"),
     "leave": Button("Leave", ""),
@@ -40,5 +40,5 @@ def parse(custom_id: str) -> Click | None:
 
 
 def row(table: Table, *actions: str) -> tuple[Button, ...]:
-    step = table.step
-    return tuple(_BUTTONS[action]._replace(target=Click(action, table.id, step).id) for action in actions)
+    clicks = (Click(action, table.id, table.autos if action == "auto" else table.step) for action in actions)
+    return tuple(_BUTTONS[click.action]._replace(target=click.id) for click in clicks)

@@ -3,7 +3,6 @@
 from bot.games.dice import MOST_SEATS, Dice
 from bot.play.moves import Moved
 from bot.play.table import Table
-from bot.play.turns import stand_ends_game
 from bot.play.view import View
 from bot.screens import buttons, text
 from bot.screens.screen import BLUE, GOLD, GREEN, GREY, RED, Screen
@@ -66,11 +65,14 @@ def _round(view: View, words: bool) -> Screen:
         deed = f"rolled a {move.draws[0]}" if move.draws else "stood" if move.action == "stand" else "left"
         lines.append(f"{text.name(table.players[move.seat])} {deed}.")
     lines.append(f"Waiting for **{text.names([table.players[seat] for seat in awaited])}**")
-    lines.append(f"Time is up {_countdown(table)}")
-    if stand_ends_game(table):
-        alone = sum(not (p.computer or p.auto or p.away) for p in (table.players[n] for n in game.yet_to_move)) == 1
-        lines.append("⚠️ **A stand now ends the game.**" if alone else "If nobody rolls, the game ends.")
-    lines.append(("Type `roll` or `stand`.\n" if words else "") + "*Standing is for this round only.*")
+    lines.append(f"{'Turn' if game.order == 'seats' else 'Round'} ends {_countdown(table)}")
+    if words:
+        lines.append("Type `roll` or `stand`.")
+    deciding = sum(not (p.computer or p.auto or p.away) for p in (table.players[n] for n in game.yet_to_move))
+    if view.stand_ends_game and deciding == 1:
+        lines.append("⚠️ **A stand now ends the game.**")
+    else:
+        lines.append(f"*Standing is for this round only.{' If all stand, the game ends.' * view.stand_ends_game}*")
     return Screen(
         title=f"🎲 Round {game.round} · goal {game.goal}",
         body="\n".join(lines),
@@ -113,11 +115,11 @@ def _rows(table: Table) -> list[str]:
             status = "at goal"
         elif n in awaited:
             status = "⏳"
+        elif player.away:
+            status = "away"
         else:
-            status = "away" if player.away else "auto" if player.auto else ""
-            status = status or {"roll": f"rolled {seat.dice[-1:] and seat.dice[-1]}", "stand": "stood"}.get(
-                seat.move, ""
-            )
+            deed = f"rolled {seat.dice[-1]}" if seat.move == "roll" else "stood" if seat.move else ""
+            status = " · ".join(filter(None, [deed, "auto" * player.auto]))
         if n in leaders:
             icon = "🏆" if game.over else "👑"
         rows += [f"{icon} **{text.name(player)}**{status and ' · ' + status}", _progress(game, n)]
@@ -198,4 +200,4 @@ def _countdown(table: Table) -> str:
 
 
 def _proof(view: View) -> str:
-    return f"Hash {view.seed_hash}" + (view.table.seed and f"\nSeed {view.table.seed}")
+    return f"Fair-play hash {view.seed_hash}" + (view.table.seed and f"\nSeed {view.table.seed}")

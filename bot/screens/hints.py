@@ -24,9 +24,10 @@ def dice(game: Dice, seat: int) -> str:
     risk = f"A roll busts {percent(dice_odds.bust(gap))} of the time."
     simple = advice.move(advice.chaser, game, seat)
     if shares := dice_odds.chances(game, seat):
-        return (
-            f"{compare(shares)} (share of the win, assuming seat order and best play). {risk} Simple advice: {simple}."
-        )
+        best = max(shares, key=shares.__getitem__)
+        caveat = f", but here {best} is better" if shares[best] - shares[simple] > 1e-9 else ""
+        odds = f"{compare(shares)} (share of the win, assuming seat order and best play)."
+        return f"{odds} {risk} Simple advice: {simple}{caveat}."
     return f"{risk} Advice: {simple}. That is a rule of thumb: exact odds start when three players are left."
 
 

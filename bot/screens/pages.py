@@ -22,8 +22,9 @@ def guide(house: House, privacy_url: str) -> Screen:
         "**🃏 Blackjack** · `/blackjack`\n"
         "Beat the dealer without passing 21: **hit** or **stay**. Cards are 1 to 11. "
         f"The dealer draws to {house.dealer_stands}, loses above 21 and wins ties.\n\n"
-        "**In a game**\n`/roll` `/stand` `/hit` `/stay` `/hint` `/board` `/quit`\n"
+        "**In a game**, tap a button or use\n`/roll` `/stand` `/hit` `/stay` `/hint` `/board` `/quit`\n"
         "**Afterwards**\n`/review` `/stats` `/leaderboard`\n\n"
+        "The hash under a board fixes its draws in advance; `/review` checks them. "
         f"`/settings` is for the server, `/mydata` for your data. {privacy}"
     )
     return Screen(title="How to play", body=body)

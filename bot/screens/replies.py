@@ -13,9 +13,10 @@ REFUSALS = {
     "no competition": "There is no dice game in this channel. Open one with `/dice new`.",
     "gone": f"That game is no longer here. {_NEW_GAME}",
     "game over": "That game is over. Tap Play again for another.",
-    "not seated": "You're not in this game. Join from its lobby, or play alone with `/dice solo`.",
+    "not seated": "You're not in this game. Join one before it starts, or play alone with `/dice solo`.",
     "already seated": "You already have a seat. Start when everyone is in.",
-    "already started": "This game has already started. Join the next one; a player can leave with `/quit`.",
+    "already started": "This game has already started. Play on, or leave it with `/quit`.",
+    "too late": "This game has already started. Join the next one, or play alone with `/dice solo`.",
     "not started": "The game hasn't started yet. Tap Start when everyone is in.",
     "table full": f"All {MOST_SEATS} seats are taken. Open another game in a thread or another channel.",
     "too few": "It takes two. Wait for someone to join, or add a computer.",
@@ -26,7 +27,7 @@ REFUSALS = {
     "already moved": "You've had your move in this round. Wait for the next.",
     "not your turn": "It's not your turn yet. I'll tell you when it is.",
     "wrong game": "That move is from the other game. Dice is `/roll` or `/stand`; blackjack is `/hit` or `/stay`.",
-    "old button": "The game moved on before that click, so I didn't play it. Use the newest board.",
+    "old button": "The game moved on before that click, so I didn't play it. Use the newest board, or `/board`.",
     "unseen": "That came before the new board was up, so I didn't play it. Have a look, then choose.",
     "duplicate": "I already have that one. See `/board`.",
     "no hints": "Hints are off in this competition. `/review` will show the best moves afterwards.",
@@ -45,7 +46,7 @@ DONE = {
     "cancel": Screen("Cancelled. It counts for no one."),
 }
 
-ALREADY_OPEN = "This game is still open, so here it is again."
+ALREADY_OPEN = "This game is still open, so here it is again. Finish it to start another."
 LAST_HAND = "This is now your last hand. It will wait for you, however long you take."
 DMS_CLOSED = "I can't DM you, so let's play here with the buttons. Only you can see this."
 NO_GAME_IN_DM = Screen("You have no game going. Type `blackjack` to play, or `help` for the rules.")

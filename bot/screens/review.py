@@ -57,7 +57,7 @@ def _summary(records: list[Record], reviews: list[Review]) -> str:
     graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
     lines = [
         f"`{expected / 100:6.2f}` best play expects",
-        f"`{-(cost / 100):+6.2f}` mistakes",
+        f"`{-cost / 100:6.2f}` mistakes",
         f"`{(share - expected + cost) / 100:+6.2f}` luck",
         f"`{share / 100:6.2f}` **wins**",
     ]

@@ -6,7 +6,7 @@ from bot.screens import text
 from bot.screens.buttons import Click
 from bot.screens.screen import GOLD, Button, Screen
 from bot.storage.results import Tally
-from bot.storage.standings import BALLAST, QUALIFYING, Standing
+from bot.storage.standings import QUALIFYING, Standing
 
 GAMES = {"dice": "🎲 Dice", "blackjack": "🃏 Blackjack"}
 PERIODS = {"week": "this week", "month": "this month", "all": "all time"}
@@ -43,14 +43,11 @@ def leaderboard(board: Leaderboard, caller: str) -> Screen:
         rank, standing = board.own
         needed = text.count(QUALIFYING - standing.ranked, "more ranked game")
         own = f"{text.inert(caller)}: " + (f"rank **{rank}**." if rank else f"{needed} to get a rank.")
-    par = (
-        "an even share among people. Computers and all-round ties don't count" if board.kind == "dice" else "best play"
-    )
+    par = "an even share. Computers and all-round ties don't count" if board.kind == "dice" else "best play"
     lines += [
         "",
         own,
-        f"*Rated by wins per 100 games above {par}. Everyone starts with {BALLAST} average games, "
-        f"and needs {QUALIFYING} real ones.*",
+        f"*The score is wins per 100 games above {par}. A rank takes {QUALIFYING} games, and short runs weigh less.*",
     ]
     action = f"rank-{board.kind}-{board.period}"
     pages = [Button("Previous", Click(action, step=board.page - 1).id)] if board.page else []

@@ -25,6 +25,7 @@ def parse(text: str, *, in_dm: bool) -> Word | None:
     if len(text) > LONGEST:
         return None
     first, *rest = unicodedata.normalize("NFKC", text).casefold().strip().strip(_PADDING).split() or [""]
+    first = first.removeprefix("/") if in_dm else first  # A command that was sent as plain text.
     if in_dm and first == "blackjack" and (len(rest) < 2 or rest[1:] in (["rounds"], ["hands"])):
         return Word(first, rounds(rest[0] if rest else ""))
     action = (IN_DMS if in_dm else IN_CHANNELS).get(first)

@@ -19,6 +19,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 MOST_PER_COMMIT = 200
+LOCK_TIMEOUT = "55P03"
 LINGER = 0.05  # Seconds for which a write that nobody awaits looks for a commit to share.
 
 
@@ -112,8 +113,9 @@ class Database:
                 return
             except Exception as error:
                 tx.close()
-                if job and not isinstance(error, self._faults):  # A bug in one job must not fail the others.
-                    job.error = error
+                row_is_held = getattr(error, "sqlstate", "") == LOCK_TIMEOUT
+                if job and (row_is_held or not isinstance(error, self._faults)):  # That must not fail the others.
+                    job.error = explain(name_of(self.engine), error) if row_is_held else error
                     jobs = [other for other in jobs if other is not job]
                 elif not (tries := tries - 1):
                     for job in jobs:

@@ -34,8 +34,8 @@ def make_engine(address: str) -> Engine:
         except ImportError:
             raise StorageError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"') from None
     raise StorageError(
-        "A database address (DATABASE_URL) is sqlite:///path/to/file.db or postgresql://user:password@host/name, "
-        "with any @ in the password written as %40."
+        "A database address (DATABASE_URL, or a TARGET_URL) is sqlite:///path/to/file.db or "
+        "postgresql://user:password@host/name, with any @ in the password written as %40."
     )
 
 

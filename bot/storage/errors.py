@@ -4,6 +4,7 @@ from bot.problem import Problem
 
 _ADVICE = {
     "locked": "is locked by another program. Close that program",
+    "lock timeout": "has a row locked by another program. If this lasts, close that program",
     "full": "is on a full disk. Free some space",
     "disk i/o": "could not be written: the disk may be full or failing. Check the disk",
     "readonly": "is read-only. Let this user write to the file and its folder",

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, case, delete, insert, select
 
 from bot.games.record import Record
-from bot.storage.schema import FACES, TALLY_SUMS, events, games, results, seats, standings, tallies
+from bot.storage.schema import FACES, TALLY_SUMS, events, games, results, standings, tallies
 from bot.storage.transaction import Transaction, parameters
 
 
@@ -56,7 +56,7 @@ _tallies = select(*(tallies.c[name] for name in ("guild_id", "kind", *_SUMS, "st
 _TALLIES = _tallies.where(tallies.c.user_id == bindparam("user_id")).order_by(*tallies.primary_key)
 _ERASE = [
     delete(games).where(games.c.id.in_(select(results.c.game_id).where(_mine, results.c.kind != "dice"))),
-    *(delete(t).where(t.c.user_id == bindparam("user_id")) for t in (results, tallies, standings, seats, events)),
+    *(delete(t).where(t.c.user_id == bindparam("user_id")) for t in (results, tallies, standings, events)),
 ]
 
 
@@ -106,6 +106,7 @@ def tallies_of(tx: Transaction, user_id: int) -> dict[tuple[int, str], Tally]:
 
 
 def erase(tx: Transaction, user_id: int) -> None:
-    """Every row keyed by the person, and the records of games that nobody else played in."""
+    """The person's results, sums and events, and the records of their private games."""
+    tx.shred = True
     for statement in _ERASE:
         tx.run(statement, user_id=user_id)

@@ -9,7 +9,7 @@ from bot.storage.transaction import Transaction, parameters
 
 QUALIFYING = 10  # Ranked games needed for a rank.
 BALLAST = 20  # Average games mixed into every rating, so that a short lucky run weighs little.
-_UNRANKED = -(10**9)
+_UNRANKED, _PER_GAME = -(10**9), 2 * 10**7  # The unranked come last, by games and then by edge.
 
 
 class Standing(NamedTuple):
@@ -28,14 +28,19 @@ _PAGE = _best_first.limit(bindparam("most")).offset(bindparam("skip"))
 _mine = standings.c.user_id == bindparam("user_id")
 _OWN = _rows.where(_mine)
 _AHEAD = select(func.count()).where(*_board, standings.c.rating > bindparam("rating"))
-_ALL = select(standings).where(_mine).order_by(*standings.primary_key)
+_columns = (standings.c[name] for name in ("guild_id", "kind", "period", *Standing._fields))
+_ALL = select(*_columns).where(_mine).order_by(*standings.primary_key)
+
+
+def _unranked(ranked: Any, edge: Any) -> Any:
+    return ranked * _PER_GAME + edge + _UNRANKED
 
 
 def _add(insert: Any) -> Any:
     add = insert(standings).values(parameters("user_id", "guild_id", "kind", "period", "name", "rating", *_SUMS))
     sums = {name: standings.c[name] + add.excluded[name] for name in _SUMS}
     ranked = sums["ranked"]
-    rating = case((ranked >= QUALIFYING, sums["edge"] // (ranked + BALLAST)), else_=ranked + _UNRANKED)
+    rating = case((ranked >= QUALIFYING, sums["edge"] // (ranked + BALLAST)), else_=_unranked(ranked, sums["edge"]))
     changes = sums | {"rating": rating, "name": add.excluded.name}
     return add.on_conflict_do_update(index_elements=standings.primary_key, set_=changes)
 
@@ -44,7 +49,7 @@ def add(tx: Transaction, *, won: bool, edge: int | None, **key_and_name: int | s
     """`edge` is how much better than par the game went, or None for a game that is not ranked."""
     ranked = int(edge is not None)
     sums = {"wins": int(won), "losses": int(not won), "ranked": ranked, "edge": edge or 0}
-    tx.run(_add, rating=_UNRANKED + ranked, **sums, **key_and_name)
+    tx.run(_add, rating=_unranked(ranked, edge or 0), **sums, **key_and_name)
 
 
 def page(tx: Transaction, skip: int, most: int, **board: int | str) -> list[Standing]:
@@ -60,5 +65,5 @@ def rank(tx: Transaction, rating: int, **board: int | str) -> int:
     return int(tx.row(_AHEAD, rating=rating, **board)[0]) + 1
 
 
-def of_person(tx: Transaction, user_id: int) -> list[dict[str, Any]]:
-    return [dict(zip(standings.c.keys(), row, strict=True)) for row in tx.rows(_ALL, user_id=user_id)]
+def of_person(tx: Transaction, user_id: int) -> list[tuple[int, str, str, Standing]]:
+    return [(guild, kind, period, Standing(*rest)) for guild, kind, period, *rest in tx.rows(_ALL, user_id=user_id)]

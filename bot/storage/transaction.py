@@ -26,12 +26,16 @@ class Transaction:
         self._engine = engine
         self._connection: Any = None
         self._cursor: Any = None
+        self.shred = False  # Set by a deletion that must leave no copy behind.
         self._compiled: dict[Statement, tuple[str, dict[str, Any]]] = {}
 
     def begin(self, *, writing: bool) -> None:
         if self._connection is None:
             self._connection = self._engine.raw_connection()
             self._cursor = self._connection.cursor()
+            if writing and self._engine.name == "postgresql":
+                # One held row must not stop every game, and a process that vanishes must let go of its rows.
+                self._cursor.execute("SET lock_timeout = '2s'; SET idle_in_transaction_session_timeout = '10s'")
         if self._engine.name == "sqlite":
             self._cursor.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
         elif not writing:
@@ -39,6 +43,9 @@ class Transaction:
 
     def commit(self) -> None:
         self._connection.commit()
+        if self.shred and self._engine.name == "sqlite":
+            self._cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        self.shred = False
 
     def close(self) -> None:
         """Anything uncommitted is rolled back."""

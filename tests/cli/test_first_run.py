@@ -88,7 +88,7 @@ def test_the_demo_in_a_real_browser(need):
 def test_a_token_given_at_the_terminal_is_hidden_and_saved_privately(tmp_path):
     (tmp_path / ".env").write_text("DISCORD_TOKEN=\nROUND_SECONDS=30\n", "utf-16")
     with at_a_terminal("--has-token") as (child, read_until, type_keys):  # Asks, and connects to nothing.
-        read_until("to skip: ")
+        read_until("to try the demo: ")
         type_keys("a.made-up.token\n")
         assert "made-up" not in read_until("Saved") and child.wait(20) == 0
     settings = config.load()

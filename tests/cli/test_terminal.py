@@ -128,7 +128,7 @@ def test_export_verify_copy_and_forget(run, club, url, monkeypatch, tmp_path):
     (tmp_path / "ann.json").write_text(export.replace('"wins": ', '"wins": 1', 1))
     assert "tallies do not follow" in run("verify ann.json", status=1)
     assert "Copied" in run("copy-db sqlite:///backup.db")
-    run(f"forget {ANN}")
+    assert "Deleted" in run(f"forget {ANN}") and "Check the id" in run(f"forget {ANN}")
     assert not result(run(f"export {ANN}"))["games"]
     monkeypatch.setenv("DATABASE_URL", "sqlite:///backup.db")
     assert run(f"export {ANN}") == export

@@ -53,7 +53,8 @@ def test_any_altered_draw_seed_or_result_fails(start):
     paths = [("seed",), ("hash",), ("game",), ("result", "totals", 0)]
     paths += [("result", key) for key in honest["result"] if key != "totals"]
     paths += [("moves", n, "draws", k) for n, move in enumerate(honest["moves"]) for k in range(len(move["draws"]))]
-    paths += [("moves", n, "action") for n in range(len(honest["moves"]))]
+    paths += [("moves", n, key) for n in range(len(honest["moves"])) for key in ("action", "by")]
+    paths += [("order",)] * ("order" in honest)
     forgeries = [honest | {"moves": honest["moves"][:-1]}, honest | {"moves": honest["moves"] * 2}, {}, [], None]
     for *steps, last in paths:
         forgeries.append(part := copy.deepcopy(honest))

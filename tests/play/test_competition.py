@@ -1,6 +1,6 @@
 import pytest
 
-from bot.play import moves, reports, settings, turns, upkeep
+from bot.play import automatic, moves, reports, settings, upkeep
 from bot.play.request import Refused
 from bot.play.table import House
 from bot.storage import tables
@@ -94,10 +94,10 @@ def test_auto_rolls_while_safe_or_behind(club, rig):
 def test_the_board_knows_when_a_stand_would_end_the_game(club, rig):
     rig([6], [1])
     club.game(ANN, BOB)
-    assert not turns.stand_ends_game(club.move(ANN, "roll"))
+    assert not automatic.stand_ends_game(club.move(ANN, "roll"))
     club.move(BOB, "roll")
-    assert turns.stand_ends_game(club.move(ANN, "stand"))
-    assert not turns.stand_ends_game(club.game(CY, computers=1, order="seats", room=ROOM + 1))
+    assert automatic.stand_ends_game(club.move(ANN, "stand"))
+    assert not automatic.stand_ends_game(club.game(CY, computers=1, order="seats", room=ROOM + 1))
 
 
 def test_a_game_keeps_the_settings_it_began_with(club):
@@ -126,6 +126,13 @@ def test_tallies_keep_sole_and_shared_wins_and_streaks(club, rig):
     tally = club.tally(ANN)
     assert (tally.wins, tally.shared, tally.losses, tally.streak, tally.best_streak) == (3, 1, 1, 1, 2)
     assert tally.faces == (1, 0, 0, 0, 0, 3) and tally.share == 2_500_000 and club.tally(ANN, guild=GUILD) == tally
+
+
+def test_among_the_unranked_a_winner_comes_first(club, rig):
+    rig([6], [5, 5])
+    duel(club, ANN, BOB)
+    rows = club.run(reports.leaderboard, BOB, GUILD, "dice", "all", 0, club.now).rows
+    assert [row.name for _, row in rows] == ["Annabel", "Roberto"]
 
 
 def test_the_leaderboard_cannot_be_farmed(club, rig):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from bot.games import blackjack_odds, record
-from bot.play import moves, personal, reports, settings, store
+from bot.play import moves, opening, personal, reports, settings, store
 from bot.play.request import Refused
 from bot.play.table import House
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
@@ -70,6 +70,35 @@ def test_a_hand_is_rated_against_its_own_dealer_and_counts_where_it_began(club, 
     club.private(ANN)
     assert {row["edge"] for row in club.dump()["standings"]} == {round((1 - blackjack_odds.before_the_deal(17)) * 1e6)}
     assert (club.tally(ANN, "blackjack").wins, club.tally(ANN, "blackjack", GUILD).wins) == (2, 1)
+
+
+def test_playing_again_in_a_dm_counts_in_no_server(club, rig):
+    rig([10, 11, 10, 10])
+    club.run(settings.change, GUILD, House(), dealer_stands=17)
+    first = club.private(ANN, guild=GUILD)
+    second = club.run(opening.again, club.request(ANN, guild=0, table_id=first.id), House(), 1).view.table
+    assert (second.house.dealer_stands, club.tally(ANN, "blackjack", GUILD).wins) == (15, 1)
+
+
+def test_the_last_game_is_the_last_to_end(club):
+    club.game(ANN, BOB)
+    club.private(ANN, "solo")
+    club.move(ANN, "stand", room=0)
+    club.move(ANN, "auto")
+    club.move(BOB, "auto")
+    assert [game["game"] for game, _ in club.run(reports.last_game, ANN)] == ["dice"]
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_forgetting_leaves_no_trace_in_the_files(club, tmp_path):
+    def traces():
+        return sum(file.read_bytes().count(NAMES[ANN].encode()) for file in tmp_path.glob("test.db*"))
+
+    club.private(ANN, guild=GUILD, rounds=5)
+    club.game(ANN, BOB)
+    assert traces()
+    club.run(personal.forget, ANN, club.now)
+    assert not traces()
 
 
 def test_forgetting_leaves_no_trace_and_others_whole(club, rig):

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -154,6 +155,80 @@ async def test_a_deleted_board_is_replaced_once(stage):
     [new] = boards(stage.room)
     await stage.fake.click(stage.ann, new, "Roll")
     assert stage.table().dice.seats[0].dice
+
+
+async def hurried_game(stage):
+    """Round 1 of a game with 4-second rounds, waiting only for bob."""
+    stage.bot.env["ROUND_SECONDS"] = "4"
+    await stage.bot.start()
+    await stage.fake.click(stage.ann, await stage.game(stage.ann, stage.bob), "Roll")
+
+
+async def test_no_deadline_passes_while_the_gateway_is_silent(offstage):
+    stage, fake = offstage, offstage.fake
+    await hurried_game(stage)
+    fake.silent = True
+    await fake.say(stage.bob, stage.room, "roll")
+    await asyncio.sleep(6.5)
+    assert stage.table().awaited == [1]
+    fake.silent = False
+    await fake.drop_gateway()
+    await fake.until(lambda: "bob rolled" in latest(stage.room))
+    await fake.until(lambda: "Game over" in latest(stage.room), 20)  # A quiet connection is not a dead one.
+
+
+async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
+    stage, fake, deadlines = offstage, offstage.fake, []
+    await hurried_game(stage)
+    fake.on_shown = lambda message: deadlines.append((time.time(), text_of(message)))
+    fake.fail_next("PATCH", 502, times=2)  # discord.py itself tries again, after 1 and 3 seconds.
+    await fake.say(stage.bob, stage.room, "roll")
+    await fake.until(lambda: "Game over" in latest(stage.room), 20)
+    (shown, first), *_, (ended, _) = deadlines
+    assert "Round 2" in first and ended - shown >= 4
+
+
+async def test_a_refusal_that_is_slow_to_send_does_not_turn_the_board_back(stage):
+    fake, board, shown = stage.fake, await stage.game(stage.ann, stage.bob), []
+    fake.on_shown = lambda message: shown.append(text_of(message)) if message is board else None
+    fake.rest_delay = lambda: 0.8 if fake.requests[-1].path.endswith("/messages") else 0.1
+    for _ in range(2):
+        await fake.say(stage.ann, stage.room, "stand")
+    await asyncio.sleep(0.25)
+    await fake.click(stage.bob, board, "Stand")
+    await fake.quiet(1)
+    ended = ["void" in text for text in shown]
+    assert ended == sorted(ended) and ended[-1]
+
+
+async def test_a_proxys_403_is_not_a_closed_channel(stage):
+    await stage.game(stage.ann, stage.bob)
+    stage.fake.fail_next("PATCH /channels", 403, code=0)
+    await stage.fake.say(stage.ann, stage.room, "roll")
+    await stage.fake.until(lambda: "ann rolled" in latest(stage.room))
+    assert stage.table().open
+
+
+async def test_a_board_in_a_dm_that_closed_catches_up_at_the_next_click(stage):
+    fake, board = stage.fake, await stage.low_hand()
+    fake.fail_next("POST /interactions", 404, code=10062)
+    fake.fail_next("PATCH /channels", 403, code=50001)
+    await fake.click(stage.ann, board, "Hit", wait=False)
+    await fake.until(lambda: "out of reach" in stage.log)
+    await fake.click(stage.ann, board, "Hit")
+    assert "= **3**" in text_of(board) and stage.private().hand.total == 3
+
+
+async def test_a_crash_while_showing_a_game_again_leaves_one_live_board(stage):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.on_shown = lambda _: stage.bot.process.kill()
+    await fake.say(stage.ann, stage.dm, "what?")
+    await stage.bot.process.wait()
+    assert len(boards(stage.dm)) == 2
+    fake.on_shown = lambda _: None
+    await stage.bot.start()
+    await fake.until(lambda: len(boards(stage.dm)) == 1)
 
 
 async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stage):

@@ -31,6 +31,27 @@ async def test_the_last_player_of_a_round_rolls_once_by_two_clicks_or_two_words(
     assert rolls(stage) == [2, 2]
 
 
+async def test_a_double_click_on_auto_switches_it_once(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob, stage.cy)
+    auto = button(board, "Auto")
+    await asyncio.gather(*(fake.click(user, board, auto, stale=True) for user in (stage.ann, stage.ann, stage.bob)))
+    await fake.quiet(0.6)
+    assert [player.auto for player in stage.table().players] == [True, True, False]
+    await fake.click(stage.ann, board, "Auto")
+    await fake.until(lambda: [player.auto for player in stage.table().players] == [False, True, False])
+
+
+async def test_chat_in_a_server_that_is_yet_to_be_described_is_not_a_dm(stage):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.delay_next("GUILD_CREATE", 2)
+    room = fake.add_channel(fake.add_guild())
+    for words in ("hello all", "stay"):
+        await fake.say(stage.ann, room, words)
+    await fake.quiet(0.5)
+    assert len(room.messages) == 2 and len(stage.private().moves) == 1
+
+
 async def test_25_clicks_at_once_with_slow_reordered_replies(stage):
     fake, players = stage.fake, [stage.fake.add_user(f"player{n}") for n in range(25)]
     board = await stage.game(*players)

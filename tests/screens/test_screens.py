@@ -99,6 +99,7 @@ def test_hints():
     assert hints.blackjack(12, 5, 15) == "Hit wins 48%, stay wins 15%"
     assert "short of goal 33%, at goal 17%, exceeded goal 50%" in hints.dice(Dice(21, "free", (Seat((18,)),)), 0)
     assert "busts 50% of the time. Advice: roll." in hints.dice(Dice(21, "free", (Seat((18,)), *[Seat((19,))] * 3)), 0)
+    assert "Simple advice: roll, but here stand is better" in hints.dice(Dice(10, "free", (Seat((5,)), Seat((4,)))), 0)
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])

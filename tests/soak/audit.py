@@ -48,7 +48,7 @@ def audit_boards(club, fake):
             if not message or (message.deleted and table.open) or spaced(screen.body) not in text_of(message):
                 yield f"table {table.id}: its board does not show its last state"
         if live[table.id] > 1:
-            yield f"table {table.id}: {live[table.id]} boards have live buttons"
+            yield f"table {table.id} ({table.kind}, {table.phase}): {live[table.id]} boards have live buttons"
 
 
 def audit_games(stored, witness, asked):

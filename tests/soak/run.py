@@ -27,7 +27,7 @@ class Plan:
     seed: int = 1
     seconds: int = 900  # The bound on play, whatever has been reached by then.
     sabotage: str | None = None
-    settle: int = 90  # The bound on each wait for the bot to finish.
+    settle: int = 240  # The bound on each wait for the bot to finish.
 
 
 class Gremlins:

@@ -18,6 +18,8 @@ from tests.standin.world import World
 
 
 class Gateway(World):
+    silent = False  # The sockets stay open, but nothing arrives.
+
     async def drop_gateway(self, *, resumable: bool = True) -> None:
         """Cut every websocket. Events are replayed on RESUME, or lost when it is not `resumable`."""
         for connection in self.connections.values():
@@ -38,7 +40,9 @@ class Gateway(World):
         async def pump() -> None:
             with contextlib.suppress(ConnectionError):
                 while True:
-                    await socket.send_str(await outbox.get())
+                    frame = await outbox.get()
+                    if not self.silent:
+                        await socket.send_str(frame)
 
         self._sockets[socket], writer, connection = request, asyncio.create_task(pump()), None
         try:

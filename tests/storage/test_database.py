@@ -61,6 +61,17 @@ async def test_a_full_or_read_only_database_keeps_no_half_write(db, fault, messa
     assert await db.read(servers.ids) == [3]
 
 
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+async def test_a_row_held_by_another_process_fails_only_its_own_move(db, club):
+    club.private(ANN, "solo")
+    club.private(BOB, "solo")
+    with club.engine.begin() as other:
+        other.execute(text(f"SELECT * FROM tables WHERE open_user = {ANN} FOR UPDATE"))
+        writes = [db.write(servers.ids), *(db.write(moves.act, club.request(user), "roll") for user in (ANN, BOB))]
+        _, anns, bobs = await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), 30)
+    assert isinstance(anns, StorageError) and "locked by another program" in str(anns) and bobs.drawn
+
+
 def test_a_corrupt_or_newer_file_is_refused_and_left_alone(tmp_path):
     (tmp_path / "corrupt.db").write_bytes(b"not a database" * 500)
     with closing(sqlite3.connect(tmp_path / "newer.db")) as newer, newer:

@@ -1,13 +1,14 @@
 """What a release stored, and the buttons it left in Discord, must work in every later version."""
 
 import shutil
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from bot.games import record
 from bot.play import personal, reports, settings, store
-from bot.play.table import House
+from bot.play.table import Board, House, Player
 from bot.play.view import view
 from bot.screens import buttons
 from bot.screens.board import board
@@ -34,20 +35,44 @@ def click(club, person, custom_id):
     return club.move(person, action, table_id=table_id, step=step)
 
 
+def test_the_fields_that_are_stored_by_position_keep_their_places():
+    assert [field.name for field in fields(Player)][:8] == [
+        "name",
+        "user_id",
+        "computer",
+        "auto",
+        "away",
+        "hinted",
+        "wins",
+        "losses",
+    ]
+    assert House._fields[:5] == ("goal", "order", "round_seconds", "dealer_stands", "hints")
+    assert Board._fields[:8] == (
+        "channel_id",
+        "message_id",
+        "posts",
+        "scene",
+        "scene_id",
+        "scene_time",
+        "turn",
+        "resumed",
+    )
+
+
 def test_its_finished_games_and_settings_are_whole(old):
     export = old.run(personal.export, ANN)
     assert [(game["game"], game["result"]["totals"]) for game in export["games"]] == [
-        ("dice", [21, 22, 21]),
-        ("solo", [3]),
+        ("dice", [19, 19, 22]),
+        ("solo", [1]),
         ("blackjack", [9]),
-        ("blackjack", [11]),
+        ("blackjack", [18]),
         ("blackjack", [7]),
     ]
     for game in export["games"]:
         record.verify(game)
-    assert (old.tally(BOB)[:3], old.tally(ANN, "blackjack", GUILD)[:3]) == ((1, 1, 0), (1, 0, 2))
+    assert (old.tally(ANN)[:3], old.tally(ANN, "blackjack", GUILD)[:3]) == ((1, 1, 0), (1, 0, 2))
     assert old.tally(ANN, "solo").short == 1
-    assert [review.cost for _, review in old.run(reports.last_game, EVE)] == [205_996]
+    assert [review.cost for _, review in old.run(reports.last_game, EVE)] == [204_717]
     ranking = old.run(reports.leaderboard, ANN, GUILD, "blackjack", "week", 0, old.now)
     assert [standing[:3] for _, standing in ranking.rows] == [("Annabel", 1, 2), ("Evelyn", 0, 1)]
     assert old.run(settings.of_server, GUILD, House()) == House(round_seconds=60, dealer_stands=16)
@@ -56,19 +81,19 @@ def test_its_finished_games_and_settings_are_whole(old):
 
 
 def test_its_competition_and_lobby_play_on(old):
-    table = click(old, BOB, "dj:roll:1885535990458771247:2")
+    table = click(old, BOB, "dj:roll:1885537603297946497:2")
     while table.open:
         table = old.move(table.players[table.awaited[0]].user_id, "stand")
-    assert (table.dice.totals, table.dice.statuses, old.tally(BOB)[:3]) == ([8, 20, 5], "LWL", (1, 1, 1))
+    assert (table.dice.totals, table.dice.statuses, old.tally(BOB)[:3]) == ([5, 18, 7], "LWL", (0, 0, 2))
 
     old.seat(DEE, "join", room=ROOM + 1)
     old.seat(CY, "start", room=ROOM + 1)
     game = old.move(CY, "roll", room=ROOM + 1).dice
-    assert (game.goal, game.order, game.totals) == (15, "seats", [2, 0])
+    assert (game.goal, game.order, game.totals) == (15, "seats", [1, 0])
 
 
 def test_its_private_games_play_on(old):
-    assert click(old, DEE, "dj:roll:1885535990467276402:2").dice.totals == [12]
-    sitting = click(old, EVE, "dj:stay:1885535990471575866:202")
-    assert (sitting.past[0].hand.cards, sitting.past[0].hand.dealer, sitting.rounds) == ((10, 3), (1, 2, 11, 6), 4)
+    assert click(old, DEE, "dj:roll:1885537603304532697:2").dice.totals == [11]
+    sitting = click(old, EVE, "dj:stay:1885537603306202338:202")
+    assert (sitting.past[0].hand.cards, sitting.past[0].hand.dealer, sitting.rounds) == ((5, 10), (5, 2, 4, 5), 4)
     assert old.run(personal.export, EVE)["games"][1]["moves"][-1]["by"] == "hint"
