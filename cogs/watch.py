@@ -1,6 +1,10 @@
 """What happens around the games: connections come and go, boards are buried or deleted, channels vanish."""
 
+import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
 
 import discord
 from discord.ext import commands
@@ -9,9 +13,18 @@ from bot.chat.call import now
 from bot.chat.client import Dicejack
 from bot.play import upkeep
 from bot.storage import servers
+from bot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 listener = commands.Cog.listener
+
+
+async def _insist(work: Callable[..., Awaitable[Any]], *args: Any) -> Any:
+    """Discord tells us these things only once, so they wait for a database that is away."""
+    while True:
+        with suppress(StorageError):  # The clock logs it.
+            return await work(*args)
+        await asyncio.sleep(2)
 
 
 class Watch(commands.Cog):
@@ -35,13 +48,13 @@ class Watch(commands.Cog):
     @listener()
     async def on_shard_ready(self, shard: int) -> None:
         """Servers that removed the bot while it was down send no event."""
-        for guild_id in await self.bot.db.read(servers.ids):
+        for guild_id in await _insist(self.bot.db.read, servers.ids):
             if self.bot.shard_of(guild_id) == shard and not self.bot.get_guild(guild_id):
-                await self.bot.db.write(upkeep.lose_server, guild_id, now())
+                await _insist(self.bot.db.write, upkeep.lose_server, guild_id, now())
 
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for channel_id in await self.bot.db.write(upkeep.lose_server, guild.id, now()):
+        for channel_id in await _insist(self.bot.db.write, upkeep.lose_server, guild.id, now()):
             self.channels.pop(channel_id, None)
 
     @listener()
@@ -56,7 +69,7 @@ class Watch(commands.Cog):
     @listener()
     async def on_message(self, message: discord.Message) -> None:
         if not message.flags.ephemeral and (table_id := self.channels.saw(message.channel.id, message.id)):
-            await self.bot.boards.refresh(table_id)
+            await _insist(self.bot.boards.refresh, table_id)
 
     @listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -68,11 +81,11 @@ class Watch(commands.Cog):
 
     async def _deleted(self, channel_id: int, message_ids: set[int]) -> None:
         if (watch := self.channels.get(channel_id)) and watch.message_id in message_ids:
-            await self.bot.boards.catch_up(watch.table_id)
+            await _insist(self.bot.boards.catch_up, watch.table_id)
 
     async def _lose(self, channel_id: int) -> None:
         self.channels.pop(channel_id, None)
-        await self.bot.db.write(upkeep.lose_channel, channel_id, now())
+        await _insist(self.bot.db.write, upkeep.lose_channel, channel_id, now())
 
 
 async def setup(bot: Dicejack) -> None:

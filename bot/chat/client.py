@@ -13,6 +13,7 @@ from bot.chat import registration, shortcuts
 from bot.chat.call import DISCORD_FAULTS, Call, describe
 from bot.chat.clock import Clock
 from bot.chat.desk import Desk
+from bot.chat.pace import Pace
 from bot.chat.publisher import Publisher
 from bot.config import Config
 from bot.play.table import House
@@ -38,6 +39,7 @@ class Dicejack(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=user_install),
+            http_trace=Pace(),
             max_messages=None,
             member_cache_flags=discord.MemberCacheFlags.none(),
             chunk_guilds_at_startup=False,

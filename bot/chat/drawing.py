@@ -33,10 +33,10 @@ class Drawing:
     def __init__(self, client: discord.Client, view: View) -> None:
         self.client, self.view, self.board = client, view, view.table.board
         self.drawn = 0 if view.table.behind else view.table.version
+        self.lost = view.missed  # An earlier draw never finished, so we do not know what is on the screen.
         self.lock = asyncio.Lock()
         self.callers = 0
         self.stamp = 0  # When the board last changed, by Discord's clock, as an id.
-        self.old_boards: list[tuple[int, int]] = []
 
     async def answer(self, call: Call, screen: Screen, anew: int | None) -> bool:
         """Draw through the interaction if it can. That is one request, and outside the channel's rate limit."""
@@ -47,7 +47,7 @@ class Drawing:
                 return True
             if anew is None and clicked:
                 if not self.view.table.private and self.board.message_id not in (0, clicked.id):
-                    self.old_boards.append((here, clicked.id))
+                    self._outdate((here, clicked.id))
                     return False
                 await call.replace(screen)
                 self._move(0 if clicked.flags.ephemeral else here, clicked.id)
@@ -91,17 +91,17 @@ class Drawing:
             ]
             if found and found[0] > self.board.message_id:
                 self._move(channel_id, found[0])
-            self.old_boards += [(channel_id, message_id) for message_id in found]
+            self._outdate(*((channel_id, message_id) for message_id in found))
 
     async def retire_old_boards(self) -> None:
         """A channel stays tidy; a DM keeps its history, without the buttons."""
-        old_boards, self.old_boards = set(self.old_boards) - {self.board[:2]}, []
-        for old in old_boards:
+        for old in set(map(tuple, self.board.old)) - {self.board[:2]}:
             try:
                 await (self._message(*old).edit(view=None) if self.view.table.private else self._message(*old).delete())
             except discord.HTTPException as fault:
                 if not unreachable(fault) and fault.code not in _POST_INSTEAD:
                     raise
+        self.board = self.board._replace(old=())
 
     async def send_notices(self, view: View) -> None:
         table, channel_id = view.table, self.board.channel_id
@@ -118,8 +118,11 @@ class Drawing:
         place = channel_id, message_id if channel_id else 0
         if place != self.board[:2]:
             if self.board.message_id:
-                self.old_boards.append(self.board[:2])
+                self._outdate(self.board[:2])
             self.board = self.board._replace(channel_id=place[0], message_id=place[1], posts=self.board.posts + 1)
+
+    def _outdate(self, *places: tuple[int, int]) -> None:
+        self.board = self.board._replace(old=tuple({*map(tuple, self.board.old), *places}))
 
     async def _send(self, channel_id: int, screen: Screen, purpose: str) -> discord.Message:
         # Discord posts once for each nonce, however often we or another process try.

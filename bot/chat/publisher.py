@@ -58,11 +58,11 @@ class Publisher:
             if queued and call and call.clicked:
                 await call.acknowledge()
             async with drawing.lock:
-                lost = lost or table.id in self._failures
-                if anew is not None or lost or drawing.drawn < drawing.view.table.version:
+                drawing.lost |= lost or table.id in self._failures
+                if anew is not None or drawing.lost or drawing.drawn < drawing.view.table.version:
                     if queued and not table.private:
                         await asyncio.sleep(GATHER)
-                    await self._try(drawing, call, anew, note, lost)
+                    await self._try(drawing, call, anew, note)
             return drawing.board
         finally:
             drawing.callers -= 1
@@ -94,10 +94,10 @@ class Publisher:
         for retry in self._retries.values():
             retry.cancel()
 
-    async def _try(self, drawing: Drawing, call: Call | None, anew: int | None, note: str, lost: bool) -> None:
+    async def _try(self, drawing: Drawing, call: Call | None, anew: int | None, note: str) -> None:
         table = drawing.view.table
         try:
-            await self._draw(drawing, call, anew, note, lost)
+            await self._draw(drawing, call, anew, note)
         except (*DISCORD_FAULTS, StorageError) as fault:
             if not unreachable(fault):
                 self._db.write_soon(store.drawn, table.id, drawing.board, 0, now())
@@ -107,13 +107,14 @@ class Publisher:
             drawing.board, drawing.drawn = drawing.board._replace(channel_id=0, message_id=0), table.version
             self._db.write_soon(store.drawn, table.id, drawing.board, 0, now())
             self._db.write_soon(upkeep.release, table.id, now())
+        drawing.lost = False
         self._failures.pop(table.id, None)
         if retry := self._retries.pop(table.id, None):
             retry.cancel()
 
-    async def _draw(self, drawing: Drawing, call: Call | None, anew: int | None, note: str, lost: bool) -> None:
+    async def _draw(self, drawing: Drawing, call: Call | None, anew: int | None, note: str) -> None:
         stored = drawing.board
-        if lost and not (call and call.interaction):
+        if drawing.lost and not (call and call.interaction):
             await drawing.search()
         view, began = drawing.view, now()
         table, screen = view.table, board(view, self._words)._replace(note=note)
@@ -129,7 +130,7 @@ class Publisher:
             self.channels.track(table.place, table.id, drawing.board.message_id, live=table.open)
         if drawing.board[:2] != stored[:2]:  # Where the board is must be on disk before the old one goes.
             await self._db.write(store.drawn, table.id, drawing.board, 0, now())
-        if lost and call and call.interaction:
+        if drawing.lost and call and call.interaction:
             await drawing.search()
         await drawing.retire_old_boards()
         await drawing.send_notices(view)
@@ -163,6 +164,9 @@ class Publisher:
 
     async def _retry(self, table_id: int) -> None:
         self._retries.pop(table_id, None)
-        await self.catch_up(table_id)
+        try:
+            await self.catch_up(table_id)
+        except StorageError as fault:
+            self._retry_later(table_id, describe(fault))
         if table_id not in self._retries:
             self._failures.pop(table_id, None)

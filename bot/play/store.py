@@ -48,7 +48,7 @@ def private_of(tx: Transaction, user_id: int) -> Table | None:
 
 def save(tx: Transaction, table: Table, now: float, *, visible: bool = True) -> View:
     """A change that is not `visible` leaves the board as good as it was."""
-    new = table.version == 0
+    new, missed = table.version == 0, table.behind is not None
     if visible:
         table.version += 1
         table.behind = now
@@ -66,7 +66,7 @@ def save(tx: Transaction, table: Table, now: float, *, visible: bool = True) -> 
         tables.add(tx, table.id, guild_id=0 if table.private else table.guild_id, board=_encode(table.board), **columns)
     else:
         tables.save(tx, table.id, **columns)
-    return view(table)
+    return view(table)._replace(missed=missed)
 
 
 def drawn(tx: Transaction, table_id: int, board: Board, version: int, now: float) -> None:

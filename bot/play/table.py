@@ -1,5 +1,6 @@
 """A table: the people, the game in hand, and where its board is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -34,6 +35,7 @@ class Board(NamedTuple):
     scene_time: float = 0.0
     turn: int = 0  # The last turn, and the last return after downtime, that a notice was sent for.
     resumed: int = 0
+    old: Sequence[Sequence[int]] = ()  # The channel and message of each earlier board that still has its buttons.
 
 
 class PastHand(NamedTuple):

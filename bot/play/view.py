@@ -14,6 +14,7 @@ class View(NamedTuple):
     table: Table  # Without a live seed or a hidden card.
     seed_hash: str
     stand_ends_game: bool  # Worked out here, off the event loop, since it can ask the solver.
+    missed: bool  # The board was already behind when the table was loaded.
 
 
 def view(table: Table) -> View:
@@ -24,7 +25,7 @@ def view(table: Table) -> View:
     if isinstance(table.game, Hand):
         public.game = table.game.public()
     competing = table.phase == "playing" and not table.private
-    return View(public, seed_hash(table.seed), competing and stand_ends_game(table))
+    return View(public, seed_hash(table.seed), competing and stand_ends_game(table), table.behind is not None)
 
 
 def _news(table: Table) -> list[Move]:

@@ -231,6 +231,27 @@ async def test_a_crash_while_showing_a_game_again_leaves_one_live_board(stage):
     await fake.until(lambda: len(boards(stage.dm)) == 1)
 
 
+async def test_a_board_deleted_while_the_database_is_locked_comes_back(stage):
+    board = await stage.game(stage.ann, stage.bob)
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await stage.fake.delete_message(board)
+        await asyncio.sleep(3.5)
+    await stage.fake.until(lambda: boards(stage.room))
+    assert "Round 1" in latest(stage.room)
+
+
+async def test_an_old_board_loses_its_buttons_even_if_it_cannot_be_searched_for(stage):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.fail_next("GET /channels", 403, times=100)
+    fake.fail_next("PATCH /channels", 503)
+    await fake.say(stage.ann, stage.dm, "hit")
+    await fake.until(lambda: "trying again" in stage.log)
+    await fake.until(lambda: len(boards(stage.dm)) == 1)
+    assert "= **3**" in latest(stage.dm)
+
+
 async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stage):
     """Posting again with the same nonce brings back the deleted message."""
     fake, board = stage.fake, await stage.game(stage.ann, stage.bob)

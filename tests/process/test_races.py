@@ -128,6 +128,15 @@ async def test_25_people_typing_stay_inside_the_channels_limit(stage):
     assert len(burst) < 25 and {request.status for request in burst} <= {200, 204}
 
 
+async def test_at_the_global_limit_requests_queue_and_are_not_refused_again_and_again(stage):
+    fake, people = stage.fake, [stage.fake.add_user(f"p{n}") for n in range(250)]
+    fake.limits = RateLimits()
+    for person in people:
+        await fake.say(person, fake.dm(person), "help")
+    await fake.until(lambda: all(len(fake.dm(person).messages) == 2 for person in people), 30)
+    assert 0 < sum(request.status == 429 for request in fake.requests) <= len(people)
+
+
 async def test_a_flooder_is_told_once_and_holds_up_nobody(stage):
     fake, board = stage.fake, await stage.game(stage.bob, stage.cy)
     await stage.low_hand()

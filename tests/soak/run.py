@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import sqlite3
 import time
 from collections import Counter
@@ -83,6 +84,16 @@ def gather_crowd(crowd, players):
         yield from (crowd.play_alone(user, fake.add_channel(guild)) for user in users[5:])
 
 
+async def restart(bot):
+    """Tries again, as a supervisor would, if the other process has used up Discord's rate limit."""
+    try:
+        await bot.restart()
+    except RuntimeError as failure:
+        if not re.search(r"Discord (cannot be reached|ended the connection) \(HTTP 429", str(failure)):
+            raise
+        await restart(bot)
+
+
 async def soak(plan, folder, cluster=None):
     """Returns the run's figures, and what the audit found."""
     url, shards = (cluster.new_database(), 2) if cluster else (f"sqlite:///{folder}/soak.db", 1)
@@ -117,7 +128,7 @@ async def soak(plan, folder, cluster=None):
             for _ in range(choices.randint(25, 75)):
                 await asyncio.sleep(0.1)
                 await gremlins.strike()
-            await bots[kills % shards].restart()
+            await restart(bots[kills % shards])
             kills += 1
 
         # Everyone leaves in mid-game and the bot dies once more: the boards must now mend themselves.
@@ -129,7 +140,7 @@ async def soak(plan, folder, cluster=None):
         await asyncio.sleep(0.5)
         fake.clear_faults()
         for bot in bots:
-            await bot.start()
+            await restart(bot)
         await until(lambda: not count("behind") and not any(audit_boards(club, fake)))
         findings = list(audit_boards(club, fake))
 
@@ -145,8 +156,8 @@ async def soak(plan, folder, cluster=None):
         # An interaction that waited out a dead process or gateway is late through no fault of the bot's.
         findings += [violation for violation in fake.violations if "too late" not in violation]
         fake.violations.clear()
-        log = bots[0].log.read_text()
-        if "could not be handled" in log or "Ignoring exception" in log or "missed a tick" in log:
-            findings.append(f"the log holds a bug:\n{log[log.find('Traceback') :][:3000]}")
+        log = bots[0].log
+        if bug := re.search(r"(?s)(could not be handled|Ignoring exception|missed a tick).{,4000}", log.read_text()):
+            findings.append(f"the log holds a bug: {bug[0]}")
         figures = {"moves": moves_stored(club), "games": len(stored["games"]), "kills": kills + shards, **gremlins.done}
     return figures | {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}, findings

@@ -36,27 +36,9 @@ def click(club, person, custom_id):
 
 
 def test_the_fields_that_are_stored_by_position_keep_their_places():
-    assert [field.name for field in fields(Player)][:8] == [
-        "name",
-        "user_id",
-        "computer",
-        "auto",
-        "away",
-        "hinted",
-        "wins",
-        "losses",
-    ]
-    assert House._fields[:5] == ("goal", "order", "round_seconds", "dealer_stands", "hints")
-    assert Board._fields[:8] == (
-        "channel_id",
-        "message_id",
-        "posts",
-        "scene",
-        "scene_id",
-        "scene_time",
-        "turn",
-        "resumed",
-    )
+    assert " ".join(f.name for f in fields(Player)).startswith("name user_id computer auto away hinted wins losses")
+    assert " ".join(House._fields).startswith("goal order round_seconds dealer_stands hints")
+    assert " ".join(Board._fields).startswith("channel_id message_id posts scene scene_id scene_time turn resumed old")
 
 
 def test_its_finished_games_and_settings_are_whole(old):
