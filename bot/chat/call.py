@@ -41,6 +41,7 @@ class Call:
         self.answered_at: float | None = None
         self.told = False
         self._answering = asyncio.Lock()
+        self._attempts = 0
         if isinstance(source, discord.Message):
             self.interaction, self.clicked, self.user = None, None, source.author
             guild_id, channel_id = server_of(source), source.channel.id
@@ -58,7 +59,8 @@ class Call:
 
     @property
     def unanswered(self) -> bool:
-        return self.interaction is not None and self.answered_at is None and not self._answering.locked()
+        """Certainly so: an attempt that failed may have got through."""
+        return self.interaction is not None and not self._attempts
 
     @property
     def private_place(self) -> int:
@@ -79,27 +81,30 @@ class Call:
             screen = screen if self.in_dm else replies.addressed(screen, self.request.name)
             assert isinstance(self.source, discord.Message)
             return (await self.source.channel.send(**render.for_send(screen), nonce=self.source.id)).id
-        arguments: dict[str, Any] = render.for_send(screen, embeds=self.can_embed) | {"ephemeral": not public}
+
+        def arguments() -> dict[str, Any]:  # Afresh for each request, which uses up the files.
+            return render.for_send(screen, embeds=self.can_embed) | {"ephemeral": not public}
+
         async with self._answering:
-            if self.answered_at is not None:
-                return (await self.interaction.followup.send(**arguments, wait=True)).id
-            sent = await self._first(self.interaction.response.send_message(**arguments))
-            return (sent and sent.message_id) or (await self.interaction.original_response()).id
+            if self.answered_at is None:
+                sent = await self._first(self.interaction.response.send_message(**arguments()))
+                if sent != ALREADY_ANSWERED or self._attempts == 1:  # Then this very answer got through.
+                    return getattr(sent, "message_id", None) or (await self.interaction.original_response()).id
+            return (await self.interaction.followup.send(**arguments(), wait=True)).id
 
     async def replace(self, screen: Screen) -> None:
         """Edit the message that was clicked."""
         assert self.interaction
         async with self._answering:
             if self.answered_at is None:
-                await self._first(
-                    shortcuts.update_message(self.interaction, render.payload(screen, embeds=self.can_embed))
-                )
-            else:
-                await self.interaction.edit_original_response(**render.for_edit(screen, embeds=self.can_embed))
+                body = render.payload(screen, embeds=self.can_embed)
+                if await self._first(shortcuts.update_message(self.interaction, body)) != ALREADY_ANSWERED:
+                    return
+            await self.interaction.edit_original_response(**render.for_edit(screen, embeds=self.can_embed))
 
     async def acknowledge(self) -> None:
         """Meet Discord's three seconds, and leave the real answer for later."""
-        if self.interaction and self.unanswered:
+        if self.interaction and self.answered_at is None and not self._answering.locked():
             async with self._answering:
                 try:
                     await self._first(self.interaction.response.defer(ephemeral=True))
@@ -107,11 +112,13 @@ class Call:
                     log.warning("An interaction was not acknowledged (%s)", describe(fault))
 
     async def _first(self, answer: Awaitable[Any]) -> Any:
-        result = None
+        """Returns ALREADY_ANSWERED if this attempt or an earlier one worked, and Discord's reply to it was lost."""
+        self._attempts += 1
         try:
             result = await answer
         except discord.HTTPException as fault:
-            if fault.code != ALREADY_ANSWERED:  # That one means it worked, and only Discord's reply was lost.
+            if fault.code != ALREADY_ANSWERED:
                 raise
+            result = ALREADY_ANSWERED
         self.answered_at = now()
         return result

@@ -114,6 +114,8 @@ class Publisher:
 
     async def _draw(self, drawing: Drawing, call: Call | None, anew: int | None, note: str) -> None:
         stored = drawing.board
+        if drawing.drawn == drawing.view.table.version:  # Another board of the same state is owed like any other.
+            await self._db.write(store.drawn, drawing.view.table.id, stored, 0, now())
         if drawing.lost and not (call and call.interaction):
             await drawing.search()
         view, began = drawing.view, now()

@@ -88,7 +88,7 @@ def _unseen(table: Table, request: Request) -> bool:
     """Whether the request was sent before its round or hand was on the screen."""
     board = table.board
     seen = board.scene == table.scene and request.event_id > board.scene_id and request.now >= board.scene_time
-    return table.phase == "playing" and table.kind != "solo" and not seen
+    return table.phase == "playing" and not seen
 
 
 def _welcome_back(tx: Transaction, table: Table, seat: int, now: float) -> View:

@@ -118,8 +118,10 @@ class Table:
 
     @property
     def scene(self) -> int:
-        """What a player must have been shown before a word of theirs can count: the round, or the hand."""
-        return self.dice.round if self.kind == "dice" and self.game else self.hand_number
+        """What a player must have been shown before a word of theirs can count: a round, a hand or a solo game."""
+        if self.kind == "solo":
+            return 1
+        return self.game.round if isinstance(self.game, Dice) else self.hand_number
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -241,6 +241,24 @@ async def test_a_board_deleted_while_the_database_is_locked_comes_back(stage):
     assert "Round 1" in latest(stage.room)
 
 
+@pytest.mark.parametrize("by_click", [True, False])
+async def test_an_acknowledgement_whose_reply_is_lost_is_not_taken_for_the_board(stage, by_click):
+    fake, board, delays = stage.fake, await stage.game(stage.ann, stage.bob, stage.cy), [0.7 if by_click else 2.5]
+    fake.rest_delay = lambda: delays.pop() if delays else 0
+    await fake.say(stage.ann, stage.room, "roll")  # Its slow edit keeps bob waiting.
+    await fake.until(lambda: not delays)
+    fake.fail_next("POST /interactions", 0, applied=True)
+    if by_click:
+        await fake.click(stage.bob, board, "Roll", wait=False)
+    else:
+        await fake.slash(stage.bob, stage.room, "board", _wait=False)
+    await fake.until(lambda: "was not acknowledged" in stage.log)
+    await fake.quiet(1)
+    [board] = boards(stage.room)
+    assert board.id == stage.table().board.message_id and not board.ephemeral
+    assert ("bob rolled" in text_of(board)) == by_click
+
+
 async def test_an_old_board_loses_its_buttons_even_if_it_cannot_be_searched_for(stage):
     fake = stage.fake
     await stage.low_hand()

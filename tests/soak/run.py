@@ -26,7 +26,7 @@ class Plan:
     moves: int = 20_000
     kills: int = 50
     seed: int = 1
-    seconds: int = 900  # The bound on play, whatever has been reached by then.
+    seconds: int = 1500  # The bound on play, whatever has been reached by then.
     sabotage: str | None = None
     settle: int = 240  # The bound on each wait for the bot to finish.
 
