@@ -151,6 +151,9 @@ async def soak(plan, folder, cluster=None):
                 task.result()
             task.cancel()
         await until(lambda: not count("behind") and not any(audit_boards(club, fake)))
+        for bot in bots:
+            await bot.kill()
+        await asyncio.sleep(0.5)
         stored = club.dump()
         findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked)]
         # An interaction that waited out a dead process or gateway is late through no fault of the bot's.
