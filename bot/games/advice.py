@@ -29,17 +29,7 @@ def perfect(game: Dice, seat: int) -> bool:
         # Where it is all the same, standing gives a weaker player room to go wrong.
         margin = shares["roll"] - shares["stand"]
         return margin > 1e-12 or (margin > -1e-12 and not game.seats[seat].dice)
-    return patient(game, seat)
-
-
-def patient(game: Dice, seat: int) -> bool:
-    """For a crowded table. Any roll brings another round, so it never risks a bust while others are rolling."""
-    if game.gap(seat) >= SIDES:
-        return True
-    if game.rolled_this_round:
-        return False
-    leaders = game.leaders
-    return seat not in leaders or (len(leaders) == len(game.still_in) and game.gap(seat) >= 3)
+    return chaser(game, seat)  # At a fuller table we found no better rule: see docs/figures.md.
 
 
 ADVISERS: dict[str, Adviser] = {"chaser": chaser, "cautious": cautious, "perfect": perfect}
