@@ -2,7 +2,8 @@
 
     .venv/bin/python -m benchmarks [PART ...]
 
-The parts are `speed`, `requests`, `disk`, `open` and `big`; all by default. `big` writes about 2 GB of scratch files.
+The parts are `speed`, `requests`, `hints`, `disk`, `open` and `big`; all by default.
+`big` writes about 2 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
 import asyncio
@@ -22,7 +23,7 @@ from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 from tests.standin.ratelimits import RateLimits
 
-REPEATS = int(os.environ.get("REPEATS", 3))
+REPEATS = int(os.environ.get("REPEATS", 5))
 
 
 def report(figure, ours, theirs, unit, target):
@@ -73,6 +74,13 @@ async def requests(_):
             await asyncio.sleep(0.04)
         await fake.quiet(1)
         report("requests against 25 moves typed in a second", len(fake.requests) - before, 25, "", "< 1 ×")
+
+
+async def hints(_):
+    async with arena("dice") as running:
+        await running.warm_up()
+        times = [(await running.fake.click(user, board, "Hint")).latency for user, board in running.tables[:50]]
+    report("a three-seat dice hint, worst of 50, against the limit", max(times) * 1000, 100, "ms", "< 1 ×")
 
 
 async def disk(_):
@@ -129,7 +137,7 @@ async def big(folder):
     await db.close()
 
 
-PARTS = {"speed": speed, "requests": requests, "disk": disk, "open": open_games, "big": big}
+PARTS = {"speed": speed, "requests": requests, "hints": hints, "disk": disk, "open": open_games, "big": big}
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part named {unknown.pop()}.\n{__doc__}")
 print("| figure | Dicejack | null bot, or as named | ratio | target |\n|---|---|---|---|---|")
