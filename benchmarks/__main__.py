@@ -2,7 +2,7 @@
 
     .venv/bin/python -m benchmarks [PART ...]
 
-The parts are `speed`, `requests`, `hints`, `disk`, `open` and `big`; all by default.
+The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open` and `big`; all by default.
 `big` writes about 2 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
@@ -21,6 +21,7 @@ from bot.play import reports
 from bot.screens import stats
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
+from tests.postgres import Cluster
 from tests.standin.ratelimits import RateLimits
 
 REPEATS = int(os.environ.get("REPEATS", 5))
@@ -45,10 +46,10 @@ async def speed(_):
         return *await running.steady(), await running.saturated()
 
     null, *ours = await compare([{"game": game} for game in ("null", *GAMES)], measure)
-    for game, (cpu, p99, rate) in zip(GAMES, ours, strict=True):
+    for game, (cpu, p99, clicks) in zip(GAMES, ours, strict=True):
         report(f"CPU a click at 200 a second, {game}", cpu, null[0], "ms", "≤ 2 ×")
         report(f"p99 to answer at 200 a second, {game}", p99, null[1], "ms", "≤ 5 ×")
-        report(f"clicks a second, saturated, {game}", rate, null[2], "", "≥ 0.5 ×")
+        report(f"clicks a second, saturated, {game}", clicks, null[2], "", "≥ 0.5 ×")
 
 
 async def requests(_):
@@ -83,12 +84,20 @@ async def hints(_):
     report("a three-seat dice hint, worst of 50, against the limit", max(times) * 1000, 100, "ms", "< 1 ×")
 
 
-async def disk(_):
-    async def measure(running):
-        return [await running.saturated()]
+async def rate(running):
+    return [await running.saturated()]
 
-    [fast], [slow] = await compare([{"game": "blackjack"}, {"game": "blackjack", "slow_disk": True}], measure)
+
+async def disk(_):
+    [fast], [slow] = await compare([{"game": "blackjack"}, {"game": "blackjack", "slow_disk": True}], rate)
     report("saturated rate against that with a 5 ms sync", fast, slow, "", "≤ 1.5 ×")
+
+
+async def postgres(_):
+    with Cluster() as cluster:
+        contenders = [{"game": "blackjack", "url": cluster.new_database()}, {"game": "blackjack"}]
+        [on_postgres], [on_sqlite] = await compare(contenders, rate)
+    report("saturated rate on PostgreSQL against SQLite", on_postgres, on_sqlite, "", "none")
 
 
 async def open_games(folder):
@@ -121,9 +130,9 @@ async def big(folder):
         report(f"CPU a click with 1,000,000 players against none, {game}", full, empty, "ms", "≤ 1.2 ×")
     db = Database(engine)
     for name, screen, query in (
-        ("/stats text", lambda found: stats.stats("x", found), (reports.stats, user, guild)),
+        ("`/stats` text", lambda found: stats.stats("x", found), (reports.stats, user, guild)),
         (
-            "/leaderboard",
+            "`/leaderboard`",
             lambda found: stats.leaderboard(found, "x"),
             (reports.leaderboard, user, guild, "dice", "all", 0, 0),
         ),
@@ -133,11 +142,19 @@ async def big(folder):
             began = time.perf_counter()
             screen(await db.read(*query))
             times.append((time.perf_counter() - began) * 1000)
-        report(f"`{name}` at that size, worst of 20, against the limit", max(times), 50, "ms", "≤ 1 ×")
+        report(f"{name} at that size, worst of 20, against the limit", max(times), 50, "ms", "≤ 1 ×")
     await db.close()
 
 
-PARTS = {"speed": speed, "requests": requests, "hints": hints, "disk": disk, "open": open_games, "big": big}
+PARTS = {
+    "speed": speed,
+    "requests": requests,
+    "hints": hints,
+    "disk": disk,
+    "postgres": postgres,
+    "open": open_games,
+    "big": big,
+}
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part named {unknown.pop()}.\n{__doc__}")
 print("| figure | Dicejack | null bot, or as named | ratio | target |\n|---|---|---|---|---|")
