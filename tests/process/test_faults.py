@@ -278,7 +278,7 @@ async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stag
     await fake.until(lambda: boards(stage.room))
     await fake.delete_message(boards(stage.room)[0])
     await fake.say(stage.ann, stage.room, "roll")
-    await fake.until(lambda: "ann rolled" in latest(stage.room))
+    await fake.until(lambda: "ann rolled" in latest(stage.room) and not stage.table().behind)
     assert [board.id for board in boards(stage.room)] == [stage.table().board.message_id]
 
 
