@@ -1,4 +1,4 @@
-"""The only reaches into discord.py's internals.
+"""Reaches into discord.py's internals.
 
 The first two stop it parsing a board three times for every click. `interaction.response.edit_message` can stand in
 for the one, and nothing for the other.

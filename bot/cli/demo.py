@@ -97,11 +97,17 @@ def _watch_keyboard(enter: threading.Event) -> None:
 
 
 async def _let_time_pass(env: Any, page: Any, until: threading.Event) -> None:
-    from simcord import SetupError
+    """The simulator's clock stands still unless it is moved, and it drops a click that comes while it moves."""
+    turn, act = asyncio.Lock(), page._action
 
+    async def act_in_turn(*click: Any) -> Any:
+        async with turn:
+            return await act(*click)
+
+    page._action = act_in_turn
     while not until.is_set():
         await asyncio.sleep(1)
-        with suppress(SetupError):  # The visitor's click is being played.
+        async with turn:
             requests = len(env.http_requests)
             await env.advance_time(1)
             page.capture_time = discord.utils.utcnow()  # What its countdowns count from.

@@ -66,6 +66,7 @@ def test_the_demo_in_a_real_browser(need):
 
         def send(words):
             page.locator("#channel-composer-input").press_sequentially(words)
+            page.wait_for_function("() => window.simcordPreview.ready")  # It ignores Enter while it is loading.
             page.keyboard.press("Enter")
 
         open_page()
