@@ -23,9 +23,9 @@ def next_move(table: Table, game: Dice) -> tuple[int, str, str] | None:
 def stand_ends_game(table: Table) -> bool:
     """Whether the game ends if everyone who has yet to choose in this round stands."""
     game = table.dice
-    while not game.over:
+    while not game.over and not game.rolled_this_round:
         seat, action, _ = next_move(table, game) or (game.to_move[0], "stand", "")
-        if action == "roll" or game.rolled_this_round:
+        if action == "roll":
             return False
         game, _ = dice.play(game, seat, action, lambda *_: 0)  # A stand draws nothing.
-    return True
+    return game.over
