@@ -1,9 +1,12 @@
+import asyncio
+import itertools
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bot import config
+from bot.cli.demo import simulated_server
 from bot.games import chance
 from bot.storage.engine import make_engine, migrate
 from tests import postgres
@@ -63,10 +66,11 @@ def club(engine):
 @pytest.fixture
 def rig(monkeypatch):
     """`rig([6, 5], [1])` gives seat 0 a 6 and a 5 and seat 1 a 1, in every game from now on, and 1s after that."""
-    scripts, current, real_seed = {}, [], chance.new_seed
+    scripts, current, numbers = {}, [], itertools.count()
 
     def new_seed():
-        scripts[seed := real_seed()] = current[0] if len(current) == 1 else current.pop(0)
+        seed = chance.seed_hash(str(next(numbers)))[:32]
+        scripts[seed] = current[0] if len(current) == 1 else current.pop(0)
         return seed
 
     def rig(*seats, first=()):
@@ -79,3 +83,23 @@ def rig(monkeypatch):
         return script[number] if number < len(script) else 1
 
     return rig
+
+
+@pytest.fixture
+async def simulated():
+    """The real bot in simcord."""
+    ready, done = asyncio.Future(), asyncio.Event()
+
+    async def host():  # simcord must be entered and left in one task, which a fixture's two halves are not.
+        async with simulated_server() as server:
+            ready.set_result(server)
+            await done.wait()
+
+    hosting = asyncio.create_task(host())
+    yield await ready
+    done.set()
+    await hosting
+
+
+def pytest_addoption(parser):
+    parser.addoption("--remake-transcripts", action="store_true", help="write tests/golden/*.txt, not compare them")

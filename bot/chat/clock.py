@@ -37,7 +37,7 @@ class Clock:
         self._tending: set[int] = set()
         self._turns = asyncio.Semaphore(AT_ONCE)
         self._trouble = ""
-        self._last_tick = self._last_pruned = now()
+        self._last_tick, self._last_pruned = now(), 0.0
 
     def shard_up(self, shard: int, *, deaf: bool) -> None:
         self.connected.add(shard)

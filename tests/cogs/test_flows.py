@@ -1,13 +1,11 @@
 """Whole games through the real cogs, in simcord."""
 
-import asyncio
 import json
 import logging
 
 import pytest
 
 from bot.chat.client import Dicejack
-from bot.cli.demo import simulated_server
 from bot.games import record
 
 
@@ -26,18 +24,8 @@ def board(channel):
 
 
 @pytest.fixture
-async def server(caplog):
-    ready, done = asyncio.Future(), asyncio.Event()
-
-    async def host():  # simcord must be entered and left in one task, which a fixture's two halves are not.
-        async with simulated_server() as server:
-            ready.set_result(server)
-            await done.wait()
-
-    hosting = asyncio.create_task(host())
-    yield await ready
-    done.set()
-    await hosting
+def server(simulated, caplog):
+    yield simulated
     assert not [entry for entry in caplog.get_records("call") if entry.levelno >= logging.WARNING]
 
 

@@ -1,0 +1,60 @@
+"""What players see, held to the text files beside this one. After a change that was meant, read the diff from:
+
+.venv/bin/pytest tests/golden --remake-transcripts
+"""
+
+import io
+import logging
+from pathlib import Path
+
+import pytest
+
+from bot.cli.main import main
+from tests.golden.scenes import SCENES, trouble
+from tests.golden.theatre import Theatre
+
+HERE = Path(__file__).parent
+IN_THE_TERMINAL = {
+    "dice --seed 1 --goal 8": "hint roll oops roll roll roll",
+    "dice --draws 6 --json": "roll quit",
+    "dice Ann Ann perfect --seed 2 --goal 8 --json": "hint roll pass roll quit roll stand stand stand",
+    "dice Ann Bob": "stand stay",
+    "dice Ann Bob --goal 3 --draws 6,6": "roll roll",
+    "dice chaser cautious cautious cautious Ann --goal 6 --seed 3": "hint roll stand stand stand",
+    "blackjack 3 --draws 6,6,5,9,10,2,3,9,3,9,3,6 --json": "SHtay hint HIT quit hit stand",
+    "blackjack 2 --draws 9,9,9,9,10,11,7,7,11": "stay",
+    "blackjack 0": "",
+    "odds dice 18 19 --json": "",
+    "odds dice 18": "",
+    "odds dice 22 3": "",
+    "odds blackjack 16 4 --json": "",
+    "odds blackjack --dealer-stands 17": "",
+}
+
+
+@pytest.fixture
+def compare(request):
+    def compare(name, transcript):
+        file = HERE / f"{name}.txt"
+        if request.config.getoption("--remake-transcripts"):
+            file.write_text(transcript, "utf-8")
+        assert transcript == file.read_text("utf-8")
+
+    return compare
+
+
+@pytest.mark.parametrize("scene", SCENES)
+async def test_a_scene_reads_as_recorded(scene, simulated, rig, compare, caplog):
+    rig()
+    await scene(theatre := Theatre(simulated), rig)
+    compare(scene.__name__, "\n".join(theatre.lines))
+    assert scene is trouble or not [entry for entry in caplog.records if entry.levelno >= logging.WARNING]
+
+
+def test_the_terminal_reads_as_recorded(compare, monkeypatch, capsys):
+    runs = []
+    for command, typed in IN_THE_TERMINAL.items():
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{word}\n" for word in typed.split())))
+        status = main(command.split())
+        runs.append(f"> dicejack {command}, typing {typed!r}\n{''.join(capsys.readouterr())}(exit status {status})\n")
+    compare("terminal", "\n".join(runs))
