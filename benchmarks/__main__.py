@@ -17,8 +17,10 @@ from statistics import median
 from benchmarks import fill
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
+from bot.core.clicks import PageClick, Period
+from bot.core.language import ENGLISH
 from bot.play import reports
-from bot.screens import stats
+from bot.screens import leaderboard, stats
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 from tests.postgres import Cluster
@@ -130,11 +132,11 @@ async def big(folder):
         report(f"CPU a click with 1,000,000 players against none, {game}", full, empty, "ms", "≤ 1.2 ×")
     db = Database(engine)
     for name, screen, query in (
-        ("`/stats` text", lambda found: stats.stats("x", found), (reports.stats, user, guild)),
+        ("`/stats` text", lambda found: stats.stats("x", found, ENGLISH), (reports.stats, user, guild)),
         (
             "`/leaderboard`",
-            lambda found: stats.leaderboard(found, "x"),
-            (reports.leaderboard, user, guild, "dice", "all", 0, 0),
+            lambda found: leaderboard.leaderboard(found, "x", ENGLISH),
+            (reports.leaderboard, user, guild, PageClick("dice", Period.ALL, 0), 0),
         ),
     ):
         times = []

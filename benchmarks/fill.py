@@ -38,8 +38,8 @@ def history(engine, players, in_one_server):
     """Every two players have played a game of at least 20 moves. Returns the big server, and its last-ranked player."""
     with Croupier(engine) as club:
         club.game(1, 2, goal=60)
-        club.move(1, "auto")
-        club.move(2, "auto")
+        club.auto(1)
+        club.auto(2)
         [game] = club.dump()["games"]
         assert len(json.loads(game["record"])["moves"]) >= 20
     server = f"CASE WHEN guild_id = 0 OR n < {in_one_server // 2} THEN guild_id ELSE guild_id + n / 500 END"

@@ -7,14 +7,16 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, stdev
 
-from bot.games import advice, chance, dice
+from bot.core import chance
+from bot.games.dice import advice
+from bot.games.dice import rules as dice
 
 
 def share(adviser, seats, number):
-    game, mine, draw = dice.start(seats, order="seats"), number % seats, chance.seeded(str(number))
+    game, mine, draw = dice.start(seats, order=dice.Order.SEATS), number % seats, chance.seeded(str(number))
     while not game.over:
         seat = game.to_move[0]
-        game, _ = dice.play(game, seat, advice.move(adviser if seat == mine else advice.chaser, game, seat), draw)
+        game = dice.play(game, seat, advice.move(adviser if seat == mine else advice.chaser, game, seat), draw)
     return (mine in game.winners) / max(len(game.winners), 1)
 
 

@@ -1,8 +1,8 @@
 """Settings: from the environment, else from a .env file, however it was saved."""
 
-import codecs
 import difflib
 import io
+import json
 import os
 import re
 import unicodedata
@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
-from bot.play.table import DEFAULT_ROUND_SECONDS, ROUND_SECONDS
+from bot.core.view import DEFAULT_ROUND_SECONDS, ROUND_SECONDS
 from bot.problem import Problem
 
 LARGEST_FILE = 100_000
@@ -140,29 +141,16 @@ def read(file: Path) -> str:
         raise Problem(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
     if len(data) > LARGEST_FILE:
         raise Problem(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
-    return decode(data)
-
-
-def decode(data: bytes) -> str:
-    """Notepad and PowerShell write UTF-16 and UTF-32 too, and PowerShell's >> adds UTF-16 to any file."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    data = data.replace(b"\0", b"")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    # The first of these that can read the file wins. The library's own guesswork would misread a pasted no-break space.
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
+    return str(from_bytes(data, cp_isolation=encodings, threshold=99, steps=1, chunk_size=1).best())
 
 
 def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
     """The settings in a file's text, and warnings. These never quote a line, which could be the token."""
     values, warnings = {}, []
     for number, line in enumerate(text.splitlines(), 1):
-        line = "".join(" " if c.isspace() else c for c in line if unicodedata.category(c) != "Cf" and c != "\x1a")
+        line = "".join(" " if c.isspace() else c for c in line if unicodedata.category(c) != "Cf" and c not in "\0\x1a")
         # cmd's echo keeps its quotes, and shells have their own ways to say "set".
         line = _bare(re.sub(r"(?i)^\s*(set\s+|\$env:)", "", line)).translate(str.maketrans("“”‘’", "\"\"''"))
         line = re.sub(r"^(\w+)\s*:(?!//)", r"\1=", line)

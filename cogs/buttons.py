@@ -8,9 +8,14 @@ from discord.ext import commands
 from bot.chat import actions
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
-from bot.play import lobby, personal
+from bot.core import clicks
+from bot.core.clicks import AutoClick, ForgetClick, PageClick, TableClick
+from bot.core.refusals import Refusal
+from bot.core.screen import plain
+from bot.games import GAMES
+from bot.play import forgetting
 from bot.play.request import Refused
-from bot.screens import buttons, replies, stats
+from bot.screens import replies
 
 
 class Buttons(commands.Cog):
@@ -23,31 +28,25 @@ class Buttons(commands.Cog):
             await self.bot.desk.serve(interaction, self._route, interaction.custom_id or "")
 
     async def _route(self, call: Call, custom_id: str) -> None:
-        click = buttons.parse(custom_id) or buttons.Click("")
-        call.request = call.request._replace(table_id=click.subject, step=click.step)
-        match click.action.split("-"):
-            case ["roll" | "stand" | "auto" | "hit" | "stay" | "quit"]:
-                await actions.move(call, self.bot, click.action)
-            case [action] if action in lobby.ACTIONS:
-                await actions.seat(call, self.bot, action)
-            case ["hint"]:
-                await actions.hint(call, self.bot)
-            case ["again"]:
-                await actions.play_again(call, self.bot)
-            case ["review"]:
-                await actions.review(call, self.bot)
-            case ["rank", kind, period] if kind in stats.GAMES and period in stats.PERIODS:
-                await actions.leaderboard(call, self.bot, kind, period, click.step)
-            case ["forget"]:
-                await self._forget(call, click.subject)
+        match click := clicks.parse(custom_id):
+            case TableClick():
+                call.request = call.request._replace(via=click)
+                await actions.do(call, self.bot, click.action)
+            case AutoClick():
+                call.request = call.request._replace(via=click)
+                await actions.switch_auto(call, self.bot, click)
+            case PageClick() if click.kind in GAMES:
+                await actions.leaderboard(call, self.bot, click)
+            case ForgetClick():
+                await self._forget(call, click.user_id)
             case _:
-                raise Refused("unknown button")
+                raise Refused(Refusal.UNKNOWN_BUTTON)
 
     async def _forget(self, call: Call, user_id: int) -> None:
         if user_id != call.user.id:
-            raise Refused("not yours")
-        views = await self.bot.db.write(personal.forget, user_id, now())
-        await asyncio.gather(*map(self.bot.boards.show, views), call.replace(replies.FORGOTTEN))
+            raise Refused(Refusal.NOT_YOURS)
+        changed = await self.bot.db.write(forgetting.forget, user_id, now())
+        await asyncio.gather(*map(self.bot.boards.show, changed), call.replace(plain(call.say(replies.FORGOTTEN))))
 
 
 async def setup(bot: Dicejack) -> None:

@@ -1,7 +1,7 @@
 """The slash commands for a server's settings and a person's data."""
 
 import asyncio
-from typing import Any, Literal
+from typing import Literal
 
 from discord import Interaction, app_commands
 from discord.app_commands import Range
@@ -9,9 +9,11 @@ from discord.ext import commands
 
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
-from bot.play import personal, settings
+from bot.core.game import Settings, given
+from bot.core.refusals import Refusal
+from bot.play import export, settings
 from bot.play.request import Refused
-from bot.screens import pages, replies
+from bot.screens import my_data, pages, replies
 
 
 class Manage(commands.Cog):
@@ -40,8 +42,8 @@ class Manage(commands.Cog):
         dealer_stands: Range[int, 12, 21] | None = None,
         hints: bool | None = None,
     ) -> None:
-        changes = {"goal": goal, "order": order, "round_seconds": round_seconds, "dealer_stands": dealer_stands}
-        await self.serve(interaction, self._settings, changes | {"hints": hints})
+        changes = given(goal=goal, order=order, round_seconds=round_seconds, dealer_stands=dealer_stands, hints=hints)
+        await self.serve(interaction, self._settings, changes)
 
     @mydata.command(description="Get everything stored about you, as a file")
     async def export(self, interaction: Interaction) -> None:
@@ -49,21 +51,24 @@ class Manage(commands.Cog):
 
     @mydata.command(description="Delete everything stored about you")
     async def delete(self, interaction: Interaction) -> None:
-        await self.serve(interaction, Call.say, pages.confirm_deletion(interaction.user.id))
+        await self.serve(interaction, self._ask_before_deleting)
 
-    async def _settings(self, call: Call, changes: dict[str, Any]) -> None:
+    async def _ask_before_deleting(self, call: Call) -> None:
+        await call.answer(my_data.confirm_deletion(call.user.id, call.say))
+
+    async def _settings(self, call: Call, changes: Settings) -> None:
         # A server can show this command to anyone, so the default permission is not enough.
         if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
-            raise Refused("needs manager")
-        house = await self.bot.db.write(settings.change, call.request.guild_id, self.bot.defaults, **changes)
-        await call.say(pages.settings(house))
+            raise Refused(Refusal.NEEDS_MANAGER)
+        in_force = await self.bot.db.write(settings.change, call.request.guild_id, self.bot.defaults, changes)
+        await call.answer(pages.settings(in_force, call.say))
 
     async def _export(self, call: Call, limit: int) -> None:
         if not call.can_attach:
-            return await call.say(replies.CANNOT_ATTACH)
-        data = await self.bot.db.read(personal.export, call.user.id)
-        for part in await asyncio.to_thread(pages.export, data, min(limit, 10 << 20)):
-            await call.say(part)
+            return await call.tell(replies.CANNOT_ATTACH)
+        data = await self.bot.db.read(export.export, call.user.id)
+        for part in await asyncio.to_thread(my_data.export, data, min(limit, 10 << 20), call.say):
+            await call.answer(part)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -3,10 +3,10 @@
 import discord
 from discord.ext import commands
 
-from bot.chat import actions
+from bot.chat import actions, words
 from bot.chat.call import server_of
 from bot.chat.client import Dicejack
-from bot.screens import replies, words
+from bot.core.game import Setup
 
 
 class Words(commands.Cog):
@@ -19,20 +19,15 @@ class Words(commands.Cog):
         if message.author.bot or message.is_system() or not bot.user:
             return
         text, in_dm = words.without_mention(message.content, bot.user.id), not server_of(message)
-        match word := words.parse(text, in_dm=in_dm):
-            case None:
-                if in_dm:
-                    await serve(message, actions.show_board, bot, replies.invalid(text))
-            case ("join" | "start", _):
-                await serve(message, actions.seat, bot, word.action)
-            case ("blackjack", rounds):
-                await serve(message, actions.open_private, bot, "blackjack", rounds)
-            case ("hint", _):
-                await serve(message, actions.hint, bot)
-            case ("help", _):
+        match meaning := words.parse(text, in_dm=in_dm):
+            case Setup():
+                await serve(message, actions.open_here_in_private, bot, meaning)
+            case words.HELP:
                 await serve(message, actions.guide, bot)
-            case (action, _):
-                await serve(message, actions.move, bot, action)
+            case str():
+                await serve(message, actions.do, bot, meaning)
+            case None if in_dm:
+                await serve(message, actions.ask_again, bot, text)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.async_api import Browser, BrowserType
 
 from bot.cli.demo import simulated_server
-from bot.games import chance
+from bot.core import chance
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = {"games.png": ["round", "hand"], "coach.png": ["review", "stats"]}

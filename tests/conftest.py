@@ -7,10 +7,12 @@ from hypothesis import HealthCheck, settings
 
 from bot import config
 from bot.cli.demo import simulated_server
-from bot.games import chance
+from bot.core import chance
+from bot.games import GAMES
 from bot.storage.engine import make_engine, migrate
 from tests import postgres
 from tests.croupier import Croupier
+from tests.highcard import HIGH_CARD
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -83,6 +85,11 @@ def rig(monkeypatch):
         return script[number] if number < len(script) else 1
 
     return rig
+
+
+@pytest.fixture
+def high_card(monkeypatch):
+    monkeypatch.setitem(GAMES, HIGH_CARD.kind, HIGH_CARD)
 
 
 @pytest.fixture

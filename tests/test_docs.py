@@ -11,10 +11,10 @@ import pytest
 from discord import app_commands
 
 from bot import config
+from bot.chat import words
 from bot.chat.client import Dicejack
 from bot.cli.main import parser
-from bot.play import personal
-from bot.screens import words
+from bot.play import export
 from tests.croupier import ANN, BOB
 
 ROOT = Path(__file__).parents[1]
@@ -48,7 +48,7 @@ async def test_the_slash_commands():
 
 
 def test_the_typed_words():
-    for place, known in (("a channel with a game", words.IN_CHANNELS), ("DMs", [*words.IN_DMS, "blackjack"])):
+    for place, known in (("a channel with a game", words.in_channels()), ("DMs", [*words.in_dms(), "blackjack"])):
         row = re.search(rf"(?m)^\| {place} \|.*", page("docs/playing.md"))[0]
         assert set(re.findall(r"`(\w+)`", row)) == set(known)
 
@@ -72,20 +72,20 @@ def test_the_command_line():
 
 def test_the_scheme_of_the_draws_needs_only_the_standard_library(club):
     club.game(ANN, BOB, computers=2, goal=100)
-    club.move(ANN, "auto")
-    club.move(BOB, "auto")
+    club.auto(ANN)
+    club.auto(BOB)
     sitting = club.private(ANN, rounds=20)
     while sitting.open:
         sitting = club.move(ANN, "hit")
-    export = club.run(personal.export, ANN)
+    exported = club.run(export.export, ANN)
 
     def check(document):
         Path("dicejack-record.json").write_text(json.dumps(document))
         scheme = re.search(r"(?s)```python\n(.*?)```", page("docs/fairness.md"))[1]
         return subprocess.run([sys.executable, "-I", "-S", "-c", scheme], capture_output=True, text=True)
 
-    assert check(export).stdout.count("Every draw follows") == 21
-    game = export["games"][0]
+    assert check(exported).stdout.count("Every draw follows") == 21
+    game = exported["games"][0]
     assert check(game).returncode == 0
     game["moves"][0]["draws"][0] = game["moves"][0]["draws"][0] % 6 + 1
     assert "AssertionError" in check(game).stderr

@@ -2,158 +2,200 @@
 
 import asyncio
 import logging
-from typing import Any
 
 import discord
 
 from bot.chat.call import DISCORD_FAULTS, Call, now
 from bot.chat.client import Dicejack
-from bot.games import dice_odds
-from bot.games.blackjack import ROUNDS
-from bot.games.dice import DEFAULT_GOAL
-from bot.play import lobby, moves, opening, reports, settings
+from bot.chat.placing import Ephemeral, InPlace, PostIn
+from bot.core.clicks import AutoClick, PageClick, TableAction
+from bot.core.game import Setup
+from bot.core.refusals import Refusal
+from bot.core.screen import plain
+from bot.core.view import InChannel, InPrivate, Phase
+from bot.games import GAMES
+from bot.play import lobby, moves, opening, reports, settings, upkeep
+from bot.play.board import Snapshot
 from bot.play.request import Refused
-from bot.play.table import Kind, Table
-from bot.play.view import View
-from bot.screens import dice, hints, pages, replies, stats
+from bot.screens import leaderboard as leaderboards
+from bot.screens import pages, replies
 from bot.screens import review as reviews
-from bot.screens.screen import Screen
 
 log = logging.getLogger(__name__)
 
 
-async def move(call: Call, bot: Dicejack, action: str) -> None:
-    typed = not call.interaction
+async def do(call: Call, bot: Dicejack, word: str) -> None:
+    """`word` was typed, or names the button or the command."""
+    match word:
+        case TableAction.JOIN | TableAction.LEAVE | TableAction.ADD_COMPUTER | TableAction.START | TableAction.CANCEL:
+            await seat(call, bot, TableAction(word))
+        case TableAction.QUIT:
+            await quit_game(call, bot)
+        case TableAction.HINT:
+            await hint(call, bot)
+        case TableAction.AGAIN:
+            await play_again(call, bot)
+        case TableAction.REVIEW:
+            await review(call, bot)
+        case _ if any(word in game.words for game in GAMES.values()):
+            await move(call, bot, word)
+        case _:
+            raise Refused(Refusal.UNKNOWN_BUTTON)
+
+
+async def move(call: Call, bot: Dicejack, word: str) -> None:
     try:
-        moved = await bot.db.write(moves.act, call.request, action, typed)
+        moved = await bot.db.write(moves.play, call.request, word)
     except Refused as refused:
-        if refused.reason != "unseen" or not refused.view:
+        if refused.reason is not Refusal.UNSEEN or not refused.snapshot:
             raise
         # A quick player can see a board before Discord tells us that it is up.
-        await bot.boards.settled(refused.view.table.id)
-        moved = await bot.db.write(moves.act, call.request, action, typed)
+        await bot.boards.settled(refused.snapshot.view.table_id)
+        moved = await bot.db.write(moves.play, call.request, word)
+    await _show_move(call, bot, moved)
+
+
+async def quit_game(call: Call, bot: Dicejack) -> None:
+    moved = await bot.db.write(moves.quit_game, call.request)
+    view = moved.snapshot.view
+    await _show_move(call, bot, moved, note=call.say(replies.LAST_HAND) if view.private and view.open else "")
+
+
+async def _show_move(call: Call, bot: Dicejack, moved: moves.Moved, note: str = "") -> None:
+    snapshot, deed = moved
     bot.moves += 1
-    table = moved.view.table
-    log.debug("Table %d: seat %d plays %s", table.id, moved.seat, moved.action)
-    if table.private:
-        note = replies.LAST_HAND if action == "quit" and table.open else ""
-        await bot.boards.show(moved.view, call, anew=None if call.clicked else call.private_place, note=note)
-    elif typed or call.clicked:
-        await bot.boards.show(moved.view, call)
-        if action == "auto" and table.open:
-            await call.say(dice.your_move(moved))
+    log.debug("Table %d: seat %d plays %s", snapshot.view.table_id, deed.seat, deed.action)
+    if snapshot.view.private:
+        await bot.boards.show(snapshot, call, InPlace() if call.clicked else call.private_place, note=note)
+    elif call.is_command:
+        await asyncio.gather(bot.boards.show(snapshot), call.answer(replies.receipt(snapshot.view, deed, call.say)))
     else:
-        await asyncio.gather(bot.boards.show(moved.view), call.say(dice.your_move(moved)))
+        await bot.boards.show(snapshot, call)
 
 
-async def seat(call: Call, bot: Dicejack, action: str) -> None:
-    """Join, leave, add a computer, start or cancel."""
+async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
+    snapshot, is_on = await bot.db.write(moves.switch_auto, call.request, click)
+    bot.moves += 1
+    await bot.boards.show(snapshot, call)
+    if snapshot.view.open:
+        await call.tell(replies.AUTO_ON if is_on else replies.AUTO_OFF)
+
+
+async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
     if call.guest:
-        raise Refused("needs server")
-    view = await bot.db.write(lobby.act, call.request, action)
-    _prepare_odds(bot, view.table)
-    if call.interaction and not call.clicked:
-        await asyncio.gather(bot.boards.show(view), call.say(replies.DONE.get(action) or dice.left(view.table)))
+        raise Refused(Refusal.NEEDS_SERVER)
+    snapshot = await bot.db.write(lobby.act, call.request, action)
+    _prepare_odds(bot, snapshot)
+    if not call.is_command:
+        await bot.boards.show(snapshot, call)
+    elif action is TableAction.LEAVE:
+        await asyncio.gather(bot.boards.show(snapshot), call.answer(replies.left(snapshot.view, call.say)))
     else:
-        await bot.boards.show(view, call)
+        await asyncio.gather(bot.boards.show(snapshot), call.tell(replies.DONE[action]))
 
 
-async def open_competition(call: Call, /, bot: Dicejack, **options: Any) -> None:
+async def open_in_channel(call: Call, bot: Dicejack, setup: Setup) -> None:
     if await _can_host(call):
-        opened = await bot.db.write(opening.competition, call.request, bot.defaults, **options)
-        _prepare_odds(bot, opened.view.table)
-        await _present(call, bot, opened.view, _note(opened))
+        venue = InChannel(call.request.channel_id)
+        opened = await bot.db.write(opening.open_table, call.request, bot.defaults, setup, venue)
+        _prepare_odds(bot, opened.snapshot)
+        await _present(call, bot, opened.snapshot, _note(call, opened))
 
 
-async def open_private(call: Call, bot: Dicejack, kind: Kind, rounds: int = 1, goal: int | None = None) -> None:
-    if rounds not in ROUNDS:
-        raise Refused("rounds")
-    place, to_dm = call.private_place, kind == "blackjack" and bool(call.request.guild_id)
-    if to_dm:
-        try:
-            place = (await bot.create_dm(call.user)).id
-        except DISCORD_FAULTS:
-            place = 0
-    opened = await bot.db.write(opening.private, call.request, bot.defaults, kind, place, rounds, goal=goal)
-    if not to_dm:
-        await _present(call, bot, opened.view, _note(opened))
-    elif place and (await bot.boards.show(opened.view, anew=place, note=_note(opened))).channel_id:
-        await call.say(replies.in_your_dms(place))
-    else:
-        view = await bot.db.write(moves.look, call.request._replace(table_id=opened.view.table.id))
-        await bot.boards.show(view, call, anew=0, note=f"{replies.DMS_CLOSED} {_note(opened)}".strip())
+async def open_here_in_private(call: Call, bot: Dicejack, setup: Setup) -> None:
+    opened = await bot.db.write(opening.open_table, call.request, bot.defaults, setup, InPrivate(call.user.id))
+    await _present(call, bot, opened.snapshot, _note(call, opened))
+
+
+async def open_in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
+    """If the person's DMs are closed, the game is played on the spot."""
+    if not call.request.guild_id:
+        return await open_here_in_private(call, bot, setup)
+    try:
+        dm = await bot.create_dm(call.user)
+    except DISCORD_FAULTS:
+        dm = None
+    opened = await bot.db.write(opening.open_table, call.request, bot.defaults, setup, InPrivate(call.user.id))
+    view, note = opened.snapshot.view, _note(call, opened)
+    if dm and (await bot.boards.show(opened.snapshot, place=PostIn(dm.id), note=note)).channel_id:
+        await call.answer(replies.in_your_dms(view, dm.id, call.say))
+    elif snapshot := await bot.db.write(upkeep.redraw, view.table_id, now()):
+        await bot.boards.show(snapshot, call, Ephemeral(), note=f"{call.say(replies.DMS_CLOSED)} {note}".strip())
 
 
 async def play_again(call: Call, bot: Dicejack) -> None:
+    assert call.request.click
     private = call.in_dm or bool(call.clicked and call.clicked.flags.ephemeral)
     if private or await _can_host(call):
-        opened = await bot.db.write(opening.again, call.request, bot.defaults, call.private_place)
+        opened = await bot.db.write(opening.again, call.request, bot.defaults, call.request.click.table_id)
         if opened.new or private:
-            await _present(call, bot, opened.view, _note(opened))
+            await _present(call, bot, opened.snapshot, _note(call, opened))
         else:
-            await asyncio.gather(bot.boards.show(opened.view), call.say(replies.DONE["join"]))
+            await asyncio.gather(bot.boards.show(opened.snapshot), call.tell(replies.DONE[TableAction.JOIN]))
 
 
 async def show_board(call: Call, bot: Dicejack, note: str = "") -> None:
     await _present(call, bot, await bot.db.write(moves.look, call.request), note)
 
 
+async def ask_again(call: Call, bot: Dicejack, typed: str) -> None:
+    await show_board(call, bot, replies.invalid(typed, call.say))
+
+
 async def hint(call: Call, bot: Dicejack) -> None:
-    view, seat, *_ = await bot.db.write(moves.hint, call.request)
-    assert view.table.game
-    if view.table.private:
-        await bot.boards.mend(view, call)
-    elif view.table.behind:
-        bot.spawn(bot.boards.refresh(view.table.id))
-    await call.say(Screen(f"💡 {await asyncio.to_thread(hints.hint, view.table.game, seat)}"))
+    snapshot, seat = await bot.db.write(moves.hint, call.request)
+    view = snapshot.view
+    if view.private:
+        await bot.boards.mend(snapshot, call)
+    elif snapshot.behind:
+        bot.spawn(bot.boards.refresh(view.table_id))
+    advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, seat, call.say)
+    await call.answer(plain(f"💡 {advice}"))
 
 
 async def review(call: Call, bot: Dicejack) -> None:
-    games = await bot.db.read(reports.last_game, call.user.id, call.request.table_id)
-    await call.say(reviews.review(games, call.can_attach))
+    click = call.request.click
+    games = await bot.db.read(reports.last_game, call.user.id, click.table_id if click else None)
+    await call.answer(reviews.review(games, call.say, call.can_attach))
 
 
-async def leaderboard(call: Call, bot: Dicejack, kind: str, period: str, page: int = 0) -> None:
+async def leaderboard(call: Call, bot: Dicejack, asked: PageClick) -> None:
     if not call.request.guild_id:
-        raise Refused("no leaderboard")
-    board = await bot.db.read(reports.leaderboard, call.user.id, call.request.guild_id, kind, period, page, now())
-    screen = stats.leaderboard(board, call.request.name)
-    await (call.replace(screen) if call.clicked else call.say(screen, public=True))
+        raise Refused(Refusal.NO_LEADERBOARD)
+    board = await bot.db.read(reports.leaderboard, call.user.id, call.request.guild_id, asked, now())
+    screen = leaderboards.leaderboard(board, call.request.name, call.say)
+    await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
 
 
 async def guide(call: Call, bot: Dicejack) -> None:
-    house = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
-    await call.say(pages.guide(house, bot.config.privacy_url))
+    in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
+    await call.answer(pages.guide(in_force, bot.config.privacy_url, call.say))
 
 
-def _note(opened: opening.Opened) -> str:
-    return "" if opened.new else replies.ALREADY_OPEN
+def _note(call: Call, opened: opening.Opened) -> str:
+    return "" if opened.new else call.say(replies.ALREADY_OPEN)
 
 
-async def _present(call: Call, bot: Dicejack, view: View, note: str) -> None:
+async def _present(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> None:
     """Answer with a new board."""
-    await bot.boards.show(view, call, anew=call.private_place if view.table.private else view.table.place, note=note)
+    venue = snapshot.view.venue
+    place = PostIn(venue.channel_id) if isinstance(venue, InChannel) else call.private_place
+    await bot.boards.show(snapshot, call, place, note=note)
 
 
-def _prepare_odds(bot: Dicejack, table: Table) -> None:
-    """Three seats and a high goal take seconds to solve. Better now than in a move, with others waiting behind it."""
-    if table.phase == "lobby" and len(table.players) == dice_odds.MOST_SOLVED and table.house.goal > DEFAULT_GOAL:
-        bot.spawn(asyncio.to_thread(dice_odds.before_the_start, len(table.players), table.house.goal))
+def _prepare_odds(bot: Dicejack, snapshot: Snapshot) -> None:
+    """A game's odds can take seconds to work out. Better now than in a move, with others waiting behind it."""
+    view = snapshot.view
+    if view.phase is Phase.LOBBY:
+        bot.spawn(asyncio.to_thread(GAMES[view.kind].par, view.rules, len(view.players)))
 
 
 async def _can_host(call: Call) -> bool:
     assert call.interaction
     if not call.request.guild_id:
-        raise Refused("needs server")
+        raise Refused(Refusal.NEEDS_SERVER)
     in_thread = isinstance(call.interaction.channel, discord.Thread)
-    allowed = call.interaction.app_permissions
-    needed = {
-        "View Channel": allowed.view_channel,
-        "Send Messages in Threads" if in_thread else "Send Messages": (
-            allowed.send_messages_in_threads if in_thread else allowed.send_messages
-        ),
-        "Embed Links": allowed.embed_links,
-    }
-    if missing := [name for name, granted in needed.items() if not granted]:
-        await call.say(replies.missing(missing))
+    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages", "embed_links")
+    if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
+        await call.answer(replies.missing(missing, call.say))
     return not missing

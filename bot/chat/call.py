@@ -3,20 +3,29 @@
 import asyncio
 import logging
 from collections.abc import Awaitable
-from typing import Any
+from enum import Enum, auto
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
 from bot.chat import render, shortcuts
-from bot.play.request import Request
+from bot.chat.placing import Ephemeral, PostIn
+from bot.core import language
+from bot.core.screen import Screen, plain
+from bot.play.request import Request, Via
 from bot.screens import replies
-from bot.screens.screen import Screen
 
 log = logging.getLogger(__name__)
 
 DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 ALREADY_ANSWERED = 40060
+
+T = TypeVar("T")
+
+
+class Lost(Enum):
+    REPLY = auto()  # An answer got through, and Discord's reply to it did not.
 
 
 def now() -> float:
@@ -30,9 +39,9 @@ def describe(fault: Exception) -> str:
     )
 
 
-def server_of(message: discord.Message) -> int:
-    """0 for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
-    return message.guild.id if message.guild else getattr(message.channel, "guild_id", None) or 0
+def server_of(message: discord.Message) -> int | None:
+    """None for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
+    return message.guild.id if message.guild else getattr(message.channel, "guild_id", None)
 
 
 class Call:
@@ -52,10 +61,17 @@ class Call:
             self.in_dm = not source.guild_id and not source.context.private_channel
             # A guest is here through a person's own install, and can do nothing but answer.
             self.guest = not self.in_dm and source.is_user_integration() and not source.is_guild_integration()
-            guild_id, channel_id = 0 if self.guest else source.guild_id or 0, source.channel_id or 0
+            guild_id, channel_id = None if self.guest else source.guild_id, source.channel_id or 0
             moderator, allowed = source.permissions.manage_messages, source.app_permissions
             self.can_embed, self.can_attach = not guild_id or allowed.embed_links, not guild_id or allowed.attach_files
-        self.request = Request(source.id, self.user.id, self.user.display_name, guild_id, channel_id, now(), moderator)
+        via = Via.COMMAND if self.interaction else Via.WORD
+        name = self.user.display_name
+        self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator)
+        self.say = language.ENGLISH
+
+    @property
+    def is_command(self) -> bool:
+        return self.interaction is not None and self.clicked is None
 
     @property
     def unanswered(self) -> bool:
@@ -63,11 +79,14 @@ class Call:
         return self.interaction is not None and not self._attempts
 
     @property
-    def private_place(self) -> int:
+    def private_place(self) -> PostIn | Ephemeral:
         """Where a private board can go: this DM, or else an ephemeral message."""
-        return self.request.channel_id if self.in_dm else 0
+        return PostIn(self.request.channel_id) if self.in_dm else Ephemeral()
 
-    async def say(self, screen: Screen, *, public: bool = False) -> None:
+    async def tell(self, sentence: str) -> None:
+        await self.answer(plain(self.say(sentence)))
+
+    async def answer(self, screen: Screen, *, public: bool = False) -> None:
         """Answer, privately unless asked. Nothing depends on these answers, so a failure is only logged."""
         try:
             await self.send(screen, public=public)
@@ -83,12 +102,12 @@ class Call:
             return (await self.source.channel.send(**render.for_send(screen), nonce=self.source.id)).id
 
         def arguments() -> dict[str, Any]:  # Afresh for each request, which uses up the files.
-            return render.for_send(screen, embeds=self.can_embed) | {"ephemeral": not public}
+            return render.for_send(screen, embeds=self.can_embed, say=self.say) | {"ephemeral": not public}
 
         async with self._answering:
             if self.answered_at is None:
                 sent = await self._first(self.interaction.response.send_message(**arguments()))
-                if sent != ALREADY_ANSWERED or self._attempts == 1:  # Then this very answer got through.
+                if sent is not Lost.REPLY or self._attempts == 1:  # Then this very answer got through.
                     return getattr(sent, "message_id", None) or (await self.interaction.original_response()).id
             return (await self.interaction.followup.send(**arguments(), wait=True)).id
 
@@ -97,10 +116,12 @@ class Call:
         assert self.interaction
         async with self._answering:
             if self.answered_at is None:
-                body = render.payload(screen, embeds=self.can_embed)
-                if await self._first(shortcuts.update_message(self.interaction, body)) != ALREADY_ANSWERED:
+                body = render.payload(screen, embeds=self.can_embed, say=self.say)
+                if await self._first(shortcuts.update_message(self.interaction, body)) is not Lost.REPLY:
                     return
-            await self.interaction.edit_original_response(**render.for_edit(screen, embeds=self.can_embed))
+            await self.interaction.edit_original_response(
+                **render.for_edit(screen, embeds=self.can_embed, say=self.say)
+            )
 
     async def acknowledge(self) -> None:
         """Meet Discord's three seconds, and leave the real answer for later."""
@@ -111,14 +132,13 @@ class Call:
                 except DISCORD_FAULTS as fault:
                     log.warning("An interaction was not acknowledged (%s)", describe(fault))
 
-    async def _first(self, answer: Awaitable[Any]) -> Any:
-        """Returns ALREADY_ANSWERED if this attempt or an earlier one worked, and Discord's reply to it was lost."""
+    async def _first(self, answer: Awaitable[T]) -> T | Lost:
         self._attempts += 1
         try:
-            result = await answer
+            result: T | Lost = await answer
         except discord.HTTPException as fault:
             if fault.code != ALREADY_ANSWERED:
                 raise
-            result = ALREADY_ANSWERED
+            result = Lost.REPLY
         self.answered_at = now()
         return result

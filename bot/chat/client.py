@@ -16,14 +16,15 @@ from bot.chat.desk import Desk
 from bot.chat.pace import Pace
 from bot.chat.publisher import Publisher
 from bot.config import Config
-from bot.play.table import House
+from bot.core.game import Settings
+from bot.games import GAMES
 from bot.screens import replies
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 
-COGS = ("cogs.games", "cogs.reports", "cogs.manage", "cogs.buttons", "cogs.words", "cogs.watch")
+COGS = ("cogs.table", "cogs.reports", "cogs.manage", "cogs.buttons", "cogs.words", "cogs.watch")
 DRAIN = 2.5  # Seconds that moves under way get to finish in.
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -47,7 +48,7 @@ class Dicejack(commands.AutoShardedBot):
         )
         shortcuts.skip_own_boards(self)
         self.config, self.db = config, db
-        self.defaults = House(round_seconds=config.round_seconds)
+        self.defaults: Settings = {"round_seconds": config.round_seconds}
         self.boards = Publisher(self, db, self.spawn)
         self.desk = Desk(self.boards, self.spawn)
         self.clock = Clock(self)
@@ -56,7 +57,7 @@ class Dicejack(commands.AutoShardedBot):
         self.tree.error(self._on_command_error)
 
     async def load_cogs(self) -> None:
-        for cog in COGS:
+        for cog in sorted({*COGS, *(game.cog for game in GAMES.values())}):
             await self.load_extension(cog)
 
     async def setup_hook(self) -> None:
@@ -103,4 +104,4 @@ class Dicejack(commands.AutoShardedBot):
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """For what fails before it reaches the desk, such as a command from an older version."""
         log.error("A command could not be read", exc_info=error)
-        await Call(interaction).say(replies.BUG)
+        await Call(interaction).tell(replies.BUG)

@@ -119,7 +119,7 @@ class Clock:
         """Until this has restarted a shard's clocks, none of its deadlines can pass."""
         bot = self._bot
         try:
-            found = await bot.db.read(tables.competitions) + await bot.db.read(tables.behind, now())
+            found = await bot.db.read(tables.in_channels) + await bot.db.read(tables.behind, now())
             ours = {table for table, guild in found if bot.shard_of(guild) == shard and table < self._heard_from[shard]}
             await asyncio.gather(*(self._catch_up(table_id, deaf=deaf) for table_id in ours))
         except StorageError:

@@ -11,9 +11,11 @@ import discord
 from bot.chat.call import DISCORD_FAULTS, Call, describe
 from bot.chat.flood import Flood
 from bot.chat.publisher import Publisher
+from bot.core.refusals import Refusal
+from bot.core.screen import Screen, plain
+from bot.core.view import InPrivate
 from bot.play.request import Refused
-from bot.screens import replies
-from bot.screens.screen import Screen
+from bot.screens import refusals, replies
 from bot.storage.errors import StorageError
 
 P = ParamSpec("P")
@@ -21,6 +23,8 @@ log = logging.getLogger(__name__)
 
 PATIENCE = 1.5  # Seconds before a slow answer is acknowledged. Discord allows three, travel included.
 REMEMBERED = 4096
+# A word that is refused for one of these was most likely chat, and gets no answer.
+UNANSWERED = (Refusal.DUPLICATE, Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED)
 QUIET = 3  # Seconds between refusals of typed words in a channel, which share its rate limit with the board.
 
 
@@ -51,19 +55,20 @@ class Desk:
         self.serving += 1
         try:
             if await self._admit(call):
-                await handler(call, *args, **kwargs)
-                if call.interaction and not call.clicked and not call.told:  # It was too late to answer with a board.
-                    await call.say(replies.BOARD_IS_BELOW)
-        except Refused as refused:
-            await self._refuse(call, refused)
+                try:
+                    await handler(call, *args, **kwargs)
+                except Refused as refused:
+                    await self._refuse(call, refused)
+                if call.is_command and not call.told:  # It was too late to answer with a board.
+                    await call.tell(replies.BOARD_IS_BELOW)
         except StorageError as error:
             log.error("%s", error, exc_info=True)
-            await self._apologise(call, replies.DATABASE_TROUBLE)
+            await self._apologise(call, plain(call.say(replies.DATABASE_TROUBLE)))
         except DISCORD_FAULTS as fault:
             log.warning("An answer was not delivered (%s)", describe(fault))
         except Exception:
             log.exception("Event %d could not be handled", source.id)
-            await self._apologise(call, replies.BUG)
+            await self._apologise(call, plain(call.say(replies.BUG)))
         finally:
             timer.cancel()
             if call.clicked:
@@ -74,31 +79,31 @@ class Desk:
 
     async def _admit(self, call: Call) -> bool:
         if not self.open:
-            await self._apologise(call, replies.RESTARTING)
+            await self._apologise(call, plain(call.say(replies.RESTARTING)))
             return False
         verdict = self.flood.admit(call.user.id, call.request.now)
         if verdict == "tell":
-            await self._apologise(call, replies.SLOW_DOWN)
-        elif verdict == "no" and call.interaction and not call.clicked:
-            await call.say(replies.SKIPPED)  # A command cannot be answered with nothing.
+            await self._apologise(call, plain(call.say(replies.SLOW_DOWN)))
+        elif verdict == "no" and call.is_command:
+            await call.tell(replies.SKIPPED)  # A command cannot be answered with nothing.
         return verdict == "yes"
 
     async def _apologise(self, call: Call, screen: Screen) -> None:
         """In a channel, only where there is a game, and only now and then."""
         if call.interaction or call.in_dm or self._boards.channels.may_speak(call.request.channel_id, QUIET):
-            await call.say(screen)
+            await call.answer(screen)
 
     async def _refuse(self, call: Call, refused: Refused) -> None:
-        view, reason, typed = refused.view, refused.reason, not call.interaction
-        # The board comes first: by the time an answer has gone out, this view may be stale.
-        if view and not view.table.private and view.table.behind:
-            self._spawn(self._boards.show(view))
-        elif view and view.table.private and view.table.place == call.user.id:
-            if reason == "unseen" and view.table.board.scene != view.table.scene:
-                await self._boards.show(view, call, anew=call.private_place)
+        snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction
+        # The board comes first: by the time an answer has gone out, this snapshot may be stale.
+        if snapshot and not snapshot.view.private and snapshot.behind:
+            self._spawn(self._boards.show(snapshot))
+        elif snapshot and snapshot.view.venue == InPrivate(call.user.id):
+            if reason is Refusal.UNSEEN and snapshot.board.asked != snapshot.question:
+                await self._boards.show(snapshot, call, call.private_place)
             else:
-                await self._boards.mend(view, call)
-        if typed and call.in_dm and reason == "no game":
-            await call.say(replies.NO_GAME_IN_DM)
-        elif not typed or reason not in ("duplicate", "no game", "no competition", "not seated"):
-            await self._apologise(call, replies.refusal(refused))
+                await self._boards.mend(snapshot, call)
+        if typed and call.in_dm and reason is Refusal.NO_GAME:
+            await call.tell(replies.NO_GAME_IN_DM)
+        elif not typed or reason not in UNANSWERED:
+            await self._apologise(call, refusals.refusal(refused, call.say))

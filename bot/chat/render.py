@@ -5,35 +5,39 @@ from typing import Any
 
 import discord
 
-from bot.screens.screen import Button, Screen
+from bot.core.game import Json
+from bot.core.language import ENGLISH, Translator
+from bot.core.screen import Button, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
 
-Json = dict[str, Any]
 
-
-def payload(screen: Screen, *, embeds: bool = True) -> Json:
+def payload(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> Json:
     """`embeds` is whether the bot may use them here. Without, the card becomes plain text."""
-    content, cards = screen.note, []
-    if screen.title and embeds:
-        card: Json = {"title": screen.title, "description": spaced(screen.body), "color": screen.colour}
-        if screen.footer:
-            card["footer"] = {"text": screen.footer}
-        for file in screen.files:
-            if file.alt:
-                card["image"] = {"url": f"attachment://{file.name}"}
+    content, title = _joined(screen, Note, " "), _joined(screen, Heading, " ")
+    footer, cards = _joined(screen, SmallPrint, "\n"), []
+    if title and embeds:
+        card: Json = {"title": title, "description": description(screen), "color": screen.colour}
+        if footer:
+            card["footer"] = {"text": footer}
+        for block in screen.blocks:
+            if isinstance(block, Picture):
+                card["image"] = {"url": f"attachment://{block.name}"}
         cards = [card]
-    elif screen.title:
-        content = "\n".join(filter(None, [content, f"**{screen.title}**", screen.body, screen.footer]))
-        content = content if len(content) <= 2000 else content[:1950] + "…\nTo show the rest I need Embed Links."
+    elif title:
+        content = "\n".join(filter(None, [content, f"**{title}**", _joined(screen, Text, "\n\n"), footer]))
+        content = (
+            content if len(content) <= 2000 else content[:1950] + "…\n" + say("To show the rest I need Embed Links.")
+        )
+    rows = [block.buttons for block in screen.blocks if isinstance(block, Row) and block.buttons]
     return {
         "content": content or None,
         "embeds": cards,
-        "components": [{"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row],
+        "components": [{"type": 1, "components": list(map(_button, row))} for row in rows],
         "allowed_mentions": {"parse": []},
     }
 
 
-def for_edit(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
-    body = payload(screen, embeds=embeds)
+def for_edit(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> dict[str, Any]:
+    body = payload(screen, embeds=embeds, say=say)
     users = [discord.Object(screen.ping)] if screen.ping else False
     return {
         "content": body["content"],
@@ -43,16 +47,26 @@ def for_edit(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
     }
 
 
-def for_send(screen: Screen, *, embeds: bool = True) -> dict[str, Any]:
-    arguments = {name: value for name, value in for_edit(screen, embeds=embeds).items() if value is not None}
-    if screen.files:
-        arguments["files"] = [discord.File(io.BytesIO(data), name, description=alt) for name, data, alt in screen.files]
+def for_send(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> dict[str, Any]:
+    arguments = {name: value for name, value in for_edit(screen, embeds=embeds, say=say).items() if value is not None}
+    if files := [_file(block) for block in screen.blocks if isinstance(block, File | Picture)]:
+        arguments["files"] = files
     return arguments
 
 
-def spaced(body: str) -> str:
-    """Some clients close up an empty line."""
-    return body.replace("\n\n", "\n\u200b\n")
+def description(screen: Screen) -> str:
+    """Some clients close up an empty line, so the one between paragraphs holds an invisible character."""
+    return _joined(screen, Text, "\n\u200b\n")
+
+
+def _joined(screen: Screen, kind: type[Note | Heading | Text | SmallPrint], between: str) -> str:
+    return between.join(block.text for block in screen.blocks if isinstance(block, kind))
+
+
+def _file(block: File | Picture) -> discord.File:
+    return discord.File(
+        io.BytesIO(block.data), block.name, description=block.alt if isinstance(block, Picture) else None
+    )
 
 
 def _button(button: Button) -> Json:

@@ -6,14 +6,15 @@ for the one, and nothing for the other.
 
 import time
 from contextlib import suppress
-from typing import Any
 
 import discord
 from discord.gateway import DiscordWebSocket
 from discord.webhook.async_ import async_context
 
+from bot.core.game import Json
 
-async def update_message(interaction: discord.Interaction, body: dict[str, Any]) -> None:
+
+async def update_message(interaction: discord.Interaction, body: Json) -> None:
     """Answer a click with an edit, without asking for the edited message back."""
     path = "/interactions/{webhook_id}/{webhook_token}/callback"
     route = discord.http.Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
@@ -26,7 +27,7 @@ def skip_own_boards(client: discord.Client) -> None:
     parsers = client._connection.parsers
     parse_interaction = parsers["INTERACTION_CREATE"]
 
-    def without_board(event: dict[str, Any]) -> None:
+    def without_board(event: Json) -> None:
         if "message" in event:
             event = event | {"message": event["message"] | {"embeds": [], "components": []}}
         parse_interaction(event)

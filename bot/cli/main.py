@@ -8,7 +8,8 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from bot.games import blackjack, dice
+from bot.games.blackjack import rules as blackjack
+from bot.games.dice import rules as dice
 from bot.problem import Problem
 
 
@@ -44,9 +45,9 @@ def parser() -> argparse.ArgumentParser:
     command("demo", "demo:demo", "the real bot in a simulated server, with no token")
     command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
 
-    play_dice = command("dice", "terminal:play_dice", "play dice in the terminal")
+    play_dice = command("dice", "dice:play", "play dice in the terminal")
     play_dice.add_argument("seats", nargs="*", metavar="SEAT", help="a person's name, or cautious, chaser or perfect")
-    play_cards = command("blackjack", "terminal:play_blackjack", "play blackjack in the terminal")
+    play_cards = command("blackjack", "blackjack:play", "play blackjack in the terminal")
     play_cards.add_argument("rounds", nargs="?", default="", metavar="ROUNDS", help="1 to 100")
     for game, sides in ((play_dice, dice.SIDES), (play_cards, blackjack.SIDES)):
         chance = game.add_mutually_exclusive_group()
@@ -54,9 +55,9 @@ def parser() -> argparse.ArgumentParser:
         chance.add_argument("--seed", type=int, metavar="N", help="the same N gives the same draws")
 
     odds = commands.add_parser("odds", help="exact odds").add_subparsers(required=True, metavar="GAME")
-    dice_odds = command("dice", "odds:of_dice", "for the first TOTAL's player, first to act in a round", odds)
+    dice_odds = command("dice", "dice:show_odds", "for the first TOTAL's player, first to act in a round", odds)
     dice_odds.add_argument("totals", nargs="+", type=_within(range(106)), metavar="TOTAL")
-    card_odds = command("blackjack", "odds:of_blackjack", "for one position, or else the whole strategy", odds)
+    card_odds = command("blackjack", "blackjack:show_odds", "for one position, or else the whole strategy", odds)
     card_odds.add_argument("total", nargs="?", type=_within(range(2, 22)), metavar="TOTAL")
     card_odds.add_argument("shown", nargs="?", type=_within(range(1, 12)), metavar="SHOWN")
     for game in (play_dice, dice_odds):

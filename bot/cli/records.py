@@ -11,18 +11,18 @@ from contextlib import asynccontextmanager
 from tqdm import tqdm
 
 from bot import config
-from bot.play import personal
+from bot.play import export as exports
+from bot.play import forgetting
 from bot.storage import tables
 from bot.storage.copy import copy
 from bot.storage.database import Database
-from bot.storage.engine import make_engine, migrate, must_exist, name_of
+from bot.storage.engine import make_engine, name_of, open_records
 
 
 @asynccontextmanager
 async def _database(args: Namespace) -> AsyncIterator[Database]:
     engine = make_engine(config.load(args.env_file).database_url)
-    must_exist(engine)
-    migrate(engine)
+    open_records(engine)
     db = Database(engine)
     try:
         yield db
@@ -33,7 +33,7 @@ async def _database(args: Namespace) -> AsyncIterator[Database]:
 def export(args: Namespace) -> None:
     async def run() -> None:
         async with _database(args) as db:
-            json.dump(await db.read(personal.export, args.user_id), sys.stdout)
+            json.dump(await db.read(exports.export, args.user_id), sys.stdout)
         print()
 
     asyncio.run(run())
@@ -43,7 +43,7 @@ def forget(args: Namespace) -> None:
     async def run() -> None:
         async with _database(args) as db:
             known = await db.read(tables.of_person, args.user_id, 1)
-            await db.write(personal.forget, args.user_id, time.time())
+            await db.write(forgetting.forget, args.user_id, time.time())
         who = args.user_id
         print(f"Deleted everything stored about {who}." if known else f"No game of {who} was stored. Check the id.")
 

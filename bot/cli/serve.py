@@ -17,8 +17,8 @@ from bot.chat import registration
 from bot.chat.call import DISCORD_FAULTS, describe
 from bot.chat.client import Dicejack
 from bot.config import Config
-from bot.games import dice_odds
-from bot.games.dice import DEFAULT_GOAL
+from bot.games.dice import odds as dice_odds
+from bot.games.dice.rules import DEFAULT_GOAL
 from bot.problem import Problem
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate, name_of, only_bot

@@ -6,56 +6,58 @@ import zlib
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
-from bot import config
-from bot.games import record
+from bot.core import records
+from bot.core.game import Json
+from bot.games import GAMES
 from bot.problem import Problem
-from bot.screens.text import count
 
 LARGEST = 500_000_000
 
 
 def verify(args: Namespace) -> None:
     document = _read(args.file)
-    games = document.get("games", [document]) if isinstance(document, dict) else None
-    if not isinstance(games, list):
+    if not isinstance(document, dict) or not isinstance(games := document.get("games", [document]), list):
         raise Problem(f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export.")
     mismatches = []
     for number, game in enumerate(games, 1):
         try:
-            record.verify(game)
-        except record.Mismatch as mismatch:
+            records.verify(game, GAMES)
+        except records.Mismatch as mismatch:
             mismatches.append(f"Game {number} fails: {ascii(str(mismatch))[1:-1]}.")
     if not mismatches and "tallies" in document and not document.get("partial") and not _tallies_hold(document):
         mismatches.append("The tallies do not follow from the games.")
     if mismatches:
         raise Problem("\n".join(mismatches))
-    print(f"Verified {count(len(games), 'game')}: every hash, draw and result follows from its seed.")
+    count = "1 game" if len(games) == 1 else f"{len(games):,} games"
+    print(f"Verified {count}: every hash, draw and result follows from its seed.")
     if len(games) == 1:
         print(f"Compare its hash with the one that the board showed at the start: {games[0]['hash']}")
 
 
-def _tallies_hold(export: dict[str, Any]) -> bool:
+def _tallies_hold(export: Json) -> bool:
     try:
-        games = [game for game in export["games"] if game["game"] != "solo"]
+        games = [game for game in export["games"] if GAMES[game["game"]].has_winners]
         counted = Counter((game["game"], game["result"]["statuses"][game["your_seat"]]) for game in games)
+        # An export from before a game was added has no tally for it.
+        tallied = [kind for kind in export["tallies"] if GAMES[kind].has_winners]
+        kinds = {*tallied, *(game["game"] for game in games)}
         return all(
             export["tallies"][kind][name] == counted[kind, status]
-            for kind in ("dice", "blackjack")
+            for kind in kinds
             for name, status in (("wins", "W"), ("losses", "L"))
         )
     except (LookupError, TypeError):
         return False
 
 
-def _read(file: Path) -> Any:
+def _read(file: Path) -> object:
     try:
         with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
             data = stream.read(LARGEST + 1)
         if len(data) > LARGEST:
             raise Problem(f"{file} is over {LARGEST // 10**6} MB. /mydata export gives it in parts.")
-        return json.loads(config.decode(data).lstrip("\ufeff"))
+        return json.loads(data)
     except (OSError, EOFError, zlib.error) as error:
         raise Problem(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     except (ValueError, RecursionError) as error:

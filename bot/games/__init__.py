@@ -1,1 +1,13 @@
-"""The rules and the odds: pure, immutable, no I/O."""
+"""The games. Each is a package with its rules, odds, screens and words, and knows nothing of the others."""
+
+from bot.core.game import AnyGame
+from bot.games import blackjack, dice
+
+GAMES: dict[str, AnyGame] = {
+    game.kind: game
+    for game in (
+        dice.COMPETITION,
+        dice.SOLO,
+        blackjack.BLACKJACK,
+    )
+}

@@ -1,136 +1,165 @@
-"""What a player does at a game: roll, stand, hit, stay, quit, switch Auto, ask for a hint or the board."""
+"""What a player does at a game: move, quit, switch Auto, or ask for a hint or the board."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from bot.games import dice
-from bot.games.dice import Dice
-from bot.games.errors import IllegalMove
+from bot.core.clicks import AutoClick
+from bot.core.refusals import IllegalMove, Reason, Refusal
+from bot.core.view import Deed, InChannel, InPrivate, Phase
 from bot.play import lobby, store, turns
-from bot.play.request import Refused, Request
+from bot.play.board import Snapshot
+from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
-from bot.play.view import View, view
 from bot.storage import tables
 from bot.storage.transaction import Transaction
 
 
 class Moved(NamedTuple):
-    view: View
-    seat: int
-    action: str
-    drawn: tuple[int, ...] = ()
+    snapshot: Snapshot
+    deed: Deed
 
 
-def find(tx: Transaction, request: Request, typed: bool = False) -> Table:
-    """A button's own table; else this channel's competition if the person is in it; else their private game."""
-    if request.table_id:
-        if table := store.by_id(tx, request.table_id):
-            return table
-        raise Refused("gone")
-    here = store.in_channel(tx, request.channel_id) if request.guild_id else None
-    if here and here.seat_of(request.user_id) is not None:
-        return here
-    # A word in a server is only ever meant for that channel's game.
-    own = None if typed and request.guild_id else store.private_of(tx, request.user_id)
-    if table := own or here:
-        return table
-    raise Refused("no game")
-
-
-def act(tx: Transaction, request: Request, action: str, typed: bool = False) -> Moved:
-    try:
-        table = find(tx, request, typed)
-    except Refused:
-        if action == "roll" and not request.table_id and not (typed and request.guild_id):
-            _refuse_after_solo(tx, request)
-        raise
-    seat = table.seat_of(request.user_id)
-    if seat is None:
-        raise Refused("not seated", view(table))
-    if action in ("stand", "stay"):
-        action = "stay" if table.kind == "blackjack" else "stand"
-    if action in ("roll", "stand", "hit", "stay") and not request.table_id and _unseen(table, request):
-        raise Refused("unseen", _welcome_back(tx, table, seat, request.now))  # Not claimed: it may be tried again.
+def play(tx: Transaction, request: Request, word: str) -> Moved:
+    """`word` is what was typed, or the name of the button or the command. The table's game says what it means."""
+    table = find(tx, request)
+    if not table:
+        raise _no_game(tx, request, word)
+    seat = _seat(tx, table, request)
+    if _was_sent_blind(tx, table, request):  # The event is not claimed, so it may be tried again.
+        raise Refused(Refusal.UNSEEN, _welcome_back(tx, table, seat, request.now))
     store.claim(tx, request)
+    action = table.game.words.get(word)
+    with _refusing(tx, table, seat, request.now):
+        if reason := _too_late(table, word):
+            raise IllegalMove(reason)
+        _must_be_playing(table)
+        if request.is_for_another_step(table.step):
+            raise IllegalMove(Refusal.OLD_BUTTON)
+        if not action:
+            raise IllegalMove(Refusal.WRONG_GAME)
+        turns.take(tx, table, seat, action, request.now)
+    return Moved(store.save(tx, table, request.now), Deed(seat, action))
+
+
+def quit_game(tx: Transaction, request: Request) -> Moved:
+    table, seat = _table_and_seat(tx, request)
+    store.claim(tx, request)
+    with _refusing(tx, table, seat, request.now):
+        if not table.open:
+            raise IllegalMove(Refusal.GAME_OVER)
+        if table.private and table.series:
+            table.series = table.series.quit()
+        else:
+            lobby.leave(tx, table, seat, request.now)
+    return Moved(store.save(tx, table, request.now), Deed(seat, table.game.on_quit))
+
+
+def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> tuple[Snapshot, bool]:
+    """Also returns whether Auto is now on."""
+    table, seat = _table_and_seat(tx, request)
+    store.claim(tx, request)
+    with _refusing(tx, table, seat, request.now):
+        _must_be_playing(table)
+        if seat not in table.game.still_in(table.state):
+            raise IllegalMove(Refusal.ALREADY_OUT)
+    player = table.players[seat]
+    player.auto = seat not in click.seats_on_auto
+    player.away = False
+    turns.stop_waiting(tx, table, request.now)
+    return store.save(tx, table, request.now), player.auto
+
+
+def hint(tx: Transaction, request: Request) -> tuple[Snapshot, int]:
+    """Marks the player's next move as hinted. Also returns their seat."""
+    table, seat = _table_and_seat(tx, request)
+    with _refusing(tx, table, seat, request.now):
+        _must_be_playing(table)
+        if not table.private and not table.house.hints:
+            raise IllegalMove(Refusal.NO_HINTS)
+        table.game.check_turn(table.state, seat)
+    table.players[seat].hinted = True
+    store.save_quietly(tx, table)
+    return _welcome_back(tx, table, seat, request.now), seat
+
+
+def look(tx: Transaction, request: Request) -> Snapshot:
+    """Saved as a change, so that after a crash the new board and the old are sorted out."""
+    if not (table := find(tx, request)):
+        raise Refused(Refusal.NO_GAME)
+    if (seat := table.seat_of(request.user_id)) is not None:
+        table.players[seat].away = False
+    return store.save(tx, table, request.now)
+
+
+def find(tx: Transaction, request: Request) -> Table | None:
+    """A button's own table; else this channel's if the person sits at it; else their private one."""
+    if request.click:
+        if table := store.by_id(tx, request.click.table_id):
+            return table
+        raise Refused(Refusal.GONE)
+    here = store.open_at(tx, InChannel(request.channel_id)) if request.guild_id else None
+    if _typed_in_a_server(request) or (here and here.seat_of(request.user_id) is not None):
+        return here
+    return store.open_at(tx, InPrivate(request.user_id)) or here
+
+
+def _typed_in_a_server(request: Request) -> bool:
+    """Such a word is only ever meant for that channel's game."""
+    return request.via is Via.WORD and request.guild_id is not None
+
+
+def _table_and_seat(tx: Transaction, request: Request) -> tuple[Table, int]:
+    if not (table := find(tx, request)):
+        raise Refused(Refusal.NO_GAME)
+    return table, _seat(tx, table, request)
+
+
+def _seat(tx: Transaction, table: Table, request: Request) -> int:
+    if (seat := table.seat_of(request.user_id)) is None:
+        raise Refused(Refusal.NOT_SEATED, store.snapshot(tx, table))
+    return seat
+
+
+def _no_game(tx: Transaction, request: Request, word: str) -> Refused:
+    """The person's last game may have a better answer for a move that comes after its end."""
+    for table_id in [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1):
+        last = store.by_id(tx, table_id)
+        if last and (reason := _too_late(last, word)):
+            return Refused(reason, kind=last.kind)
+    return Refused(Refusal.NO_GAME)
+
+
+def _too_late(table: Table, word: str) -> Reason | None:
+    action = table.game.words.get(word)
+    return table.game.too_late(table.state, action) if action and table.phase is Phase.OVER else None
+
+
+def _must_be_playing(table: Table) -> None:
+    if table.phase is not Phase.PLAYING:
+        raise IllegalMove(Refusal.NOT_STARTED if table.open else Refusal.GAME_OVER)
+
+
+def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
+    """Whether a word or a command was sent before its question was on the screen. A button was on it."""
+    if request.click or table.phase is not Phase.PLAYING:
+        return False
+    board = store.snapshot(tx, table).board
+    return board.asked != table.question or request.event_id <= board.asked_id or request.now < board.asked_time
+
+
+@contextmanager
+def _refusing(tx: Transaction, table: Table, seat: int, now: float) -> Iterator[None]:
+    """Turns an illegal move into a refusal that carries the table."""
     try:
-        drawn = _apply(tx, table, seat, action, request)
-    except IllegalMove as reason:
-        raise Refused(str(reason), _welcome_back(tx, table, seat, request.now)) from None
-    return Moved(store.save(tx, table, request.now), seat, action, drawn)
+        yield
+    except IllegalMove as illegal:
+        raise Refused(illegal.reason, _welcome_back(tx, table, seat, now)) from None
 
 
-def _apply(tx: Transaction, table: Table, seat: int, action: str, request: Request) -> tuple[int, ...]:
-    player, now = table.players[seat], request.now
-    if action == "quit" and table.open and not table.private:
-        lobby.leave(tx, table, seat, now)
-        return ()
-    if table.kind == "solo" and action == "roll":
-        dice.check(table.dice, seat)  # Its two refusals outlast the game.
-    if table.phase != "playing":
-        raise IllegalMove("not started" if table.open else "game over")
-    if action == "quit" and table.kind == "blackjack":
-        table.rounds = table.hand_number
-        return ()
-    if action == "auto" and not table.private:
-        if seat not in table.dice.still_in:
-            raise IllegalMove("already out")
-        with turns.playing(tx, table, now):
-            player.auto, player.away = not request.step >> seat & 1, False
-        return ()
-    if request.table_id and request.step != table.step:
-        raise IllegalMove("old button")
-    with turns.playing(tx, table, now):
-        turns.move(table, seat, "stand" if action == "quit" else action)
-        player.away, drawn = False, table.moves[-1].draws
-    return drawn if isinstance(table.game, Dice) else ()
-
-
-def _unseen(table: Table, request: Request) -> bool:
-    """Whether the request was sent before its round or hand was on the screen."""
-    board = table.board
-    seen = board.scene == table.scene and request.event_id > board.scene_id and request.now >= board.scene_time
-    return table.phase == "playing" and not seen
-
-
-def _welcome_back(tx: Transaction, table: Table, seat: int, now: float) -> View:
+def _welcome_back(tx: Transaction, table: Table, seat: int, now: float) -> Snapshot:
     """Any sign of life brings a player back, even a move that is refused."""
     if table.open and table.players[seat].away:
         table.players[seat].away = False
         return store.save(tx, table, now)
-    return view(table)
-
-
-def _refuse_after_solo(tx: Transaction, request: Request) -> None:
-    for table_id in tables.of_person(tx, request.user_id, most=1):
-        if (last := store.by_id(tx, table_id)) and last.kind == "solo":
-            try:
-                dice.check(last.dice, 0)
-            except IllegalMove as reason:
-                raise Refused(str(reason)) from None
-
-
-def hint(tx: Transaction, request: Request) -> Moved:
-    """Marks the player's next move as hinted."""
-    table = find(tx, request)
-    seat = table.seat_of(request.user_id)
-    if seat is None:
-        raise Refused("not seated")
-    try:
-        if table.phase != "playing":
-            raise IllegalMove("not started" if table.open else "game over")
-        if not table.private and not table.house.hints:
-            raise IllegalMove("no hints")
-        if isinstance(table.game, Dice):
-            dice.check(table.game, seat)
-    except IllegalMove as reason:
-        raise Refused(str(reason), _welcome_back(tx, table, seat, request.now)) from None
-    player = table.players[seat]
-    was_away, player.hinted, player.away = player.away, True, False
-    return Moved(store.save(tx, table, request.now, visible=was_away), seat, "hint")
-
-
-def look(tx: Transaction, request: Request) -> View:
-    """Saved as a change, so that after a crash the new board and the old are sorted out."""
-    table = find(tx, request)
-    if (seat := table.seat_of(request.user_id)) is not None:
-        table.players[seat].away = False
-    return store.save(tx, table, request.now)
+    return store.snapshot(tx, table)

@@ -1,72 +1,65 @@
-"""Opening a table. If one is open already, these return that one, marked for a redraw."""
+"""Opening a table. If one is open there already, these return that one, marked for a redraw."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bot.games import chance, dice
+import msgspec
+
+from bot.core import chance
+from bot.core.clicks import TableAction
+from bot.core.game import Settings, Setup
+from bot.core.refusals import Refusal
+from bot.core.view import House, InChannel, InPrivate, Player, Venue
 from bot.play import lobby, settings, store, turns
-from bot.play.request import Refused, Request
-from bot.play.table import Board, House, Kind, Player, Table
-from bot.play.view import View
-from bot.storage import results, tables
-from bot.storage.results import Tally
+from bot.play.board import Board, Snapshot
+from bot.play.request import Refused, Request, Via
+from bot.play.table import Table
+from bot.storage import tables
 from bot.storage.transaction import Transaction
 
 
 class Opened(NamedTuple):
-    view: View
+    snapshot: Snapshot
     new: bool
 
 
-def competition(tx: Transaction, /, request: Request, defaults: House, computers: int = 0, **rules: Any) -> Opened:
+def open_table(tx: Transaction, request: Request, defaults: Settings, setup: Setup, venue: Venue) -> Opened:
+    game = setup.game
+    if setup.series and (reason := setup.series.objection()):
+        raise Refused(reason, kind=game.kind)
     store.claim(tx, request)
-    if table := store.in_channel(tx, request.channel_id):
+    if table := store.open_at(tx, venue):
         return Opened(store.save(tx, table, request.now), new=False)
-    table = _table(tx, request, "dice", defaults, rules, request.channel_id)
-    table.phase = "lobby"
-    for _ in range(min(computers, dice.MOST_SEATS - 1)):
+    in_force = {**settings.of_server(tx, request.guild_id, defaults), **setup.chosen}
+    table = Table(
+        id=store.new_id(),
+        kind=game.kind,
+        venue=venue,
+        guild_id=request.guild_id,
+        chosen=setup.chosen,
+        rules=game.rules_from(in_force),
+        house=msgspec.convert(in_force, House),
+        players=[Player(request.name, request.user_id)],
+        series=setup.series,
+        seed=chance.new_seed(),
+    )
+    store.add(tx, table, Board(channel_id=venue.channel_id if isinstance(venue, InChannel) else None))
+    tables.seat(tx, request.user_id, table.id)
+    for _ in range(min(setup.computers, game.seats[-1] - 1)):
         lobby.seat_computer(table)
-    turns.start_clock(table, request.now)
-    return Opened(store.save(tx, table, request.now), new=True)
-
-
-def private(
-    tx: Transaction, /, request: Request, defaults: House, kind: Kind, dm_id: int, rounds: int = 1, **rules: Any
-) -> Opened:
-    """`dm_id` is where the board is to go, or 0 for an ephemeral one."""
-    store.claim(tx, request)
-    if table := store.private_of(tx, request.user_id):
-        return Opened(store.save(tx, table, request.now), new=False)
-    table = _table(tx, request, kind, defaults, rules, dm_id)
-    if kind == "solo":
-        table.game = dice.start(1, table.house.goal)
+    if table.private:
+        turns.begin(tx, table, request.now)
     else:
-        tally = results.tallies_of(tx, request.user_id).get((0, kind), Tally())
-        table.players[0].wins, table.players[0].losses = tally.wins, tally.losses
-        table.rounds = rounds
-        turns.deal(table)
-        turns.carry_on(tx, table, request.now)
+        turns.start_clock(table, request.now)
     return Opened(store.save(tx, table, request.now), new=True)
 
 
-def again(tx: Transaction, request: Request, defaults: House, dm_id: int) -> Opened:
-    """Another of what the clicked table was. Whoever finds the new lobby already open joins it."""
-    old = store.by_id(tx, request.table_id)
-    if not old or (old.private and old.place != request.user_id):
-        raise Refused("gone")
-    if old.private:
-        return private(tx, request, defaults, old.kind, dm_id, old.rounds, goal=old.house.goal)
-    if store.in_channel(tx, request.channel_id):
-        return Opened(lobby.act(tx, request._replace(table_id=0), "join"), new=False)
-    computers = len(old.players) - len(old.people)
-    return competition(tx, request, defaults, computers, goal=old.house.goal, order=old.house.order)
-
-
-def _table(tx: Transaction, request: Request, kind: Kind, defaults: House, rules: Any, channel_id: int) -> Table:
-    house = settings.changed(settings.of_server(tx, request.guild_id, defaults), rules)
-    place = request.channel_id if kind == "dice" else request.user_id
-    players = [Player(request.name, request.user_id)]
-    table = Table(store.new_id(), kind, request.guild_id, place, house, players, Board(channel_id))
-    if kind != "blackjack":  # There, each hand has its own.
-        table.seed = chance.new_seed()
-    tables.sit(tx, request.user_id, table.id)
-    return table
+def again(tx: Transaction, request: Request, defaults: Settings, table_id: int) -> Opened:
+    """Another of what that table was. Whoever finds the new lobby already open joins it."""
+    old = store.by_id(tx, table_id)
+    if not old or (old.private and old.venue != InPrivate(request.user_id)):
+        raise Refused(Refusal.GONE)
+    venue = old.venue if old.private else InChannel(request.channel_id)
+    if not old.private and store.open_at(tx, venue):
+        return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False)
+    setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers)
+    return open_table(tx, request, defaults, setup, venue)

@@ -1,67 +1,84 @@
 """Looking back: a review, a person's stats, a leaderboard."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bot.games.record import Record
-from bot.games.review import Review, review
+from bot.core import records
+from bot.core.clicks import PageClick
+from bot.core.records import Record
+from bot.core.refusals import Refusal
+from bot.core.review import review
+from bot.core.tally import Review, Tally
+from bot.games import GAMES
 from bot.play.request import Refused
 from bot.play.scoring import periods
-from bot.storage import results, standings
-from bot.storage.results import Result, Tally
-from bot.storage.standings import Standing
+from bot.storage import results, standings, tallies
+from bot.storage.results import Result
+from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
 
 PAGE = 10
 CHARTED = 200
 
 
+class Reviewed(NamedTuple):
+    record: Record
+    review: Review[Any]
+
+
 class Stats(NamedTuple):
+    """Each is by kind of game."""
+
     overall: dict[str, Tally]
     here: dict[str, Tally]
     recent: dict[str, list[Result]]  # Oldest first.
 
 
+class Ranked(NamedTuple):
+    rank: int | None  # None until they have played enough.
+    standing: Standing
+
+
 class Leaderboard(NamedTuple):
-    kind: str
-    period: str
-    page: int
-    rows: list[tuple[int, Standing]]  # With their ranks.
+    asked: PageClick
+    rows: list[Ranked]
     more: bool
-    own: tuple[int, Standing] | None
+    own: Ranked | None
 
 
-def last_game(tx: Transaction, user_id: int, table_id: int = 0) -> list[tuple[Record, Review]]:
+def last_game(tx: Transaction, user_id: int, table_id: int | None = None) -> list[Reviewed]:
     """Each finished game of the person's at that table, or at their last. Every record is checked on the way."""
-    wanted = table_id or next((result.table_id for result in results.newest(tx, user_id, 1)), 0)
+    wanted = table_id or next((result.table_id for result in results.newest(tx, user_id, 1)), None)
     reviewed = []
-    for result in results.at_table(tx, user_id, wanted):
-        record = results.record(tx, result.game_id)
-        reviewed.append((record, review(record, [result.seat])[result.seat]))
+    for result in results.at_table(tx, user_id, wanted) if wanted else []:
+        record = records.verify(results.record(tx, result.game_id), GAMES)
+        reviewed.append(Reviewed(record, review(record, [result.seat])[result.seat]))
     if not reviewed:
-        raise Refused("not your game" if table_id else "nothing to review")
+        raise Refused(Refusal.NOT_YOUR_GAME if table_id else Refusal.NOTHING_TO_REVIEW)
     return reviewed
 
 
-def stats(tx: Transaction, user_id: int, guild_id: int) -> Stats:
-    tallies = results.tallies_of(tx, user_id)
-    overall = {kind: tally for (guild, kind), tally in tallies.items() if not guild}
-    here = {kind: tally for (guild, kind), tally in tallies.items() if guild and guild == guild_id}
-    recent = {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in sorted(overall) if kind != "solo"}
-    return Stats(overall, here, recent)
+def stats(tx: Transaction, user_id: int, guild_id: int | None) -> Stats:
+    theirs = tallies.of_person(tx, user_id)
+    overall = {kind: tally for (scope, kind), tally in theirs.items() if scope == tallies.OVERALL}
+    here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
+    charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
+    return Stats(overall, here, {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted})
 
 
-def leaderboard(
-    tx: Transaction, user_id: int, guild_id: int, kind: str, period: str, page: int, now: float
-) -> Leaderboard:
-    board: dict[str, int | str] = {"guild_id": guild_id, "kind": kind, "period": periods(now)[period]}
-    found = standings.page(tx, page * PAGE, PAGE + 1, **board)
-    rows: list[tuple[int, Standing]] = []
-    for place, standing in enumerate(found[:PAGE], page * PAGE + 1):
-        if not rows:
-            place = standings.rank(tx, standing.rating, **board)
-        elif rows[-1][1].rating == standing.rating:
-            place = rows[-1][0]
-        rows.append((place, standing))
-    own = standings.own(tx, user_id, **board)
-    rank = standings.rank(tx, own.rating, **board) if own and own.ranked >= standings.QUALIFYING else 0
-    return Leaderboard(kind, period, page, rows, len(found) > PAGE, own and (rank, own))
+def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: PageClick, now: float) -> Leaderboard:
+    ladder, skip = Ladder(guild_id, asked.kind, periods(now)[asked.period]), asked.page * PAGE
+    found = standings.page(tx, ladder, skip, PAGE + 1)
+    rows: list[Ranked] = []
+    for place, standing in enumerate(found[:PAGE], skip + 1):
+        if not rows or standing.ranked < standings.QUALIFYING:  # A tie may have begun on the page before.
+            rows.append(_ranked(tx, ladder, standing))
+        else:
+            tied = standing.rating == rows[-1].standing.rating
+            rows.append(Ranked(rows[-1].rank if tied else place, standing))
+    own = standings.own(tx, ladder, user_id)
+    return Leaderboard(asked, rows, len(found) > PAGE, own and _ranked(tx, ladder, own))
+
+
+def _ranked(tx: Transaction, ladder: Ladder, standing: Standing) -> Ranked:
+    qualified = standing.ranked >= standings.QUALIFYING
+    return Ranked(standings.rank(tx, ladder, standing.rating) if qualified else None, standing)

@@ -1,28 +1,42 @@
-"""What a person asks of a use case, and the ways it can say no."""
+"""What a person asks of a use case, and how it says no."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.play.view import View
+from bot.core.clicks import AutoClick, TableClick
+from bot.core.refusals import Reason
+from bot.play.board import Snapshot
 from bot.storage.database import Declined
 
 
-class Request(NamedTuple):
-    """A word, a click or a command: they are all the same here."""
+class Via(Enum):
+    WORD = auto()
+    COMMAND = auto()
 
-    event_id: int
+
+class Request(NamedTuple):
+    event_id: int  # The message or interaction.
     user_id: int
     name: str
-    guild_id: int  # 0 outside a server.
+    guild_id: int | None
     channel_id: int
     now: float
+    via: Via | TableClick | AutoClick = Via.COMMAND
     moderator: bool = False
-    table_id: int = 0  # A button says which table and step it was made for.
-    step: int = 0
+
+    @property
+    def click(self) -> TableClick | AutoClick | None:
+        """A button says which table it is for. A word or a command leaves that to be worked out."""
+        return None if isinstance(self.via, Via) else self.via
+
+    def is_for_another_step(self, step: int) -> bool:
+        return isinstance(self.via, TableClick) and self.via.step != step
 
 
 class Refused(Declined):
-    """`reason` names a sentence in the screens. `view` is the table as it stands, if there is one."""
+    """`snapshot` is the table as it stands, and `kind` the game that a reason of its own is from."""
 
-    def __init__(self, reason: str, view: View | None = None) -> None:
+    def __init__(self, reason: Reason, snapshot: Snapshot | None = None, *, kind: str | None = None) -> None:
         super().__init__(reason)
-        self.reason, self.view = reason, view
+        self.reason, self.snapshot = reason, snapshot
+        self.kind = snapshot.view.kind if snapshot else kind

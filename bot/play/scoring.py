@@ -1,74 +1,77 @@
 """What a finished game leaves behind: its record, each person's result and tally, and the standings."""
 
 from datetime import UTC, datetime
+from typing import Any
 
-from bot.games import record
-from bot.games.dice import SIDES, Dice
-from bot.games.review import WIN, Review, review
+from bot.core.clicks import Period
+from bot.core.moves import Outcome
+from bot.core.records import Record
+from bot.core.review import review
+from bot.core.tally import WIN, Review, Tally
 from bot.play import store
 from bot.play.table import Table
-from bot.storage import results, standings
-from bot.storage.results import Result, Tally
+from bot.storage import results, standings, tallies
+from bot.storage.results import Result
+from bot.storage.standings import Ladder
 from bot.storage.transaction import Transaction
 
 
-def periods(now: float) -> dict[str, str]:
+def periods(now: float) -> dict[Period, str]:
     day = datetime.fromtimestamp(now, UTC)
     year, week, _ = day.isocalendar()
-    return {"all": "all", "month": f"{day.year}-{day.month:02}", "week": f"{year}-W{week:02}"}
+    return {Period.ALL: "all", Period.MONTH: f"{day.year}-{day.month:02}", Period.WEEK: f"{year}-W{week:02}"}
 
 
-def score(tx: Transaction, table: Table, now: float) -> None:
-    assert table.game
-    finished = record.make(table.game, table.seed, table.moves)
+def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
+    record = Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome)
     game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
-    results.add_game(tx, game_id, finished)
-    for seat, verdict in review(finished, table.people).items():
+    results.add_game(tx, game_id, record.json())
+    for seat, verdict in review(record, table.people).items():
         player = table.players[seat]
         if player.user_id is None:
             continue
-        share, expected = verdict.share, verdict.expected
-        result = Result(game_id, table.kind, table.id, table.guild_id, seat, int(now), share, expected)
-        player.wins, player.losses = results.add_result(tx, player.user_id, result, _gain(table, seat, verdict))
-        if table.guild_id and table.kind != "solo":
-            edge = _edge_over_people(table, seat) if table.kind == "dice" else share - expected
+        result = Result(game_id, table.kind, table.id, table.guild_id, seat, int(now), verdict.share, verdict.expected)
+        results.add(tx, player.user_id, result)
+        if table.guild_id:
+            _add_to_tally(tx, table, seat, verdict, player.user_id, table.guild_id)
+        overall = _add_to_tally(tx, table, seat, verdict, player.user_id, tallies.OVERALL)
+        player.wins, player.losses = overall.wins, overall.losses
+        if table.guild_id and table.game.has_winners:
+            edge = _edge(table, seat, verdict, outcome)
             for period in periods(now).values():
-                standings.add(
-                    tx,
-                    user_id=player.user_id,
-                    guild_id=table.guild_id,
-                    kind=table.kind,
-                    period=period,
-                    name=player.name,
-                    won=share > 0,
-                    edge=edge,
-                )
+                ladder = Ladder(table.guild_id, table.kind, period)
+                standings.add(tx, ladder, player.user_id, player.name, won=verdict.share > 0, edge=edge)
 
 
-def _gain(table: Table, seat: int, verdict: Review) -> Tally:
-    dice = table.game.seats[seat].dice if isinstance(table.game, Dice) else ()
-    faces = tuple(dice.count(face) for face in range(1, SIDES + 1))
-    if table.kind == "solo":
-        gap = table.dice.gap(seat)
-        return Tally(short=int(gap > 0), exact=int(gap == 0), exceeded=int(gap < 0), faces=faces)
-    return Tally(
-        wins=int(verdict.share > 0),
-        shared=int(0 < verdict.share < WIN),
-        losses=int(verdict.share == 0),
-        share=verdict.share,
-        expected=verdict.expected,
-        cost=verdict.cost,
-        graded=verdict.graded,
-        sound=verdict.sound,
-        faces=faces,
-    )
+def _add_to_tally(tx: Transaction, table: Table, seat: int, verdict: Review[Any], user_id: int, scope: int) -> Tally:
+    tally = tallies.lock(tx, user_id, scope, table.kind)
+    if table.game.has_winners:
+        won = verdict.share > 0
+        streak = tally.streak + 1 if won else 0
+        tally = tally._replace(
+            wins=tally.wins + won,
+            shared=tally.shared + (0 < verdict.share < WIN),
+            losses=tally.losses + (not won),
+            share=tally.share + verdict.share,
+            expected=tally.expected + verdict.expected,
+            cost=tally.cost + verdict.cost,
+            graded=tally.graded + verdict.graded,
+            sound=tally.sound + verdict.sound,
+            streak=streak,
+            best_streak=max(streak, tally.best_streak),
+        )
+    tally = tally._replace(counts=table.game.count(tally.counts, table.state, seat))
+    tallies.put(tx, user_id, scope, table.kind, tally)
+    return tally
 
 
-def _edge_over_people(table: Table, seat: int) -> int | None:
-    """Computers are left out, so a game is ranked only if one person did better than another."""
-    still_in = table.dice.still_in
-    totals = {person: table.dice.seats[person].total if person in still_in else -1 for person in table.people}
-    best = [person for person, total in totals.items() if total == max(totals.values())]
-    if len(best) == len(totals):
+def _edge(table: Table, seat: int, verdict: Review[Any], outcome: Outcome) -> int | None:
+    """How much better than par the game went, or None if it is not ranked."""
+    if not table.game.multiplayer:
+        return verdict.share - verdict.expected
+    # Computers are left out, so a game is ranked only if one person did better than another.
+    people = table.people
+    best = [people[n] for n in Outcome(tuple(outcome.scores[person] for person in people)).winners]
+    if len(best) in (0, len(people)):
         return None
-    return (WIN // len(best) if seat in best else 0) - WIN // len(totals)
+    return (WIN // len(best) if seat in best else 0) - WIN // len(people)

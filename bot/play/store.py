@@ -1,24 +1,22 @@
-"""Loading and saving tables. The JSON written here is a stored format: change it only with a migration."""
+"""Loading and saving tables, as JSON with the field names of `Table`."""
 
-import json
 import secrets
 import time
-from dataclasses import fields
-from operator import attrgetter
-from typing import Any
+from functools import cache
+from types import NoneType
 
-from bot.games.blackjack import Hand
-from bot.games.dice import Dice, Seat
-from bot.games.record import Move
+import msgspec
+
+from bot.core.game import AnyGame
+from bot.core.refusals import Refusal
+from bot.core.view import Finished, InChannel, InPrivate, Venue
+from bot.games import GAMES
+from bot.play.board import Board, Snapshot
 from bot.play.request import Refused, Request
-from bot.play.table import Board, House, PastHand, Player, Table
-from bot.play.view import View, view
+from bot.play.table import Table
 from bot.storage import tables
 from bot.storage.transaction import Transaction
 
-_STATE = [each.name for each in fields(Table) if each.name not in tables.Row._fields]
-_player_values = attrgetter(*(each.name for each in fields(Player)))
-_encode = json.JSONEncoder(separators=(",", ":"), default=_player_values, check_circular=False).encode
 _last_id = 0
 
 
@@ -30,68 +28,81 @@ def new_id() -> int:
 
 
 def claim(tx: Transaction, request: Request) -> None:
+    """Discord can deliver an event twice, and only the first may count."""
     if not tables.claim(tx, request.event_id, request.user_id):
-        raise Refused("duplicate")
+        raise Refused(Refusal.DUPLICATE)
 
 
-def by_id(tx: Transaction, table_id: int, *, lock: bool = True) -> Table | None:
-    return _decode(tables.find(tx, "id", table_id) if lock else tables.peek(tx, table_id))
+def by_id(tx: Transaction, table_id: int) -> Table | None:
+    return _decode(tables.by_id(tx, table_id))
 
 
-def in_channel(tx: Transaction, channel_id: int) -> Table | None:
-    return _decode(tables.find(tx, "open_channel", channel_id))
+def open_at(tx: Transaction, venue: Venue) -> Table | None:
+    if isinstance(venue, InChannel):
+        return _decode(tables.in_channel(tx, venue.channel_id))
+    return _decode(tables.of_user(tx, venue.user_id))
 
 
-def private_of(tx: Transaction, user_id: int) -> Table | None:
-    return _decode(tables.find(tx, "open_user", user_id))
+def add(tx: Transaction, table: Table, board: Board) -> None:
+    """Makes the row for a new table, which `save` then fills."""
+    tables.add(tx, table.id, table.kind, None if table.private else table.guild_id, _encode(board))
 
 
-def save(tx: Transaction, table: Table, now: float, *, visible: bool = True) -> View:
-    """A change that is not `visible` leaves the board as good as it was."""
-    new, missed = table.version == 0, table.behind is not None
-    if visible:
-        table.version += 1
-        table.behind = now
+def save(tx: Transaction, table: Table, now: float) -> Snapshot:
+    """Saves a change that the board must show."""
+    missed = snapshot(tx, table).behind is not None
+    table.version += 1
+    tables.fall_behind(tx, table.id, now)
+    return save_quietly(tx, table)._replace(missed=missed)
+
+
+def save_quietly(tx: Transaction, table: Table) -> Snapshot:
+    """Saves a change that leaves the board as good as it was."""
     if not table.open:
         table.deadline, table.moves = None, []
-    columns = {
-        "open_channel": table.place if table.open and not table.private else None,
-        "open_user": table.place if table.open and table.private else None,
-        "version": table.version,
-        "deadline": table.deadline,
-        "behind": table.behind,
-        "state": _encode({name: getattr(table, name) for name in _STATE}),
-    }
-    if new:
-        tables.add(tx, table.id, guild_id=0 if table.private else table.guild_id, board=_encode(table.board), **columns)
-    else:
-        tables.save(tx, table.id, **columns)
-    return view(table)._replace(missed=missed)
+    holds = table.venue if table.open else None
+    tables.save(
+        tx,
+        table.id,
+        open_channel=holds.channel_id if isinstance(holds, InChannel) else None,
+        open_user=holds.user_id if isinstance(holds, InPrivate) else None,
+        version=table.version,
+        deadline=table.deadline,
+        state=_encode(table),
+    )
+    return snapshot(tx, table)
 
 
-def drawn(tx: Transaction, table_id: int, board: Board, version: int, now: float) -> None:
-    tables.drawn(tx, table_id, _encode(board), version, now)
+def snapshot(tx: Transaction, table: Table) -> Snapshot:
+    stored, behind = tables.board(tx, table.id)
+    board = msgspec.json.decode(stored, type=Board)
+    return Snapshot(table.view(), table.version, table.question, table.resumed, board, behind, behind is not None)
+
+
+def remember_board(tx: Transaction, table_id: int, board: Board, now: float) -> None:
+    """Notes where the board is. It still counts as behind."""
+    tables.set_board(tx, table_id, _encode(board), None, now)
+
+
+def mark_drawn(tx: Transaction, table_id: int, board: Board, version: int, now: float) -> None:
+    tables.set_board(tx, table_id, _encode(board), version, now)
+
+
+def _encode(value: Table | Board) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _decode(row: tables.Row | None) -> Table | None:
-    if row is None:
-        return None
-    state = json.loads(row.state)
-    game = state["game"]
-    state.update(
-        house=House(*state["house"]),
-        players=[Player(*player) for player in state["players"]],
-        game=game and (_hand(*game) if state["kind"] == "blackjack" else _dice(*game)),
-        moves=[Move(seat, action, tuple(draws), by) for seat, action, draws, by in state["moves"]],
-        past=[PastHand(number, _hand(*hand), seed) for number, hand, seed in state["past"]],
-    )
-    board = Board(*json.loads(row.board))
-    return Table(id=row.id, version=row.version, deadline=row.deadline, behind=row.behind, board=board, **state)
+    return _decoder(GAMES[row.kind]).decode(row.state) if row else None
 
 
-def _hand(dealer_stands: int, cards: list[int], dealer: list[int], over: bool) -> Hand:
-    return Hand(dealer_stands, tuple(cards), tuple(dealer), over)
-
-
-def _dice(goal: int, order: Any, seats: list[Any], round: int, over: bool) -> Dice:
-    return Dice(goal, order, tuple(Seat(tuple(dice), move, left) for dice, move, left in seats), round, over)
+@cache
+def _decoder(game: AnyGame) -> msgspec.json.Decoder[Table]:
+    """Only the game knows the types of these four fields."""
+    own_fields = [
+        ("rules", game.rules_type),
+        ("state", game.state_type | None),
+        ("series", (game.series_type or NoneType) | None),
+        ("just_finished", list[Finished[game.state_type]]),  # type: ignore[name-defined]
+    ]
+    return msgspec.json.Decoder(msgspec.defstruct("Table", own_fields, bases=(Table,), kw_only=True))

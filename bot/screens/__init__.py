@@ -1,1 +1,1 @@
-"""A public view in, a message out. Every text that a player reads in Discord is here."""
+"""The pages and answers that all games share. A game's own screens are in its package."""

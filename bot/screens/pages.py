@@ -1,79 +1,42 @@
-"""Help, settings and personal data."""
+"""Help, and a server's settings."""
 
-import gzip
-import json
-from collections.abc import Callable
-from typing import Any
+import msgspec
 
-from bot.play.table import House
-from bot.screens.buttons import Click
-from bot.screens.screen import Button, File, Screen
+from bot.core.game import Settings
+from bot.core.language import Translator, later
+from bot.core.screen import Heading, Screen, Text, lines
+from bot.core.view import House
+from bot.games import GAMES, blackjack, dice
+from bot.games.dice.rules import Order
 
-MOST_FILES = 5  # Where the bot is not a member, an interaction gets five follow-ups.
+ORDERS = {Order.FREE: later("free"), Order.SEATS: later("seats")}
 
 
-def guide(house: House, privacy_url: str) -> Screen:
-    privacy = f"[Privacy](<{privacy_url}>)" if privacy_url else "For the privacy policy, ask my host."
-    body = (
-        "**🎲 Dice** · `/dice new` or `/dice solo`\n"
-        f"Get closest to {house.goal} without passing it. Each round, **roll** or **stand**. "
-        "Standing is for that round only: the game ends after a round in which nobody rolls. "
-        "The highest total wins, and ties share the win.\n\n"
-        "**🃏 Blackjack** · `/blackjack`\n"
-        "Beat the dealer without passing 21: **hit** or **stay**. Cards are 1 to 11. "
-        f"The dealer draws to {house.dealer_stands}, loses above 21 and wins ties.\n\n"
+def guide(in_force: Settings, privacy_url: str, say: Translator) -> Screen:
+    paragraphs = [game.presenter.guide(game.rules_from(in_force), say) for game in GAMES.values()]
+    commands = say(
         "**In a game**, tap a button or use\n`/roll` `/stand` `/hit` `/stay` `/hint` `/board` `/quit`\n"
-        "**Afterwards**\n`/review` `/stats` `/leaderboard`\n\n"
+        "**Afterwards**\n`/review` `/stats` `/leaderboard`"
+    )
+    proof = say(
         "The hash under a board fixes its draws in advance; `/review` checks them. "
-        f"`/settings` is for the server, `/mydata` for your data. {privacy}"
+        "`/settings` is for the server, `/mydata` for your data."
     )
-    return Screen(title="How to play", body=body)
+    privacy = say("[Privacy](<{url}>)", url=privacy_url) if privacy_url else say("For the privacy policy, ask my host.")
+    games = [Text(paragraph) for paragraph in paragraphs if paragraph]
+    return Screen([Heading(say("How to play")), *games, Text(commands), Text(f"{proof} {privacy}")])
 
 
-def settings(house: House) -> Screen:
-    lines = [
-        f"Goal: **{house.goal}**",
-        f"Order: **{house.order}**",
-        f"Round time: **{house.round_seconds} seconds**",
-        f"Dealer stands at: **{house.dealer_stands}**",
-        f"Hints in competitions: **{'on' if house.hints else 'off'}**",
-        "",
-        "To change one, pick it as an option of `/settings`. Games under way keep their settings.",
-    ]
-    return Screen(title="⚙️ This server's settings", body="\n".join(lines))
-
-
-def confirm_deletion(user_id: int) -> Screen:
-    return Screen(
-        "This deletes your games, tallies and name from every server, and takes you out of any open game. "
-        "It can't be undone. To keep a copy, use `/mydata export` first.",
-        buttons=((Button("Confirm", Click("forget", user_id).id, style="danger"),),),
+def settings(in_force: Settings, say: Translator) -> Screen:
+    """One line for each option of `/settings`."""
+    house = msgspec.convert(in_force, House)
+    of_dice, of_cards = dice.COMPETITION.rules_from(in_force), blackjack.BLACKJACK.rules_from(in_force)
+    current = lines(
+        say("Goal: **{goal}**", goal=of_dice.goal),
+        say("Order: **{order}**", order=say(ORDERS[of_dice.order])),
+        say.plural("Round time: **{number} second**", "Round time: **{number} seconds**", house.round_seconds),
+        say("Dealer stands at: **{total}**", total=of_cards.dealer_stands),
+        say("Hints in competitions: **on**") if house.hints else say("Hints in competitions: **off**"),
     )
-
-
-def export(data: dict[str, Any], limit: int) -> list[Screen]:
-    """One file if it fits; else several, compressed if they must be. Each can be verified on its own."""
-    ending, parts = "json", _split(data, limit, bytes)
-    if len(parts) > MOST_FILES:
-        ending, parts = "json.gz", _split(data, limit, gzip.compress)
-    if len(parts) == 1:
-        return [Screen("Here is everything I store about you.", files=(File(f"dicejack-data.{ending}", parts[0]),))]
-    return [
-        Screen(f"Your data, part {n} of {len(parts)}.", files=(File(f"dicejack-data-{n}.{ending}", part),))
-        for n, part in enumerate(parts, 1)
-    ]
-
-
-def _split(data: dict[str, Any], limit: int, pack: Callable[[bytes], bytes]) -> list[bytes]:
-    lists = {key: value for key, value in data.items() if isinstance(value, list)}
-    # Joined from pieces: one call on a huge export would hold up every other thread.
-    whole = pack("".join(json.JSONEncoder().iterencode(data)).encode())
-    longest = max(map(len, lists.values()))
-    if len(whole) <= limit or longest < 2:
-        return [whole]
-    count = min(len(whole) // limit + 1, longest)
-    shares = (
-        {key: value[len(value) * n // count : len(value) * (n + 1) // count] for key, value in lists.items()}
-        for n in range(count)
-    )
-    return [part for share in shares for part in _split(data | share | {"partial": True}, limit, pack)]
+    how = say("To change one, pick it as an option of `/settings`. Games under way keep their settings.")
+    return Screen([Heading(say("⚙️ This server's settings")), current, Text(how)])

@@ -1,64 +1,46 @@
-"""A person's stats, and a server's leaderboard."""
+"""A person's stats."""
 
-from bot.games.review import WIN
-from bot.play.reports import Leaderboard, Stats
-from bot.screens import text
-from bot.screens.buttons import Click
-from bot.screens.screen import GOLD, Button, Screen
-from bot.storage.results import Tally
-from bot.storage.standings import QUALIFYING, Standing
-
-GAMES = {"dice": "🎲 Dice", "blackjack": "🃏 Blackjack"}
-PERIODS = {"week": "this week", "month": "this month", "all": "all time"}
+from bot.core import text
+from bot.core.game import AnyGame
+from bot.core.language import Translator
+from bot.core.screen import Heading, Screen, Text, lines
+from bot.core.tally import WIN, Tally
+from bot.games import GAMES
+from bot.play.reports import Stats
 
 
-def stats(name: str, found: Stats) -> Screen:
-    parts = [_game(kind, found.overall[kind], found.here.get(kind)) for kind in GAMES if kind in found.overall]
-    if solo := found.overall.get("solo"):
-        parts.append(f"**🎯 Solo dice**\n{solo.exact} at goal, {solo.short} short, {solo.exceeded} exceeded")
-    parts = parts or ["No games yet: 0 wins, 0 losses. Start with `/dice new` or `/blackjack`."]
-    return Screen(title=f"📊 {text.inert(name)}", body="\n\n".join(parts))
+def stats(name: str, found: Stats, say: Translator) -> Screen:
+    played = [game for kind, game in GAMES.items() if kind in found.overall]
+    played.sort(key=lambda game: not game.has_winners)
+    parts = [_game(game, found.overall[game.kind], found.here.get(game.kind), say) for game in played]
+    if not parts:
+        commands = say.any_of([f"`{game.presenter.command}`" for game in GAMES.values() if game.has_winners])
+        parts = [Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands))]
+    return Screen([Heading(f"📊 {text.inert(name)}"), *parts])
 
 
-def _game(kind: str, tally: Tally, here: Tally | None) -> str:
+def _game(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> Text:
+    name = game.presenter.name(say)
+    told = _wins(game, tally, here, say) if game.has_winners else [f"**{name}**"]
+    if counts := game.presenter.counts(tally, say):
+        told.append(counts)
+    return lines(*told)
+
+
+def _wins(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> list[str]:
     games = tally.wins + tally.losses
-    lines = [f"**{GAMES[kind]}: {text.tally(tally.wins, tally.losses)}**"]
-    rate = f"Win rate {text.percent(tally.wins / games)}"
-    if kind == "dice":
-        lines += [f"{rate}: {tally.wins - tally.shared} sole, {tally.shared} shared"]
-        rate = f"Share of wins {text.percent(tally.share / WIN / games)}"
-    lines.append(f"{rate} · best play {text.percent(tally.expected / WIN / games)}")
-    accuracy = f"Accuracy {text.percent(tally.sound / tally.graded)} · " if tally.graded else ""
-    lines.append(f"{accuracy}Luck {tally.luck / WIN:+.1f} wins")
-    lines.append(f"Streak {tally.streak} · longest {tally.best_streak}")
+    rate, best = say.percent(tally.wins / games), say.percent(tally.expected / WIN / games)
+    told = [say("**{game}: {tally}**", game=game.presenter.name(say), tally=text.tally(tally.wins, tally.losses, say))]
+    if game.multiplayer:
+        sole, share = tally.wins - tally.shared, say.percent(tally.share / WIN / games)
+        told.append(say("Win rate {rate}: {sole} sole, {shared} shared", rate=rate, sole=sole, shared=tally.shared))
+        told.append(say("Share of wins {share} · best play {best}", share=share, best=best))
+    else:
+        told.append(say("Win rate {rate} · best play {best}", rate=rate, best=best))
+    luck = say("Luck {wins} wins", wins=say.number(tally.luck / WIN, "+.1f"))
+    if tally.graded:
+        luck = say("Accuracy {accuracy}", accuracy=say.percent(tally.sound / tally.graded)) + " · " + luck
+    told += [luck, say("Streak {streak} · longest {longest}", streak=tally.streak, longest=tally.best_streak)]
     if here:
-        lines.append(f"This server: {text.tally(here.wins, here.losses)}")
-    return "\n".join(lines)
-
-
-def leaderboard(board: Leaderboard, caller: str) -> Screen:
-    lines = [_standing(rank, standing) for rank, standing in board.rows] or ["Nobody has played yet. Be the first!"]
-    own = f"{text.inert(caller)}: no games here yet."
-    if board.own:
-        rank, standing = board.own
-        needed = text.count(QUALIFYING - standing.ranked, "more ranked game")
-        own = f"{text.inert(caller)}: " + (f"rank **{rank}**." if rank else f"{needed} to get a rank.")
-    par = "an even share. Computers and all-round ties don't count" if board.kind == "dice" else "best play"
-    lines += [
-        "",
-        own,
-        f"*The score is wins per 100 games above {par}. A rank takes {QUALIFYING} games, and short runs weigh less.*",
-    ]
-    action = f"rank-{board.kind}-{board.period}"
-    pages = [Button("Previous", Click(action, step=board.page - 1).id)] if board.page else []
-    pages += [Button("Next", Click(action, step=board.page + 1).id)] if board.more else []
-    title = f"{GAMES[board.kind]} leaderboard · {PERIODS[board.period]}"
-    return Screen(title=title, body="\n".join(lines), colour=GOLD, buttons=(tuple(pages),))
-
-
-def _standing(rank: int, standing: Standing) -> str:
-    who, record = text.inert(standing.name) or "Someone", f"{standing.wins}W {standing.losses}L"
-    if standing.ranked < QUALIFYING:
-        return f"▫️ {who} · {record} · unranked"
-    place = {1: "🥇", 2: "🥈", 3: "🥉"}.get(rank, f"`{rank}`")
-    return f"{place} **{who}** · **{standing.rating * 100 / WIN:+.1f}** · {record}"
+        told.append(say("This server: {tally}", tally=text.tally(here.wins, here.losses, say)))
+    return told

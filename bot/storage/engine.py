@@ -3,16 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection, Engine, NullPool, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.storage.errors import StorageError, explain
 
-REVISIONS = ("0001",)  # Oldest first. Listed here so that an ordinary start need not load Alembic.
+REVISIONS = ("0001", "0002")  # Listed here because asking Alembic would put the bot over its target for memory.
 _MIGRATION_LOCK = 0xD1CE
 
 
@@ -39,7 +38,7 @@ def make_engine(address: str) -> Engine:
     )
 
 
-def _set_up_sqlite(connection: sqlite3.Connection, _: Any) -> None:
+def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # Transactions are begun by hand, so that they cover reads and DDL.
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA secure_delete=ON")
@@ -76,24 +75,41 @@ def revision_of(connection: Connection) -> str | None:
 
 def migrate(engine: Engine) -> None:
     """Create or upgrade the tables, in one transaction, and prove that they can be written."""
-    if file := file_of(engine):
-        _make_file(file)
+    make_file(engine)
     with connected(engine) as connection:
-        if file:
+        if file_of(engine):
             revision_of(connection)  # Refuse a newer file before touching it.
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
         if revision_of(connection) != REVISIONS[-1]:
-            from alembic import command
-            from alembic.config import Config
-
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "bot.storage:migrations")
-            command.upgrade(config, "head")
+            upgrade(connection, REVISIONS[-1])
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
         connection.commit()
+
+
+def upgrade(connection: Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "bot.storage:migrations")
+    command.upgrade(config, revision)
+
+
+def open_records(engine: Engine) -> None:
+    """For a command that may run beside the bot. An older bot could not play on after an upgrade, so it must be off."""
+    must_exist(engine)
+    with connected(engine) as connection:
+        current = revision_of(connection) == REVISIONS[-1]
+    with nullcontext() if current else only_bot(engine):
+        migrate(engine)
+
+
+def make_file(engine: Engine) -> None:
+    if file := file_of(engine):
+        _make_file(file)
 
 
 def _make_file(file: Path) -> None:

@@ -1,13 +1,8 @@
 """Today's tables. A change here needs a migration; a test compares the two."""
 
-from typing import Any
-
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, MetaData, Table, Text, text
 
 metadata = MetaData()
-
-FACES = tuple(f"face_{face}" for face in range(1, 7))
-TALLY_SUMS = ("wins", "shared", "losses", "short", "exact", "exceeded", "share", "expected", "cost", "graded", "sound")
 
 
 def _key(name: str) -> Column[int]:
@@ -21,16 +16,17 @@ def _numbers(*names: str) -> list[Column[int]]:
 
 def _sparse(table: str, column: str, *, unique: bool = False) -> Index:
     """An index of only the rows that have a value, so that idle and finished games cost nothing to skip."""
-    where: Any = text(f"{column} IS NOT NULL")
+    where = text(f"{column} IS NOT NULL")
     return Index(f"{table}_{column}", column, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-# Where play happens: a competition, a solo game, or a sitting of blackjack.
+# Where play happens. `state` and `board` are JSON, and the other columns repeat what is searched for.
 tables = Table(
     "tables",
     metadata,
     _key("id"),
-    Column("open_channel", BigInteger),  # Set while a competition is open: one per channel.
+    Column("kind", Text, nullable=False, server_default=""),
+    Column("open_channel", BigInteger),  # Set while a channel's table is open: one per channel.
     Column("open_user", BigInteger),  # Set while a private game is open: one per person.
     Column("guild_id", BigInteger, nullable=False),  # The server whose shard tends it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
@@ -67,7 +63,8 @@ tallies = Table(
     _key("user_id"),
     _key("guild_id"),  # 0 is overall.
     Column("kind", Text, primary_key=True),
-    *_numbers(*TALLY_SUMS, *FACES, "streak", "best_streak"),
+    *_numbers("wins", "shared", "losses", "share", "expected", "cost", "graded", "sound", "streak", "best_streak"),
+    Column("counts", Text, nullable=False),  # JSON: the game's own figures.
     sqlite_with_rowid=False,
 )
 

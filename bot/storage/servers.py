@@ -1,12 +1,12 @@
 """Queries for the settings that a server has changed."""
 
 import json
-from typing import Any
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Executable, bindparam, delete, select
 
+from bot.core.game import Settings
 from bot.storage.schema import servers
-from bot.storage.transaction import Transaction, parameters
+from bot.storage.transaction import Insert, Transaction, parameters
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)
@@ -14,17 +14,17 @@ _ALL = select(servers.c.id)
 _REMOVE = delete(servers).where(_this)
 
 
-def _put(insert: Any) -> Any:
+def _put(insert: Insert) -> Executable:
     add = insert(servers).values(parameters("id", "settings"))
     return add.on_conflict_do_update(index_elements=servers.primary_key, set_={"settings": add.excluded.settings})
 
 
-def get(tx: Transaction, guild_id: int) -> dict[str, Any]:
+def get(tx: Transaction, guild_id: int) -> Settings:
     row = tx.row(_GET, id=guild_id)
     return dict(json.loads(row[0])) if row else {}
 
 
-def put(tx: Transaction, guild_id: int, settings: dict[str, Any]) -> None:
+def put(tx: Transaction, guild_id: int, settings: Settings) -> None:
     tx.run(_put, id=guild_id, settings=json.dumps(settings))
 
 

@@ -9,13 +9,17 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import ClauseElement, Engine, bindparam
+from sqlalchemy import BindParameter, Engine, Executable, Table, bindparam
+from sqlalchemy.dialects import sqlite
 
-Statement = ClauseElement | Callable[[Any], ClauseElement]
-"""An upsert is given as a function of the dialect's own `insert`."""
+Insert = Callable[[Table], sqlite.Insert]
+"""A dialect's own `insert`. PostgreSQL's has the same methods."""
+
+Statement = Executable | Callable[[Insert], Executable]
+"""An upsert is given as a function of `Insert`."""
 
 
-def parameters(*names: str) -> dict[str, Any]:
+def parameters(*names: str) -> dict[str, BindParameter[object]]:
     return {name: bindparam(name) for name in names}
 
 
@@ -26,10 +30,12 @@ class Transaction:
         self._engine = engine
         self._connection: Any = None
         self._cursor: Any = None
+        self.writing = False
         self.shred = False  # Set by a deletion that must leave no copy behind.
-        self._compiled: dict[Statement, tuple[str, dict[str, Any]]] = {}
+        self._compiled: dict[Statement, tuple[str, dict[str, object]]] = {}
 
     def begin(self, *, writing: bool) -> None:
+        self.writing = writing
         if self._connection is None:
             self._connection = self._engine.raw_connection()
             self._cursor = self._connection.cursor()
@@ -55,21 +61,21 @@ class Transaction:
                 self._cursor.close()
             connection.invalidate()
 
-    def run(self, statement: Statement, **values: Any) -> int:
+    def run(self, statement: Statement, **values: object) -> int:
         """Returns the number of rows changed."""
         if statement not in self._compiled:
             insert = import_module(f"sqlalchemy.dialects.{self._engine.name}").insert
-            clause = statement if isinstance(statement, ClauseElement) else statement(insert)
-            compiled: Any = clause.compile(self._engine)
+            clause: Any = statement if isinstance(statement, Executable) else statement(insert)
+            compiled = clause.compile(self._engine)
             constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
             self._compiled[statement] = compiled.string, constants
         sql, constants = self._compiled[statement]
         self._cursor.execute(sql, constants | values)
         return int(self._cursor.rowcount)
 
-    def rows(self, statement: Statement, **values: Any) -> list[Any]:
+    def rows(self, statement: Statement, **values: object) -> list[Any]:
         self.run(statement, **values)
         return list(self._cursor.fetchall())
 
-    def row(self, statement: Statement, **values: Any) -> Any:
+    def row(self, statement: Statement, **values: object) -> Any:
         return next(iter(self.rows(statement, **values)), None)

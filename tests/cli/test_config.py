@@ -28,6 +28,9 @@ def load(tmp_path):
             for form in ('"{}"', "'{}'", "“{}”", "Bot {}", "{} # mine", "\u00a0{}\u200b")
         ),
         *(prefix + CLEAN for prefix in ("export ", "set ", "$env:", "  ")),
+        CLEAN.replace(TOKEN, f"“{TOKEN}”").encode("cp1252"),
+        CLEAN.replace(TOKEN, f"“{TOKEN}”").encode("utf-16-le"),
+        CLEAN.replace("café", "设置机器人").encode("gbk"),
         CLEAN.replace("=", " = "),
         CLEAN.replace("=", ": "),
         CLEAN.replace("DISCORD_TOKEN", "discord_token"),

@@ -101,7 +101,7 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", "site", ROOT], check=True)
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     where = subprocess.check_output(
-        [sys.executable, "-c", "import cogs.games as c; print(c.__file__)"], env=env, text=True
+        [sys.executable, "-c", "import cogs.dice as c; print(c.__file__)"], env=env, text=True
     )
     output = subprocess.check_output(["site/bin/dicejack", "demo"], env=env, stdin=subprocess.DEVNULL, text=True)
     assert where.startswith(str(tmp_path)) and "Game over" in output

@@ -120,8 +120,8 @@ def test_odds(run):
 def test_export_verify_copy_and_forget(run, club, url, monkeypatch, tmp_path):
     monkeypatch.setenv("DATABASE_URL", url)
     club.game(ANN, BOB)
-    club.move(ANN, "auto")
-    club.move(BOB, "auto")
+    club.auto(ANN)
+    club.auto(BOB)
     export = run(f"export {ANN}")
     (tmp_path / "ann.json").write_text(export, "utf-16")  # As PowerShell's > saves it.
     assert "Verified 1 game" in run("verify ann.json")

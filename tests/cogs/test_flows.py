@@ -6,7 +6,8 @@ import logging
 import pytest
 
 from bot.chat.client import Dicejack
-from bot.games import record
+from bot.core import records
+from bot.games import GAMES
 
 
 def text(message):
@@ -47,7 +48,7 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     assert "**Ann and Bob** share the win with 10" in result and "1 win, 0 losses" in result and "bust" in result
     [file] = (await cy.click(board(room), label="Review")).response.attachments
     proof = json.loads(await file.read())
-    record.verify(proof)
+    records.verify(proof, GAMES)
     assert proof["hash"] in lobby and proof["seed"] in result and proof["seed"] not in lobby
     finished = board(room)
     await bob.click(finished, label="Play again")

@@ -2,16 +2,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.games import advice, chance, dice, record
-from bot.games.errors import IllegalMove
-from bot.games.record import Move
+from bot.core import chance, records
+from bot.core.moves import By, Move
+from bot.core.records import Record
+from bot.core.refusals import IllegalMove
+from bot.games import GAMES
+from bot.games.dice import COMPETITION, advice
+from bot.games.dice import rules as dice
+from bot.games.dice.rules import Action, Order
 
 
 def played(script, seats=2, goal=21, order="free"):
     """`0:5` is seat 0 rolling a 5; `1:stand` and `1:leave` are what they say."""
-    game = dice.start(seats, goal, order)
+    game = dice.start(seats, goal, Order(order))
     for seat, move in (step.split(":") for step in script.split()):
-        game, _ = dice.play(game, int(seat), "roll" if move.isdigit() else move, lambda *_, face=move: int(face))
+        game = dice.play(game, int(seat), Action("roll" if move.isdigit() else move), lambda *_, face=move: int(face))
     return game
 
 
@@ -63,16 +68,18 @@ def test_advisers(totals, rolls):
     assert [name for name in ("cautious", "chaser", "auto") if getattr(advice, name)(game, 0)] == rolls.split()
 
 
-@given(st.integers(1, 25), st.integers(1, 40), st.sampled_from(["free", "seats"]), st.randoms(use_true_random=True))
+@given(st.integers(1, 25), st.integers(1, 40), st.sampled_from(Order), st.randoms(use_true_random=True))
 def test_any_playout_ends_by_the_rules_and_replays(seats, goal, order, random):
     game, moves, seed = dice.start(seats, goal, order), [], str(random.random())
     while not game.over:
         assert "W" not in game.statuses and game.round <= seats * goal + 1
-        seat, [action] = random.choice(game.to_move), random.choices(["roll", "stand", "leave"], [20, 8, 1])
-        game, draws = dice.play(game, seat, action, chance.seeded(seed))
-        moves.append(Move(seat, action, draws))
+        seat, [action] = random.choice(game.to_move), random.choices(list(Action), [20, 8, 1])
+        game = dice.play(game, seat, action, draw := chance.Recorder(seed))
+        moves.append(Move(seat, action, draw.drawn, By.PLAYER))
     safe = {n: seat.total for n, seat in enumerate(game.seats) if seat.total <= goal and not seat.left}
     assert game.void or game.winners == [n for n, total in safe.items() if total == max(safe.values())]
     for n, seat in enumerate(game.seats):  # Whatever the order of moves.
         assert list(seat.dice) == [chance.draw(seed, n, k, 6) for k in range(len(seat.dice))]
-    record.verify(record.make(game, seed, moves))
+    if seats > 1:
+        record = Record(COMPETITION, dice.Rules(goal, order), seats, seed, moves, game, game.outcome)
+        assert records.verify(record.json(), GAMES) == record

@@ -5,11 +5,16 @@ import random
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
-from bot.games import advice, blackjack, blackjack_odds, dice, dice_odds
-from bot.games.advice import cautious, chaser, perfect
-from bot.games.blackjack import Hand
-from bot.games.dice import Dice, Seat
+from bot.games.blackjack import odds as blackjack_odds
+from bot.games.blackjack import rules as blackjack
+from bot.games.blackjack.rules import Hand
+from bot.games.dice import advice
+from bot.games.dice import odds as dice_odds
+from bot.games.dice import rules as dice
+from bot.games.dice.advice import cautious, chaser, perfect
+from bot.games.dice.rules import Action, Dice, Order, Seat
 
 HANDS = {15: 0.470589, 16: 0.437127, 17: 0.410621}
 POSITIONS = [
@@ -31,7 +36,7 @@ def near(chance, games):
 
 
 def finish(hand, action, draw):
-    while not (hand := blackjack.play(hand, action, draw)[0]).over:
+    while not (hand := blackjack.play(hand, blackjack.Action(action), draw)).over:
         chances = blackjack_odds.chances(hand.total, hand.dealer[0], hand.dealer_stands)
         action = max(chances, key=chances.get)
     return hand.won
@@ -82,9 +87,11 @@ def exhaustive(*players):
         return roll if roll[seat] > stand[seat] + 1e-12 else stand
 
     def after(game, seat, action):
-        games = [dice.play(game, seat, action, lambda *_, f=f: f)[0] for f in range(1, 7 if action == "roll" else 2)]
+        games = [
+            dice.play(game, seat, Action(action), lambda *_, f=f: f) for f in range(1, 7 if action == "roll" else 2)
+        ]
         merged = [tuple(Seat((s.total,) * bool(s.dice), s.move) for s in g.seats) for g in games]
-        values = [value(g._replace(round=1, seats=seats)) for g, seats in zip(games, merged, strict=True)]
+        values = [value(replace(g, round=1, seats=seats)) for g, seats in zip(games, merged, strict=True)]
         return [sum(column) / len(values) for column in zip(*values, strict=True)]
 
     return value, after
@@ -94,7 +101,7 @@ def exhaustive(*players):
     ("player", "rival", "share"), [*DUELS, (None, cautious, 0.57589), (None, chaser, 0.51028), (None, None, 0.5)]
 )
 def test_a_duel_from_either_seat(player, rival, share):
-    start = dice.start(2, 21, "seats")
+    start = dice.start(2, 21, Order.SEATS)
     assert round(exhaustive(player, rival)[0](start)[0], 5) == share
     assert round(exhaustive(rival, player)[0](start)[1], 5) == share
 
@@ -103,7 +110,7 @@ def test_a_duel_from_either_seat(player, rival, share):
     ("rival", "its_share", "share"), [(cautious, 0.42411, 0.57589), (chaser, 0.48972, 0.51028), (perfect, 0.5, 0.5)]
 )
 def test_the_perfect_player(rival, its_share, share):
-    start = dice.start(2, 21, "seats")
+    start = dice.start(2, 21, Order.SEATS)
     assert [round(part, 5) for part in exhaustive(rival, perfect)[0](start)] == [its_share, share]
     assert round(exhaustive(perfect, rival)[0](start)[1], 5) == its_share and perfect(start, 0)
 
@@ -112,21 +119,21 @@ def test_the_perfect_player(rival, its_share, share):
 def test_simulated_duels(player, rival, share):
     draw, won = fair(1), 0
     for _ in range(4000):
-        game = dice.start(2, 21, "seats")
+        game = dice.start(2, 21, Order.SEATS)
         while not game.over:
             seat = game.to_move[0]
-            game, _ = dice.play(game, seat, advice.move((rival, player)[seat], game, seat), draw)
+            game = dice.play(game, seat, advice.move((rival, player)[seat], game, seat), draw)
         won += shares(game)[1]
     assert won / 4000 == near(share, 4000)
 
 
-@pytest.mark.parametrize(("seats", "goal"), [(2, 30), (3, 8)])
+@pytest.mark.parametrize((Order.SEATS, "goal"), [(2, 30), (3, 8)])
 def test_the_solver_agrees_with_a_walk_of_the_rules_everywhere(seats, goal):
     _, after = exhaustive(*[None] * seats)
     for totals, mover, move in itertools.product(
-        itertools.product(range(goal + 2), repeat=seats), range(seats), ("roll", "stand")
+        itertools.product(range(goal + 2), repeat=seats), range(seats), (Action.ROLL, Action.STAND)
     ):
-        game = Dice(goal, "seats", tuple(Seat((t,), move if n < mover else "") for n, t in enumerate(totals)))
+        game = Dice(goal, Order.SEATS, tuple(Seat((t,), move if n < mover else None) for n, t in enumerate(totals)))
         if totals[mover] < goal:
             walked = {action: after(game, mover, action)[mover] for action in ("roll", "stand")}
             assert dice_odds.chances(game, mover) == pytest.approx(walked, abs=1e-9)

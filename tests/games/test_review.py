@@ -5,31 +5,40 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.games import blackjack_odds, chance, dice, record
-from bot.games.blackjack import Hand
-from bot.games.record import Move
-from bot.games.review import WIN, chances, review
+from bot.core import chance, records
+from bot.core.moves import By, Move
+from bot.core.records import Record
+from bot.core.review import review
+from bot.core.tally import WIN
+from bot.games import GAMES
+from bot.games.blackjack import BLACKJACK
+from bot.games.blackjack import odds as blackjack_odds
+from bot.games.dice import COMPETITION, SOLO
+
+chances = BLACKJACK.chances
 
 
-def playout(game, seed, choose):
-    moves = []
-    while not game.over:
-        if isinstance(game, Hand):
-            seat, action = 0, choose(["hit", "stay"]) if moves else "deal"
+def playout(game, seats, seed, choose):
+    rules, moves = game.rules_from({"order": "seats"}), []
+    state = game.start(rules, seats)
+    while not (outcome := game.outcome(state)):
+        if game is BLACKJACK:
+            action, by = (choose(["hit", "stay"]), By.PLAYER) if moves else ("deal", By.DEALER)
         else:
-            seat, action = game.to_move[0], choose(["roll", "roll", "stand"]) if moves else "roll"
-        game, draws = record.play(game, seat, action, chance.seeded(seed))
-        moves.append(Move(seat, action, draws))
-    return record.make(game, seed, moves)
+            action, by = choose(["roll", "roll", "stand"]) if moves else "roll", By.PLAYER
+        seat = game.to_move(state)[0]
+        state = game.play(state, seat, game.actions(action), draw := chance.Recorder(seed))
+        moves.append(Move(seat, action, draw.drawn, by))
+    return Record(game, rules, seats, seed, moves, state, outcome)
 
 
 @given(st.randoms(use_true_random=True))
 def test_luck_is_exactly_what_the_cards_did(random):
     """Luck is reported as the remainder. Here it is summed on its own, draw by draw."""
-    finished = playout(Hand(15), str(random.random()), random.choice)
+    finished = playout(BLACKJACK, 1, str(random.random()), random.choice)
     verdict = review(finished, [0])[0]
     luck, before = 0, blackjack_odds.before_the_deal(15)
-    for position, move, _ in verdict.decisions:
+    for position, move, *_ in verdict.decisions:
         luck += max(chances(position, 0).values()) - before
         before = chances(position, 0)[move.action]
     luck += verdict.share / WIN - before
@@ -37,19 +46,19 @@ def test_luck_is_exactly_what_the_cards_did(random):
     assert verdict.expected - verdict.cost + verdict.luck == verdict.share
 
 
-@pytest.mark.parametrize("start", [Hand(15), dice.start(2, 21, "seats")])
-def test_bad_play_is_charged_to_mistakes_and_luck_averages_nothing(start):
+@pytest.mark.parametrize(("game", "seats"), [(BLACKJACK, 1), (COMPETITION, 2)])
+def test_bad_play_is_charged_to_mistakes_and_luck_averages_nothing(game, seats):
     choose = Random(1).choice
-    verdicts = [review(playout(start, str(n), choose), [0])[0] for n in range(1500)]
+    verdicts = [review(playout(game, seats, str(n), choose), [0])[0] for n in range(1500)]
     assert sum(verdict.cost for verdict in verdicts) / 1500 > 0.05 * WIN
     # In a duel, the other's mistakes are good luck.
-    assert (abs(sum(verdict.luck for verdict in verdicts)) / 1500 < 0.05 * WIN) == isinstance(start, Hand)
+    assert (abs(sum(verdict.luck for verdict in verdicts)) / 1500 < 0.05 * WIN) == (game is BLACKJACK)
 
 
-@pytest.mark.parametrize("start", [Hand(15), dice.start(3), dice.start(1)])
-def test_any_altered_draw_seed_or_result_fails(start):
-    honest = playout(start, "abc", lambda moves: moves[0])
-    record.verify(honest)
+@pytest.mark.parametrize(("game", "seats"), [(BLACKJACK, 1), (COMPETITION, 3), (SOLO, 1)])
+def test_any_altered_draw_seed_or_result_fails(game, seats):
+    honest = playout(game, seats, "abc", lambda moves: moves[0]).json()
+    records.verify(honest, GAMES)
     paths = [("seed",), ("hash",), ("game",), ("result", "totals", 0)]
     paths += [("result", key) for key in honest["result"] if key != "totals"]
     paths += [("moves", n, "draws", k) for n, move in enumerate(honest["moves"]) for k in range(len(move["draws"]))]
@@ -62,5 +71,5 @@ def test_any_altered_draw_seed_or_result_fails(start):
             part = part[step]
         part[last] += 1 if isinstance(part[last], int) else "x"
     for forgery in forgeries:
-        with pytest.raises(record.Mismatch):
-            record.verify(forgery)
+        with pytest.raises(records.Mismatch):
+            records.verify(forgery, GAMES)

@@ -5,11 +5,14 @@
 
 import io
 import logging
+import re
+from gettext import NullTranslations
 from pathlib import Path
 
 import pytest
 
 from bot.cli.main import main
+from bot.core.language import ENGLISH
 from tests.golden.scenes import SCENES, trouble
 from tests.golden.theatre import Theatre
 
@@ -49,6 +52,30 @@ async def test_a_scene_reads_as_recorded(scene, simulated, rig, compare, caplog)
     await scene(theatre := Theatre(simulated), rig)
     compare(scene.__name__, "\n".join(theatre.lines))
     assert scene is trouble or not [entry for entry in caplog.records if entry.levelno >= logging.WARNING]
+
+
+class Pseudo(NullTranslations):
+    """A language with none of the letters of English, outside its gaps."""
+
+    def gettext(self, sentence):
+        return re.sub(r"(\{\w+\})|[A-Za-z]", lambda found: found[1] or "ж", sentence)
+
+    def ngettext(self, one, many, number):
+        return self.gettext(many)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+async def test_no_text_bypasses_the_translator(scene, simulated, rig, monkeypatch):
+    monkeypatch.setattr(ENGLISH, "catalogue", Pseudo())
+    rig()
+    await scene(theatre := Theatre(simulated), rig)
+    read = "\n".join(theatre.everything_read)
+    assert "жжж" in read
+    not_prose = r"<[^>]*>|\b[0-9a-f]{32,}|`/[a-z ]+`"
+    names = "Ann Bob Cy Dee Player Chaser Cautious Perfect everyone SHtay a b c x"
+    assert {word for word in re.findall("[A-Za-z]+", re.sub(not_prose, "", read)) if "WWW" not in word} <= set(
+        names.split()
+    )
 
 
 def test_the_terminal_reads_as_recorded(compare, monkeypatch, capsys):

@@ -20,6 +20,7 @@ class Theatre:
         self.env, self.room, (self.ann, self.bob, self.cy), users = server
         self.users = {user.id: user for user in users}
         self.lines = []
+        self.everything_read = set()
         self._on_screen = {}
         self._numbers = {}
         self._aliases = {}
@@ -109,6 +110,13 @@ class Theatre:
             yield f"- message {self._number(message_id)}"
 
     def _read(self, message):
+        labels = (item.get("label", "") for item in walk_components(message.components))
+        cards = (
+            text
+            for embed in message.embeds
+            for text in (embed["title"], embed["description"], embed.get("footer", {}).get("text", ""))
+        )
+        self.everything_read |= {message.content or "", *labels, *cards}
         if message.content:
             yield message.content
         for embed in message.embeds:

@@ -1,8 +1,9 @@
 import pytest
 
-from bot.play import automatic, moves, reports, settings, upkeep
+from bot.core.clicks import TableClick
+from bot.games.dice import advice, counts
+from bot.play import moves, settings, upkeep
 from bot.play.request import Refused
-from bot.play.table import House
 from bot.storage import tables
 from tests.croupier import ANN, BOB, CY, GUILD, PEOPLE, ROOM
 
@@ -28,11 +29,11 @@ def test_an_absent_player_is_waited_for_once_and_can_come_back(club):
     table = club.game(*PEOPLE, goal=100)
     for user in [*PEOPLE, *PEOPLE[1:]]:
         club.move(user, "roll")
-    assert club.wait(table, 44) is None and club.wait(table, 1).dice.round == 3
+    assert club.wait(table, 44) is None and club.wait(table, 1).state.round == 3
     for user in PEOPLE[1:]:
         table = club.move(user, "roll")
-    assert table.dice.round == 4 and table.awaited == [1, 2, 3, 4]
-    assert len(club.move(ANN, "roll").dice.seats[0].dice) == 2
+    assert table.state.round == 4 and table.awaited == [1, 2, 3, 4]
+    assert len(club.move(ANN, "roll").state.seats[0].dice) == 2
 
 
 def test_a_click_out_of_turn_brings_a_player_back(club):
@@ -46,7 +47,7 @@ def test_a_click_out_of_turn_brings_a_player_back(club):
 def test_an_idle_table_ends_once_and_leaves_no_timer(club):
     table = club.game(ANN, BOB)
     ends = [club.wait(table, 45) for _ in range(10)]
-    assert ends[0].dice.void and not any(ends[1:]) and not club.run(tables.due, club.now)
+    assert ends[0].state.void and not any(ends[1:]) and not club.run(tables.due, club.now)
     assert not club.dump()["results"]
 
 
@@ -56,7 +57,7 @@ def test_one_person_among_computers_gets_ten_minutes(club):
 
 def test_no_deadline_passes_on_a_board_that_was_not_shown(club):
     table = club.game(ANN, BOB)
-    club.run(upkeep.touch, table.id, club.now)
+    club.run(upkeep.redraw, table.id, club.now)
     assert not club.run(tables.due, club.now + 999)
 
 
@@ -68,7 +69,7 @@ def test_leaving_is_a_bust_and_only_a_moderator_cancels_play(club, rig):
         club.seat(ANN, "cancel")
     club.move(ANN, "quit")
     club.move(BOB, "roll")
-    assert club.move(BOB, "stand").dice.statuses == "LW"
+    assert club.move(BOB, "stand").state.statuses == "LW"
     club.game(ANN, BOB)
     club.move(ANN, "roll")
     assert club.seat(CY, "cancel", moderator=True).phase == "cancelled"
@@ -78,35 +79,39 @@ def test_leaving_is_a_bust_and_only_a_moderator_cancels_play(club, rig):
 def test_a_lobbys_leave_button_cannot_lose_a_game_that_has_begun(club):
     table = club.game(ANN, BOB)
     with pytest.raises(Refused, match="already started"):
-        club.seat(BOB, "leave", table_id=table.id)
+        club.seat(BOB, "leave", via=TableClick("leave", table.id, 0))
 
 
 def test_auto_rolls_while_safe_or_behind(club, rig):
     rig([6, 6, 4, 3], [6, 6, 6])
     club.game(ANN, BOB)
-    club.move(ANN, "auto")
+    club.auto(ANN)
     for _ in range(3):
         club.move(BOB, "roll")
-    assert club.move(BOB, "stand").dice.totals == [19, 18]
-    assert club.move(BOB, "stand").dice.statuses == "WL" and club.tally(ANN).graded == 0
+    assert club.move(BOB, "stand").state.totals == [19, 18]
+    assert club.move(BOB, "stand").state.statuses == "WL" and club.tally(ANN).graded == 0
+
+
+def stand_ends_game(table):
+    return advice.stand_ends_game(table.state, table.players)
 
 
 def test_the_board_knows_when_a_stand_would_end_the_game(club, rig):
     rig([6], [1])
     club.game(ANN, BOB)
-    assert not automatic.stand_ends_game(club.move(ANN, "roll"))
+    assert not stand_ends_game(club.move(ANN, "roll"))
     club.move(BOB, "roll")
-    assert automatic.stand_ends_game(club.move(ANN, "stand"))
-    assert not automatic.stand_ends_game(club.game(CY, computers=1, order="seats", room=ROOM + 1))
+    assert stand_ends_game(club.move(ANN, "stand"))
+    assert not stand_ends_game(club.game(CY, computers=1, order="seats", room=ROOM + 1))
 
 
 def test_a_game_keeps_the_settings_it_began_with(club):
-    club.run(settings.change, GUILD, House(), goal=30, round_seconds=10, hints=False)
+    club.run(settings.change, GUILD, {}, {"goal": 30, "round_seconds": 10, "hints": False})
     club.game(ANN, BOB)
-    club.run(settings.change, GUILD, House(), goal=5, round_seconds=99, hints=True)
+    club.run(settings.change, GUILD, {}, {"goal": 5, "round_seconds": 99, "hints": True})
     club.move(ANN, "roll")
     table = club.move(BOB, "roll")
-    assert (table.dice.goal, table.deadline) == (30, club.now + 10)
+    assert (table.state.goal, table.deadline) == (30, club.now + 10)
     with pytest.raises(Refused, match="no hints"):
         club.run(moves.hint, club.request(ANN))
 
@@ -125,13 +130,17 @@ def test_tallies_keep_sole_and_shared_wins_and_streaks(club, rig):
         duel(club, ANN, BOB)
     tally = club.tally(ANN)
     assert (tally.wins, tally.shared, tally.losses, tally.streak, tally.best_streak) == (3, 1, 1, 1, 2)
-    assert tally.faces == (1, 0, 0, 0, 0, 3) and tally.share == 2_500_000 and club.tally(ANN, guild=GUILD) == tally
+    assert (
+        counts.faces(tally.counts) == [1, 0, 0, 0, 0, 3]
+        and tally.share == 2_500_000
+        and club.tally(ANN, guild=GUILD) == tally
+    )
 
 
 def test_among_the_unranked_a_winner_comes_first(club, rig):
     rig([6], [5, 5])
     duel(club, ANN, BOB)
-    rows = club.run(reports.leaderboard, BOB, GUILD, "dice", "all", 0, club.now).rows
+    rows = club.leaderboard(BOB).rows
     assert [row.name for _, row in rows] == ["Annabel", "Roberto"]
 
 
@@ -148,7 +157,7 @@ def test_the_leaderboard_cannot_be_farmed(club, rig):
         duel(club, *((ANN, BOB) if game < 6 else (BOB, ANN)))
 
     def board(period, days=0):
-        return club.run(reports.leaderboard, BOB, GUILD, "dice", period, 0, club.now + days * 86_400)
+        return club.leaderboard(BOB, "dice", period, days)
 
     assert [(rank, row.name, row.rating) for rank, row in board("all").rows[:2]] == [
         (1, "Annabel", 33_333),

@@ -8,14 +8,17 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from bot.games import chance, record
-from bot.play import lobby, moves, opening, personal, store, upkeep
+from bot.core import chance, records
+from bot.core.clicks import AutoClick, TableAction, TableClick
+from bot.core.game import Setup
+from bot.core.language import ENGLISH
+from bot.core.view import InChannel, InPrivate
+from bot.games import GAMES
+from bot.play import forgetting, lobby, moves, opening, store, upkeep
 from bot.play.request import Refused
-from bot.play.table import House
-from bot.play.view import view
-from bot.screens.board import board
+from bot.screens.boards import board
 from bot.storage.schema import metadata
-from tests.croupier import ANN, BOB, CY, ROOM
+from tests.croupier import ANN, BOB, CY, ROOM, private_setup
 
 people = st.sampled_from([ANN, BOB, CY])
 
@@ -34,40 +37,55 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         def send(self, work, request, *args, **options):
             with suppress(Refused):
                 outcome = club.run(work, request, *args, **options)
-                club.shown(getattr(outcome, "view", outcome))
+                club.shown(outcome)
                 self.done.append((work, request, args))
 
         @rule(user=people, computers=st.integers(0, 2), order=st.sampled_from(["free", "seats"]), guest=people)
         def open_competition(self, user, computers, order, guest):
-            self.send(opening.competition, club.request(user), House(goal=8, order=order), computers)
-            self.send(lobby.act, club.request(guest), "join")
+            self.send(
+                opening.open_table,
+                club.request(user),
+                {},
+                Setup(GAMES["dice"], {"goal": 8, "order": order}, computers=computers),
+                InChannel(ROOM),
+            )
+            self.send(lobby.act, club.request(guest), TableAction.JOIN)
 
         @rule(user=people, kind=st.sampled_from(["solo", "blackjack"]))
         def open_private(self, user, kind):
-            self.send(opening.private, club.request(user), House(), kind, 1, 3)
+            self.send(opening.open_table, club.request(user), {}, private_setup(kind, 3), InPrivate(user))
 
-        @rule(user=people, action=st.sampled_from([*lobby.ACTIONS, "start", "start"]))
+        @rule(user=people, action=st.sampled_from([*lobby.ACTIONS, TableAction.START, TableAction.START]))
         def seat(self, user, action):
             self.send(lobby.act, club.request(user), action)
 
-        @rule(user=people, action=st.sampled_from(["roll", "roll", "stand", "hit", "stay", "auto", "quit"]))
+        @rule(user=people, action=st.sampled_from(["roll", "roll", "stand", "hit", "stay"]))
         def move(self, user, action):
-            self.send(moves.act, club.request(user), action)
+            self.send(moves.play, club.request(user), action)
+
+        @rule(user=people)
+        def quit_game(self, user):
+            self.send(moves.quit_game, club.request(user))
+
+        @rule(user=people)
+        def switch_auto(self, user):
+            if table := club.run(store.open_at, InChannel(ROOM)):
+                click = AutoClick(table.id, frozenset(n for n, player in enumerate(table.players) if player.auto))
+                self.send(moves.switch_auto, club.request(user, via=click), click)
 
         @rule(user=people, action=st.sampled_from(["roll", "stand", "hit"]))
         def click_slowly(self, user, action):
-            with suppress(Refused):
-                table = club.run(moves.find, club.request(user))
-                self.in_flight.append((club.request(user, table_id=table.id, step=table.step), action))
+            if table := club.run(moves.find, club.request(user)):
+                self.in_flight.append((club.request(user, via=TableClick(action, table.id, table.step)), action))
 
         @rule(which=st.integers(0, 9))
         def a_slow_click_lands(self, which):
             if self.in_flight:
                 request, action = self.in_flight.pop(which % len(self.in_flight))
-                before = club.run(store.by_id, request.table_id)
-                self.send(moves.act, request, action)
-                if before and before.step != request.step:
-                    assert club.run(store.by_id, request.table_id).game == before.game
+                before = club.run(store.by_id, request.via.table_id)
+                self.send(moves.play, request, action)
+                if before and before.step != request.via.step:
+                    assert club.run(store.by_id, request.via.table_id).state == before.state
 
         @precondition(lambda self: self.done)
         @rule(which=st.integers(0, 99))
@@ -81,13 +99,13 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
 
         @rule(seconds=st.sampled_from([10, 45, 600]))
         def time_passes(self, seconds):
-            if table := club.run(store.in_channel, ROOM):
+            if table := club.run(store.open_at, InChannel(ROOM)):
                 club.wait(table, seconds)
                 assert club.run(upkeep.time_out, table.id, club.now) is None
 
         @rule(user=people)
         def forget(self, user):
-            for changed in club.run(personal.forget, user, club.now):
+            for changed in club.run(forgetting.forget, user, club.now):
                 club.shown(changed)
             self.done = [each for each in self.done if each[1].user_id != user]
             assert str(user) not in repr(club.dump())
@@ -96,7 +114,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         def games_replay_tallies_add_up_and_nothing_is_stuck(self):
             stored = club.dump()
             for row in stored["games"]:
-                record.verify(json.loads(row["record"]))
+                records.verify(json.loads(row["record"]), GAMES)
             results = Counter(
                 (r["user_id"], r["kind"], r["share"] > 0) for r in stored["results"] if r["kind"] != "solo"
             )
@@ -107,8 +125,8 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
             assert results == Counter(sums)
             for row in stored["tables"]:
                 table = club.run(store.by_id, row["id"])
-                assert (table.seed in repr(board(view(table), True))) <= (not table.open)
+                assert (table.seed in repr(board(table.view(), ENGLISH, True))) <= (not table.open)
                 assert bool(table.deadline) == (table.open and not table.private)
-                assert table.phase != "playing" or (not table.game.over and (table.private or table.awaited))
+                assert table.phase != "playing" or (not table.state.over and (table.private or table.awaited))
 
     run_state_machine_as_test(Machine, settings=settings(max_examples=25, stateful_step_count=40))

@@ -2,54 +2,56 @@ import json
 
 import pytest
 
-from bot.games import blackjack_odds, record
-from bot.play import moves, opening, personal, reports, settings, store
-from bot.play.request import Refused
-from bot.play.table import House
+from bot.core import records
+from bot.core.clicks import TableClick
+from bot.games import GAMES
+from bot.games.blackjack import odds as blackjack_odds
+from bot.play import export, forgetting, moves, opening, reports, settings
+from bot.play.request import Refused, Via
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
 
 
 def test_hands_decided_on_the_deal_are_all_shown(club, rig):
     rig([5, 5, 5, 5], first=[[11, 11, 1, 1], [10, 11, 9, 9]])
     table = club.private(ANN, rounds=5)
-    assert [past.hand.won for past in table.past] == [False, True] and table.hand_number == 3
+    assert [past.state.won for past in table.just_finished] == [False, True] and table.number == 3
     assert club.tally(ANN, "blackjack")[:3] == (1, 0, 1)
 
 
 def test_quitting_keeps_the_open_hand_and_asking_again_shows_it(club, rig):
     rig([9, 9, 8, 8])
     first = club.private(ANN, rounds=5)
-    assert club.move(ANN, "quit").rounds == 1 and club.private(ANN, "solo").id == first.id
+    assert club.move(ANN, "quit").open and club.private(ANN, "solo").id == first.id
     assert club.move(ANN, "stand").phase == "over"
 
 
 def test_a_view_and_an_export_hold_no_secret(club, rig):
     rig([2, 3, 4, 11])
-    shown, stored = club.private(ANN), club.run(store.private_of, ANN)
-    assert stored.hand.dealer == (4, 11) and shown.hand.dealer == (4,) and not shown.moves
-    assert stored.seed not in repr(shown) + json.dumps(export := club.run(personal.export, ANN))
-    assert export["tables"][0]["dealer_shows"] == 4 and not export["games"]
+    shown = (stored := club.private(ANN)).view()
+    assert stored.state.dealer == (4, 11) and shown.state.dealer == (4,) and not shown.latest
+    assert stored.seed not in repr(shown) + json.dumps(exported := club.run(export.export, ANN))
+    assert exported["tables"][0]["dealer_shows"] == 4 and not exported["games"]
 
 
 @pytest.mark.parametrize(
-    ("dice", "outcome", "reason"), [([3, 3], "exact", "reached"), ([3, 4], "exceeded", "exceeded")]
+    ("dice", "outcome", "reason"), [([3, 3], "at_goal", "reached"), ([3, 4], "exceeded", "exceeded")]
 )
 def test_the_solo_refusals_outlast_the_game(club, rig, dice, outcome, reason):
     rig(dice)
     club.private(ANN, "solo", goal=6)
     club.move(ANN, "roll")
     table = club.move(ANN, "roll")
-    for button in (0, table.id):
+    for via in (Via.COMMAND, TableClick("roll", table.id, 0)):
         with pytest.raises(Refused, match=f"goal already {reason}"):
-            club.move(ANN, "roll", table_id=button)
-    assert getattr(club.tally(ANN, "solo"), outcome) == 1 and club.tally(ANN, "solo")[:3] == (0, 0, 0)
+            club.move(ANN, "roll", via=via)
+    assert club.tally(ANN, "solo").counts[outcome] == 1 and club.tally(ANN, "solo")[:3] == (0, 0, 0)
 
 
 def test_a_command_goes_to_this_channels_competition_and_else_to_the_private_game(club):
     solo, competition = club.private(ANN, "solo"), club.game(ANN, BOB)
     assert club.move(ANN, "roll").id == competition.id and club.move(ANN, "roll", room=ROOM + 1).id == solo.id
     with pytest.raises(Refused, match="no game"):
-        club.run(moves.act, club.request(ANN, room=ROOM + 1), "roll", typed=True)
+        club.move(ANN, "roll", room=ROOM + 1, via=Via.WORD)
 
 
 def test_a_hinted_move_is_marked_and_earns_no_accuracy(club, rig):
@@ -65,7 +67,7 @@ def test_a_hinted_move_is_marked_and_earns_no_accuracy(club, rig):
 
 def test_a_hand_is_rated_against_its_own_dealer_and_counts_where_it_began(club, rig):
     rig([10, 11, 10, 10])
-    club.run(settings.change, GUILD, House(), dealer_stands=17)
+    club.run(settings.change, GUILD, {}, {"dealer_stands": 17})
     club.private(ANN, guild=GUILD)
     club.private(ANN)
     assert {row["edge"] for row in club.dump()["standings"]} == {round((1 - blackjack_odds.before_the_deal(17)) * 1e6)}
@@ -74,19 +76,19 @@ def test_a_hand_is_rated_against_its_own_dealer_and_counts_where_it_began(club, 
 
 def test_playing_again_in_a_dm_counts_in_no_server(club, rig):
     rig([10, 11, 10, 10])
-    club.run(settings.change, GUILD, House(), dealer_stands=17)
+    club.run(settings.change, GUILD, {}, {"dealer_stands": 17})
     first = club.private(ANN, guild=GUILD)
-    second = club.run(opening.again, club.request(ANN, guild=0, table_id=first.id), House(), 1).view.table
-    assert (second.house.dealer_stands, club.tally(ANN, "blackjack", GUILD).wins) == (15, 1)
+    second = club.shown(club.run(opening.again, club.request(ANN, guild=None), {}, first.id))
+    assert (second.rules.dealer_stands, club.tally(ANN, "blackjack", GUILD).wins) == (15, 1)
 
 
 def test_the_last_game_is_the_last_to_end(club):
     club.game(ANN, BOB)
     club.private(ANN, "solo")
     club.move(ANN, "stand", room=0)
-    club.move(ANN, "auto")
-    club.move(BOB, "auto")
-    assert [game["game"] for game, _ in club.run(reports.last_game, ANN)] == ["dice"]
+    club.auto(ANN)
+    club.auto(BOB)
+    assert [record.game.kind for record, _ in club.run(reports.last_game, ANN)] == ["dice"]
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -97,7 +99,7 @@ def test_forgetting_leaves_no_trace_in_the_files(club, tmp_path):
     club.private(ANN, guild=GUILD, rounds=5)
     club.game(ANN, BOB)
     assert traces()
-    club.run(personal.forget, ANN, club.now)
+    club.run(forgetting.forget, ANN, club.now)
     assert not traces()
 
 
@@ -114,16 +116,16 @@ def test_forgetting_leaves_no_trace_and_others_whole(club, rig):
     club.game(ANN, BOB, CY)
     club.move(ANN, "roll")
     before, events = (
-        club.run(personal.export, BOB),
+        club.run(export.export, BOB),
         [row["id"] for row in club.dump()["events"] if row["user_id"] == ANN],
     )
 
-    club.run(personal.forget, ANN, club.now)
+    club.run(forgetting.forget, ANN, club.now)
 
     everything = repr(club.dump())
-    assert not any(str(trace) in everything for trace in (ANN, ANN + 1, NAMES[ANN], *events))
-    assert club.run(personal.export, BOB) == before and len(club.dump()["games"]) == 1
-    record.verify(before["games"][0])
+    assert not any(str(trace) in everything for trace in (ANN, NAMES[ANN], *events))
+    assert club.run(export.export, BOB) == before and len(club.dump()["games"]) == 1
+    records.verify(before["games"][0], GAMES)
     for user, action in (BOB, "roll"), (CY, "stand"), (BOB, "stand"), (CY, "stand"):
         table = club.move(user, action)
-    assert table.dice.statuses == "LWL" and str(ANN) not in repr(club.dump())
+    assert table.state.statuses == "LWL" and str(ANN) not in repr(club.dump())

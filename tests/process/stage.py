@@ -4,9 +4,10 @@ import itertools
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from bot.games import chance
-from bot.games.blackjack import Hand
-from bot.games.record import Move
+from bot.core import chance
+from bot.core.moves import By, Move
+from bot.core.view import InChannel, InPrivate
+from bot.games.blackjack.rules import Hand
 from bot.play import store
 from bot.storage.engine import make_engine
 from tests.croupier import Croupier
@@ -68,10 +69,13 @@ class Stage(AsyncExitStack):
             return club.run(work, *args)
 
     def table(self):
-        return self.query(store.in_channel, self.room.id)
+        return self.query(store.open_at, InChannel(self.room.id))
 
     def private(self):
-        return self.query(store.private_of, self.ann.id)
+        return self.query(store.open_at, InPrivate(self.ann.id))
+
+    def snapshot(self, table):
+        return self.query(store.snapshot, table)
 
     async def game(self, host, *others, room=None, **options):
         board = (await self.fake.slash(host, room or self.room, "dice new", **options)).message
@@ -91,10 +95,10 @@ class Stage(AsyncExitStack):
         deal = tuple(chance.draw(seed, 0, n, 11) for n in range(4))
 
         def rig(tx):
-            table = store.private_of(tx, self.ann.id)
-            table.seed, table.game, table.past = seed, Hand(15, deal[:2], deal[2:]), []
-            table.moves = [Move(0, "deal", deal, "dealer")]
-            store.save(tx, table, 0, visible=False)
+            table = store.open_at(tx, InPrivate(self.ann.id))
+            table.seed, table.state, table.just_finished = seed, Hand(15, deal[:2], deal[2:]), []
+            table.moves = [Move(0, "deal", deal, By.DEALER)]
+            store.save_quietly(tx, table)
 
         self.query(rig)
         return boards(where or self.dm)[-1]

@@ -14,7 +14,7 @@ from tests.standin.models import text_of
 
 
 def shows_stored_hand(stage):
-    return " ".join(f"`{card}`" for card in stage.private().hand.cards) + " =" in latest(stage.dm)
+    return " ".join(f"`{card}`" for card in stage.private().state.cards) + " =" in latest(stage.dm)
 
 
 async def test_after_a_failed_first_send_the_same_hand_is_shown(stage):
@@ -33,7 +33,7 @@ async def test_a_board_catches_up_after_refused_edits(stage):
     stage.fake.fail_next("PATCH", 503, times=2)
     await stage.fake.click(stage.ann, board, "Hit", wait=False)
     await stage.fake.until(lambda: "`1` `1` `1`" in text_of(board))
-    assert stage.private().hand.cards == (1, 1, 1) and boards(stage.dm) == [board]
+    assert stage.private().state.cards == (1, 1, 1) and boards(stage.dm) == [board]
 
 
 @pytest.mark.parametrize("status", [503, 0])
@@ -46,7 +46,7 @@ async def test_a_reply_lost_after_taking_effect_posts_nothing_twice(stage, statu
     await fake.slash(stage.bob, stage.room, "dice new")
     await fake.quiet(1.3)
     assert [m.author.bot for m in stage.dm.messages] == [True, False, True] and len(boards(stage.dm)) == 1
-    assert [board.id for board in boards(stage.room)] == [stage.table().board.message_id]
+    assert [board.id for board in boards(stage.room)] == [stage.snapshot(stage.table()).board.message_id]
 
 
 async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
@@ -56,7 +56,7 @@ async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
     await stage.fake.quiet(0.3)
     assert "You rolled" not in text_of(board)
     await stage.fake.click(stage.ann, board, "Roll")
-    [die] = stage.private().dice.seats[0].dice
+    [die] = stage.private().state.seats[0].dice
     assert f"You rolled a **{die}**" in text_of(board)
 
 
@@ -75,11 +75,11 @@ async def test_kill_in_round_3_and_start_again_after_the_deadline(offstage):
     await stage.bot.start()
     await fake.until(lambda: said(stage.room))
     after = stage.table()
-    assert after.game == before.game and after.dice.round == 3 and after.deadline > before.deadline + 4
+    assert after.state == before.state and after.state.round == 3 and after.deadline > before.deadline + 4
     [notice] = said(stage.room)
     assert "resumed" in notice and "player2, player3 and player4" in notice
     await fake.click(players[2], board, "Roll")
-    assert len(stage.table().dice.seats[2].dice) == 3
+    assert len(stage.table().state.seats[2].dice) == 3
 
 
 @pytest.mark.parametrize("lands", [False, True])
@@ -110,7 +110,7 @@ async def test_clocks_start_afresh_after_a_dropped_gateway(stage, resumable):
     await stage.fake.say(stage.ann, stage.room, "roll")
     await stage.fake.until(lambda: stage.table().deadline > deadline, 30)
     await stage.fake.quiet(0.6)
-    assert bool(stage.table().dice.seats[0].dice) == resumable
+    assert bool(stage.table().state.seats[0].dice) == resumable
     assert len(said(stage.room)) == (not resumable)
 
 
@@ -121,7 +121,7 @@ async def test_sigterm_finishes_the_move_under_way(stage):
     await stage.fake.say(stage.ann, stage.dm, "hit")
     await stage.fake.until(lambda: len(stage.fake.requests) > before)
     assert await asyncio.wait_for(stage.bot.kill(signal.SIGTERM), 5) == 0
-    assert shows_stored_hand(stage) and not labels(board) and not stage.private().behind
+    assert shows_stored_hand(stage) and not labels(board) and not stage.snapshot(stage.private()).behind
 
 
 async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage):
@@ -132,7 +132,7 @@ async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage)
         await stage.fake.until(lambda: click.followups or click.message is not board)
     answer = (click.followups or [click.message])[0]
     assert answer.ephemeral and "can't reach my records" in text_of(answer) and "locked by another" in stage.log
-    assert len(stage.private().hand.cards) == 2
+    assert len(stage.private().state.cards) == 2
     await stage.fake.click(stage.ann, board, "Hit")
     await stage.fake.until(lambda: "`1` `1` `1`" in text_of(board))
 
@@ -154,7 +154,7 @@ async def test_a_deleted_board_is_replaced_once(stage):
     await stage.fake.quiet(0.6)
     [new] = boards(stage.room)
     await stage.fake.click(stage.ann, new, "Roll")
-    assert stage.table().dice.seats[0].dice
+    assert stage.table().state.seats[0].dice
 
 
 async def hurried_game(stage):
@@ -216,7 +216,7 @@ async def test_a_board_in_a_dm_that_closed_catches_up_at_the_next_click(stage):
     await fake.click(stage.ann, board, "Hit", wait=False)
     await fake.until(lambda: "out of reach" in stage.log)
     await fake.click(stage.ann, board, "Hit")
-    assert "= **3**" in text_of(board) and stage.private().hand.total == 3
+    assert "= **3**" in text_of(board) and stage.private().state.total == 3
 
 
 async def test_a_crash_while_showing_a_game_again_leaves_one_live_board(stage):
@@ -255,7 +255,7 @@ async def test_an_acknowledgement_whose_reply_is_lost_is_not_taken_for_the_board
     await fake.until(lambda: "was not acknowledged" in stage.log)
     await fake.quiet(1)
     [board] = boards(stage.room)
-    assert board.id == stage.table().board.message_id and not board.ephemeral
+    assert board.id == stage.snapshot(stage.table()).board.message_id and not board.ephemeral
     assert ("bob rolled" in text_of(board)) == by_click
 
 
@@ -278,8 +278,8 @@ async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stag
     await fake.until(lambda: boards(stage.room))
     await fake.delete_message(boards(stage.room)[0])
     await fake.say(stage.ann, stage.room, "roll")
-    await fake.until(lambda: "ann rolled" in latest(stage.room) and not stage.table().behind)
-    assert [board.id for board in boards(stage.room)] == [stage.table().board.message_id]
+    await fake.until(lambda: "ann rolled" in latest(stage.room) and not stage.snapshot(stage.table()).behind)
+    assert [board.id for board in boards(stage.room)] == [stage.snapshot(stage.table()).board.message_id]
 
 
 @pytest.mark.parametrize("while_down", [False, True])
@@ -298,7 +298,7 @@ async def test_a_game_is_released_when_its_channel_thread_or_server_goes(stage, 
         await stage.bot.start()
     with closing(sqlite3.connect(stage.folder / "bot.db")) as db:
         await fake.until(
-            lambda: not stage.query(tables.competitions) and not db.execute("SELECT * FROM servers").fetchall()
+            lambda: not stage.query(tables.in_channels) and not db.execute("SELECT * FROM servers").fetchall()
         )
         await fake.quiet(1.2)
         assert not db.execute("SELECT * FROM results").fetchall() and not stage.query(tables.count, "behind")

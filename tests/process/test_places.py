@@ -3,7 +3,8 @@
 import gzip
 import json
 
-from bot.games import record
+from bot.core import records
+from bot.games import GAMES
 from tests.process.stage import boards, labels, latest
 from tests.standin.models import ATTACH, EMBED, HISTORY, INVITE, SEND, SEND_IN_THREADS, VIEW, text_of
 
@@ -43,7 +44,7 @@ async def test_without_message_content_it_plays_by_mention(offstage):
     await fake.say(stage.bob, stage.room, "roll")
     await fake.say(stage.ann, stage.room, f"<@{fake.me.id}> Roll")
     await fake.until(lambda: "ann rolled" in text_of(board))
-    assert not stage.table().dice.seats[1].dice
+    assert not stage.table().state.seats[1].dice
 
 
 async def test_a_persons_own_install_plays_by_interactions_alone(stage):
@@ -63,5 +64,5 @@ async def test_a_persons_own_install_plays_by_interactions_alone(stage):
     games = [game for part in parts for game in part["games"]]
     assert len(parts) > 1 and len(games) == 20
     for game in games:
-        record.verify(game)
+        records.verify(game, GAMES)
     assert all(request.path.startswith(("/interactions", "/webhooks")) for request in fake.requests[before:])

@@ -9,13 +9,13 @@ from tests.standin.ratelimits import RateLimits
 
 
 def rolls(stage):
-    return [len(seat.dice) for seat in stage.table().dice.seats]
+    return [len(seat.dice) for seat in stage.table().state.seats]
 
 
 async def test_two_hits_from_one_board_draw_one_card(stage):
     board = await stage.low_hand()
     clicks = await asyncio.gather(*(stage.fake.click(stage.ann, board, "Hit") for _ in range(2)))
-    assert len(stage.private().hand.cards) == 3
+    assert len(stage.private().state.cards) == 3
     assert clicks[1].message.ephemeral and "didn't play it" in text_of(clicks[1].message)
 
 
@@ -61,7 +61,7 @@ async def test_25_clicks_at_once_with_slow_reordered_replies(stage):
     await fake.until(lambda: "Round 2" in text_of(board))
     await fake.quiet(0.5)
     assert rolls(stage) == [1] * 25
-    for player, total in zip(players, stage.table().dice.totals, strict=True):
+    for player, total in zip(players, stage.table().state.totals, strict=True):
         assert f"**{total}**" in text_of(board).split(f"**{player.name}**")[1].splitlines()[1]
 
 
@@ -80,14 +80,14 @@ async def test_a_join_that_races_the_start_is_seated_or_told(stage):
 async def test_a_late_word_does_not_touch_the_next_hand(stage):
     for gap in (0, 0.1):  # Together; and while the next hand's board is on its way.
         await stage.hand(10, 10, None, None, 9)
-        number = stage.private().hand_number
+        number = stage.private().number
         stage.fake.rest_delay = lambda: 0.3
         await stage.fake.say(stage.ann, stage.dm, "hit")
         await asyncio.sleep(gap)
         await stage.fake.say(stage.ann, stage.dm, "hit")
         await stage.fake.quiet(0.4)
         table = stage.private()
-        assert [move.action for move in table.moves] == ["deal"] and table.past[0].number == number
+        assert [move.action for move in table.moves] == ["deal"] and table.just_finished[0].number == number
         assert "didn't play it" in said(stage.dm)[-1]
 
 
@@ -99,7 +99,7 @@ async def test_a_repeated_event_counts_once_even_after_a_restart(stage):
     await stage.bot.restart()
     stage.fake.repeat(word)
     await stage.fake.quiet(0.3)
-    assert len(stage.private().hand.cards) == 3
+    assert len(stage.private().state.cards) == 3
 
 
 async def test_old_and_foreign_buttons_get_a_private_reason(stage):

@@ -4,12 +4,12 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from bot.chat.render import spaced
-from bot.games import record
+from bot.chat.render import description
+from bot.core import clicks
+from bot.core.language import ENGLISH
+from bot.games import GAMES
 from bot.play import store
-from bot.play.view import view
-from bot.screens import buttons
-from bot.screens.board import board
+from bot.screens.boards import board
 from tests.process.stage import labels
 from tests.soak.players import live_hash
 from tests.standin.models import text_of
@@ -35,17 +35,18 @@ class Witness:
 def audit_boards(club, fake):
     """Each reachable board shows its game's last state, and is the only one with live buttons."""
     live = Counter(
-        buttons.parse(message.components[0]["components"][0]["custom_id"]).subject
+        clicks.parse(message.components[0]["components"][0]["custom_id"]).table_id
         for message in fake.messages.values()
         if labels(message) and not message.deleted and not message.ephemeral
     )
     for row in club.dump()["tables"]:
         table = club.run(store.by_id, row["id"])
-        if table.behind:
+        snapshot = club.run(store.snapshot, table)
+        if snapshot.behind:
             yield f"table {table.id}: its board is behind"
-        elif table.board.channel_id:
-            message, screen = fake.messages.get(table.board.message_id), board(view(table), words=True)
-            if not message or (message.deleted and table.open) or spaced(screen.body) not in text_of(message):
+        elif snapshot.board.channel_id:
+            message, screen = fake.messages.get(snapshot.board.message_id), board(table.view(), ENGLISH, True)
+            if not message or (message.deleted and table.open) or description(screen) not in text_of(message):
                 yield f"table {table.id}: its board does not show its last state"
         if live[table.id] > 1:
             yield f"table {table.id} ({table.kind}, {table.phase}): {live[table.id]} boards have live buttons"
@@ -56,8 +57,8 @@ def audit_games(stored, witness, asked):
     draws, taken = defaultdict(list), Counter()
     for game_id, game in records.items():
         try:
-            record.verify(game)
-        except record.Mismatch as mismatch:
+            records.verify(game, GAMES)
+        except records.Mismatch as mismatch:
             yield f"game {game_id} does not replay: {mismatch}"
         for move in game["moves"]:
             draws[game["hash"], move["seat"]] += move["draws"][
@@ -93,5 +94,5 @@ def void_seeds(stored):
     return {
         state["seed"]
         for state in states
-        if state["kind"] == "dice" and not any(s[0] for s in (state["game"] or [0, 0, []])[2])
+        if state["kind"] == "dice" and not any(seat.get("dice") for seat in (state["state"] or {}).get("seats", []))
     }

@@ -67,9 +67,13 @@ async def test_a_row_held_by_another_process_fails_only_its_own_move(db, club):
     club.private(BOB, "solo")
     with club.engine.begin() as other:
         other.execute(text(f"SELECT * FROM tables WHERE open_user = {ANN} FOR UPDATE"))
-        writes = [db.write(servers.ids), *(db.write(moves.act, club.request(user), "roll") for user in (ANN, BOB))]
+        writes = [db.write(servers.ids), *(db.write(moves.play, club.request(user), "roll") for user in (ANN, BOB))]
         _, anns, bobs = await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), 30)
-    assert isinstance(anns, StorageError) and "locked by another program" in str(anns) and bobs.drawn
+    assert (
+        isinstance(anns, StorageError)
+        and "locked by another program" in str(anns)
+        and bobs.snapshot.view.state.totals[0]
+    )
 
 
 def test_a_corrupt_or_newer_file_is_refused_and_left_alone(tmp_path):
@@ -101,8 +105,17 @@ def test_a_copy_is_one_moment_and_plays_on_in_either_direction(club, cluster, tm
     rows = copy(club.engine, target, lambda done, total: club.move(ANN, "stay", room=0))
     with Croupier(target) as there:
         assert there.dump() == before != club.dump() and rows == sum(map(len, before.values()))
-        assert there.run(moves.act, club.request(BOB), "roll").drawn
+        assert there.run(moves.play, club.request(BOB), "roll").snapshot.view.state.totals[1]
         before = there.dump()
         with pytest.raises(StorageError, match="not empty"):
             copy(club.engine, target, print)
         assert there.dump() == before
+
+
+def test_no_column_needs_converting(engine):
+    """Statements go straight to the driver, which skips whatever SQLAlchemy would do to a value."""
+    for column in (column for table in metadata.sorted_tables for column in table.columns):
+        assert column.type.python_type in (int, float, str), column
+        assert column.default is None and column.onupdate is None, column
+        if column.type.python_type is not float:  # SQLAlchemy would only call float() on one.
+            assert column.type.dialect_impl(engine.dialect).bind_processor(engine.dialect) is None, column

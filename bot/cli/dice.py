@@ -1,0 +1,86 @@
+"""`dicejack dice` and `dicejack odds dice`."""
+
+import json
+from argparse import Namespace
+from contextlib import suppress
+
+from bot.cli.terminal import EndOfInput, ask, draws, printable
+from bot.core.clicks import TableAction
+from bot.core.language import ENGLISH
+from bot.core.moves import GameAction
+from bot.games.dice import advice, hints, odds, rules
+from bot.games.dice.rules import MOST_SEATS, Action, Dice, Order, Seat
+from bot.games.dice.words import IN_COMPETITIONS
+from bot.problem import Problem
+
+
+def play(args: Namespace) -> None:
+    seats = args.seats or ["You"]
+    _must_fit(len(seats))
+    names = [printable(seat) + (f" {n}" if seats.count(seat) > 1 else "") for n, seat in enumerate(seats, 1)]
+    advisers = [advice.ADVISERS.get(seat.lower()) for seat in seats]
+    game, draw = rules.start(len(seats), args.goal, Order.SEATS), draws(args)
+    print(f"Get as close to {game.goal} as you can without passing it. Type roll, stand, hint or quit.")
+    if len(seats) > 1:
+        print("After each round, a letter and a total for each seat: A is active, W has won, L has lost.")
+    while not game.over:
+        seat, this_round = game.to_move[0], game.round
+        adviser = advisers[seat]
+        action = advice.move(adviser, game, seat) if adviser else _choose(game, seat, names[seat])
+        game = rules.play(game, seat, action, draw)
+        print(f"{names[seat]} {_deed(game, seat, action)}")
+        if len(seats) > 1 and (game.over or game.round > this_round):
+            print(f"After round {this_round}: {game.statuses} ({' '.join(map(str, game.totals))})\n")
+    result: dict[str, object] = {"totals": game.totals}
+    if len(seats) == 1:
+        result["outcome"] = game.standing(0)
+        print(f"Total {game.totals[0]}: {game.standing(0)}.")
+        if not advisers[0] and game.gap(0) <= 0:
+            _refuse_more_rolls(game)
+    else:
+        result |= {"statuses": game.statuses, "void": game.void}
+        nobody = "Nobody rolled: the game is void." if game.void else "Everyone bust."
+        print(f"Won by {', '.join(names[seat] for seat in game.winners)}." if game.winners else nobody)
+    if args.json:
+        print(json.dumps(result))
+
+
+def show_odds(args: Namespace) -> None:
+    _must_fit(len(args.totals))
+    # Only the totals matter here, so each stands in for the dice that made it.
+    game = Dice(args.goal, Order.SEATS, tuple(Seat((total,)) for total in args.totals))
+    if reason := rules.objection(game, 0):
+        raise Problem(f"There is no choice at {args.totals[0]}: {reason}. Give a first TOTAL below {args.goal}.")
+    print(hints.hint(game, 0, ENGLISH))
+    if args.json:
+        shares = odds.chances(game, 0) or dict.fromkeys((Action.ROLL, Action.STAND))
+        simple = advice.move(advice.chaser, game, 0)
+        print(json.dumps({"bust": odds.bust(game.gap(0)), **shares, "advice": simple}))
+
+
+def _must_fit(seats: int) -> None:
+    if seats > MOST_SEATS:
+        raise Problem(f"A game has at most {MOST_SEATS} seats, not {seats}.")
+
+
+def _choose(game: Dice, seat: int, name: str) -> GameAction:
+    simple = advice.move(advice.chaser, game, seat)
+    question = f"{name}: {game.totals[seat]} of {game.goal} (advice: {simple}). Roll or stand?"
+    while (word := ask(question, [*IN_COMPETITIONS, TableAction.HINT, TableAction.QUIT])) == TableAction.HINT:
+        print(hints.hint(game, seat, ENGLISH))
+    if word == TableAction.QUIT:
+        return Action.LEAVE if len(game.seats) > 1 else Action.STAND
+    return IN_COMPETITIONS[word]
+
+
+def _deed(game: Dice, seat: int, action: GameAction) -> str:
+    total = f"{game.totals[seat]}" + (f", {game.standing(seat)}" if game.gap(seat) <= 0 else "")
+    if action is Action.ROLL:
+        return f"rolled a {game.seats[seat].dice[-1]}: {total}"
+    return f"stood on {total}" if action is Action.STAND else f"left the game on {total}"
+
+
+def _refuse_more_rolls(game: Dice) -> None:
+    with suppress(EndOfInput):
+        while ask("Press Enter to finish.", ["", *IN_COMPETITIONS, TableAction.QUIT]) == Action.ROLL:
+            print(f"No more rolls: {rules.objection(game, 0)}.")

@@ -1,0 +1,1 @@
+"""What every game is made of. Start with game.py."""

@@ -1,0 +1,29 @@
+"""Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
+
+from bot.core.clicks import AutoClick, TableAction, TableClick
+from bot.core.language import Translator, later
+from bot.core.screen import Button
+from bot.core.view import AnyView
+
+# Until a button is put on a board, its target is just its action.
+JOIN = Button(later("Join"), TableAction.JOIN, "🙋", "success")
+LEAVE = Button(later("Leave"), TableAction.LEAVE)
+ADD_COMPUTER = Button(later("Add computer"), TableAction.ADD_COMPUTER, "🤖")
+START = Button(later("Start"), TableAction.START, style="primary")
+HINT = Button(later("Hint"), TableAction.HINT)
+QUIT = Button(later("Quit"), TableAction.QUIT)
+AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
+REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
+
+
+def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
+    """The buttons, translated, and made for this table as it stands now."""
+    return [
+        Button(say(label), TableClick(action, view.table_id, view.step).id, emoji, style)
+        for label, action, emoji, style in buttons
+    ]
+
+
+def auto(view: AnyView, say: Translator) -> Button:
+    seats_on_auto = frozenset(seat for seat, player in enumerate(view.players) if player.auto)
+    return Button(say("Auto"), AutoClick(view.table_id, seats_on_auto).id)

@@ -1,0 +1,50 @@
+"""Draws that follow from a secret seed, so that they can be proved once it is revealed."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import count
+
+Draw = Callable[[int, int, int], int]
+"""Takes a seat, how many draws that seat has had, and the number of sides."""
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def seed_hash(seed: str) -> str:
+    return hashlib.sha256(seed.encode()).hexdigest()
+
+
+def draw(seed: str, seat: int, number: int, sides: int) -> int:
+    """1 to `sides`. Each seat has a series of its own, so the order of clicks changes nobody's dice."""
+    for attempt in count():
+        byte = hmac.digest(seed.encode(), f"{seat}:{number}:{attempt}".encode(), "sha256")[0]
+        if byte < 256 - 256 % sides:  # The top few bytes would favour low faces.
+            break
+    return byte % sides + 1
+
+
+def seeded(seed: str) -> Draw:
+    return partial(draw, seed)
+
+
+def listed(draws: Iterable[int]) -> Draw:
+    """These draws, in order, whoever asks."""
+    remaining = iter(draws)
+    return lambda seat, number, sides: next(remaining)
+
+
+class Recorder:
+    """Draws from a seed, and keeps what one move drew."""
+
+    def __init__(self, seed: str) -> None:
+        self.seed = seed
+        self.drawn: tuple[int, ...] = ()
+
+    def __call__(self, seat: int, number: int, sides: int) -> int:
+        self.drawn += (draw(self.seed, seat, number, sides),)
+        return self.drawn[-1]

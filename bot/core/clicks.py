@@ -1,0 +1,86 @@
+"""What a button's id says. Ids live on in old messages, so their form never changes: `dj:ACTION:SUBJECT:NUMBER`."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+_ID = re.compile(r"dj:([a-z-]{1,24}):([0-9]{1,19}):([0-9]{1,8})")
+
+
+class TableAction(StrEnum):
+    """What can be done at any table, beside the moves of its game."""
+
+    JOIN = "join"
+    LEAVE = "leave"
+    ADD_COMPUTER = "computer"
+    START = "start"
+    CANCEL = "cancel"
+    QUIT = "quit"
+    HINT = "hint"
+    AGAIN = "again"
+    REVIEW = "review"
+
+
+class Period(StrEnum):
+    WEEK = "week"
+    MONTH = "month"
+    ALL = "all"
+
+
+class TableClick(NamedTuple):
+    action: str  # A `TableAction`, or a move of the table's game.
+    table_id: int
+    step: int  # The table's step when the button was drawn.
+
+    @property
+    def id(self) -> str:
+        return f"dj:{self.action}:{self.table_id}:{self.step}"
+
+
+class AutoClick(NamedTuple):
+    """It flips what its board showed, so that a double click switches once."""
+
+    table_id: int
+    seats_on_auto: frozenset[int]
+
+    @property
+    def id(self) -> str:
+        return f"dj:auto:{self.table_id}:{sum(2**seat for seat in self.seats_on_auto)}"
+
+
+class PageClick(NamedTuple):
+    """Turns a leaderboard's page."""
+
+    kind: str
+    period: Period
+    page: int
+
+    @property
+    def id(self) -> str:
+        return f"dj:rank-{self.kind}-{self.period}:0:{self.page}"
+
+
+class ForgetClick(NamedTuple):
+    user_id: int
+
+    @property
+    def id(self) -> str:
+        return f"dj:forget:{self.user_id}:0"
+
+
+Click = TableClick | AutoClick | PageClick | ForgetClick
+
+
+def parse(custom_id: str) -> Click | None:
+    if not (parts := _ID.fullmatch(custom_id)) or int(parts[2]) >= 2**63:
+        return None
+    subject, number = int(parts[2]), int(parts[3])
+    match parts[1].split("-"):
+        case ["auto"]:
+            return AutoClick(subject, frozenset(seat for seat in range(number.bit_length()) if number & 2**seat))
+        case ["rank", kind, period] if period in tuple(Period):
+            return PageClick(kind, Period(period), number)
+        case ["forget"]:
+            return ForgetClick(subject)
+        case _:
+            return TableClick(parts[1], subject, number)

@@ -1,0 +1,144 @@
+"""The one interface between a game and the rest of the bot. docs/architecture.md has the recipe for a new one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple
+
+import msgspec
+
+from bot.core.chance import Draw
+from bot.core.moves import By, GameAction, Outcome
+from bot.core.presenter import Presenter
+from bot.core.refusals import IllegalMove, Reason, Refusal
+from bot.core.series import Series
+from bot.core.tally import Counts
+from bot.core.view import Player, Rules, State
+
+Settings = Mapping[str, int | str | bool]
+"""Choices by name, such as a server's. A game picks its rules out of them."""
+
+Json = dict[str, Any]
+
+
+class Game(ABC, Generic[State, Rules]):
+    """A game holds no state and does no I/O. It must define all down to `outcome`; the rest has defaults.
+
+    `State` and `Rules` are frozen `msgspec.Struct`s. They are stored by their field names, so a released field is never
+    renamed, and a new one has a default.
+    """
+
+    kind: str  # Its name in records, exports and the database.
+    cog: str  # The module with its slash commands.
+    presenter: Presenter[State, Rules]
+    state_type: type[State]
+    rules_type: type[Rules]
+    seats: range
+    actions: type[GameAction]
+    words: Mapping[str, GameAction]  # What players may type, tap or command, and the move that each means.
+    on_timeout: GameAction  # The move made for someone who is away.
+    on_quit: GameAction  # With several seats, it must be legal at any time for anyone still in.
+
+    @abstractmethod
+    def start(self, rules: Rules, seats: int, /) -> State: ...
+
+    @abstractmethod
+    def play(self, state: State, seat: int, action: GameAction, draw: Draw) -> State:
+        """The state after a move, or `IllegalMove`. All chance must come from `draw`, or the game cannot be proved."""
+
+    @abstractmethod
+    def to_move(self, state: State) -> Sequence[int]:
+        """The seats that may move now. There are none once it is over, and always one before."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None:
+        """None until it is over."""
+
+    # Taking turns
+
+    series_type: type[Series] | None = None
+    computers: Sequence[str] = ()  # In the order that Add computer seats them.
+
+    def rules_from(self, settings: Settings) -> Rules:
+        return msgspec.convert(settings, self.rules_type)
+
+    def asked_for(self, typed: Sequence[str]) -> "Setup | None":
+        """The private game that these words, typed in a DM, ask for."""
+        return None
+
+    def public(self, state: State) -> State:
+        """The state without its secrets. No screen or export sees any other."""
+        return state
+
+    def round(self, state: State) -> int:
+        """Each round has a clock of its own, and a typed word counts only if its round was on the screen."""
+        return 1
+
+    def step(self, state: State) -> int:
+        """A button works only at the step it was drawn for, so this changes before anyone can move a second time."""
+        return self.round(state)
+
+    def still_in(self, state: State) -> Sequence[int]:
+        """The seats that have not yet lost or left."""
+        return self.to_move(state)
+
+    def unasked(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        """The move that is made for a seat without waiting: a computer's, Auto's or the dealer's."""
+        return None
+
+    def check_turn(self, state: State, seat: int) -> None:
+        """Raise `IllegalMove` unless this seat has a choice to make now."""
+        if seat not in self.to_move(state):
+            raise IllegalMove(Refusal.NOT_YOUR_TURN)
+
+    def too_late(self, state: State, action: GameAction) -> Reason | None:
+        """A reason of the game's own, if it has one, for refusing a move that comes after the end."""
+        return None
+
+    # Keeping score
+
+    has_winners = True  # If not, it has no wins, losses or leaderboard, only what `count` keeps.
+
+    def chances(self, state: State, seat: int) -> Mapping[GameAction, float] | None:
+        """The share of the win that each move leads to, where that is known. Reviews grade moves by it."""
+        return None
+
+    def par(self, rules: Rules, seats: int, /) -> Sequence[float]:
+        """The share of the win that best play expects for each seat."""
+        return [1 / seats] * seats
+
+    def result(self, state: State, outcome: Outcome) -> Json:
+        """The `result` in a finished game's record. With winners, it must hold their `statuses`."""
+        return {"statuses": outcome.statuses}
+
+    def count(self, so_far: Counts, state: State, seat: int) -> Counts:
+        """The game's own figures about a person, with this finished game added."""
+        return so_far
+
+    def export_counts(self, so_far: Counts) -> Json:
+        return dict(so_far)
+
+    def export_seat(self, state: State, seat: int) -> Json:
+        """What an export says that someone holds in an open game."""
+        return {}
+
+    @property
+    def multiplayer(self) -> bool:
+        return self.seats[-1] > 1
+
+
+AnyGame = Game[Any, Any]
+"""For the layers that serve all games: they pass states and rules along without looking inside."""
+
+
+class Setup(NamedTuple):
+    """What someone asks for in opening a table."""
+
+    game: AnyGame
+    chosen: Settings = {}  # These come before the server's settings.
+    series: Series | None = None
+    computers: int = 0
+
+
+def given(**options: int | str | bool | None) -> Settings:
+    """Those of a command's options that were filled in."""
+    return {name: value for name, value in options.items() if value is not None}

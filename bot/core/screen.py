@@ -1,0 +1,66 @@
+"""A message as a list of blocks, top to bottom. How Discord is asked to show them is up to bot/chat/render.py."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+BLUE, GREEN, RED, GOLD, GREY = 0x5865F2, 0x2DA44E, 0xDA373C, 0xF0B232, 0x80848E
+
+
+class Note(NamedTuple):
+    """Plain words, outside the coloured card that holds the other blocks."""
+
+    text: str
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Text(NamedTuple):
+    text: str
+
+
+class SmallPrint(NamedTuple):
+    text: str
+
+
+class Button(NamedTuple):
+    label: str
+    target: str = ""  # A click's id, or a URL.
+    emoji: str | None = None
+    style: Literal["primary", "secondary", "success", "danger", "link"] = "secondary"
+
+
+class Row(NamedTuple):
+    buttons: Sequence[Button]
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Picture(NamedTuple):
+    name: str
+    data: bytes
+    alt: str
+
+
+Block = Note | Heading | Text | SmallPrint | Row | File | Picture
+
+
+class Screen(NamedTuple):
+    blocks: Sequence[Block]
+    colour: int = BLUE
+    ping: int | None = None  # The one person it may notify.
+
+    def under(self, note: str) -> "Screen":
+        return self._replace(blocks=[Note(note), *self.blocks]) if note else self
+
+
+def plain(text: str) -> Screen:
+    return Screen([Note(text)])
+
+
+def lines(*parts: str) -> Text:
+    return Text("\n".join(parts))

@@ -1,0 +1,50 @@
+"""How blackjack reads, beyond its board."""
+
+from bot.core.language import Translator, later
+from bot.core.presenter import Presenter
+from bot.core.refusals import Reason
+from bot.core.screen import Screen
+from bot.core.tally import Decision, Review
+from bot.core.view import View
+from bot.games.blackjack import boards, words
+from bot.games.blackjack.rules import Action, Hand, Rules
+from bot.games.blackjack.sitting import ROUNDS
+
+
+class BlackjackPresenter(Presenter[Hand, Rules]):
+    title = later("Blackjack")
+    emoji = "🃏"
+    command = "/blackjack"
+    colour = "#5ad1b3"
+
+    def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
+        return boards.sitting(view, say)
+
+    def guide(self, rules: Rules, say: Translator) -> str:
+        return say(
+            "**🃏 Blackjack** · `/blackjack`\n"
+            "Beat the dealer without passing 21: **hit** or **stay**. Cards are 1 to 11. "
+            "The dealer draws to {dealer_stands}, loses above 21 and wins ties.",
+            dealer_stands=rules.dealer_stands,
+        )
+
+    def refusal(self, reason: Reason, say: Translator) -> str:
+        return say("Rounds go from {least} to {most}. Try `blackjack 10`.", least=ROUNDS[0], most=ROUNDS[-1])
+
+    def hint(self, state: Hand, seat: int, say: Translator) -> str:
+        return words.hint(state.total, state.dealer[0], state.dealer_stands, say)
+
+    def decision(self, decision: Decision[Hand], say: Translator) -> str:
+        total, shown = decision.position.total, decision.position.dealer[0]
+        if decision.move.action == Action.HIT:
+            return say("Hit on {total} against {shown}", total=total, shown=shown)
+        return say("Stay on {total} against {shown}", total=total, shown=shown)
+
+    def review_heading(self, number: int, review: Review[Hand], say: Translator) -> str:
+        if review.decisions:
+            sentence = later("**Hand {number}: won**") if review.share else later("**Hand {number}: lost**")
+        elif review.share:
+            sentence = later("**Hand {number}: won** on the deal")
+        else:
+            sentence = later("**Hand {number}: lost** on the deal")
+        return say(sentence, number=number)

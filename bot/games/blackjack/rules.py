@@ -1,0 +1,88 @@
+"""The rules of one hand."""
+
+from enum import Enum, auto
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from bot.core.chance import Draw
+from bot.core.moves import GameAction
+from bot.core.refusals import IllegalMove, Refusal
+
+SIDES = 11
+GOAL = 21
+DEFAULT_DEALER_STANDS = 15
+DEALER_STANDS = range(12, 22)
+
+
+class Action(GameAction):
+    DEAL = "deal"
+    HIT = "hit"
+    STAY = "stay"
+
+
+class Ending(Enum):
+    BUST = auto()
+    DEALER_BUST = auto()
+    HIGHER = auto()
+    TIE = auto()
+    LOWER = auto()
+
+
+class Rules(Struct, frozen=True):
+    dealer_stands: Annotated[int, Meta(ge=DEALER_STANDS[0], le=DEALER_STANDS[-1])] = DEFAULT_DEALER_STANDS
+
+
+class Hand(Struct, frozen=True):
+    dealer_stands: int
+    cards: tuple[int, ...] = ()
+    dealer: tuple[int, ...] = ()  # The second is hidden until the dealer plays.
+    over: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.cards)
+
+    @property
+    def dealer_played(self) -> bool:
+        return self.over and self.total <= GOAL
+
+    @property
+    def ending(self) -> Ending:
+        """Only meaningful once the hand is over."""
+        if self.total > GOAL:
+            return Ending.BUST
+        dealer = sum(self.dealer)
+        if dealer > GOAL:
+            return Ending.DEALER_BUST
+        return Ending.HIGHER if self.total > dealer else Ending.TIE if self.total == dealer else Ending.LOWER
+
+    @property
+    def won(self) -> bool:
+        return self.over and self.ending in (Ending.DEALER_BUST, Ending.HIGHER)
+
+    def public(self) -> "Hand":
+        return self if self.dealer_played else replace(self, dealer=self.dealer[:1])
+
+
+def play(hand: Hand, action: GameAction, draw: Draw) -> Hand:
+    """Deal, hit or stay. When the player's turn ends, the dealer plays in the same move."""
+    if hand.over:
+        raise IllegalMove(Refusal.GAME_OVER)
+    if (action is Action.DEAL) == bool(hand.cards):
+        raise IllegalMove(Refusal.WRONG_GAME)
+    cards, dealer = list(hand.cards), list(hand.dealer)
+
+    def deal_to(*takers: list[int]) -> None:
+        for taker in takers:
+            taker.append(draw(0, len(cards) + len(dealer), SIDES))
+
+    if action is Action.DEAL:
+        deal_to(cards, cards, dealer, dealer)
+    elif action is Action.HIT:
+        deal_to(cards)
+    over = action is Action.STAY or sum(cards) >= GOAL
+    while over and sum(cards) <= GOAL and sum(dealer) < hand.dealer_stands:
+        deal_to(dealer)
+    return Hand(hand.dealer_stands, tuple(cards), tuple(dealer), over)

@@ -1,0 +1,41 @@
+"""A sitting: the series of hands that a player asked for."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.core.moves import Outcome
+from bot.core.refusals import Reason
+
+ROUNDS = range(1, 101)
+
+
+class NoSitting(Reason):
+    ROUNDS = "rounds"
+
+
+class Sitting(Struct, frozen=True):
+    rounds: int
+    won: int = 0
+    quitting: bool = False  # A dealt hand is never thrown away, so quitting makes it the last.
+
+    def objection(self) -> Reason | None:
+        return None if self.rounds in ROUNDS else NoSitting.ROUNDS
+
+    def after(self, outcome: Outcome) -> "Sitting":
+        return replace(self, won=self.won + len(outcome.winners))
+
+    def goes_on(self, played: int) -> bool:
+        return played < self.rounds and not self.quitting
+
+    def quit(self) -> "Sitting":
+        return replace(self, quitting=True)
+
+    def afresh(self) -> "Sitting":
+        return Sitting(self.rounds)
+
+
+def rounds_in(text: str) -> int:
+    """Whatever is not an integer means one round. The range is for the caller to check."""
+    return int(text[:200]) if re.fullmatch(r"[+-]?[0-9]+", text) else 1

@@ -1,0 +1,33 @@
+"""What players type and tap in blackjack, and the sentences that the terminal shares with Discord."""
+
+from bot.core import text
+from bot.core.language import Translator, later
+from bot.core.moves import GameAction
+from bot.core.screen import Button
+from bot.games.blackjack import odds
+from bot.games.blackjack.rules import Action, Ending, Hand
+
+MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.STAY, later("stand"): Action.STAY}
+
+HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
+STAY = Button(later("Stay"), Action.STAY, "✋")
+
+_ENDINGS = {
+    Ending.BUST: later("{total} is over 21."),
+    Ending.DEALER_BUST: later("The dealer bust with {dealer}."),
+    Ending.HIGHER: later("{total} beats {dealer}."),
+    Ending.TIE: later("Both have {dealer}, and the dealer wins ties."),
+    Ending.LOWER: later("The dealer's {dealer} beats {total}."),
+}
+
+
+def ending(hand: Hand, say: Translator) -> str:
+    return say(_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
+
+
+def hint(total: int, shown: int, dealer_stands: int, say: Translator) -> str:
+    hit, stay = odds.hit(total, shown, dealer_stands), odds.stay(total, shown, dealer_stands)
+    high, low = text.odds(max(hit, stay), min(hit, stay), say)
+    if hit >= stay:
+        return say("Hit wins {high}, stay wins {low}", high=high, low=low)
+    return say("Stay wins {high}, hit wins {low}", high=high, low=low)

@@ -1,0 +1,61 @@
+"""Ways to play dice. Each adviser says whether a seat should roll."""
+
+from collections.abc import Callable, Sequence
+
+from bot.core import chance
+from bot.core.moves import By
+from bot.core.view import Player
+from bot.games.dice import odds, rules
+from bot.games.dice.rules import SIDES, Action, Dice
+
+Adviser = Callable[[Dice, int], bool]
+
+
+def cautious(game: Dice, seat: int) -> bool:
+    return game.gap(seat) >= 4
+
+
+def chaser(game: Dice, seat: int) -> bool:
+    return cautious(game, seat) or seat not in game.leaders
+
+
+def auto(game: Dice, seat: int) -> bool:
+    return game.gap(seat) >= SIDES or seat not in game.leaders
+
+
+def perfect(game: Dice, seat: int) -> bool:
+    if len(game.seats) == 1:
+        return cautious(game, seat)
+    if game.untouched:  # A void game is worth nothing.
+        return True
+    if shares := odds.chances(game, seat):
+        # Where it is all the same, standing gives a weaker player room to go wrong.
+        margin = shares[Action.ROLL] - shares[Action.STAND]
+        return margin > 1e-12 or (margin > -1e-12 and not game.seats[seat].dice)
+    return chaser(game, seat)  # At a fuller table we found no better rule: see docs/figures.md.
+
+
+ADVISERS: dict[str, Adviser] = {"chaser": chaser, "cautious": cautious, "perfect": perfect}
+
+
+def move(adviser: Adviser, game: Dice, seat: int) -> Action:
+    return Action.ROLL if adviser(game, seat) else Action.STAND
+
+
+def unasked(game: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
+    if player.computer:
+        return move(ADVISERS[player.computer], game, seat), By.COMPUTER
+    if player.auto:
+        return move(auto, game, seat), By.AUTO
+    return None
+
+
+def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
+    """Whether the game ends if every person who has yet to choose in this round stands."""
+    while not game.over and not game.rolled_this_round:
+        seat = game.to_move[0]
+        action, _ = unasked(game, seat, players[seat]) or (Action.STAND, By.PLAYER)
+        if action is Action.ROLL:
+            return False
+        game = rules.play(game, seat, Action.STAND, chance.listed([]))
+    return game.over

@@ -1,0 +1,107 @@
+"""The two dice games, as the rest of the bot sees them."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.core.chance import Draw
+from bot.core.game import Game, Json, Settings
+from bot.core.moves import By, GameAction, Outcome
+from bot.core.refusals import IllegalMove, Reason
+from bot.core.tally import Counts
+from bot.core.view import Player
+from bot.games.dice import advice, counts, odds, rules, words
+from bot.games.dice.presenter import CompetitionPresenter, SoloPresenter
+from bot.games.dice.rules import MOST_SEATS, Action, Dice, Rules
+
+
+class DiceGame(Game[Dice, Rules]):
+    cog = "cogs.dice"
+    state_type = Dice
+    actions = Action
+    on_timeout = Action.STAND
+
+    def start(self, chosen: Rules, seats: int) -> Dice:
+        return rules.start(seats, chosen.goal, chosen.order)
+
+    def play(self, state: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
+        return rules.play(state, seat, action, draw)
+
+    def to_move(self, state: Dice) -> Sequence[int]:
+        return state.to_move
+
+    def outcome(self, state: Dice) -> Outcome | None:
+        return state.outcome
+
+    def step(self, state: Dice) -> int:
+        return state.round
+
+    def still_in(self, state: Dice) -> Sequence[int]:
+        return state.still_in
+
+    def check_turn(self, state: Dice, seat: int) -> None:
+        if reason := rules.objection(state, seat):
+            raise IllegalMove(reason)
+
+    def export_seat(self, state: Dice, seat: int) -> Json:
+        return {"your_dice": state.seats[seat].dice}
+
+
+class Competition(DiceGame):
+    kind = "dice"
+    presenter = CompetitionPresenter()
+    rules_type = Rules
+    seats = range(2, MOST_SEATS + 1)
+    words = words.IN_COMPETITIONS
+    on_quit = Action.LEAVE
+    computers = tuple(advice.ADVISERS)
+
+    def round(self, state: Dice) -> int:
+        return state.round
+
+    def unasked(self, state: Dice, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        return advice.unasked(state, seat, player)
+
+    def chances(self, state: Dice, seat: int) -> Mapping[GameAction, float] | None:
+        return odds.chances(state, seat)
+
+    def par(self, chosen: Rules, seats: int) -> Sequence[float]:
+        return odds.before_the_start(seats, chosen.goal)
+
+    def result(self, state: Dice, outcome: Outcome) -> Json:
+        return {"totals": state.totals, "statuses": state.statuses}
+
+    def count(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        return counts.add_faces(so_far, state, seat)
+
+    def export_counts(self, so_far: Counts) -> Json:
+        return {"die_faces": counts.faces(so_far)}
+
+
+class SoloRules(Rules, frozen=True):
+    seats: int = 1  # A solo game's record has the same keys as a competition's.
+
+
+class Solo(DiceGame):
+    """All its rolls are one round to the bot, so that they can be typed as fast as one likes."""
+
+    kind = "solo"
+    presenter = SoloPresenter()
+    rules_type = SoloRules
+    seats = range(1, 2)
+    words = words.ALONE
+    on_quit = Action.STAND
+    has_winners = False
+
+    def rules_from(self, settings: Settings) -> Rules:
+        return SoloRules(super().rules_from(settings).goal)  # A server's order means nothing to one player.
+
+    def too_late(self, state: Dice, action: GameAction) -> Reason | None:
+        return rules.objection(state, 0) if action is Action.ROLL else None
+
+    def result(self, state: Dice, outcome: Outcome) -> Json:
+        return {"totals": state.totals, "outcome": state.standing(0).value}
+
+    def count(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        return counts.add_ending(counts.add_faces(so_far, state, seat), state)
+
+    def export_counts(self, so_far: Counts) -> Json:
+        return {**counts.endings(so_far), "die_faces": counts.faces(so_far)}

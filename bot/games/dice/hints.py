@@ -1,0 +1,48 @@
+"""Advice in a line or two. It is plain text, so that the terminal can print the same."""
+
+from bot.core import text
+from bot.core.language import Translator
+from bot.games.dice import advice, odds
+from bot.games.dice.rules import Action, Dice
+
+
+def hint(game: Dice, seat: int, say: Translator) -> str:
+    if len(game.seats) == 1:
+        return _alone(game, say)
+    risk = say("A roll busts {chance} of the time.", chance=say.percent(odds.bust(game.gap(seat))))
+    simple = advice.move(advice.chaser, game, seat)
+    if not (shares := odds.chances(game, seat)):
+        rule = say(
+            "Advice: {move}. That is a rule of thumb: exact odds start when three players are left.", move=say(simple)
+        )
+        return f"{risk} {rule}"
+    best = max(shares, key=shares.__getitem__)
+    high, low = text.odds(max(shares.values()), min(shares.values()), say)
+    if best is Action.ROLL:
+        exact = say(
+            "Roll wins {high}, stand wins {low} (share of the win, assuming seat order and best play).",
+            high=high,
+            low=low,
+        )
+    else:
+        exact = say(
+            "Stand wins {high}, roll wins {low} (share of the win, assuming seat order and best play).",
+            high=high,
+            low=low,
+        )
+    if shares[best] - shares[simple] > 1e-9:
+        rule = say("Simple advice: {move}, but here {best} is better.", move=say(simple), best=say(best))
+    else:
+        rule = say("Simple advice: {move}.", move=say(simple))
+    return f"{exact} {risk} {rule}"
+
+
+def _alone(game: Dice, say: Translator) -> str:
+    short, at_goal, exceeded = map(say.percent, odds.next_roll(game.gap(0)).values())
+    chances = say(
+        "Next roll: short of goal {short}, at goal {at_goal}, exceeded goal {exceeded}.",
+        short=short,
+        at_goal=at_goal,
+        exceeded=exceeded,
+    )
+    return chances + " " + say("Simple advice: {move}.", move=say(advice.move(advice.cautious, game, 0)))

@@ -1,0 +1,41 @@
+"""Exact odds of a dice position. The solver is imported on first use, so that other commands start without NumPy."""
+
+from bot.core.moves import GameAction
+from bot.games.dice.rules import SIDES, Action, Dice, Standing
+
+MOST_SOLVED = 3
+
+
+def next_roll(gap: int) -> dict[Standing, float]:
+    return {
+        Standing.SHORT: min(gap - 1, SIDES) / SIDES,
+        Standing.AT_GOAL: (gap <= SIDES) / SIDES,
+        Standing.EXCEEDED: bust(gap),
+    }
+
+
+def bust(gap: int) -> float:
+    return max(SIDES - gap, 0) / SIDES
+
+
+def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
+    """The seat's share of the win by each move, given seat order and best play. None beyond the solver's reach."""
+    still_in = game.still_in
+    if len(game.seats) == 1 or len(still_in) > MOST_SOLVED:
+        return None
+    from bot.games.dice.solver import solution
+
+    earlier = [n for n in still_in if game.seats[n].move]
+    later = [n for n in still_in if n != seat and n not in earlier]
+    gaps = [game.gap(n) for n in (*earlier, seat, *later)]
+    roll, stand = solution(len(gaps), max(gaps)).choice(gaps, len(earlier), game.rolled_this_round)
+    return {Action.ROLL: roll, Action.STAND: stand}
+
+
+def before_the_start(seats: int, goal: int) -> list[float]:
+    """What best play expects for each seat. Beyond the solver's reach that is taken to be an even share."""
+    if seats > MOST_SOLVED:
+        return [1 / seats] * seats
+    from bot.games.dice.solver import solution
+
+    return solution(seats, goal).opening(goal)

@@ -1,0 +1,101 @@
+"""How the dice games read, beyond their boards."""
+
+from bot.core.language import Translator, later
+from bot.core.presenter import Presenter
+from bot.core.refusals import Reason
+from bot.core.screen import Screen
+from bot.core.tally import Decision, Tally
+from bot.core.view import Deed
+from bot.games.dice import boards, counts, hints, words
+from bot.games.dice.boards import DiceView
+from bot.games.dice.rules import Action, Dice, Order, Rules, Standing
+
+_DECISIONS: dict[str, str] = {
+    Action.ROLL: later("Round {round}: roll on {total}"),
+    Action.STAND: later("Round {round}: stand on {total}"),
+    Action.LEAVE: later("Round {round}: leave on {total}"),
+}
+_ENDINGS = {
+    Standing.SHORT: later("**Short of goal.**"),
+    Standing.AT_GOAL: later("**At goal.**"),
+    Standing.EXCEEDED: later("**Exceeded goal.**"),
+}
+
+
+class DicePresenter(Presenter[Dice, Rules]):
+    def refusal(self, reason: Reason, say: Translator) -> str:
+        return say(words.REFUSALS[reason])
+
+    def hint(self, state: Dice, seat: int, say: Translator) -> str:
+        return hints.hint(state, seat, say)
+
+    def decision(self, decision: Decision[Dice], say: Translator) -> str:
+        game, move = decision.position, decision.move
+        return say(_DECISIONS[move.action], round=game.round, total=game.totals[move.seat])
+
+
+class CompetitionPresenter(DicePresenter):
+    title = later("Dice")
+    emoji = "🎲"
+    command = "/dice new"
+    colour = "#ffc857"
+
+    def board(self, view: DiceView, say: Translator, typing: bool) -> Screen:
+        return boards.result(view, say) if view.state.over else boards.in_play(view, say, typing)
+
+    def guide(self, rules: Rules, say: Translator) -> str:
+        return say(
+            "**🎲 Dice** · `/dice new` or `/dice solo`\n"
+            "Get closest to {goal} without passing it. Each round, **roll** or **stand**. "
+            "Standing is for that round only: the game ends after a round in which nobody rolls. "
+            "The highest total wins, and ties share the win.",
+            goal=rules.goal,
+        )
+
+    def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
+        aim = say("Get closest to **{goal}** without passing it.", goal=rules.goal)
+        order = say("Take turns in this order.") if rules.order is Order.SEATS else say("Everyone rolls at once.")
+        return say("🎲 Dice · goal {goal}", goal=rules.goal), f"{aim} {order}"
+
+    def receipt(self, view: DiceView, deed: Deed, say: Translator) -> str:
+        seat = view.state.seats[deed.seat]
+        if deed.action == Action.STAND:
+            return say("✋ You stand on {total} for this round.", total=seat.total)
+        if seat.total > view.state.goal:
+            return say("🎲 You rolled a {face}: {total}, bust.", face=seat.dice[-1], total=seat.total)
+        return say("🎲 You rolled a {face}: {total}.", face=seat.dice[-1], total=seat.total)
+
+    def farewell(self, view: DiceView, say: Translator) -> str:
+        return say("You left.") if view.state.void else say("You left. That counts as a bust.")
+
+    def turn_notice(self, view: DiceView, say: Translator) -> str | None:
+        game, seat = view.state, view.awaited[0]
+        if game.order is not Order.SEATS:
+            return None
+        return say(
+            "{mention} your turn: roll or stand? You have {total} of {goal}.",
+            mention=f"<@{view.players[seat].user_id}>",
+            total=game.totals[seat],
+            goal=game.goal,
+        )
+
+    def review_footnote(self, state: Dice, say: Translator) -> str:
+        return say("*A shared win is split. Moves are graded once three players or fewer are in.*")
+
+
+class SoloPresenter(DicePresenter):
+    title = later("Solo dice")
+    emoji = "🎯"
+    command = "/dice solo"
+
+    def board(self, view: DiceView, say: Translator, typing: bool) -> Screen:
+        return boards.solo(view, say)
+
+    def guide(self, rules: Rules, say: Translator) -> None:
+        """The competition's paragraph covers it."""
+
+    def review_footnote(self, state: Dice, say: Translator) -> str:
+        return say(_ENDINGS[state.standing(0)])
+
+    def counts(self, tally: Tally, say: Translator) -> str:
+        return say("{at_goal} at goal, {short} short, {exceeded} exceeded", **counts.endings(tally.counts))

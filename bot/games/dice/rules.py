@@ -1,0 +1,166 @@
+"""The rules of dice. One seat is the solo game; more are a competition."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from bot.core.chance import Draw
+from bot.core.moves import GameAction, Outcome
+from bot.core.refusals import IllegalMove, Reason, Refusal
+
+SIDES = 6
+DEFAULT_GOAL = 21
+GOALS = range(1, 101)
+MOST_SEATS = 25
+
+
+class Action(GameAction):
+    ROLL = "roll"
+    STAND = "stand"
+    LEAVE = "leave"
+
+
+class NoRoll(Reason):
+    GOAL_REACHED = "goal already reached"
+    GOAL_EXCEEDED = "goal already exceeded"
+
+
+class Order(StrEnum):
+    FREE = "free"
+    SEATS = "seats"
+
+
+class Standing(StrEnum):
+    SHORT = "short of goal"
+    AT_GOAL = "at goal"
+    EXCEEDED = "exceeded goal"
+
+
+class Rules(Struct, frozen=True):
+    goal: Annotated[int, Meta(ge=GOALS[0], le=GOALS[-1])] = DEFAULT_GOAL
+    order: Order = Order.FREE
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    dice: tuple[int, ...] = ()
+    move: Action | None = None  # What it did in this round.
+    left: bool = False
+
+    @property
+    def total(self) -> int:
+        return sum(self.dice)
+
+
+class Dice(Struct, frozen=True):
+    goal: int
+    order: Order
+    seats: tuple[Seat, ...]
+    round: int = 1
+    over: bool = False
+
+    @property
+    def totals(self) -> list[int]:
+        return [seat.total for seat in self.seats]
+
+    @property
+    def still_in(self) -> list[int]:
+        return [n for n, seat in enumerate(self.seats) if not seat.left and sum(seat.dice) <= self.goal]
+
+    @property
+    def leaders(self) -> list[int]:
+        totals = {n: self.seats[n].total for n in self.still_in}
+        best = max(totals.values(), default=0)
+        return [n for n, total in totals.items() if total == best]
+
+    @property
+    def yet_to_move(self) -> list[int]:
+        return [] if self.over else [n for n, seat in enumerate(self.seats) if not seat.move and self.can_roll(n)]
+
+    @property
+    def to_move(self) -> list[int]:
+        """The seats that may move right now."""
+        return self.yet_to_move[:1] if self.order is Order.SEATS else self.yet_to_move
+
+    @property
+    def rolled_this_round(self) -> bool:
+        return any(seat.move is Action.ROLL for seat in self.seats)
+
+    @property
+    def untouched(self) -> bool:
+        return not any(seat.dice for seat in self.seats)
+
+    @property
+    def void(self) -> bool:
+        return self.over and self.untouched and len(self.seats) > 1
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if not self.over:
+            return None
+        still_in = self.still_in
+        return Outcome(tuple(seat.total if n in still_in else None for n, seat in enumerate(self.seats)), self.void)
+
+    @property
+    def winners(self) -> list[int]:
+        return outcome.winners if (outcome := self.outcome) else []
+
+    @property
+    def statuses(self) -> str:
+        """A letter a seat: Active, Won or Lost. Nobody wins or loses a void game."""
+        if (outcome := self.outcome) and not outcome.void:
+            return outcome.statuses
+        return "".join("A" if self.void or n in self.still_in else "L" for n in range(len(self.seats)))
+
+    def gap(self, seat: int) -> int:
+        return self.goal - sum(self.seats[seat].dice)
+
+    def can_roll(self, seat: int) -> bool:
+        return not self.seats[seat].left and sum(self.seats[seat].dice) < self.goal
+
+    def standing(self, seat: int) -> Standing:
+        gap = self.gap(seat)
+        return Standing.SHORT if gap > 0 else Standing.AT_GOAL if gap == 0 else Standing.EXCEEDED
+
+
+def start(seats: int, goal: int = DEFAULT_GOAL, order: Order = Order.FREE) -> Dice:
+    return Dice(goal, order, (Seat(),) * seats)
+
+
+def objection(game: Dice, seat: int) -> Reason | None:
+    """Why this seat may not roll or stand now, if it may not."""
+    if game.gap(seat) <= 0:
+        return NoRoll.GOAL_REACHED if game.gap(seat) == 0 else NoRoll.GOAL_EXCEEDED
+    if game.over:
+        return Refusal.GAME_OVER
+    if game.seats[seat].left:
+        return Refusal.ALREADY_OUT
+    if game.seats[seat].move:
+        return Refusal.ALREADY_MOVED
+    if game.order is Order.SEATS and seat not in game.to_move:
+        return Refusal.NOT_YOUR_TURN
+    return None
+
+
+def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
+    before = game.seats[seat]
+    if action is Action.LEAVE:
+        if game.over or seat not in game.still_in:
+            raise IllegalMove(Refusal.GAME_OVER if game.over else Refusal.ALREADY_OUT)
+        after = replace(before, left=True)
+    elif reason := objection(game, seat):
+        raise IllegalMove(reason)
+    elif action is Action.ROLL:
+        after = Seat((*before.dice, draw(seat, len(before.dice), SIDES)), Action.ROLL)
+    else:
+        after = Seat(before.dice, Action.STAND)
+    return _close_round(replace(game, seats=(*game.seats[:seat], after, *game.seats[seat + 1 :])))
+
+
+def _close_round(game: Dice) -> Dice:
+    if game.yet_to_move:
+        return game
+    if not any(map(game.can_roll, range(len(game.seats)))) or not game.rolled_this_round:
+        return replace(game, over=True)
+    return replace(game, round=game.round + 1, seats=tuple(replace(seat, move=None) for seat in game.seats))

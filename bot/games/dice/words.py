@@ -1,0 +1,18 @@
+"""What players type and tap in dice, and its own refusals."""
+
+from bot.core.language import later
+from bot.core.moves import GameAction
+from bot.core.refusals import Reason
+from bot.core.screen import Button
+from bot.games.dice.rules import Action, NoRoll
+
+ALONE: dict[str, GameAction] = {later("roll"): Action.ROLL, later("stand"): Action.STAND, later("stay"): Action.STAND}
+IN_COMPETITIONS = ALONE | {later("pass"): Action.STAND}
+
+ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
+STAND = Button(later("Stand"), Action.STAND, "✋")
+
+REFUSALS: dict[Reason, str] = {
+    NoRoll.GOAL_REACHED: later("No more rolls: goal already reached. Sit back until the next game."),
+    NoRoll.GOAL_EXCEEDED: later("No more rolls: goal already exceeded. Better luck in the next game."),
+}

@@ -1,0 +1,29 @@
+"""Removing a person from everything that is stored, and leaving everyone else's games whole."""
+
+from bot.core.view import Phase, Player
+from bot.games import GAMES
+from bot.play import lobby, store
+from bot.play.board import Snapshot
+from bot.storage import results, tables
+from bot.storage.transaction import Transaction
+
+
+def forget(tx: Transaction, user_id: int, now: float) -> list[Snapshot]:
+    """Returns the tables that carry on without the person, which need a redraw."""
+    changed = []
+    for table_id in tables.of_person(tx, user_id):
+        table = store.by_id(tx, table_id)
+        tables.unseat(tx, user_id, table_id)  # One by one, so that a seat taken meanwhile can still be found.
+        if not table or table.private:
+            tables.remove(tx, table_id)
+        elif (seat := table.seat_of(user_id)) is not None:
+            table.players[seat] = Player("")
+            if not table.open:
+                store.save_quietly(tx, table)
+                continue
+            if table.phase is Phase.LOBBY or seat in table.game.still_in(table.state):
+                lobby.leave(tx, table, seat, now)
+            changed.append(store.save(tx, table, now))
+    # A record names nobody. One that others played in stays, so that their results can still be proved.
+    results.erase(tx, user_id, records_of=[kind for kind, game in GAMES.items() if not game.multiplayer])
+    return changed

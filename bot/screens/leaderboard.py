@@ -1,0 +1,59 @@
+"""A server's leaderboard."""
+
+from bot.core import text
+from bot.core.clicks import Period
+from bot.core.language import Translator, later
+from bot.core.screen import GOLD, Button, Heading, Row, Screen, lines
+from bot.core.tally import WIN
+from bot.games import GAMES
+from bot.play.reports import Leaderboard, Ranked
+from bot.storage.standings import QUALIFYING
+
+PERIODS = {Period.WEEK: later("this week"), Period.MONTH: later("this month"), Period.ALL: later("all time")}
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
+    asked, game = board.asked, GAMES[board.asked.kind]
+    rows = [_row(ranked, say) for ranked in board.rows] or [say("Nobody has played yet. Be the first!")]
+    if game.multiplayer:
+        score = say("The score is wins per 100 games above an even share. Computers and all-round ties don't count.")
+    else:
+        score = say("The score is wins per 100 games above best play.")
+    rank = say.plural(
+        "A rank takes {number} game, and short runs weigh less.",
+        "A rank takes {number} games, and short runs weigh less.",
+        QUALIFYING,
+    )
+    pages = []
+    if asked.page:
+        pages.append(Button(say("Previous"), asked._replace(page=asked.page - 1).id))
+    if board.more:
+        pages.append(Button(say("Next"), asked._replace(page=asked.page + 1).id))
+    heading = say("{game} leaderboard · {period}", game=game.presenter.name(say), period=say(PERIODS[asked.period]))
+    own = _own(board.own, text.inert(caller), say)
+    return Screen([Heading(heading), lines(*rows), lines(own, f"*{score} {rank}*"), Row(pages)], GOLD)
+
+
+def _row(ranked: Ranked, say: Translator) -> str:
+    rank, standing = ranked
+    who = text.inert(standing.name) or say("Someone")
+    record = say("{wins}W {losses}L", wins=standing.wins, losses=standing.losses)
+    if rank is None:
+        return say("▫️ {name} · {record} · unranked", name=who, record=record)
+    return (
+        f"{MEDALS.get(rank, f'`{rank}`')} **{who}** · **{say.number(standing.rating * 100 / WIN, '+.1f')}** · {record}"
+    )
+
+
+def _own(own: Ranked | None, name: str, say: Translator) -> str:
+    if not own:
+        return say("{name}: no games here yet.", name=name)
+    if own.rank:
+        return say("{name}: rank **{rank}**.", name=name, rank=own.rank)
+    return say.plural(
+        "{name}: {number} more ranked game to get a rank.",
+        "{name}: {number} more ranked games to get a rank.",
+        QUALIFYING - own.standing.ranked,
+        name=name,
+    )

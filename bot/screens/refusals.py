@@ -1,0 +1,56 @@
+"""A sentence for each refusal. It says why, and what to do next."""
+
+from bot.core.language import Translator, later
+from bot.core.refusals import Refusal
+from bot.core.screen import Screen, plain
+from bot.games import GAMES
+from bot.play.request import Refused
+from bot.screens.boards import CLOSED
+
+SENTENCES = {
+    Refusal.NO_GAME: later("You have no game going. Start one with {commands}."),
+    Refusal.NO_COMPETITION: later("There is no dice game in this channel. Open one with `/dice new`."),
+    Refusal.GONE: later("That game is no longer here. Start one with {commands}."),
+    Refusal.GAME_OVER: later("That game is over. Tap Play again for another."),
+    Refusal.NOT_SEATED: later("You're not in this game. Join one before it starts, or play alone with `/dice solo`."),
+    Refusal.ALREADY_SEATED: later("You already have a seat. Start when everyone is in."),
+    Refusal.ALREADY_STARTED: later("This game has already started. Play on, or leave it with `/quit`."),
+    Refusal.TOO_LATE: later("This game has already started. Join the next one, or play alone with `/dice solo`."),
+    Refusal.NOT_STARTED: later("The game hasn't started yet. Tap Start when everyone is in."),
+    Refusal.TABLE_FULL: later("All {seats} seats are taken. Open another game in a thread or another channel."),
+    Refusal.TOO_FEW: later("It takes two. Wait for someone to join, or add a computer."),
+    Refusal.CANNOT_CANCEL: later(
+        "Only a moderator (Manage Messages) can cancel this game. A player can leave with `/quit`."
+    ),
+    Refusal.ALREADY_OUT: later("You're out of this game. Join the next one."),
+    Refusal.ALREADY_MOVED: later("You've had your move in this round. Wait for the next."),
+    Refusal.NOT_YOUR_TURN: later("It's not your turn yet. I'll tell you when it is."),
+    Refusal.WRONG_GAME: later(
+        "That move is from the other game. Dice is `/roll` or `/stand`; blackjack is `/hit` or `/stay`."
+    ),
+    Refusal.OLD_BUTTON: later(
+        "The game moved on before that click, so I didn't play it. Use the newest board, or `/board`."
+    ),
+    Refusal.UNSEEN: later("That came before the new board was up, so I didn't play it. Have a look, then choose."),
+    Refusal.DUPLICATE: later("I already have that one. See `/board`."),
+    Refusal.NO_HINTS: later("Hints are off in this competition. `/review` will show the best moves afterwards."),
+    Refusal.NOTHING_TO_REVIEW: later("You have no finished game to review. Start one with {commands}."),
+    Refusal.NOT_YOUR_GAME: later("You have no result in that game. `/review` shows your own last one."),
+    Refusal.NEEDS_SERVER: later("A competition needs me in the server. Ask an admin to add me, or play `/dice solo`."),
+    Refusal.NO_LEADERBOARD: later("Leaderboards belong to servers that have added me. `/stats` works anywhere."),
+    Refusal.NEEDS_MANAGER: later("Settings need Manage Server, in a server that has added me. Ask an admin."),
+    Refusal.NOT_YOURS: later("That button is someone else's. Use `/mydata delete` for your own data."),
+    Refusal.UNKNOWN_BUTTON: later("I don't know that button any more. `/board` shows your game."),
+}
+
+
+def refusal(refused: Refused, say: Translator) -> Screen:
+    reason, game = refused.reason, GAMES[refused.kind] if refused.kind else None
+    if not isinstance(reason, Refusal):
+        assert game
+        return plain(game.presenter.refusal(reason, say))
+    if reason is Refusal.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
+        another = say("Open another with `{command}`.", command=game.presenter.command)
+        return plain(f"{say(CLOSED[refused.snapshot.view.phase])} {another}")
+    commands = say.any_of([f"`{each.presenter.command}`" for each in GAMES.values()])
+    return plain(say(SENTENCES[reason], commands=commands, seats=game and game.seats[-1]))

@@ -1,0 +1,143 @@
+"""From release 1.0.0: stored JSON gets named fields, and each game's own figures leave the shared columns.
+
+It spells out both formats and imports neither, so that later changes to the code cannot change what it does.
+"""
+
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+from alembic import op
+from tqdm import tqdm
+
+revision = "0002"
+down_revision = "0001"
+
+BATCH = 2000
+Json = dict[str, Any]
+
+
+def upgrade() -> None:
+    _upgrade_tables()
+    _upgrade_tallies()
+
+
+def _upgrade_tables() -> None:
+    op.add_column("tables", sa.Column("kind", sa.Text, nullable=False, server_default=""))
+    connection = op.get_bind()
+    read = sa.text("SELECT id, version, deadline, state, board FROM tables WHERE id > :after ORDER BY id LIMIT :most")
+    write = sa.text("UPDATE tables SET kind = :kind, state = :state, board = :board WHERE id = :id")
+    total, after = connection.scalar(sa.text("SELECT count(*) FROM tables")), -1
+    with tqdm(desc="Upgrading the database", total=total, unit=" games", delay=2, mininterval=2) as progress:
+        while rows := connection.execute(read, {"after": after, "most": BATCH}).all():
+            connection.execute(write, [_row(*row) for row in rows])
+            after = rows[-1].id
+            progress.update(len(rows))
+
+
+def _row(table_id: int, version: int, deadline: float | None, state: str, board: str) -> Json:
+    old = msgspec.json.decode(state)
+    table = {"format": 2, "id": table_id, "version": version, "deadline": deadline} | _table(old)
+    return {
+        "id": table_id,
+        "kind": old["kind"],
+        "state": msgspec.json.encode(table).decode(),
+        "board": msgspec.json.encode(_board(old["kind"], *msgspec.json.decode(board))).decode(),
+    }
+
+
+def _table(old: Json) -> Json:
+    kind, state = old["kind"], old["game"]
+    goal, order, round_seconds, dealer_stands, hints = old["house"]
+    table = {
+        "kind": kind,
+        "venue": {"type": "private", "user_id": old["place"]},
+        "guild_id": old["guild_id"] or None,
+        "house": {"round_seconds": round_seconds, "hints": hints},
+        "players": [_player(*player) for player in old["players"]],
+        "phase": old["phase"],
+        "series": None,
+        "number": 1,
+        "seed": old["seed"],
+        "moves": [dict(zip(("seat", "action", "draws", "by"), move, strict=True)) for move in old["moves"]],
+        "just_finished": [{"number": n, "state": _hand(*hand), "seed": seed} for n, hand, seed in old["past"]],
+        "resumed": old["resumed"],
+    }
+    if kind == "blackjack":
+        rules, sitting = {"dealer_stands": dealer_stands}, {"rounds": old["rounds"], "won": old["hands_won"]}
+        table |= {"chosen": {}, "rules": rules, "state": _hand(*state), "series": sitting, "number": old["hand_number"]}
+    elif kind == "solo":
+        table |= {"chosen": {"goal": goal}, "rules": {"goal": goal, "order": "free"}, "state": _dice(*state)}
+    else:
+        rules, venue = {"goal": goal, "order": order}, {"type": "channel", "channel_id": old["place"]}
+        table |= {"chosen": rules, "rules": rules, "state": state and _dice(*state), "venue": venue}
+    return table
+
+
+def _player(*values: Any) -> Json:
+    names = ("name", "user_id", "computer", "auto", "away", "hinted", "wins", "losses")
+    return {name: value for name, value in zip(names, values, strict=True) if value or name == "name"}
+
+
+def _hand(dealer_stands: int, cards: list[int], dealer: list[int], over: bool) -> Json:
+    return {"dealer_stands": dealer_stands, "cards": cards, "dealer": dealer, "over": over}
+
+
+def _dice(goal: int, order: str, seats: list[Any], this_round: int, over: bool) -> Json:
+    named = [{"dice": dice, "move": move or None, "left": left} for dice, move, left in seats]
+    return {"goal": goal, "order": order, "seats": named, "round": this_round, "over": over}
+
+
+def _board(
+    kind: str,
+    channel_id: int,
+    message_id: int,
+    posts: int,
+    scene: int,
+    scene_id: int,
+    scene_time: float,
+    turn: int,
+    resumed: int,
+    old: list[list[int]] | None = None,
+) -> Json:
+    asked = [scene, 1] if kind == "blackjack" else [1, scene]
+    return {
+        "format": 2,
+        "channel_id": channel_id or None,
+        "message_id": message_id or None,
+        "posts": posts,
+        "asked": asked if scene else None,
+        "asked_id": scene_id,
+        "asked_time": scene_time,
+        "turn": turn,
+        "resumed": resumed,
+        "old": [{"channel_id": channel, "message_id": message} for channel, message in old or []],
+    }
+
+
+def _upgrade_tallies() -> None:
+    """Into a new table, since SQLite would rewrite the old one for each column dropped."""
+    kept = ("wins", "shared", "losses", "share", "expected", "cost", "graded", "sound", "streak", "best_streak")
+    key = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    op.create_table(
+        "new_tallies",
+        sa.Column("user_id", key, primary_key=True, autoincrement=False),
+        sa.Column("guild_id", key, primary_key=True, autoincrement=False),
+        sa.Column("kind", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in kept),
+        sa.Column("counts", sa.Text, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    faces = {f"face_{face}": f"face_{face}" for face in range(1, 7)}
+    endings = {"short": "short", "at_goal": "exact", "exceeded": "exceeded"}
+    counts = f"CASE kind WHEN 'dice' THEN {_json(faces)} WHEN 'solo' THEN {_json(faces | endings)} ELSE '{{}}' END"
+    columns = ", ".join(("user_id", "guild_id", "kind", *kept))
+    op.get_bind().exec_driver_sql(f"INSERT INTO new_tallies SELECT {columns}, {counts} FROM tallies")
+    op.drop_table("tallies")
+    op.rename_table("new_tallies", "tallies")
+
+
+def _json(columns: dict[str, str]) -> str:
+    """SQL that writes a JSON object with these keys and the values of these columns, on either database."""
+    pairs = " || ',' || ".join(f"""'"{key}":' || {column}""" for key, column in columns.items())
+    return f"'{{' || {pairs} || '}}'"

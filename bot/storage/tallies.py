@@ -1,0 +1,48 @@
+"""Queries for each person's running totals, overall and in each server."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import bindparam, insert, select, update
+
+from bot.core.tally import Tally
+from bot.storage.schema import tallies
+from bot.storage.transaction import Transaction, parameters
+
+OVERALL = 0  # Stands in for a server's id in a tally's key, where NULL cannot.
+
+_KEY = ("user_id", "guild_id", "kind")
+_figures = [tallies.c[name] for name in Tally._fields]
+_this = [tallies.c[name] == bindparam(f"its_{name}") for name in _KEY]
+_LOCK = select(*_figures).where(*_this).with_for_update()
+_ADD = insert(tallies).values(parameters(*_KEY, *Tally._fields))
+_PUT = update(tallies).where(*_this).values(parameters(*Tally._fields))
+_theirs = select(tallies.c.guild_id, tallies.c.kind, *_figures).where(tallies.c.user_id == bindparam("user_id"))
+_OF_PERSON = _theirs.order_by(*tallies.primary_key)
+
+
+def lock(tx: Transaction, user_id: int, scope: int, kind: str) -> Tally:
+    """The tally, which is made if need be, and locked until the commit. `scope` is a server or `OVERALL`."""
+    if row := tx.row(_LOCK, its_user_id=user_id, its_guild_id=scope, its_kind=kind):
+        return _tally(row)
+    tx.run(_ADD, user_id=user_id, guild_id=scope, kind=kind, **_columns(Tally()))
+    return Tally()
+
+
+def put(tx: Transaction, user_id: int, scope: int, kind: str, tally: Tally) -> None:
+    tx.run(_PUT, its_user_id=user_id, its_guild_id=scope, its_kind=kind, **_columns(tally))
+
+
+def of_person(tx: Transaction, user_id: int) -> dict[tuple[int, str], Tally]:
+    """By scope and kind of game."""
+    return {(scope, kind): _tally(figures) for scope, kind, *figures in tx.rows(_OF_PERSON, user_id=user_id)}
+
+
+def _tally(row: Sequence[Any]) -> Tally:
+    *sums, counts = row
+    return Tally._make([*sums, msgspec.json.decode(counts)])
+
+
+def _columns(tally: Tally) -> dict[str, object]:
+    return tally._asdict() | {"counts": msgspec.json.encode(dict(tally.counts)).decode()}

@@ -1,0 +1,34 @@
+"""The slash commands of blackjack."""
+
+from discord import Interaction, app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.chat import actions
+from bot.chat.client import Dicejack
+from bot.core.game import Setup
+from bot.games.blackjack import BLACKJACK
+from bot.games.blackjack.rules import Action
+from bot.games.blackjack.sitting import Sitting
+
+
+class Blackjack(commands.Cog):
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.serve = bot, bot.desk.serve
+
+    @app_commands.command(description="Play blackjack against the dealer, in private")
+    @app_commands.describe(rounds="How many hands to play")
+    async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] = 1) -> None:
+        await self.serve(interaction, actions.open_in_dms, self.bot, Setup(BLACKJACK, series=Sitting(rounds)))
+
+    @app_commands.command(description="Take another card")
+    async def hit(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.move, self.bot, Action.HIT)
+
+    @app_commands.command(description="Keep your cards and let the dealer play")
+    async def stay(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.move, self.bot, Action.STAY)
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Blackjack(bot))

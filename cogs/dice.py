@@ -1,0 +1,70 @@
+"""The slash commands of dice."""
+
+from typing import Literal
+
+from discord import Interaction, app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.chat import actions
+from bot.chat.client import Dicejack
+from bot.core.clicks import TableAction
+from bot.core.game import Setup, given
+from bot.games.dice import COMPETITION, SOLO
+from bot.games.dice.rules import Action
+
+GOAL = "The total to aim for (usually 21)"
+
+
+class Dice(commands.Cog):
+    dice = app_commands.Group(name="dice", description="Roll as close to the goal as you dare")
+
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.serve = bot, bot.desk.serve
+
+    @dice.command(description="Open a dice competition in this channel")
+    @app_commands.describe(
+        goal=GOAL, order="free: everyone at once; seats: one after another", computers="Computer players to seat"
+    )
+    async def new(
+        self,
+        interaction: Interaction,
+        goal: Range[int, 1, 100] | None = None,
+        order: Literal["free", "seats"] | None = None,
+        computers: Range[int, 0, 24] = 0,
+    ) -> None:
+        setup = Setup(COMPETITION, given(goal=goal, order=order), computers=computers)
+        await self.serve(interaction, actions.open_in_channel, self.bot, setup)
+
+    @dice.command(description="Take a seat in this channel's lobby")
+    async def join(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.seat, self.bot, TableAction.JOIN)
+
+    @dice.command(description="Leave the competition (after the start, that is a bust)")
+    async def leave(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.seat, self.bot, TableAction.LEAVE)
+
+    @dice.command(description="Start the competition")
+    async def start(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.seat, self.bot, TableAction.START)
+
+    @dice.command(description="Cancel the competition (after the start, moderators only)")
+    async def cancel(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.seat, self.bot, TableAction.CANCEL)
+
+    @dice.command(description="Play dice alone, in private")
+    @app_commands.describe(goal=GOAL)
+    async def solo(self, interaction: Interaction, goal: Range[int, 1, 100] | None = None) -> None:
+        await self.serve(interaction, actions.open_here_in_private, self.bot, Setup(SOLO, given(goal=goal)))
+
+    @app_commands.command(description="Roll the die")
+    async def roll(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.move, self.bot, Action.ROLL)
+
+    @app_commands.command(description="Don't roll in this round")
+    async def stand(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.move, self.bot, Action.STAND)
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Dice(bot))

@@ -1,0 +1,28 @@
+"""The slash commands that work at any game."""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.chat import actions
+from bot.chat.client import Dicejack
+
+
+class Table(commands.Cog):
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.serve = bot, bot.desk.serve
+
+    @app_commands.command(description="Leave a competition, or make this hand your last")
+    async def quit(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.quit_game, self.bot)
+
+    @app_commands.command(description="Show the current game again")
+    async def board(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.show_board, self.bot)
+
+    @app_commands.command(description="Get private advice, with the odds")
+    async def hint(self, interaction: Interaction) -> None:
+        await self.serve(interaction, actions.hint, self.bot)
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Table(bot))

@@ -1,0 +1,62 @@
+"""What must hold for every listed game, and for one that is new."""
+
+import re
+from pathlib import Path
+from random import Random
+
+import msgspec
+import pytest
+
+from bot.core import chance, records
+from bot.core.game import Setup
+from bot.core.language import ENGLISH
+from bot.core.view import InChannel, InPrivate
+from bot.games import GAMES
+from bot.play import export, reports
+from bot.screens.boards import board
+from bot.screens.review import review
+from tests.croupier import PEOPLE, ROOM
+from tests.highcard import HIGH_CARD
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+@pytest.mark.parametrize("game", [*GAMES.values(), HIGH_CARD], ids=lambda game: game.kind)
+def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, high_card, monkeypatch):
+    random = Random(game.kind)
+    monkeypatch.setattr(chance, "new_seed", lambda: random.randbytes(16).hex())
+    for _ in range(30):
+        people = PEOPLE[: random.choice(game.seats[:3])]
+        in_private = len(people) == 1 and random.random() < 0.5
+        setup = Setup(game, series=game.series_type and game.series_type(3))
+        table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
+        for person in people[1:]:
+            club.seat(person, "join")
+        if not in_private:
+            table = club.seat(people[0], "start")
+        for _ in range(1000):
+            shown = repr(board(table.view(), ENGLISH, typing=True))
+            assert msgspec.convert(msgspec.to_builtins(table.state), game.state_type) == table.state
+            assert table.open == bool(game.to_move(table.state)) == (game.outcome(table.state) is None)
+            if not table.open:
+                break
+            assert table.seed not in shown and table.awaited
+            seat = random.choice(table.awaited)
+            assert game.presenter.hint(table.view().state, seat, ENGLISH)
+            if table.deadline and random.random() < 0.05:
+                table = club.wait(table, table.deadline - club.now)
+            else:
+                table = club.click(people[seat], random.choice(list(game.words)), table)
+        assert not table.open
+        if not game.outcome(table.state).void:
+            assert review(club.run(reports.last_game, people[0], table.id), ENGLISH, can_attach=True)
+    played = club.run(export.export, PEOPLE[0])["games"]
+    assert len(played) > 10 and all(records.verify(record, GAMES).game is game for record in played)
+
+
+def test_use_cases_storage_and_chat_name_no_game():
+    """import-linter sees to the imports, and this to names in strings and comments."""
+    bot = Path(records.__file__).parents[1]
+    files = [file for layer in ("play", "storage", "chat") for file in (bot / layer).rglob("*.py")]
+    names = re.compile(rf"(?i)\b({'|'.join(GAMES)})\b")
+    named = [file.name for file in files if "migrations" not in file.parts and names.search(file.read_text("utf-8"))]
+    assert len(files) > 30 and not named

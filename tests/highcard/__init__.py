@@ -1,0 +1,83 @@
+"""High card: each player draws once or folds, and the highest card wins.
+
+It exists only in the tests, to prove the recipe for a new game in docs/architecture.md.
+"""
+
+from msgspec import Struct
+
+from bot.core import buttons, text
+from bot.core.game import Game
+from bot.core.language import later
+from bot.core.moves import GameAction, Outcome
+from bot.core.presenter import Presenter
+from bot.core.refusals import IllegalMove, Refusal
+from bot.core.screen import Button, Heading, Row, Screen, SmallPrint, lines
+
+FOLDED = 0
+
+
+class Action(GameAction):
+    DRAW = "draw"
+    FOLD = "fold"
+
+
+class Rules(Struct, frozen=True):
+    highest: int = 10
+
+
+class Cards(Struct, frozen=True):
+    highest: int
+    cards: tuple[int | None, ...]  # None until a seat has moved.
+
+
+class HighCardPresenter(Presenter[Cards, Rules]):
+    title = later("High card")
+    emoji = "🂡"
+    command = "/highcard"
+
+    def board(self, view, say, typing):
+        rows = [
+            f"{text.name(player, say)}: {'…' if card is None else card}"
+            for player, card in zip(view.players, view.state.cards, strict=True)
+        ]
+        moves = Button(later("Draw"), Action.DRAW), Button(later("Fold"), Action.FOLD)
+        choices = buttons.on(view, say, *(moves if view.open else (buttons.AGAIN, buttons.REVIEW)))
+        return Screen([Heading(self.name(say)), lines(*rows), SmallPrint(text.proof(view, say)), Row(choices)])
+
+    def guide(self, rules, say):
+        return say(
+            "**High card** · `/highcard`\nDraw a card from 1 to {highest}. The highest wins.", highest=rules.highest
+        )
+
+
+class HighCard(Game[Cards, Rules]):
+    kind = "highcard"
+    cog = "tests.highcard.cog"
+    presenter = HighCardPresenter()
+    state_type = Cards
+    rules_type = Rules
+    seats = range(2, 5)
+    actions = Action
+    words = {"draw": Action.DRAW, "fold": Action.FOLD}
+    on_timeout = on_quit = Action.FOLD
+
+    def start(self, rules, seats):
+        return Cards(rules.highest, (None,) * seats)
+
+    def play(self, state, seat, action, draw):
+        if state.cards[seat] is not None:
+            raise IllegalMove(Refusal.ALREADY_MOVED)
+        cards = list(state.cards)
+        cards[seat] = draw(seat, 0, state.highest) if action is Action.DRAW else FOLDED
+        return Cards(state.highest, tuple(cards))
+
+    def to_move(self, state):
+        return [seat for seat, card in enumerate(state.cards) if card is None]
+
+    def outcome(self, state):
+        if self.to_move(state):
+            return None
+        return Outcome(tuple(None if card == FOLDED else card for card in state.cards))
+
+
+HIGH_CARD = HighCard()
