@@ -2,7 +2,8 @@
 
 import json
 
-from bot.storage.schema import metadata
+from sqlalchemy import MetaData
+
 from tests.croupier import GUILD, Croupier
 
 
@@ -12,7 +13,8 @@ def _clone(engine, copies, **columns):
         connection.exec_driver_sql("PRAGMA cache_size=-1000000")
         connection.exec_driver_sql("BEGIN")
         connection.exec_driver_sql("DELETE FROM events")
-        for name, table in metadata.tables.items():
+        (found := MetaData()).reflect(connection, only=lambda name, _: name not in ("alembic_version", "servers"))
+        for name, table in found.tables.items():
             values = ", ".join(columns.get(column.name, column.name) for column in table.columns)
             connection.exec_driver_sql(f"CREATE TEMP TABLE model AS SELECT * FROM {name}")
             connection.exec_driver_sql(
@@ -25,6 +27,12 @@ def _clone(engine, copies, **columns):
 _IDS = {name: f"{name} - n" for name in ("id", "table_id", "game_id")} | {
     name: f"{name} + 2 * n" for name in ("user_id", "open_user")
 }
+_IDS["state"] = "json_set(state, '$.id', id - n)"
+
+
+def more_of_the_same(engine, copies):
+    ids = {name: f"{name} + 2 * n" for name in ("user_id", "open_user", "open_channel")}
+    _clone(engine, copies, **ids, **{name: f"{name} - n * 1000000000" for name in ("id", "table_id", "game_id")})
 
 
 def open_games(engine, count):
