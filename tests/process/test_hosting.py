@@ -40,7 +40,8 @@ async def test_commands_are_registered_only_when_they_differ(stage):
     assert sum(request.method == "PUT" for request in fake.requests) == 1
     in_servers_only = [c["name"] for c in fake.commands[None] if c["contexts"] == c["integration_types"] == [0]]
     assert sorted(in_servers_only) == ["leaderboard", "settings"]
-    fake.commands[None][0]["options"][0]["options"][0]["max_value"] = 7
+    dice = next(command for command in fake.commands[None] if command["name"] == "dice")
+    dice["options"][0]["options"][0]["max_value"] = 7
     await stage.bot.restart()
     assert sum(request.method == "PUT" for request in fake.requests) == 2
 
