@@ -5,7 +5,7 @@ import itertools
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClick
+from bot.core.clicks import AutoClick, PageClick, Period, TableAction
 from bot.core.game import Setup
 from bot.core.tally import Tally
 from bot.core.view import InChannel, InPrivate
@@ -85,9 +85,6 @@ class Croupier:
         if word == "quit":
             return self.shown(self.run(moves.quit_game, request))
         return self.shown(self.run(moves.play, request, word))
-
-    def click(self, user, word, table):
-        return self.move(user, word, via=TableClick(word, table.id, table.step))
 
     def auto(self, user, room=ROOM):
         click = AutoClick(self.run(store.open_at, InChannel(room)).id, frozenset())

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 Draw = Callable[[int, int, int], int]
-"""Takes a seat, how many draws that seat has had, and the number of sides."""
+"""Takes a seat, how many draws that seat has had, and the number of sides. The same three give the same draw."""
 
 
 def new_seed() -> str:
@@ -21,6 +21,8 @@ def seed_hash(seed: str) -> str:
 
 def draw(seed: str, seat: int, number: int, sides: int) -> int:
     """1 to `sides`. Each seat has a series of its own, so the order of clicks changes nobody's dice."""
+    if not 1 <= sides <= 256:
+        raise ValueError("a draw is made from one byte, so it has 1 to 256 sides")
     for attempt in count():
         byte = hmac.digest(seed.encode(), f"{seat}:{number}:{attempt}".encode(), "sha256")[0]
         if byte < 256 - 256 % sides:  # The top few bytes would favour low faces.

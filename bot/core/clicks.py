@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-_ID = re.compile(r"dj:([a-z-]{1,24}):([0-9]{1,19}):([0-9]{1,8})")
+_ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,8})")
 
 
 class TableAction(StrEnum):

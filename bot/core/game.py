@@ -34,9 +34,11 @@ class Game(ABC, Generic[State, Rules]):
     rules_type: type[Rules]
     seats: range
     actions: type[GameAction]
-    words: Mapping[str, GameAction]  # What players may type, tap or command, and the move that each means.
-    on_timeout: GameAction  # The move made for someone who is away.
-    on_quit: GameAction  # With several seats, it must be legal at any time for anyone still in.
+    words: Mapping[
+        str, GameAction
+    ]  # What players may type or command. A button sends its action's value, so list those.
+    on_timeout: GameAction  # The move made for someone who is away. Made over and over, it must end the game.
+    on_quit: GameAction  # The move made for someone who leaves. Where it is illegal, they are told so.
 
     @abstractmethod
     def start(self, rules: Rules, seats: int, /) -> State: ...
@@ -57,6 +59,10 @@ class Game(ABC, Generic[State, Rules]):
 
     series_type: type[Series] | None = None
     computers: Sequence[str] = ()  # In the order that Add computer seats them.
+    follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
+
+    def rules_in(self, server: Settings, chosen: Settings | None = None) -> Rules:
+        return self.rules_from({name: server[name] for name in self.follows if name in server} | dict(chosen or {}))
 
     def rules_from(self, settings: Settings) -> Rules:
         return msgspec.convert(settings, self.rules_type)
@@ -70,23 +76,23 @@ class Game(ABC, Generic[State, Rules]):
         return state
 
     def round(self, state: State) -> int:
-        """Each round has a clock of its own, and a typed word counts only if its round was on the screen."""
+        """A new round restarts the clock, and a typed word counts only if its round was on the screen."""
         return 1
 
     def step(self, state: State) -> int:
         """A button works only at the step it was drawn for, so this changes before anyone can move a second time."""
         return self.round(state)
 
-    def still_in(self, state: State) -> Sequence[int]:
-        """The seats that have not yet lost or left."""
-        return self.to_move(state)
+    def is_out(self, state: State, seat: int) -> bool:
+        """Whether a seat has already lost or left."""
+        return False
 
     def unasked(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
         """The move that is made for a seat without waiting: a computer's, Auto's or the dealer's."""
         return None
 
     def check_turn(self, state: State, seat: int) -> None:
-        """Raise `IllegalMove` unless this seat has a choice to make now."""
+        """Raise `IllegalMove` unless this seat may have a hint now. `play` does its own checking."""
         if seat not in self.to_move(state):
             raise IllegalMove(Refusal.NOT_YOUR_TURN)
 

@@ -24,10 +24,12 @@ def review(record: Record, seats: Iterable[int]) -> dict[int, Review[Any]]:
 
 
 def _judge(game: AnyGame, position: object, move: Move, so_far: Review[Any]) -> Decision[Any]:
+    # Where quitting is just an ordinary move, it is the one that a time-out makes too.
     walked_out = move.action == game.on_quit and game.on_quit is not game.on_timeout
     if walked_out:  # That is no bad luck, so it costs all that was still expected.
         return Decision(position, move, max(so_far.expected - so_far.cost, 0), None)
-    if not (chances := game.chances(position, move.seat)):
+    chances = game.chances(position, move.seat)
+    if not chances or move.action not in chances:
         return Decision(position, move, None, None)
     best = max(chances, key=chances.__getitem__)
     return Decision(position, move, round((chances[best] - chances[game.actions(move.action)]) * WIN), best)

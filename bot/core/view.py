@@ -91,7 +91,7 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     number: int  # Which game of the series this is, from 1.
     just_finished: Sequence[Finished[State]]  # The games of the series that the last move ended.
     awaited: Sequence[int]
-    latest: Deed | None  # The last move that a person chose, unless one has been made for them since.
+    latest: Deed | None  # The last move that a person chose, unless they have moved since or the table is closed.
     step: int
     deadline: float | None
     seed_hash: str

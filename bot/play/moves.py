@@ -61,7 +61,7 @@ def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> tuple[Sn
     store.claim(tx, request)
     with _refusing(tx, table, seat, request.now):
         _must_be_playing(table)
-        if seat not in table.game.still_in(table.state):
+        if table.game.is_out(table.state, seat):
             raise IllegalMove(Refusal.ALREADY_OUT)
     player = table.players[seat]
     player.auto = seat not in click.seats_on_auto

@@ -29,15 +29,15 @@ def open_table(tx: Transaction, request: Request, defaults: Settings, setup: Set
     store.claim(tx, request)
     if table := store.open_at(tx, venue):
         return Opened(store.save(tx, table, request.now), new=False)
-    in_force = {**settings.of_server(tx, request.guild_id, defaults), **setup.chosen}
+    server = settings.of_server(tx, request.guild_id, defaults)
     table = Table(
         id=store.new_id(),
         kind=game.kind,
         venue=venue,
         guild_id=request.guild_id,
         chosen=setup.chosen,
-        rules=game.rules_from(in_force),
-        house=msgspec.convert(in_force, House),
+        rules=game.rules_in(server, setup.chosen),
+        house=msgspec.convert({**server, **setup.chosen}, House),
         players=[Player(request.name, request.user_id)],
         series=setup.series,
         seed=chance.new_seed(),
@@ -59,7 +59,7 @@ def again(tx: Transaction, request: Request, defaults: Settings, table_id: int) 
     if not old or (old.private and old.venue != InPrivate(request.user_id)):
         raise Refused(Refusal.GONE)
     venue = old.venue if old.private else InChannel(request.channel_id)
-    if not old.private and store.open_at(tx, venue):
+    if not old.private and (new := store.open_at(tx, venue)) and new.kind == old.kind:
         return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False)
     setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers)
     return open_table(tx, request, defaults, setup, venue)

@@ -71,7 +71,7 @@ class Table(Struct, kw_only=True):
     def step(self) -> int:
         """What a button is drawn for. A player's second click finds it changed; other players' clicks do not."""
         if self.state is None:
-            return self.computers
+            return self.computers  # In a lobby, only Add computer could be clicked twice to any effect.
         return self.game.step(self.state) + (100 * self.number if self.series else 0)
 
     @property

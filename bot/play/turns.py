@@ -10,6 +10,7 @@ from bot.play.table import Question, Table
 from bot.storage.transaction import Transaction
 
 LONG_WAIT = 600  # Seconds for an idle lobby, and for one person among computers.
+MOST_UNASKED = 20_000  # Moves in a row that nobody chose. A game that needs more would never end.
 
 
 def begin(tx: Transaction, table: Table, now: float) -> None:
@@ -20,11 +21,11 @@ def begin(tx: Transaction, table: Table, now: float) -> None:
 
 def take(tx: Transaction, table: Table, seat: int, action: GameAction, now: float) -> None:
     """A person's own move. Raises `IllegalMove` with the table unchanged."""
-    question, to_move = table.question, table.game.to_move(table.state)
+    question, others = table.question, [each for each in table.game.to_move(table.state) if each != seat]
     _move(table, seat, action, By.HINT if table.players[seat].hinted else By.PLAYER)
     table.players[seat].away = False
     _play_on(tx, table, now)
-    _restart_clock_if_new(table, question, to_move, now)
+    _restart_clock_if_new(table, question, others, now)
 
 
 def stop_waiting(tx: Transaction, table: Table, now: float) -> None:
@@ -56,13 +57,16 @@ def _move(table: Table, seat: int, action: GameAction, by: By) -> None:
 def _play_on(tx: Transaction, table: Table, now: float) -> None:
     """Until a person must decide, or the table closes."""
     table.just_finished = []
-    while table.open:
+    for _ in range(MOST_UNASKED):
+        if not table.open:
+            return
         if outcome := table.game.outcome(table.state):
             _finish(tx, table, outcome, now)
         elif due := _unasked_move(table):
             _move(table, *due)
         else:
             return
+    table.phase = Phase.CANCELLED
 
 
 def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:

@@ -13,7 +13,7 @@ ORDERS = {Order.FREE: later("free"), Order.SEATS: later("seats")}
 
 
 def guide(in_force: Settings, privacy_url: str, say: Translator) -> Screen:
-    paragraphs = [game.presenter.guide(game.rules_from(in_force), say) for game in GAMES.values()]
+    paragraphs = [game.presenter.guide(game.rules_in(in_force), say) for game in GAMES.values()]
     commands = say(
         "**In a game**, tap a button or use\n`/roll` `/stand` `/hit` `/stay` `/hint` `/board` `/quit`\n"
         "**Afterwards**\n`/review` `/stats` `/leaderboard`"
@@ -30,7 +30,7 @@ def guide(in_force: Settings, privacy_url: str, say: Translator) -> Screen:
 def settings(in_force: Settings, say: Translator) -> Screen:
     """One line for each option of `/settings`."""
     house = msgspec.convert(in_force, House)
-    of_dice, of_cards = dice.COMPETITION.rules_from(in_force), blackjack.BLACKJACK.rules_from(in_force)
+    of_dice, of_cards = dice.COMPETITION.rules_in(in_force), blackjack.BLACKJACK.rules_in(in_force)
     current = lines(
         say("Goal: **{goal}**", goal=of_dice.goal),
         say("Order: **{order}**", order=say(ORDERS[of_dice.order])),

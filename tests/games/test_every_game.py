@@ -7,12 +7,13 @@ from random import Random
 import msgspec
 import pytest
 
-from bot.core import chance, records
+from bot.core import chance, clicks, records
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
+from bot.core.screen import Row
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
-from bot.play import export, reports
+from bot.play import export, forgetting, opening, reports, store
 from bot.screens.boards import board
 from bot.screens.review import review
 from tests.croupier import PEOPLE, ROOM
@@ -34,23 +35,44 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
         if not in_private:
             table = club.seat(people[0], "start")
         for _ in range(1000):
-            shown = repr(board(table.view(), ENGLISH, typing=True))
+            screen = board(table.view(), ENGLISH, typing=True)
+            offered = [clicks.parse(b.target) for row in screen.blocks if isinstance(row, Row) for b in row.buttons]
             assert msgspec.convert(msgspec.to_builtins(table.state), game.state_type) == table.state
             assert table.open == bool(game.to_move(table.state)) == (game.outcome(table.state) is None)
             if not table.open:
                 break
-            assert table.seed not in shown and table.awaited
+            assert table.seed not in repr(screen) and table.awaited and all(offered)
             seat = random.choice(table.awaited)
             assert game.presenter.hint(table.view().state, seat, ENGLISH)
             if table.deadline and random.random() < 0.05:
                 table = club.wait(table, table.deadline - club.now)
+            elif seat and random.random() < 0.03:
+                club.run(forgetting.forget, people[seat], club.now)
+                table = club.shown(club.run(store.snapshot, club.run(store.by_id, table.id)))
             else:
-                table = club.click(people[seat], random.choice(list(game.words)), table)
-        assert not table.open
+                moves = [c for c in offered if isinstance(c, clicks.TableClick) and c.action in game.words]
+                table = club.move(people[seat], (click := random.choice(moves)).action, via=click)
+        assert table.phase == "over"
         if not game.outcome(table.state).void:
             assert review(club.run(reports.last_game, people[0], table.id), ENGLISH, can_attach=True)
     played = club.run(export.export, PEOPLE[0])["games"]
     assert len(played) > 10 and all(records.verify(record, GAMES).game is game for record in played)
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_a_game_that_time_outs_never_end_is_cancelled(club, high_card, monkeypatch):
+    table = club.game(*PEOPLE[:2], kind="highcard")
+    monkeypatch.setattr(HIGH_CARD, "play", lambda state, *_: state)
+    assert club.wait(table, 45).phase == "cancelled"
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_games_keep_out_of_each_others_settings_and_lobbies(club, high_card):
+    assert HIGH_CARD.rules_in({"highest": 3}).highest == 10
+    old = club.lobby(PEOPLE[0], kind="highcard")
+    club.seat(PEOPLE[0], "cancel")
+    club.lobby(PEOPLE[1])
+    assert len(club.shown(club.run(opening.again, club.request(PEOPLE[0]), {}, old.id)).players) == 1
 
 
 def test_use_cases_storage_and_chat_name_no_game():

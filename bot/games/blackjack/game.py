@@ -23,6 +23,7 @@ class Blackjack(Game[Hand, Rules]):
     actions = Action
     words = words.MOVES
     on_timeout = on_quit = Action.STAY
+    follows = ("dealer_stands",)
 
     def start(self, chosen: Rules, seats: int) -> Hand:
         return Hand(chosen.dealer_stands)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.chance import Draw
-from bot.core.game import Game, Json, Settings
+from bot.core.game import Game, Json
 from bot.core.moves import By, GameAction, Outcome
 from bot.core.refusals import IllegalMove, Reason
 from bot.core.tally import Counts
@@ -34,8 +34,8 @@ class DiceGame(Game[Dice, Rules]):
     def step(self, state: Dice) -> int:
         return state.round
 
-    def still_in(self, state: Dice) -> Sequence[int]:
-        return state.still_in
+    def is_out(self, state: Dice, seat: int) -> bool:
+        return seat not in state.still_in
 
     def check_turn(self, state: Dice, seat: int) -> None:
         if reason := rules.objection(state, seat):
@@ -52,6 +52,7 @@ class Competition(DiceGame):
     seats = range(2, MOST_SEATS + 1)
     words = words.IN_COMPETITIONS
     on_quit = Action.LEAVE
+    follows = ("goal", "order")
     computers = tuple(advice.ADVISERS)
 
     def round(self, state: Dice) -> int:
@@ -89,10 +90,8 @@ class Solo(DiceGame):
     seats = range(1, 2)
     words = words.ALONE
     on_quit = Action.STAND
+    follows = ("goal",)
     has_winners = False
-
-    def rules_from(self, settings: Settings) -> Rules:
-        return SoloRules(super().rules_from(settings).goal)  # A server's order means nothing to one player.
 
     def too_late(self, state: Dice, action: GameAction) -> Reason | None:
         return rules.objection(state, 0) if action is Action.ROLL else None
