@@ -84,7 +84,7 @@ async def arena(game, url=None, slow_disk=False):
     command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
     with tempfile.TemporaryDirectory() as folder:
         url = url or f"sqlite:///{folder}/bench.db"
-        async with FakeDiscord() as fake, process(fake, Path(folder), url, *command) as bot:
+        async with FakeDiscord(harsh=False) as fake, process(fake, Path(folder), url, *command) as bot:
             running, began = Arena(fake, game), time.perf_counter()
             await bot.start()
             await running.open_table()

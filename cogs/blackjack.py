@@ -4,7 +4,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.chat import actions
+from bot.chat import actions, opening
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
 from bot.games.blackjack import BLACKJACK
@@ -19,7 +19,7 @@ class Blackjack(commands.Cog):
     @app_commands.command(description="Play blackjack against the dealer, in private")
     @app_commands.describe(rounds="How many hands to play")
     async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] = 1) -> None:
-        await self.serve(interaction, actions.open_in_dms, self.bot, Setup(BLACKJACK, series=Sitting(rounds)))
+        await self.serve(interaction, opening.in_dms, self.bot, Setup(BLACKJACK, series=Sitting(rounds)))
 
     @app_commands.command(description="Take another card")
     async def hit(self, interaction: Interaction) -> None:

@@ -1,7 +1,5 @@
 """The one router for clicks. A button's id says all there is to know, so buttons outlive restarts."""
 
-import asyncio
-
 import discord
 from discord.ext import commands
 
@@ -45,8 +43,12 @@ class Buttons(commands.Cog):
     async def _forget(self, call: Call, user_id: int) -> None:
         if user_id != call.user.id:
             raise Refused(Refusal.NOT_YOURS)
-        changed = await self.bot.db.write(forgetting.forget, user_id, now())
-        await asyncio.gather(*map(self.bot.boards.show, changed), call.replace(plain(call.say(replies.FORGOTTEN))))
+        bot = self.bot
+        for table_id in await bot.db.write(forgetting.begin, user_id, now()):
+            bot.boards.tend(table_id)
+        async with bot.personal_data.turn(user_id):
+            await forgetting.finish(bot.db, user_id, now())
+        await call.replace(plain(call.say(replies.FORGOTTEN)))
 
 
 async def setup(bot: Dicejack) -> None:

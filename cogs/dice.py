@@ -6,7 +6,7 @@ from discord import Interaction, app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.chat import actions
+from bot.chat import actions, opening
 from bot.chat.client import Dicejack
 from bot.core.clicks import TableAction
 from bot.core.game import Setup, given
@@ -34,7 +34,7 @@ class Dice(commands.Cog):
         computers: Range[int, 0, 24] = 0,
     ) -> None:
         setup = Setup(COMPETITION, given(goal=goal, order=order), computers=computers)
-        await self.serve(interaction, actions.open_in_channel, self.bot, setup)
+        await self.serve(interaction, opening.in_channel, self.bot, setup)
 
     @dice.command(description="Take a seat in this channel's lobby")
     async def join(self, interaction: Interaction) -> None:
@@ -55,7 +55,7 @@ class Dice(commands.Cog):
     @dice.command(description="Play dice alone, in private")
     @app_commands.describe(goal=GOAL)
     async def solo(self, interaction: Interaction, goal: Range[int, 1, 100] | None = None) -> None:
-        await self.serve(interaction, actions.open_here_in_private, self.bot, Setup(SOLO, given(goal=goal)))
+        await self.serve(interaction, opening.here_in_private, self.bot, Setup(SOLO, given(goal=goal)))
 
     @app_commands.command(description="Roll the die")
     async def roll(self, interaction: Interaction) -> None:

@@ -1,6 +1,5 @@
-"""The slash commands for a server's settings and a person's data."""
+"""The slash command for a server's settings."""
 
-import asyncio
 from typing import Literal
 
 from discord import Interaction, app_commands
@@ -11,14 +10,12 @@ from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.core.game import Settings, given
 from bot.core.refusals import Refusal
-from bot.play import export, settings
+from bot.play import settings
 from bot.play.request import Refused
-from bot.screens import my_data, pages, replies
+from bot.screens import pages
 
 
 class Manage(commands.Cog):
-    mydata = app_commands.Group(name="mydata", description="What Dicejack stores about you")
-
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
 
@@ -45,30 +42,12 @@ class Manage(commands.Cog):
         changes = given(goal=goal, order=order, round_seconds=round_seconds, dealer_stands=dealer_stands, hints=hints)
         await self.serve(interaction, self._settings, changes)
 
-    @mydata.command(description="Get everything stored about you, as a file")
-    async def export(self, interaction: Interaction) -> None:
-        await self.serve(interaction, self._export, interaction.filesize_limit)
-
-    @mydata.command(description="Delete everything stored about you")
-    async def delete(self, interaction: Interaction) -> None:
-        await self.serve(interaction, self._ask_before_deleting)
-
-    async def _ask_before_deleting(self, call: Call) -> None:
-        await call.answer(my_data.confirm_deletion(call.user.id, call.say))
-
     async def _settings(self, call: Call, changes: Settings) -> None:
         # A server can show this command to anyone, so the default permission is not enough.
         if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
             raise Refused(Refusal.NEEDS_MANAGER)
         in_force = await self.bot.db.write(settings.change, call.request.guild_id, self.bot.defaults, changes)
         await call.answer(pages.settings(in_force, call.say))
-
-    async def _export(self, call: Call, limit: int) -> None:
-        if not call.can_attach:
-            return await call.tell(replies.CANNOT_ATTACH)
-        data = await self.bot.db.read(export.export, call.user.id)
-        for part in await asyncio.to_thread(my_data.export, data, min(limit, 10 << 20), call.say):
-            await call.answer(part)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -51,8 +51,9 @@ class Reports(commands.Cog):
         await self.serve(interaction, self._stats, player or interaction.user)
 
     async def _stats(self, call: Call, player: discord.User | discord.Member) -> None:
-        found = await self.bot.db.read(reports.stats, player.id, call.request.guild_id)
-        picture = await asyncio.to_thread(_chart, found, call.say) if call.can_attach else None
+        async with self.bot.charts.turn(call.user.id):
+            found = await self.bot.db.read(reports.stats, player.id, call.request.guild_id)
+            picture = await asyncio.to_thread(_chart, found, call.say) if call.can_attach else None
         screen = stats.stats(player.display_name, found, call.say)
         await call.answer(screen._replace(blocks=[*screen.blocks, picture]) if picture else screen, public=True)
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 import discord
 from discord.ext import commands
@@ -15,15 +15,16 @@ from bot.play import upkeep
 from bot.storage import servers
 from bot.storage.errors import StorageError
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 listener = commands.Cog.listener
 
 
-async def _insist(work: Callable[..., Awaitable[Any]], *args: Any) -> Any:
+async def _insist(work: Callable[[], Awaitable[T]]) -> T:
     """Discord tells us these things only once, so they wait for a database that is away."""
     while True:
         with suppress(StorageError):  # The clock logs it.
-            return await work(*args)
+            return await work()
         await asyncio.sleep(2)
 
 
@@ -34,12 +35,12 @@ class Watch(commands.Cog):
     @listener()
     async def on_shard_connect(self, shard: int) -> None:
         log.info("Shard %d is connected", shard)
-        self.bot.clock.shard_up(shard, deaf=True)  # A new session: what was typed meanwhile never arrives.
+        self.bot.clock.shard_up(shard, events_lost=True)  # A new session: what was typed meanwhile never arrives.
 
     @listener()
     async def on_shard_resumed(self, shard: int) -> None:
         log.info("Shard %d has resumed", shard)
-        self.bot.clock.shard_up(shard, deaf=False)
+        self.bot.clock.shard_up(shard, events_lost=False)
 
     @listener()
     async def on_shard_disconnect(self, shard: int) -> None:
@@ -48,14 +49,13 @@ class Watch(commands.Cog):
     @listener()
     async def on_shard_ready(self, shard: int) -> None:
         """Servers that removed the bot while it was down send no event."""
-        for guild_id in await _insist(self.bot.db.read, servers.ids):
+        for guild_id in await _insist(lambda: self.bot.db.read(servers.ids)):
             if self.bot.shard_of(guild_id) == shard and not self.bot.get_guild(guild_id):
-                await _insist(self.bot.db.write, upkeep.lose_server, guild_id, now())
+                await self._lose_server(guild_id)
 
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        for channel_id in await _insist(self.bot.db.write, upkeep.lose_server, guild.id, now()):
-            self.channels.pop(channel_id, None)
+        await self._lose_server(guild.id)
 
     @listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -68,24 +68,24 @@ class Watch(commands.Cog):
 
     @listener()
     async def on_message(self, message: discord.Message) -> None:
-        if not message.flags.ephemeral and (table_id := self.channels.saw(message.channel.id, message.id)):
-            await _insist(self.bot.boards.refresh, table_id)
+        if not message.flags.ephemeral:
+            self.channels.saw(message.channel.id, message.id)
 
     @listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        await self._deleted(event.channel_id, {event.message_id})
+        await _insist(lambda: self.bot.boards.messages_deleted(event.channel_id, {event.message_id}))
 
     @listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        await self._deleted(event.channel_id, event.message_ids)
+        await _insist(lambda: self.bot.boards.messages_deleted(event.channel_id, event.message_ids))
 
-    async def _deleted(self, channel_id: int, message_ids: set[int]) -> None:
-        if (watch := self.channels.get(channel_id)) and watch.message_id in message_ids:
-            await _insist(self.bot.boards.catch_up, watch.table_id)
+    async def _lose_server(self, guild_id: int) -> None:
+        for channel_id in await _insist(lambda: self.bot.db.write(upkeep.lose_server, guild_id, now())):
+            self.channels.pop(channel_id, None)
 
     async def _lose(self, channel_id: int) -> None:
         self.channels.pop(channel_id, None)
-        await _insist(self.bot.db.write, upkeep.lose_channel, channel_id, now())
+        await _insist(lambda: self.bot.db.write(upkeep.lose_channel, channel_id, now()))
 
 
 async def setup(bot: Dicejack) -> None:

@@ -3,7 +3,7 @@
 import discord
 from discord.ext import commands
 
-from bot.chat import actions, words
+from bot.chat import actions, opening, words
 from bot.chat.call import server_of
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
@@ -21,7 +21,7 @@ class Words(commands.Cog):
         text, in_dm = words.without_mention(message.content, bot.user.id), not server_of(message)
         match meaning := words.parse(text, in_dm=in_dm):
             case Setup():
-                await serve(message, actions.open_here_in_private, bot, meaning)
+                await serve(message, opening.here_in_private, bot, meaning)
             case words.HELP:
                 await serve(message, actions.guide, bot)
             case str():

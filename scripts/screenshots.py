@@ -16,7 +16,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import Browser, BrowserType
 
-from bot.cli.demo import simulated_server
+from bot.cli.simulator import simulated_server
 from bot.core import chance
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot import config
-from bot.cli.demo import simulated_server
+from bot.cli.simulator import simulated_server
 from bot.core import chance
 from bot.games import GAMES
 from bot.storage.engine import make_engine, migrate

@@ -1,8 +1,10 @@
 """Drives the use cases as the bot would, with no Discord and no event loop."""
 
+import io
 import itertools
+import json
+from contextlib import suppress
 
-from msgspec.structs import replace
 from sqlalchemy import select
 
 from bot.core.clicks import AutoClick, PageClick, Period, TableAction
@@ -11,10 +13,11 @@ from bot.core.tally import Tally
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
-from bot.play import lobby, moves, opening, reports, store, upkeep
-from bot.play.board import Snapshot
+from bot.play import export, forgetting, lobby, moves, opening, reports, store, upkeep
+from bot.play.delivery import Asked, Live, Message, Running
 from bot.play.request import Refused, Request
 from bot.storage import tallies
+from bot.storage.database import NotReady
 from bot.storage.schema import metadata
 from bot.storage.transaction import Transaction
 
@@ -25,6 +28,27 @@ NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], 
 
 def private_setup(kind, rounds=1, **chosen):
     return Setup(GAMES[kind], chosen, Sitting(rounds) if kind == "blackjack" else None)
+
+
+class _Inline:
+    """Stands in for `Database`, and never waits."""
+
+    def __init__(self, club):
+        self._club = club
+
+    async def write(self, work, *args):
+        return self._club.run(work, *args)
+
+    read = write
+
+    async def breathe(self):
+        pass
+
+
+def _complete(coroutine):
+    with suppress(StopIteration):
+        coroutine.send(None)
+        raise AssertionError("it waited for something")
 
 
 class Croupier:
@@ -47,6 +71,10 @@ class Croupier:
         except Refused:
             self.tx.commit()
             raise
+        except NotReady as wanted:
+            self.tx.close()
+            wanted.preparation()
+            return self.run(work, *args, **kwargs)
         self.tx.commit()
         return result
 
@@ -54,14 +82,25 @@ class Croupier:
         return Request(next(self.events), user, NAMES.get(user, f"P{user}"), guild, room, self.now, **more)
 
     def shown(self, outcome):
-        snapshot = outcome if isinstance(outcome, Snapshot) else outcome[0]
-        table_id = snapshot.view.table_id
-        board = replace(snapshot.board, asked=snapshot.question)
-        self.run(store.mark_drawn, table_id, board, snapshot.version, self.now)
-        return self.run(store.by_id, table_id)
+        return self.draw(getattr(outcome, "snapshot", outcome).view.table_id)
+
+    def draw(self, table_id):
+        """Notes that the table's board is up to date."""
+
+        def note(tx):
+            if table := store.by_id(tx, table_id):
+                snapshot = store.snapshot(tx, table)
+                delivery, clock = snapshot.delivery, table.clock
+                delivery.live, delivery.due = Live(Message(ROOM, 1), table.version), None
+                delivery.asked = table.question and Asked(table.question, 0, 0)
+                delivery.running = snapshot.running or (clock and Running(clock.set_at, self.now + clock.seconds))
+                store.save_delivery(tx, snapshot, tend_at=None)
+            return table
+
+        return self.run(note)
 
     def open(self, request, setup, venue):
-        return self.shown(self.run(opening.open_table, request, {}, setup, venue))
+        return self.shown(self.run(opening.open_table, request, {}, setup, venue, ROOM))
 
     def lobby(self, host, *others, room=ROOM, kind="dice", computers=0, **chosen):
         setup = Setup(GAMES[kind], chosen, computers=computers)
@@ -92,8 +131,17 @@ class Croupier:
 
     def wait(self, table, seconds):
         self.now += seconds
-        snapshot = self.run(upkeep.time_out, table.id, self.now)
-        return snapshot and self.shown(snapshot)
+        return self.draw(table.id) if self.run(upkeep.time_out, table.id, self.now) else None
+
+    def export(self, user):
+        _complete(export.write(_Inline(self), user, out := io.StringIO()))
+        return json.loads(out.getvalue())
+
+    def forget(self, user):
+        changed = self.run(forgetting.begin, user, self.now)
+        _complete(forgetting.finish(_Inline(self), user, self.now))
+        for table_id in changed:
+            self.draw(table_id)
 
     def tally(self, user, kind="dice", guild=tallies.OVERALL):
         return self.run(tallies.of_person, user).get((guild, kind), Tally())

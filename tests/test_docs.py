@@ -14,7 +14,6 @@ from bot import config
 from bot.chat import words
 from bot.chat.client import Dicejack
 from bot.cli.main import parser
-from bot.play import export
 from tests.croupier import ANN, BOB
 
 ROOT = Path(__file__).parents[1]
@@ -77,7 +76,7 @@ def test_the_scheme_of_the_draws_needs_only_the_standard_library(club):
     sitting = club.private(ANN, rounds=20)
     while sitting.open:
         sitting = club.move(ANN, "hit")
-    exported = club.run(export.export, ANN)
+    exported = club.export(ANN)
 
     def check(document):
         Path("dicejack-record.json").write_text(json.dumps(document))

@@ -2,24 +2,22 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
-import discord
-
-from bot.chat.call import DISCORD_FAULTS, Call, now
+from bot.chat import opening
+from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
-from bot.chat.placing import Ephemeral, InPlace, PostIn
 from bot.core.clicks import AutoClick, PageClick, TableAction
-from bot.core.game import Setup
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
-from bot.core.view import InChannel, InPrivate, Phase
 from bot.games import GAMES
-from bot.play import lobby, moves, opening, reports, settings, upkeep
-from bot.play.board import Snapshot
+from bot.play import lobby, moves, reports, settings
+from bot.play.delivery import Snapshot
 from bot.play.request import Refused
 from bot.screens import leaderboard as leaderboards
 from bot.screens import pages, replies
 from bot.screens import review as reviews
+from bot.storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +32,7 @@ async def do(call: Call, bot: Dicejack, word: str) -> None:
         case TableAction.HINT:
             await hint(call, bot)
         case TableAction.AGAIN:
-            await play_again(call, bot)
+            await opening.play_again(call, bot)
         case TableAction.REVIEW:
             await review(call, bot)
         case _ if any(word in game.words for game in GAMES.values()):
@@ -45,97 +43,67 @@ async def do(call: Call, bot: Dicejack, word: str) -> None:
 
 async def move(call: Call, bot: Dicejack, word: str) -> None:
     try:
-        moved = await bot.db.write(moves.play, call.request, word)
+        snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
     except Refused as refused:
         if refused.reason is not Refusal.UNSEEN or not refused.snapshot:
             raise
         # A quick player can see a board before Discord tells us that it is up.
-        await bot.boards.settled(refused.snapshot.view.table_id)
-        moved = await bot.db.write(moves.play, call.request, word)
-    await _show_move(call, bot, moved)
+        await bot.boards.lanes.clear(refused.snapshot.view.table_id, patience=3)
+        snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
+    await _moved(call, bot, snapshot)
 
 
 async def quit_game(call: Call, bot: Dicejack) -> None:
-    moved = await bot.db.write(moves.quit_game, call.request)
-    view = moved.snapshot.view
-    await _show_move(call, bot, moved, note=call.say(replies.LAST_HAND) if view.private and view.open else "")
+    def note(snapshot: Snapshot) -> str:
+        return call.say(replies.LAST_HAND) if snapshot.view.private and snapshot.view.open else ""
 
-
-async def _show_move(call: Call, bot: Dicejack, moved: moves.Moved, note: str = "") -> None:
-    snapshot, deed = moved
-    bot.moves += 1
-    log.debug("Table %d: seat %d plays %s", snapshot.view.table_id, deed.seat, deed.action)
-    if snapshot.view.private:
-        await bot.boards.show(snapshot, call, InPlace() if call.clicked else call.private_place, note=note)
-    elif call.is_command:
-        await asyncio.gather(bot.boards.show(snapshot), call.answer(replies.receipt(snapshot.view, deed, call.say)))
-    else:
-        await bot.boards.show(snapshot, call)
+    await _moved(call, bot, await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), note))
 
 
 async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
-    snapshot, is_on = await bot.db.write(moves.switch_auto, call.request, click)
+    view = (await _change(call, bot, lambda tx: moves.switch_auto(tx, call.request, click))).view
     bot.moves += 1
-    await bot.boards.show(snapshot, call)
-    if snapshot.view.open:
-        await call.tell(replies.AUTO_ON if is_on else replies.AUTO_OFF)
+    if view.open:
+        await call.tell(replies.AUTO_ON if view.players[view.seat_of(call.user.id)].auto else replies.AUTO_OFF)
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
     if call.guest:
         raise Refused(Refusal.NEEDS_SERVER)
-    snapshot = await bot.db.write(lobby.act, call.request, action)
-    _prepare_odds(bot, snapshot)
-    if not call.is_command:
-        await bot.boards.show(snapshot, call)
-    elif action is TableAction.LEAVE:
-        await asyncio.gather(bot.boards.show(snapshot), call.answer(replies.left(snapshot.view, call.say)))
+    view = (await _change(call, bot, lambda tx: lobby.act(tx, call.request, action))).view
+    opening.prepare(bot, view)
+    if call.is_command:
+        leaving = action is TableAction.LEAVE
+        await call.answer(replies.left(view, call.say) if leaving else plain(call.say(replies.DONE[action])))
+
+
+async def _change(
+    call: Call, bot: Dicejack, change: Callable[[Transaction], Snapshot], note: Callable[[Snapshot], str] = lambda _: ""
+) -> Snapshot:
+    """Runs a use case and sees to its board. A private board follows its player, and a shared one stays put."""
+    if call.clicked:
+        return await bot.boards.change_by_click(call, change, note)
+    snapshot = await bot.db.write(change)
+    if snapshot.view.private:
+        await bot.boards.show_anew(call, snapshot.view.table_id, call.dm_id, note(snapshot))
     else:
-        await asyncio.gather(bot.boards.show(snapshot), call.tell(replies.DONE[action]))
+        bot.boards.tend(snapshot.view.table_id)
+    return snapshot
 
 
-async def open_in_channel(call: Call, bot: Dicejack, setup: Setup) -> None:
-    if await _can_host(call):
-        venue = InChannel(call.request.channel_id)
-        opened = await bot.db.write(opening.open_table, call.request, bot.defaults, setup, venue)
-        _prepare_odds(bot, opened.snapshot)
-        await _present(call, bot, opened.snapshot, _note(call, opened))
-
-
-async def open_here_in_private(call: Call, bot: Dicejack, setup: Setup) -> None:
-    opened = await bot.db.write(opening.open_table, call.request, bot.defaults, setup, InPrivate(call.user.id))
-    await _present(call, bot, opened.snapshot, _note(call, opened))
-
-
-async def open_in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
-    """If the person's DMs are closed, the game is played on the spot."""
-    if not call.request.guild_id:
-        return await open_here_in_private(call, bot, setup)
-    try:
-        dm = await bot.create_dm(call.user)
-    except DISCORD_FAULTS:
-        dm = None
-    opened = await bot.db.write(opening.open_table, call.request, bot.defaults, setup, InPrivate(call.user.id))
-    view, note = opened.snapshot.view, _note(call, opened)
-    if dm and (await bot.boards.show(opened.snapshot, place=PostIn(dm.id), note=note)).channel_id:
-        await call.answer(replies.in_your_dms(view, dm.id, call.say))
-    elif snapshot := await bot.db.write(upkeep.redraw, view.table_id, now()):
-        await bot.boards.show(snapshot, call, Ephemeral(), note=f"{call.say(replies.DMS_CLOSED)} {note}".strip())
-
-
-async def play_again(call: Call, bot: Dicejack) -> None:
-    assert call.request.click
-    private = call.in_dm or bool(call.clicked and call.clicked.flags.ephemeral)
-    if private or await _can_host(call):
-        opened = await bot.db.write(opening.again, call.request, bot.defaults, call.request.click.table_id)
-        if opened.new or private:
-            await _present(call, bot, opened.snapshot, _note(call, opened))
-        else:
-            await asyncio.gather(bot.boards.show(opened.snapshot), call.tell(replies.DONE[TableAction.JOIN]))
+async def _moved(call: Call, bot: Dicejack, snapshot: Snapshot) -> None:
+    view, deed = snapshot.view, snapshot.deed
+    assert deed
+    bot.moves += 1
+    log.debug("Table %d: seat %d plays %s", view.table_id, deed.seat, deed.action)
+    if not view.open:
+        log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
+    if call.is_command and not view.private:
+        await call.answer(replies.receipt(view, deed, call.say))
 
 
 async def show_board(call: Call, bot: Dicejack, note: str = "") -> None:
-    await _present(call, bot, await bot.db.write(moves.look, call.request), note)
+    await opening.present(call, bot, (await bot.db.write(moves.look, call.request)).view, note)
 
 
 async def ask_again(call: Call, bot: Dicejack, typed: str) -> None:
@@ -143,19 +111,15 @@ async def ask_again(call: Call, bot: Dicejack, typed: str) -> None:
 
 
 async def hint(call: Call, bot: Dicejack) -> None:
-    snapshot, seat = await bot.db.write(moves.hint, call.request)
+    snapshot = await bot.db.write(moves.hint, call.request)
     view = snapshot.view
-    if view.private:
-        await bot.boards.mend(snapshot, call)
-    elif snapshot.behind:
-        bot.spawn(bot.boards.refresh(view.table_id))
-    advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, seat, call.say)
+    await bot.boards.mend(call, snapshot)
+    advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, view.seat_of(call.user.id), call.say)
     await call.answer(plain(f"💡 {advice}"))
 
 
 async def review(call: Call, bot: Dicejack) -> None:
-    click = call.request.click
-    games = await bot.db.read(reports.last_game, call.user.id, click.table_id if click else None)
+    games = await bot.db.read(reports.last_game, call.user.id, call.clicked_table)
     await call.answer(reviews.review(games, call.say, call.can_attach))
 
 
@@ -170,32 +134,3 @@ async def leaderboard(call: Call, bot: Dicejack, asked: PageClick) -> None:
 async def guide(call: Call, bot: Dicejack) -> None:
     in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
     await call.answer(pages.guide(in_force, bot.config.privacy_url, call.say))
-
-
-def _note(call: Call, opened: opening.Opened) -> str:
-    return "" if opened.new else call.say(replies.ALREADY_OPEN)
-
-
-async def _present(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> None:
-    """Answer with a new board."""
-    venue = snapshot.view.venue
-    place = PostIn(venue.channel_id) if isinstance(venue, InChannel) else call.private_place
-    await bot.boards.show(snapshot, call, place, note=note)
-
-
-def _prepare_odds(bot: Dicejack, snapshot: Snapshot) -> None:
-    """A game's odds can take seconds to work out. Better now than in a move, with others waiting behind it."""
-    view = snapshot.view
-    if view.phase is Phase.LOBBY:
-        bot.spawn(asyncio.to_thread(GAMES[view.kind].par, view.rules, len(view.players)))
-
-
-async def _can_host(call: Call) -> bool:
-    assert call.interaction
-    if not call.request.guild_id:
-        raise Refused(Refusal.NEEDS_SERVER)
-    in_thread = isinstance(call.interaction.channel, discord.Thread)
-    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages", "embed_links")
-    if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
-        await call.answer(replies.missing(missing, call.say))
-    return not missing

@@ -2,41 +2,28 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
-from enum import Enum, auto
-from typing import Any, TypeVar
 
-import aiohttp
 import discord
 
-from bot.chat import render, shortcuts
-from bot.chat.placing import Ephemeral, PostIn
+from bot.chat import render
+from bot.chat.wire import Reply, Wire
+from bot.chat.wire import Request as Http
 from bot.core import language
+from bot.core.game import Json
 from bot.core.screen import Screen, plain
 from bot.play.request import Request, Via
 from bot.screens import replies
 
 log = logging.getLogger(__name__)
 
-DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
-ALREADY_ANSWERED = 40060
-
-T = TypeVar("T")
-
-
-class Lost(Enum):
-    REPLY = auto()  # An answer got through, and Discord's reply to it did not.
+NEW_MESSAGE, THINKING, ACKNOWLEDGED, EDIT = 4, 5, 6, 7  # The kinds of first answer to an interaction.
+UNKNOWN_MESSAGE, ALREADY_ANSWERED = 10008, 40060
+TRIES = 3
+STALE_AFTER = 30  # Seconds after which the answer to a typed word is no longer worth sending.
 
 
 def now() -> float:
     return discord.utils.utcnow().timestamp()
-
-
-def describe(fault: Exception) -> str:
-    """For the log. A fault's own text can hold a URL with an interaction's token in it."""
-    return (
-        f"HTTP {fault.status}, code {fault.code}" if isinstance(fault, discord.HTTPException) else type(fault).__name__
-    )
 
 
 def server_of(message: discord.Message) -> int | None:
@@ -45,12 +32,14 @@ def server_of(message: discord.Message) -> int | None:
 
 
 class Call:
-    def __init__(self, source: discord.Interaction | discord.Message) -> None:
-        self.source = source
+    def __init__(self, source: discord.Interaction | discord.Message, wire: Wire) -> None:
         self.answered_at: float | None = None
-        self.told = False
+        self.told = False  # It has had an answer in words, or a new board.
+        self.say = language.ENGLISH
+        self._wire = wire
         self._answering = asyncio.Lock()
-        self._attempts = 0
+        self._tried = False  # A first answer was sent, and may have got through.
+        self._thinking = False  # Discord shows a placeholder, which the real answer replaces.
         if isinstance(source, discord.Message):
             self.interaction, self.clicked, self.user = None, None, source.author
             guild_id, channel_id = server_of(source), source.channel.id
@@ -59,86 +48,125 @@ class Call:
         else:
             self.interaction, self.clicked, self.user = source, source.message, source.user
             self.in_dm = not source.guild_id and not source.context.private_channel
-            # A guest is here through a person's own install, and can do nothing but answer.
-            self.guest = not self.in_dm and source.is_user_integration() and not source.is_guild_integration()
+            # A guest can do nothing but answer: it came by a person's own install, or the server has only its commands.
+            own_install = source.is_user_integration() and not source.is_guild_integration()
+            self.guest = not self.in_dm and (own_install or not source.client.get_guild(source.guild_id or 0))
             guild_id, channel_id = None if self.guest else source.guild_id, source.channel_id or 0
             moderator, allowed = source.permissions.manage_messages, source.app_permissions
             self.can_embed, self.can_attach = not guild_id or allowed.embed_links, not guild_id or allowed.attach_files
-        via = Via.COMMAND if self.interaction else Via.WORD
-        name = self.user.display_name
+        via, name = Via.COMMAND if self.interaction else Via.WORD, self.user.display_name
         self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator)
-        self.say = language.ENGLISH
 
     @property
     def is_command(self) -> bool:
         return self.interaction is not None and self.clicked is None
 
     @property
-    def unanswered(self) -> bool:
-        """Certainly so: an attempt that failed may have got through."""
-        return self.interaction is not None and not self._attempts
+    def clicked_table(self) -> int | None:
+        return self.request.click.table_id if self.request.click else None
 
     @property
-    def private_place(self) -> PostIn | Ephemeral:
-        """Where a private board can go: this DM, or else an ephemeral message."""
-        return PostIn(self.request.channel_id) if self.in_dm else Ephemeral()
+    def dm_id(self) -> int | None:
+        """Where a private board can go. With None, it can only be ephemeral."""
+        return self.request.channel_id if self.in_dm else None
+
+    @property
+    def unanswered(self) -> bool:
+        return self.interaction is not None and not self._tried
 
     async def tell(self, sentence: str) -> None:
         await self.answer(plain(self.say(sentence)))
 
     async def answer(self, screen: Screen, *, public: bool = False) -> None:
         """Answer, privately unless asked. Nothing depends on these answers, so a failure is only logged."""
-        try:
-            await self.send(screen, public=public)
-        except DISCORD_FAULTS as fault:
-            log.warning("An answer was not delivered (%s)", describe(fault))
+        reply = await (self.send(screen, public=public) if self.interaction else self._send_in_channel(screen))
+        if not reply.ok:
+            log.warning("An answer was not delivered (%s)", reply)
 
-    async def send(self, screen: Screen, *, public: bool) -> int:
-        """Returns the new message's id."""
-        self.told = True
-        if not self.interaction:
-            screen = screen if self.in_dm else replies.addressed(screen, self.request.name)
-            assert isinstance(self.source, discord.Message)
-            return (await self.source.channel.send(**render.for_send(screen), nonce=self.source.id)).id
-
-        def arguments() -> dict[str, Any]:  # Afresh for each request, which uses up the files.
-            return render.for_send(screen, embeds=self.can_embed, say=self.say) | {"ephemeral": not public}
-
+    async def send(self, screen: Screen, *, public: bool) -> Reply:
+        """Answer an interaction with a new message, which is the reply's body."""
+        body, files = self._payload(screen), render.files(screen)
+        flagged = body | {"flags": body.get("flags", 0) | (0 if public else render.EPHEMERAL)}
         async with self._answering:
+            self.told = True
             if self.answered_at is None:
-                sent = await self._first(self.interaction.response.send_message(**arguments()))
-                if sent is not Lost.REPLY or self._attempts == 1:  # Then this very answer got through.
-                    return getattr(sent, "message_id", None) or (await self.interaction.original_response()).id
-            return (await self.interaction.followup.send(**arguments(), wait=True)).id
+                first_try = not self._tried
+                reply = await self._answer_first(NEW_MESSAGE, flagged, screen)
+                if reply.code != ALREADY_ANSWERED:
+                    return Reply(reply.status, reply.body["resource"]["message"]) if reply.ok else reply
+                if first_try:  # Then this very answer got through, and only Discord's reply was lost.
+                    return await self._insist(Http("GET", self._original))
+            if self._thinking:
+                self._thinking = False
+                return await self._insist(Http("PATCH", self._original, body, files))
+            return await self._insist(Http("POST", f"{self._webhook}?wait=true", flagged, files), repeatable=False)
 
-    async def replace(self, screen: Screen) -> None:
+    async def replace(self, screen: Screen) -> Reply:
         """Edit the message that was clicked."""
-        assert self.interaction
+        body = self._payload(screen)
         async with self._answering:
-            if self.answered_at is None:
-                body = render.payload(screen, embeds=self.can_embed, say=self.say)
-                if await self._first(shortcuts.update_message(self.interaction, body)) is not Lost.REPLY:
-                    return
-            await self.interaction.edit_original_response(
-                **render.for_edit(screen, embeds=self.can_embed, say=self.say)
-            )
+            if self.answered_at is None and (reply := await self._answer_first(EDIT, body)).code != ALREADY_ANSWERED:
+                return reply
+            return await self._insist(Http("PATCH", self._original, body), repeatable=False)
 
     async def acknowledge(self) -> None:
         """Meet Discord's three seconds, and leave the real answer for later."""
-        if self.interaction and self.answered_at is None and not self._answering.locked():
-            async with self._answering:
-                try:
-                    await self._first(self.interaction.response.defer(ephemeral=True))
-                except DISCORD_FAULTS as fault:
-                    log.warning("An interaction was not acknowledged (%s)", describe(fault))
+        if not self.interaction or self.answered_at is not None or self._answering.locked():
+            return
+        async with self._answering:
+            if self.clicked:
+                reply = await self._answer_first(ACKNOWLEDGED)
+            else:
+                reply = await self._answer_first(THINKING, {"flags": render.EPHEMERAL})
+                self._thinking = reply.ok
+        if reply.code == UNKNOWN_MESSAGE:  # The board that was clicked has just been deleted.
+            await self.tell(replies.BOARD_IS_BELOW)
+        elif not reply.ok and reply.code != ALREADY_ANSWERED:
+            log.warning("An interaction was not acknowledged (%s)", reply)
 
-    async def _first(self, answer: Awaitable[T]) -> T | Lost:
-        self._attempts += 1
+    @property
+    def _webhook(self) -> str:
+        assert self.interaction
+        return f"/webhooks/{self.interaction.application_id}/{self.interaction.token}"
+
+    @property
+    def _original(self) -> str:
+        return f"{self._webhook}/messages/@original"
+
+    def _payload(self, screen: Screen) -> Json:
+        return render.payload(screen, embeds=self.can_embed, say=self.say)
+
+    async def _answer_first(self, kind: int, data: Json | None = None, new: Screen | None = None) -> Reply:
+        """Discord takes only one of these for an interaction, so it is safe to repeat."""
+        assert self.interaction
+        self._tried = True
+        path = f"/interactions/{self.interaction.id}/{self.interaction.token}/callback"
+        body = {"type": kind, "data": data} if data else {"type": kind}
+        request = (
+            Http("POST", f"{path}?with_response=true", body, render.files(new)) if new else Http("POST", path, body)
+        )
+        reply = await self._insist(request)
+        if reply.ok or reply.code == ALREADY_ANSWERED:
+            self.answered_at = now()
+        return reply
+
+    async def _send_in_channel(self, screen: Screen) -> Reply:
+        self.told, channel_id = True, self.request.channel_id
+        screen = screen if self.in_dm else replies.addressed(screen, self.request.name)
+        body = self._payload(screen) | {"nonce": str(self.request.event_id), "enforce_nonce": True}
         try:
-            result: T | Lost = await answer
-        except discord.HTTPException as fault:
-            if fault.code != ALREADY_ANSWERED:
-                raise
-            result = Lost.REPLY
-        self.answered_at = now()
-        return result
+            async with asyncio.timeout(STALE_AFTER):
+                path = f"/channels/{channel_id}/messages"
+                return await self._insist(Http("POST", path, body, render.files(screen), channel_id))
+        except TimeoutError:
+            return Reply(None)
+
+    async def _insist(self, request: Http, *, repeatable: bool = True) -> Reply:
+        """Tries again after a rate limit and, if it does no harm to land twice, after a fault."""
+        for tries_left in reversed(range(TRIES)):
+            reply = await (self._wire.ask if request.channel_id else self._wire.send)(request)
+            faulted = reply.status is None or reply.status >= 500
+            if not tries_left or not (reply.status == 429 or (faulted and repeatable)):
+                break
+            await asyncio.sleep(min(reply.retry_after, STALE_AFTER) if reply.status == 429 else 0.1)
+        return reply

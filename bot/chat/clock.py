@@ -1,132 +1,139 @@
-"""The one timer. Each second it serves the deadlines and the late boards of this process's shards."""
+"""The one timer. Each second it serves the deadlines and the neglected boards of this process's shards."""
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
 
 import discord
-from discord.ext import tasks
 
-from bot.chat import shortcuts
+from bot.chat.allowance import Allowance, Priority
+from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
+from bot.chat.shards import Restart, ShardState
 from bot.play import store, upkeep
 from bot.storage import tables
+from bot.storage.database import Database
 from bot.storage.errors import StorageError
 from bot.storage.transaction import Transaction
 
-if TYPE_CHECKING:
-    from bot.chat.client import Dicejack
-
 log = logging.getLogger(__name__)
 
-GRACE = 5  # Seconds for which a late board is left to the process that made the move.
-AT_ONCE = 10  # Redraws after an outage, which share Discord's 50 requests a second with live play.
 EVENTS_KEPT = timedelta(days=1)
+AT_ONCE = 10  # Tables changed in one transaction, so that moves can come between.
+ASLEEP = 5  # Seconds between ticks that show that the process was not running.
+SILENCE = 3  # Seconds for which a shard may take to show a sign of life.
 
 
 class Clock:
-    def __init__(self, bot: "Dicejack") -> None:
-        self.connected: set[int] = set()
-        self._bot = bot
-        self._interrupted: dict[int, bool] = {}  # Shards whose clocks must restart, and whether they missed events.
-        self._heard_from: dict[int, int] = {}  # Tables from this id on were opened after the interruption.
-        self._resuming: dict[int, int] = {}
-        self._silent_since: dict[int, float] = {}
-        self._tending: set[int] = set()
-        self._turns = asyncio.Semaphore(AT_ONCE)
+    def __init__(
+        self,
+        db: Database,
+        boards: Publisher,
+        allowance: Allowance,
+        shard_of: Callable[[int], int],
+        hears: Callable[[int], Awaitable[bool]],
+    ) -> None:
+        """`shard_of` takes a server's id. `hears` says whether a shard has just heard from Discord."""
+        self.shards = defaultdict[int, ShardState](ShardState)
+        self._db, self._boards, self._allowance, self._shard_of, self._hears = db, boards, allowance, shard_of, hears
+        self._asked_at: dict[int, float] = {}  # When a quiet shard was first asked for a sign of life.
         self._trouble = ""
-        self._last_tick, self._last_pruned = now(), 0.0
+        self._last_tick: float | None = None
+        self._pruned_at = 0.0
 
-    def shard_up(self, shard: int, *, deaf: bool) -> None:
-        self.connected.add(shard)
-        self._interrupt(shard, deaf)
-        self._bot.spawn(self._look())
+    def shard_up(self, number: int, *, events_lost: bool) -> None:
+        self.shards[number].connected = True
+        self.shards[number].is_heard(now(), store.new_id(), events_lost=events_lost)
 
-    def shard_down(self, shard: int) -> None:
-        self.connected.discard(shard)
+    def shard_down(self, number: int) -> None:
+        self.shards[number].connected = False
+        self.shards[number].goes_unheard(self._asked_at.pop(number, now()))
 
-    @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        self._bot.desk.flood.tidy(now())
         try:
-            await self._look()
-        except Exception:  # A loop ends at its first exception.
-            log.exception("The clock missed a tick")
-
-    async def _look(self) -> None:
-        db = self._bot.db
-        try:
+            await self._restart_clocks()
             # Through the writer: if moves cannot be stored, no deadline may pass either.
-            due, behind = await db.write(_overdue, now())
-            if self._trouble or now() - self._last_tick > 2 * GRACE:  # The second: the machine was asleep.
-                log.info("Clocks start afresh after an interruption")
-                for shard in self.connected:
-                    self._interrupt(shard, deaf=False)
-            self._trouble, self._last_tick = "", now()
-            for shard in self.connected & self._interrupted.keys():
-                self._resuming[shard] = self._resuming.get(shard, 0) + 1
-                self._bot.spawn(self._resume(shard, self._interrupted.pop(shard)))
+            due, neglected = await self._db.write(_overdue, now())
+            self._notice_gaps()
+            await self._time_out(due)
+            self._tend(neglected)
+            await self._prune()
         except StorageError as error:
             if str(error) != self._trouble:
                 log.error("%s", error)
             self._trouble = str(error)
-            return
-        running = {shard for shard in self.connected if not self._resuming.get(shard)}
-        waiting = running & {self._bot.shard_of(guild_id) for _, guild_id in due}
-        self._silent_since = {shard: self._silent_since.get(shard, now()) for shard in waiting}
-        for table_id in self._ours(due, {shard for shard in waiting if await self._hears(shard)}):
-            self._tend(table_id, self._time_out(table_id))
-        for table_id in self._ours(behind, running):
-            if not self._bot.boards.in_hand(table_id):
-                self._tend(table_id, self._catch_up(table_id, deaf=False))
-        if now() - self._last_pruned > 60:
-            self._last_pruned = now()
-            db.write_soon(tables.prune_events, discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT))
 
-    async def _hears(self, shard: int) -> bool:
-        """Players who cannot be heard have not missed their deadline."""
-        since = self._silent_since.get(shard, now())
-        if not await shortcuts.hears(self._bot, shard):
+    def _notice_gaps(self) -> None:
+        """Nobody could be heard while the database was away, or the machine asleep."""
+        if self._last_tick and (self._trouble or now() - self._last_tick > ASLEEP):
+            log.info("Play resumes after %.0f s", now() - self._last_tick)
+            for shard in self.shards.values():
+                shard.goes_unheard(self._last_tick)
+                if shard.connected:
+                    shard.is_heard(now(), store.new_id())
+        self._trouble, self._last_tick = "", now()
+
+    async def _restart_clocks(self) -> None:
+        for number, shard in list(self.shards.items()):
+            if not (shard.connected and shard.restart):
+                continue
+            restart, below = shard.restart, shard.restart_below
+            found = await self._db.read(tables.in_channels)
+            ours = [table_id for table_id, guild_id in found if self._shard_of(guild_id) == number and table_id < below]
+            for start in range(0, len(ours), AT_ONCE):
+                batch = ours[start : start + AT_ONCE]
+                await self._db.write(upkeep.restart_clocks, batch, now(), announce=restart is Restart.ANNOUNCED)
+                self._last_tick = self._last_tick if self._trouble else now()
+            if shard.restart_below == below:  # Otherwise there has been another gap meanwhile.
+                shard.restart = Restart.NONE
+
+    async def _time_out(self, due: list[tables.Owned]) -> None:
+        """Takes only as many as can be shown in about a second. The rest get a little longer to move."""
+        numbers = {self._shard_of(table.guild_id) for table in due} & self.shards.keys()
+        self._asked_at = {number: when for number, when in self._asked_at.items() if number in numbers}
+        running = {number for number in numbers if await self._is_running(number)}
+        ready = [table.id for table in due if table.at <= now() and self._shard_of(table.guild_id) in running]
+        ready = ready[: self._room(Priority.DEADLINE)]
+        for start in range(0, len(ready), AT_ONCE):
+            await asyncio.gather(*map(self._time_out_one, ready[start : start + AT_ONCE]))
+
+    async def _time_out_one(self, table_id: int) -> None:
+        if await self._db.write(upkeep.time_out, table_id, now()):
+            self._boards.tend(table_id, Priority.DEADLINE)
+
+    async def _is_running(self, number: int) -> bool:
+        """discord.py takes a minute to notice a dead connection, so we check before a deadline passes."""
+        shard = self.shards[number]
+        if not shard.connected:
             return False
-        self._silent_since.pop(shard, None)
-        if now() - since > GRACE:
-            self._interrupt(shard, deaf=False)
-        return shard not in self._interrupted
+        if not await self._hears(number):
+            self._asked_at.setdefault(number, now())
+            return False
+        if now() - (asked_at := self._asked_at.pop(number, now())) > SILENCE:
+            shard.goes_unheard(asked_at)
+            shard.is_heard(now(), store.new_id())
+        return shard.may_time_out(now())
 
-    def _interrupt(self, shard: int, deaf: bool) -> None:
-        self._interrupted[shard] = deaf or self._interrupted.get(shard, False)
-        self._heard_from[shard] = store.new_id()
+    def _tend(self, neglected: list[tables.Owned]) -> None:
+        connected = {number for number, shard in self.shards.items() if shard.connected}
+        ours = [table.id for table in neglected if self._shard_of(table.guild_id) in connected]
+        waiting = [table_id for table_id in ours if not self._boards.is_tending(table_id)]
+        for table_id in [*self._boards.channels.out_of_sight(now()), *waiting][: self._room(Priority.TIDYING)]:
+            self._boards.tend(table_id, Priority.TIDYING)
 
-    def _ours(self, found: list[tuple[int, int]], shards: set[int]) -> list[int]:
-        shard_of = self._bot.shard_of
-        return [table for table, guild_id in found if shard_of(guild_id) in shards and table not in self._tending]
+    def _room(self, priority: Priority) -> int:
+        return max(0, round(1.2 * self._allowance.rate) + 1 - self._allowance.waiting[priority])
 
-    def _tend(self, table_id: int, work: Coroutine[Any, Any, None]) -> None:
-        self._tending.add(table_id)
-        self._bot.spawn(work).add_done_callback(lambda _: self._tending.discard(table_id))
-
-    async def _time_out(self, table_id: int) -> None:
-        if view := await self._bot.db.write(upkeep.time_out, table_id, now()):
-            await self._bot.boards.show(view)
-
-    async def _catch_up(self, table_id: int, *, deaf: bool) -> None:
-        async with self._turns:
-            await self._bot.boards.catch_up(table_id, deaf=deaf)
-
-    async def _resume(self, shard: int, deaf: bool) -> None:
-        """Until this has restarted a shard's clocks, none of its deadlines can pass."""
-        bot = self._bot
-        try:
-            found = await bot.db.read(tables.in_channels) + await bot.db.read(tables.behind, now())
-            ours = {table for table, guild in found if bot.shard_of(guild) == shard and table < self._heard_from[shard]}
-            await asyncio.gather(*(self._catch_up(table_id, deaf=deaf) for table_id in ours))
-        except StorageError:
-            self._interrupt(shard, deaf)
-        finally:
-            self._resuming[shard] -= 1
+    async def _prune(self) -> None:
+        if now() - self._pruned_at > 60:
+            self._pruned_at = now()
+            await self._db.write(
+                tables.prune_events, discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT)
+            )
 
 
-def _overdue(tx: Transaction, now: float) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    return tables.due(tx, now), tables.behind(tx, now - GRACE)
+def _overdue(tx: Transaction, now: float) -> tuple[list[tables.Owned], list[tables.Owned]]:
+    # Deadlines are fetched a tick early, which gives a quiet shard time to show that it is alive.
+    return tables.due(tx, now + 1), tables.neglected(tx, now)

@@ -8,9 +8,11 @@ from typing import Any, Concatenate, ParamSpec
 
 import discord
 
-from bot.chat.call import DISCORD_FAULTS, Call, describe
+from bot.chat import registration
+from bot.chat.boards.publisher import Publisher
+from bot.chat.call import Call, now
 from bot.chat.flood import Flood
-from bot.chat.publisher import Publisher
+from bot.chat.wire import Wire
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
 from bot.core.view import InPrivate
@@ -29,12 +31,12 @@ QUIET = 3  # Seconds between refusals of typed words in a channel, which share i
 
 
 class Desk:
-    def __init__(self, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, Any]], object]) -> None:
+    def __init__(self, wire: Wire, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, Any]], object]) -> None:
         self.flood = Flood()
         self.open = True
         self.serving = 0
         self.on_served: Callable[[Call], None] | None = None
-        self._boards, self._spawn = boards, spawn
+        self._wire, self._boards, self._spawn = wire, boards, spawn
         self._seen: OrderedDict[int, None] = OrderedDict()
 
     async def serve(
@@ -50,7 +52,7 @@ class Desk:
         self._seen[source.id] = None
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
-        call = Call(source)
+        call = Call(source, self._wire)
         timer = asyncio.get_running_loop().call_later(PATIENCE, lambda: self._spawn(call.acknowledge()))
         self.serving += 1
         try:
@@ -62,10 +64,8 @@ class Desk:
                 if call.is_command and not call.told:  # It was too late to answer with a board.
                     await call.tell(replies.BOARD_IS_BELOW)
         except StorageError as error:
-            log.error("%s", error, exc_info=True)
+            log.error("%s", error)
             await self._apologise(call, plain(call.say(replies.DATABASE_TROUBLE)))
-        except DISCORD_FAULTS as fault:
-            log.warning("An answer was not delivered (%s)", describe(fault))
         except Exception:
             log.exception("Event %d could not be handled", source.id)
             await self._apologise(call, plain(call.say(replies.BUG)))
@@ -90,20 +90,23 @@ class Desk:
 
     async def _apologise(self, call: Call, screen: Screen) -> None:
         """In a channel, only where there is a game, and only now and then."""
-        if call.interaction or call.in_dm or self._boards.channels.may_speak(call.request.channel_id, QUIET):
+        if call.interaction or call.in_dm or self._boards.channels.may_speak(call.request.channel_id, QUIET, now()):
             await call.answer(screen)
 
     async def _refuse(self, call: Call, refused: Refused) -> None:
         snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction
-        # The board comes first: by the time an answer has gone out, this snapshot may be stale.
-        if snapshot and not snapshot.view.private and snapshot.behind:
-            self._spawn(self._boards.show(snapshot))
-        elif snapshot and snapshot.view.venue == InPrivate(call.user.id):
-            if reason is Refusal.UNSEEN and snapshot.board.asked != snapshot.question:
-                await self._boards.show(snapshot, call, call.private_place)
+        if snapshot and (not snapshot.view.private or snapshot.view.venue == InPrivate(call.user.id)):
+            asked = snapshot.delivery.asked
+            if (
+                reason is Refusal.UNSEEN
+                and snapshot.view.private
+                and (not asked or asked.question != snapshot.question)
+            ):
+                await self._boards.show_anew(call, snapshot.view.table_id, call.dm_id)
             else:
-                await self._boards.mend(snapshot, call)
+                await self._boards.mend(call, snapshot)
         if typed and call.in_dm and reason is Refusal.NO_GAME:
             await call.tell(replies.NO_GAME_IN_DM)
         elif not typed or reason not in UNANSWERED:
-            await self._apologise(call, refusals.refusal(refused, call.say))
+            invite = registration.invite_link(self._wire.client.application_id or 0)
+            await self._apologise(call, refusals.refusal(refused, call.say, invite))

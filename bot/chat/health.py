@@ -48,9 +48,10 @@ class Health(Collector):
 
     async def _parts(self) -> dict[str, bool]:
         bot = self._bot
-        parts = {"gateway": bot.clock.connected >= set(bot.shard_ids or range(bot.shard_count or 1)), "database": True}
+        numbers = bot.shard_ids or range(bot.shard_count or 1)
+        parts = {"gateway": all(bot.clock.shards[number].connected for number in numbers), "database": True}
         try:
-            self._behind.set(await asyncio.wait_for(bot.db.write(tables.count, "behind"), 2))
+            self._behind.set(await asyncio.wait_for(bot.db.write(tables.count, "tend_at"), 2))
         except (StorageError, TimeoutError):
             parts["database"] = False
         return parts

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+import aiohttp
 import discord
 from discord.ext import commands
 
+DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -18,6 +20,13 @@ SWITCH_ON_WORDS = (
     "Developer Portal > Bot > Message Content Intent, then restart."
 )
 _COMPARED = ("name", "description", "type", "required", "min_value", "max_value", "value", "default_member_permissions")
+
+
+def describe(fault: Exception) -> str:
+    """For the log. A fault's own text can hold a URL with a token in it."""
+    return (
+        f"HTTP {fault.status}, code {fault.code}" if isinstance(fault, discord.HTTPException) else type(fault).__name__
+    )
 
 
 async def application(token: str) -> discord.AppInfo:
@@ -37,8 +46,8 @@ def allows_user_install(app: discord.AppInfo) -> bool:
     return app.user_integration_config is not None or app.guild_integration_config is None
 
 
-def invite_link(app: discord.AppInfo) -> str:
-    return discord.utils.oauth_url(app.id, permissions=PERMISSIONS)
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
 async def commands_are_current(bot: commands.AutoShardedBot, application_id: int) -> bool:

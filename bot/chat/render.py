@@ -1,13 +1,11 @@
-"""A screen as Discord's JSON, and that as discord.py's arguments."""
-
-import io
-from typing import Any
-
-import discord
+"""A screen as Discord's JSON."""
 
 from bot.core.game import Json
 from bot.core.language import ENGLISH, Translator
 from bot.core.screen import Button, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+
+EPHEMERAL, SILENT = 1 << 6, 1 << 12
+STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
 
 def payload(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> Json:
@@ -24,34 +22,22 @@ def payload(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -
         cards = [card]
     elif title:
         content = "\n".join(filter(None, [content, f"**{title}**", _joined(screen, Text, "\n\n"), footer]))
-        content = (
-            content if len(content) <= 2000 else content[:1950] + "…\n" + say("To show the rest I need Embed Links.")
-        )
+        if len(content) > 2000:
+            content = content[:1950] + "…\n" + say("To show the rest I need Embed Links.")
     rows = [block.buttons for block in screen.blocks if isinstance(block, Row) and block.buttons]
-    return {
+    body: Json = {
         "content": content or None,
         "embeds": cards,
         "components": [{"type": 1, "components": list(map(_button, row))} for row in rows],
-        "allowed_mentions": {"parse": []},
+        "allowed_mentions": {"parse": [], "users": [str(screen.ping)]} if screen.ping else {"parse": []},
     }
+    if attached := files(screen):
+        body["attachments"] = [_attachment(number, file) for number, file in enumerate(attached)]
+    return body
 
 
-def for_edit(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> dict[str, Any]:
-    body = payload(screen, embeds=embeds, say=say)
-    users = [discord.Object(screen.ping)] if screen.ping else False
-    return {
-        "content": body["content"],
-        "embed": discord.Embed.from_dict(body["embeds"][0]) if body["embeds"] else None,
-        "view": _Rows(body["components"]) if body["components"] else None,
-        "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users),
-    }
-
-
-def for_send(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> dict[str, Any]:
-    arguments = {name: value for name, value in for_edit(screen, embeds=embeds, say=say).items() if value is not None}
-    if files := [_file(block) for block in screen.blocks if isinstance(block, File | Picture)]:
-        arguments["files"] = files
-    return arguments
+def files(screen: Screen) -> list[File | Picture]:
+    return [block for block in screen.blocks if isinstance(block, File | Picture)]
 
 
 def description(screen: Screen) -> str:
@@ -63,25 +49,11 @@ def _joined(screen: Screen, kind: type[Note | Heading | Text | SmallPrint], betw
     return between.join(block.text for block in screen.blocks if isinstance(block, kind))
 
 
-def _file(block: File | Picture) -> discord.File:
-    return discord.File(
-        io.BytesIO(block.data), block.name, description=block.alt if isinstance(block, Picture) else None
-    )
+def _attachment(number: int, file: File | Picture) -> Json:
+    return {"id": str(number), "filename": file.name} | ({"description": file.alt} if isinstance(file, Picture) else {})
 
 
 def _button(button: Button) -> Json:
     label, target, emoji, style = button
-    body = {"type": 2, "style": discord.ButtonStyle[style].value, "label": label}
+    body = {"type": 2, "style": STYLES[style], "label": label}
     return body | {"url" if style == "link" else "custom_id": target} | ({"emoji": {"name": emoji}} if emoji else {})
-
-
-class _Rows(discord.ui.View):
-    """Buttons to send and forget: discord.py keeps no stopped view, and clicks go to cogs/buttons.py."""
-
-    def __init__(self, rows: list[Json]) -> None:
-        super().__init__(timeout=None)
-        self._json = rows
-        self.stop()
-
-    def to_components(self) -> list[Json]:
-        return self._json

@@ -1,25 +1,12 @@
-"""Reaches into discord.py's internals.
-
-The first two stop it parsing a board three times for every click. `interaction.response.edit_message` can stand in
-for the one, and nothing for the other.
-"""
+"""Reaches into discord.py's internals."""
 
 import time
 from contextlib import suppress
 
 import discord
 from discord.gateway import DiscordWebSocket
-from discord.webhook.async_ import async_context
 
 from bot.core.game import Json
-
-
-async def update_message(interaction: discord.Interaction, body: Json) -> None:
-    """Answer a click with an edit, without asking for the edited message back."""
-    path = "/interactions/{webhook_id}/{webhook_token}/callback"
-    route = discord.http.Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
-    kind = discord.InteractionResponseType.message_update.value
-    await async_context.get().request(route, interaction._session, payload={"type": kind, "data": body})
 
 
 def skip_own_boards(client: discord.Client) -> None:
@@ -36,10 +23,7 @@ def skip_own_boards(client: discord.Client) -> None:
 
 
 async def hears(client: discord.AutoShardedClient, shard: int) -> bool:
-    """Whether a shard has just heard from Discord. If not, it asks for a sign of life.
-
-    discord.py takes a minute to notice a dead connection, which is longer than a round.
-    """
+    """Whether a shard has just heard from Discord. If not, it asks for a sign of life."""
     socket = client._get_websocket(shard_id=shard)
     if not isinstance(socket, DiscordWebSocket):  # The demo has no connection to lose.
         return True

@@ -4,56 +4,24 @@ import asyncio
 import os
 import re
 import sys
-import tempfile
 import threading
 import webbrowser
 from argparse import Namespace
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from importlib.util import find_spec
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 
 from bot.chat.call import now
-from bot.chat.client import Dicejack
-from bot.config import Config
+from bot.cli.simulator import Server, simulated_server
 from bot.problem import Problem
-from bot.storage.database import Database
-from bot.storage.engine import make_engine, migrate
 
-PEOPLE = ("Ann", "Bob", "Cy")
 IN_THE_SERVER = """This is a server. Tap the buttons or type the words; to be someone else, change Viewing as.
 For a command, type / and pick it, fill in any options, and Send. Ann is the admin.
 DMs are closed here, so blackjack is played on the spot. If an answer seems missing, scroll down."""
 IN_A_DM = "This is Dee's DM with the bot. Type hit or stay."
-
-
-class Server(NamedTuple):
-    env: Any
-    room: Any
-    members: list[Any]  # The first is an admin.
-    users: list[Any]
-
-
-@asynccontextmanager
-async def simulated_server() -> AsyncIterator[Server]:
-    import simcord
-
-    with tempfile.TemporaryDirectory() as folder:
-        migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
-        db = Database(engine)
-        try:
-            async with simcord.run(Dicejack(Config(shard_count=1), db, words=True)) as env:
-                env.backend.bot_user.name = "Dicejack"
-                guild = env.create_guild("Dicejack demo")
-                rights = discord.Permissions(manage_guild=True, manage_messages=True)
-                admin, users = guild.create_role("Admin", permissions=rights), list(map(env.create_user, PEOPLE))
-                members = [guild.add_member(user, roles=[admin] * (user is users[0])) for user in users]
-                yield Server(env, guild.create_text_channel("games"), members, users)
-        finally:
-            await db.close()
 
 
 def demo(_: Namespace) -> None:

@@ -6,8 +6,8 @@ from argparse import Namespace
 import discord
 
 from bot.chat import registration
-from bot.chat.call import DISCORD_FAULTS, describe
 from bot.chat.client import Dicejack
+from bot.chat.registration import DISCORD_FAULTS, describe
 from bot.cli.serve import application, with_token
 from bot.config import Config
 from bot.problem import Problem
@@ -60,7 +60,7 @@ async def _ask_discord(settings: Config, report: Report) -> None:
         report.say("ok", "Commands", "registered and up to date")
     else:
         report.say("note", "Commands", "missing or out of date. `dicejack run` registers them as it starts.")
-    print(f"\nInvite the bot: {registration.invite_link(app)}")
+    print(f"\nInvite the bot: {registration.invite_link(app.id)}")
 
 
 async def _commands_are_current(settings: Config, app: discord.AppInfo) -> bool:

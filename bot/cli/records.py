@@ -1,7 +1,6 @@
 """The host's commands on the database. All are safe while the bot runs."""
 
 import asyncio
-import json
 import sys
 import time
 from argparse import Namespace
@@ -33,8 +32,7 @@ async def _database(args: Namespace) -> AsyncIterator[Database]:
 def export(args: Namespace) -> None:
     async def run() -> None:
         async with _database(args) as db:
-            json.dump(await db.read(exports.export, args.user_id), sys.stdout)
-        print()
+            await exports.write(db, args.user_id, sys.stdout)
 
     asyncio.run(run())
 
@@ -43,7 +41,8 @@ def forget(args: Namespace) -> None:
     async def run() -> None:
         async with _database(args) as db:
             known = await db.read(tables.of_person, args.user_id, 1)
-            await db.write(forgetting.forget, args.user_id, time.time())
+            await db.write(forgetting.begin, args.user_id, time.time())
+            await forgetting.finish(db, args.user_id, time.time())
         who = args.user_id
         print(f"Deleted everything stored about {who}." if known else f"No game of {who} was stored. Check the id.")
 

@@ -14,11 +14,10 @@ import discord
 
 from bot import config
 from bot.chat import registration
-from bot.chat.call import DISCORD_FAULTS, describe
 from bot.chat.client import Dicejack
+from bot.chat.registration import DISCORD_FAULTS, describe
 from bot.config import Config
-from bot.games.dice import odds as dice_odds
-from bot.games.dice.rules import DEFAULT_GOAL
+from bot.games import GAMES
 from bot.problem import Problem
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate, name_of, only_bot
@@ -91,7 +90,7 @@ async def _until_signal(settings: Config, db: Database) -> None:
 async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> None:
     app = await application(settings)
     words = registration.reads_words(app)
-    log.info("Invite the bot with %s", registration.invite_link(app))
+    log.info("Invite the bot with %s", registration.invite_link(app.id))
     if not words:
         log.warning(registration.SWITCH_ON_WORDS)
     bot = Dicejack(settings, db, words=words, user_install=registration.allows_user_install(app))
@@ -101,7 +100,10 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
         from bot.chat.health import serving
 
         await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
-    dice_odds.before_the_start(dice_odds.MOST_SOLVED, DEFAULT_GOAL)  # So that the first hint is as quick as the rest.
+    for game in GAMES.values():  # So that the first game with the usual rules is as quick as the rest.
+        if preparation := game.preparation(game.rules_in({}), game.seats[-1]):
+            preparation()
+    sys.setswitchinterval(0.001)  # A chart or an export on another thread must not keep a move waiting for the GIL.
     gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
     try:
         await bot.start(settings.token())

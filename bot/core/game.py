@@ -1,7 +1,7 @@
 """The one interface between a game and the rest of the bot. docs/architecture.md has the recipe for a new one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple
 
 import msgspec
@@ -111,6 +111,10 @@ class Game(ABC, Generic[State, Rules]):
     def par(self, rules: Rules, seats: int, /) -> Sequence[float]:
         """The share of the win that best play expects for each seat."""
         return [1 / seats] * seats
+
+    def preparation(self, rules: Rules, seats: int, /) -> Callable[[], object] | None:
+        """Slow work that is still to be done before such a game can be played, such as working out its odds."""
+        return None
 
     def result(self, state: State, outcome: Outcome) -> Json:
         """The `result` in a finished game's record. With winners, it must hold their `statuses`."""

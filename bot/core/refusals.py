@@ -33,6 +33,7 @@ class Refusal(Reason):
     NOTHING_TO_REVIEW = "nothing to review"
     NOT_YOUR_GAME = "not your game"
     NEEDS_SERVER = "needs server"
+    NOT_IN_THREAD = "not in thread"
     NO_LEADERBOARD = "no leaderboard"
     NEEDS_MANAGER = "needs manager"
     NOT_YOURS = "not yours"

@@ -105,5 +105,9 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     def private(self) -> bool:
         return isinstance(self.venue, InPrivate)
 
+    def seat_of(self, user_id: int) -> int:
+        """Of someone who is known to have one."""
+        return [player.user_id for player in self.players].index(user_id)
+
 
 AnyView = View[Any, Any]

@@ -1,6 +1,10 @@
 """All that is stored about a person, in one document. Its keys are a public format, so each is named here."""
 
+import json
+from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
+from functools import partial
+from typing import NamedTuple, TextIO
 
 from bot.core.game import AnyGame, Json
 from bot.core.tally import WIN, Tally
@@ -8,29 +12,80 @@ from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
 from bot.storage import results, standings, tables, tallies
+from bot.storage.database import Database
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
 
 FORMAT = 1
+AT_ONCE = 50
 
 
-def export(tx: Transaction, user_id: int) -> Json:
+class Piece(NamedTuple):
+    """A part of the document: some of its fields, or some of the items of one of its lists, each as JSON."""
+
+    fields: Json = {}
+    list_name: str | None = None
+    items: Sequence[str] = ()
+
+
+async def write(db: Database, user_id: int, out: TextIO) -> None:
+    """The whole document, on one line."""
+    open_list = None
+    async for fields, list_name, items in pieces(db, user_id):
+        if fields:
+            out.write(json.dumps(fields).removesuffix("}"))
+        elif list_name != open_list:
+            out.write(("]" if open_list else "") + f', "{list_name}": [' + ", ".join(items))
+            open_list = list_name
+        else:
+            out.writelines(f", {item}" for item in items)
+    out.write("]}\n")
+
+
+async def pieces(db: Database, user_id: int) -> AsyncIterator[Piece]:
+    """Read a little at a time, so that a long history takes little memory and holds nobody up."""
+    summary, last_game = await db.read(_summary, user_id)
+    for piece in summary:
+        yield piece
+    # Games that end meanwhile are left out, since the tallies above do not count them.
+    for read, position in ((_tables, tables.NEWEST), (partial(_games, last=last_game), 0)):
+        while True:
+            piece, position = await db.read(read, user_id, position)
+            yield piece
+            if not piece.items:
+                break
+            await db.breathe()
+
+
+def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
+    """Also returns the id of the last game that it counts."""
     theirs = tallies.of_person(tx, user_id)
-    seated = (store.by_id(tx, table_id) for table_id in tables.of_person(tx, user_id))
-    return {
-        "format": FORMAT,
-        "user_id": str(user_id),
-        "tallies": {kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally())) for kind, game in GAMES.items()},
-        "server_tallies": [
-            {"server": _id(scope), "game": kind} | _tally(GAMES[kind], tally)
-            for (scope, kind), tally in theirs.items()
-            if scope != tallies.OVERALL
-        ],
-        "standings": [_standing(ladder, standing) for ladder, standing in standings.of_person(tx, user_id)],
-        "tables": [_seat_at(tx, table, user_id) for table in seated if table],
-        "games": [_game(tx, result) for result in reversed(results.newest(tx, user_id))],
-    }
+    overall = {kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally())) for kind, game in GAMES.items()}
+    by_server = [
+        {"server": _id(scope), "game": kind} | _tally(GAMES[kind], tally)
+        for (scope, kind), tally in theirs.items()
+        if scope != tallies.OVERALL
+    ]
+    ranks = [_standing(ladder, standing) for ladder, standing in standings.of_person(tx, user_id)]
+    fields = Piece({"format": FORMAT, "user_id": str(user_id), "tallies": overall})
+    last_game = max((result.game_id for result in results.newest(tx, user_id, 1)), default=0)
+    return [fields, _listed("server_tallies", by_server), _listed("standings", ranks)], last_game
+
+
+def _tables(tx: Transaction, user_id: int, before: int) -> tuple[Piece, int]:
+    table_ids = tables.of_person(tx, user_id, AT_ONCE, before)
+    seated = (store.by_id(tx, table_id) for table_id in table_ids)
+    return _listed("tables", [_seat_at(tx, table, user_id) for table in seated if table]), min(table_ids, default=0)
+
+
+def _games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[Piece, int]:
+    theirs = [result for result in results.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
+    return _listed("games", [_game(tx, result) for result in theirs]), theirs[-1].game_id if theirs else last
+
+
+def _listed(name: str, items: list[Json]) -> Piece:
+    return Piece(list_name=name, items=[json.dumps(item) for item in items])
 
 
 def _id(number: int | None) -> str | None:
@@ -77,14 +132,14 @@ def _game(tx: Transaction, result: Result) -> Json:
 
 def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
     snapshot, seat = store.snapshot(tx, table), table.seat_of(user_id) or 0
-    view, board = snapshot.view, snapshot.board
+    view, live = snapshot.view, snapshot.delivery.live
     entry: Json = {
         "game": view.kind,
         "state": view.phase.value,
         "your_name": view.players[seat].name,
         "server": _id(table.guild_id),
-        "channel": _id(board.channel_id),
-        "message": _id(board.message_id),
+        "channel": _id(snapshot.delivery.channel_id),
+        "message": _id(live.message.message_id if live else None),
     }
     if view.open and view.state is not None:
         entry |= {"hash": view.seed_hash} | table.game.export_seat(view.state, seat)

@@ -1,4 +1,8 @@
-"""Removing a person from everything that is stored, and leaving everyone else's games whole."""
+"""Removing a person from everything that is stored, and leaving everyone else's games whole.
+
+A long history goes in small pieces, so that nobody's move waits for it. A row in `deletions` stands until the last
+piece has gone, so that the work survives a crash.
+"""
 
 from contextlib import suppress
 
@@ -6,29 +10,58 @@ from bot.core.refusals import IllegalMove
 from bot.core.view import Phase, Player
 from bot.games import GAMES
 from bot.play import lobby, store, turns
-from bot.play.board import Snapshot
-from bot.storage import results, tables
+from bot.storage import deletions, results, tables
+from bot.storage.database import Database
 from bot.storage.transaction import Transaction
 
+TABLES_AT_ONCE = 25
+RESULTS_AT_ONCE = 100
 
-def forget(tx: Transaction, user_id: int, now: float) -> list[Snapshot]:
-    """Returns the tables that carry on without the person, which need a redraw."""
-    changed = []
-    for table_id in tables.of_person(tx, user_id):
-        table = store.by_id(tx, table_id)
-        tables.unseat(tx, user_id, table_id)  # One by one, so that a seat taken meanwhile can still be found.
-        if not table or table.private:
-            tables.remove(tx, table_id)
-        elif (seat := table.seat_of(user_id)) is not None:
-            table.players[seat] = Player("", away=True)
-            if not table.open:
-                store.save_quietly(tx, table)
-                continue
-            with suppress(IllegalMove):  # They may be out already.
-                lobby.leave(tx, table, seat, now)
-            if table.phase is Phase.PLAYING:
-                turns.stop_waiting(tx, table, now)
-            changed.append(store.save(tx, table, now))
-    # A record names nobody. One that others played in stays, so that their results can still be proved.
-    results.erase(tx, user_id, records_of=[kind for kind, game in GAMES.items() if not game.multiplayer])
-    return changed
+
+def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
+    """Takes them out of open games and off every tally. Returns the tables that carry on, which need a redraw."""
+    open_tables = tables.open_to(tx, user_id)
+    for table_id in open_tables:
+        _leave(tx, user_id, table_id, now)
+    results.erase_sums(tx, user_id)
+    deletions.add(tx, user_id, before=store.new_id())  # Whatever they play from now on is a fresh start.
+    return open_tables
+
+
+async def finish(db: Database, user_id: int, now: float) -> None:
+    while await db.write(erase_a_piece, user_id, now):
+        await db.breathe()
+
+
+def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
+    """Returns whether more may be left."""
+    if (before := deletions.bound(tx, user_id)) is None:
+        return False
+    if table_ids := tables.of_person(tx, user_id, TABLES_AT_ONCE, before):
+        for table_id in table_ids:
+            _leave(tx, user_id, table_id, now)
+    elif theirs := results.newest(tx, user_id, RESULTS_AT_ONCE, before=before):
+        for result in theirs:
+            # A record names nobody. One that others played in stays, so that their results can still be proved.
+            results.erase(tx, user_id, result.game_id, with_record=not GAMES[result.kind].multiplayer)
+    else:
+        deletions.remove(tx, user_id)
+        return False
+    return True
+
+
+def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
+    table = store.by_id(tx, table_id)
+    tables.unseat(tx, user_id, table_id)
+    if not table or table.private:
+        tables.remove(tx, table_id)
+    elif (seat := table.seat_of(user_id)) is not None:
+        table.players[seat] = Player("", away=True)
+        if not table.open:
+            store.save_quietly(tx, table)
+            return
+        with suppress(IllegalMove):  # They may be out already.
+            lobby.leave(tx, table, seat, now)
+        if table.phase is Phase.PLAYING:
+            turns.stop_waiting(tx, table, now)
+        store.save(tx, table, now)

@@ -4,7 +4,7 @@ from bot.core.clicks import TableAction
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import InChannel, Phase, Player
 from bot.play import store, turns
-from bot.play.board import Snapshot
+from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request
 from bot.play.table import Table
 from bot.storage import tables

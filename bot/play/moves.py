@@ -2,25 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from bot.core.clicks import AutoClick
 from bot.core.refusals import IllegalMove, Reason, Refusal
 from bot.core.view import Deed, InChannel, InPrivate, Phase
 from bot.play import lobby, store, turns
-from bot.play.board import Snapshot
+from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
 from bot.storage import tables
 from bot.storage.transaction import Transaction
 
 
-class Moved(NamedTuple):
-    snapshot: Snapshot
-    deed: Deed
-
-
-def play(tx: Transaction, request: Request, word: str) -> Moved:
+def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     """`word` is what was typed, or the name of the button or the command. The table's game says what it means."""
     table = find(tx, request)
     if not table:
@@ -39,10 +33,10 @@ def play(tx: Transaction, request: Request, word: str) -> Moved:
         if not action:
             raise IllegalMove(Refusal.WRONG_GAME)
         turns.take(tx, table, seat, action, request.now)
-    return Moved(store.save(tx, table, request.now), Deed(seat, action))
+    return store.save(tx, table, request.now)._replace(deed=Deed(seat, action))
 
 
-def quit_game(tx: Transaction, request: Request) -> Moved:
+def quit_game(tx: Transaction, request: Request) -> Snapshot:
     table, seat = _table_and_seat(tx, request)
     store.claim(tx, request)
     with _refusing(tx, table, seat, request.now):
@@ -52,11 +46,10 @@ def quit_game(tx: Transaction, request: Request) -> Moved:
             table.series = table.series.quit()
         else:
             lobby.leave(tx, table, seat, request.now)
-    return Moved(store.save(tx, table, request.now), Deed(seat, table.game.on_quit))
+    return store.save(tx, table, request.now)._replace(deed=Deed(seat, table.game.on_quit))
 
 
-def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> tuple[Snapshot, bool]:
-    """Also returns whether Auto is now on."""
+def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot:
     table, seat = _table_and_seat(tx, request)
     store.claim(tx, request)
     with _refusing(tx, table, seat, request.now):
@@ -67,11 +60,11 @@ def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> tuple[Sn
     player.auto = seat not in click.seats_on_auto
     player.away = False
     turns.stop_waiting(tx, table, request.now)
-    return store.save(tx, table, request.now), player.auto
+    return store.save(tx, table, request.now)
 
 
-def hint(tx: Transaction, request: Request) -> tuple[Snapshot, int]:
-    """Marks the player's next move as hinted. Also returns their seat."""
+def hint(tx: Transaction, request: Request) -> Snapshot:
+    """Marks the player's next move as hinted."""
     table, seat = _table_and_seat(tx, request)
     with _refusing(tx, table, seat, request.now):
         _must_be_playing(table)
@@ -80,16 +73,14 @@ def hint(tx: Transaction, request: Request) -> tuple[Snapshot, int]:
         table.game.check_turn(table.state, seat)
     table.players[seat].hinted = True
     store.save_quietly(tx, table)
-    return _welcome_back(tx, table, seat, request.now), seat
+    return _welcome_back(tx, table, seat, request.now)
 
 
 def look(tx: Transaction, request: Request) -> Snapshot:
-    """Saved as a change, so that after a crash the new board and the old are sorted out."""
     if not (table := find(tx, request)):
         raise Refused(Refusal.NO_GAME)
-    if (seat := table.seat_of(request.user_id)) is not None:
-        table.players[seat].away = False
-    return store.save(tx, table, request.now)
+    seat = table.seat_of(request.user_id)
+    return store.snapshot(tx, table) if seat is None else _welcome_back(tx, table, seat, request.now)
 
 
 def find(tx: Transaction, request: Request) -> Table | None:
@@ -144,8 +135,10 @@ def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
     """Whether a word or a command was sent before its question was on the screen. A button was on it."""
     if request.click or table.phase is not Phase.PLAYING:
         return False
-    board = store.snapshot(tx, table).board
-    return board.asked != table.question or request.event_id <= board.asked_id or request.now < board.asked_time
+    asked = store.delivery_of(tx, table).asked
+    if not asked or asked.question != table.question:
+        return True
+    return request.event_id <= asked.discord_time or request.now < asked.our_time
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Opening a table. If one is open there already, these return that one, marked for a redraw."""
+"""Opening a table. If one is open there already, these return that one."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from bot.core.game import Settings, Setup
 from bot.core.refusals import Refusal
 from bot.core.view import House, InChannel, InPrivate, Player, Venue
 from bot.play import lobby, settings, store, turns
-from bot.play.board import Board, Snapshot
+from bot.play.delivery import Delivery, Due, Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
 from bot.storage import tables
@@ -20,15 +20,19 @@ from bot.storage.transaction import Transaction
 class Opened(NamedTuple):
     snapshot: Snapshot
     new: bool
+    joined: bool = False  # The lobby was open already, and the person has taken a seat in it.
 
 
-def open_table(tx: Transaction, request: Request, defaults: Settings, setup: Setup, venue: Venue) -> Opened:
+def open_table(
+    tx: Transaction, request: Request, defaults: Settings, setup: Setup, venue: Venue, channel_id: int | None
+) -> Opened:
+    """`channel_id` is where a new table's board is to go. With None, it will be ephemeral."""
     game = setup.game
     if setup.series and (reason := setup.series.objection()):
         raise Refused(reason, kind=game.kind)
     store.claim(tx, request)
     if table := store.open_at(tx, venue):
-        return Opened(store.save(tx, table, request.now), new=False)
+        return Opened(store.snapshot(tx, table), new=False)
     server = settings.of_server(tx, request.guild_id, defaults)
     table = Table(
         id=store.new_id(),
@@ -42,7 +46,7 @@ def open_table(tx: Transaction, request: Request, defaults: Settings, setup: Set
         series=setup.series,
         seed=chance.new_seed(),
     )
-    store.add(tx, table, Board(channel_id=venue.channel_id if isinstance(venue, InChannel) else None))
+    store.add(tx, table, Delivery(due=Due(channel_id, nonce=table.id) if channel_id else None))
     tables.seat(tx, request.user_id, table.id)
     for _ in range(min(setup.computers, game.seats[-1] - 1)):
         lobby.seat_computer(table)
@@ -53,13 +57,13 @@ def open_table(tx: Transaction, request: Request, defaults: Settings, setup: Set
     return Opened(store.save(tx, table, request.now), new=True)
 
 
-def again(tx: Transaction, request: Request, defaults: Settings, table_id: int) -> Opened:
+def again(tx: Transaction, request: Request, defaults: Settings, table_id: int, channel_id: int | None) -> Opened:
     """Another of what that table was. Whoever finds the new lobby already open joins it."""
     old = store.by_id(tx, table_id)
     if not old or (old.private and old.venue != InPrivate(request.user_id)):
         raise Refused(Refusal.GONE)
     venue = old.venue if old.private else InChannel(request.channel_id)
     if not old.private and (new := store.open_at(tx, venue)) and new.kind == old.kind:
-        return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False)
+        return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False, joined=True)
     setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers)
-    return open_table(tx, request, defaults, setup, venue)
+    return open_table(tx, request, defaults, setup, venue, channel_id)

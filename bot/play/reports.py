@@ -9,6 +9,7 @@ from bot.core.refusals import Refusal
 from bot.core.review import review
 from bot.core.tally import Review, Tally
 from bot.games import GAMES
+from bot.play import store
 from bot.play.request import Refused
 from bot.play.scoring import periods
 from bot.storage import results, standings, tallies
@@ -51,6 +52,7 @@ def last_game(tx: Transaction, user_id: int, table_id: int | None = None) -> lis
     reviewed = []
     for result in results.at_table(tx, user_id, wanted) if wanted else []:
         record = records.verify(results.record(tx, result.game_id), GAMES)
+        store.must_be_prepared(record.game, record.rules, record.seats)
         reviewed.append(Reviewed(record, review(record, [result.seat])[result.seat]))
     if not reviewed:
         raise Refused(Refusal.NOT_YOUR_GAME if table_id else Refusal.NOTHING_TO_REVIEW)

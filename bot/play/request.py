@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core.clicks import AutoClick, TableClick
 from bot.core.refusals import Reason
-from bot.play.board import Snapshot
+from bot.play.delivery import Snapshot
 from bot.storage.database import Declined
 
 

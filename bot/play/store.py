@@ -1,4 +1,4 @@
-"""Loading and saving tables, as JSON with the field names of `Table`."""
+"""Loading and saving tables, as JSON with the field names of `Table` and `Delivery`."""
 
 import secrets
 import time
@@ -9,14 +9,18 @@ import msgspec
 
 from bot.core.game import AnyGame
 from bot.core.refusals import Refusal
-from bot.core.view import Finished, InChannel, InPrivate, Venue
+from bot.core.view import Finished, InChannel, InPrivate, Phase, Venue
 from bot.games import GAMES
-from bot.play.board import Board, Snapshot
+from bot.play.delivery import Delivery, Snapshot
 from bot.play.request import Refused, Request
 from bot.play.table import Table
 from bot.storage import tables
+from bot.storage.database import NotReady
 from bot.storage.transaction import Transaction
 
+GRACE = 3  # Seconds for which a board is left to the process that changed its table, before the clock sees to it.
+
+read_delivery = msgspec.json.Decoder(Delivery).decode
 _last_id = 0
 
 
@@ -43,57 +47,67 @@ def open_at(tx: Transaction, venue: Venue) -> Table | None:
     return _decode(tables.of_user(tx, venue.user_id))
 
 
-def add(tx: Transaction, table: Table, board: Board) -> None:
+def must_be_prepared(game: AnyGame, rules: object, seats: int) -> None:
+    """Slow work is never done in a transaction, where every other move would wait for it."""
+    if preparation := game.preparation(rules, seats):
+        raise NotReady(preparation)
+
+
+def add(tx: Transaction, table: Table, delivery: Delivery) -> None:
     """Makes the row for a new table, which `save` then fills."""
-    tables.add(tx, table.id, table.kind, None if table.private else table.guild_id, _encode(board))
+    tables.add(tx, table.id, table.kind, None if table.private else table.guild_id, _encode(delivery))
 
 
 def save(tx: Transaction, table: Table, now: float) -> Snapshot:
-    """Saves a change that the board must show."""
-    missed = snapshot(tx, table).behind is not None
+    """Saves a change that the board must show. Until it does, the table cannot time out."""
     table.version += 1
-    tables.fall_behind(tx, table.id, now)
-    return save_quietly(tx, table)._replace(missed=missed)
-
-
-def save_quietly(tx: Transaction, table: Table) -> Snapshot:
-    """Saves a change that leaves the board as good as it was."""
     if not table.open:
-        table.deadline, table.moves = None, []
+        table.deadline, table.clock, table.moves = None, None, []
     holds = table.venue if table.open else None
-    tables.save(
+    delivery = tables.save(
         tx,
         table.id,
         open_channel=holds.channel_id if isinstance(holds, InChannel) else None,
         open_user=holds.user_id if isinstance(holds, InPrivate) else None,
         version=table.version,
-        deadline=table.deadline,
         state=_encode(table),
+        tend_at=now + GRACE,
     )
-    return snapshot(tx, table)
+    return snapshot_with(table, read_delivery(delivery))
+
+
+def save_quietly(tx: Transaction, table: Table) -> None:
+    """Saves a change that leaves the board as good as it was."""
+    tables.save_state(tx, table.id, _encode(table))
+
+
+def save_delivery(tx: Transaction, snapshot: Snapshot, tend_at: float | None) -> None:
+    tables.save_delivery(tx, snapshot.view.table_id, _encode(snapshot.delivery), snapshot.runs_out, tend_at)
 
 
 def snapshot(tx: Transaction, table: Table) -> Snapshot:
-    stored, behind = tables.board(tx, table.id)
-    board = msgspec.json.decode(stored, type=Board)
-    return Snapshot(table.view(), table.version, table.question, table.resumed, board, behind, behind is not None)
+    return snapshot_with(table, delivery_of(tx, table))
 
 
-def remember_board(tx: Transaction, table_id: int, board: Board, now: float) -> None:
-    """Notes where the board is. It still counts as behind."""
-    tables.set_board(tx, table_id, _encode(board), None, now)
+def snapshot_with(table: Table, delivery: Delivery) -> Snapshot:
+    return Snapshot(table.view(), table.version, table.question, table.clock, table.resumed, delivery)
 
 
-def mark_drawn(tx: Transaction, table_id: int, board: Board, version: int, now: float) -> None:
-    tables.set_board(tx, table_id, _encode(board), version, now)
+def delivery_of(tx: Transaction, table: Table) -> Delivery:
+    return read_delivery(tables.delivery(tx, table.id))
 
 
-def _encode(value: Table | Board) -> str:
+def _encode(value: Table | Delivery) -> str:
     return msgspec.json.encode(value).decode()
 
 
 def _decode(row: tables.Row | None) -> Table | None:
-    return _decoder(GAMES[row.kind]).decode(row.state) if row else None
+    if not row:
+        return None
+    table = _decoder(GAMES[row.kind]).decode(row.state)
+    if table.phase is Phase.PLAYING:
+        must_be_prepared(table.game, table.rules, len(table.players))
+    return table
 
 
 @cache

@@ -11,8 +11,6 @@ from bot.core.series import Series
 from bot.core.view import AnyView, Deed, Finished, House, InPrivate, Phase, Player, Venue, View
 from bot.games import GAMES
 
-FORMAT = 2  # Of the JSON that a table is stored as. A change that old rows do not fit needs a migration.
-
 
 class Question(NamedTuple):
     """What the players are being asked about."""
@@ -21,8 +19,12 @@ class Question(NamedTuple):
     round: int
 
 
-class Table(Struct, kw_only=True):
-    format: int = FORMAT
+class Clock(Struct, frozen=True):
+    set_at: int  # The first version of the table to have it.
+    seconds: int
+
+
+class Table(Struct, kw_only=True, tag_field="format", tag=2):
     id: int
     kind: str
     venue: Venue
@@ -39,7 +41,8 @@ class Table(Struct, kw_only=True):
     moves: list[Move] = []
     just_finished: list[Finished[object]] = []
     version: int = 0  # Goes up with every change that a board must show.
-    deadline: float | None = None
+    clock: Clock | None = None
+    deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
     resumed: int = 0  # The version at which the bot last came back.
 
     @property

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
 from bot.core.view import Finished, Phase
-from bot.play import scoring
-from bot.play.table import Question, Table
+from bot.play import scoring, store
+from bot.play.table import Clock, Question, Table
 from bot.storage.transaction import Transaction
 
 LONG_WAIT = 600  # Seconds for an idle lobby, and for one person among computers.
@@ -14,6 +14,7 @@ MOST_UNASKED = 20_000  # Moves in a row that nobody chose. A game that needs mor
 
 
 def begin(tx: Transaction, table: Table, now: float) -> None:
+    store.must_be_prepared(table.game, table.rules, len(table.players))
     table.phase, table.state = Phase.PLAYING, table.game.start(table.rules, len(table.players))
     _play_on(tx, table, now)
     start_clock(table, now)
@@ -38,7 +39,8 @@ def stop_waiting(tx: Transaction, table: Table, now: float) -> None:
 def start_clock(table: Table, now: float) -> None:
     if not table.private:
         unhurried = table.phase is Phase.LOBBY or len(table.people) == 1
-        table.deadline = now + (LONG_WAIT if unhurried else table.house.round_seconds)
+        table.clock = Clock(table.version + 1, LONG_WAIT if unhurried else table.house.round_seconds)
+        table.deadline = now + table.clock.seconds
 
 
 def _restart_clock_if_new(table: Table, question: Question | None, to_move: Sequence[int], now: float) -> None:

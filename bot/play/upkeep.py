@@ -1,55 +1,51 @@
-"""What happens to tables without a player: time-outs, catching up after a fault, and release."""
+"""What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
+
+from collections.abc import Iterable
 
 from bot.core.view import InChannel, Phase
 from bot.play import store, turns
-from bot.play.board import Snapshot
+from bot.play.delivery import Delivery
+from bot.play.table import Table
 from bot.storage import servers, tables
 from bot.storage.transaction import Transaction
 
 
-def time_out(tx: Transaction, table_id: int, now: float) -> Snapshot | None:
+def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     """Does nothing unless the deadline still stands, so it may race a move or run twice."""
     table = store.by_id(tx, table_id)
-    if not table or table.deadline is None or table.deadline > now:
-        return None
+    if not table or (runs_out := store.snapshot(tx, table).runs_out) is None or runs_out > now:
+        return False
     if table.phase is Phase.LOBBY:
         table.phase = Phase.IDLE
     else:
         for seat in table.awaited:
             table.players[seat].away = True
         turns.stop_waiting(tx, table, now)
-    return store.save(tx, table, now)
+    store.save(tx, table, now)
+    return True
 
 
-def catch_up(tx: Transaction, table_id: int, now: float, *, deaf: bool = False) -> Snapshot | None:
-    """The table, for a redraw after a fault. Its clock starts afresh; if the bot was `deaf`, it is to say so."""
-    table = store.by_id(tx, table_id)
-    if not table or not table.open or table.private:
-        return store.snapshot(tx, table) if table else None
-    turns.start_clock(table, now)
-    if deaf:
-        table.resumed = table.version
-    return store.save(tx, table, now)
+def restart_clocks(tx: Transaction, table_ids: Iterable[int], now: float, *, announce: bool) -> None:
+    """After a time in which players could not be heard. If their words were lost, that is to be announced."""
+    for table_id in table_ids:
+        if (table := store.by_id(tx, table_id)) and table.open:
+            turns.start_clock(table, now)
+            if announce:
+                table.resumed = table.version
+            store.save_delivery(tx, store.save(tx, table, now), tend_at=now)
 
 
-def redraw(tx: Transaction, table_id: int, now: float) -> Snapshot | None:
-    """The table, for a redraw though nothing has changed."""
-    table = store.by_id(tx, table_id)
-    return store.save(tx, table, now) if table else None
-
-
-def release(tx: Transaction, table_id: int, now: float) -> None:
-    """End a channel's game that can no longer be shown. It counts for no one."""
-    if table := store.by_id(tx, table_id):
-        if table.open and not table.private:
-            table.phase = Phase.RELEASED
-            store.save(tx, table, now)
-        store.mark_drawn(tx, table.id, store.snapshot(tx, table).board, table.version, now)
+def release(tx: Transaction, table: Table, now: float) -> None:
+    """Ends a channel's game that can no longer be shown. It counts for no one."""
+    if table.open and not table.private:
+        table.phase = Phase.RELEASED
+        store.save(tx, table, now)
 
 
 def lose_channel(tx: Transaction, channel_id: int, now: float) -> None:
     if table := store.open_at(tx, InChannel(channel_id)):
-        release(tx, table.id, now)
+        release(tx, table, now)
+        store.save_delivery(tx, store.snapshot_with(table, Delivery()), tend_at=None)
 
 
 def lose_server(tx: Transaction, guild_id: int, now: float) -> list[int]:

@@ -1,7 +1,7 @@
 """Any table's board, and the notices beside it. Lobbies and closed tables look alike in every game."""
 
 from bot.core import buttons, text
-from bot.core.language import Translator, later
+from bot.core.language import ENGLISH, Translator, later
 from bot.core.screen import GREY, Block, Heading, Row, Screen, SmallPrint, Text, lines, plain
 from bot.core.view import AnyView, Phase
 from bot.games import GAMES
@@ -62,11 +62,16 @@ def _closed(view: AnyView, say: Translator) -> Screen:
     return Screen([*blocks, Row(buttons.on(view, say, buttons.AGAIN))], GREY)
 
 
-def turn_notice(view: AnyView, say: Translator) -> Screen | None:
-    people = [player for player in view.players if not player.computer]
-    if len(people) < 2 or not view.awaited or not (notice := GAMES[view.kind].presenter.turn_notice(view, say)):
+def turn_to_ping(view: AnyView) -> int | None:
+    """A number that tells this turn from others, if someone is to be pinged for it."""
+    if not view.awaited or sum(not player.computer for player in view.players) < 2:
         return None
-    return plain(notice)._replace(ping=view.players[view.awaited[0]].user_id)
+    return view.step * 100 + view.awaited[0] if GAMES[view.kind].presenter.turn_notice(view, ENGLISH) else None
+
+
+def turn_notice(view: AnyView, say: Translator) -> Screen:
+    notice = GAMES[view.kind].presenter.turn_notice(view, say)
+    return plain(notice or "")._replace(ping=view.players[view.awaited[0]].user_id)
 
 
 def resumed_notice(view: AnyView, say: Translator) -> Screen:

@@ -36,7 +36,10 @@ SENTENCES = {
     Refusal.NO_HINTS: later("Hints are off in this competition. `/review` will show the best moves afterwards."),
     Refusal.NOTHING_TO_REVIEW: later("You have no finished game to review. Start one with {commands}."),
     Refusal.NOT_YOUR_GAME: later("You have no result in that game. `/review` shows your own last one."),
-    Refusal.NEEDS_SERVER: later("A competition needs me in the server. Ask an admin to add me, or play `/dice solo`."),
+    Refusal.NEEDS_SERVER: later(
+        "A competition needs me in the server. Ask an admin to [add me](<{invite}>), or play `/dice solo`."
+    ),
+    Refusal.NOT_IN_THREAD: later("I'm not in this private thread yet. Mention me here first, then try again."),
     Refusal.NO_LEADERBOARD: later("Leaderboards belong to servers that have added me. `/stats` works anywhere."),
     Refusal.NEEDS_MANAGER: later("Settings need Manage Server, in a server that has added me. Ask an admin."),
     Refusal.NOT_YOURS: later("That button is someone else's. Use `/mydata delete` for your own data."),
@@ -44,7 +47,8 @@ SENTENCES = {
 }
 
 
-def refusal(refused: Refused, say: Translator) -> Screen:
+def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
+    """`invite` is the link that adds the bot to a server."""
     reason, game = refused.reason, GAMES[refused.kind] if refused.kind else None
     if not isinstance(reason, Refusal):
         assert game
@@ -53,4 +57,4 @@ def refusal(refused: Refused, say: Translator) -> Screen:
         another = say("Open another with `{command}`.", command=game.presenter.command)
         return plain(f"{say(CLOSED[refused.snapshot.view.phase])} {another}")
     commands = say.any_of([f"`{each.presenter.command}`" for each in GAMES.values()])
-    return plain(say(SENTENCES[reason], commands=commands, seats=game and game.seats[-1]))
+    return plain(say(SENTENCES[reason], commands=commands, invite=invite, seats=game and game.seats[-1]))

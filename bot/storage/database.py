@@ -1,9 +1,9 @@
 """The event loop's door to the database: one thread writes, another reads, and waiting writes share a commit."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -11,98 +11,152 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
 from bot.storage.engine import name_of
-from bot.storage.errors import explain
+from bot.storage.errors import StorageError, explain
 from bot.storage.transaction import Transaction
 
 P = ParamSpec("P")
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 MOST_PER_COMMIT = 200
 LOCK_TIMEOUT = "55P03"
-LINGER = 0.05  # Seconds for which a write that nobody awaits looks for a commit to share.
+LINGER = 0.05  # Seconds for which a write that is in no hurry looks for a commit to share.
+PATIENCE = 7  # Seconds after which a transaction is taken to have hung.
 
 
 class Declined(Exception):
-    """A use case's answer is no. It has written nothing that needs undoing, so the shared commit goes on."""
+    """A use case's answer is no. Whatever it wrote before that is kept, and the shared commit goes on."""
+
+
+class NotReady(Exception):
+    """A use case needs something slow done first. It is undone, and run again once that has been done elsewhere."""
+
+    def __init__(self, preparation: Callable[[], object]) -> None:
+        self.preparation = preparation
 
 
 @dataclass(slots=True)
 class _Job:
     work: Callable[[Transaction], Any]
-    future: asyncio.Future[Any] | None
-    result: Any = None
+    future: asyncio.Future[Any]
+    result: object = None
     error: Exception | None = None
 
 
 class Database:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self._faults: tuple[type[Exception], ...] = (DBAPIError, engine.dialect.loaded_dbapi.Error)
-        self._writing, self._reading = Transaction(engine), Transaction(engine)
-        self._writer, self._reader = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(1, "reader")
-        self._waiting: list[_Job] = []
-        self._busy = False
-        self._linger: asyncio.TimerHandle | None = None
+    def __init__(self, engine: Engine, linger: float = LINGER) -> None:
+        self.engine, self._linger = engine, linger
+        self._writer, self._reader = _Worker(engine, writing=True), _Worker(engine, writing=False)
 
     async def write(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Returns once the work is on disk. Writes run, and return, in the order they were asked for."""
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(lambda tx: work(tx, *args, **kwargs), future))
-        self._flush()
-        return await future
+        return await self._run(self._writer, lambda tx: work(tx, *args, **kwargs))
 
-    def write_soon(self, work: Callable[Concatenate[Transaction, P], object], *args: P.args, **kw: P.kwargs) -> None:
-        """For what is harmless to lose in a crash. It still runs before any later write."""
-        self._waiting.append(_Job(lambda tx: work(tx, *args, **kw), None))
-        self._linger = self._linger or asyncio.get_running_loop().call_later(LINGER, self._flush)
+    def write_soon(
+        self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Future[T]:
+        """For what no player waits for. It is queued at once, so it still runs before any later write."""
+        return self._writer.submit(lambda tx: work(tx, *args, **kwargs), linger=self._linger)
 
     async def read(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Reads one consistent state, and never holds up a move."""
-        job = _Job(lambda tx: work(tx, *args, **kwargs), None)
-        await asyncio.get_running_loop().run_in_executor(self._reader, self._run, self._reading, [job])
-        if job.error:
-            raise job.error
-        result: T = job.result
-        return result
+        return await self._run(self._reader, lambda tx: work(tx, *args, **kwargs))
+
+    async def breathe(self) -> None:
+        """For between the pieces of a long job. It lets other threads, and other processes, have the database."""
+        await asyncio.sleep(self._linger / 25)
 
     async def close(self) -> None:
-        if self._busy or self._waiting:
-            await asyncio.gather(self.write(lambda tx: None), return_exceptions=True)
-        for thread, tx in ((self._reader, self._reading), (self._writer, self._writing)):
-            await asyncio.get_running_loop().run_in_executor(thread, tx.close)
-            thread.shutdown()
+        await asyncio.gather(self._reader.close(), self._writer.close())
 
-    def _flush(self) -> None:
+    async def _run(self, worker: "_Worker", work: Callable[[Transaction], T]) -> T:
+        while True:
+            try:
+                return await worker.submit(work)
+            except NotReady as wanted:
+                await asyncio.to_thread(wanted.preparation)
+
+
+class _Worker:
+    """One thread and its connection."""
+
+    def __init__(self, engine: Engine, *, writing: bool) -> None:
+        self._name, self._writing = name_of(engine), writing
+        self._tx = Transaction(engine)
+        self._thread = ThreadPoolExecutor(1, "writer" if writing else "reader")
+        self._faults: tuple[type[Exception], ...] = (DBAPIError, engine.dialect.loaded_dbapi.Error)
+        # PostgreSQL's dropped connections, deadlocks and lost races pass. SQLite has already waited out its locks.
+        self._tries = 1 if engine.name == "sqlite" else 4
+        self._waiting: list[_Job] = []
+        self._running: list[_Job] = []
+        self._urgent = self._hung = False
+        self._linger: asyncio.TimerHandle | None = None
+
+    def submit(self, work: Callable[[Transaction], T], linger: float = 0) -> asyncio.Future[T]:
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[T] = loop.create_future()
+        self._waiting.append(_Job(work, future))
+        if self._hung:
+            self._give_up()
+        elif not linger:
+            self._hurry()
+        elif not self._linger:
+            self._linger = loop.call_later(linger, self._hurry)
+        return future
+
+    async def close(self) -> None:
+        if self._running or self._waiting:
+            with suppress(StorageError, TimeoutError):
+                await asyncio.wait_for(self.submit(lambda tx: None), 2)
+        if self._running:
+            self._give_up()
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._tx.close)
+        self._thread.shutdown()
+
+    def _hurry(self) -> None:
+        self._urgent = bool(self._waiting)
         if self._linger:
             self._linger.cancel()
             self._linger = None
-        if self._waiting and not self._busy:
-            self._busy = True
-            jobs, self._waiting = self._waiting[:MOST_PER_COMMIT], self._waiting[MOST_PER_COMMIT:]
-            done = asyncio.get_running_loop().run_in_executor(self._writer, self._run, self._writing, jobs)
-            done.add_done_callback(lambda _: self._hand_back(jobs))
+        if self._running or not self._waiting:
+            return
+        most = MOST_PER_COMMIT if self._writing else 1
+        self._running, self._waiting = self._waiting[:most], self._waiting[most:]
+        self._urgent = bool(self._waiting)
+        loop = asyncio.get_running_loop()
+        watchdog = loop.call_later(PATIENCE, self._give_up)
+        done = loop.run_in_executor(self._thread, self._transact, self._running)
+        done.add_done_callback(lambda _: self._hand_back(watchdog))
 
-    def _hand_back(self, jobs: list[_Job]) -> None:
-        for job in jobs:
-            if job.future is None or job.future.cancelled():
-                if job.error:
-                    log.warning("%s", job.error)
-            elif job.error:
+    def _hand_back(self, watchdog: asyncio.TimerHandle) -> None:
+        watchdog.cancel()
+        for job in self._running:
+            if job.future.done():  # Its caller has gone, or been told that it hung.
+                continue
+            if job.error:
                 job.future.set_exception(job.error)
             else:
                 job.future.set_result(job.result)
-        self._busy = False
-        if not self._linger or any(job.future for job in self._waiting):
-            self._flush()
+        self._running, self._hung = [], False
+        if self._urgent:
+            self._hurry()
 
-    def _run(self, tx: Transaction, jobs: list[_Job]) -> None:
-        # PostgreSQL's dropped connections, deadlocks and lost races pass. SQLite has already waited out its locks.
-        tries = 1 if self.engine.name == "sqlite" else 4
-        while jobs:
+    def _give_up(self) -> None:
+        """Tells everyone at once, and goes on doing so until the thread comes back."""
+        if not self._hung:
+            self._hung = True
+            self._tx.interrupt()
+        for job in self._running + self._waiting:
+            if not job.future.done():
+                job.future.set_exception(explain(self._name, TimeoutError(f"no answer in {PATIENCE} seconds")))
+        self._waiting = []
+
+    def _transact(self, jobs: list[_Job]) -> None:
+        """Runs on the thread."""
+        tx, tries = self._tx, self._tries
+        while jobs and not self._hung:
             job = None
             try:
-                tx.begin(writing=tx is self._writing)
+                tx.begin(writing=self._writing)
                 for job in jobs:
                     try:
                         job.result, job.error = job.work(tx), None
@@ -115,9 +169,9 @@ class Database:
                 tx.close()
                 row_is_held = getattr(error, "sqlstate", "") == LOCK_TIMEOUT
                 if job and (row_is_held or not isinstance(error, self._faults)):  # That must not fail the others.
-                    job.error = explain(name_of(self.engine), error) if row_is_held else error
+                    job.error = explain(self._name, error) if row_is_held else error
                     jobs = [other for other in jobs if other is not job]
                 elif not (tries := tries - 1):
                     for job in jobs:
-                        job.error = explain(name_of(self.engine), error)
+                        job.error = explain(self._name, error)
                     return

@@ -28,8 +28,10 @@ def make_engine(address: str) -> Engine:
     if url and url.drivername in ("postgres", "postgresql", "postgresql+psycopg") and "@" not in (url.host or ""):
         # A server that vanishes without closing its sockets must not hang the bot.
         patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "client_encoding": "utf8"}
+        # Behind a transaction pooler, the next transaction may not find what this one prepared.
+        arguments = patience | {"prepare_threshold": None}
         try:
-            return create_engine(url.set(drivername="postgresql+psycopg"), poolclass=NullPool, connect_args=patience)
+            return create_engine(url.set(drivername="postgresql+psycopg"), poolclass=NullPool, connect_args=arguments)
         except ImportError:
             raise StorageError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"') from None
     raise StorageError(

@@ -1,6 +1,5 @@
 """Queries for finished games, and each person's results in them."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -8,6 +7,7 @@ from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.core.game import Json
 from bot.storage.schema import events, games, results, standings, tallies
+from bot.storage.tables import NEWEST
 from bot.storage.transaction import Transaction, parameters
 
 
@@ -30,12 +30,15 @@ _of_kind = results.c.kind == bindparam("kind")
 _columns: dict[str, Any] = {name: results.c[name] for name in Result._fields}
 _columns["guild_id"] = func.nullif(results.c.guild_id, 0)  # The column holds 0 for a game outside any server.
 _newest = select(*_columns.values()).where(_mine).order_by(results.c.game_id.desc())
-_NEWEST = _newest.limit(bindparam("most"))
+_NEWEST = _newest.where(results.c.game_id < bindparam("before")).limit(bindparam("most"))
+_after = select(*_columns.values()).where(_mine, results.c.game_id > bindparam("after"))
+_OLDEST = _after.order_by(results.c.game_id).limit(bindparam("most"))
 _OF_KIND = _NEWEST.where(_of_kind)
 # A game is never older than its table, which bounds the search.
 _AT_TABLE = _newest.where(results.c.game_id >= bindparam("table_id"), results.c.table_id == bindparam("table_id"))
-_ERASE_RECORDS = delete(games).where(games.c.id.in_(select(results.c.game_id).where(_mine, _of_kind)))
-_ERASE = [delete(each).where(each.c.user_id == bindparam("user_id")) for each in (results, tallies, standings, events)]
+_ERASE = delete(results).where(_mine, results.c.game_id == bindparam("game_id"))
+_ERASE_RECORD = delete(games).where(games.c.id == bindparam("game_id"))
+_ERASE_SUMS = [delete(each).where(each.c.user_id == bindparam("user_id")) for each in (tallies, standings, events)]
 
 
 def add_game(tx: Transaction, game_id: int, record: Json) -> None:
@@ -50,19 +53,26 @@ def record(tx: Transaction, game_id: int) -> Json:
     return msgspec.json.decode(tx.row(_RECORD, id=game_id)[0], type=Json)
 
 
-def newest(tx: Transaction, user_id: int, most: int = 2**31 - 1, kind: str | None = None) -> list[Result]:
-    rows = tx.rows(_OF_KIND if kind else _NEWEST, user_id=user_id, most=most, kind=kind)
+def newest(tx: Transaction, user_id: int, most: int, kind: str | None = None, before: int = NEWEST) -> list[Result]:
+    rows = tx.rows(_OF_KIND if kind else _NEWEST, user_id=user_id, most=most, kind=kind, before=before)
     return [Result(*row) for row in rows]
+
+
+def oldest(tx: Transaction, user_id: int, most: int, after: int) -> list[Result]:
+    return [Result(*row) for row in tx.rows(_OLDEST, user_id=user_id, most=most, after=after)]
 
 
 def at_table(tx: Transaction, user_id: int, table_id: int) -> list[Result]:
     return [Result(*row) for row in reversed(tx.rows(_AT_TABLE, user_id=user_id, table_id=table_id))]
 
 
-def erase(tx: Transaction, user_id: int, records_of: Iterable[str]) -> None:
-    """The person's results, sums and events, and the records of their games of these kinds."""
-    tx.shred = True
-    for kind in records_of:
-        tx.run(_ERASE_RECORDS, user_id=user_id, kind=kind)
-    for statement in _ERASE:
+def erase(tx: Transaction, user_id: int, game_id: int, *, with_record: bool) -> None:
+    tx.run(_ERASE, user_id=user_id, game_id=game_id)
+    if with_record:
+        tx.run(_ERASE_RECORD, game_id=game_id)
+
+
+def erase_sums(tx: Transaction, user_id: int) -> None:
+    """The person's tallies, standings and events."""
+    for statement in _ERASE_SUMS:
         tx.run(statement, user_id=user_id)

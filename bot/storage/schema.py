@@ -20,7 +20,7 @@ def _sparse(table: str, column: str, *, unique: bool = False) -> Index:
     return Index(f"{table}_{column}", column, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-# Where play happens. `state` and `board` are JSON, and the other columns repeat what is searched for.
+# Where play happens. `state` and `delivery` are JSON, and the other columns repeat what is searched for.
 tables = Table(
     "tables",
     metadata,
@@ -30,14 +30,14 @@ tables = Table(
     Column("open_user", BigInteger),  # Set while a private game is open: one per person.
     Column("guild_id", BigInteger, nullable=False),  # The server whose shard tends it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
-    Column("deadline", Double),
-    Column("behind", Double),  # Since when the board has been older than the game.
+    Column("deadline", Double),  # When it times out. Not set while its board is behind.
+    Column("tend_at", Double),  # When the clock is to see to its board, if there is anything to do.
     Column("state", Text, nullable=False),
-    Column("board", Text, nullable=False),
+    Column("delivery", Text, nullable=False),
     _sparse("tables", "open_channel", unique=True),
     _sparse("tables", "open_user", unique=True),
     _sparse("tables", "deadline"),
-    _sparse("tables", "behind"),
+    _sparse("tables", "tend_at"),
 )
 
 seats = Table("seats", metadata, _key("user_id"), _key("table_id"), sqlite_with_rowid=False)
@@ -80,5 +80,8 @@ standings = Table(
     Index("standings_rating", "guild_id", "kind", "period", "rating", "user_id"),
     sqlite_with_rowid=False,
 )
+
+# The people whose data is being deleted, and the id below which their tables and games are to go.
+deletions = Table("deletions", metadata, _key("user_id"), *_numbers("before_id"))
 
 servers = Table("servers", metadata, _key("id"), Column("settings", Text, nullable=False))

@@ -2,10 +2,22 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Double, Executable, bindparam, case, delete, func, insert, null, select, update
+from sqlalchemy import (
+    Executable,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    null,
+    select,
+    update,
+)
 
 from bot.storage.schema import events, seats, tables
 from bot.storage.transaction import Insert, Transaction, parameters
+
+NEWEST = 2**63 - 1  # An id above all others.
 
 
 class Row(NamedTuple):
@@ -13,41 +25,53 @@ class Row(NamedTuple):
     state: str
 
 
-_CHANGING = ("open_channel", "open_user", "version", "deadline", "state")
+class Owned(NamedTuple):
+    """A table, the server whose shard tends it, and when it needs that."""
+
+    id: int
+    guild_id: int
+    at: float
+
+
+class StoredDelivery(NamedTuple):
+    version: int
+    delivery: str
+
+
+_CHANGING = ("open_channel", "open_user", "version", "state", "tend_at")
 _this = tables.c.id == bindparam("table_id")
 _rows = select(tables.c.kind, tables.c.state)
 _PEEK = {key: _rows.where(tables.c[key] == bindparam("value")) for key in ("id", "open_channel", "open_user")}
 _LOCK = {key: query.with_for_update() for key, query in _PEEK.items()}
-_ADD = insert(tables).values(**parameters("id", "kind", "guild_id", "board"), version=0, state="")
-_SAVE = update(tables).where(_this).values(parameters(*_CHANGING))
-_BOARD = select(tables.c.board, tables.c.behind).where(_this)
-_FALL_BEHIND = update(tables).where(_this).values(behind=bindparam("now"))
-_SET_BOARD = (
-    update(tables)
-    .where(_this)
-    .values(
-        board=bindparam("board"),
-        behind=case(
-            (tables.c.version == bindparam("drawn", type_=BigInteger), null()),
-            else_=func.coalesce(tables.c.behind, bindparam("now", type_=Double)),
-        ),
-    )
-)
+_ADD = insert(tables).values(**parameters("id", "kind", "guild_id", "delivery"), version=0, state="")
+_SAVE = update(tables).where(_this).values(**parameters(*_CHANGING), deadline=null()).returning(tables.c.delivery)
+_SAVE_STATE = update(tables).where(_this).values(parameters("state"))
+_SAVE_DELIVERY = update(tables).where(_this).values(parameters("delivery", "deadline", "tend_at"))
+_DELIVERY = select(tables.c.version, tables.c.delivery).where(_this)
+_LOCK_DELIVERY = _DELIVERY.with_for_update()
 _owned = select(tables.c.id, tables.c.guild_id)
-_DUE = _owned.where(tables.c.deadline <= bindparam("now"), tables.c.behind.is_(None))
-_BEHIND = _owned.where(tables.c.behind <= bindparam("since"))
+_DUE, _NEGLECTED = (
+    _owned.add_columns(when).where(when <= bindparam("now")).order_by(when)
+    for when in (tables.c.deadline, tables.c.tend_at)
+)
 _in_a_channel = tables.c.open_channel.is_not(None)
 _IN_CHANNELS = _owned.where(_in_a_channel)
 _BUSY_CHANNELS = select(tables.c.open_channel).where(_in_a_channel, tables.c.guild_id == bindparam("guild_id"))
 _COUNT = {
-    name: select(func.count()).where(tables.c[name].is_not(None)) for name in ("open_channel", "open_user", "behind")
+    name: select(func.count()).where(tables.c[name].is_not(None)) for name in ("open_channel", "open_user", "tend_at")
 }
 _REMOVE = delete(tables).where(_this)
 
 _mine = seats.c.user_id == bindparam("user_id")
 _SEAT = insert(seats).values(parameters("user_id", "table_id"))
 _UNSEAT = delete(seats).where(_mine, seats.c.table_id == bindparam("table_id"))
-_SEATED = select(seats.c.table_id).where(_mine).order_by(seats.c.table_id.desc()).limit(bindparam("most"))
+_seated = select(seats.c.table_id).where(_mine, seats.c.table_id < bindparam("before"))
+_SEATED = _seated.order_by(seats.c.table_id.desc()).limit(bindparam("most"))
+# These start from the open tables, since a person's finished ones have no bound.
+_OPEN_TO = [
+    select(tables.c.id).where(tables.c.open_user == bindparam("user_id")),
+    select(tables.c.id).where(_in_a_channel, exists().where(_mine, seats.c.table_id == tables.c.id)),
+]
 _PRUNE = delete(events).where(events.c.id < bindparam("before"))
 
 
@@ -82,40 +106,45 @@ def _find(tx: Transaction, column: str, value: int) -> Row | None:
     return Row(*row) if row else None
 
 
-def add(tx: Transaction, table_id: int, kind: str, guild_id: int | None, board: str) -> None:
+def add(tx: Transaction, table_id: int, kind: str, guild_id: int | None, delivery: str) -> None:
     """`guild_id` is the server whose shard tends the table. DMs, and so private tables, are shard 0's."""
-    tx.run(_ADD, id=table_id, kind=kind, guild_id=guild_id or 0, board=board)
+    tx.run(_ADD, id=table_id, kind=kind, guild_id=guild_id or 0, delivery=delivery)
 
 
-def save(tx: Transaction, table_id: int, **columns: object) -> None:
-    tx.run(_SAVE, table_id=table_id, **columns)
+def save(tx: Transaction, table_id: int, **columns: object) -> str:
+    """Returns its delivery."""
+    return str(tx.row(_SAVE, table_id=table_id, **columns)[0])
+
+
+def save_state(tx: Transaction, table_id: int, state: str) -> None:
+    tx.run(_SAVE_STATE, table_id=table_id, state=state)
+
+
+def save_delivery(tx: Transaction, table_id: int, delivery: str, deadline: float | None, tend_at: float | None) -> None:
+    tx.run(_SAVE_DELIVERY, table_id=table_id, delivery=delivery, deadline=deadline, tend_at=tend_at)
 
 
 def remove(tx: Transaction, table_id: int) -> None:
     tx.run(_REMOVE, table_id=table_id)
 
 
-def board(tx: Transaction, table_id: int) -> tuple[str, float | None]:
-    stored, behind = tx.row(_BOARD, table_id=table_id)
-    return stored, behind
+def delivery(tx: Transaction, table_id: int) -> str:
+    return StoredDelivery(*tx.row(_DELIVERY, table_id=table_id)).delivery
 
 
-def fall_behind(tx: Transaction, table_id: int, now: float) -> None:
-    tx.run(_FALL_BEHIND, table_id=table_id, now=now)
+def lock_delivery(tx: Transaction, table_id: int) -> StoredDelivery | None:
+    row = tx.row(_LOCK_DELIVERY, table_id=table_id)
+    return StoredDelivery(*row) if row else None
 
 
-def set_board(tx: Transaction, table_id: int, board: str, drawn: int | None, now: float) -> None:
-    """A board that shows any version but the newest is behind, even if it was not before."""
-    tx.run(_SET_BOARD, table_id=table_id, board=board, drawn=drawn, now=now)
+def due(tx: Transaction, now: float) -> list[Owned]:
+    """The tables whose time is up, the longest first."""
+    return [Owned(*row) for row in tx.rows(_DUE, now=now)]
 
 
-def due(tx: Transaction, now: float) -> list[tuple[int, int]]:
-    """Table and server ids. A clock cannot run out on a board that its players have not been shown."""
-    return tx.rows(_DUE, now=now)
-
-
-def behind(tx: Transaction, since: float) -> list[tuple[int, int]]:
-    return tx.rows(_BEHIND, since=since)
+def neglected(tx: Transaction, now: float) -> list[Owned]:
+    """The tables whose boards need seeing to, the longest first."""
+    return [Owned(*row) for row in tx.rows(_NEGLECTED, now=now)]
 
 
 def in_channels(tx: Transaction) -> list[tuple[int, int]]:
@@ -138,6 +167,11 @@ def unseat(tx: Transaction, user_id: int, table_id: int) -> None:
     tx.run(_UNSEAT, user_id=user_id, table_id=table_id)
 
 
-def of_person(tx: Transaction, user_id: int, most: int = 2**31 - 1) -> list[int]:
+def of_person(tx: Transaction, user_id: int, most: int, before: int = NEWEST) -> list[int]:
     """Newest first."""
-    return [table_id for (table_id,) in tx.rows(_SEATED, user_id=user_id, most=most)]
+    return [table_id for (table_id,) in tx.rows(_SEATED, user_id=user_id, most=most, before=before)]
+
+
+def open_to(tx: Transaction, user_id: int) -> list[int]:
+    """The open tables at which a person sits."""
+    return [table_id for query in _OPEN_TO for (table_id,) in tx.rows(query, user_id=user_id)]

@@ -4,6 +4,7 @@ That skips Core's per-call work, which costs more than SQLite's. It is safe beca
 number or text, and needs no conversion.
 """
 
+import socket
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -39,12 +40,12 @@ class Transaction:
         if self._connection is None:
             self._connection = self._engine.raw_connection()
             self._cursor = self._connection.cursor()
-            if writing and self._engine.name == "postgresql":
-                # One held row must not stop every game, and a process that vanishes must let go of its rows.
-                self._cursor.execute("SET lock_timeout = '2s'; SET idle_in_transaction_session_timeout = '10s'")
         if self._engine.name == "sqlite":
             self._cursor.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-        elif not writing:
+        elif writing:
+            # One held row must not stop every game, and a process that vanishes must let go of its rows.
+            self._cursor.execute("SET LOCAL lock_timeout = '2s'; SET LOCAL idle_in_transaction_session_timeout = '10s'")
+        else:
             self._cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
     def commit(self) -> None:
@@ -60,6 +61,16 @@ class Transaction:
             with suppress(Exception):
                 self._cursor.close()
             connection.invalidate()
+
+    def interrupt(self) -> None:
+        """Called from another thread, to make a statement that has hung fail."""
+        with suppress(Exception):  # It may have ended or closed this very moment.
+            driver = self._connection.driver_connection
+            if self._engine.name == "sqlite":
+                driver.interrupt()
+            else:
+                with socket.fromfd(driver.fileno(), socket.AF_INET, socket.SOCK_STREAM) as duplicate:
+                    duplicate.shutdown(socket.SHUT_RDWR)
 
     def run(self, statement: Statement, **values: object) -> int:
         """Returns the number of rows changed."""

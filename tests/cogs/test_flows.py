@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from bot.chat.client import Dicejack
+from bot.cli.simulator import simulated_bot
 from bot.core import records
 from bot.games import GAMES
 
@@ -54,7 +54,7 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     await bob.click(finished, label="Play again")
     await ann.click(finished, label="Play again")
     assert "2 of 25" in text(boards(room)[-1]) and "goal 10" in text(boards(room)[-1])
-    await env.restart_bot(Dicejack(env.bot.config, env.bot.db, words=True))
+    await env.restart_bot(simulated_bot(env.bot.db))
     stats = (await cy.slash(room, "stats", player=ann)).response
     assert "Dice: 1 win, 0 losses" in text(stats) and "0 sole, 1 shared" in text(stats) and stats.embeds[0].image.url
 
@@ -84,8 +84,8 @@ async def test_seat_order_pings_only_the_next_player_and_a_deadline_is_a_stand(s
     sent = [entry.json for entry in env.http_requests if entry.json and "allowed_mentions" in entry.json]
     assert all(body["allowed_mentions"]["parse"] == [] for body in sent)
     assert [body["allowed_mentions"]["users"] for body in sent if body["allowed_mentions"].get("users")] == [
-        [ann.id],
-        [bob.id],
+        [str(ann.id)],
+        [str(bob.id)],
     ]
 
 

@@ -13,7 +13,7 @@ from bot.core.language import ENGLISH
 from bot.core.screen import Row
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
-from bot.play import export, forgetting, opening, reports, store
+from bot.play import opening, reports
 from bot.screens.boards import board
 from bot.screens.review import review
 from tests.croupier import PEOPLE, ROOM
@@ -47,15 +47,15 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
             if table.deadline and random.random() < 0.05:
                 table = club.wait(table, table.deadline - club.now)
             elif seat and random.random() < 0.03:
-                club.run(forgetting.forget, people[seat], club.now)
-                table = club.shown(club.run(store.snapshot, club.run(store.by_id, table.id)))
+                club.forget(people[seat])
+                table = club.draw(table.id)
             else:
                 moves = [c for c in offered if isinstance(c, clicks.TableClick) and c.action in game.words]
                 table = club.move(people[seat], (click := random.choice(moves)).action, via=click)
         assert table.phase == "over"
         if not game.outcome(table.state).void:
             assert review(club.run(reports.last_game, people[0], table.id), ENGLISH, can_attach=True)
-    played = club.run(export.export, PEOPLE[0])["games"]
+    played = club.export(PEOPLE[0])["games"]
     assert len(played) > 10 and all(records.verify(record, GAMES).game is game for record in played)
 
 
@@ -72,7 +72,7 @@ def test_games_keep_out_of_each_others_settings_and_lobbies(club, high_card):
     old = club.lobby(PEOPLE[0], kind="highcard")
     club.seat(PEOPLE[0], "cancel")
     club.lobby(PEOPLE[1])
-    assert len(club.shown(club.run(opening.again, club.request(PEOPLE[0]), {}, old.id)).players) == 1
+    assert len(club.shown(club.run(opening.again, club.request(PEOPLE[0]), {}, old.id, ROOM)).players) == 1
 
 
 def test_use_cases_storage_and_chat_name_no_game():

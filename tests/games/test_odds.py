@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.games.blackjack import odds as blackjack_odds
 from bot.games.blackjack import rules as blackjack
 from bot.games.blackjack.rules import Hand
-from bot.games.dice import advice
+from bot.games.dice import advice, solver
 from bot.games.dice import odds as dice_odds
 from bot.games.dice import rules as dice
 from bot.games.dice.advice import cautious, chaser, perfect
@@ -127,8 +127,10 @@ def test_simulated_duels(player, rival, share):
     assert won / 4000 == near(share, 4000)
 
 
-@pytest.mark.parametrize((Order.SEATS, "goal"), [(2, 30), (3, 8)])
-def test_the_solver_agrees_with_a_walk_of_the_rules_everywhere(seats, goal):
+@pytest.mark.parametrize(("seats", "goal", "small"), [(2, 30, solver.SMALL), (3, 8, solver.SMALL), (3, 8, 0)])
+def test_the_solver_agrees_with_a_walk_of_the_rules_everywhere(seats, goal, small, monkeypatch):
+    monkeypatch.setattr(solver, "SMALL", small)
+    monkeypatch.setattr(solver, "_solved", {})
     _, after = exhaustive(*[None] * seats)
     for totals, mover, move in itertools.product(
         itertools.product(range(goal + 2), repeat=seats), range(seats), (Action.ROLL, Action.STAND)

@@ -8,7 +8,7 @@ from unittest.mock import patch
 from simcord import actors, interactions
 from simcord.components import walk_components
 
-from bot.chat.client import Dicejack
+from bot.cli.simulator import simulated_bot
 
 BUTTON_STYLES = {1: " blue", 2: "", 3: " green", 4: " red", 5: " link"}
 
@@ -75,7 +75,7 @@ class Theatre:
 
     async def restart(self, *, words=True):
         bot = self.env.bot
-        await self._step("the bot restarts", self.env.restart_bot(Dicejack(bot.config, bot.db, words=words)))
+        await self._step("the bot restarts", self.env.restart_bot(simulated_bot(bot.db, words=words)))
 
     async def _step(self, deed, doing, *, discord_says=None, quietly=False, hurried=False):
         """`discord_says` overrides fields of an interaction. A step takes a second, unless it is `hurried`."""

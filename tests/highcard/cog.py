@@ -1,7 +1,7 @@
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.chat import actions
+from bot.chat import opening
 from bot.core.game import Setup
 from tests.highcard import HIGH_CARD
 
@@ -12,7 +12,7 @@ class HighCard(commands.Cog):
 
     @app_commands.command(description="Play high card in this channel")
     async def highcard(self, interaction: Interaction):
-        await self.bot.desk.serve(interaction, actions.open_in_channel, self.bot, Setup(HIGH_CARD))
+        await self.bot.desk.serve(interaction, opening.in_channel, self.bot, Setup(HIGH_CARD))
 
 
 async def setup(bot):

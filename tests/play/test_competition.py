@@ -2,7 +2,7 @@ import pytest
 
 from bot.core.clicks import TableClick
 from bot.games.dice import advice, counts
-from bot.play import moves, settings, upkeep
+from bot.play import moves, settings
 from bot.play.request import Refused
 from bot.storage import tables
 from tests.croupier import ANN, BOB, CY, GUILD, PEOPLE, ROOM
@@ -57,8 +57,9 @@ def test_one_person_among_computers_gets_ten_minutes(club):
 
 def test_no_deadline_passes_on_a_board_that_was_not_shown(club):
     table = club.game(ANN, BOB)
-    club.run(upkeep.redraw, table.id, club.now)
-    assert not club.run(tables.due, club.now + 999)
+    assert club.run(tables.due, club.now + 999)
+    club.run(moves.play, club.request(ANN), "roll")
+    assert not club.run(tables.due, club.now + 999) and club.wait(table, 999) is None
 
 
 def test_leaving_is_a_bust_and_only_a_moderator_cancels_play(club, rig):

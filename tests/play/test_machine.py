@@ -14,7 +14,7 @@ from bot.core.game import Setup
 from bot.core.language import ENGLISH
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
-from bot.play import forgetting, lobby, moves, opening, store, upkeep
+from bot.play import lobby, moves, opening, store, upkeep
 from bot.play.request import Refused
 from bot.screens.boards import board
 from bot.storage.schema import metadata
@@ -48,12 +48,13 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 {},
                 Setup(GAMES["dice"], {"goal": 8, "order": order}, computers=computers),
                 InChannel(ROOM),
+                ROOM,
             )
             self.send(lobby.act, club.request(guest), TableAction.JOIN)
 
         @rule(user=people, kind=st.sampled_from(["solo", "blackjack"]))
         def open_private(self, user, kind):
-            self.send(opening.open_table, club.request(user), {}, private_setup(kind, 3), InPrivate(user))
+            self.send(opening.open_table, club.request(user), {}, private_setup(kind, 3), InPrivate(user), None)
 
         @rule(user=people, action=st.sampled_from([*lobby.ACTIONS, TableAction.START, TableAction.START]))
         def seat(self, user, action):
@@ -101,12 +102,11 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         def time_passes(self, seconds):
             if table := club.run(store.open_at, InChannel(ROOM)):
                 club.wait(table, seconds)
-                assert club.run(upkeep.time_out, table.id, club.now) is None
+                assert not club.run(upkeep.time_out, table.id, club.now)
 
         @rule(user=people)
         def forget(self, user):
-            for changed in club.run(forgetting.forget, user, club.now):
-                club.shown(changed)
+            club.forget(user)
             self.done = [each for each in self.done if each[1].user_id != user]
             assert str(user) not in repr(club.dump())
 

@@ -6,7 +6,7 @@ from bot.core import records
 from bot.core.clicks import TableClick
 from bot.games import GAMES
 from bot.games.blackjack import odds as blackjack_odds
-from bot.play import export, forgetting, moves, opening, reports, settings
+from bot.play import moves, opening, reports, settings
 from bot.play.request import Refused, Via
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
 
@@ -29,7 +29,7 @@ def test_a_view_and_an_export_hold_no_secret(club, rig):
     rig([2, 3, 4, 11])
     shown = (stored := club.private(ANN)).view()
     assert stored.state.dealer == (4, 11) and shown.state.dealer == (4,) and not shown.latest
-    assert stored.seed not in repr(shown) + json.dumps(exported := club.run(export.export, ANN))
+    assert stored.seed not in repr(shown) + json.dumps(exported := club.export(ANN))
     assert exported["tables"][0]["dealer_shows"] == 4 and not exported["games"]
 
 
@@ -78,7 +78,7 @@ def test_playing_again_in_a_dm_counts_in_no_server(club, rig):
     rig([10, 11, 10, 10])
     club.run(settings.change, GUILD, {}, {"dealer_stands": 17})
     first = club.private(ANN, guild=GUILD)
-    second = club.shown(club.run(opening.again, club.request(ANN, guild=None), {}, first.id))
+    second = club.shown(club.run(opening.again, club.request(ANN, guild=None), {}, first.id, None))
     assert (second.rules.dealer_stands, club.tally(ANN, "blackjack", GUILD).wins) == (15, 1)
 
 
@@ -99,7 +99,7 @@ def test_forgetting_leaves_no_trace_in_the_files(club, tmp_path):
     club.private(ANN, guild=GUILD, rounds=5)
     club.game(ANN, BOB)
     assert traces()
-    club.run(forgetting.forget, ANN, club.now)
+    club.forget(ANN)
     assert not traces()
 
 
@@ -116,15 +116,15 @@ def test_forgetting_leaves_no_trace_and_others_whole(club, rig):
     club.game(ANN, BOB, CY)
     club.move(ANN, "roll")
     before, events = (
-        club.run(export.export, BOB),
+        club.export(BOB),
         [row["id"] for row in club.dump()["events"] if row["user_id"] == ANN],
     )
 
-    club.run(forgetting.forget, ANN, club.now)
+    club.forget(ANN)
 
     everything = repr(club.dump())
     assert not any(str(trace) in everything for trace in (ANN, NAMES[ANN], *events))
-    assert club.run(export.export, BOB) == before and len(club.dump()["games"]) == 1
+    assert club.export(BOB) == before and len(club.dump()["games"]) == 1
     records.verify(before["games"][0], GAMES)
     for user, action in (BOB, "roll"), (CY, "stand"), (BOB, "stand"), (CY, "stand"):
         table = club.move(user, action)

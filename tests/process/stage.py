@@ -4,6 +4,7 @@ import itertools
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+from bot.chat.boards import ledger
 from bot.core import chance
 from bot.core.moves import By, Move
 from bot.core.view import InChannel, InPrivate
@@ -75,12 +76,17 @@ class Stage(AsyncExitStack):
         return self.query(store.open_at, InPrivate(self.ann.id))
 
     def snapshot(self, table):
-        return self.query(store.snapshot, table)
+        return self.query(ledger.load, table.id)
+
+    def live_id(self):
+        return self.snapshot(self.table()).delivery.live.message.message_id
 
     async def game(self, host, *others, room=None, **options):
         board = (await self.fake.slash(host, room or self.room, "dice new", **options)).message
         for user in others:
-            await self.fake.click(user, board, "Join")
+            await self.fake.click(user, board, "Join", wait=False)
+        await self.fake.until(lambda: f"{len(others) + 1 + options.get('computers', 0)} of " in text_of(board))
+        await self.fake.quiet()
         await self.fake.click(host, board, "Start")
         await self.fake.until(lambda: "Roll" in labels(board))
         await self.fake.quiet()

@@ -46,7 +46,7 @@ async def test_a_reply_lost_after_taking_effect_posts_nothing_twice(stage, statu
     await fake.slash(stage.bob, stage.room, "dice new")
     await fake.quiet(1.3)
     assert [m.author.bot for m in stage.dm.messages] == [True, False, True] and len(boards(stage.dm)) == 1
-    assert [board.id for board in boards(stage.room)] == [stage.snapshot(stage.table()).board.message_id]
+    assert [board.id for board in boards(stage.room)] == [stage.live_id()]
 
 
 async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
@@ -121,7 +121,7 @@ async def test_sigterm_finishes_the_move_under_way(stage):
     await stage.fake.say(stage.ann, stage.dm, "hit")
     await stage.fake.until(lambda: len(stage.fake.requests) > before)
     assert await asyncio.wait_for(stage.bot.kill(signal.SIGTERM), 5) == 0
-    assert shows_stored_hand(stage) and not labels(board) and not stage.snapshot(stage.private()).behind
+    assert shows_stored_hand(stage) and not labels(board) and stage.snapshot(stage.private()).shown
 
 
 async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage):
@@ -255,7 +255,7 @@ async def test_an_acknowledgement_whose_reply_is_lost_is_not_taken_for_the_board
     await fake.until(lambda: "was not acknowledged" in stage.log)
     await fake.quiet(1)
     [board] = boards(stage.room)
-    assert board.id == stage.snapshot(stage.table()).board.message_id and not board.ephemeral
+    assert board.id == stage.live_id() and not board.ephemeral
     assert ("bob rolled" in text_of(board)) == by_click
 
 
@@ -278,8 +278,8 @@ async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stag
     await fake.until(lambda: boards(stage.room))
     await fake.delete_message(boards(stage.room)[0])
     await fake.say(stage.ann, stage.room, "roll")
-    await fake.until(lambda: "ann rolled" in latest(stage.room) and not stage.snapshot(stage.table()).behind)
-    assert [board.id for board in boards(stage.room)] == [stage.snapshot(stage.table()).board.message_id]
+    await fake.until(lambda: "ann rolled" in latest(stage.room) and stage.snapshot(stage.table()).shown)
+    assert [board.id for board in boards(stage.room)] == [stage.live_id()]
 
 
 @pytest.mark.parametrize("while_down", [False, True])
@@ -301,7 +301,7 @@ async def test_a_game_is_released_when_its_channel_thread_or_server_goes(stage, 
             lambda: not stage.query(tables.in_channels) and not db.execute("SELECT * FROM servers").fetchall()
         )
         await fake.quiet(1.2)
-        assert not db.execute("SELECT * FROM results").fetchall() and not stage.query(tables.count, "behind")
+        assert not db.execute("SELECT * FROM results").fetchall() and not stage.query(tables.count, "tend_at")
 
 
 async def test_a_board_updates_after_its_interactions_token_has_expired(stage):

@@ -3,12 +3,14 @@ import io
 import json
 import re
 
+import discord
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
 from bot.chat import render, words
+from bot.chat.parcels import Parcels
 from bot.core import clicks, text
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
@@ -19,14 +21,19 @@ from bot.games.blackjack import words as blackjack
 from bot.games.dice import hints
 from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
 from bot.play import reports
+from bot.play.export import Piece
 from bot.play.request import Refused
 from bot.play.table import Table
-from bot.screens import boards, chart, my_data, refusals, replies, review
+from bot.screens import boards, chart, refusals, replies, review
 from tests.croupier import ANN, BOB
 
 
 def board(table):
     return boards.board(table.view(), ENGLISH, True)
+
+
+def card(screen):
+    return discord.Embed.from_dict(render.payload(screen)["embeds"][0])
 
 
 def test_every_refusal_has_a_sentence_of_its_own():
@@ -112,7 +119,7 @@ def test_each_name_is_on_its_own_row_above_its_own_score():
 @pytest.mark.parametrize("over", [False, True])
 def test_a_full_table_fits_discords_limits(name, over):
     table = table_of([name] * 25, lambda n: Seat((1,) * (99 + over)), over)
-    embed = render.for_send(board(table))["embed"]
+    embed = card(board(table))
     assert len(embed.description.encode("utf-16-le")) // 2 <= 4096 and len(embed) <= 6000
     assert len(render.payload(boards.resumed_notice(table.view(), ENGLISH))["content"]) <= 2000
 
@@ -120,7 +127,7 @@ def test_a_full_table_fits_discords_limits(name, over):
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 def test_100_hands_decided_on_the_deal_all_fit(club, rig):
     rig([10, 11])
-    embed = render.for_send(board(club.private(ANN, rounds=100)))["embed"]
+    embed = card(board(club.private(ANN, rounds=100)))
     assert re.findall(r"(?i)hand (\d+)", embed.description) == [str(n) for n in range(1, 101)]
     assert len(embed.description) <= 4096 and len(embed.footer.text) <= 2048 and len(embed) <= 6000
 
@@ -157,10 +164,17 @@ def test_the_chart_has_what_there_is_to_show_and_alt_text(club, rig):
     assert Image.open(io.BytesIO(picture.data)).width == 720 and "0, 0, 0, 0, 0, 1 times" in picture.alt
 
 
-@pytest.mark.parametrize("limit", [10**6, 9000, 400])
+EXPECTED = {10**6: (False, False), 30_000: (False, True), 9000: (True, False), 400: (True, True)}
+
+
+@pytest.mark.parametrize("limit", EXPECTED)
 def test_an_export_arrives_whole_under_any_limit(limit):
-    data = {"tallies": {}, "games": [{"n": n, "pad": "x" * 40} for n in range(400)]}
-    files = [screen.blocks[-1] for screen in my_data.export(data, limit, ENGLISH)]
-    parts = [json.loads(gzip.decompress(file.data) if file.name.endswith("gz") else file.data) for file in files]
-    assert [game for part in parts for game in part["games"]] == data["games"]
-    assert max(len(file.data) for file in files) <= limit and (len(files) == 1) == (limit == 10**6)
+    games = [{"n": n, "pad": "é" * 40} for n in range(400)]
+    parcels = Parcels(io.StringIO(), limit)
+    for piece in Piece({"tallies": {}}), Piece({}, "tables"), Piece({}, "games", list(map(json.dumps, games))):
+        parcels.add(piece)
+    files = list(parcels.files(packing := parcels.packing()))
+    parts = [json.loads(gzip.decompress(file) if packing.compressed else file) for file in files]
+    assert [game for part in parts for game in part["games"]] == games and len(files) == packing.files
+    assert all(part["tables"] == [] and part.get("partial", False) == (len(parts) > 1) for part in parts)
+    assert max(map(len, files)) <= limit and (packing.compressed, len(files) > 1) == EXPECTED[limit]

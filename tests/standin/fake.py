@@ -9,7 +9,7 @@
 
 Messages are live objects: edits change them in place. Protocol mistakes by the bot get Discord's
 error reply and are raised as `Violation` from `quiet()`, `check()` and on leaving the block.
-Permissions are the bot's own, a channel at a time. Not modelled: roles, compression, voice.
+Permissions are the bot's own, a channel at a time. Not modelled: people's roles, compression, voice.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ from tests.standin.rest import Rest
 
 class FakeDiscord(Rest):
     async def __aenter__(self) -> Self:
-        app = web.Application(client_max_size=10 << 20)
+        app = web.Application(client_max_size=25 << 20)
         app.add_routes([web.get("/ws", self._gateway), web.route("*", r"/api/v{v:\d+}/{path:.*}", self._rest)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
         await self._runner.setup()
@@ -93,6 +93,7 @@ class FakeDiscord(Rest):
         return await self._interact(3, user, message.channel, message, data, wait)
 
     async def say(self, user: User, channel: Channel, text: str) -> Message:
+        channel.bot_is_in |= f"<@{self.me.id}>" in text
         return self._publish(Message(self._id(), channel, user, text))
 
     async def delete_message(self, message: Message) -> None:
@@ -117,13 +118,19 @@ class FakeDiscord(Rest):
     # Faults
 
     def fail_next(self, pattern: str, status: int, *, times: int = 1, code: int | None = None,
-                  applied: bool = False) -> None:  # fmt: skip
+                  applied: bool = False, retry_after: float = 0.05) -> None:  # fmt: skip
         """Fail requests whose "METHOD /path" matches. With `applied` they take effect and then fail.
 
         Status 0 cuts the connection without a reply.
         """
         code = {403: 50013, 404: 10008}.get(status, 0) if code is None else code
-        self._faults.append(Fault(pattern, ApiError(status, code, "Injected fault"), times, applied))
+        self._faults.append(
+            Fault(pattern, ApiError(status, code, "Injected fault", retry_after=retry_after), times, applied)
+        )
+
+    def stall_next(self, pattern: str, seconds: float) -> None:
+        """The next such request hangs, and then takes effect, whether or not anyone still waits for it."""
+        self._stalls.append((pattern, seconds))
 
     def clear_faults(self) -> None:
         self._faults.clear()
@@ -145,11 +152,13 @@ class FakeDiscord(Rest):
         it = Interaction(self._id(), user, channel, source, duplicated="INTERACTION_CREATE" in self._duplicate)
         self.interactions[it.id] = it
         guild = channel.guild
-        owners = {"1": str(user.id)} if guild and not guild.has_bot else {"0": str(guild.id if guild else 0)}
+        own_install = guild and not (guild.has_bot or guild.commands_only)
+        owners = {"1": str(user.id)} if own_install else {"0": str(guild.id if guild else 0)}
         self.dispatch("INTERACTION_CREATE", {
             "id": str(it.id), "token": f"t{it.id}", "application_id": str(self.me.id), "type": kind, "version": 1,
             "data": data, "channel": channel.json(), **channel.where(), "context": 0 if channel.guild else 1,
-            "locale": "en-US", "app_permissions": str(channel.allowed), "attachment_size_limit": self.upload_limit,
+            "locale": user.locale, **({"guild_locale": guild.locale} if guild else {}),
+            "app_permissions": str(channel.allowed), "attachment_size_limit": self.upload_limit,
             "authorizing_integration_owners": owners,
             **({"member": user.member()} if channel.guild else {"user": user.json()}),
             **({"message": self._message_json(source)} if source else {}),

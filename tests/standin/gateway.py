@@ -31,6 +31,12 @@ class Gateway(World):
                 request.transport.abort()
         await asyncio.sleep(0)
 
+    def ask_to_reconnect(self) -> None:
+        """As Discord does now and then. The bot resumes at once, and misses nothing."""
+        for connection in self.connections.values():
+            if connection.outbox:
+                connection.outbox.put_nowait('{"op":7,"d":null}')
+
     async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)

@@ -16,8 +16,8 @@ Files = dict[str, bytes]
 EPOCH_MS = 1_420_070_400_000
 EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1, 1 << 9, 1 << 12, 1 << 15
-TEXT, DM, THREAD = 0, 1, 11
-EVERYONE, ADMIN = 0x58_0005_EC40, (1 << 53) - 1  # EVERYONE: read, send, react, embed, attach, threads.
+TEXT, DM, THREAD, PRIVATE_THREAD = 0, 1, 11, 12
+EVERYONE, ADMIN = 0x58_0005_CC40, (1 << 53) - 1  # EVERYONE: read, send, react, embed, attach, threads.
 VIEW, SEND, EMBED, ATTACH, HISTORY, SEND_IN_THREADS = (1 << bit for bit in (10, 11, 14, 15, 16, 38))
 INVITE = VIEW | SEND | EMBED | ATTACH | HISTORY | SEND_IN_THREADS
 JOINED = "2024-01-01T00:00:00+00:00"
@@ -33,6 +33,7 @@ class ApiError(Exception):
     code: int
     text: str
     violation: bool = False
+    retry_after: float = 0.05
 
 
 @dataclass(eq=False)
@@ -42,6 +43,7 @@ class User:
     bot: bool = False
     admin: bool = False
     dms_closed: bool = False
+    locale: str = "en-US"
 
     def json(self) -> Json:
         return {"id": str(self.id), "username": self.name, "discriminator": "0", "avatar": None, "bot": self.bot}
@@ -58,6 +60,8 @@ class Guild:
     id: int
     name: str
     has_bot: bool = True  # If not, the bot is there only through people's own installs.
+    commands_only: bool = False  # It was added without the `bot` scope.
+    locale: str = "en-US"
 
 
 @dataclass(eq=False)
@@ -70,9 +74,12 @@ class Channel:
     parent: Channel | None = None
     messages: list[Message] = field(default_factory=list, repr=False)
     allowed: int = INVITE  # The bot's permissions here.
+    bot_is_in: bool = True  # A private thread sends its commands to a bot that is not.
+    archived: bool = False
+    locked: bool = False
 
     def require(self, permissions: int) -> None:
-        if self.guild and not (self.guild.has_bot and self.allowed & VIEW):
+        if self.guild and not (self.guild.has_bot and self.allowed & VIEW and self.bot_is_in):
             raise ApiError(403, 50001, "Missing Access")
         if self.guild and permissions & ~self.allowed:
             raise ApiError(403, 50013, "Missing Permissions")
@@ -85,7 +92,12 @@ class Channel:
         if self.recipient:
             return data | {"recipients": [self.recipient.json()]}
         if self.parent:
-            meta = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": JOINED}
+            meta = {
+                "archived": self.archived,
+                "locked": self.locked,
+                "auto_archive_duration": 1440,
+                "archive_timestamp": JOINED,
+            }
             data |= {"parent_id": str(self.parent.id), "owner_id": "1", "thread_metadata": meta,
                      "message_count": 0, "member_count": 1}  # fmt: skip
         return data | {"name": self.name, "position": 0, "permission_overwrites": [], "permissions": str(EVERYONE)}
@@ -106,6 +118,7 @@ class Message:
     edits: int = 0
     edited_id: int = 0  # When, as an id.
     deleted: bool = False
+    too_old: bool = False  # Its edits are used up.
 
     @property
     def ephemeral(self) -> bool:

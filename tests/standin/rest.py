@@ -40,8 +40,8 @@ class Rest(Gateway):
             (r"(?:GET|PATCH|DELETE) /webhooks/\d+/t(\d+)/messages/(@original|\d+)", self._webhook_message),
             (rf"POST {channel}/messages", self._create_message),
             (rf"GET {channel}/messages", self._history),
-            (rf"(?:GET|PATCH|DELETE) {channel}/messages/(\d+)", lambda r, c, m: self._act(r, self._message(c, m))),
-            (rf"GET {channel}", lambda r, c: self._channel(c).json()),
+            (rf"(?:GET|PATCH|DELETE) {channel}/messages/(\d+)", self._channel_message),
+            (rf"GET {channel}", lambda r, c: self._channel(c).require(0) or self._channel(c).json()),
             (r"POST /users/@me/channels", lambda r: self.dm(self._user(r.body["recipient_id"])).json()),
             (r"GET /users/(@me|\d+)", lambda r, u: self._user(u).json()),
             (r"GET /guilds/\d+/members/(\d+)", lambda r, u: self._user(u).member()),
@@ -49,6 +49,7 @@ class Rest(Gateway):
             (r"GET /gateway(?:/bot)?",
              lambda r: {"url": self._ws_url, "shards": self.shards, "session_start_limit": starts}),
             (rf"(?:GET|PUT) {commands}", self._commands),
+            (r"(?:GET|POST) /applications/\d+/emojis", self._emojis),
         ]  # fmt: skip
 
     async def _rest(self, raw: web.Request) -> web.Response:
@@ -60,7 +61,10 @@ class Rest(Gateway):
         self._in_flight += 1
         try:
             await _read_body(raw, request)
-            if delay := self.rest_delay():
+            stall = next((each for each in self._stalls if re.search(each[0], line)), None)
+            if stall:
+                self._stalls.remove(stall)
+            if delay := stall[1] if stall else self.rest_delay():
                 await asyncio.sleep(delay)
             if too_many:
                 raise ApiError(429, 0, "You are being rate limited.")
@@ -76,12 +80,14 @@ class Rest(Gateway):
                 self.violations.append(f"{line}: {error.text}")
             if error.status == 429:  # With no Via header discord.py takes a 429 for a ban.
                 headers = headers | {"Via": "1.1 fake", "Retry-After": "1"}
-                result |= too_many or {"retry_after": 0.05, "global": False}
+                result |= too_many or {"retry_after": error.retry_after, "global": False}
             if error.status == 0 and raw.transport:
                 raw.transport.abort()
         except ConnectionError:  # The bot was killed in mid-request.
             result = None
         finally:
+            if delay := self.reply_delay():
+                await asyncio.sleep(delay)
             self._in_flight -= 1
             self._last_activity = time.perf_counter()
         if result is None:
@@ -113,7 +119,16 @@ class Rest(Gateway):
             ids = {command["name"]: command["id"] for command in self.commands.get(scope, [])}
             base = {"application_id": str(self.me.id), "description": ""} | ({"guild_id": guild_id} if scope else {})
             self.commands[scope] = [base | c | {"id": ids.get(c["name"], str(self._id()))} for c in request.body]
-        return self.commands.get(scope, [])
+        translated = request.method == "PUT" or request.query.get("with_localizations", "").lower() in ("1", "true")
+        return [_as_listed(command, translated) for command in self.commands.get(scope, [])]
+
+    def _emojis(self, request: Request) -> Json:
+        if request.method == "GET":
+            return {"items": list(self.emojis.values())}
+        if (name := request.body["name"]) in self.emojis:
+            raise ApiError(400, 50035, "Invalid Form Body: that emoji name is taken")
+        limit("emoji size", len(request.body["image"]) * 3 // 4, 256 << 10)
+        return self.emojis.setdefault(name, {"id": str(self._id()), "name": name})
 
     def _callback(self, request: Request, interaction_id: str) -> Json | None:
         it, kind, data = self.interactions.get(int(interaction_id)), request.body["type"], request.body.get("data")
@@ -173,10 +188,17 @@ class Rest(Gateway):
         if channel.recipient and channel.recipient.dms_closed:
             raise ApiError(403, 50007, "Cannot send messages to this user")
         limit("nonce", len(nonce := str(body.get("nonce", ""))), 25)
-        if not (nonce and body.get("enforce_nonce") and (channel.id, nonce) in self._nonces):
-            merge(message := Message(self._id(), channel, self.me), body, request.files)
-            self._nonces[channel.id, nonce] = self._publish(message)
-        return self._message_json(self._nonces[channel.id, nonce])
+        if channel.locked:
+            raise ApiError(400, 160005, "Thread is locked")
+        earlier, when = self._nonces.get(nonce, (None, 0))  # A nonce is its author's, whatever the channel.
+        if earlier and nonce and body.get("enforce_nonce") and time.monotonic() - when < self.nonce_lifetime:
+            if earlier.deleted:
+                raise ApiError(404, 10008, "Unknown Message")
+            return self._message_json(earlier)
+        self._screen(body)
+        merge(message := Message(self._id(), channel, self.me), body, request.files)
+        channel.archived, self._nonces[nonce] = False, (message, time.monotonic())
+        return self._message_json(self._publish(message))
 
     def _history(self, request: Request, channel_id: str) -> list[Json]:
         self._channel(channel_id).require(HISTORY)
@@ -185,6 +207,14 @@ class Rest(Gateway):
         found = [m for m in found if not m.ephemeral]
         page = found[: query["limit"]] if "after" in request.query else found[-query["limit"] :]
         return [self._message_json(message) for message in reversed(page)]
+
+    def _channel_message(self, request: Request, channel_id: str, message_id: str) -> Json | None:
+        message = self._message(channel_id, message_id)
+        if request.method != "GET" and message.channel.archived:
+            raise ApiError(400, 50083, "Thread is archived")
+        if request.method == "PATCH" and message.too_old:
+            raise ApiError(429, 30046, "Maximum number of edits to messages older than 1 hour reached", retry_after=15)
+        return self._act(request, message)
 
     def _act(self, request: Request, message: Message) -> Json | None:
         if request.method == "DELETE":
@@ -195,6 +225,19 @@ class Rest(Gateway):
                 raise ApiError(403, 50005, "Cannot edit a message authored by another user", violation=True)
             self._edit(message, request.body, request.files)
         return self._message_json(message)
+
+
+def _as_listed(part: Json, translated: bool) -> Json:
+    """Discord fills in some defaults, leaves out others, and lists translations only if asked."""
+    listed = {key: value for key, value in part.items() if value is not False and value not in ([], None)}
+    for key in ("options", "choices"):
+        if key in listed:
+            listed[key] = [_as_listed(each, translated) for each in listed[key]]
+    defaults = {"version": "1", "nsfw": False, "dm_permission": True, "default_member_permissions": None}
+    kept = {key: value for key, value in listed.items() if translated or not key.endswith("_localizations")}
+    if "default_member_permissions" in kept:
+        kept["default_member_permissions"] = str(kept["default_member_permissions"])
+    return (defaults if "application_id" in part else {}) | kept
 
 
 async def _read_body(raw: web.Request, request: Request) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import random
 import re
 import time
 from datetime import UTC, datetime
@@ -19,6 +20,7 @@ from tests.standin.models import (
     GUILDS,
     LOADING,
     MESSAGE_CONTENT,
+    PRIVATE_THREAD,
     TEXT,
     THREAD,
     ApiError,
@@ -33,16 +35,23 @@ from tests.standin.models import (
     Request,
     User,
 )
+from tests.standin.ratelimits import RateLimits
 from tests.standin.validation import merge
 
 
 class World:
     token = "fake.bot.token"
 
-    def __init__(self, *, shards: int = 1, message_content: bool = True, limits=None) -> None:
+    def __init__(self, *, shards: int = 1, message_content: bool = True, harsh: bool = True) -> None:
+        """`harsh` is as Discord is, with rate limits and 100 to 400 ms a request."""
         self.shards, self.message_content = shards, message_content
-        self.limits = limits  # A RateLimits, or None for no limits.
-        self.rest_delay = lambda: 0.0  # Seconds added before each request is handled.
+        self.limits, chance = RateLimits() if harsh else None, random.Random(1)
+        # Seconds before each request takes effect, and then before its reply arrives.
+        self.rest_delay = self.reply_delay = (lambda: chance.uniform(0.05, 0.2)) if harsh else lambda: 0.0
+        self.nonce_lifetime = 120.0
+        self.install_scopes = ["bot", "applications.commands"]
+        self.emojis: dict[str, Json] = {}
+        self.refuses = lambda body: False  # Whether AutoMod blocks a message.
         self.upload_limit = 10 << 20
         self.on_shown = lambda message: None  # Hears of each message that the bot posts or edits.
         self.answer_deadline, self.token_lifetime = 3.0, 900.0
@@ -58,7 +67,8 @@ class World:
         self.connections: dict[str, Connection] = {}
         self._sockets: dict[web.WebSocketResponse, web.Request] = {}
         self._faults: list[Fault] = []
-        self._nonces: dict[tuple[int, str], Message] = {}
+        self._nonces: dict[str, tuple[Message, float]] = {}
+        self._stalls: list[tuple[str, float]] = []
         self._lost_replies: set[str] = set()
         self._delays: dict[str, float] = {}
         self._duplicate: set[str] = set()
@@ -86,9 +96,11 @@ class World:
         self.dispatch("CHANNEL_CREATE", channel.json(), guild, GUILDS)
         return self.channels.setdefault(channel.id, channel)
 
-    def add_thread(self, parent: Channel) -> Channel:
-        thread = Channel(self._id(), "thread", THREAD, parent.guild, parent=parent)
-        self.dispatch("THREAD_CREATE", thread.json() | {"newly_created": True}, parent.guild, GUILDS)
+    def add_thread(self, parent: Channel, *, private: bool = False) -> Channel:
+        kind = PRIVATE_THREAD if private else THREAD
+        thread = Channel(self._id(), "thread", kind, parent.guild, parent=parent, bot_is_in=not private)
+        if not private:
+            self.dispatch("THREAD_CREATE", thread.json() | {"newly_created": True}, parent.guild, GUILDS)
         return self.channels.setdefault(thread.id, thread)
 
     def delete_channel(self, channel: Channel) -> None:
@@ -146,8 +158,13 @@ class World:
         flags = (body.get("flags") or 0) & EPHEMERAL | (LOADING if loading else 0)
         message = Message(self._id(), it.channel, self.me, flags=flags, invoker=it.user)
         if not loading:
+            self._screen(body)
             merge(message, body, files)
         return self._publish(message)
+
+    def _screen(self, body: Json) -> None:
+        if self.refuses(body):
+            raise ApiError(400, 200000, "Message was blocked by automatic moderation")
 
     def _publish(self, message: Message) -> Message:
         self.messages[message.id] = message
@@ -156,6 +173,7 @@ class World:
         return message
 
     def _edit(self, message: Message, body: Json, files: Files) -> Message:
+        self._screen(body)
         merge(message, body, files)
         message.edits, message.edited_id = message.edits + 1, self._id()
         self._announce("MESSAGE_UPDATE", message)
@@ -169,7 +187,7 @@ class World:
     def _announce(self, event: str, message: Message) -> None:
         if message.author is self.me and not message.deleted:
             self.on_shown(message)
-        if message.channel.guild and not message.channel.guild.has_bot:
+        if message.channel.guild and not (message.channel.guild.has_bot and message.channel.bot_is_in):
             return
         guild = None if message.ephemeral else message.channel.guild  # Ephemeral ones travel like DMs.
         data: Json = self._message_json(message) | {"channel_type": message.channel.type}
@@ -200,14 +218,18 @@ class World:
     def _guild_json(self, guild: Guild) -> Json:
         channels = [channel for channel in self.channels.values() if channel.guild is guild]
         return {
-            "id": str(guild.id), "name": guild.name, "owner_id": str(self.owner.id), "preferred_locale": "en-US",
-            "member_count": len(self.users), "members": [self.me.member()],
-            "roles": [{"id": str(guild.id), "name": "@everyone", "permissions": str(EVERYONE)}],
+            "id": str(guild.id), "name": guild.name, "owner_id": str(self.owner.id), "preferred_locale": guild.locale,
+            "member_count": len(self.users), "members": [self.me.member() | {"roles": [str(guild.id + 1)]}],
+            "roles": [{"id": str(guild.id), "name": "@everyone", "permissions": str(EVERYONE)},
+                      {"id": str(guild.id + 1), "name": "bot", "permissions": "0", "managed": True,
+                       "tags": {"bot_id": str(self.me.id)}}],
             "channels": [c.json() for c in channels if not c.parent],
-            "threads": [c.json() for c in channels if c.parent],
+            "threads": [c.json() for c in channels if c.parent and c.bot_is_in and not c.archived],
         }  # fmt: skip
 
     def _application(self) -> Json:
-        return {"id": str(self.me.id), "name": "bot", "description": "", "icon": None, "owner": self.owner.json(),
+        install = {"oauth2_install_params": {"scopes": self.install_scopes, "permissions": "0"}}
+        return {"integration_types_config": {"0": install, "1": {}}, "id": str(self.me.id), "name": "bot",
+                "description": "", "icon": None, "owner": self.owner.json(),
                 "bot_public": True, "bot_require_code_grant": False, "verify_key": "0",
                 "flags": 1 << 19 if self.message_content else 0}  # fmt: skip

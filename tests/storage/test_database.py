@@ -69,11 +69,7 @@ async def test_a_row_held_by_another_process_fails_only_its_own_move(db, club):
         other.execute(text(f"SELECT * FROM tables WHERE open_user = {ANN} FOR UPDATE"))
         writes = [db.write(servers.ids), *(db.write(moves.play, club.request(user), "roll") for user in (ANN, BOB))]
         _, anns, bobs = await asyncio.wait_for(asyncio.gather(*writes, return_exceptions=True), 30)
-    assert (
-        isinstance(anns, StorageError)
-        and "locked by another program" in str(anns)
-        and bobs.snapshot.view.state.totals[0]
-    )
+    assert isinstance(anns, StorageError) and "locked by another program" in str(anns) and bobs.view.state.totals[0]
 
 
 def test_a_corrupt_or_newer_file_is_refused_and_left_alone(tmp_path):
@@ -105,7 +101,7 @@ def test_a_copy_is_one_moment_and_plays_on_in_either_direction(club, cluster, tm
     rows = copy(club.engine, target, lambda done, total: club.move(ANN, "stay", room=0))
     with Croupier(target) as there:
         assert there.dump() == before != club.dump() and rows == sum(map(len, before.values()))
-        assert there.run(moves.play, club.request(BOB), "roll").snapshot.view.state.totals[1]
+        assert there.run(moves.play, club.request(BOB), "roll").view.state.totals[1]
         before = there.dump()
         with pytest.raises(StorageError, match="not empty"):
             copy(club.engine, target, print)

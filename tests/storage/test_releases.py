@@ -14,7 +14,7 @@ from sqlalchemy import MetaData, event
 from bot.core import clicks, records
 from bot.core.language import ENGLISH
 from bot.games import GAMES
-from bot.play import export, reports, settings, store
+from bot.play import reports, settings, store
 from bot.screens.boards import board
 from bot.storage.copy import copy
 from bot.storage.engine import make_engine, migrate, only_bot, open_records
@@ -54,11 +54,11 @@ def click(club, person, custom_id):
 
 def test_every_export_is_as_that_release_wrote_it(old):
     then = json.loads((FIXTURES / "1.0.0-exports.json").read_text())
-    assert [json.loads(json.dumps(old.run(export.export, person))) for person in PEOPLE] == then
+    assert [old.export(person) for person in PEOPLE] == then
 
 
 def test_its_finished_games_and_settings_are_whole(old):
-    games = old.run(export.export, ANN)["games"]
+    games = old.export(ANN)["games"]
     assert [records.verify(game, GAMES).game.kind for game in games] == ["dice", "solo", *["blackjack"] * 3]
     assert (old.tally(ANN)[:3], old.tally(ANN, "blackjack", GUILD)[:3]) == ((1, 1, 0), (1, 0, 2))
     assert [review.cost for _, review in old.run(reports.last_game, EVE)] == [204_717]
@@ -86,7 +86,7 @@ def test_its_private_games_play_on(old):
     table = click(old, EVE, "dj:stay:1885537603306202338:202")
     hand = table.just_finished[0].state
     assert (hand.cards, hand.dealer, table.series.rounds) == ((5, 10), (5, 2, 4, 5), 4)
-    assert old.run(export.export, EVE)["games"][1]["moves"][-1]["by"] == "hint"
+    assert old.export(EVE)["games"][1]["moves"][-1]["by"] == "hint"
 
 
 def test_a_word_counts_at_once_where_its_board_was_up(old):

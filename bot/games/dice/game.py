@@ -1,6 +1,6 @@
 """The two dice games, as the rest of the bot sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from bot.core.chance import Draw
 from bot.core.game import Game, Json
@@ -63,6 +63,9 @@ class Competition(DiceGame):
 
     def chances(self, state: Dice, seat: int) -> Mapping[GameAction, float] | None:
         return odds.chances(state, seat)
+
+    def preparation(self, chosen: Rules, seats: int) -> Callable[[], object] | None:
+        return odds.preparation(seats, chosen.goal)
 
     def par(self, chosen: Rules, seats: int) -> Sequence[float]:
         return odds.before_the_start(seats, chosen.goal)

@@ -1,5 +1,7 @@
 """Exact odds of a dice position. The solver is imported on first use, so that other commands start without NumPy."""
 
+from collections.abc import Callable
+
 from bot.core.moves import GameAction
 from bot.games.dice.rules import SIDES, Action, Dice, Standing
 
@@ -28,7 +30,7 @@ def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
     earlier = [n for n in still_in if game.seats[n].move]
     later = [n for n in still_in if n != seat and n not in earlier]
     gaps = [game.gap(n) for n in (*earlier, seat, *later)]
-    roll, stand = solution(len(gaps), max(gaps)).choice(gaps, len(earlier), game.rolled_this_round)
+    roll, stand = solution(len(gaps), game.goal).choice(gaps, len(earlier), game.rolled_this_round)
     return {Action.ROLL: roll, Action.STAND: stand}
 
 
@@ -39,3 +41,13 @@ def before_the_start(seats: int, goal: int) -> list[float]:
     from bot.games.dice.solver import solution
 
     return solution(seats, goal).opening(goal)
+
+
+def preparation(seats: int, goal: int) -> Callable[[], object] | None:
+    """Building the tables that a game may come to need, unless that has been done."""
+    from bot.games.dice import solver
+
+    sizes = range(1, min(seats, MOST_SOLVED) + 1)
+    if all(solver.is_solved(players, goal) for players in sizes):
+        return None
+    return lambda: [solver.solution(players, goal) for players in sizes]

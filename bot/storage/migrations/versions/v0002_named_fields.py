@@ -14,19 +14,29 @@ revision = "0002"
 down_revision = "0001"
 
 BATCH = 2000
+KEY = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 Json = dict[str, Any]
 
 
 def upgrade() -> None:
     _upgrade_tables()
     _upgrade_tallies()
+    user_id = sa.Column("user_id", KEY, primary_key=True, autoincrement=False)
+    op.create_table("deletions", user_id, sa.Column("before_id", sa.BigInteger, nullable=False))
 
 
 def _upgrade_tables() -> None:
     op.add_column("tables", sa.Column("kind", sa.Text, nullable=False, server_default=""))
+    op.drop_index("tables_behind")
+    op.execute("ALTER TABLE tables RENAME COLUMN behind TO tend_at")
+    op.execute("ALTER TABLE tables RENAME COLUMN board TO delivery")
+    has_one = sa.text("tend_at IS NOT NULL")
+    op.create_index("tables_tend_at", "tables", ["tend_at"], sqlite_where=has_one, postgresql_where=has_one)
     connection = op.get_bind()
-    read = sa.text("SELECT id, version, deadline, state, board FROM tables WHERE id > :after ORDER BY id LIMIT :most")
-    write = sa.text("UPDATE tables SET kind = :kind, state = :state, board = :board WHERE id = :id")
+    read = sa.text(
+        "SELECT id, version, deadline, tend_at, state, delivery FROM tables WHERE id > :after ORDER BY id LIMIT :most"
+    )
+    write = sa.text("UPDATE tables SET kind = :kind, state = :state, delivery = :delivery WHERE id = :id")
     total, after = connection.scalar(sa.text("SELECT count(*) FROM tables")), -1
     with tqdm(desc="Upgrading the database", total=total, unit=" games", delay=2, mininterval=2) as progress:
         while rows := connection.execute(read, {"after": after, "most": BATCH}).all():
@@ -35,14 +45,14 @@ def _upgrade_tables() -> None:
             progress.update(len(rows))
 
 
-def _row(table_id: int, version: int, deadline: float | None, state: str, board: str) -> Json:
+def _row(table_id: int, version: int, deadline: float | None, behind: float | None, state: str, board: str) -> Json:
     old = msgspec.json.decode(state)
     table = {"format": 2, "id": table_id, "version": version, "deadline": deadline} | _table(old)
     return {
         "id": table_id,
         "kind": old["kind"],
         "state": msgspec.json.encode(table).decode(),
-        "board": msgspec.json.encode(_board(old["kind"], *msgspec.json.decode(board))).decode(),
+        "delivery": msgspec.json.encode(_delivery(table, msgspec.json.decode(board), behind is not None)).decode(),
     }
 
 
@@ -88,41 +98,37 @@ def _dice(goal: int, order: str, seats: list[Any], this_round: int, over: bool) 
     return {"goal": goal, "order": order, "seats": named, "round": this_round, "over": over}
 
 
-def _board(
-    kind: str,
-    channel_id: int,
-    message_id: int,
-    posts: int,
-    scene: int,
-    scene_id: int,
-    scene_time: float,
-    turn: int,
-    resumed: int,
-    old: list[list[int]] | None = None,
-) -> Json:
-    asked = [scene, 1] if kind == "blackjack" else [1, scene]
-    return {
-        "format": 2,
-        "channel_id": channel_id or None,
-        "message_id": message_id or None,
-        "posts": posts,
-        "asked": asked if scene else None,
-        "asked_id": scene_id,
-        "asked_time": scene_time,
-        "turn": turn,
-        "resumed": resumed,
-        "old": [{"channel_id": channel, "message_id": message} for channel, message in old or []],
-    }
+def _delivery(table: Json, board: list[Any], behind: bool) -> Json:
+    channel_id, message_id, _posts, scene, scene_id, scene_time, turn, resumed, *old = board
+    delivery: Json = {"format": 2, "resumed": resumed}
+    if message_id:
+        message = {"channel_id": channel_id, "message_id": message_id}
+        delivery["live"] = {"message": message, "shows": None if behind else table["version"]}
+    elif channel_id:
+        delivery["due"] = {"channel_id": channel_id, "nonce": table["id"]}
+    if channel_id and behind:
+        delivery["search_in"] = channel_id
+    if scene:
+        question = [scene, 1] if table["kind"] == "blackjack" else [1, scene]
+        delivery["asked"] = {"question": question, "discord_time": scene_id, "our_time": scene_time}
+    if turn:
+        delivery["ping"] = {"turn": turn, "message": None}
+    if old and old[0]:
+        delivery["leftovers"] = [
+            {"message": {"channel_id": channel, "message_id": message}}
+            for channel, message in old[0]
+            if message != message_id
+        ]
+    return delivery
 
 
 def _upgrade_tallies() -> None:
     """Into a new table, since SQLite would rewrite the old one for each column dropped."""
     kept = ("wins", "shared", "losses", "share", "expected", "cost", "graded", "sound", "streak", "best_streak")
-    key = sa.BigInteger().with_variant(sa.Integer, "sqlite")
     op.create_table(
         "new_tallies",
-        sa.Column("user_id", key, primary_key=True, autoincrement=False),
-        sa.Column("guild_id", key, primary_key=True, autoincrement=False),
+        sa.Column("user_id", KEY, primary_key=True, autoincrement=False),
+        sa.Column("guild_id", KEY, primary_key=True, autoincrement=False),
         sa.Column("kind", sa.Text, primary_key=True),
         *(sa.Column(name, sa.BigInteger, nullable=False) for name in kept),
         sa.Column("counts", sa.Text, nullable=False),

@@ -1,0 +1,67 @@
+"""How far each open table's board has scrolled up its channel. It is only a nicety, so it is kept in memory."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from bot.chat.boards.plan import Chat
+from bot.core.view import InChannel
+from bot.play.delivery import Snapshot
+
+# The messages below a board that put it in each state, and the seconds since it last moved that must have passed.
+LIMITS = {Chat.OUT_OF_SIGHT: (8, 31), Chat.BURIED: (3, 5)}
+
+
+@dataclass(slots=True)
+class Watch:
+    table_id: int
+    board_id: int | None = None
+    latest: deque[int] = field(default_factory=lambda: deque(maxlen=8))  # The ids of the channel's last messages.
+    moved_at: float = 0.0
+    spoke_at: float = 0.0
+
+    def chat(self, now: float) -> Chat:
+        below = sum(message_id > self.board_id for message_id in self.latest) if self.board_id else 0
+        for state, (messages, seconds) in LIMITS.items():
+            if below >= messages and now - self.moved_at >= seconds:
+                return state
+        return Chat.QUIET
+
+
+class Channels(dict[int, Watch]):
+    def __init__(self) -> None:
+        self._chatty: set[int] = set()
+
+    def track(self, snapshot: Snapshot) -> Watch | None:
+        view, live = snapshot.view, snapshot.delivery.live
+        if not isinstance(view.venue, InChannel):
+            return None
+        channel_id = view.venue.channel_id
+        watch = self.get(channel_id)
+        if not view.open:
+            if watch and watch.table_id == view.table_id:
+                del self[channel_id]
+            return None
+        if not watch or watch.table_id < view.table_id:
+            watch = self[channel_id] = Watch(view.table_id)
+        if watch.table_id == view.table_id:
+            watch.board_id = live.message.message_id if live else None
+        return watch
+
+    def saw(self, channel_id: int, message_id: int) -> None:
+        if watch := self.get(channel_id):
+            watch.latest.append(message_id)
+            self._chatty.add(channel_id)
+
+    def out_of_sight(self, now: float) -> list[int]:
+        """The tables whose boards chat has pushed up, and that may move now."""
+        # A channel stays on the list while its board waits out the time between moves.
+        watches = {channel_id: self[channel_id] for channel_id in self._chatty if channel_id in self}
+        self._chatty = {key for key, watch in watches.items() if watch.chat(float("inf")) is Chat.OUT_OF_SIGHT}
+        return [watch.table_id for watch in watches.values() if watch.chat(now) is Chat.OUT_OF_SIGHT]
+
+    def may_speak(self, channel_id: int, quiet: float, now: float) -> bool:
+        watch = self.get(channel_id)
+        if not watch or now - watch.spoke_at < quiet:
+            return False
+        watch.spoke_at = now
+        return True

@@ -1,0 +1,139 @@
+"""Each errand as one request to Discord, and Discord's reply as a report."""
+
+from datetime import datetime
+
+import discord
+from msgspec.structs import replace
+
+from bot.chat import render
+from bot.chat.boards.knowledge import Ending, Report
+from bot.chat.boards.ledger import Job
+from bot.chat.boards.plan import AnnounceReturn, Delete, Edit, Errand, PingTurn, Post, RemoveButtons, Search
+from bot.chat.call import Call
+from bot.chat.wire import TOO_OLD_TO_EDIT, Reply, Request, Wire
+from bot.core import clicks, language
+from bot.core.game import Json
+from bot.core.screen import Screen
+from bot.core.view import AnyView
+from bot.play.delivery import Message, Snapshot
+from bot.screens import boards
+
+GONE = (10008, TOO_OLD_TO_EDIT, 50083)  # The message is deleted, too old to edit again, or in an archived thread.
+SHUT_OUT = (50007, 50278, 160005)  # Closed DMs and locked threads do not always come as a 403.
+
+
+class Errands:
+    def __init__(self, wire: Wire, *, typing: bool) -> None:
+        self.wire, self._typing = wire, typing
+
+    def board(self, snapshot: Snapshot) -> Screen:
+        return boards.board(_view(snapshot), language.ENGLISH, self._typing)
+
+    async def through_interaction(self, job: Job, call: Call, note: str) -> Report:
+        """That is outside the rate limits, and answers the interaction too."""
+        screen = self.board(job.snapshot).under(note)
+        if call.clicked and not isinstance(job.errand, Post) and call.clicked_table == job.snapshot.view.table_id:
+            reply = await call.replace(screen)
+            # Only the time of the click is kept, since its id is personal data.
+            report = Report(Ending.DONE, discord_time=call.request.event_id >> 22 << 22)
+        else:
+            reply = await call.send(screen, public=isinstance(job.errand, Post))
+            report = _done(reply.body) if reply.ok else Report(Ending.FAILED)
+        if reply.ok:
+            return report
+        # An interaction that has expired says nothing about the channel.
+        ending = _ending(reply)
+        return Report(Ending.FAILED if ending is Ending.SHUT_OUT else ending, cause=str(reply))
+
+    async def through_channel(self, job: Job, note: str) -> Report:
+        method, channel_id = route(job.errand)
+        path = f"/channels/{channel_id}/messages"
+        if job.flight.message:
+            path += f"/{job.flight.message.message_id}"
+        elif isinstance(job.errand, Search):
+            path += "?limit=50"
+        reply = await self.wire.send(Request(method, path, self._body(job, note), channel_id=channel_id))
+        if not reply.ok:
+            return Report(_ending(reply), cause=str(reply))
+        if isinstance(job.errand, Search):
+            table_id = job.snapshot.view.table_id
+            return Report(Ending.DONE, [_message(each) for each in reply.body if self._is_board(each, table_id)])
+        return _done(reply.body) if reply.body else Report(Ending.DONE)
+
+    def _body(self, job: Job, note: str) -> Json | None:
+        snapshot, say = job.snapshot, language.ENGLISH
+        view, table_id = _view(snapshot), snapshot.view.table_id
+        match job.errand:
+            case Edit():
+                return render.payload(self.board(snapshot).under(note))
+            case Post():
+                assert snapshot.delivery.due
+                body = _once(self.board(snapshot).under(note), snapshot.delivery.due.nonce)
+                return body if view.private else body | {"flags": body.get("flags", 0) | render.SILENT}
+            case AnnounceReturn():
+                return _once(boards.resumed_notice(view, say), hash((table_id, 0, snapshot.resumed)))
+            case PingTurn(_, turn):
+                return _once(boards.turn_notice(view, say), hash((table_id, 1, turn)))
+            case RemoveButtons():
+                return {"components": [], "allowed_mentions": {"parse": []}}
+            case _:
+                return None
+
+    def _is_board(self, message: Json, table_id: int) -> bool:
+        me = self.wire.client.user
+        if not me or int(message["author"]["id"]) != me.id:
+            return False
+        click = clicks.parse(_first_button(message.get("components", [])) or "")
+        return isinstance(click, clicks.TableClick) and click.table_id == table_id
+
+
+def route(errand: Errand) -> tuple[str, int]:
+    """The method and the channel, which are what Discord's rate limits go by."""
+    match errand:
+        case Post(channel_id) | AnnounceReturn(channel_id) | PingTurn(channel_id):
+            return "POST", channel_id
+        case Search(channel_id):
+            return "GET", channel_id
+        case Edit(message) | RemoveButtons(message):
+            return "PATCH", message.channel_id
+        case Delete(message):
+            return "DELETE", message.channel_id
+        case _:
+            raise ValueError("only an interaction can show an ephemeral board")
+
+
+def _view(snapshot: Snapshot) -> AnyView:
+    view = snapshot.view
+    if not snapshot.delivery.nameless:
+        return view
+    names = (language.ENGLISH("Player {number}", number=seat + 1) for seat in range(len(view.players)))
+    return replace(view, players=[replace(player, name=name) for player, name in zip(view.players, names, strict=True)])
+
+
+def _once(screen: Screen, nonce: int) -> Json:
+    return render.payload(screen) | {"nonce": str(nonce), "enforce_nonce": True}
+
+
+def _first_button(components: list[Json]) -> str | None:
+    ids = (each.get("custom_id") or _first_button(each.get("components", [])) for each in components)
+    return next(filter(None, ids), None)
+
+
+def _message(json: Json) -> Message:
+    return Message(int(json["channel_id"]), int(json["id"]))
+
+
+def _done(json: Json) -> Report:
+    edited = json.get("edited_timestamp")
+    when = discord.utils.time_snowflake(datetime.fromisoformat(edited)) if edited else int(json["id"])
+    return Report(Ending.DONE, [_message(json)], when)
+
+
+def _ending(reply: Reply) -> Ending:
+    if reply.status is None:
+        return Ending.SILENT
+    if reply.code in GONE:
+        return Ending.GONE
+    if reply.code in SHUT_OUT or (reply.code and reply.status in (403, 404)):
+        return Ending.SHUT_OUT
+    return Ending.REJECTED if reply.code and reply.status == 400 else Ending.FAILED

@@ -1,0 +1,205 @@
+"""How what we know about a board changes with each thing that happens. Nothing here does I/O.
+
+The rule behind it all: a board is believed to show a version only if the request that drew it worked, and no other
+request can have landed after it. Whatever is in doubt is drawn again.
+"""
+
+from collections.abc import Collection
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.chat.boards.plan import (
+    LIFETIME,
+    AnnounceReturn,
+    Delete,
+    Edit,
+    Errand,
+    PingTurn,
+    Post,
+    PostAsReply,
+    RemoveButtons,
+    Search,
+    ShowEphemeral,
+)
+from bot.chat.wire import TIMEOUT
+from bot.play import store
+from bot.play.delivery import Delivery, Due, Flight, Leftover, Live, Message, Ping, Snapshot
+from bot.screens import boards
+
+LAST_TAPS = 3  # Seconds between an old board losing its buttons and its deletion.
+
+
+class Ending(Enum):
+    DONE = auto()
+    FAILED = auto()  # It may or may not have taken effect, but it is over.
+    SILENT = auto()  # It may yet take effect.
+    GONE = auto()  # The message is deleted, or can no longer be edited.
+    SHUT_OUT = auto()  # We may not do that in this channel.
+    REJECTED = auto()  # Discord will not take this content.
+
+
+class Report(NamedTuple):
+    ending: Ending
+    messages: Collection[Message] = ()  # The one that was posted, or those that a search found.
+    discord_time: int = 0  # When it showed, as a Discord id.
+    cause: str = ""  # For the log.
+
+
+def time_passes(snapshot: Snapshot, now: float) -> None:
+    """Gives up on requests whose sender has not come back, and retires the ping of a turn that is over."""
+    delivery = snapshot.delivery
+    for flight in list(delivery.flights):
+        if now >= flight.began + LIFETIME:
+            _land(delivery, flight)
+            _doubt(delivery, flight)
+        elif now >= flight.began + TIMEOUT and not flight.given_up:
+            _give_up(delivery, flight)
+    if delivery.ping and delivery.ping.turn != boards.turn_to_ping(snapshot.view):
+        if delivery.ping.message:
+            delivery.leftovers.append(Leftover(delivery.ping.message, delete_at=now))
+        delivery.ping = None
+
+
+def clicked(delivery: Delivery, message: Message, *, stale: bool) -> None:
+    """A click proves that a message has buttons, and a `stale` one that they may be the wrong ones."""
+    if not delivery.live or delivery.live.message != message:
+        _found(delivery, message)
+    elif stale:
+        delivery.live.shows = None
+
+
+def deleted(delivery: Delivery, message_ids: Collection[int]) -> None:
+    for flight in delivery.flights:  # It may be a post whose id we have yet to hear.
+        flight.spoiled |= flight.message is None or flight.message.message_id in message_ids
+    if delivery.live and delivery.live.message.message_id in message_ids:
+        _replace_live(delivery)
+
+
+def setting_out(snapshot: Snapshot, errand: Errand, now: float) -> Flight:
+    delivery, flight = snapshot.delivery, Flight(store.new_id(), now)
+    match errand:
+        case Post(channel_id):
+            delivery.due = delivery.due or Due(channel_id, store.new_id())
+            flight.channel_id, flight.version = channel_id, snapshot.version
+            # If an earlier try took effect, Discord hands back that message and ignores this content.
+            flight.spoiled = delivery.due.tried and not isinstance(errand, PostAsReply)
+            delivery.due.tried = True
+        case Edit(message):
+            flight.channel_id, flight.message, flight.version = message.channel_id, message, snapshot.version
+        case RemoveButtons(message) | Delete(message):
+            flight.channel_id, flight.message = message.channel_id, message
+        case Search(channel_id):
+            flight.channel_id, delivery.search_in = channel_id, None
+        case ShowEphemeral() | AnnounceReturn() | PingTurn():
+            return flight  # These touch no message that we keep track of.
+    delivery.flights.append(flight)
+    return flight
+
+
+def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report, now: float) -> None:
+    delivery, ending = snapshot.delivery, report.ending
+    flight = next((each for each in delivery.flights if each.id == sent.id), None)
+    if ending is Ending.SILENT:
+        if flight:
+            _give_up(delivery, flight)
+        return
+    trusted = flight is not None and not flight.spoiled and not flight.given_up
+    if flight:
+        _land(delivery, flight)
+    match errand:
+        case _ if ending is Ending.FAILED:
+            _doubt(delivery, sent)
+        case ShowEphemeral() if ending is Ending.DONE:
+            out_of_reach(delivery)
+        case Post() if ending is Ending.DONE:
+            [message] = report.messages
+            _found(delivery, message, sent.version if trusted else None)
+        case Post() if ending is Ending.GONE and delivery.due:  # The nonce belongs to a message since deleted.
+            delivery.due = Due(delivery.due.channel_id, store.new_id())
+        case Post() if ending is Ending.SHUT_OUT and not snapshot.view.private:
+            delivery.due = None  # Where it may no longer post, it may still edit.
+        case Post() if ending is Ending.SHUT_OUT:
+            out_of_reach(delivery)
+        case Edit() if ending is Ending.SHUT_OUT:
+            delivery.live = delivery.due = None
+        case Edit(message) if ending is Ending.DONE and trusted and delivery.live and delivery.live.message == message:
+            delivery.live.shows = sent.version
+        case Edit(message) if ending is Ending.GONE:
+            if delivery.live and delivery.live.message == message:
+                _replace_live(delivery)
+                delivery.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
+        case Edit():
+            _doubt(delivery, sent)
+        case Search():
+            for message in sorted(report.messages, key=lambda message: message.message_id):
+                if not delivery.live or delivery.live.message != message:
+                    _found(delivery, message)
+        case RemoveButtons(message) | Delete(message):
+            if not trusted or (delivery.live and delivery.live.message == message):
+                _doubt(delivery, sent)
+            else:
+                _drop_leftover(delivery, message)
+                # A channel stays tidy. A DM keeps its history, unless the buttons would not come off.
+                if isinstance(errand, RemoveButtons) and (not snapshot.view.private or ending is Ending.GONE):
+                    delivery.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
+        case AnnounceReturn():
+            delivery.resumed = snapshot.resumed
+        case PingTurn(_, turn):
+            delivery.ping = Ping(turn, next(iter(report.messages), None))
+
+
+def out_of_reach(delivery: Delivery) -> None:
+    if delivery.live:
+        _retire(delivery, delivery.live.message)
+    delivery.live = delivery.due = None
+
+
+def _found(delivery: Delivery, message: Message, shows: int | None = None) -> None:
+    """A message turns out to be a board of this table. The newest is the live one."""
+    live = delivery.live
+    if live and live.message.message_id > message.message_id:
+        _retire(delivery, message)
+        return
+    if live and live.message != message:
+        _retire(delivery, live.message)
+    _drop_leftover(delivery, message)
+    delivery.live, delivery.due = Live(message, shows), None
+
+
+def _replace_live(delivery: Delivery) -> None:
+    assert delivery.live
+    delivery.due = delivery.due or Due(delivery.live.message.channel_id, store.new_id())
+    delivery.live = None
+
+
+def _retire(delivery: Delivery, message: Message) -> None:
+    _drop_leftover(delivery, message)
+    delivery.leftovers.append(Leftover(message))
+
+
+def _drop_leftover(delivery: Delivery, message: Message) -> None:
+    delivery.leftovers = [leftover for leftover in delivery.leftovers if leftover.message != message]
+
+
+def _land(delivery: Delivery, flight: Flight) -> None:
+    """The request is over. Any other that is still out for the same message may have been overtaken by it."""
+    delivery.flights.remove(flight)
+    for other in delivery.flights:
+        same_content = flight.message == other.message and flight.version == other.version and not flight.given_up
+        other.spoiled |= other.message in (None, flight.message) and not same_content
+
+
+def _give_up(delivery: Delivery, flight: Flight) -> None:
+    """We stop waiting, but it stays on the list: it may still land, so all is checked again at the end of its life."""
+    flight.given_up, flight.version = True, None
+    _doubt(delivery, flight)
+
+
+def _doubt(delivery: Delivery, flight: Flight) -> None:
+    """We do not know what this request did."""
+    if not flight.message:
+        delivery.search_in = flight.channel_id or delivery.search_in
+    elif delivery.live and delivery.live.message == flight.message:
+        delivery.live.shows = None
+    else:
+        _retire(delivery, flight.message)

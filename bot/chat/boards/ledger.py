@@ -1,0 +1,126 @@
+"""The transactions around each request for a board: one before it is sent, and one when it is over."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from bot.chat.boards import knowledge
+from bot.chat.boards.knowledge import Ending, Report
+from bot.chat.boards.plan import Draw, Errand, Rest, Seen, Step, Wait, decide
+from bot.play import store, turns, upkeep
+from bot.play.delivery import Asked, Flight, Running, Snapshot
+from bot.storage import tables
+from bot.storage.transaction import Transaction
+
+LATE = 2  # Seconds of a countdown that may be gone before it is drawn. Past that, the clock is set again.
+
+
+class Plan(NamedTuple):
+    snapshot: Snapshot
+    step: Step
+
+
+class Job(NamedTuple):
+    snapshot: Snapshot
+    errand: Errand
+    flight: Flight
+
+
+def load(tx: Transaction, table_id: int) -> Snapshot | None:
+    table = store.by_id(tx, table_id)
+    return store.snapshot(tx, table) if table else None
+
+
+def look(tx: Transaction, table_id: int, seen: Seen, now: float) -> Plan | None:
+    """What is to be done, without setting out to do it. None if the table has been deleted."""
+    if not (snapshot := load(tx, table_id)):
+        return None
+    knowledge.time_passes(snapshot, now)
+    _save(tx, snapshot, now)
+    return Plan(snapshot, decide(snapshot, seen, now))
+
+
+def begin(tx: Transaction, snapshot: Snapshot, seen: Seen, wanted: Errand, now: float) -> Job | None:
+    """Sets out on an errand, if that is still the next step. The snapshot must be from this transaction."""
+    knowledge.time_passes(snapshot, now)
+    if isinstance(wanted, Draw) and decide(snapshot, seen, now) == wanted:
+        snapshot = _with_a_fresh_countdown(tx, snapshot, now)
+    job = None
+    if decide(snapshot, seen, now) == wanted:
+        job = Job(snapshot, wanted, knowledge.setting_out(snapshot, wanted, now))
+    _save(tx, snapshot, now)
+    return job
+
+
+def finish(tx: Transaction, job: Job, report: Report, now: float) -> Plan | None:
+    if not (snapshot := _as_it_is_now(tx, job.snapshot)):
+        return None
+    delivery = snapshot.delivery
+    knowledge.coming_back(snapshot, job.errand, job.flight, report, now)
+    if isinstance(job.errand, Draw):
+        if report.ending is Ending.DONE:
+            _note_what_was_shown(snapshot, job, report, now)
+        delivery.nameless |= report.ending is Ending.REJECTED
+        if snapshot.view.open and not snapshot.view.private and not delivery.channel_id:
+            return give_up(tx, snapshot, now)
+    knowledge.time_passes(snapshot, now)
+    return Plan(snapshot, _save(tx, snapshot, now))
+
+
+def give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
+    """The board cannot be shown. A private game waits for its player's next click, and a channel's is released."""
+    table, delivery = store.by_id(tx, snapshot.view.table_id), snapshot.delivery
+    assert table
+    if table.private or not table.open:
+        knowledge.out_of_reach(delivery)
+    upkeep.release(tx, table, now)
+    snapshot = store.snapshot_with(table, delivery)
+    return Plan(snapshot, _save(tx, snapshot, now))
+
+
+def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int], now: float) -> Plan | None:
+    if not (snapshot := load(tx, table_id)):
+        return None
+    knowledge.deleted(snapshot.delivery, message_ids)
+    return Plan(snapshot, _save(tx, snapshot, now))
+
+
+def _as_it_is_now(tx: Transaction, earlier: Snapshot) -> Snapshot | None:
+    """Most often only the delivery can have changed, and the table need not be read again."""
+    stored = tables.lock_delivery(tx, earlier.view.table_id)
+    if stored and stored.version == earlier.version:
+        return earlier._replace(delivery=store.read_delivery(stored.delivery))
+    return load(tx, earlier.view.table_id)
+
+
+def _with_a_fresh_countdown(tx: Transaction, snapshot: Snapshot, now: float) -> Snapshot:
+    """Players get their whole time if the clock is about to be shown late, or its board has been missing."""
+    clock, deadline = snapshot.clock, snapshot.view.deadline
+    if not clock or not deadline or (snapshot.running and snapshot.delivery.live):
+        return snapshot
+    if now - (deadline - clock.seconds) <= LATE or not (table := store.by_id(tx, snapshot.view.table_id)):
+        return snapshot
+    turns.start_clock(table, now)
+    return store.save(tx, table, now)._replace(delivery=snapshot.delivery)
+
+
+def _note_what_was_shown(snapshot: Snapshot, job: Job, report: Report, now: float) -> None:
+    delivery, drawn = snapshot.delivery, job.snapshot
+    if job.flight.spoiled:  # It was a repeated post, which may have brought back an older board.
+        return
+    is_news = not delivery.asked or delivery.asked.question != snapshot.question
+    if snapshot.question and drawn.question == snapshot.question and is_news:
+        delivery.asked = Asked(snapshot.question, report.discord_time, job.flight.began)
+    if snapshot.clock and drawn.clock == snapshot.clock and not snapshot.running:
+        delivery.running = Running(snapshot.clock.set_at, now + snapshot.clock.seconds)
+
+
+def _save(tx: Transaction, snapshot: Snapshot, now: float) -> Step:
+    """Also says when the clock is to see to the board, should this process not get to it."""
+    match step := decide(snapshot, Seen(), now):
+        case Rest():
+            store.save_delivery(tx, snapshot, tend_at=None)
+        case Wait(until):
+            store.save_delivery(tx, snapshot, tend_at=until)
+        case _:
+            store.save_delivery(tx, snapshot, tend_at=now + store.GRACE)
+    return step

@@ -1,0 +1,147 @@
+"""What to do next about a board: a pure function of what is stored and what this process sees."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from bot.chat.wire import TIMEOUT
+from bot.play.delivery import Flight, Message, Snapshot
+from bot.screens import boards
+
+LIFETIME = 30  # Seconds after which we take it that a request with no reply will never land.
+
+
+class Chat(Enum):
+    """How far a board has scrolled up its channel."""
+
+    QUIET = auto()
+    BURIED = auto()  # It moves to the bottom if it has to be drawn anyway.
+    OUT_OF_SIGHT = auto()  # It moves in any case.
+
+
+class Seen(NamedTuple):
+    """What is not stored."""
+
+    clicked: Message | None = None  # The message of a click that we can answer with an edit.
+    ephemeral: bool = False  # An interaction is to be answered with a board that only its sender sees.
+    reply_in: int | None = None  # An interaction is to be answered with a new board in this channel.
+    post_in: int | None = None  # Someone else asked for a new board in this channel.
+    chat: Chat = Chat.QUIET
+
+
+class Rest(Struct, frozen=True):
+    pass
+
+
+class Wait(Struct, frozen=True):
+    until: float
+
+
+class ShowEphemeral(Struct, frozen=True):
+    pass
+
+
+class Post(Struct, frozen=True):
+    channel_id: int
+
+
+class PostAsReply(Post, frozen=True):
+    pass
+
+
+class Edit(Struct, frozen=True):
+    message: Message
+
+
+class Search(Struct, frozen=True):
+    """Look through a channel's latest messages for boards of this table."""
+
+    channel_id: int
+
+
+class AnnounceReturn(Struct, frozen=True):
+    channel_id: int
+
+
+class PingTurn(Struct, frozen=True):
+    channel_id: int
+    turn: int
+
+
+class RemoveButtons(Struct, frozen=True):
+    message: Message
+
+
+class Delete(Struct, frozen=True):
+    message: Message
+
+
+Draw = ShowEphemeral | Post | Edit
+Errand = Draw | Search | AnnounceReturn | PingTurn | RemoveButtons | Delete
+"""A step that takes one request."""
+Step = Rest | Wait | Errand
+
+
+def decide(snapshot: Snapshot, seen: Seen, now: float) -> Step:
+    """The board comes first, then its notices, then tidying."""
+    step = _board(snapshot, seen) or _notice(snapshot) or _tidying(snapshot, now)
+    if step:
+        return step
+    delivery = snapshot.delivery
+    times = [_next_look(flight) for flight in delivery.flights]
+    times += [leftover.delete_at for leftover in delivery.leftovers if leftover.delete_at is not None]
+    return Wait(min(times)) if times else Rest()
+
+
+def _board(snapshot: Snapshot, seen: Seen) -> Step | None:
+    delivery = snapshot.delivery
+    live, due = delivery.live, delivery.due
+    if seen.ephemeral:
+        return ShowEphemeral()
+    if seen.reply_in:
+        return PostAsReply(seen.reply_in)
+    if seen.post_in:
+        return Post(seen.post_in)
+    for flight in delivery.flights:
+        if flight.version == snapshot.version and not flight.spoiled:  # Someone is drawing just this.
+            return Wait(_next_look(flight))
+    # A click is answered at once, and so is a board whose move is having trouble.
+    if live and not snapshot.shown and (seen.clicked == live.message or (due and due.tried)):
+        return Edit(live.message)
+    if due:
+        return Search(delivery.search_in) if delivery.search_in else Post(due.channel_id)
+    if not live:
+        return None
+    if seen.chat is Chat.OUT_OF_SIGHT or (seen.chat is Chat.BURIED and not snapshot.shown):
+        return Post(live.message.channel_id)
+    return None if snapshot.shown else Edit(live.message)
+
+
+def _notice(snapshot: Snapshot) -> Step | None:
+    delivery = snapshot.delivery
+    if not delivery.live or not snapshot.view.open:
+        return None
+    channel_id = delivery.live.message.channel_id
+    if delivery.resumed != snapshot.resumed:
+        return AnnounceReturn(channel_id)
+    if not delivery.ping and (turn := boards.turn_to_ping(snapshot.view)) is not None:
+        return PingTurn(channel_id, turn)
+    return None
+
+
+def _tidying(snapshot: Snapshot, now: float) -> Step | None:
+    delivery = snapshot.delivery
+    if delivery.search_in:
+        return Search(delivery.search_in)
+    for leftover in delivery.leftovers:
+        if leftover.delete_at is None:
+            return RemoveButtons(leftover.message)
+    for leftover in delivery.leftovers:
+        if leftover.delete_at is not None and leftover.delete_at <= now:
+            return Delete(leftover.message)
+    return None
+
+
+def _next_look(flight: Flight) -> float:
+    return flight.began + (LIFETIME if flight.given_up else TIMEOUT)

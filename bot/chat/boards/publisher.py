@@ -1,0 +1,148 @@
+"""The way in to the boards. An interaction draws its own board if it can, and a courier does whatever is left."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection, Coroutine
+from typing import Any
+
+from bot.chat.allowance import Priority
+from bot.chat.boards import knowledge, ledger
+from bot.chat.boards.channels import Channels
+from bot.chat.boards.courier import Courier
+from bot.chat.boards.errands import Errands
+from bot.chat.boards.knowledge import Ending
+from bot.chat.boards.lanes import Lanes
+from bot.chat.boards.ledger import Job, Plan
+from bot.chat.boards.plan import Edit, Errand, PostAsReply, Rest, Seen, ShowEphemeral
+from bot.chat.call import Call, now
+from bot.core.screen import Row
+from bot.play.delivery import Message, Snapshot
+from bot.storage.database import Database
+from bot.storage.transaction import Transaction
+
+log = logging.getLogger(__name__)
+
+Spawn = Callable[[Coroutine[Any, Any, None]], object]
+Change = Callable[[Transaction], Snapshot]
+Beginning = Callable[[Transaction, Snapshot], Job | None]
+
+
+class Publisher:
+    def __init__(self, db: Database, errands: Errands, spawn: Spawn) -> None:
+        self.channels, self.lanes = Channels(), Lanes()
+        self._db, self._errands, self._spawn = db, errands, spawn
+        self._couriers: dict[int, Courier] = {}
+
+    async def change_by_click(self, call: Call, change: Change, note: Callable[[Snapshot], str]) -> Snapshot:
+        """Runs a use case, and answers the click with the board. Most often that takes one commit and one request."""
+        table_id = call.clicked_table
+        assert table_id
+        if self.lanes.busy(table_id):
+            snapshot = await self._db.write(change)
+            await self._draw(call, table_id, _by_click(call, stale=False), note(snapshot))
+            return snapshot
+
+        def change_and_begin(tx: Transaction) -> tuple[Snapshot, Job | None]:
+            return (snapshot := change(tx)), _by_click(call, stale=False)(tx, snapshot)
+
+        async with self.lanes.turn(table_id):
+            snapshot, job = await self._db.write(change_and_begin)
+            finishing = await self._send(call, job, note(snapshot))
+        await self._follow_up(call, table_id, finishing)
+        return snapshot
+
+    async def mend(self, call: Call, snapshot: Snapshot) -> None:
+        """For a click that changed nothing. If its button is not on the right board, it may be on a wrong one."""
+        table_id, click = snapshot.view.table_id, call.request.click
+        rows = [block for block in self._errands.board(snapshot).blocks if isinstance(block, Row)]
+        if click and all(button.target != click.id for row in rows for button in row.buttons):
+            await self._draw(call, table_id, _by_click(call, stale=True), "")
+        elif snapshot.delivery.channel_id and not snapshot.shown:
+            self.tend(table_id)
+
+    async def show_anew(self, call: Call, table_id: int, channel_id: int | None, note: str = "") -> None:
+        """Answers with a new board in that channel, or with None an ephemeral one."""
+        if channel_id and not (call.unanswered and channel_id == call.request.channel_id):
+            return await self.tend(table_id, post_in=channel_id, note=note)
+
+        def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
+            if not channel_id:
+                return ledger.begin(tx, snapshot, Seen(ephemeral=True), ShowEphemeral(), now())
+            # An answer that was put off is private, so it can no longer be the board.
+            if call.unanswered:
+                return ledger.begin(tx, snapshot, Seen(reply_in=channel_id), PostAsReply(channel_id), now())
+            return None
+
+        await self._draw(call, table_id, begin, note, post_in=channel_id)
+
+    def tend(
+        self, table_id: int, priority: Priority = Priority.MOVE, post_in: int | None = None, note: str = ""
+    ) -> asyncio.Future[None]:
+        """Has a board brought up to date through its channel. The future is done after the first try."""
+        if table_id not in self._couriers:
+            self._couriers[table_id] = Courier(table_id, self._db, self._errands, self.lanes, self.channels)
+            self._spawn(self._run_courier(table_id))
+        return self._couriers[table_id].wake(priority, post_in, note)
+
+    def is_tending(self, table_id: int) -> bool:
+        return table_id in self._couriers or self.lanes.busy(table_id)
+
+    async def messages_deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
+        if watch := self.channels.get(channel_id):
+            for message_id in set(watch.latest) & set(message_ids):
+                watch.latest.remove(message_id)
+            plan = await self._db.write(ledger.messages_deleted, watch.table_id, message_ids, now())
+            if plan and not plan.snapshot.shown:
+                self.tend(watch.table_id)
+
+    async def _run_courier(self, table_id: int) -> None:
+        try:
+            await self._couriers[table_id].run()
+        finally:
+            del self._couriers[table_id]
+
+    async def _draw(self, call: Call, table_id: int, begin: Beginning, note: str, post_in: int | None = None) -> None:
+        def load_and_begin(tx: Transaction) -> Job | None:
+            return begin(tx, snapshot) if (snapshot := ledger.load(tx, table_id)) else None
+
+        if call.clicked_table == table_id and self.lanes.busy(table_id):
+            await call.acknowledge()
+        async with self.lanes.turn(table_id):
+            job = await self._db.write(load_and_begin)
+            finishing = await self._send(call, job, note)
+        if post_in and not job:
+            await self.tend(table_id, post_in=post_in, note=note)
+        else:
+            await self._follow_up(call, table_id, finishing)
+
+    async def _send(self, call: Call, job: Job | None, note: str) -> asyncio.Future[Plan | None] | None:
+        """Returns the write that notes how it went. The next draw need not wait for that, since writes keep order."""
+        if not job:
+            return None
+        self.channels.track(job.snapshot)
+        report = await self._errands.through_interaction(job, call, note)
+        if report.ending not in (Ending.DONE, Ending.REJECTED):
+            log.warning("Table %d was not drawn by its interaction (%s)", job.snapshot.view.table_id, report.cause)
+        return self._db.write_soon(ledger.finish, job, report, now())
+
+    async def _follow_up(self, call: Call, table_id: int, finishing: asyncio.Future[Plan | None] | None) -> None:
+        if finishing and (plan := await finishing):
+            self.channels.track(plan.snapshot)
+            if plan.step == Rest():
+                return
+        self.tend(table_id)
+
+
+def _by_click(call: Call, *, stale: bool) -> Beginning:
+    def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
+        assert call.clicked
+        errand: Errand
+        if call.clicked.flags.ephemeral:
+            seen, errand = Seen(ephemeral=snapshot.view.private), ShowEphemeral()
+        else:
+            message = Message(call.request.channel_id, call.clicked.id)
+            knowledge.clicked(snapshot.delivery, message, stale=stale)
+            seen, errand = Seen(clicked=message), Edit(message)
+        return ledger.begin(tx, snapshot, seen, errand, now())
+
+    return begin

@@ -1,0 +1,105 @@
+"""The actions that open a table, and the checks that it can be played where it was asked for."""
+
+import asyncio
+import logging
+
+import discord
+
+from bot.chat.boards import ledger
+from bot.chat.call import Call
+from bot.chat.client import Dicejack
+from bot.chat.wire import Request
+from bot.core.clicks import TableAction
+from bot.core.game import Setup
+from bot.core.refusals import Refusal
+from bot.core.view import AnyView, InChannel, InPrivate, Phase, Venue
+from bot.games import GAMES
+from bot.play import opening
+from bot.play.opening import Opened
+from bot.play.request import Refused
+from bot.screens import replies
+
+log = logging.getLogger(__name__)
+
+
+async def in_channel(call: Call, bot: Dicejack, setup: Setup) -> None:
+    if await _can_host(call, bot):
+        channel_id = call.request.channel_id
+        await _show(call, bot, await _open(call, bot, setup, InChannel(channel_id), channel_id))
+
+
+async def here_in_private(call: Call, bot: Dicejack, setup: Setup) -> None:
+    await _show(call, bot, await _open(call, bot, setup, InPrivate(call.user.id), call.dm_id))
+
+
+async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
+    """If the person's DMs are closed, the game is played on the spot."""
+    if not call.request.guild_id:
+        return await here_in_private(call, bot, setup)
+    dm = await bot.wire.ask(Request("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
+    dm_id = int(dm.body["id"]) if dm.ok else None
+    opened = await _open(call, bot, setup, InPrivate(call.user.id), dm_id)
+    view, note = opened.snapshot.view, _note(call, opened)
+    if dm_id:
+        await bot.boards.show_anew(call, view.table_id, dm_id, note)
+        shown = await bot.db.write(ledger.load, view.table_id)
+        if shown and shown.delivery.channel_id:
+            return await call.answer(replies.in_your_dms(view, dm_id, call.say))
+    await bot.boards.show_anew(call, view.table_id, None, f"{call.say(replies.DMS_CLOSED)} {note}".strip())
+
+
+async def play_again(call: Call, bot: Dicejack) -> None:
+    assert call.clicked and call.clicked_table
+    private = call.in_dm or call.clicked.flags.ephemeral
+    if private or await _can_host(call, bot):
+        channel_id = call.dm_id if private else call.request.channel_id
+        opened = await bot.db.write(opening.again, call.request, bot.defaults, call.clicked_table, channel_id)
+        if opened.joined:
+            bot.boards.tend(opened.snapshot.view.table_id)
+            await call.tell(replies.DONE[TableAction.JOIN])
+        else:
+            await _show(call, bot, opened)
+
+
+async def present(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
+    """Answer with a new board."""
+    channel_id = view.venue.channel_id if isinstance(view.venue, InChannel) else call.dm_id
+    await bot.boards.show_anew(call, view.table_id, channel_id, note)
+
+
+def prepare(bot: Dicejack, view: AnyView) -> None:
+    """Whatever slow work the game needs is begun in the lobby, so that it is done by the start."""
+    if view.phase is Phase.LOBBY and (preparation := GAMES[view.kind].preparation(view.rules, len(view.players))):
+        bot.spawn(asyncio.to_thread(preparation))
+
+
+async def _open(call: Call, bot: Dicejack, setup: Setup, venue: Venue, channel_id: int | None) -> Opened:
+    return await bot.db.write(opening.open_table, call.request, bot.defaults, setup, venue, channel_id)
+
+
+async def _show(call: Call, bot: Dicejack, opened: Opened) -> None:
+    view = opened.snapshot.view
+    if opened.new:
+        log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
+        prepare(bot, view)
+    await present(call, bot, view, _note(call, opened))
+
+
+def _note(call: Call, opened: Opened) -> str:
+    return "" if opened.new else call.say(replies.ALREADY_OPEN)
+
+
+async def _can_host(call: Call, bot: Dicejack) -> bool:
+    assert call.interaction
+    if not call.request.guild_id:
+        raise Refused(Refusal.NEEDS_SERVER)
+    channel = call.interaction.channel
+    # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
+    is_private_thread = channel and channel.type is discord.ChannelType.private_thread
+    if is_private_thread and (await bot.wire.ask(Request("GET", f"/channels/{call.request.channel_id}"))).status == 403:
+        raise Refused(Refusal.NOT_IN_THREAD)
+    in_thread = isinstance(channel, discord.Thread)
+    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages", "embed_links")
+    if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
+        await call.answer(replies.missing(missing, call.say))
+    return not missing

@@ -1,0 +1,114 @@
+"""Requests for messages, made once each and with a time limit.
+
+discord.py's own client retries and sleeps out of our sight, even after a request has worked, and has no time limit.
+A board can be kept right only if we know when each request began and how it ended.
+"""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import aiohttp
+import discord
+import msgspec
+
+from bot.chat.allowance import Allowance, Priority
+from bot.core.game import Json
+from bot.core.screen import File, Picture
+
+log = logging.getLogger(__name__)
+
+TIMEOUT = 5  # Seconds.
+TOO_OLD_TO_EDIT = 30046  # It comes as a 429, but no wait would help.
+
+_LIMIT, _UPLOAD_LIMIT = aiohttp.ClientTimeout(TIMEOUT), aiohttp.ClientTimeout(300)
+
+
+class Request(NamedTuple):
+    method: str
+    path: str
+    body: Json | None = None
+    files: Sequence[File | Picture] = ()
+    channel_id: int | None = None  # The channel whose rate limit it counts against.
+
+
+class Reply(NamedTuple):
+    status: int | None  # None if none came, in which case the request may yet take effect.
+    body: Any = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status is not None and self.status < 300
+
+    @property
+    def code(self) -> int:
+        """Discord's reason for refusing. An error from a proxy has none."""
+        return self.body.get("code", 0) if isinstance(self.body, dict) else 0
+
+    @property
+    def retry_after(self) -> float:
+        return float(self.body.get("retry_after", 1)) if isinstance(self.body, dict) else 60
+
+    def __str__(self) -> str:
+        return f"HTTP {self.status}, code {self.code}" if self.status else "no reply"
+
+
+class Wire:
+    def __init__(self, client: discord.Client, allowance: Allowance) -> None:
+        self.client, self.allowance = client, allowance
+        self._session: aiohttp.ClientSession | None = None
+
+    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+        """Wait for this before each request but the answers to an interaction."""
+        await self.allowance.turn(method, channel_id, priority)
+
+    async def send(self, request: Request) -> Reply:
+        method, path, body, files, channel_id = request
+        self._session = self._session or aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+        headers = {"User-Agent": self.client.http.user_agent}
+        if counted := not path.startswith(("/interactions", "/webhooks")):
+            headers["Authorization"] = f"Bot {self.client.http.token}"
+        if body is not None and not files:
+            headers["Content-Type"] = "application/json"
+        url, limit = discord.http.Route.BASE + path, _UPLOAD_LIMIT if files else _LIMIT
+        try:
+            async with self._session.request(method, url, data=_data(request), headers=headers, timeout=limit) as sent:
+                reply = Reply(sent.status, _json(await sent.read()))
+        except aiohttp.ClientConnectorError:
+            return Reply(503)  # It never left.
+        except (aiohttp.ClientError, OSError):
+            return Reply(None)
+        if channel_id:
+            self.allowance.learn(method, channel_id, sent.headers)
+        if counted and reply.status == 429 and reply.code != TOO_OLD_TO_EDIT:
+            if channel_id and isinstance(reply.body, dict) and not reply.body.get("global"):
+                self.allowance.pause_channel(method, channel_id, reply.retry_after)
+            elif not isinstance(reply.body, dict) or reply.body.get("global"):
+                log.warning("Discord asks the whole bot to wait %g s", reply.retry_after)
+                self.allowance.pause_all(reply.retry_after)
+        return reply
+
+    async def ask(self, request: Request, priority: Priority = Priority.MOVE) -> Reply:
+        await self.turn(request.method, request.channel_id, priority)
+        return await self.send(request)
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
+
+
+def _data(request: Request) -> bytes | aiohttp.FormData | None:
+    if not request.files:
+        return None if request.body is None else msgspec.json.encode(request.body)
+    form = aiohttp.FormData(quote_fields=False)
+    form.add_field("payload_json", msgspec.json.encode(request.body).decode())
+    for number, file in enumerate(request.files):
+        form.add_field(f"files[{number}]", file.data, filename=file.name, content_type="application/octet-stream")
+    return form
+
+
+def _json(data: bytes) -> object:
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(data)
+    return None

@@ -1,0 +1,72 @@
+"""The real bot in simcord's simulated server, on a throw-away database. The demo and the tests both use it."""
+
+import io
+import json
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl
+
+import discord
+
+from bot.chat.allowance import Priority
+from bot.chat.client import Dicejack
+from bot.chat.wire import Reply, Request, Wire
+from bot.config import Config
+from bot.core.screen import Picture
+from bot.storage.database import Database
+from bot.storage.engine import make_engine, migrate
+
+PEOPLE = ("Ann", "Bob", "Cy")
+
+
+class Server(NamedTuple):
+    env: Any
+    room: Any
+    members: list[Any]  # The first is an admin.
+    users: list[Any]
+
+
+class SimulatedWire(Wire):
+    """simcord stands in for discord.py's own client, and has no rate limits."""
+
+    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+        pass
+
+    async def send(self, request: Request) -> Reply:
+        path, _, query = request.path.partition("?")
+        files = [
+            discord.File(io.BytesIO(file.data), file.name, description=file.alt if isinstance(file, Picture) else None)
+            for file in request.files
+        ]
+        route, body = discord.http.Route(request.method, path), json.loads(json.dumps(request.body))
+        try:
+            return Reply(
+                200, await self.client.http.request(route, json=body, files=files, params=dict(parse_qsl(query)))
+            )
+        except discord.HTTPException as refusal:
+            return Reply(refusal.status, {"code": refusal.code, "message": refusal.text})
+
+
+def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:
+    return Dicejack(Config(shard_count=1), db, words=words, wire=SimulatedWire)
+
+
+@asynccontextmanager
+async def simulated_server() -> AsyncIterator[Server]:
+    import simcord
+
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
+        db = Database(engine, linger=0)  # Time stands still here until it is moved.
+        try:
+            async with simcord.run(simulated_bot(db)) as env:
+                env.backend.bot_user.name = "Dicejack"
+                guild = env.create_guild("Dicejack demo")
+                rights = discord.Permissions(manage_guild=True, manage_messages=True)
+                admin, users = guild.create_role("Admin", permissions=rights), list(map(env.create_user, PEOPLE))
+                members = [guild.add_member(user, roles=[admin] * (user is users[0])) for user in users]
+                yield Server(env, guild.create_text_channel("games"), members, users)
+        finally:
+            await db.close()

@@ -1,0 +1,23 @@
+"""Once faults stop, there is exactly one live board, it shows the stored state, and no more requests are made."""
+
+import pytest
+
+from bot.chat.boards import knowledge
+from tests.model.run import findings
+
+ORDERINGS = 300  # `python -m tests.model` tries thousands.
+
+
+@pytest.mark.parametrize("first", range(0, ORDERINGS, 100))
+def test_boards_come_right_in_any_ordering(first):
+    assert [finding for seed in range(first, first + 100) for finding in findings(seed)] == []
+
+
+def test_it_finds_a_stale_board_that_is_taken_for_current(monkeypatch):
+    """The fault is put back: a board that turns up in a search is believed to show what the last one did."""
+
+    def credulous(delivery, message, shows=None, found=knowledge._found):
+        found(delivery, message, shows or (delivery.live and delivery.live.shows))
+
+    monkeypatch.setattr(knowledge, "_found", credulous)
+    assert any("does not show the stored state" in finding for seed in range(1000) for finding in findings(seed))
