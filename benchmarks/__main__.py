@@ -2,7 +2,8 @@
 
     .venv/bin/python -m benchmarks [PART ...]
 
-The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open` and `big`; all by default.
+The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart` and `people`;
+ all by default.
 `big` writes about 2 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
@@ -14,7 +15,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks import fill
+from benchmarks import fill, isolation
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
 from bot.core.clicks import PageClick, Period
@@ -24,6 +25,7 @@ from bot.screens import leaderboard, stats
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 from tests.postgres import Cluster
+from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits
 
 REPEATS = int(os.environ.get("REPEATS", 5))
@@ -63,7 +65,7 @@ async def requests(_):
         before, typists = len(fake.requests), [user for user, board in running.tables[:50]]
         for user in typists:
             await fake.say(user, fake.dm(user), "stay")
-        await fake.quiet(0.5)
+        await fake.quiet(1)
         report("requests against typed DM moves", len(fake.requests) - before, len(typists), "", "≤ 2 ×")
         room, players = fake.add_channel(running.guild), typists[:25]
         board = (await fake.slash(players[0], room, "dice new")).message
@@ -148,6 +150,39 @@ async def big(folder):
     await db.close()
 
 
+async def bystander(_):
+    for name, job in isolation.JOBS.items():
+        p99, rise, seconds = await isolation.bystander(job)
+        report(f"a bystander's click, p99, during {name} ({seconds:.1f} s)", p99, 100, "ms", "< 1 ×")
+        report("the rise in peak memory meanwhile, against the limit", rise, 50, "MB", "< 1 ×")
+
+
+async def restart(folder):
+    late, seconds, refused = await isolation.restart(folder)
+    report("after a restart with 2,000 competitions, a new 5 s round overruns", late, 5, "s", "none")
+    report(f"all were redrawn, with {refused} 429s, against the least possible", seconds, 4000 / 50, "s", "none")
+
+
+async def people(_):
+    async with arena("blackjack", tables=1) as running:
+        fake = running.fake
+
+        async def play(user):
+            board = (await fake.slash(user, fake.dm(user), "blackjack")).message
+            if "Stay" in labels(board):
+                await fake.click(user, board, "Stay")
+
+        async def cpu_a_game(games):
+            before = cpu_ms(running.pid)
+            for _ in range(games // 10):
+                await asyncio.gather(*(play(fake.add_user("ann")) for _ in range(10)))
+            return (cpu_ms(running.pid) - before) / games
+
+        await cpu_a_game(50)  # Statements are compiled at their first use.
+        first, _, last = await cpu_a_game(100), await cpu_a_game(10_000), await cpu_a_game(100)
+    report("CPU a game after 10,000 DM players against the first hundred", last, first, "ms", "≤ 1.2 ×")
+
+
 PARTS = {
     "speed": speed,
     "requests": requests,
@@ -156,6 +191,9 @@ PARTS = {
     "postgres": postgres,
     "open": open_games,
     "big": big,
+    "bystander": bystander,
+    "restart": restart,
+    "people": people,
 }
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part named {unknown.pop()}.\n{__doc__}")

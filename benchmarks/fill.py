@@ -7,7 +7,7 @@ from sqlalchemy import MetaData
 from tests.croupier import GUILD, Croupier
 
 
-def _clone(engine, copies, **columns):
+def _clone(engine, copies, only=None, **columns):
     """`columns` gives an SQL expression, of the copy's number `n`, for each column that must differ."""
     with engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA cache_size=-1000000")
@@ -15,6 +15,8 @@ def _clone(engine, copies, **columns):
         connection.exec_driver_sql("DELETE FROM events")
         (found := MetaData()).reflect(connection, only=lambda name, _: name not in ("alembic_version", "servers"))
         for name, table in found.tables.items():
+            if only and name not in only:
+                continue
             values = ", ".join(columns.get(column.name, column.name) for column in table.columns)
             connection.exec_driver_sql(f"CREATE TEMP TABLE model AS SELECT * FROM {name}")
             connection.exec_driver_sql(
@@ -55,3 +57,12 @@ def history(engine, players, in_one_server):
     with engine.begin() as connection:
         connection.exec_driver_sql("UPDATE standings SET ranked = 10, rating = -1 WHERE user_id = 1")
     return GUILD, 1
+
+
+def one_persons_history(engine, user, games):
+    """Each is a hand of blackjack at a table of its own, which is the most that a game can take up."""
+    with Croupier(engine) as club:
+        if club.private(user, guild=GUILD).open:
+            club.move(user, "stay")
+    same_person = {name: _IDS[name] for name in ("id", "table_id", "game_id", "state")}
+    _clone(engine, games, only=("tables", "seats", "games", "results"), **same_person)

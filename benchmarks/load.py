@@ -30,8 +30,7 @@ class Arena:
         elif self.game == "dice":
             board = (await fake.slash(user, room, "dice new", computers=2)).message
         else:
-            await fake.slash(user, room, "blackjack", rounds=100)
-            board = fake.dm(user).messages[-1]
+            board = (await fake.slash(user, fake.dm(user), "blackjack", rounds=100)).message
         self.tables.append([user, board])
 
     async def click(self, table):
@@ -80,7 +79,7 @@ class Arena:
 
 
 @asynccontextmanager
-async def arena(game, url=None, slow_disk=False):
+async def arena(game, url=None, slow_disk=False, tables=TABLES):
     command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
     with tempfile.TemporaryDirectory() as folder:
         url = url or f"sqlite:///{folder}/bench.db"
@@ -89,7 +88,7 @@ async def arena(game, url=None, slow_disk=False):
             await bot.start()
             await running.open_table()
             running.pid, running.launch = bot.process.pid, time.perf_counter() - began
-            for _ in range(TABLES - 1):
+            for _ in range(tables - 1):
                 await running.open_table()
             gc.disable()  # The stand-in's pauses must not be charged to a bot.
             try:

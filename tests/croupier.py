@@ -99,6 +99,16 @@ class Croupier:
 
         return self.run(note)
 
+    def place(self, room, message_id):
+        """Says which message is the board of a channel's table."""
+
+        def note(tx):
+            snapshot = store.snapshot(tx, store.open_at(tx, InChannel(room)))
+            snapshot.delivery.live.message = Message(room, message_id)
+            store.save_delivery(tx, snapshot, tend_at=None)
+
+        self.run(note)
+
     def open(self, request, setup, venue):
         return self.shown(self.run(opening.open_table, request, {}, setup, venue, ROOM))
 

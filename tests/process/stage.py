@@ -69,8 +69,24 @@ class Stage(AsyncExitStack):
         with Croupier(make_engine(self.url)) as club:
             return club.run(work, *args)
 
-    def table(self):
-        return self.query(store.open_at, InChannel(self.room.id))
+    async def told(self, interaction):
+        """What an interaction was told in private, at once or after its board was redrawn."""
+
+        def private():
+            return [each for each in (interaction.original, *interaction.followups) if each and each.ephemeral]
+
+        await self.fake.until(private)
+        return text_of(private()[-1])
+
+    def dump(self):
+        with Croupier(make_engine(self.url)) as club:
+            return club.dump()
+
+    def shows_stored_hand(self, board):
+        return " ".join(f"`{card}`" for card in self.private().state.cards) + " =" in text_of(board)
+
+    def table(self, room=None):
+        return self.query(store.open_at, InChannel((room or self.room).id))
 
     def private(self):
         return self.query(store.open_at, InPrivate(self.ann.id))
@@ -81,15 +97,15 @@ class Stage(AsyncExitStack):
     def live_id(self):
         return self.snapshot(self.table()).delivery.live.message.message_id
 
-    async def game(self, host, *others, room=None, **options):
+    async def game(self, host, *others, room=None, settle=True, **options):
         board = (await self.fake.slash(host, room or self.room, "dice new", **options)).message
         for user in others:
             await self.fake.click(user, board, "Join", wait=False)
         await self.fake.until(lambda: f"{len(others) + 1 + options.get('computers', 0)} of " in text_of(board))
-        await self.fake.quiet()
         await self.fake.click(host, board, "Start")
         await self.fake.until(lambda: "Roll" in labels(board))
-        await self.fake.quiet()
+        if settle:
+            await self.fake.quiet()
         return board
 
     async def hand(self, *cards, where=None):

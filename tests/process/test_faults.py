@@ -13,17 +13,13 @@ from tests.process.stage import boards, labels, latest, said
 from tests.standin.models import text_of
 
 
-def shows_stored_hand(stage):
-    return " ".join(f"`{card}`" for card in stage.private().state.cards) + " =" in latest(stage.dm)
-
-
 async def test_after_a_failed_first_send_the_same_hand_is_shown(stage):
     stage.fake.fail_next("POST /channels", 500)
     await stage.fake.slash(stage.ann, stage.room, "blackjack", rounds=50)
     seed = stage.private().seed
     await stage.fake.slash(stage.ann, stage.room, "blackjack")
     await stage.fake.quiet(1.2)
-    assert stage.private().seed == seed and shows_stored_hand(stage) and len(boards(stage.dm)) == 1
+    assert stage.private().seed == seed and stage.shows_stored_hand(boards(stage.dm)[-1]) and len(boards(stage.dm)) == 1
 
 
 async def test_a_board_catches_up_after_refused_edits(stage):
@@ -103,14 +99,14 @@ async def test_kill_between_the_commit_and_the_reply(stage, lands):
 
 
 @pytest.mark.parametrize("resumable", [True, False])
-async def test_clocks_start_afresh_after_a_dropped_gateway(stage, resumable):
+async def test_clocks_start_afresh_only_if_a_dropped_gateway_lost_words(stage, resumable):
     await stage.game(stage.ann, stage.bob)
     deadline = stage.table().deadline
     await stage.fake.drop_gateway(resumable=resumable)
     await stage.fake.say(stage.ann, stage.room, "roll")
-    await stage.fake.until(lambda: stage.table().deadline > deadline, 30)
-    await stage.fake.quiet(0.6)
-    assert bool(stage.table().state.seats[0].dice) == resumable
+    await stage.fake.until(lambda: said(stage.room) or "ann rolled" in latest(stage.room), 30)
+    await stage.fake.quiet(1.2)
+    assert bool(stage.table().state.seats[0].dice) == (stage.table().deadline == deadline) == resumable
     assert len(said(stage.room)) == (not resumable)
 
 
@@ -121,7 +117,7 @@ async def test_sigterm_finishes_the_move_under_way(stage):
     await stage.fake.say(stage.ann, stage.dm, "hit")
     await stage.fake.until(lambda: len(stage.fake.requests) > before)
     assert await asyncio.wait_for(stage.bot.kill(signal.SIGTERM), 5) == 0
-    assert shows_stored_hand(stage) and not labels(board) and stage.snapshot(stage.private()).shown
+    assert stage.shows_stored_hand(boards(stage.dm)[-1]) and not labels(board) and stage.snapshot(stage.private()).shown
 
 
 async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage):
@@ -181,7 +177,7 @@ async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
     stage, fake, deadlines = offstage, offstage.fake, []
     await hurried_game(stage)
     fake.on_shown = lambda message: deadlines.append((time.time(), text_of(message)))
-    fake.fail_next("PATCH", 502, times=2)  # discord.py itself tries again, after 1 and 3 seconds.
+    fake.fail_next("PATCH", 502, times=2)
     await fake.say(stage.bob, stage.room, "roll")
     await fake.until(lambda: "Game over" in latest(stage.room), 20)
     (shown, first), *_, (ended, _) = deadlines
@@ -242,7 +238,7 @@ async def test_a_board_deleted_while_the_database_is_locked_comes_back(stage):
 
 
 @pytest.mark.parametrize("by_click", [True, False])
-async def test_an_acknowledgement_whose_reply_is_lost_is_not_taken_for_the_board(stage, by_click):
+async def test_an_answer_whose_reply_is_lost_during_a_slow_edit_leaves_the_board_right(stage, by_click):
     fake, board, delays = stage.fake, await stage.game(stage.ann, stage.bob, stage.cy), [0.7 if by_click else 2.5]
     fake.rest_delay = lambda: delays.pop() if delays else 0
     await fake.say(stage.ann, stage.room, "roll")  # Its slow edit keeps bob waiting.
@@ -252,8 +248,8 @@ async def test_an_acknowledgement_whose_reply_is_lost_is_not_taken_for_the_board
         await fake.click(stage.bob, board, "Roll", wait=False)
     else:
         await fake.slash(stage.bob, stage.room, "board", _wait=False)
-    await fake.until(lambda: "was not acknowledged" in stage.log)
     await fake.quiet(1)
+    await fake.until(lambda: len(boards(stage.room)) == 1)
     [board] = boards(stage.room)
     assert board.id == stage.live_id() and not board.ephemeral
     assert ("bob rolled" in text_of(board)) == by_click
@@ -289,6 +285,7 @@ async def test_a_game_is_released_when_its_channel_thread_or_server_goes(stage, 
     await fake.slash(fake.owner, rooms[2], "settings", goal=30)
     for room in rooms:
         await fake.click(stage.ann, await stage.game(stage.ann, stage.bob, room=room), "Roll")
+    await fake.quiet(0.2)
     if while_down:
         await stage.bot.kill()
     fake.delete_channel(rooms[0])

@@ -81,11 +81,9 @@ async def test_two_processes_share_postgresql(offstage, cluster):
     assert "You had" in latest(stage.dm)
     board = await stage.game(stage.ann, stage.bob, order="seats")
     await fake.until(lambda: "void" in latest(stage.room))
-    assert (
-        sum("your turn" in text for text in said(stage.room)) == 2
-        and boards(stage.room) == [board]
-        and "Traceback" not in stage.log
-    )
+    await fake.until(lambda: "your turn" not in str(said(stage.room)))
+    assert sum("your turn" in str(request.body) for request in fake.requests) == 2
+    assert boards(stage.room) == [board] and "Traceback" not in stage.log
 
 
 async def test_one_process_takes_all_the_shards_that_discord_recommends(offstage):
@@ -105,7 +103,6 @@ async def test_postgresql_going_away_needs_no_restart_and_health_says_so(offstag
     stage.url = cluster.new_database()
     await (await stage.another(METRICS_PORT=str(port))).start()
     board = await stage.game(stage.ann, stage.bob)
-    deadline = stage.table().deadline
     await asyncio.to_thread(cluster.stop)
     try:
         assert "can't reach my records" in text_of((await fake.click(stage.ann, board, "Roll")).message)
@@ -114,7 +111,7 @@ async def test_postgresql_going_away_needs_no_restart_and_health_says_so(offstag
     finally:
         await asyncio.to_thread(cluster.start)
     await fake.click(stage.ann, board, "Roll")
-    await fake.until(lambda: stage.table().deadline > deadline)
+    await fake.until(lambda: "Play resumes" in stage.log and "ann rolled" in text_of(board))
     assert len(stage.table().state.seats[0].dice) == 1 and "hunter2secret" not in stage.log
     assert await get("health") == (200, '{"gateway": true, "database": true}')
     metrics = (await get("metrics"))[1]

@@ -5,7 +5,6 @@ import random
 
 from tests.process.stage import boards, button, labels, latest, said
 from tests.standin.models import text_of
-from tests.standin.ratelimits import RateLimits
 
 
 def rolls(stage):
@@ -16,13 +15,14 @@ async def test_two_hits_from_one_board_draw_one_card(stage):
     board = await stage.low_hand()
     clicks = await asyncio.gather(*(stage.fake.click(stage.ann, board, "Hit") for _ in range(2)))
     assert len(stage.private().state.cards) == 3
-    assert clicks[1].message.ephemeral and "didn't play it" in text_of(clicks[1].message)
+    assert "didn't play it" in await stage.told(clicks[1])
 
 
 async def test_the_last_player_of_a_round_rolls_once_by_two_clicks_or_two_words(stage):
     fake, board = stage.fake, await stage.game(stage.ann, stage.bob, goal=100)
     await fake.click(stage.ann, board, "Roll")
     await asyncio.gather(*(fake.click(stage.bob, board, "Roll") for _ in range(2)))
+    await fake.quiet()
     assert rolls(stage) == [1, 1]
     await fake.click(stage.ann, board, "Roll")
     await fake.say(stage.bob, stage.room, "roll")
@@ -74,7 +74,7 @@ async def test_a_join_that_races_the_start_is_seated_or_told(stage):
         clicks = await asyncio.gather(*(fake.click(who[label], board, label) for label in (first, second)))
         seated = stage.table().seat_of(stage.bob.id) is not None
         assert seated == (first == "Join")
-        assert seated or "already started" in text_of(clicks[1].message)
+        assert seated or "already started" in await stage.told(clicks[1])
 
 
 async def test_a_late_word_does_not_touch_the_next_hand(stage):
@@ -85,10 +85,12 @@ async def test_a_late_word_does_not_touch_the_next_hand(stage):
         await stage.fake.say(stage.ann, stage.dm, "hit")
         await asyncio.sleep(gap)
         await stage.fake.say(stage.ann, stage.dm, "hit")
+        await stage.fake.until(
+            lambda: "didn't play it" in stage.dm.messages[-1].content + stage.dm.messages[-2].content
+        )
         await stage.fake.quiet(0.4)
         table = stage.private()
         assert [move.action for move in table.moves] == ["deal"] and table.just_finished[0].number == number
-        assert "didn't play it" in said(stage.dm)[-1]
 
 
 async def test_a_repeated_event_counts_once_even_after_a_restart(stage):
@@ -110,14 +112,13 @@ async def test_old_and_foreign_buttons_get_a_private_reason(stage):
     await fake.click(stage.ann, board, "Stand")
     await fake.click(stage.bob, board, "Stand")
     for custom_id, reason in ((roll, "is over"), ("dj:roll:1:1", "no longer here"), ("what", "don't know")):
-        answer = (await fake.click(stage.ann, board, custom_id, stale=True)).message
-        assert answer.ephemeral and reason in text_of(answer)
+        assert reason in await stage.told(await fake.click(stage.ann, board, custom_id, stale=True))
 
 
 async def test_25_people_typing_stay_inside_the_channels_limit(stage):
     fake, players = stage.fake, [stage.fake.add_user(f"player{n}") for n in range(25)]
     await stage.game(*players)
-    fake.limits, before = RateLimits(), len(fake.requests)
+    before = len(fake.requests)
     for player in players:
         await fake.say(player, stage.room, "roll")
         await asyncio.sleep(0.02)
@@ -128,13 +129,12 @@ async def test_25_people_typing_stay_inside_the_channels_limit(stage):
     assert len(burst) < 25 and {request.status for request in burst} <= {200, 204}
 
 
-async def test_at_the_global_limit_requests_queue_and_are_not_refused_again_and_again(stage):
+async def test_at_the_global_limit_requests_queue_and_none_is_refused(stage):
     fake, people = stage.fake, [stage.fake.add_user(f"p{n}") for n in range(250)]
-    fake.limits = RateLimits()
     for person in people:
         await fake.say(person, fake.dm(person), "help")
     await fake.until(lambda: all(len(fake.dm(person).messages) == 2 for person in people), 30)
-    assert 0 < sum(request.status == 429 for request in fake.requests) <= len(people)
+    assert 429 not in [request.status for request in fake.requests]
 
 
 async def test_a_flooder_is_told_once_and_holds_up_nobody(stage):

@@ -41,21 +41,30 @@ def audit_boards(club, fake):
     )
     for row in club.dump()["tables"]:
         table = club.run(store.by_id, row["id"])
-        snapshot = club.run(store.snapshot, table)
-        if snapshot.behind:
+        delivery = club.run(store.delivery_of, table)
+        if row["tend_at"]:
             yield f"table {table.id}: its board is behind"
-        elif snapshot.board.channel_id:
-            message, screen = fake.messages.get(snapshot.board.message_id), board(table.view(), ENGLISH, True)
+        elif delivery.live:
+            message, screen = fake.messages.get(delivery.live.message.message_id), board(table.view(), ENGLISH, True)
             if not message or (message.deleted and table.open) or description(screen) not in text_of(message):
                 yield f"table {table.id}: its board does not show its last state"
         if live[table.id] > 1:
             yield f"table {table.id} ({table.kind}, {table.phase}): {live[table.id]} boards have live buttons"
 
 
+def audit_answers(fake, outages):
+    """Every interaction gets its answer within 3 s, unless the bot or its gateway was down, or its answer was hit."""
+    hit = [request.path for request in fake.requests if request.injected and request.path.startswith("/interactions")]
+    for each in fake.interactions.values():
+        excused = any(start - 3 <= each.sent_at <= end for start, end in outages)
+        if each.latency is None and not excused and sum(f"/{each.id}/" in path for path in hit) < 2:
+            yield f"interaction {each.id} was not answered in time"
+
+
 def audit_games(stored, witness, asked):
-    records = {row["id"]: json.loads(row["record"]) for row in stored["games"]}
+    finished = {row["id"]: json.loads(row["record"]) for row in stored["games"]}
     draws, taken = defaultdict(list), Counter()
-    for game_id, game in records.items():
+    for game_id, game in finished.items():
         try:
             records.verify(game, GAMES)
         except records.Mismatch as mismatch:
@@ -68,11 +77,11 @@ def audit_games(stored, witness, asked):
     for game_hash, seat, shown in witness.shown:
         if tuple(draws[game_hash, seat][: len(shown)]) != shown:
             yield f"game {game_hash[:8]}: {shown} was shown but not stored"
-    if lost := witness.seeds - {game["seed"] for game in records.values()} - void_seeds(stored):
+    if lost := witness.seeds - {game["seed"] for game in finished.values()} - void_seeds(stored):
         yield f"{len(lost)} games were shown as finished but not stored"
     counted = Counter()
     for result in stored["results"]:
-        game = records[result["game_id"]]
+        game = finished[result["game_id"]]
         if taken[result["game_id"], result["seat"]] > asked[game["hash"], result["user_id"]]:
             yield f"game {result['game_id']}: more draws were stored than were asked for"
         if result["kind"] != "solo":

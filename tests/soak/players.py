@@ -58,7 +58,7 @@ class Crowd:
                 await self.act(user, channel, board, choices[self.random.random() < 0.35])
             elif self.going_home:
                 await self.fake.slash(user, channel, "board", _wait=False)  # One may be open behind a lost answer.
-                await asyncio.sleep(1)
+                await asyncio.sleep(2)
             elif self.random.random() < 0.2:
                 await self.act(user, channel, board, "dice solo")
             else:

@@ -7,17 +7,16 @@ import re
 import sqlite3
 import time
 from collections import Counter
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import AsyncExitStack, ExitStack, closing, suppress
 from dataclasses import dataclass
 
 from bot.storage import tables
 from bot.storage.engine import make_engine
 from tests.croupier import Croupier
 from tests.process.stage import process
-from tests.soak.audit import Witness, audit_boards, audit_games
+from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games
 from tests.soak.players import Crowd
 from tests.standin.fake import FakeDiscord
-from tests.standin.ratelimits import RateLimits
 
 
 @dataclass
@@ -35,11 +34,13 @@ class Gremlins:
     def __init__(self, fake, choices, folder, cluster):
         self.fake, self.random, self.folder, self.cluster = fake, choices, folder, cluster
         self.done = Counter()
+        self.outages = []  # From when to when the bot could not hear.
+        self._reconnecting = []
 
     async def strike(self):
         fake, pick = self.fake, self.random.choice
         common = ["http", "lost reply", "repeated event", "repeated event", "reordered event"]
-        kind = pick(common * 20 + ["deleted board"] * 3 + ["dropped gateway", "database"])
+        kind = pick(common * 20 + ["deleted board"] * 3 + ["dropped gateway", "database", "stall"])
         self.done[kind] += 1
         route, event = (
             pick(["POST /channels", "PATCH", "DELETE", "POST /interactions"]),
@@ -54,7 +55,11 @@ class Gremlins:
         elif kind == "reordered event":
             fake.delay_next(f"{event}_CREATE", self.random.uniform(0.05, 0.4))
         elif kind == "dropped gateway":
+            began = time.perf_counter()
             await fake.drop_gateway(resumable=pick([True, False]))
+            self._reconnecting.append(asyncio.create_task(self._note_return(began)))
+        elif kind == "stall":
+            fake.stall_next(pick(["POST /channels", "PATCH"]), self.random.uniform(2, 20))
         elif kind == "deleted board":
             room = pick([channel for channel in fake.channels.values() if channel.name == "dice"])
             for message in [m for m in room.messages if m.embeds][-1:]:
@@ -66,6 +71,22 @@ class Gremlins:
             with closing(sqlite3.connect(self.folder / "soak.db")) as other:
                 other.execute("BEGIN IMMEDIATE")
                 await asyncio.sleep(2)
+
+    async def hang_the_database(self):
+        """For longer than the bot's patience. SQLite cannot hang without its disk, so there it stays locked."""
+        self.done["hung database"] += 1
+        with ExitStack() as stack:
+            if self.cluster:
+                stack.enter_context(self.cluster.frozen())
+            else:
+                stack.enter_context(closing(sqlite3.connect(self.folder / "soak.db"))).execute("BEGIN IMMEDIATE")
+            await asyncio.sleep(9)
+
+    async def _note_return(self, began):
+        self.outages.append(outage := [began, float("inf")])
+        while sum(each.outbox is not None for each in self.fake.connections.values()) < self.fake.shards:
+            await asyncio.sleep(0.05)
+        outage[1] = time.perf_counter()
 
 
 def moves_stored(club):
@@ -100,9 +121,9 @@ async def soak(plan, folder, cluster=None):
     command = ("-m", "tests.soak.sabotage", plan.sabotage) if plan.sabotage else ()
     choices, began, kills = random.Random(plan.seed), time.monotonic(), 0
     async with AsyncExitStack() as stack:
-        fake = await stack.enter_async_context(FakeDiscord(shards=shards, limits=RateLimits()))
+        fake = await stack.enter_async_context(FakeDiscord(shards=shards))
         club = stack.enter_context(Croupier(make_engine(url)))
-        fake.on_shown, fake.rest_delay = (witness := Witness()), lambda: choices.uniform(0, 0.05)
+        fake.on_shown = witness = Witness()
         crowd, gremlins = (
             Crowd(fake, random.Random(plan.seed)),
             Gremlins(fake, random.Random(plan.seed), folder, cluster),
@@ -128,10 +149,15 @@ async def soak(plan, folder, cluster=None):
             for _ in range(choices.randint(25, 75)):
                 await asyncio.sleep(0.1)
                 await gremlins.strike()
+            if kills % 10 == 1:
+                await gremlins.hang_the_database()
+            killed = time.perf_counter()
             await restart(bots[kills % shards])
+            gremlins.outages.append([killed, time.perf_counter()])
             kills += 1
 
         # Everyone leaves in mid-game and the bot dies once more: the boards must now mend themselves.
+        gremlins.outages.append(last_outage := [time.perf_counter(), float("inf")])
         fake.fail_next("POST /interactions|PATCH|POST /channels", 503, times=10**6)
         await asyncio.sleep(1.5)
         crowd.paused = True
@@ -141,7 +167,8 @@ async def soak(plan, folder, cluster=None):
         fake.clear_faults()
         for bot in bots:
             await restart(bot)
-        await until(lambda: not count("behind") and not any(audit_boards(club, fake)))
+        last_outage[1] = time.perf_counter()
+        await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
         findings = list(audit_boards(club, fake))
 
         crowd.paused, crowd.going_home = False, True
@@ -150,17 +177,19 @@ async def soak(plan, folder, cluster=None):
             if task.done():
                 task.result()
             task.cancel()
-        await until(lambda: not count("behind") and not any(audit_boards(club, fake)))
+        await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
+        gremlins.outages.append([time.perf_counter(), float("inf")])
         for bot in bots:
             await bot.kill()
         await asyncio.sleep(0.5)
         stored = club.dump()
         findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked)]
-        # An interaction that waited out a dead process or gateway is late through no fault of the bot's.
+        findings += audit_answers(fake, gremlins.outages)  # Which stands in for the stand-in's own "too late".
         findings += [violation for violation in fake.violations if "too late" not in violation]
         fake.violations.clear()
         log = bots[0].log
         if bug := re.search(r"(?s)(could not be handled|Ignoring exception|missed a tick).{,4000}", log.read_text()):
             findings.append(f"the log holds a bug: {bug[0]}")
         figures = {"moves": moves_stored(club), "games": len(stored["games"]), "kills": kills + shards, **gremlins.done}
+        figures["429s that were not injected"] = sum(each.status == 429 and not each.injected for each in fake.requests)
     return figures | {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}, findings

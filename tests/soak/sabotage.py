@@ -3,7 +3,7 @@
 import sys
 from collections import OrderedDict
 
-from bot.chat import desk, publisher
+from bot.chat import clock, desk
 from bot.cli.main import main
 from bot.storage import tables
 
@@ -13,12 +13,8 @@ class Forgetful(OrderedDict):
         return False
 
 
-async def nothing(*args, **kwargs):
-    pass
-
-
 if sys.argv[1] == "idempotency":
     desk.OrderedDict, tables.claim = Forgetful, lambda *_: True
 else:
-    publisher.Publisher.catch_up = nothing
+    clock.Clock._tend = lambda *_: None
 sys.exit(main(["run"]))

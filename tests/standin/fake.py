@@ -96,6 +96,10 @@ class FakeDiscord(Rest):
         channel.bot_is_in |= f"<@{self.me.id}>" in text
         return self._publish(Message(self._id(), channel, user, text))
 
+    def old_board(self, channel: Channel) -> Message:
+        """A message that the bot posted in an earlier life."""
+        return self._publish(Message(self._id(), channel, self.me, embeds=[{"title": "A board"}]))
+
     async def delete_message(self, message: Message) -> None:
         self._delete(message)
 

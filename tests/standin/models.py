@@ -153,6 +153,7 @@ class Request:
     files: Files = field(default_factory=dict, repr=False)
     query: dict[str, str] = field(default_factory=dict)
     status: int = 0
+    injected: bool = False  # It met a fault that a test asked for.
     at: float = field(default_factory=time.perf_counter)
 
 

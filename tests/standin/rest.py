@@ -98,7 +98,7 @@ class Rest(Gateway):
     def _serve(self, line: str, request: Request) -> Any:
         fault = next((f for f in self._faults if f.times and re.search(f.pattern, line)), None)
         if fault:
-            fault.times -= 1
+            fault.times, request.injected = fault.times - 1, True
             if not fault.applied:
                 raise fault.error
         for pattern, handler in self._routes:

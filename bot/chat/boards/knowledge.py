@@ -140,7 +140,8 @@ def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report
             else:
                 _drop_leftover(delivery, message)
                 # A channel stays tidy. A DM keeps its history, unless the buttons would not come off.
-                if isinstance(errand, RemoveButtons) and (not snapshot.view.private or ending is Ending.GONE):
+                delete = ending is Ending.GONE or (not snapshot.view.private and ending is not Ending.SHUT_OUT)
+                if delete and isinstance(errand, RemoveButtons):
                     delivery.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
         case AnnounceReturn():
             delivery.resumed = snapshot.resumed

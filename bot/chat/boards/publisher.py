@@ -105,8 +105,6 @@ class Publisher:
         def load_and_begin(tx: Transaction) -> Job | None:
             return begin(tx, snapshot) if (snapshot := ledger.load(tx, table_id)) else None
 
-        if call.clicked_table == table_id and self.lanes.busy(table_id):
-            await call.acknowledge()
         async with self.lanes.turn(table_id):
             job = await self._db.write(load_and_begin)
             finishing = await self._send(call, job, note)
@@ -121,7 +119,7 @@ class Publisher:
             return None
         self.channels.track(job.snapshot)
         report = await self._errands.through_interaction(job, call, note)
-        if report.ending not in (Ending.DONE, Ending.REJECTED):
+        if report.ending is not Ending.DONE:
             log.warning("Table %d was not drawn by its interaction (%s)", job.snapshot.view.table_id, report.cause)
         return self._db.write_soon(ledger.finish, job, report, now())
 

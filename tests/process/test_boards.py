@@ -1,0 +1,191 @@
+"""Boards and clocks under Discord's limits and stalls. One table's trouble is never another's."""
+
+import asyncio
+import time
+
+from bot.storage import tables
+from bot.storage.engine import make_engine, migrate
+from tests.croupier import Croupier
+from tests.process.stage import boards, button, labels, latest, said
+from tests.standin.models import text_of
+
+SILENT = 1 << 12
+
+
+def in_channel(fake, channel, method):
+    return [r for r in fake.requests if r.method == method and r.path.startswith(f"/channels/{channel.id}/")]
+
+
+async def test_a_hit_on_the_old_board_while_a_lost_repost_is_unsettled(stage):
+    fake, old = stage.fake, await stage.hand(1, 1, None, None, 1, 1)
+    fake.fail_next("POST /channels", 503, applied=True)
+    await fake.say(stage.ann, stage.dm, "what?")
+    await fake.until(lambda: len(boards(stage.dm)) == 2)
+    await fake.click(stage.ann, old, "Hit")
+    await fake.until(lambda: not stage.query(tables.count, "tend_at"))
+    [live] = boards(stage.dm)
+    assert stage.shows_stored_hand(live) and stage.private().state.total == 3
+
+
+async def test_a_refused_click_redraws_a_wrong_board(stage):
+    fake, board = stage.fake, await stage.low_hand()
+    wrong = board.embeds, board.components
+    await fake.click(stage.ann, board, "Hit")
+    await fake.quiet()
+    board.embeds, board.components = wrong
+    click = await fake.click(stage.ann, board, "Hit")
+    await fake.until(lambda: click.followups)
+    assert stage.shows_stored_hand(board) and "didn't play it" in text_of(click.followups[0])
+
+
+async def test_a_rate_limited_channel_stops_no_other_tables_deadline(offstage):
+    stage, fake = offstage, offstage.fake
+    await stage.bot.start()
+    await stage.game(stage.ann, stage.bob)
+    fake.fail_next(f"PATCH /channels/{stage.room.id}", 429, retry_after=600)
+    await stage.bot.restart()
+    await fake.until(lambda: fake.requests[-1].status == 429)
+    await fake.slash(fake.owner, other := fake.add_channel(stage.guild), "settings", round_seconds=2)
+    await stage.game(stage.ann, stage.bob, room=other)
+    await fake.until(lambda: "void" in latest(other))
+    assert stage.table().awaited == [0, 1] and len(in_channel(fake, stage.room, "PATCH")) == 1
+
+
+async def test_a_resume_that_lost_nothing_costs_nothing(offstage):
+    stage, fake = offstage, offstage.fake
+    stage.bot.env["ROUND_SECONDS"] = "6"
+    await stage.bot.start()
+    await stage.game(stage.ann, stage.bob)
+    before = len(fake.requests)
+    for _ in range(8):
+        if "void" not in latest(stage.room):
+            fake.ask_to_reconnect()
+            await asyncio.sleep(2.5)
+    assert "void" in latest(stage.room) and stage.log.count("has resumed") >= 2
+    assert [request.method for request in fake.requests[before:]] == ["PATCH"]
+
+
+async def test_chat_alone_moves_a_board_once_and_silently(stage):
+    fake = stage.fake
+    await fake.slash(stage.ann, stage.room, "dice new")
+    for _ in range(60):
+        await fake.say(stage.bob, stage.room, "chatter")
+        await asyncio.sleep(0.1)
+    [post] = in_channel(fake, stage.room, "POST")
+    assert post.body["flags"] & SILENT and len(boards(stage.room)) == 1
+
+
+async def test_a_board_that_is_buried_during_a_draw_moves(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
+    fake.stall_next("PATCH /channels", 1.5)
+    await fake.say(stage.ann, stage.room, "roll")
+    await fake.until(lambda: in_channel(fake, stage.room, "PATCH"))
+    for _ in range(8):
+        chat = await fake.say(stage.cy, stage.room, "chatter")
+    await fake.until(lambda: board.deleted)
+    assert boards(stage.room)[0].id > chat.id
+
+
+async def test_a_tap_on_a_board_that_is_moving_is_answered_and_counts(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
+    roll = button(board, "Roll")
+    for _ in range(8):
+        await fake.say(stage.cy, stage.room, "chatter")
+    await fake.until(lambda: not labels(board))  # The last moment at which a finger can be on its way.
+    await fake.click(stage.ann, board, roll, stale=True)
+    await fake.until(lambda: "ann rolled" in latest(stage.room) and board.deleted)
+    tap = await fake.click(stage.bob, board, roll, stale=True)
+    assert tap.message.ephemeral and stage.table().state.round == 2
+
+
+async def test_a_click_does_not_wait_for_the_channels_quota(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob, stage.cy)
+    fake.fail_next("PATCH /channels", 429, retry_after=600)
+    await fake.say(stage.ann, stage.room, "roll")
+    await fake.until(lambda: fake.requests[-1].status == 429)
+    await fake.click(stage.bob, board, "Roll")
+    await fake.until(lambda: "bob rolled" in text_of(board))
+
+
+async def test_a_word_counts_as_soon_as_its_board_is_visible(stage):
+    fake = stage.fake
+    await fake.say(stage.ann, stage.dm, "blackjack 100")
+    for _ in range(4):  # Enough to use up the channel's quota.
+        await fake.until(lambda: boards(stage.dm) and boards(stage.dm)[-1] is stage.dm.messages[-1])
+        await fake.say(stage.ann, stage.dm, "stay")
+    await fake.until(lambda: stage.dm.messages[-1].author.bot)
+    assert not said(stage.dm) and 429 not in [request.status for request in fake.requests]
+
+
+async def test_clicks_go_on_while_an_edit_hangs_and_the_board_is_right_once_it_lands(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob, stage.cy)
+    fake.stall_next("PATCH /channels", 4.5)
+    await fake.say(stage.ann, stage.room, "roll")
+    await fake.until(lambda: in_channel(fake, stage.room, "PATCH"))
+    await fake.click(stage.bob, board, "Roll")
+    await fake.until(lambda: "bob rolled" in text_of(board))
+    assert not in_channel(fake, stage.room, "PATCH")[0].status
+    await fake.quiet(1.5)
+    assert "bob rolled" in text_of(board) and stage.snapshot(stage.table()).shown
+
+
+async def test_a_board_that_discord_refuses_is_shown_without_names(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
+    fake.refuses = lambda body: "bob" in str(body)
+    await fake.click(stage.ann, board, "Roll")
+    await fake.until(lambda: "Player 1 rolled" in text_of(board))
+    assert stage.log.count("WARNING") == 1
+
+
+async def test_a_board_that_discord_always_refuses_ends_its_game(stage):
+    fake, _ = stage.fake, await stage.game(stage.ann, stage.bob)
+    fake.refuses = lambda body: True
+    await fake.say(stage.ann, stage.room, "roll")
+    await fake.until(lambda: not stage.table() and not stage.query(tables.count, "tend_at"), 20)
+    assert stage.log.count("WARNING") == 1 and sum(request.status == 400 for request in fake.requests) <= 6
+
+
+async def test_a_message_that_is_too_old_or_in_an_archived_thread_gets_a_new_board(stage):
+    fake, thread = stage.fake, stage.fake.add_thread(stage.room)
+    old, shelved = await stage.game(stage.ann, stage.bob), await stage.game(stage.ann, stage.bob, room=thread)
+    old.too_old = thread.archived = True
+    for room in (stage.room, thread):
+        await fake.say(stage.ann, room, "roll")
+    await fake.until(lambda: old.deleted and shelved.deleted)
+    assert "ann rolled" in latest(stage.room) and "ann rolled" in latest(thread)
+
+
+async def test_after_a_restart_old_boards_are_paced_and_a_new_game_comes_first(offstage):
+    stage, fake = offstage, offstage.fake
+    rooms = [fake.add_channel(stage.guild) for _ in range(250)]
+    migrate(engine := make_engine(stage.url))
+    with Croupier(engine) as club:
+        for room in rooms:
+            club.lobby(stage.ann.id, room=room.id)
+            club.place(room.id, fake.old_board(room).id)
+    stage.bot.env["ROUND_SECONDS"], shown_at = "2", {}
+    fake.on_shown = lambda message: shown_at.setdefault(message.id, time.time())
+    await stage.bot.start()
+    await stage.game(stage.ann, stage.bob, settle=False)
+    await fake.until(lambda: "void" in latest(stage.room))
+    assert not all(map(said, rooms)), "the new game waited for the old ones"
+    await fake.until(lambda: all(map(said, rooms)), 30)
+    await fake.quiet()
+    assert 429 not in [request.status for request in fake.requests]
+    due = {table.id: table.at for table in stage.query(tables.due, time.time() + 999)}
+    for room in rooms[::25]:
+        assert due[stage.table(room).id] >= shown_at[boards(room)[0].id] + 600
+
+
+async def test_a_server_with_the_commands_but_no_bot_gets_the_invite_link(stage):
+    guild = stage.fake.add_guild(has_bot=False)
+    guild.commands_only = True
+    answer = (await stage.fake.slash(stage.ann, stage.fake.add_channel(guild), "dice new")).message
+    assert answer.ephemeral and "scope=bot" in text_of(answer) and not stage.query(tables.in_channels)
+
+
+async def test_a_private_thread_needs_a_mention_first(stage):
+    fake, thread = stage.fake, stage.fake.add_thread(stage.room, private=True)
+    assert "Mention me here first" in text_of((await fake.slash(stage.ann, thread, "dice new")).message)
+    await fake.say(stage.ann, thread, f"<@{fake.me.id}>")
+    assert "Join" in labels((await fake.slash(stage.ann, thread, "dice new")).message)
