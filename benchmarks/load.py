@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.meter import cpu_ms, percentile
 from tests.process.stage import labels, process
 from tests.standin.fake import FakeDiscord
+from tests.standin.models import text_of
 
 GAMES = ("dice", "blackjack")
 TABLES = 400  # Enough that nobody meets the flood limit.
@@ -40,11 +41,11 @@ class Arena:
         if label == "Join":
             label = "Start"
         elif label in ("Roll", "Hit"):
-            total = re.search(r"(?:⏳\n\S+|You have .* =) \*\*(\d+)", board.embeds[0]["description"])
+            total = re.search(r"(\d+)(?:\*\* \**ann| <:dj_c)", str(board.components[0]))
             label = choices[int(total[1]) >= 17]
         answer = await self.fake.click(user, board, label)
         table[1] = answer.message
-        assert not answer.message.ephemeral, answer.message.content  # A refusal is not a move.
+        assert not answer.message.ephemeral, text_of(answer.message)  # A refusal is not a move.
         return answer.latency
 
     async def warm_up(self):

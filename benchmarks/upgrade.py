@@ -10,7 +10,6 @@ import tempfile
 import time
 from contextlib import nullcontext
 from pathlib import Path
-from resource import RUSAGE_CHILDREN, getrusage
 
 from benchmarks import fill
 from bot.storage.copy import copy
@@ -19,6 +18,7 @@ from tests.postgres import Cluster
 
 COPIES = 166_667  # Of a database with six finished games at seven tables.
 UPGRADE = "import sys; from bot.storage.engine import *; migrate(make_engine(sys.argv[1]))"
+PEAK = "; from benchmarks.meter import rss_mb; print(f'Memory: {rss_mb(field=\"VmHWM\"):.0f} MB at most.')"
 
 
 def summary(engine):
@@ -39,8 +39,7 @@ with tempfile.TemporaryDirectory() as folder, Cluster() if "--postgres" in sys.a
         doomed.kill()
     assert summary(make_engine(url)) == before
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", UPGRADE, url], check=True)
+    subprocess.run([sys.executable, "-c", UPGRADE + PEAK, url], check=True)
     seconds, after = time.perf_counter() - began, summary(make_engine(url))
     print(f"{after[1]:,} games at {after[2]:,} tables: {seconds:.0f} s, after a kill that changed nothing.")
-    print(f"Memory: {getrusage(RUSAGE_CHILDREN).ru_maxrss / 1024:.0f} MB at most.")
     print(f"A table's JSON grew from {before[3] / before[2]:.0f} to {after[3] / after[2]:.0f} bytes.")

@@ -16,8 +16,8 @@ class Blackjack(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
 
-    @app_commands.command(description="Play blackjack against the dealer, in private")
-    @app_commands.describe(rounds="How many hands to play")
+    @app_commands.command(description="Beat the dealer")
+    @app_commands.describe(rounds="How many hands")
     async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] = 1) -> None:
         await self.serve(interaction, opening.in_dms, self.bot, Setup(BLACKJACK, series=Sitting(rounds)))
 
@@ -25,7 +25,7 @@ class Blackjack(commands.Cog):
     async def hit(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.move, self.bot, Action.HIT)
 
-    @app_commands.command(description="Keep your cards and let the dealer play")
+    @app_commands.command(description="Keep your cards")
     async def stay(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.move, self.bot, Action.STAY)
 

@@ -3,17 +3,19 @@
 import discord
 from discord.ext import commands
 
-from bot.chat import actions
+from bot.chat import actions, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.core import clicks
-from bot.core.clicks import AutoClick, ForgetClick, PageClick, TableClick
+from bot.core.clicks import AutoClick, ForgetClick, HelpClick, KeepClick, PageClick, TableClick
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.games import GAMES
 from bot.play import forgetting
 from bot.play.request import Refused
 from bot.screens import replies
+
+CONFIRM_WITHIN = 300  # Seconds.
 
 
 class Buttons(commands.Cog):
@@ -34,7 +36,11 @@ class Buttons(commands.Cog):
                 call.request = call.request._replace(via=click)
                 await actions.switch_auto(call, self.bot, click)
             case PageClick() if click.kind in GAMES:
-                await actions.leaderboard(call, self.bot, click)
+                await reports.leaderboard(call, self.bot, *click)
+            case HelpClick():
+                await reports.help_page(call, self.bot, click.topic)
+            case KeepClick():
+                await call.replace(plain(call.say(replies.KEPT)))
             case ForgetClick():
                 await self._forget(call, click.user_id)
             case _:
@@ -43,6 +49,8 @@ class Buttons(commands.Cog):
     async def _forget(self, call: Call, user_id: int) -> None:
         if user_id != call.user.id:
             raise Refused(Refusal.NOT_YOURS)
+        if call.clicked and now() - call.clicked.created_at.timestamp() > CONFIRM_WITHIN:
+            raise Refused(Refusal.EXPIRED)
         bot = self.bot
         for table_id in await bot.db.write(forgetting.begin, user_id, now()):
             bot.boards.tend(table_id)

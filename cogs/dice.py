@@ -13,19 +13,17 @@ from bot.core.game import Setup, given
 from bot.games.dice import COMPETITION, SOLO
 from bot.games.dice.rules import Action
 
-GOAL = "The total to aim for (usually 21)"
+GOAL = "Total to aim for"
 
 
 class Dice(commands.Cog):
-    dice = app_commands.Group(name="dice", description="Roll as close to the goal as you dare")
+    dice = app_commands.Group(name="dice", description="Dare to roll")
 
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
 
-    @dice.command(description="Open a dice competition in this channel")
-    @app_commands.describe(
-        goal=GOAL, order="free: everyone at once; seats: one after another", computers="Computer players to seat"
-    )
+    @dice.command(description="Open a game here")
+    @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers="Computers to seat")
     async def new(
         self,
         interaction: Interaction,
@@ -36,23 +34,23 @@ class Dice(commands.Cog):
         setup = Setup(COMPETITION, given(goal=goal, order=order), computers=computers)
         await self.serve(interaction, opening.in_channel, self.bot, setup)
 
-    @dice.command(description="Take a seat in this channel's lobby")
+    @dice.command(description="Take a seat")
     async def join(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.seat, self.bot, TableAction.JOIN)
 
-    @dice.command(description="Leave the competition (after the start, that is a bust)")
+    @dice.command(description="Give up your seat")
     async def leave(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.seat, self.bot, TableAction.LEAVE)
 
-    @dice.command(description="Start the competition")
+    @dice.command(description="Start the game")
     async def start(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.seat, self.bot, TableAction.START)
 
-    @dice.command(description="Cancel the competition (after the start, moderators only)")
+    @dice.command(description="Call the game off")
     async def cancel(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.seat, self.bot, TableAction.CANCEL)
 
-    @dice.command(description="Play dice alone, in private")
+    @dice.command(description="Play dice alone")
     @app_commands.describe(goal=GOAL)
     async def solo(self, interaction: Interaction, goal: Range[int, 1, 100] | None = None) -> None:
         await self.serve(interaction, opening.here_in_private, self.bot, Setup(SOLO, given(goal=goal)))
@@ -61,7 +59,7 @@ class Dice(commands.Cog):
     async def roll(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.move, self.bot, Action.ROLL)
 
-    @app_commands.command(description="Don't roll in this round")
+    @app_commands.command(description="Skip this round")
     async def stand(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.move, self.bot, Action.STAND)
 

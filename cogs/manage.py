@@ -12,20 +12,20 @@ from bot.core.game import Settings, given
 from bot.core.refusals import Refusal
 from bot.play import settings
 from bot.play.request import Refused
-from bot.screens import pages
+from bot.screens import settings as settings_page
 
 
 class Manage(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
 
-    @app_commands.command(name="settings", description="Show or change this server's defaults")
+    @app_commands.command(name="settings", description="This server's defaults")
     @app_commands.describe(
-        goal="The usual goal in dice",
-        order="free: everyone at once; seats: one after another",
-        round_seconds="How long a dice round or turn waits",
-        dealer_stands="The total at which the dealer stops drawing",
-        hints="Whether hints are allowed in competitions",
+        goal="The usual dice goal",
+        order="All at once, or by seats",
+        round_seconds="Time for a dice round",
+        dealer_stands="Where the dealer stops",
+        hints="Hints in competitions",
     )
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -47,7 +47,7 @@ class Manage(commands.Cog):
         if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
             raise Refused(Refusal.NEEDS_MANAGER)
         in_force = await self.bot.db.write(settings.change, call.request.guild_id, self.bot.defaults, changes)
-        await call.answer(pages.settings(in_force, call.say))
+        await call.answer(settings_page.settings(in_force, call.say))
 
 
 async def setup(bot: Dicejack) -> None:

@@ -19,7 +19,7 @@ LARGEST_FILE = 10 << 20
 
 
 class MyData(commands.Cog):
-    mydata = app_commands.Group(name="mydata", description="What Dicejack stores about you")
+    mydata = app_commands.Group(name="mydata", description="Your data")
 
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
@@ -40,11 +40,11 @@ class MyData(commands.Cog):
                 async with self.bot.personal_data.turn(user_id):
                     await forgetting.finish(self.bot.db, user_id, now())
 
-    @mydata.command(name="export", description="Get everything stored about you, as a file")
+    @mydata.command(name="export", description="Get your data")
     async def export_command(self, interaction: Interaction) -> None:
         await self.serve(interaction, self._export, min(interaction.filesize_limit, LARGEST_FILE))
 
-    @mydata.command(description="Delete everything stored about you")
+    @mydata.command(description="Delete your data")
     async def delete(self, interaction: Interaction) -> None:
         await self.serve(interaction, self._ask_before_deleting)
 

@@ -11,15 +11,15 @@ class Table(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
 
-    @app_commands.command(description="Leave a competition, or make this hand your last")
+    @app_commands.command(description="Leave your game")
     async def quit(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.quit_game, self.bot)
 
-    @app_commands.command(description="Show the current game again")
+    @app_commands.command(description="Show your game")
     async def board(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.show_board, self.bot)
 
-    @app_commands.command(description="Get private advice, with the odds")
+    @app_commands.command(description="See the odds")
     async def hint(self, interaction: Interaction) -> None:
         await self.serve(interaction, actions.hint, self.bot)
 

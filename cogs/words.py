@@ -3,7 +3,7 @@
 import discord
 from discord.ext import commands
 
-from bot.chat import actions, opening, words
+from bot.chat import actions, opening, reports, words
 from bot.chat.call import server_of
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
@@ -18,12 +18,15 @@ class Words(commands.Cog):
         bot, serve = self.bot, self.bot.desk.serve
         if message.author.bot or message.is_system() or not bot.user:
             return
-        text, in_dm = words.without_mention(message.content, bot.user.id), not server_of(message)
+        own_roles = [role.id for role in message.role_mentions if role.tags and role.tags.bot_id == bot.user.id]
+        text, in_dm = words.without_mention(message.content, bot.user.id, own_roles), not server_of(message)
         match meaning := words.parse(text, in_dm=in_dm):
             case Setup():
                 await serve(message, opening.here_in_private, bot, meaning)
             case words.HELP:
-                await serve(message, actions.guide, bot)
+                await serve(message, reports.help_page, bot)
+            case words.STATS:
+                await serve(message, reports.stats, bot, message.author)
             case str():
                 await serve(message, actions.do, bot, meaning)
             case None if in_dm:

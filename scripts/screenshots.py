@@ -2,7 +2,8 @@
 
     .venv/bin/python scripts/screenshots.py [FOLDER]
 
-With FOLDER, every screen is also saved there on its own. Needs `chromium` and an emoji font.
+With FOLDER, every screen is also saved there, at several sizes of table, and its height is printed.
+Needs `chromium`.
 """
 
 import asyncio
@@ -14,72 +15,100 @@ from functools import partialmethod
 from pathlib import Path
 
 from PIL import Image
-from playwright.async_api import Browser, BrowserType
+from playwright.async_api import BrowserType
 
-from bot.cli.simulator import simulated_server
+from bot.cli.simulator import emoji_assets, simulated_server
 from bot.core import chance
+from bot.core.view import InChannel, InPrivate
+from bot.play import store
 
 DOCS = Path(__file__).parents[1] / "docs"
-PICTURES = {"games.png": ["round", "hand"], "coach.png": ["review", "stats"]}
+PICTURES = {"games.png": ["4-round", "hand"], "coach.png": ["review", "stats"]}
+LONG_NAMES = [
+    "Maximiliana von Hohenzollern",
+    "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW",
+    "xX_DiceLord_9000_Xx",
+    "田中さくら田中さくら",
+]
+NAMES = "Dee Eve Finn Gus Hana Ivo Jun Kai Lena Milo Nora Omar Pia Quinn Rosa Sami Tess Uma Vik Wen".split()  # noqa: SIM905
 
 
-def board(channel, viewer=None):
-    return next(message for message in reversed(channel.history(viewer=viewer)) if message.embeds)
+class Studio:
+    def __init__(self, server, folder):
+        self.env, self.room, self.members, (self.user, *_) = server
+        self.folder, self.ann = folder, self.members[0]
+        self.members += [self.env.guild.add_member(self.env.create_user(name)) for name in LONG_NAMES + NAMES]
+
+    def board(self, channel=None):
+        return next(message for message in reversed((channel or self.room).history()) if len(message.components) > 1)
+
+    async def view(self, venue):
+        await self.env.advance_time(0.3)
+        table = await self.env.bot.db.read(store.open_at, venue)
+        return table and table.view()
+
+    async def snap(self, name, message=None, in_dm=False):
+        channel, viewer = (self.user.dm_channel, self.user) if in_dm else (self.room, self.ann)
+        if self.folder == EVERY_SCREEN or any(name in names for names in PICTURES.values()):
+            file, assets = self.folder / f"{name}.png", emoji_assets(self.env)
+            async with self.env.preview(channel, viewers=[viewer], width=390, height=1400, assets=assets) as page:
+                await page.screenshot(file, viewer=viewer, target=message or self.board(channel), allow_incomplete=True)
+            print(f"{name}: {Image.open(file).height} px")
+
+    async def dice(self, people, computers=0, name=None):
+        await self.ann.slash(self.room, "dice new", computers=computers)
+        for person in people[1:]:
+            await person.click(self.board(), label="Join")
+        if name:
+            await self.snap(f"{name}-lobby")
+        await self.ann.click(self.board(), label="Start")
+        waiting = bool(name)
+        while view := await self.view(InChannel(self.room.id)):
+            if waiting and view.state.round >= 5 and len(view.awaited) <= 1 + len(people) // 3:
+                await self.snap(f"{name}-round")
+                waiting = False
+            seat = view.awaited[-1]
+            person = next(each for each in people if each.id == view.players[seat].user_id)
+            await person.click(self.board(), label="Roll" if view.state.totals[seat] < 18 else "Stand")
+        if name:
+            await self.snap(f"{name}-result")
+
+    async def hands(self, rounds, snap_at=None):
+        await self.user.send_dm(f"blackjack {rounds}")
+        while view := await self.view(InPrivate(self.user.id)):
+            if view.number == snap_at and view.just_finished:
+                await self.snap("hand", in_dm=True)
+            await self.user.click(self.board(self.user.dm_channel), label="Hit" if view.state.total < 15 else "Stay")
+
+    async def shoot(self):
+        ann, room, members = self.ann, self.room, self.members
+        await self.dice(members[:3], computers=1, name="4")
+        for _ in range(9):
+            await self.dice(members[:3], computers=1)
+        await self.snap("dice-review", (await ann.slash(room, "review")).response)
+        await self.hands(25)
+        await self.hands(4, snap_at=3)
+        await self.snap("sitting", in_dm=True)
+        for command in ("review", "stats", "leaderboard", "help", "settings", "mydata delete"):
+            await self.snap(command, (await ann.slash(room, command)).response)
+        if self.folder != EVERY_SCREEN:
+            return
+        solo = (await ann.slash(room, "dice solo")).response
+        for _ in range(3):
+            await ann.click(solo, label="Roll")
+        await self.snap("solo", solo)
+        await ann.click(solo, label="Stand")
+        await self.dice(members[:2], name="2")
+        await self.snap("proof", (await ann.click(self.board(), label="Proof")).response)
+        await self.dice([ann, *members[3:6]], name="4-long")
+        for seats in (5, 8, 12, 25):
+            await self.dice([ann, *members[3 : seats + 2]], name=str(seats))
+        await self.snap("my-total", (await ann.click(self.board(), label="My total")).response)
 
 
 async def shoot(folder):
-    async with simulated_server() as (env, room, members, (user, *_)):
-        ann, bob, cy = members
-
-        async def snap(name, message, viewer=ann, channel=room):
-            async with env.preview(channel, viewers=[viewer], width=390, height=1000) as page:
-                await page.screenshot(folder / f"{name}.png", viewer=viewer, target=message, allow_incomplete=True)
-
-        async def play_dice(snap_at=None):
-            while "Round" in (embed := board(room).embeds[0]).title:
-                member = next(m for m in members if f"**{m.name}** · ⏳" in embed.description)
-                total = int(embed.description.split(f"**{member.name}** · ⏳")[1].split("**")[1])
-                if member is ann and f"Round {snap_at} " in embed.title:
-                    await snap("round", board(room))
-                    await snap("hint", (await ann.slash(room, "hint")).response)
-                await env.advance_time(1)
-                await member.click(board(room), label="Roll" if total < 18 else "Stand")
-
-        async def play_hands(rounds, snap_at=None):
-            await env.advance_time(1)
-            await user.send_dm(f"blackjack {rounds}")
-            while "Hit or stay" in (embed := board(user.dm_channel).embeds[0]).description:
-                if f"hand {snap_at} of" in embed.title and "You had" in embed.description:
-                    await snap("hand", board(user.dm_channel), user, user.dm_channel)
-                total = int(embed.description.split("**\n**Hit or stay")[0].rpartition("**")[2])
-                await env.advance_time(1)
-                await user.click(board(user.dm_channel), label="Hit" if total < 15 else "Stay")
-
-        for game in range(12):
-            await ann.slash(room, "dice new", computers=1)
-            await bob.click(board(room), label="Join")
-            await cy.click(board(room), label="Join")
-            if not game:
-                await snap("lobby", board(room))
-            await ann.click(board(room), label="Start")
-            await play_dice(snap_at=None if game else 5)
-        await snap("result", board(room))
-        await snap("dice-review", (await ann.slash(room, "review")).response)
-        await play_hands(25)
-        await play_hands(4, snap_at=3)
-        await snap("sitting", board(user.dm_channel), user, user.dm_channel)
-        for command in ("review", "stats", "leaderboard", "help", "settings", "mydata delete"):
-            await snap(command, (await ann.slash(room, command)).response)
-        solo = (await ann.slash(room, "dice solo")).response
-        await ann.click(solo, label="Roll")
-        await snap("solo", solo)
-
-
-async def wrapping_context(browser, new_context=Browser.new_context, **options):
-    """The simulator lets a hash run out of its card at this width."""
-    context = await new_context(browser, **options)
-    await context.add_init_script("addEventListener('load', () => { document.body.style.overflowWrap = 'anywhere' })")
-    return context
+    async with simulated_server() as server:
+        await Studio(server, folder).shoot()
 
 
 def side_by_side(files, target):
@@ -92,13 +121,13 @@ def side_by_side(files, target):
 
 
 if __name__ == "__main__":
+    EVERY_SCREEN = Path(sys.argv[1]) if sys.argv[1:] else None
     seeds = (chance.seed_hash(str(n))[:32] for n in itertools.count(3))
     chance.new_seed = lambda: next(seeds)  # The same games every time.
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"), args=quiet)
-    Browser.new_context = wrapping_context
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(sys.argv[1] if sys.argv[1:] else scratch)
+        folder = EVERY_SCREEN or Path(scratch)
         folder.mkdir(exist_ok=True)
         asyncio.run(shoot(folder))
         for name, screens in PICTURES.items():

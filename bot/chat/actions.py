@@ -4,19 +4,17 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from bot.chat import opening
-from bot.chat.call import Call, now
+from bot.chat import opening, reports
+from bot.chat.call import Call
 from bot.chat.client import Dicejack
-from bot.core.clicks import AutoClick, PageClick, TableAction
+from bot.core.clicks import AutoClick, TableAction
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.games import GAMES
-from bot.play import lobby, moves, reports, settings
+from bot.play import lobby, moves
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused
-from bot.screens import leaderboard as leaderboards
-from bot.screens import pages, replies
-from bot.screens import review as reviews
+from bot.screens import boards, replies
 from bot.storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
@@ -34,7 +32,9 @@ async def do(call: Call, bot: Dicejack, word: str) -> None:
         case TableAction.AGAIN:
             await opening.play_again(call, bot)
         case TableAction.REVIEW:
-            await review(call, bot)
+            await reports.review(call, bot)
+        case TableAction.DETAILS:
+            await details(call, bot)
         case _ if any(word in game.words for game in GAMES.values()):
             await move(call, bot, word)
         case _:
@@ -63,8 +63,7 @@ async def quit_game(call: Call, bot: Dicejack) -> None:
 async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
     view = (await _change(call, bot, lambda tx: moves.switch_auto(tx, call.request, click))).view
     bot.moves += 1
-    if view.open:
-        await call.tell(replies.AUTO_ON if view.players[view.seat_of(call.user.id)].auto else replies.AUTO_OFF)
+    await call.tell(replies.AUTO_ON if view.players[view.seat_of(call.user.id)].auto else replies.AUTO_OFF)
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
@@ -118,19 +117,9 @@ async def hint(call: Call, bot: Dicejack) -> None:
     await call.answer(plain(f"💡 {advice}"))
 
 
-async def review(call: Call, bot: Dicejack) -> None:
-    games = await bot.db.read(reports.last_game, call.user.id, call.clicked_table)
-    await call.answer(reviews.review(games, call.say, call.can_attach))
-
-
-async def leaderboard(call: Call, bot: Dicejack, asked: PageClick) -> None:
-    if not call.request.guild_id:
-        raise Refused(Refusal.NO_LEADERBOARD)
-    board = await bot.db.read(reports.leaderboard, call.user.id, call.request.guild_id, asked, now())
-    screen = leaderboards.leaderboard(board, call.request.name, call.say)
-    await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
-
-
-async def guide(call: Call, bot: Dicejack) -> None:
-    in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
-    await call.answer(pages.guide(in_force, bot.config.privacy_url, call.say))
+async def details(call: Call, bot: Dicejack) -> None:
+    snapshot = await bot.db.write(moves.look, call.request)
+    view = snapshot.view
+    await bot.boards.mend(call, snapshot)
+    seats = [seat for seat, player in enumerate(view.players) if player.user_id == call.user.id]
+    await call.answer(boards.details(view, seats[0] if seats else None, call.say))

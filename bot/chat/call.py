@@ -32,11 +32,11 @@ def server_of(message: discord.Message) -> int | None:
 
 
 class Call:
-    def __init__(self, source: discord.Interaction | discord.Message, wire: Wire) -> None:
+    def __init__(self, source: discord.Interaction | discord.Message, wire: Wire, markup: render.Markup) -> None:
         self.answered_at: float | None = None
         self.told = False  # It has had an answer in words, or a new board.
         self.say = language.ENGLISH
-        self._wire = wire
+        self._wire, self._markup = wire, markup
         self._answering = asyncio.Lock()
         self._tried = False  # A first answer was sent, and may have got through.
         self._thinking = False  # Discord shows a placeholder, which the real answer replaces.
@@ -44,7 +44,7 @@ class Call:
             self.interaction, self.clicked, self.user = None, None, source.author
             guild_id, channel_id = server_of(source), source.channel.id
             self.in_dm, self.guest, moderator = not guild_id, False, False
-            self.can_embed = self.can_attach = True
+            self.can_attach = True
         else:
             self.interaction, self.clicked, self.user = source, source.message, source.user
             self.in_dm = not source.guild_id and not source.context.private_channel
@@ -52,8 +52,8 @@ class Call:
             own_install = source.is_user_integration() and not source.is_guild_integration()
             self.guest = not self.in_dm and (own_install or not source.client.get_guild(source.guild_id or 0))
             guild_id, channel_id = None if self.guest else source.guild_id, source.channel_id or 0
-            moderator, allowed = source.permissions.manage_messages, source.app_permissions
-            self.can_embed, self.can_attach = not guild_id or allowed.embed_links, not guild_id or allowed.attach_files
+            moderator = source.permissions.manage_messages
+            self.can_attach = not guild_id or source.app_permissions.attach_files
         via, name = Via.COMMAND if self.interaction else Via.WORD, self.user.display_name
         self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator)
 
@@ -85,25 +85,25 @@ class Call:
 
     async def send(self, screen: Screen, *, public: bool) -> Reply:
         """Answer an interaction with a new message, which is the reply's body."""
-        body, files = self._payload(screen), render.files(screen)
-        flagged = body | {"flags": body.get("flags", 0) | (0 if public else render.EPHEMERAL)}
+        body, files = render.new_message(screen, self._markup, 0 if public else render.EPHEMERAL), render.files(screen)
         async with self._answering:
             self.told = True
             if self.answered_at is None:
                 first_try = not self._tried
-                reply = await self._answer_first(NEW_MESSAGE, flagged, screen)
+                reply = await self._answer_first(NEW_MESSAGE, body, screen)
                 if reply.code != ALREADY_ANSWERED:
                     return Reply(reply.status, reply.body["resource"]["message"]) if reply.ok else reply
                 if first_try:  # Then this very answer got through, and only Discord's reply was lost.
                     return await self._insist(Http("GET", self._original))
             if self._thinking:
                 self._thinking = False
+                body["flags"] &= ~render.EPHEMERAL  # That was settled with the placeholder.
                 return await self._insist(Http("PATCH", self._original, body, files))
-            return await self._insist(Http("POST", f"{self._webhook}?wait=true", flagged, files), repeatable=False)
+            return await self._insist(Http("POST", f"{self._webhook}?wait=true", body, files), repeatable=False)
 
     async def replace(self, screen: Screen) -> Reply:
         """Edit the message that was clicked."""
-        body = self._payload(screen)
+        body = render.edit(screen, self._markup)
         async with self._answering:
             if self.answered_at is None and (reply := await self._answer_first(EDIT, body)).code != ALREADY_ANSWERED:
                 return reply
@@ -133,9 +133,6 @@ class Call:
     def _original(self) -> str:
         return f"{self._webhook}/messages/@original"
 
-    def _payload(self, screen: Screen) -> Json:
-        return render.payload(screen, embeds=self.can_embed, say=self.say)
-
     async def _answer_first(self, kind: int, data: Json | None = None, new: Screen | None = None) -> Reply:
         """Discord takes only one of these for an interaction, so it is safe to repeat."""
         assert self.interaction
@@ -153,7 +150,7 @@ class Call:
     async def _send_in_channel(self, screen: Screen) -> Reply:
         self.told, channel_id = True, self.request.channel_id
         screen = screen if self.in_dm else replies.addressed(screen, self.request.name)
-        body = self._payload(screen) | {"nonce": str(self.request.event_id), "enforce_nonce": True}
+        body = render.new_message(screen, self._markup) | {"nonce": str(self.request.event_id), "enforce_nonce": True}
         try:
             async with asyncio.timeout(STALE_AFTER):
                 path = f"/channels/{channel_id}/messages"

@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands, tasks
 
-from bot.chat import registration, shortcuts
+from bot.chat import emoji, registration, shortcuts
 from bot.chat.allowance import Allowance, share_of
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
@@ -19,6 +19,7 @@ from bot.chat.clock import Clock
 from bot.chat.desk import Desk
 from bot.chat.heavy import Heavy
 from bot.chat.registration import DISCORD_FAULTS, describe
+from bot.chat.render import Markup
 from bot.chat.wire import Wire
 from bot.config import Config
 from bot.core.game import Settings
@@ -55,8 +56,9 @@ class Dicejack(commands.AutoShardedBot):
         self.config, self.db = config, db
         self.defaults: Settings = {"round_seconds": config.round_seconds}
         self.wire = wire(self, Allowance(share_of(config.shard_ids, config.shard_count)))
-        self.boards = Publisher(db, Errands(self.wire, typing=words), self.spawn)
-        self.desk = Desk(self.wire, self.boards, self.spawn)
+        self.markup = Markup()
+        self.boards = Publisher(db, Errands(self.wire, self.markup, typing=words), self.spawn)
+        self.desk = Desk(self.wire, self.markup, self.boards, self.spawn)
         self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, partial(shortcuts.hears, self))
         self.charts, self.personal_data = Heavy(at_once=1), Heavy(at_once=2)
         self.moves = 0
@@ -70,12 +72,12 @@ class Dicejack(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await self.load_cogs()
         self.tick.start()
-        if 0 in (self.config.shard_ids or [0]):
-            try:
-                if not await registration.commands_are_current(self, self.application_id or 0):
-                    log.info("Registered %d commands", len(await self.tree.sync()))
-            except DISCORD_FAULTS as fault:  # The games in play do not need them.
-                log.error("The commands were not registered (%s). Restart to try again.", describe(fault))
+        first = 0 in (self.config.shard_ids or [0])  # Of several processes, only this one changes the application.
+        self.spawn(emoji.provide(self.wire, self.markup, upload=first))
+        try:
+            self.markup.command_ids = await registration.command_ids(self, register=first)
+        except DISCORD_FAULTS as fault:  # The games in play do not need them.
+            log.error("The commands were not registered (%s). Restart to try again.", describe(fault))
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
@@ -93,7 +95,7 @@ class Dicejack(commands.AutoShardedBot):
         self.desk.open = False
         self.tick.cancel()
         deadline = self.loop.time() + DRAIN
-        while (self.desk.serving or self._background) and self.loop.time() < deadline:
+        while (self.desk.serving or self.boards.busy) and self.loop.time() < deadline:
             await asyncio.sleep(0.02)
 
     async def close(self) -> None:
@@ -121,4 +123,4 @@ class Dicejack(commands.AutoShardedBot):
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """For what fails before it reaches the desk, such as a command from an older version."""
         log.error("A command could not be read", exc_info=error)
-        await Call(interaction, self.wire).tell(replies.BUG)
+        await Call(interaction, self.wire, self.markup).tell(replies.BUG)

@@ -12,6 +12,7 @@ from bot.chat import registration
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import Call, now
 from bot.chat.flood import Flood
+from bot.chat.render import Markup
 from bot.chat.wire import Wire
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
@@ -31,12 +32,14 @@ QUIET = 3  # Seconds between refusals of typed words in a channel, which share i
 
 
 class Desk:
-    def __init__(self, wire: Wire, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, Any]], object]) -> None:
+    def __init__(
+        self, wire: Wire, markup: Markup, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, Any]], object]
+    ) -> None:
         self.flood = Flood()
         self.open = True
         self.serving = 0
         self.on_served: Callable[[Call], None] | None = None
-        self._wire, self._boards, self._spawn = wire, boards, spawn
+        self._wire, self._markup, self._boards, self._spawn = wire, markup, boards, spawn
         self._seen: OrderedDict[int, None] = OrderedDict()
 
     async def serve(
@@ -52,7 +55,7 @@ class Desk:
         self._seen[source.id] = None
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
-        call = Call(source, self._wire)
+        call = Call(source, self._wire, self._markup)
         timer = asyncio.get_running_loop().call_later(PATIENCE, lambda: self._spawn(call.acknowledge()))
         self.serving += 1
         try:

@@ -25,11 +25,11 @@ log = logging.getLogger(__name__)
 async def in_channel(call: Call, bot: Dicejack, setup: Setup) -> None:
     if await _can_host(call, bot):
         channel_id = call.request.channel_id
-        await _show(call, bot, await _open(call, bot, setup, InChannel(channel_id), channel_id))
+        await _show(call, bot, await _open(call, bot, setup, InChannel(channel_id), channel_id), setup)
 
 
 async def here_in_private(call: Call, bot: Dicejack, setup: Setup) -> None:
-    await _show(call, bot, await _open(call, bot, setup, InPrivate(call.user.id), call.dm_id))
+    await _show(call, bot, await _open(call, bot, setup, InPrivate(call.user.id), call.dm_id), setup)
 
 
 async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
@@ -39,7 +39,7 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     dm = await bot.wire.ask(Request("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
     dm_id = int(dm.body["id"]) if dm.ok else None
     opened = await _open(call, bot, setup, InPrivate(call.user.id), dm_id)
-    view, note = opened.snapshot.view, _note(call, opened)
+    view, note = opened.snapshot.view, _note(call, opened, setup)
     if dm_id:
         await bot.boards.show_anew(call, view.table_id, dm_id, note)
         shown = await bot.db.write(ledger.load, view.table_id)
@@ -49,11 +49,10 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
 
 
 async def play_again(call: Call, bot: Dicejack) -> None:
-    assert call.clicked and call.clicked_table
-    private = call.in_dm or call.clicked.flags.ephemeral
+    private = call.in_dm or bool(call.clicked and call.clicked.flags.ephemeral)
     if private or await _can_host(call, bot):
         channel_id = call.dm_id if private else call.request.channel_id
-        opened = await bot.db.write(opening.again, call.request, bot.defaults, call.clicked_table, channel_id)
+        opened = await bot.db.write(opening.again, call.request, bot.defaults, channel_id)
         if opened.joined:
             bot.boards.tend(opened.snapshot.view.table_id)
             await call.tell(replies.DONE[TableAction.JOIN])
@@ -77,16 +76,21 @@ async def _open(call: Call, bot: Dicejack, setup: Setup, venue: Venue, channel_i
     return await bot.db.write(opening.open_table, call.request, bot.defaults, setup, venue, channel_id)
 
 
-async def _show(call: Call, bot: Dicejack, opened: Opened) -> None:
+async def _show(call: Call, bot: Dicejack, opened: Opened, setup: Setup | None = None) -> None:
     view = opened.snapshot.view
     if opened.new:
         log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
         prepare(bot, view)
-    await present(call, bot, view, _note(call, opened))
+    await present(call, bot, view, _note(call, opened, setup))
 
 
-def _note(call: Call, opened: Opened) -> str:
-    return "" if opened.new else call.say(replies.ALREADY_OPEN)
+def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
+    view = opened.snapshot.view
+    if opened.new:
+        return call.say(setup.note) if setup and setup.note else ""
+    if not setup or not (setup.chosen or setup.computers or setup.series != (view.series and view.series.afresh())):
+        return call.say(replies.ALREADY_OPEN)
+    return call.say(replies.LOBBY_IN_THE_WAY if view.phase is Phase.LOBBY else replies.OPTIONS_UNUSED)
 
 
 async def _can_host(call: Call, bot: Dicejack) -> bool:
@@ -99,7 +103,7 @@ async def _can_host(call: Call, bot: Dicejack) -> bool:
     if is_private_thread and (await bot.wire.ask(Request("GET", f"/channels/{call.request.channel_id}"))).status == 403:
         raise Refused(Refusal.NOT_IN_THREAD)
     in_thread = isinstance(channel, discord.Thread)
-    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages", "embed_links")
+    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages")
     if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
         await call.answer(replies.missing(missing, call.say))
     return not missing

@@ -1,10 +1,15 @@
 """What Discord knows about this application: its switches, its invite link and its commands."""
 
+import logging
+from collections.abc import Sequence
 from typing import Any
 
 import aiohttp
 import discord
+from discord import app_commands
 from discord.ext import commands
+
+log = logging.getLogger(__name__)
 
 DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 PERMISSIONS = discord.Permissions(
@@ -51,7 +56,21 @@ def invite_link(application_id: int) -> str:
 
 
 async def commands_are_current(bot: commands.AutoShardedBot, application_id: int) -> bool:
-    theirs = await bot.http.get_global_commands(application_id)
+    return _are_ours(await bot.http.get_global_commands(application_id), bot)
+
+
+async def command_ids(bot: commands.AutoShardedBot, *, register: bool) -> dict[str, int]:
+    """The id to mention each command by. If asked, it first registers the commands, should they have changed."""
+    theirs = await bot.http.get_global_commands(bot.application_id or 0)
+    ids = {command["name"]: int(command["id"]) for command in theirs}
+    if register and not _are_ours(theirs, bot):
+        ids = {command.name: command.id for command in await bot.tree.sync()}
+        log.info("Registered %d commands", len(ids))
+    names = [each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+    return {name: ids[name.split()[0]] for name in names if name.split()[0] in ids}
+
+
+def _are_ours(theirs: Sequence[object], bot: commands.AutoShardedBot) -> bool:
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     return sorted(map(_essence, theirs)) == sorted(map(_essence, ours))
 

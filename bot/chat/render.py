@@ -1,59 +1,90 @@
-"""A screen as Discord's JSON."""
+"""A screen as Discord's JSON, in Components V2."""
 
+import re
+from collections.abc import Mapping
+
+from bot.core import art
 from bot.core.game import Json
-from bot.core.language import ENGLISH, Translator
-from bot.core.screen import Button, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.core.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
 
-EPHEMERAL, SILENT = 1 << 6, 1 << 12
+EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
+ROW, BUTTON, TEXT, GALLERY, FILE, SEPARATOR, CONTAINER = 1, 2, 10, 12, 13, 14, 17
 STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
+_COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
 
-def payload(screen: Screen, *, embeds: bool = True, say: Translator = ENGLISH) -> Json:
-    """`embeds` is whether the bot may use them here. Without, the card becomes plain text."""
-    content, title = _joined(screen, Note, " "), _joined(screen, Heading, " ")
-    footer, cards = _joined(screen, SmallPrint, "\n"), []
-    if title and embeds:
-        card: Json = {"title": title, "description": description(screen), "color": screen.colour}
-        if footer:
-            card["footer"] = {"text": footer}
-        for block in screen.blocks:
-            if isinstance(block, Picture):
-                card["image"] = {"url": f"attachment://{block.name}"}
-        cards = [card]
-    elif title:
-        content = "\n".join(filter(None, [content, f"**{title}**", _joined(screen, Text, "\n\n"), footer]))
-        if len(content) > 2000:
-            content = content[:1950] + "…\n" + say("To show the rest I need Embed Links.")
-    rows = [block.buttons for block in screen.blocks if isinstance(block, Row) and block.buttons]
-    body: Json = {
-        "content": content or None,
-        "embeds": cards,
-        "components": [{"type": 1, "components": list(map(_button, row))} for row in rows],
-        "allowed_mentions": {"parse": [], "users": [str(screen.ping)]} if screen.ping else {"parse": []},
-    }
+
+class Markup:
+    """The ids that Discord has given this application's emoji and commands, once they are known."""
+
+    def __init__(self) -> None:
+        self.emoji_ids: Mapping[str, int] = {}
+        self.command_ids: Mapping[str, int] = {}  # By whole name, with its group's.
+
+    def apply(self, text: str) -> str:
+        return _COMMAND.sub(self._clickable, art.draw(text, self.emoji_ids))
+
+    def _clickable(self, command: re.Match[str]) -> str:
+        return f"</{command[1]}:{self.command_ids[command[1]]}>" if command[1] in self.command_ids else command[0]
+
+
+def new_message(screen: Screen, markup: Markup, flags: int = 0) -> Json:
+    body: Json = {"allowed_mentions": {"parse": [], "users": [str(screen.ping)]} if screen.ping else {"parse": []}}
+    notes = [block.text for block in screen.blocks if isinstance(block, Note)]
+    if len(notes) == len(screen.blocks):  # Only plain text can be read on a phone's lock screen.
+        return body | {"content": markup.apply(" ".join(notes)), "flags": flags}
     if attached := files(screen):
-        body["attachments"] = [_attachment(number, file) for number, file in enumerate(attached)]
-    return body
+        body["attachments"] = [{"id": str(number), "filename": file.name} for number, file in enumerate(attached)]
+    return body | {"components": _components(screen, markup), "flags": flags | COMPONENTS_V2}
+
+
+def edit(screen: Screen, markup: Markup) -> Json:
+    """It clears the content and embeds, which a message from release 1.0.0 has and must lose."""
+    return {
+        "content": None,
+        "embeds": [],
+        "components": _components(screen, markup),
+        "flags": COMPONENTS_V2,
+        "allowed_mentions": {"parse": []},
+    }
 
 
 def files(screen: Screen) -> list[File | Picture]:
     return [block for block in screen.blocks if isinstance(block, File | Picture)]
 
 
-def description(screen: Screen) -> str:
-    """Some clients close up an empty line, so the one between paragraphs holds an invisible character."""
-    return _joined(screen, Text, "\n\u200b\n")
+def _components(screen: Screen, markup: Markup) -> list[Json]:
+    """Notes stand above the card and buttons below it, where a phone has more room for them."""
+    notes, card, rows = list[Json](), list[Json](), list[Json]()
+    for block in screen.blocks:
+        match block:
+            case Note(text):
+                notes.append(_text(text, markup))
+            case Heading(text, large):
+                card.append(_text(f"{'##' if large else '###'} {text}", markup))
+            case Text(text):
+                card.append(_text(text, markup))
+            case SmallPrint(text):
+                card.append(_text("-# " + text.replace("\n", "\n-# "), markup))
+            case Divider():
+                card.append({"type": SEPARATOR})
+            case Picture(name, _, alt):
+                card.append(
+                    {"type": GALLERY, "items": [{"media": {"url": f"attachment://{name}"}, "description": alt}]}
+                )
+            case File(name):
+                card.append({"type": FILE, "file": {"url": f"attachment://{name}"}})
+            case Row(buttons) if buttons:
+                rows.append({"type": ROW, "components": list(map(_button, buttons))})
+    container = [{"type": CONTAINER, "accent_color": screen.colour, "components": card}] if card else []
+    return [*notes, *container, *rows]
 
 
-def _joined(screen: Screen, kind: type[Note | Heading | Text | SmallPrint], between: str) -> str:
-    return between.join(block.text for block in screen.blocks if isinstance(block, kind))
-
-
-def _attachment(number: int, file: File | Picture) -> Json:
-    return {"id": str(number), "filename": file.name} | ({"description": file.alt} if isinstance(file, Picture) else {})
+def _text(text: str, markup: Markup) -> Json:
+    return {"type": TEXT, "content": markup.apply(text)}
 
 
 def _button(button: Button) -> Json:
     label, target, emoji, style = button
-    body = {"type": 2, "style": STYLES[style], "label": label}
+    body = {"type": BUTTON, "style": STYLES[style], "label": label}
     return body | {"url" if style == "link" else "custom_id": target} | ({"emoji": {"name": emoji}} if emoji else {})

@@ -17,7 +17,8 @@ MOVES = words.MOVES | {"pass": Action.STAY}
 
 
 def play(args: Namespace) -> None:
-    rounds, played, wins = rounds_in(args.rounds), 0, 0
+    asked, played, wins = rounds_in(args.rounds), 0, 0
+    rounds = 1 if asked is None else asked
     if rounds not in ROUNDS:
         raise Problem(f"ROUNDS goes from {ROUNDS[0]} to {ROUNDS[-1]}.")
     print("Beat the dealer without going over. Type hit, stay, hint or quit.\n")

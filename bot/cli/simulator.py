@@ -10,11 +10,11 @@ from urllib.parse import parse_qsl
 
 import discord
 
+from bot.chat import emoji
 from bot.chat.allowance import Priority
 from bot.chat.client import Dicejack
 from bot.chat.wire import Reply, Request, Wire
 from bot.config import Config
-from bot.core.screen import Picture
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 
@@ -36,10 +36,7 @@ class SimulatedWire(Wire):
 
     async def send(self, request: Request) -> Reply:
         path, _, query = request.path.partition("?")
-        files = [
-            discord.File(io.BytesIO(file.data), file.name, description=file.alt if isinstance(file, Picture) else None)
-            for file in request.files
-        ]
+        files = [discord.File(io.BytesIO(file.data), file.name) for file in request.files]
         route, body = discord.http.Route(request.method, path), json.loads(json.dumps(request.body))
         try:
             return Reply(
@@ -51,6 +48,22 @@ class SimulatedWire(Wire):
 
 def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:
     return Dicejack(Config(shard_count=1), db, words=words, wire=SimulatedWire)
+
+
+def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
+    """simcord throws away the pictures that are uploaded, so its page must be given them."""
+    pictures = emoji.pictures()
+    return {
+        f"https://cdn.simcord.invalid/emojis/{emoji_id}.png": (f"{name}.png", pictures[name].read_bytes())
+        for name, emoji_id in env.bot.markup.emoji_ids.items()
+    }
+
+
+def text_of(message: Any) -> str:
+    """All the text of one of simcord's messages."""
+    outermost = [each if isinstance(each, dict) else each.to_dict() for each in message.components]
+    components = [inner for outer in outermost for inner in (outer, *outer.get("components", ()))]
+    return "\n".join(filter(None, [message.content, *(each.get("content") for each in components)]))
 
 
 @asynccontextmanager

@@ -12,6 +12,8 @@ ADD_COMPUTER = Button(later("Add computer"), TableAction.ADD_COMPUTER, "🤖")
 START = Button(later("Start"), TableAction.START, style="primary")
 HINT = Button(later("Hint"), TableAction.HINT)
 QUIT = Button(later("Quit"), TableAction.QUIT)
+WALK_OUT = Button(later("Leave"), TableAction.QUIT)  # The lobby's Leave must not work once the game is on.
+PROOF = Button(later("Proof"), TableAction.DETAILS, "🔒")
 AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
 REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 

@@ -19,12 +19,19 @@ class TableAction(StrEnum):
     HINT = "hint"
     AGAIN = "again"
     REVIEW = "review"
+    DETAILS = "details"
 
 
 class Period(StrEnum):
     WEEK = "week"
     MONTH = "month"
     ALL = "all"
+
+
+class Topic(StrEnum):
+    PLAY = "play"
+    COMMANDS = "commands"
+    TIPS = "tips"
 
 
 class TableClick(NamedTuple):
@@ -68,7 +75,25 @@ class ForgetClick(NamedTuple):
         return f"dj:forget:{self.user_id}:0"
 
 
-Click = TableClick | AutoClick | PageClick | ForgetClick
+class KeepClick(NamedTuple):
+    """Cancels a deletion."""
+
+    user_id: int
+
+    @property
+    def id(self) -> str:
+        return f"dj:keep:{self.user_id}:0"
+
+
+class HelpClick(NamedTuple):
+    topic: Topic
+
+    @property
+    def id(self) -> str:
+        return f"dj:help-{self.topic}:0:0"
+
+
+Click = TableClick | AutoClick | PageClick | ForgetClick | KeepClick | HelpClick
 
 
 def parse(custom_id: str) -> Click | None:
@@ -82,5 +107,9 @@ def parse(custom_id: str) -> Click | None:
             return PageClick(kind, Period(period), number)
         case ["forget"]:
             return ForgetClick(subject)
+        case ["keep"]:
+            return KeepClick(subject)
+        case ["help", topic] if topic in tuple(Topic):
+            return HelpClick(Topic(topic))
         case _:
             return TableClick(parts[1], subject, number)

@@ -147,6 +147,7 @@ class Setup(NamedTuple):
     chosen: Settings = {}  # These come before the server's settings.
     series: Series | None = None
     computers: int = 0
+    note: str = ""  # A sentence to say with the first board, marked with `later`.
 
 
 def given(**options: int | str | bool | None) -> Settings:

@@ -5,7 +5,7 @@ from typing import Generic
 
 from bot.core.language import Translator
 from bot.core.refusals import Reason
-from bot.core.screen import Screen
+from bot.core.screen import Block, Screen
 from bot.core.tally import Decision, Review, Tally
 from bot.core.view import Deed, Rules, State, View
 
@@ -32,6 +32,10 @@ class Presenter(ABC, Generic[State, Rules]):
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
         """A lobby's heading and first line."""
         return self.name(say), say("Who wants to play?")
+
+    def details(self, view: View[State, Rules], seat: int | None, say: Translator) -> list[Block]:
+        """What its board has no room for. It stands above the proof, for whoever taps `buttons.PROOF`."""
+        return []
 
     def refusal(self, reason: Reason, say: Translator) -> str:
         """The sentence for one of the game's own reasons."""

@@ -24,6 +24,7 @@ class Refusal(Reason):
     CANNOT_CANCEL = "cannot cancel"
     ALREADY_OUT = "already out"
     ALREADY_MOVED = "already moved"
+    TIMED_OUT = "timed out"
     NOT_YOUR_TURN = "not your turn"
     WRONG_GAME = "wrong game"
     OLD_BUTTON = "old button"
@@ -37,6 +38,7 @@ class Refusal(Reason):
     NO_LEADERBOARD = "no leaderboard"
     NEEDS_MANAGER = "needs manager"
     NOT_YOURS = "not yours"
+    EXPIRED = "expired"
     UNKNOWN_BUTTON = "unknown button"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from bot.core.game import AnyGame
 from bot.core.moves import By, Move
 from bot.core.records import Record
-from bot.core.tally import WIN, Decision, Review
+from bot.core.tally import WIN, Best, Decision, Review
 
 
 def review(record: Record, seats: Iterable[int]) -> dict[int, Review[Any]]:
@@ -32,4 +32,5 @@ def _judge(game: AnyGame, position: object, move: Move, so_far: Review[Any]) -> 
     if not chances or move.action not in chances:
         return Decision(position, move, None, None)
     best = max(chances, key=chances.__getitem__)
-    return Decision(position, move, round((chances[best] - chances[game.actions(move.action)]) * WIN), best)
+    theirs = chances[game.actions(move.action)]
+    return Decision(position, move, round((chances[best] - theirs) * WIN), Best(best, chances[best], theirs))

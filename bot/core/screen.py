@@ -14,6 +14,7 @@ class Note(NamedTuple):
 
 class Heading(NamedTuple):
     text: str
+    large: bool = False
 
 
 class Text(NamedTuple):
@@ -22,6 +23,10 @@ class Text(NamedTuple):
 
 class SmallPrint(NamedTuple):
     text: str
+
+
+class Divider(NamedTuple):
+    pass
 
 
 class Button(NamedTuple):
@@ -46,7 +51,7 @@ class Picture(NamedTuple):
     alt: str
 
 
-Block = Note | Heading | Text | SmallPrint | Row | File | Picture
+Block = Note | Heading | Text | SmallPrint | Divider | Row | File | Picture
 
 
 class Screen(NamedTuple):

@@ -15,11 +15,17 @@ Counts = Mapping[str, int]
 """The figures that a game keeps about a person, by names of its own."""
 
 
+class Best(NamedTuple):
+    action: str
+    chance: float
+    chance_of_theirs: float  # Of the move that was made.
+
+
 class Decision(NamedTuple, Generic[State]):
     position: State
     move: Move
     cost: int | None  # The share that it threw away. None where the odds are not known.
-    best: str | None  # The best move. None where the odds are not known, and for walking out.
+    best: Best | None  # None where the odds are not known, and for walking out.
 
     @property
     def graded(self) -> bool:

@@ -1,4 +1,4 @@
-"""Making what people write harmless, and the few phrases that every game uses."""
+"""Making what people write harmless and short enough for a phone, and the few phrases that every game uses."""
 
 import re
 import unicodedata
@@ -7,6 +7,9 @@ from functools import lru_cache
 
 from bot.core.language import Translator
 from bot.core.view import AnyView, Player
+
+LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
+NAME = 100  # Pixels for a name that shares its line.
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
@@ -24,21 +27,54 @@ def inert(text: str, most: int = 24) -> str:
     return f"\u200e\u2068{text}\u2069" if right_to_left else text
 
 
-def name(player: Player, say: Translator) -> str:
-    return inert(player.name) or say("Someone")
+@lru_cache(maxsize=2048)
+def width(text: str) -> int:
+    """About how many pixels it takes. No font is known here, so this errs on the wide side."""
+    return sum(map(_width, text))
 
 
-def names(players: Sequence[Player], say: Translator, most: int = 4) -> str:
-    if len(players) <= most:
-        return say.all_of([name(player, say) for player in players])
-    first = ", ".join(name(player, say) for player in players[: most - 1])
-    return say.plural("{names} and {number} more", "{names} and {number} more", len(players) - most + 1, names=first)
+def _width(letter: str) -> int:
+    if letter in "\\*" or unicodedata.category(letter) in ("Mn", "Cf"):
+        return 3  # Most often it is not shown at all.
+    if letter in " .,:;'!|ijlftrI":
+        return 6
+    if letter in "MWmw@%…" or ord(letter) > 0x2000:
+        return 20 if ord(letter) > 0x2030 else 16
+    return 12 if letter.isupper() or not letter.isascii() else 10
+
+
+@lru_cache(maxsize=2048)
+def shortened(text: str, room: int) -> str:
+    """Inert, and cut to about so many pixels."""
+    most = len(text)
+    while most > 2 and sum(map(_width, text[:most])) > room:
+        most -= 1
+    return inert(text, min(most, 24))
+
+
+def name(player: Player, say: Translator, room: int = NAME) -> str:
+    return shortened(player.name, room) or say("Someone")
+
+
+def names(players: Sequence[Player], say: Translator, room: int = LINE) -> str:
+    """As many as fit in about so many pixels, and then how many more."""
+    shown = [name(player, say) for player in players]
+    if len(shown) < 2 or width(everyone := say.all_of(shown)) <= room:
+        return say.all_of(shown) if len(shown) < 2 else everyone
+    fitting, used = 1, width(shown[0]) + width(" +99")
+    while fitting < len(shown) - 1 and (used := used + width(", ") + width(shown[fitting])) <= room:
+        fitting += 1
+    return f"{', '.join(shown[:fitting])} +{len(shown) - fitting}"
 
 
 def tally(wins: int, losses: int, say: Translator) -> str:
     won = say.plural("{number} win", "{number} wins", wins)
     lost = say.plural("{number} loss", "{number} losses", losses)
     return f"{won}, {lost}"
+
+
+def short_tally(wins: int, losses: int, say: Translator) -> str:
+    return say("{wins}W {losses}L", wins=say.number(wins), losses=say.number(losses))
 
 
 def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:
@@ -48,11 +84,17 @@ def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:
     return say.percent(better), say.percent(worse)
 
 
+def duration(seconds: int, say: Translator) -> str:
+    if seconds % 3600 == 0:
+        return say("{number} h", number=seconds // 3600)
+    return say("{number} s", number=seconds) if seconds % 60 else say("{number} min", number=seconds // 60)
+
+
 def countdown(view: AnyView) -> str:
-    """Discord shows this as "in 40 seconds", in each reader's language."""
+    """Discord shows this as "in 40 seconds". Some phones never move it on, so say the time allowed beside it."""
     return f"<t:{int(view.deadline or 0)}:R>"
 
 
-def proof(view: AnyView, say: Translator) -> str:
-    hashed = say("Fair-play hash {hash}", hash=view.seed_hash)
-    return hashed + "\n" + say("Seed {seed}", seed=view.seed) if view.seed else hashed
+def proof(view: AnyView) -> str:
+    """The first 128 bits of the hash. That fills a line, and the Proof button has the rest."""
+    return view.seed_hash[:32]

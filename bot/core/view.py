@@ -94,6 +94,7 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     latest: Deed | None  # The last move that a person chose, unless they have moved since or the table is closed.
     step: int
     deadline: float | None
+    seconds: int | None  # The whole time allowed.
     seed_hash: str
     seed: str | None  # None while the table is open.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.core.clicks import AutoClick
+from bot.core.moves import By
 from bot.core.refusals import IllegalMove, Reason, Refusal
 from bot.core.view import Deed, InChannel, InPrivate, Phase
 from bot.play import lobby, store, turns
@@ -16,7 +17,7 @@ from bot.storage.transaction import Transaction
 
 def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     """`word` is what was typed, or the name of the button or the command. The table's game says what it means."""
-    table = find(tx, request)
+    table = find(tx, request, word)
     if not table:
         raise _no_game(tx, request, word)
     seat = _seat(tx, table, request)
@@ -83,16 +84,22 @@ def look(tx: Transaction, request: Request) -> Snapshot:
     return store.snapshot(tx, table) if seat is None else _welcome_back(tx, table, seat, request.now)
 
 
-def find(tx: Transaction, request: Request) -> Table | None:
-    """A button's own table; else this channel's if the person sits at it; else their private one."""
+def find(tx: Transaction, request: Request, word: str | None = None) -> Table | None:
+    """The table that a request is for. `word` is the move, if it is one."""
     if request.click:
         if table := store.by_id(tx, request.click.table_id):
             return table
         raise Refused(Refusal.GONE)
     here = store.open_at(tx, InChannel(request.channel_id)) if request.guild_id else None
-    if _typed_in_a_server(request) or (here and here.seat_of(request.user_id) is not None):
+    if _typed_in_a_server(request) or (here and _is_playing_at(here, request.user_id, word)):
         return here
     return store.open_at(tx, InPrivate(request.user_id)) or here
+
+
+def _is_playing_at(table: Table, user_id: int, word: str | None) -> bool:
+    if (seat := table.seat_of(user_id)) is None or table.phase is not Phase.PLAYING:
+        return False
+    return not table.game.is_out(table.state, seat) and (word is None or word in tuple(table.game.actions))
 
 
 def _typed_in_a_server(request: Request) -> bool:
@@ -147,7 +154,10 @@ def _refusing(tx: Transaction, table: Table, seat: int, now: float) -> Iterator[
     try:
         yield
     except IllegalMove as illegal:
-        raise Refused(illegal.reason, _welcome_back(tx, table, seat, now)) from None
+        theirs = [move.by for move in table.moves if move.seat == seat]
+        timed_out = illegal.reason is Refusal.ALREADY_MOVED and theirs[-1:] == [By.TIMEOUT]
+        reason = Refusal.TIMED_OUT if timed_out else illegal.reason
+        raise Refused(reason, _welcome_back(tx, table, seat, now)) from None
 
 
 def _welcome_back(tx: Transaction, table: Table, seat: int, now: float) -> Snapshot:

@@ -57,13 +57,20 @@ def open_table(
     return Opened(store.save(tx, table, request.now), new=True)
 
 
-def again(tx: Transaction, request: Request, defaults: Settings, table_id: int, channel_id: int | None) -> Opened:
-    """Another of what that table was. Whoever finds the new lobby already open joins it."""
-    old = store.by_id(tx, table_id)
+def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int | None) -> Opened:
+    """Another of the table that was clicked, or else of the person's last private one."""
+    old = store.by_id(tx, request.click.table_id) if request.click else _last_private(tx, request.user_id)
     if not old or (old.private and old.venue != InPrivate(request.user_id)):
-        raise Refused(Refusal.GONE)
-    venue = old.venue if old.private else InChannel(request.channel_id)
-    if not old.private and (new := store.open_at(tx, venue)) and new.kind == old.kind:
-        return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False, joined=True)
+        raise Refused(Refusal.GONE if request.click else Refusal.NO_GAME)
     setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers)
+    if old.private:  # It carries on for the server where it began, wherever its board has gone since.
+        return open_table(tx, request._replace(guild_id=old.guild_id), defaults, setup, old.venue, channel_id)
+    venue = InChannel(request.channel_id)
+    if (new := store.open_at(tx, venue)) and new.kind == old.kind:  # Someone else was quicker.
+        return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False, joined=True)
     return open_table(tx, request, defaults, setup, venue, channel_id)
+
+
+def _last_private(tx: Transaction, user_id: int) -> Table | None:
+    latest = (store.by_id(tx, table_id) for table_id in tables.of_person(tx, user_id, most=50))
+    return next((table for table in latest if table and table.private), None)

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from bot.core import records
-from bot.core.clicks import PageClick
+from bot.core.clicks import PageClick, Period
 from bot.core.records import Record
 from bot.core.refusals import Refusal
 from bot.core.review import review
@@ -65,6 +65,13 @@ def stats(tx: Transaction, user_id: int, guild_id: int | None) -> Stats:
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
     charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
     return Stats(overall, here, {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted})
+
+
+def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> str:
+    """The first game with anyone on its leaderboard, or else the first that has one."""
+    kinds = [kind for kind, game in GAMES.items() if game.has_winners]
+    played = (kind for kind in kinds if standings.page(tx, Ladder(guild_id, kind, periods(now)[period]), 0, 1))
+    return next(played, kinds[0])
 
 
 def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: PageClick, now: float) -> Leaderboard:

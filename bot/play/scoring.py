@@ -38,6 +38,7 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
         player.wins, player.losses = overall.wins, overall.losses
         if table.guild_id and table.game.has_winners:
             edge = _edge(table, seat, verdict, outcome)
+            standings.rename(tx, table.guild_id, player.user_id, player.name)
             for period in periods(now).values():
                 ladder = Ladder(table.guild_id, table.kind, period)
                 standings.add(tx, ladder, player.user_id, player.name, won=verdict.share > 0, edge=edge)

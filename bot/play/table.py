@@ -103,6 +103,7 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
             latest=self._latest_deed(),
             step=self.step,
             deadline=self.deadline,
+            seconds=self.clock.seconds if self.clock else None,
             seed_hash=chance.seed_hash(self.seed),
             seed=None if self.open else self.seed,
         )

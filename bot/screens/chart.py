@@ -73,8 +73,8 @@ def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Trans
         pen.line(points, presenter.colour, 10, "curve")
         pen.circle(points[-1], 16, presenter.colour)
         wins = say.number(run[-1], "+.1f")
-        label = say("{game} {wins} in {games}", game=say(presenter.title), wins=wins, games=len(run) - 1)
-        _write(pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, presenter.colour)
+        label = say("{game} {wins}, last {games}", game=say(presenter.title), wins=wins, games=len(run) - 1)
+        _write(pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, presenter.colour, 50)
     _write(pen, MARGIN, PANEL - 10, say("older"), FAINT, 46)
     _write(pen, right, PANEL - 10, say("latest"), FAINT, 46, "rm")
 

@@ -3,7 +3,7 @@
 from bot.core import text
 from bot.core.clicks import Period
 from bot.core.language import Translator, later
-from bot.core.screen import GOLD, Button, Heading, Row, Screen, lines
+from bot.core.screen import GOLD, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN
 from bot.games import GAMES
 from bot.play.reports import Leaderboard, Ranked
@@ -15,7 +15,8 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
     asked, game = board.asked, GAMES[board.asked.kind]
-    rows = [_row(ranked, say) for ranked in board.rows] or [say("Nobody has played yet. Be the first!")]
+    nobody = say("No results here yet. Be the first with `{command}`!", command=game.presenter.command)
+    rows = [_row(ranked, say) for ranked in board.rows] or [nobody]
     if game.multiplayer:
         score = say("The score is wins per 100 games above an even share. Computers and all-round ties don't count.")
     else:
@@ -30,20 +31,26 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
         pages.append(Button(say("Previous"), asked._replace(page=asked.page - 1).id))
     if board.more:
         pages.append(Button(say("Next"), asked._replace(page=asked.page + 1).id))
-    heading = say("{game} leaderboard · {period}", game=game.presenter.name(say), period=say(PERIODS[asked.period]))
-    own = _own(board.own, text.inert(caller), say)
-    return Screen([Heading(heading), lines(*rows), lines(own, f"*{score} {rank}*"), Row(pages)], GOLD)
+    other_games = [
+        Button(say(other.presenter.title), asked._replace(kind=kind, page=0).id, other.presenter.emoji)
+        for kind, other in GAMES.items()
+        if other.has_winners and other is not game
+    ]
+    heading = Heading(f"{game.presenter.name(say)} · {say(PERIODS[asked.period])}")
+    own = Text(_own(board.own, text.shortened(caller, text.NAME), say))
+    return Screen(
+        [heading, lines(*rows), Divider(), own, SmallPrint(f"{score} {rank}"), Row(pages), Row(other_games)], GOLD
+    )
 
 
 def _row(ranked: Ranked, say: Translator) -> str:
     rank, standing = ranked
-    who = text.inert(standing.name) or say("Someone")
-    record = say("{wins}W {losses}L", wins=standing.wins, losses=standing.losses)
+    who = text.shortened(standing.name, text.NAME) or say("Someone")
+    record = text.short_tally(standing.wins, standing.losses, say)
     if rank is None:
         return say("▫️ {name} · {record} · unranked", name=who, record=record)
-    return (
-        f"{MEDALS.get(rank, f'`{rank}`')} **{who}** · **{say.number(standing.rating * 100 / WIN, '+.1f')}** · {record}"
-    )
+    place, score = MEDALS.get(rank, f"`{rank}`"), say.number(standing.rating * 100 / WIN, "+.1f")
+    return f"{place} **{who}** {score} · {record}"
 
 
 def _own(own: Ranked | None, name: str, say: Translator) -> str:

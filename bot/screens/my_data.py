@@ -1,6 +1,6 @@
 """A person's export, and the question before their deletion."""
 
-from bot.core.clicks import ForgetClick
+from bot.core.clicks import ForgetClick, KeepClick
 from bot.core.language import Translator
 from bot.core.screen import Button, File, Note, Row, Screen
 
@@ -10,7 +10,8 @@ def confirm_deletion(user_id: int, say: Translator) -> Screen:
         "This deletes your games, tallies and name from every server, and takes you out of any open game. "
         "It can't be undone. To keep a copy, use `/mydata export` first."
     )
-    return Screen([Note(warning), Row([Button(say("Confirm"), ForgetClick(user_id).id, style="danger")])])
+    confirm = Button(say("Confirm"), ForgetClick(user_id).id, style="danger")
+    return Screen([Note(warning), Row([confirm, Button(say("Cancel"), KeepClick(user_id).id)])])
 
 
 def parcel(data: bytes, number: int, files: int, compressed: bool, say: Translator) -> Screen:

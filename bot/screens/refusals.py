@@ -24,10 +24,9 @@ SENTENCES = {
     ),
     Refusal.ALREADY_OUT: later("You're out of this game. Join the next one."),
     Refusal.ALREADY_MOVED: later("You've had your move in this round. Wait for the next."),
-    Refusal.NOT_YOUR_TURN: later("It's not your turn yet. I'll tell you when it is."),
-    Refusal.WRONG_GAME: later(
-        "That move is from the other game. Dice is `/roll` or `/stand`; blackjack is `/hit` or `/stay`."
-    ),
+    Refusal.TIMED_OUT: later("Your time ran out, so you stood in this round. You're back in for the next."),
+    Refusal.NOT_YOUR_TURN: later("It's not your turn yet. The board shows whose it is."),
+    Refusal.WRONG_GAME: later("That move is from another game. Yours is {game}, and `/board` shows it."),
     Refusal.OLD_BUTTON: later(
         "The game moved on before that click, so I didn't play it. Use the newest board, or `/board`."
     ),
@@ -43,6 +42,7 @@ SENTENCES = {
     Refusal.NO_LEADERBOARD: later("Leaderboards belong to servers that have added me. `/stats` works anywhere."),
     Refusal.NEEDS_MANAGER: later("Settings need Manage Server, in a server that has added me. Ask an admin."),
     Refusal.NOT_YOURS: later("That button is someone else's. Use `/mydata delete` for your own data."),
+    Refusal.EXPIRED: later("That question is over five minutes old, so I deleted nothing. Use `/mydata delete` again."),
     Refusal.UNKNOWN_BUTTON: later("I don't know that button any more. `/board` shows your game."),
 }
 
@@ -57,4 +57,12 @@ def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
         another = say("Open another with `{command}`.", command=game.presenter.command)
         return plain(f"{say(CLOSED[refused.snapshot.view.phase])} {another}")
     commands = say.any_of([f"`{each.presenter.command}`" for each in GAMES.values()])
-    return plain(say(SENTENCES[reason], commands=commands, invite=invite, seats=game and game.seats[-1]))
+    return plain(
+        say(
+            SENTENCES[reason],
+            commands=commands,
+            invite=invite,
+            seats=game and game.seats[-1],
+            game=game and game.presenter.name(say),
+        )
+    )

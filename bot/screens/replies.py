@@ -13,6 +13,12 @@ DONE = {
     TableAction.CANCEL: later("Cancelled. It counts for no one."),
 }
 ALREADY_OPEN = later("This game is still open, so here it is again. Finish it to start another.")
+OPTIONS_UNUSED = later(
+    "This game is still open, so I didn't use your options. For a new one, finish it or leave it with `/quit`."
+)
+LOBBY_IN_THE_WAY = later(
+    "This lobby is already open, so I didn't use your options. Join it, or cancel it first with `/dice cancel`."
+)
 LAST_HAND = later("This is now your last hand. It will wait for you, however long you take.")
 DMS_CLOSED = later("I can't DM you, so let's play here with the buttons. Only you can see this.")
 NO_GAME_IN_DM = later("You have no game going. Type `blackjack` to play, or `help` for the rules.")
@@ -21,6 +27,7 @@ AUTO_ON = later("Auto is on: I roll for you while you can't bust or are behind, 
 AUTO_OFF = later("Auto is off.")
 CANNOT_ATTACH = later("To send your data here I need Attach Files. Use `/mydata export` in a DM with me instead.")
 FORGOTTEN = later("Done. I no longer store anything about you.")
+KEPT = later("Cancelled. I deleted nothing.")
 SLOW_DOWN = later("That's faster than I can deal, so I'm skipping some. Wait a few seconds, then carry on.")
 SKIPPED = "⏳"
 RESTARTING = later("I'm restarting, and your game is safe. Try that again in a moment.")
@@ -31,7 +38,6 @@ PERMISSIONS = {
     "view_channel": later("View Channel"),
     "send_messages": later("Send Messages"),
     "send_messages_in_threads": later("Send Messages in Threads"),
-    "embed_links": later("Embed Links"),
 }
 
 
@@ -54,7 +60,8 @@ def addressed(screen: Screen, name: str) -> Screen:
 
 def invalid(typed: str, say: Translator) -> str:
     echo = text.inert(typed[:200], 40)
-    return say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
+    verdict = say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
+    return verdict + " " + say("Send your move again; edits don't count.")
 
 
 def missing(permissions: list[str], say: Translator) -> Screen:

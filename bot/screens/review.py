@@ -3,15 +3,16 @@
 import json
 from typing import Any
 
+from bot.core import text
 from bot.core.game import AnyGame
 from bot.core.language import Translator, later
 from bot.core.moves import By
 from bot.core.records import FORMAT
-from bot.core.screen import File, Heading, Screen, Text
+from bot.core.screen import Block, Divider, File, Heading, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN, Decision, Review
 from bot.play.reports import Reviewed
 
-ROOM = 2500
+ROOM = 1500  # Characters of moves. The rest go in a file.
 _MARKS = {By.HINT: later("{move} (hinted)"), By.AUTO: later("{move} (auto)"), By.TIMEOUT: later("{move} (timed out)")}
 
 
@@ -27,19 +28,22 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     document = records[0] if len(records) == 1 else {"format": FORMAT, "games": records}
     files = [File("dicejack-record.json", json.dumps(document).encode())]
     if len(moves) > ROOM:
-        files.append(File("dicejack-review.txt", moves.replace("**", "").encode()))
+        files.append(File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode()))
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if can_attach else "…")
-    summary = _summary(reviews, say) if game.has_winners else []
-    if footnote := game.presenter.review_footnote(games[0].record.state, say):
-        summary.append(footnote)
-    proof = [
-        say("🔒 Every draw in the record matches its seed, and every seed its hash."),
-        say("Check the attached record with `dicejack verify`.")
-        if can_attach
-        else say("To attach it I need Attach Files."),
+    blocks: list[Block] = [Heading(say("🔍 Review"))]
+    if game.has_winners:
+        blocks.append(lines(*_summary(reviews, say), *_accuracy(reviews, say)))
+    if moves:
+        blocks += [Divider(), Text(moves)]
+    notes = [
+        game.presenter.review_footnote(games[0].record.state, say),
+        say("🔒 Every draw checks out."),
     ]
-    paragraphs = [Text(part) for part in (moves, "\n".join(summary), " ".join(proof)) if part]
-    return Screen([Heading(say("🔍 Review")), *paragraphs, *(files if can_attach else [])])
+    if can_attach:
+        notes.append(say("`dicejack verify` checks this record offline."))
+    else:
+        notes.append(say("To attach the record I need Attach Files."))
+    return Screen([*blocks, Divider(), SmallPrint("\n".join(filter(None, notes))), *(files if can_attach else [])])
 
 
 def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
@@ -48,8 +52,9 @@ def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
         move = say(_MARKS[decision.move.by], move=move)
     if not decision.cost or not decision.best:
         return f"{'✅' if decision.graded else '▫️'} {move}"
-    margin = say.number(decision.cost / WIN, ".1%") if decision.cost >= WIN / 1000 else say("under 0.1%")
-    return say("❌ {move}: **{best}** was better, by {margin}", move=move, best=say(decision.best), margin=margin)
+    best, made = text.odds(decision.best.chance, decision.best.chance_of_theirs, say)
+    why = say("That wins {made}; **{move}** wins {best}.", made=made, move=say(decision.best.action), best=best)
+    return f"❌ {move}\n-# {why}"
 
 
 def _summary(reviews: list[Review[Any]], say: Translator) -> list[str]:
@@ -57,21 +62,35 @@ def _summary(reviews: list[Review[Any]], say: Translator) -> list[str]:
     share = round(sum(each.share for each in reviews) * 100 / WIN)
     expected = round(sum(each.expected for each in reviews) * 100 / WIN)
     cost = round(sum(each.cost for each in reviews) * 100 / WIN)
-    graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
-    summary = [
-        say("`{wins}` best play expects", wins=say.number(expected / 100, "6.2f")),
-        say("`{wins}` mistakes", wins=say.number(-cost / 100, "6.2f")),
-        say("`{wins}` luck", wins=say.number((share - expected + cost) / 100, "+6.2f")),
-        say("`{wins}` **wins**", wins=say.number(share / 100, "6.2f")),
+    luck = share - expected + cost
+
+    def wins(hundredths: int) -> str:
+        return say.number(abs(hundredths) / 100, "g")
+
+    return [
+        say("**You won {wins} of {games}.**", wins=wins(share), games=len(reviews)),
+        say("Best play averages {wins} wins.", wins=wins(expected)),
+        *([say("Mistakes cost you {wins}.", wins=wins(cost))] if cost else []),
+        say("Good luck added {wins}.", wins=wins(luck)) if luck >= 0 else say("Bad luck took {wins}.", wins=wins(luck)),
     ]
-    if graded:
-        summary.append(
+
+
+def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
+    graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
+    helped = sum(decision.move.by in _MARKS for each in reviews for decision in each.decisions)
+    if not graded:
+        return []
+    told = [
+        say.plural(
+            "Best move in {sound} of {number} choice.", "Best move in {sound} of {number} choices.", graded, sound=sound
+        )
+    ]
+    if helped:
+        told.append(
             say.plural(
-                "Accuracy **{accuracy}**: {sound} of {number} move",
-                "Accuracy **{accuracy}**: {sound} of {number} moves",
-                graded,
-                accuracy=say.percent(sound / graded),
-                sound=sound,
+                "-# That leaves out {number} hinted or automatic move.",
+                "-# That leaves out {number} hinted or automatic moves.",
+                helped,
             )
         )
-    return summary
+    return told

@@ -3,20 +3,26 @@
 from bot.core import text
 from bot.core.game import AnyGame
 from bot.core.language import Translator
-from bot.core.screen import Heading, Screen, Text, lines
+from bot.core.screen import Block, Divider, Heading, Picture, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN, Tally
 from bot.games import GAMES
 from bot.play.reports import Stats
 
 
-def stats(name: str, found: Stats, say: Translator) -> Screen:
+def stats(name: str, found: Stats, say: Translator, *, own: bool, chart: Picture | None = None) -> Screen:
     played = [game for kind, game in GAMES.items() if kind in found.overall]
     played.sort(key=lambda game: not game.has_winners)
-    parts = [_game(game, found.overall[game.kind], found.here.get(game.kind), say) for game in played]
-    if not parts:
+    blocks: list[Block] = [Heading(f"📊 {text.inert(name)}", large=True)]
+    for game in played:
+        blocks += [_game(game, found.overall[game.kind], found.here.get(game.kind), say), Divider()]
+    if not played and own:
         commands = say.any_of([f"`{game.presenter.command}`" for game in GAMES.values() if game.has_winners])
-        parts = [Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands))]
-    return Screen([Heading(f"📊 {text.inert(name)}"), *parts])
+        blocks.append(Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands)))
+    elif not played:
+        blocks.append(Text(say("They haven't played yet: 0 wins, 0 losses.")))
+    if any(tally.graded for tally in found.overall.values()):
+        blocks.append(SmallPrint(say("Best moves leave out hinted and automatic ones, and those with no exact odds.")))
+    return Screen([*blocks, chart] if chart else blocks)
 
 
 def _game(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> Text:
@@ -28,19 +34,20 @@ def _game(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> T
 
 
 def _wins(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> list[str]:
-    games = tally.wins + tally.losses
-    rate, best = say.percent(tally.wins / games), say.percent(tally.expected / WIN / games)
+    rate = say.percent(tally.wins / (tally.wins + tally.losses))
     told = [say("**{game}: {tally}**", game=game.presenter.name(say), tally=text.tally(tally.wins, tally.losses, say))]
     if game.multiplayer:
-        sole, share = tally.wins - tally.shared, say.percent(tally.share / WIN / games)
+        sole = tally.wins - tally.shared
         told.append(say("Win rate {rate}: {sole} sole, {shared} shared", rate=rate, sole=sole, shared=tally.shared))
-        told.append(say("Share of wins {share} · best play {best}", share=share, best=best))
     else:
-        told.append(say("Win rate {rate} · best play {best}", rate=rate, best=best))
-    luck = say("Luck {wins} wins", wins=say.number(tally.luck / WIN, "+.1f"))
+        told.append(say("Win rate {rate}", rate=rate))
     if tally.graded:
-        luck = say("Accuracy {accuracy}", accuracy=say.percent(tally.sound / tally.graded)) + " · " + luck
-    told += [luck, say("Streak {streak} · longest {longest}", streak=tally.streak, longest=tally.best_streak)]
-    if here:
+        told.append(say("Best move {accuracy} of the time", accuracy=say.percent(tally.sound / tally.graded)))
+    told.append(say("Streak {streak} · longest {longest}", streak=tally.streak, longest=tally.best_streak))
+    if here and here != tally:
         told.append(say("This server: {tally}", tally=text.tally(here.wins, here.losses, say)))
-    return told
+    # In tenths, so that the figures add up as they are printed. The first is where the chart's line ends.
+    lead, cost = round((tally.share - tally.expected) * 10 / WIN), round(tally.cost * 10 / WIN)
+    told.append(say("{wins} wins against best play", wins=say.number(lead / 10, "+.1f")))
+    luck, mistakes = say.number((lead + cost) / 10, "+.1f"), say.number(-cost / 10, ".1f")
+    return [*told, say("-# Luck gave {luck}, and mistakes {mistakes}.", luck=luck, mistakes=mistakes)]

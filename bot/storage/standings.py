@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, Executable, bindparam, case, func, select
+from sqlalchemy import ColumnElement, Executable, bindparam, case, func, select, update
 
 from bot.storage.schema import standings
 from bot.storage.transaction import Insert, Transaction, parameters
@@ -38,6 +38,8 @@ _PAGE = _best_first.limit(bindparam("most")).offset(bindparam("skip"))
 _mine = standings.c.user_id == bindparam("user_id")
 _OWN = _rows.where(_mine)
 _AHEAD = select(func.count()).where(*_ladder, standings.c.rating > bindparam("rating"))
+_misnamed = (standings.c.user_id == bindparam("whose"), standings.c.guild_id == bindparam("server"))
+_RENAME = update(standings).where(*_misnamed, standings.c.name != bindparam("new")).values(name=bindparam("new"))
 _columns = (standings.c[name] for name in (*Ladder._fields, *Standing._fields))
 _ALL = select(*_columns).where(_mine).order_by(*standings.primary_key)
 
@@ -51,7 +53,7 @@ def _add(insert: Insert) -> Executable:
     sums = {name: standings.c[name] + add.excluded[name] for name in _SUMS}
     ranked = sums["ranked"]
     rating = case((ranked >= QUALIFYING, sums["edge"] // (ranked + BALLAST)), else_=_unranked(ranked, sums["edge"]))
-    changes = {**sums, "rating": rating, "name": add.excluded.name}
+    changes = {**sums, "rating": rating}
     return add.on_conflict_do_update(index_elements=standings.primary_key, set_=changes)
 
 
@@ -60,6 +62,11 @@ def add(tx: Transaction, ladder: Ladder, user_id: int, name: str, *, won: bool, 
     ranked = int(edge is not None)
     sums = {"wins": int(won), "losses": int(not won), "ranked": ranked, "edge": edge or 0}
     tx.run(_add, user_id=user_id, name=name, rating=_unranked(ranked, edge or 0), **sums, **ladder._asdict())
+
+
+def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
+    """On all of a server's leaderboards."""
+    tx.run(_RENAME, server=guild_id, whose=user_id, new=name)
 
 
 def page(tx: Transaction, ladder: Ladder, skip: int, most: int) -> list[Standing]:

@@ -18,6 +18,9 @@ from bot.cli.main import main
 from tests.process.stage import ROOT
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("*")]
+    .filter(each => each === document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX))
+    .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.id || each.className)"""
 DICEJACK = [sys.executable, "-m", "bot"]
 ENV = {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
 
@@ -45,7 +48,7 @@ def at_a_terminal(*args):
 
 def test_the_demo_plays_both_games_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
-    assert "Game over" in output and "3 hands played" in output
+    assert "All time: " in output and "Sitting " in output and len(re.findall(r"│ \w{32}\n", output)) <= 5
 
 
 def test_the_demo_names_its_install_line(monkeypatch, capsys):
@@ -57,31 +60,56 @@ def test_the_demo_in_a_real_browser(need):
     chromium = need(next(filter(None, map(shutil.which, BROWSERS)), None), "Chromium")
     with at_a_terminal("demo") as (child, read_until, type_keys), sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()
+        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page(
+            viewport={"width": 390, "height": 800}
+        )
         expect.set_options(timeout=30_000)
         channel = page.locator("#channel-message-list")
 
-        def open_page():
-            page.goto(re.search(r"Open (http://\S+)", read_until("Ctrl-C"))[1])
+        addresses = []
+
+        def open_page(again=False):
+            if not again:
+                addresses.append(re.search(r"Open (http://\S+)", read_until("Ctrl-C"))[1])
+            page.goto("about:blank")
+            page.goto(addresses[-1])
 
         def send(words):
             page.locator("#channel-composer-input").press_sequentially(words)
             page.wait_for_function("() => window.simcordPreview.ready")  # It ignores Enter while it is loading.
             page.keyboard.press("Enter")
 
+        def pick(command):
+            page.locator("#channel-composer-input").press_sequentially(f"/{command}")
+            page.get_by_role("option").filter(has_text=f"/{command}").first.click()
+            box = page.locator("#send-message").bounding_box()
+            assert box and box["x"] + box["width"] <= 390 and box["y"] + box["height"] <= 800, command
+            assert page.evaluate(SCROLLS_SIDEWAYS) == [], command
+
         open_page()
+        expect(channel).to_contain_text("Welcome to Dicejack")
+        for command in ("settings", "leaderboard", "dice new"):
+            open_page(again=True)
+            pick(command)
+        page.wait_for_function("() => window.simcordPreview.ready")
+        page.locator("#send-message").click()
+        expect(channel).to_contain_text("1 of 25 seats")
         page.locator("#viewer-picker").select_option(label="Bob")
         channel.get_by_role("button", name="Join").click()
-        expect(channel).to_contain_text("3 of 25 seats")
+        expect(channel).to_contain_text("2 of 25 seats")
         channel.get_by_role("button", name="Start").click()
-        expect(channel).to_contain_text("Round 1")
+        expect(channel).to_contain_text(re.compile(r"ends in 4\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"ends in 3\d seconds"))
         send("roll")
-        expect(channel).to_contain_text("Bob rolled a")
+        expect(channel).to_contain_text("Bob rolled")
+        expect(channel.locator("img.custom-emoji").first).to_be_visible()
+        assert page.evaluate(SCROLLS_SIDEWAYS) == []
         type_keys("\n")
         open_page()
+        send("blackjack 20")
         expect(channel).to_contain_text("Hit or stay?")
         send("stay")
-        expect(channel).to_contain_text("This sitting")
+        expect(channel).to_contain_text("Sitting")
         child.send_signal(signal.SIGINT)
         assert child.wait(20) == 0
 
@@ -104,4 +132,4 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
         [sys.executable, "-c", "import cogs.dice as c; print(c.__file__)"], env=env, text=True
     )
     output = subprocess.check_output(["site/bin/dicejack", "demo"], env=env, stdin=subprocess.DEVNULL, text=True)
-    assert where.startswith(str(tmp_path)) and "Game over" in output
+    assert where.startswith(str(tmp_path)) and "[?]" in output

@@ -2,21 +2,26 @@
 
 import json
 import logging
+import re
 
 import pytest
 
-from bot.cli.simulator import simulated_bot
+from bot.cli.simulator import simulated_bot, text_of
 from bot.core import records
 from bot.games import GAMES
+from tests.standin.models import as_numbers
 
 
 def text(message):
-    embeds = [part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text)]
-    return "\n".join(filter(None, [message.content, *embeds]))
+    return as_numbers(text_of(message))
 
 
 def boards(channel):
-    return [message for message in channel.history() if message.components and message.embeds]
+    return [
+        message
+        for message in channel.history()
+        if re.search(r"-# \w{32}$", text(message)) and message.components[-1].type.name == "action_row"
+    ]
 
 
 def board(channel):
@@ -38,25 +43,31 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     await bob.send(room, "Join")
     await cy.slash(room, "dice join")
     await cy.click(board(room), label="Start")
-    assert "Standing is for this round only" in text(board(room)) and ":R>" in text(board(room))
+    assert "Stand skips a round" in text(board(room)) and ":R>" in text(board(room))
     await ann.send(room, "roll")
-    assert "Ann rolled a 6" in text(board(room)) and "👑 **Ann**" in text(board(room))
+    assert "Ann rolled `6`" in text(board(room)) and "👑 **6** **Ann**" in text(board(room))
     assert "You rolled a 5" in (await bob.slash(room, "roll")).response.content
     for member in (cy, cy, ann, bob):
         assert (await member.click(board(room), label="Roll")).acknowledged
     result = text(board(room))
-    assert "**Ann and Bob** share the win with 10" in result and "1 win, 0 losses" in result and "bust" in result
+    assert (
+        "Ann and Bob win!" in result
+        and "Ann 1W 0L · Bob 1W 0L · Cy 0W 1L" in result.replace("\u00a0", " ")
+        and "💥 ~~12~~ Cy" in result
+    )
     [file] = (await cy.click(board(room), label="Review")).response.attachments
     proof = json.loads(await file.read())
     records.verify(proof, GAMES)
-    assert proof["hash"] in lobby and proof["seed"] in result and proof["seed"] not in lobby
+    details = text((await cy.click(board(room), label="Proof")).response)
+    assert proof["hash"][:32] in lobby and proof["seed"] not in lobby
+    assert proof["hash"] in details and proof["seed"] in details
     finished = board(room)
     await bob.click(finished, label="Play again")
     await ann.click(finished, label="Play again")
     assert "2 of 25" in text(boards(room)[-1]) and "goal 10" in text(boards(room)[-1])
     await env.restart_bot(simulated_bot(env.bot.db))
     stats = (await cy.slash(room, "stats", player=ann)).response
-    assert "Dice: 1 win, 0 losses" in text(stats) and "0 sole, 1 shared" in text(stats) and stats.embeds[0].image.url
+    assert "Dice: 1 win, 0 losses" in text(stats) and "0 sole, 1 shared" in text(stats) and stats.attachments
 
 
 async def test_a_buried_board_moves_to_the_bottom_and_chat_gets_no_answer(server):
@@ -80,7 +91,7 @@ async def test_seat_order_pings_only_the_next_player_and_a_deadline_is_a_stand(s
     assert room.last_message.content.startswith(f"{ann.mention} your turn")
     await env.advance_time(47)
     assert room.last_message.content.startswith(f"{bob.mention} your turn")
-    assert "**Ann** · away" in text(board(room)) and "A stand now ends the game" in text(board(room))
+    assert "💤 **0** Ann" in text(board(room)) and "A stand now voids the game" in text(board(room))
     sent = [entry.json for entry in env.http_requests if entry.json and "allowed_mentions" in entry.json]
     assert all(body["allowed_mentions"]["parse"] == [] for body in sent)
     assert [body["allowed_mentions"]["users"] for body in sent if body["allowed_mentions"].get("users")] == [
@@ -94,19 +105,21 @@ async def test_blackjack_in_dms(server, rig):
     dm = user.dm_channel
     rig([2, 3, 9, 3, 2, 4, 7, 3], first=[[6, 6, 5, 9, 10]])
     link = (await ann.slash(room, "blackjack", rounds=2)).response
-    assert link.ephemeral and f"/@me/{dm.id}" in link.content
-    assert "Dealer shows `5` `?`" in text(board(dm)) and "`9`" not in text(board(dm))
+    assert link.ephemeral and f"/@me/{dm.id}" in text(link)
+    assert "Dealer `5 ?`" in text(board(dm)) and not re.search(r"\b9\b", text(board(dm)))
     await user.send_dm("SHtay")
-    assert text(board(dm)).startswith("SHtay is invalid.") and "**12**\n**Hit or stay?**" in text(board(dm))
+    assert text(board(dm)).startswith(
+        "SHtay is invalid."
+    ) and "You have 12 `6 6`\nDealer `5 ?` · **Hit or stay?**" in text(board(dm))
     await user.send_dm("hint")
     assert "Hit wins 48%, stay wins 15%" in dm.last_message.content
     await user.send_dm("HIT")
-    assert "You lost hand 1.** 22 is over 21." in text(board(dm))
+    assert "Lost hand 1 with `6 6 10`=22" in text(board(dm))
     await user.send_dm("HiT")
     await user.click(board(dm), label="Hit")
     await user.slash("hit")
     await user.send_dm("stand")
-    assert "= **12**\n↳ drew `3` = **15**" in text(board(dm)) and "This sitting: 1 win, 1 loss" in text(board(dm))
+    assert "Dealer `9 3`=12 `3`=15" in text(board(dm)) and "Sitting 1W 1L · all time 1W 1L" in text(board(dm))
     assert "(hinted)" in text((await user.slash("review")).response)
     for word, answer in ("blackjack 101", "1 to 100"), ("hit", "no game going"), ("help", "How to play"):
         await user.send_dm(word)

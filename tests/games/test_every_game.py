@@ -72,7 +72,8 @@ def test_games_keep_out_of_each_others_settings_and_lobbies(club, high_card):
     old = club.lobby(PEOPLE[0], kind="highcard")
     club.seat(PEOPLE[0], "cancel")
     club.lobby(PEOPLE[1])
-    assert len(club.shown(club.run(opening.again, club.request(PEOPLE[0]), {}, old.id, ROOM)).players) == 1
+    click = club.request(PEOPLE[0], via=clicks.TableClick("again", old.id, 0))
+    assert len(club.shown(club.run(opening.again, click, {}, ROOM)).players) == 1
 
 
 def test_use_cases_storage_and_chat_name_no_game():

@@ -66,6 +66,7 @@ async def competition(play, rig):
     await play.command(ann, "hit")
     await play.command(bob, "roll")
     await play.tap(cy, "hint")
+    await play.tap(cy, "details")
     await play.tap(cy, "roll")
     await play.tap(cy, first_roll)
     await play.command(cy, "roll")
@@ -78,6 +79,7 @@ async def competition(play, rig):
     await play.tap(bob, "roll")
     await play.tap(bob, first_roll)
     finished = play.board()
+    await play.tap(dee, "details", on=finished)
     for person in (cy, dee):
         await play.tap(person, "review", on=finished)
     await play.command(ann, "stats")
@@ -163,6 +165,24 @@ async def crowd(play, rig):
     await play.command(ann, "review")
 
 
+async def full_table(play, rig):
+    ann = play.ann
+    rig(*([6, 6, 1 + seat % 6, 1 + seat // 4 % 6, 6] for seat in range(25)))
+    await play.command(ann, "dice new", computers=20, quietly=True)
+    others = [play.newcomer(f"Player{number}") for number in range(4)]
+    for person in others:
+        await play.tap(person, "join", quietly=person is not others[-1])
+    await play.tap(ann, "start")
+    for person in [*others, ann] * 3:
+        await play.tap(person, "roll", quietly=True)
+    await play.tap(ann, "roll")
+    await play.tap(others[3], "details")
+    await play.tap(others[0], "quit")
+    for _ in range(2):
+        await play.wait(46)
+    await play.tap(ann, "details")
+
+
 async def solo(play, rig):
     ann, dm = play.ann, play.dm(play.ann)
     rig([3, 3, 5, 6])
@@ -206,6 +226,7 @@ async def blackjack(play, rig):
     await play.command(ann, "hit")
     await play.command(ann, "board", dm)
     await play.type(ann, "stand", dm)
+    await play.tap(ann, "details", dm)
     await play.tap(ann, "stay", dm)
     await play.tap(ann, "stay", dm)
     await play.tap(ann, "quit", dm)
@@ -217,6 +238,8 @@ async def blackjack(play, rig):
     await play.type(ann, "stay", dm)
     await play.tap(ann, "again", dm)
     await play.type(ann, "help", dm)
+    for topic in ("commands", "tips"):
+        await play.tap(ann, f"help-{topic}", dm)
 
 
 async def long_sittings(play, rig):
@@ -226,16 +249,15 @@ async def long_sittings(play, rig):
     rig([10, 11, 9, 9])
     await play.type(ann, "blackjack 100", dm, quietly=True)
     await play.command(ann, "review", dm)
-    await play.command(ann, "review", discord_says=without("attach_files", "embed_links"))
+    await play.command(ann, "review", discord_says=without("attach_files"))
 
 
 async def places(play, rig):
     ann, bob = play.ann, play.bob
     rig([2, 3, 4, 5, 6])
     await play.command(ann, "dice new", play.dm(ann))
-    await play.command(ann, "dice new", discord_says=without("send_messages", "embed_links"))
+    await play.command(ann, "dice new", discord_says=without("send_messages", "view_channel"))
     await play.command(ann, "mydata export", discord_says=without("attach_files"))
-    await play.command(ann, "help", discord_says=without("embed_links"))
     play.note("Through a person's own install")
     own_install = {"authorizing_integration_owners": {"1": str(ann.id)}}
     for command in ("dice new", "dice join", "leaderboard", "settings", "blackjack"):
@@ -296,6 +318,11 @@ async def my_data(play, rig):
     await play.command(ann, "mydata export")
     await play.command(ann, "mydata delete")
     await play.tap(ann, f"dj:forget:{bob.id}:0")
+    await play.tap(ann, "keep")
+    await play.command(ann, "mydata delete", quietly=True)
+    await play.wait(301)
+    await play.tap(ann, "forget")
+    await play.command(ann, "mydata delete", quietly=True)
     await play.tap(ann, "forget")
     await play.command(ann, "mydata export")
     await play.command(bob, "mydata export")
@@ -334,6 +361,7 @@ SCENES = [
     endings,
     clocks,
     crowd,
+    full_table,
     solo,
     blackjack,
     long_sittings,

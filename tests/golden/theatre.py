@@ -8,13 +8,17 @@ from unittest.mock import patch
 from simcord import actors, interactions
 from simcord.components import walk_components
 
+from bot.chat.render import CONTAINER, GALLERY, ROW, SEPARATOR, TEXT
 from bot.cli.simulator import simulated_bot
 
 BUTTON_STYLES = {1: " blue", 2: "", 3: " green", 4: " red", 5: " link"}
 
 
 class Theatre:
-    """In a transcript, `>` is what someone does, and `+`, `~` and `-` are a message posted, edited and deleted."""
+    """In a transcript, `>` is what someone does, and `+`, `~` and `-` are a message posted, edited and deleted.
+
+    `(d4)` and `(c11)` are our emoji for a die and a card, and `</help>` is a command that can be clicked.
+    """
 
     def __init__(self, server):
         self.env, self.room, (self.ann, self.bob, self.cy), users = server
@@ -110,27 +114,23 @@ class Theatre:
             yield f"- message {self._number(message_id)}"
 
     def _read(self, message):
-        labels = (item.get("label", "") for item in walk_components(message.components))
-        cards = (
-            text
-            for embed in message.embeds
-            for text in (embed["title"], embed["description"], embed.get("footer", {}).get("text", ""))
-        )
-        self.everything_read |= {message.content or "", *labels, *cards}
+        items = list(walk_components(message.components))
+        self.everything_read |= {
+            message.content or "",
+            *(item.get("label") or item.get("content", "") for item in items),
+        }
+        assert not message.embeds
         if message.content:
             yield message.content
-        for embed in message.embeds:
-            yield f"(card, #{embed['color']:06x})"
-            yield f"# {embed['title']}"
-            yield embed["description"]
-            yield from (f"-# {line}" for line in embed.get("footer", {}).get("text", "").splitlines())
-            if "image" in embed:
-                yield "(picture)"
-        for row in message.components:
-            yield " ".join(map(_button, row["components"]))
+        for item in message.components:
+            if item["type"] == CONTAINER:
+                yield f"┌ #{item['accent_color']:06x}"
+                yield from (f"│ {line}" for part in item["components"] for line in _part(part).split("\n"))
+            else:
+                yield _part(item)
         for file in message.attachments:
-            yield f"(file {file['filename']}) {file.get('description') or ''}"
-            yield _contents(file["filename"], self.env.backend.cdn.get(file["url"]))
+            if contents := _contents(file["filename"], self.env.backend.cdn.get(file["url"])):
+                yield f"({file['filename']})\n{contents}"
         if message.ping_user_ids:
             yield "(pings " + ", ".join(self.users[user_id].name for user_id in message.ping_user_ids) + ")"
 
@@ -147,14 +147,23 @@ class Theatre:
     def _plain(self, line, now):
         """Without what differs from run to run, and with invisible characters spelt out."""
         line = re.sub(r"<t:(\d+):R>", lambda stamp: f"<in {int(stamp[1]) - now:.0f} s>", line)
+        line = re.sub(r"<:dj_(\w+):\d+>", r"(\1)", line)
+        line = re.sub(r"<(/[a-z ]+):\d+>", r"<\1>", line)
         line = re.sub(r"\b\d{17,19}\b", lambda number: self._alias(int(number[0])), line)
-        line = re.sub(r"^ +\u200b$", "", line)
         return re.sub("[\u200b-\u200f\u2066-\u2069]", lambda sign: ascii(sign[0])[1:-1], line)
 
     def _alias(self, number):
         if number in self.users:
             return self.users[number].name
         return self._aliases.setdefault(number, f"id{len(self._aliases) + 1}")
+
+
+def _part(item):
+    if item["type"] == ROW:
+        return " ".join(map(_button, item["components"]))
+    if item["type"] == GALLERY:
+        return f"(picture: {item['items'][0]['description']})"
+    return item["content"] if item["type"] == TEXT else "──" if item["type"] == SEPARATOR else "(file)"
 
 
 def _button(button):

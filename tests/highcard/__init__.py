@@ -42,7 +42,7 @@ class HighCardPresenter(Presenter[Cards, Rules]):
         ]
         moves = Button(later("Draw"), Action.DRAW), Button(later("Fold"), Action.FOLD)
         choices = buttons.on(view, say, *(moves if view.open else (buttons.AGAIN, buttons.REVIEW)))
-        return Screen([Heading(self.name(say)), lines(*rows), SmallPrint(text.proof(view, say)), Row(choices)])
+        return Screen([Heading(self.name(say)), lines(*rows), SmallPrint(text.proof(view)), Row(choices)])
 
     def guide(self, rules, say):
         return say(

@@ -23,6 +23,7 @@ from bot.games import GAMES
 from bot.play import opening as use_cases
 from bot.play import store
 from bot.play.request import Refused, Request, Via
+from bot.screens.boards import board
 from bot.storage import tables
 from tests.croupier import private_setup
 from tests.model.world import Discord, ProcessDatabase, VirtualLoop, empty_the_database, transact
@@ -56,17 +57,17 @@ class ModelCall:
         self.unanswered = False
 
     async def replace(self, screen):
-        return await self.world.request(lambda: self.world.edit(self.clicked.id, render.payload(screen)))
+        return await self.world.request(lambda: self.world.edit(self.clicked.id, render.edit(screen, render.Markup())))
 
     async def send(self, screen, public):
         self.unanswered = False
-        return await self.world.request(lambda: self.world.post(CHANNEL, render.payload(screen)))
+        return await self.world.request(lambda: self.world.post(CHANNEL, render.new_message(screen, render.Markup())))
 
 
 class Process:
     def __init__(self, world, random, owns_the_shard):
         self.db, self.tasks, self.moves, self.bugs = ProcessDatabase(random), set(), 0, []
-        self.boards = Publisher(self.db, Errands(world, typing=True), self.spawn)
+        self.boards = Publisher(self.db, Errands(world, render.Markup(), typing=True), self.spawn)
         if owns_the_shard:
             clock = Clock(self.db, self.boards, Allowance(1), lambda _: 0, lambda _: asyncio.sleep(0, True))
             clock.shard_up(0, events_lost=True)
@@ -128,7 +129,7 @@ async def _play(seed):
         match random.choice(["click"] * 5 + ["word"] * 3 + ["command", "board", "chat", "delete", "age", "crash"]):
             case "click" if seen:
                 message_id, custom_id = random.choice(seen[-random.choice([2, 2, 12]) :])
-                if (click := clicks.parse(custom_id)).action not in ("again", "review", "leave"):
+                if (click := clicks.parse(custom_id)).action not in ("again", "review", "details"):
                     process.serve(ModelCall(world, user, private, click, message_id), actions.do, click.action)
             case "word" | "command" as way:
                 call = ModelCall(world, user, private, Via.WORD if way == "word" else Via.COMMAND)
@@ -163,10 +164,10 @@ async def _play(seed):
 
 def _audit(world, table_id, requests):
     live = [message for message in world.messages.values() if buttons_of(message)]
-    truth = render.payload(Errands(world, typing=True).board(transact(ledger.load, table_id)))
+    truth = render.edit(board(transact(ledger.load, table_id).view, ENGLISH, True), render.Markup())
     if len(live) != 1:
         yield f"{len(live)} boards have buttons"
-    elif any(live[0][key] != value for key, value in truth.items()):
+    elif live[0]["components"] != truth["components"]:
         yield "the board does not show the stored state"
     if world.requests != requests or transact(tables.count, "tend_at"):
         yield "it never comes to rest"

@@ -39,7 +39,7 @@ def test_an_absent_player_is_waited_for_once_and_can_come_back(club):
 def test_a_click_out_of_turn_brings_a_player_back(club):
     table = club.game(ANN, BOB, order="seats")
     assert club.wait(table, 45).players[0].away
-    with pytest.raises(Refused, match="already moved"):
+    with pytest.raises(Refused, match="timed out"):
         club.move(ANN, "roll")
     assert club.move(BOB, "roll").awaited == [0]
 

@@ -74,12 +74,15 @@ def test_a_hand_is_rated_against_its_own_dealer_and_counts_where_it_began(club, 
     assert (club.tally(ANN, "blackjack").wins, club.tally(ANN, "blackjack", GUILD).wins) == (2, 1)
 
 
-def test_playing_again_in_a_dm_counts_in_no_server(club, rig):
-    rig([10, 11, 10, 10])
+def test_playing_again_in_a_dm_carries_on_for_the_server_with_all_the_hands_asked_for(club, rig):
+    rig([10, 10, 9, 9])
     club.run(settings.change, GUILD, {}, {"dealer_stands": 17})
-    first = club.private(ANN, guild=GUILD)
-    second = club.shown(club.run(opening.again, club.request(ANN, guild=None), {}, first.id, None))
-    assert (second.rules.dealer_stands, club.tally(ANN, "blackjack", GUILD).wins) == (15, 1)
+    first = club.private(ANN, guild=GUILD, rounds=12)
+    club.move(ANN, "quit")
+    club.move(ANN, "stay")
+    click = club.request(ANN, guild=None, via=TableClick("again", first.id, 0))
+    second = club.shown(club.run(opening.again, click, {}, None))
+    assert (second.rules.dealer_stands, second.guild_id, second.series.rounds) == (17, GUILD, 12)
 
 
 def test_the_last_game_is_the_last_to_end(club):

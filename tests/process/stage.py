@@ -4,15 +4,18 @@ import itertools
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+from bot.chat import emoji, render
 from bot.chat.boards import ledger
 from bot.core import chance
+from bot.core.language import ENGLISH
 from bot.core.moves import By, Move
 from bot.core.view import InChannel, InPrivate
 from bot.games.blackjack.rules import Hand
 from bot.play import store
+from bot.screens.boards import board as board_of
 from bot.storage.engine import make_engine
 from tests.croupier import Croupier
-from tests.standin.models import text_of, walk
+from tests.standin.models import is_card, text_of, walk
 from tests.standin.process import BotProcess
 
 ROOT = Path(__file__).parents[2]
@@ -27,7 +30,7 @@ def button(message, label):
 
 
 def boards(channel):
-    return [message for message in channel.messages if message.embeds and labels(message)]
+    return [message for message in channel.messages if is_card(message) and labels(message)]
 
 
 def latest(channel):
@@ -35,10 +38,23 @@ def latest(channel):
 
 
 def said(channel):
+    """What the bot has said there in plain text."""
     return [message.content for message in channel.messages if message.author.bot and message.content]
 
 
+def true_text(table, fake):
+    """What `text_of` gives for a table's board, if that is right."""
+    body = render.edit(board_of(table.view(), ENGLISH, fake.message_content), render.Markup())
+    return "\n".join(item["content"] for item in walk(body["components"]) if "content" in item)
+
+
+def give_emoji(fake):
+    """As after a first start, so that tests do not wait for the uploads."""
+    fake.emojis |= {name: {"id": str(10**18 + n), "name": name} for n, name in enumerate(emoji.pictures())}
+
+
 def process(fake, folder, url, *args, name="bot", **settings):
+    give_emoji(fake)
     env = {"DATABASE_URL": url, "PYTHONPATH": str(ROOT), **settings}
     return BotProcess(fake, *(args or ("-m", "bot", "run")), log=folder / f"{name}.log", env=env, cwd=folder)
 
@@ -78,12 +94,16 @@ class Stage(AsyncExitStack):
         await self.fake.until(private)
         return text_of(private()[-1])
 
+    def true_board(self, table):
+        return true_text(table, self.fake)
+
     def dump(self):
         with Croupier(make_engine(self.url)) as club:
             return club.dump()
 
     def shows_stored_hand(self, board):
-        return " ".join(f"`{card}`" for card in self.private().state.cards) + " =" in text_of(board)
+        hand = self.private().state
+        return f"You have {hand.total} `{' '.join(map(str, hand.cards))}`" in text_of(board)
 
     def table(self, room=None):
         return self.query(store.open_at, InChannel((room or self.room).id))

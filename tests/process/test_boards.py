@@ -29,10 +29,10 @@ async def test_a_hit_on_the_old_board_while_a_lost_repost_is_unsettled(stage):
 
 async def test_a_refused_click_redraws_a_wrong_board(stage):
     fake, board = stage.fake, await stage.low_hand()
-    wrong = board.embeds, board.components
+    wrong = board.components
     await fake.click(stage.ann, board, "Hit")
     await fake.quiet()
-    board.embeds, board.components = wrong
+    board.components = wrong
     click = await fake.click(stage.ann, board, "Hit")
     await fake.until(lambda: click.followups)
     assert stage.shows_stored_hand(board) and "didn't play it" in text_of(click.followups[0])

@@ -28,7 +28,7 @@ async def test_a_board_catches_up_after_refused_edits(stage):
     stage.fake.fail_next("PATCH", 429)
     stage.fake.fail_next("PATCH", 503, times=2)
     await stage.fake.click(stage.ann, board, "Hit", wait=False)
-    await stage.fake.until(lambda: "`1` `1` `1`" in text_of(board))
+    await stage.fake.until(lambda: "`1 1 1`" in text_of(board))
     assert stage.private().state.cards == (1, 1, 1) and boards(stage.dm) == [board]
 
 
@@ -50,10 +50,10 @@ async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
     stage.fake.fail_next("POST /interactions", 404, code=10062)
     await stage.fake.click(stage.ann, board, "Roll", wait=False)
     await stage.fake.quiet(0.3)
-    assert "You rolled" not in text_of(board)
+    assert "0 of 21" in text_of(board)
     await stage.fake.click(stage.ann, board, "Roll")
     [die] = stage.private().state.seats[0].dice
-    assert f"You rolled a **{die}**" in text_of(board)
+    assert f"{die} of 21" in text_of(board)
 
 
 async def test_kill_in_round_3_and_start_again_after_the_deadline(offstage):
@@ -88,14 +88,14 @@ async def test_kill_between_the_commit_and_the_reply(stage, lands):
     await fake.say(stage.ann, stage.dm, "hit")
     await fake.until(lambda: len(fake.requests) > before and fake.requests[-1].body)
     await stage.bot.restart()
-    await fake.until(lambda: "`1` `1` `1`" in latest(stage.dm) and len(boards(stage.dm)) == 1)
+    await fake.until(lambda: "`1 1 1`" in latest(stage.dm) and len(boards(stage.dm)) == 1)
     await fake.quiet(0.4)
     await stage.bot.restart()
     before = len(fake.requests)
     await fake.quiet(0.5)
     assert len(fake.requests) == before, "an idle private game needs no work at start-up"
     await fake.say(stage.ann, stage.dm, "stay")
-    await fake.until(lambda: "You had `1` `1` `1`" in latest(stage.dm))
+    await fake.until(lambda: "You `1 1 1`" in latest(stage.dm))
 
 
 @pytest.mark.parametrize("resumable", [True, False])
@@ -130,7 +130,7 @@ async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage)
     assert answer.ephemeral and "can't reach my records" in text_of(answer) and "locked by another" in stage.log
     assert len(stage.private().state.cards) == 2
     await stage.fake.click(stage.ann, board, "Hit")
-    await stage.fake.until(lambda: "`1` `1` `1`" in text_of(board))
+    await stage.fake.until(lambda: "`1 1 1`" in text_of(board))
 
 
 async def test_a_bug_gets_a_private_sentence_and_a_traceback_without_secrets(stage):
@@ -170,7 +170,7 @@ async def test_no_deadline_passes_while_the_gateway_is_silent(offstage):
     fake.silent = False
     await fake.drop_gateway()
     await fake.until(lambda: "bob rolled" in latest(stage.room))
-    await fake.until(lambda: "Game over" in latest(stage.room), 20)  # A quiet connection is not a dead one.
+    await fake.until(lambda: "All time" in latest(stage.room), 20)  # A quiet connection is not a dead one.
 
 
 async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
@@ -179,7 +179,7 @@ async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
     fake.on_shown = lambda message: deadlines.append((time.time(), text_of(message)))
     fake.fail_next("PATCH", 502, times=2)
     await fake.say(stage.bob, stage.room, "roll")
-    await fake.until(lambda: "Game over" in latest(stage.room), 20)
+    await fake.until(lambda: "All time" in latest(stage.room), 20)
     (shown, first), *_, (ended, _) = deadlines
     assert "Round 2" in first and ended - shown >= 4
 
@@ -212,7 +212,7 @@ async def test_a_board_in_a_dm_that_closed_catches_up_at_the_next_click(stage):
     await fake.click(stage.ann, board, "Hit", wait=False)
     await fake.until(lambda: "out of reach" in stage.log)
     await fake.click(stage.ann, board, "Hit")
-    assert "= **3**" in text_of(board) and stage.private().state.total == 3
+    assert "You have 3 " in text_of(board) and stage.private().state.total == 3
 
 
 async def test_a_crash_while_showing_a_game_again_leaves_one_live_board(stage):
@@ -263,7 +263,7 @@ async def test_an_old_board_loses_its_buttons_even_if_it_cannot_be_searched_for(
     await fake.say(stage.ann, stage.dm, "hit")
     await fake.until(lambda: "trying again" in stage.log)
     await fake.until(lambda: len(boards(stage.dm)) == 1)
-    assert "= **3**" in latest(stage.dm)
+    assert "You have 3 " in latest(stage.dm)
 
 
 async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stage):
@@ -305,5 +305,5 @@ async def test_a_board_updates_after_its_interactions_token_has_expired(stage):
     board = await stage.game(stage.ann, stage.bob)
     stage.fake.token_lifetime = 0
     await stage.fake.say(stage.ann, stage.room, "roll")
-    await stage.fake.until(lambda: "ann rolled a" in text_of(board))
+    await stage.fake.until(lambda: "ann rolled" in text_of(board))
     assert 401 not in [request.status for request in stage.fake.requests]

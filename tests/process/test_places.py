@@ -11,7 +11,7 @@ from tests.standin.models import ATTACH, EMBED, HISTORY, INVITE, SEND, SEND_IN_T
 
 async def test_each_permission_is_unneeded_or_named(stage):
     fake = stage.fake
-    names = {VIEW: "View Channel", SEND: "Send Messages", EMBED: "Embed Links"}
+    names = {VIEW: "View Channel", SEND: "Send Messages"}
     for thread, needed in ((False, names), (True, names | {SEND: None, SEND_IN_THREADS: "Send Messages in Threads"})):
         for permission in (VIEW, SEND, EMBED, ATTACH, HISTORY, SEND_IN_THREADS):
             room, host = fake.add_thread(stage.room) if thread else fake.add_channel(stage.guild), fake.add_user("host")
@@ -30,9 +30,9 @@ async def test_each_permission_is_unneeded_or_named(stage):
 async def test_closed_dms_play_on_the_spot(stage):
     stage.ann.dms_closed = True
     board = await stage.low_hand(where=stage.room)
-    assert board.ephemeral and "can't DM you" in board.content
+    assert board.ephemeral and "can't DM you" in text_of(board)
     await stage.fake.click(stage.ann, board, "Hit")
-    assert "`1` `1` `1`" in text_of(board)
+    assert "`1 1 1`" in text_of(board)
 
 
 async def test_without_message_content_it_plays_by_mention(offstage):
@@ -54,7 +54,7 @@ async def test_a_persons_own_install_plays_by_interactions_alone(stage):
     board = (await fake.slash(stage.ann, room, "blackjack", rounds=20)).message
     while "Stay" in labels(board):
         await fake.click(stage.ann, board, "Stay")
-    assert board.ephemeral and "20 hands played" in text_of(board) and len(boards(room)) == 1
+    assert board.ephemeral and "Play again" in labels(board) and len(boards(room)) == 1
     fake.upload_limit = 1800
     export = await fake.slash(stage.ann, room, "mydata export")
     await fake.quiet(0.3)

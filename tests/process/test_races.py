@@ -61,8 +61,7 @@ async def test_25_clicks_at_once_with_slow_reordered_replies(stage):
     await fake.until(lambda: "Round 2" in text_of(board))
     await fake.quiet(0.5)
     assert rolls(stage) == [1] * 25
-    for player, total in zip(players, stage.table().state.totals, strict=True):
-        assert f"**{total}**" in text_of(board).split(f"**{player.name}**")[1].splitlines()[1]
+    assert text_of(board) == stage.true_board(stage.table())
 
 
 async def test_a_join_that_races_the_start_is_seated_or_told(stage):
@@ -147,7 +146,7 @@ async def test_a_flooder_is_told_once_and_holds_up_nobody(stage):
     await fake.quiet(0.5)
     assert rolls(stage) == [1, 0] and all(command.answered.is_set() for command in commands)
     assert sum("faster than I can deal" in text for text in said(stage.dm) + said(stage.room)) == 1
-    assert sum("is invalid" in text for text in said(stage.dm)) < 50
+    assert sum("is invalid" in text_of(message) for message in stage.dm.messages) < 50
 
 
 async def test_a_button_move_is_one_request_and_a_typed_one_two(stage):

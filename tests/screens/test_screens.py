@@ -3,15 +3,14 @@ import io
 import json
 import re
 
-import discord
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from bot.chat import render, words
+from bot.chat import emoji, render, words
 from bot.chat.parcels import Parcels
-from bot.core import clicks, text
+from bot.core import art, clicks, text
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
 from bot.core.refusals import Refusal
@@ -26,14 +25,25 @@ from bot.play.request import Refused
 from bot.play.table import Table
 from bot.screens import boards, chart, refusals, replies, review
 from tests.croupier import ANN, BOB
+from tests.standin.models import walk
 
 
 def board(table):
     return boards.board(table.view(), ENGLISH, True)
 
 
-def card(screen):
-    return discord.Embed.from_dict(render.payload(screen)["embeds"][0])
+def shown(screen, markup=None):
+    components = render.edit(screen, markup or render.Markup())["components"]
+    return "\n".join(item["content"] for item in walk(components) if "content" in item)
+
+
+def fits(screen):
+    """With emoji and clickable commands, whose ids count towards Discord's limits."""
+    markup = render.Markup()
+    markup.emoji_ids = dict.fromkeys(emoji.pictures(), 2**63)
+    markup.command_ids = dict.fromkeys(["review"], 2**63)
+    whole = shown(screen, markup)
+    return len(whole.encode("utf-16-le")) // 2 <= 4000 and len(whole.encode()) <= 10_000
 
 
 def test_every_refusal_has_a_sentence_of_its_own():
@@ -49,6 +59,13 @@ def test_every_refusal_has_a_sentence_of_its_own():
         ("Roll.", "roll"),
         ("stay!", "stay"),
         ("ＨＩＴ", "hit"),
+        ("HİT", "hit"),
+        ("hıt", "hit"),
+        ("*hit*", "hit"),
+        ("__**Stay**__", "stay"),
+        ("roll 🎲", "roll"),
+        ("👍🏽 roll <:die:123>", "roll"),
+        ("hit?", "hit"),
         ("roll call at 5", None),
         ("SHtay", None),
         ("", None),
@@ -59,10 +76,26 @@ def test_phone_typing(typed, action):
 
 
 @pytest.mark.parametrize(
-    ("typed", "rounds"), [("", 1), ("10", 10), ("ten", 1), ("2.5", 1), ("0", 0), ("-3", -3), ("5 hands", 5)]
+    ("typed", "rounds"),
+    [
+        ("", 1),
+        ("10", 10),
+        ("ten", 1),
+        ("2.5", 1),
+        ("0", 0),
+        ("-3", -3),
+        ("5 hands", 5),
+        ("rounds:10", 10),
+        ("rounds: 7", 7),
+    ],
 )
 def test_rounds(typed, rounds):
     assert words.parse(f"Blackjack {typed}", in_dm=True).series.rounds == rounds
+
+
+@pytest.mark.parametrize(("typed", "word"), [("JOİN", "join"), ("Start?", None), ("roll？!", None), ("leave", "leave")])
+def test_words_in_a_channel(typed, word):
+    assert words.parse(typed, in_dm=False) == word
 
 
 @given(st.text() | st.from_regex(r"(?i)\s*(roll|hit|pass|blackjack)\W*\d*", fullmatch=True), st.booleans())
@@ -84,10 +117,11 @@ def test_any_text_is_made_inert(typed):
 
 
 def test_a_typo_is_echoed_short_and_inert():
-    assert [replies.invalid(typed, ENGLISH) for typed in ("SHtay", "")] == ["SHtay is invalid.", "That is invalid."]
-    assert len(replies.invalid("@everyone " * 200, ENGLISH)) < 70 and "@everyone" not in replies.invalid(
-        "@everyone", ENGLISH
-    )
+    assert replies.invalid("SHtay", ENGLISH) == "SHtay is invalid. Send your move again; edits don't count."
+    assert replies.invalid("", ENGLISH).startswith("That is invalid.")
+    assert len(replies.invalid("@everyone " * 200, ENGLISH)) < 70 + len(
+        " Send your move again; edits don't count."
+    ) and "@everyone" not in replies.invalid("@everyone", ENGLISH)
 
 
 def table_of(names, seat, over=False):
@@ -108,28 +142,62 @@ def table_of(names, seat, over=False):
     )
 
 
-def test_each_name_is_on_its_own_row_above_its_own_score():
-    names = ["@everyone", "_a_", "*" * 32, "مرحبا بكم"]
-    lines = render.description(board(table_of(names, lambda n: Seat((n + 1,))))).splitlines()
-    for n, shown in enumerate(["@\u200beveryone", r"\_a\_", r"\*" * 23 + "…", "\u200e\u2068مرحبا بكم\u2069"]):
-        assert f"**{shown}**" in lines[2 * n] and lines[2 * n + 1].endswith(f"**{n + 1}**")
+def test_each_name_is_on_its_own_row_beside_its_own_score():
+    names = ["@all", "_a_", "*" * 32, "مرحبا"]
+    lines = shown(board(table_of(names, lambda n: Seat((5 - n,))))).splitlines()[1:]
+    for n, name in enumerate(["@\u200ball", r"\_a\_", r"\*" * 9, "\u200e\u2068مرحبا\u2069"]):
+        assert name in lines[n] and f" **{5 - n}** " in lines[n] and lines[n].endswith(f"`{5 - n}`")
 
 
-@pytest.mark.parametrize("name", ["*" * 32, "ب" + "*" * 31, "😀" * 32])
+@pytest.mark.parametrize("name", ["*" * 32, "ب" + "*" * 31, "😀" * 32, "i" * 32, "A"])
 @pytest.mark.parametrize("over", [False, True])
-def test_a_full_table_fits_discords_limits(name, over):
-    table = table_of([name] * 25, lambda n: Seat((1,) * (99 + over)), over)
-    embed = card(board(table))
-    assert len(embed.description.encode("utf-16-le")) // 2 <= 4096 and len(embed) <= 6000
-    assert len(render.payload(boards.resumed_notice(table.view(), ENGLISH))["content"]) <= 2000
+@pytest.mark.parametrize(("seats", "most_lines"), [(2, 12), (4, 12), (8, 20), (9, 20), (25, 20), (100, 20)])
+def test_any_table_fits_a_phone_and_discords_limits(name, over, seats, most_lines):
+    table = table_of([name] * seats, lambda n: Seat((1,) * (99 + 3 * (n % 5 == 1) - n % 30)), over)
+    assert fits(board(table)) and len(shown(board(table)).splitlines()) <= most_lines
+    assert seats > 25 or fits(boards.details(table.view(), 0, ENGLISH))
+    assert len(shown(boards.resumed_notice(table.view(), ENGLISH))) <= 2000
+
+
+def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
+    table = table_of([f"P{n}" for n in range(12)], lambda n: Seat(([99, 101, 97, 100][n % 4],)))
+    assert shown(board(table)).splitlines()[1:5] == [
+        "👑 **100** P3, P7 and P11",
+        "▫️ **99** P0, P4 and P8",
+        "▫️ **97** P2, P6 and P10",
+        "💥 Out: P1, P5 and P9",
+    ]
+    assert "You have **97**: place 7 of 12." in shown(boards.details(table.view(), 6, ENGLISH))
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
-def test_100_hands_decided_on_the_deal_all_fit(club, rig):
+def test_100_hands_decided_on_the_deal_are_all_shown(club, rig):
     rig([10, 11])
-    embed = card(board(club.private(ANN, rounds=100)))
-    assert re.findall(r"(?i)hand (\d+)", embed.description) == [str(n) for n in range(1, 101)]
-    assert len(embed.description) <= 4096 and len(embed.footer.text) <= 2048 and len(embed) <= 6000
+    screen = board(club.private(ANN, rounds=100))
+    assert "hand 1: 21 to 15" in shown(screen) and shown(screen).count("✅21–15") == 99 and fits(screen)
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_a_sitting_takes_at_most_ten_lines(club):
+    table = club.private(ANN, rounds=100)
+    while table.open:
+        table = club.move(ANN, "hit" if table.state.total < 17 else "stay")
+        assert len(shown(board(table)).splitlines()) <= 10 and fits(board(table))
+
+
+def test_every_die_and_card_has_a_picture_that_discord_takes():
+    marks = art.dice(range(1, 7)) + art.cards([*range(1, 12), art.FACE_DOWN])
+    assert art.draw(marks, dict.fromkeys(emoji.pictures(), 1)).count("<:") == len(emoji.pictures())
+    assert all(
+        Image.open(file).size == (128, 128) and file.stat().st_size < 256 << 10 for file in emoji.pictures().values()
+    )
+
+
+def test_nothing_that_a_player_writes_becomes_a_picture_or_a_command():
+    markup = render.Markup()
+    markup.emoji_ids, markup.command_ids = {"dj_d6": 1}, {"quit": 2}
+    assert markup.apply("<dice:6> `/quit`") == "<:dj_d6:1> </quit:2>"
+    assert markup.apply(inert := text.inert("<dice:6> `/quit`")) == inert
 
 
 def test_hints():
@@ -148,10 +216,11 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
     while table.open:
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
     screen = review.review(club.run(reports.last_game, ANN), ENGLISH, can_attach=True)
-    body, files = render.description(screen), [block for block in screen.blocks if isinstance(block, File)]
-    *parts, result = (round(float(figure) * 100) for figure in re.findall(r"` *([-+]?\d+\.\d\d)`", body))
-    assert len(parts) == 3 and sum(parts) == result == table.series.won * 100
-    assert len(body) < 4096 and b"Hand 100" in files[1].data
+    files = [block for block in screen.blocks if isinstance(block, File)]
+    pattern = r"won (\d+) of 100.*averages ([\d.]+) wins.*cost you ([\d.]+)\.\n(Good|Bad) luck \w+ ([\d.]*\d)"
+    won, expected, cost, which, luck = re.search(pattern, shown(screen), re.S).groups()
+    assert float(expected) - float(cost) + float(luck) * (1 if which == "Good" else -1) == pytest.approx(int(won))
+    assert int(won) == table.series.won and fits(screen) and b"Hand 100" in files[1].data
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])

@@ -11,7 +11,7 @@ PATIENCE = 3
 
 
 def live_hash(message):
-    return re.findall(r"(?i)hash (\w{64})", text_of(message))[-1]
+    return re.search(r"-# ([0-9a-f]{32})$", text_of(message))[1]
 
 
 class Crowd:
@@ -26,7 +26,7 @@ class Crowd:
             await asyncio.sleep(0.2)
 
     def board(self, channel, user):
-        mine = (m for m in reversed(channel.messages[-60:]) if m.embeds and (not m.ephemeral or m.invoker is user))
+        mine = (m for m in reversed(channel.messages[-60:]) if not m.ephemeral or m.invoker is user)
         return next((message for message in mine if labels(message)), None)
 
     async def act(self, user, channel, board, label):
@@ -69,8 +69,14 @@ class Crowd:
             await self.think()
             board = self.board(room, user)
             text, choices = (text_of(board), labels(board)) if board else ("", [])
-            if awaited := re.search(rf"\*\*{user.name}\*\* · (?:⏳|away)\n\S+ \*\*(\d+)", text):
-                await self.act(user, room, board, "Roll" if int(awaited[1]) < 18 else "Stand")
+            own = re.search(rf"(\S+) \*\*(\d+)\*\* \**{user.name}\b", text)
+            # A leader's row has a crown, so whether they are awaited is read from the line below.
+            if (
+                own
+                and "Roll" in choices
+                and (own[1] in "⏳💤" or re.search(rf"Everyone|Waiting for .*({user.name}|\+)", text))
+            ):
+                await self.act(user, room, board, "Roll" if int(own[2]) < 18 else "Stand")
             elif "Join" in choices and f"**{user.name}**" not in text:
                 await self.act(user, room, board, "Join")
             elif "Join" in choices and host and "1 of 25" not in text:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from bot.storage import tables
 from bot.storage.engine import make_engine
 from tests.croupier import Croupier
-from tests.process.stage import process
+from tests.process.stage import labels, process
 from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games
 from tests.soak.players import Crowd
 from tests.standin.fake import FakeDiscord
@@ -62,7 +62,7 @@ class Gremlins:
             fake.stall_next(pick(["POST /channels", "PATCH"]), self.random.uniform(2, 20))
         elif kind == "deleted board":
             room = pick([channel for channel in fake.channels.values() if channel.name == "dice"])
-            for message in [m for m in room.messages if m.embeds][-1:]:
+            for message in [m for m in room.messages if labels(m)][-1:]:
                 await fake.delete_message(message)
         elif self.cluster:
             await asyncio.to_thread(self.cluster.stop)
@@ -182,8 +182,8 @@ async def soak(plan, folder, cluster=None):
         for bot in bots:
             await bot.kill()
         await asyncio.sleep(0.5)
-        stored = club.dump()
-        findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked)]
+        stored, names = club.dump(), {user.id: user.name for user in fake.users.values()}
+        findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked, names)]
         findings += audit_answers(fake, gremlins.outages)  # Which stands in for the stand-in's own "too late".
         findings += [violation for violation in fake.violations if "too late" not in violation]
         fake.violations.clear()

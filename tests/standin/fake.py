@@ -98,7 +98,7 @@ class FakeDiscord(Rest):
 
     def old_board(self, channel: Channel) -> Message:
         """A message that the bot posted in an earlier life."""
-        return self._publish(Message(self._id(), channel, self.me, embeds=[{"title": "A board"}]))
+        return self._publish(Message(self._id(), channel, self.me, embeds=[{"title": "A board from release 1.0.0"}]))
 
     async def delete_message(self, message: Message) -> None:
         self._delete(message)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import re
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -204,7 +205,21 @@ def embed_texts(embed: Json) -> Iterator[tuple[str, str, int]]:
 
 
 def text_of(message: Message) -> str:
-    """The content, embed text and Components V2 text of a message, a piece per line."""
+    """The content, embed text and Components V2 text of a message, a piece per line.
+
+    Our dice and cards are given as the numbers that stand in for them, so that a test reads the same with either.
+    """
     embeds = [text for embed in message.embeds for _, text, _ in embed_texts(embed)]
     displays = [item["content"] for item in walk(message.components) if item["type"] == 10]
-    return "\n".join(filter(None, [message.content, *embeds, *displays]))
+    return as_numbers("\n".join(filter(None, [message.content, *embeds, *displays])))
+
+
+def as_numbers(text: str) -> str:
+    def numbers(run: re.Match[str]) -> str:
+        return "`" + " ".join(re.findall(r"<:dj_.(\w+):", run[0])).replace("b", "?") + "`"
+
+    return re.sub(r"(?:<:dj_\w+:\d+>)+", numbers, text)
+
+
+def is_card(message: Message) -> bool:
+    return any(item["type"] == 17 for item in message.components)

@@ -25,6 +25,8 @@ def _validate_components(components: list[Json]) -> None:
     limit("repeated custom_id count", len(ids) - len(set(ids)), 0)
     limit("component count", len(items), 40)
     limit("component text", sum(len(item.get("content", "")) for item in items), 4000)
+    limit("component bytes", sum(len(item.get("content", "").encode()) for item in items), 10_000)
+    limit("empty text count", sum(item["type"] == 10 and not item["content"] for item in items), 0)
     for item in items:
         for key, most in (("custom_id", 100), ("label", 80), ("placeholder", 150), ("options", 25)):
             limit(key, len(item.get(key) or ""), most)
@@ -58,6 +60,7 @@ def merge(message: Message, body: Json, files: Files) -> None:
     if flags & COMPONENTS_V2:
         limit("content and embeds beside Components V2", len(content) + len(embeds), 0)
     else:
+        limit("count of V2 components without the flag", sum(item["type"] != 1 for item in components), 0)
         limit("row count", len(components), 5)
     if not (content or embeds or components or files):
         raise ApiError(400, 50006, "Cannot send an empty message", violation=True)

@@ -207,7 +207,8 @@ class World:
             "id": str(message.id), "channel_id": str(message.channel.id), "author": message.author.json(), "type": 0,
             "content": message.content, "embeds": message.embeds, "components": message.components,
             "flags": message.flags, "timestamp": created, "edited_timestamp": edited if message.edits else None,
-            "mentions": [user.json() for user in mentioned if user], "mention_roles": [], "mention_everyone": False,
+            "mentions": [user.json() for user in mentioned if user], "mention_everyone": False,
+            "mention_roles": re.findall(r"<@&(\d+)>", message.content),
             "tts": False, "pinned": False,
             "attachments": [
                 {"id": str(message.id + n), "filename": name, "size": len(data), "url": cdn, "proxy_url": cdn}

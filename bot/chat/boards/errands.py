@@ -1,5 +1,6 @@
 """Each errand as one request to Discord, and Discord's reply as a report."""
 
+from collections import OrderedDict
 from datetime import datetime
 
 import discord
@@ -13,18 +14,21 @@ from bot.chat.call import Call
 from bot.chat.wire import TOO_OLD_TO_EDIT, Reply, Request, Wire
 from bot.core import clicks, language
 from bot.core.game import Json
-from bot.core.screen import Screen
+from bot.core.screen import GREY, Row, Screen
 from bot.core.view import AnyView
 from bot.play.delivery import Message, Snapshot
 from bot.screens import boards
 
 GONE = (10008, TOO_OLD_TO_EDIT, 50083)  # The message is deleted, too old to edit again, or in an archived thread.
 SHUT_OUT = (50007, 50278, 160005)  # Closed DMs and locked threads do not always come as a 403.
+REMEMBERED = 1000  # Private boards.
 
 
 class Errands:
-    def __init__(self, wire: Wire, *, typing: bool) -> None:
-        self.wire, self._typing = wire, typing
+    def __init__(self, wire: Wire, markup: render.Markup, *, typing: bool) -> None:
+        self.wire, self._markup, self._typing = wire, markup, typing
+        # To lose its buttons, a message must be sent its text again. A DM keeps that as the history of the game.
+        self._history: OrderedDict[Message, Screen] = OrderedDict()
 
     def board(self, snapshot: Snapshot) -> Screen:
         return boards.board(_view(snapshot), language.ENGLISH, self._typing)
@@ -40,6 +44,7 @@ class Errands:
             reply = await call.send(screen, public=isinstance(job.errand, Post))
             report = _done(reply.body) if reply.ok else Report(Ending.FAILED)
         if reply.ok:
+            self._remember(job, report, screen)
             return report
         # An interaction that has expired says nothing about the channel.
         ending = _ending(reply)
@@ -52,32 +57,54 @@ class Errands:
             path += f"/{job.flight.message.message_id}"
         elif isinstance(job.errand, Search):
             path += "?limit=50"
-        reply = await self.wire.send(Request(method, path, self._body(job, note), channel_id=channel_id))
+        screen = self._screen(job, note)
+        reply = await self.wire.send(Request(method, path, screen and self._body(job, screen), channel_id=channel_id))
         if not reply.ok:
             return Report(_ending(reply), cause=str(reply))
         if isinstance(job.errand, Search):
             table_id = job.snapshot.view.table_id
             return Report(Ending.DONE, [_message(each) for each in reply.body if self._is_board(each, table_id)])
-        return _done(reply.body) if reply.body else Report(Ending.DONE)
+        if not screen:
+            return Report(Ending.DONE)
+        self._remember(job, report := _done(reply.body), screen)
+        return report
 
-    def _body(self, job: Job, note: str) -> Json | None:
-        snapshot, say = job.snapshot, language.ENGLISH
-        view, table_id = _view(snapshot), snapshot.view.table_id
+    def _screen(self, job: Job, note: str) -> Screen | None:
+        say = language.ENGLISH
         match job.errand:
-            case Edit():
-                return render.payload(self.board(snapshot).under(note))
-            case Post():
-                assert snapshot.delivery.due
-                body = _once(self.board(snapshot).under(note), snapshot.delivery.due.nonce)
-                return body if view.private else body | {"flags": body.get("flags", 0) | render.SILENT}
+            case Edit() | Post():
+                return self.board(job.snapshot).under(note)
             case AnnounceReturn():
-                return _once(boards.resumed_notice(view, say), hash((table_id, 0, snapshot.resumed)))
-            case PingTurn(_, turn):
-                return _once(boards.turn_notice(view, say), hash((table_id, 1, turn)))
+                return boards.resumed_notice(_view(job.snapshot), say)
+            case PingTurn():
+                return boards.turn_notice(_view(job.snapshot), say)
+            case RemoveButtons(message) if old := self._history.get(message):
+                return old._replace(blocks=[block for block in old.blocks if not isinstance(block, Row)], colour=GREY)
             case RemoveButtons():
-                return {"components": [], "allowed_mentions": {"parse": []}}
+                return boards.superseded(say)
             case _:
                 return None
+
+    def _body(self, job: Job, screen: Screen) -> Json:
+        snapshot, flags = job.snapshot, 0
+        match job.errand:
+            case Post() if snapshot.delivery.due:
+                nonce, flags = snapshot.delivery.due.nonce, 0 if snapshot.view.private else render.SILENT
+            case AnnounceReturn():
+                nonce = hash((snapshot.view.table_id, 0, snapshot.resumed))
+            case PingTurn(_, turn):
+                nonce = hash((snapshot.view.table_id, 1, turn))
+            case _:
+                return render.edit(screen, self._markup)
+        return render.new_message(screen, self._markup, flags) | {"nonce": str(nonce), "enforce_nonce": True}
+
+    def _remember(self, job: Job, report: Report, screen: Screen) -> None:
+        if job.snapshot.view.private and isinstance(job.errand, Edit | Post):
+            message = job.flight.message or next(iter(report.messages))
+            self._history[message] = screen
+            self._history.move_to_end(message)
+            if len(self._history) > REMEMBERED:
+                self._history.popitem(last=False)
 
     def _is_board(self, message: Json, table_id: int) -> bool:
         me = self.wire.client.user
@@ -108,10 +135,6 @@ def _view(snapshot: Snapshot) -> AnyView:
         return view
     names = (language.ENGLISH("Player {number}", number=seat + 1) for seat in range(len(view.players)))
     return replace(view, players=[replace(player, name=name) for player, name in zip(view.players, names, strict=True)])
-
-
-def _once(screen: Screen, nonce: int) -> Json:
-    return render.payload(screen) | {"nonce": str(nonce), "enforce_nonce": True}
 
 
 def _first_button(components: list[Json]) -> str | None:

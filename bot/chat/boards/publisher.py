@@ -84,6 +84,10 @@ class Publisher:
             self._spawn(self._run_courier(table_id))
         return self._couriers[table_id].wake(priority, post_in, note)
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._couriers)
+
     def is_tending(self, table_id: int) -> bool:
         return table_id in self._couriers or self.lanes.busy(table_id)
 

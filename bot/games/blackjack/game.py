@@ -38,12 +38,14 @@ class Blackjack(Game[Hand, Rules]):
         return Outcome((state.total if state.won else None,)) if state.over else None
 
     def asked_for(self, typed: Sequence[str]) -> Setup | None:
-        match typed:
-            case ["blackjack"]:
-                return Setup(self, series=Sitting(1))
-            case ["blackjack", rounds] | ["blackjack", rounds, "rounds" | "hands"]:
-                return Setup(self, series=Sitting(rounds_in(rounds)))
-        return None
+        """`blackjack`, `blackjack 10`, `blackjack 10 hands`, or `blackjack rounds:10` as the command is written."""
+        first, *rest = " ".join(typed).replace(":", " ").replace("=", " ").split() or [""]
+        rest = [word for word in rest if word not in ("round", "rounds", "hand", "hands")]
+        if first != "blackjack" or len(rest) > 1:
+            return None
+        if (rounds := rounds_in(rest[0]) if rest else 1) is None:
+            return Setup(self, series=Sitting(1), note=words.NO_NUMBER)
+        return Setup(self, series=Sitting(rounds))
 
     def public(self, state: Hand) -> Hand:
         return state.public()

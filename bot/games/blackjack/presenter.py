@@ -1,5 +1,6 @@
 """How blackjack reads, beyond its board."""
 
+from bot.core import art
 from bot.core.language import Translator, later
 from bot.core.presenter import Presenter
 from bot.core.refusals import Reason
@@ -18,13 +19,15 @@ class BlackjackPresenter(Presenter[Hand, Rules]):
     colour = "#5ad1b3"
 
     def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
-        return boards.sitting(view, say)
+        return boards.board(view, say)
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "**🃏 Blackjack** · `/blackjack`\n"
-            "Beat the dealer without passing 21: **hit** or **stay**. Cards are 1 to 11. "
-            "The dealer draws to {dealer_stands}, loses above 21 and wins ties.",
+            "**🃏 Blackjack** {cards}\n"
+            "**Hit** or **stay** to beat the dealer, without passing 21.\n"
+            "-# Cards are 1 to 11. The dealer draws to {dealer_stands}, loses above 21 and wins ties.\n"
+            "`/blackjack` in private",
+            cards=art.cards([10, 11]),
             dealer_stands=rules.dealer_stands,
         )
 

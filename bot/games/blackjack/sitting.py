@@ -9,6 +9,7 @@ from bot.core.moves import Outcome
 from bot.core.refusals import Reason
 
 ROUNDS = range(1, 101)
+REMEMBERED = 7  # Results, which is as many as fit in a line of the board.
 
 
 class NoSitting(Reason):
@@ -18,13 +19,15 @@ class NoSitting(Reason):
 class Sitting(Struct, frozen=True):
     rounds: int
     won: int = 0
+    latest: tuple[bool, ...] = ()  # Whether each of the last few hands was won.
     quitting: bool = False  # A dealt hand is never thrown away, so quitting makes it the last.
 
     def objection(self) -> Reason | None:
         return None if self.rounds in ROUNDS else NoSitting.ROUNDS
 
     def after(self, outcome: Outcome) -> "Sitting":
-        return replace(self, won=self.won + len(outcome.winners))
+        won = bool(outcome.winners)
+        return replace(self, won=self.won + won, latest=(*self.latest, won)[-REMEMBERED:])
 
     def goes_on(self, played: int) -> bool:
         return played < self.rounds and not self.quitting
@@ -36,6 +39,6 @@ class Sitting(Struct, frozen=True):
         return Sitting(self.rounds)
 
 
-def rounds_in(text: str) -> int:
-    """Whatever is not an integer means one round. The range is for the caller to check."""
-    return int(text[:200]) if re.fullmatch(r"[+-]?[0-9]+", text) else 1
+def rounds_in(text: str) -> int | None:
+    """None unless it is an integer. The range is for the caller to check."""
+    return int(text[:200]) if re.fullmatch(r"[+-]?[0-9]+", text) else None

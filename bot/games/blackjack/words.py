@@ -11,6 +11,7 @@ MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")
+NO_NUMBER = later("I didn't catch a number, so here is one hand. For more, type `blackjack 5`.")
 
 _ENDINGS = {
     Ending.BUST: later("{total} is over 21."),
@@ -19,10 +20,21 @@ _ENDINGS = {
     Ending.TIE: later("Both have {dealer}, and the dealer wins ties."),
     Ending.LOWER: later("The dealer's {dealer} beats {total}."),
 }
+_BRIEF_ENDINGS = {
+    Ending.BUST: later("bust with {total}"),
+    Ending.DEALER_BUST: later("dealer bust"),
+    Ending.HIGHER: later("{total} to {dealer}"),
+    Ending.TIE: later("dealer wins ties"),
+    Ending.LOWER: later("{total} to {dealer}"),
+}
 
 
 def ending(hand: Hand, say: Translator) -> str:
     return say(_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
+
+
+def brief_ending(hand: Hand, say: Translator) -> str:
+    return say(_BRIEF_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
 
 
 def hint(total: int, shown: int, dealer_stands: int, say: Translator) -> str:

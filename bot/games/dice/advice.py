@@ -47,6 +47,8 @@ def unasked(game: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
         return move(ADVISERS[player.computer], game, seat), By.COMPUTER
     if player.auto:
         return move(auto, game, seat), By.AUTO
+    if game.seats[seat].stood and game.still_in == [seat]:  # They have won, and have said that they want no more.
+        return Action.STAND, By.AUTO
     return None
 
 

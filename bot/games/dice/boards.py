@@ -1,145 +1,157 @@
 """The boards of the dice games."""
 
-from bot.core import buttons, text
+from bot.core import art, buttons, text
 from bot.core.language import Translator
-from bot.core.screen import BLUE, GOLD, GREEN, GREY, RED, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.core.view import Deed, View
+from bot.core.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.core.view import Deed
 from bot.games.dice import advice
-from bot.games.dice.rules import Action, Dice, Order, Rules
-from bot.games.dice.words import ROLL, STAND
+from bot.games.dice.rules import Action, Order
+from bot.games.dice.standings import DiceView, crowded, ranked, standings
+from bot.games.dice.words import MY_TOTAL, ROLL, STAND
 
-DiceView = View[Dice, Rules]
-
-BAR = 10
-DICE_SHOWN = 8
+SOLO_DICE_SHOWN = 22
 
 
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
-    game, when = view.state, text.countdown(view)
-    status = [_news(view, view.latest, say)] if view.latest else []
-    status.append(say("Waiting for **{names}**", names=text.names([view.players[n] for n in view.awaited], say)))
-    status.append(
-        say("Turn ends {when}", when=when) if game.order is Order.SEATS else say("Round ends {when}", when=when)
-    )
-    if typing:
-        status.append(say("Type `roll` or `stand`."))
-    hint = buttons.on(view, say, buttons.HINT) if view.house.hints else []
+    game = view.state
+    news = [_news(view, view.latest, say)] if view.latest else []
+    hint = [buttons.HINT] if view.house.hints else []
     return Screen(
         [
-            Heading(say("🎲 Round {round} · goal {goal}", round=game.round, goal=game.goal)),
-            lines(*_rows(view, say)),
-            lines(*status, _about_standing(view, say)),
-            SmallPrint(text.proof(view, say)),
-            Row(buttons.on(view, say, ROLL, STAND)),
-            Row([buttons.auto(view, say), *hint]),
+            Heading(say("Round {round} · goal {goal}", round=game.round, goal=game.goal), large=True),
+            lines(*standings(view, say)),
+            Divider(),
+            lines(*news, _awaited(view, say)),
+            SmallPrint("\n".join([_clock(view, say), *_tips(view, say, typing), text.proof(view)])),
+            Row(buttons.on(view, say, ROLL, STAND, *hint)),
+            Row([buttons.auto(view, say), *buttons.on(view, say, _details(view), buttons.WALK_OUT)]),
         ]
     )
 
 
+def _details(view: DiceView) -> Button:
+    return MY_TOTAL if crowded(view) else buttons.PROOF
+
+
 def _news(view: DiceView, deed: Deed, say: Translator) -> str:
-    name = text.name(view.players[deed.seat], say)
-    if deed.action == Action.ROLL:
-        return say("{name} rolled a {face}.", name=name, face=view.state.seats[deed.seat].dice[-1])
-    return say("{name} stood.", name=name) if deed.action == Action.STAND else say("{name} left.", name=name)
+    name, seat = text.name(view.players[deed.seat], say), view.state.seats[deed.seat]
+    if deed.action == Action.STAND:
+        return say("{name} stood on {total}.", name=name, total=seat.total)
+    if deed.action == Action.LEAVE:
+        return say("{name} left.", name=name)
+    if seat.total > view.state.goal:
+        return say("{name} rolled {die} and bust!", name=name, die=art.dice(seat.dice[-1:]))
+    return say("{name} rolled {die} for {total}.", name=name, die=art.dice(seat.dice[-1:]), total=seat.total)
 
 
-def _about_standing(view: DiceView, say: Translator) -> str:
-    if not advice.stand_ends_game(view.state, view.players):
-        return say("*Standing is for this round only.*")
-    yet_to_move = (view.players[seat] for seat in view.state.yet_to_move)
-    if sum(not (player.computer or player.auto or player.away) for player in yet_to_move) == 1:
-        return say("⚠️ **A stand now ends the game.**")
-    return say("*Standing is for this round only. If all stand, the game ends.*")
+def _awaited(view: DiceView, say: Translator) -> str:
+    awaited = [view.players[seat] for seat in view.awaited]
+    if len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players):
+        return say("⏳ **Everyone:** roll or stand?")
+    room = 140 + text.LINE * crowded(view)  # There, the rows do not show who is awaited.
+    return say("⏳ Waiting for **{names}**", names=text.names(awaited, say, room))
+
+
+def _clock(view: DiceView, say: Translator) -> str:
+    allowed, when = text.duration(view.seconds or 0, say), text.countdown(view)
+    if view.state.order is Order.SEATS:
+        return say("{allowed} a turn · ends {when}", allowed=allowed, when=when)
+    return say("{allowed} a round · ends {when}", allowed=allowed, when=when)
+
+
+def _tips(view: DiceView, say: Translator, typing: bool) -> list[str]:
+    """Two lines at most."""
+    game, tips = view.state, _auto(view, say)
+    if typing and not tips:
+        tips.append(say("Tap, or type `roll` or `stand`."))
+    if not advice.stand_ends_game(game, view.players):
+        return [*tips, say("Standing skips this round only.")]
+    yet_to_move = (view.players[seat] for seat in game.yet_to_move)
+    if sum(not (player.computer or player.auto or player.away) for player in yet_to_move) > 1:
+        return [*tips, say("Stand skips a round; if all do, it ends.")]
+    if game.untouched:
+        return [*tips, say("⚠️ **A stand now voids the game.**")]
+    return [*tips, say("⚠️ **A stand now ends the game.**")]
+
+
+def _auto(view: DiceView, say: Translator) -> list[str]:
+    if not (on_auto := [player for player in view.players if player.auto]):
+        return []
+    names = text.names(on_auto, say, room=120)
+    if view.open:
+        return [say("Auto is playing for {names}.", names=names)]
+    return [say("Auto played for {names}, rolling while safe or behind.", names=names)]
 
 
 def result(view: DiceView, say: Translator) -> Screen:
-    game, winners, proof = view.state, view.state.winners, SmallPrint(text.proof(view, say))
+    game, winners = view.state, [view.players[seat] for seat in view.state.winners]
     if game.void:
         why = Text(say("Nobody rolled, so this game is void and counts for no one."))
-        return Screen([Heading(say("🎲 No game")), why, proof, Row(buttons.on(view, say, buttons.AGAIN))], GREY)
-    who = text.names([view.players[seat] for seat in winners], say)
-    if not winners:
-        headline = say("Everyone bust, so nobody wins.")
-    elif len(winners) == 1:
-        headline = say("**{name}** wins with {total}!", name=who, total=game.totals[winners[0]])
+        choices = Row(buttons.on(view, say, buttons.AGAIN, buttons.PROOF))
+        return Screen([Heading(say("🎲 No game")), why, SmallPrint(text.proof(view)), choices], GREY)
+    if len(winners) == 1:
+        headline = say("🏆 {name} wins!", name=text.name(winners[0], say, room=130))
+    elif len(winners) == 2 and text.width(both := text.names(winners, say)) < 130:
+        headline = say("🏆 {names} win!", names=both)
+    elif winners:
+        headline = say.plural("🏆 {number} shares the win!", "🏆 {number} share the win!", len(winners))
     else:
-        headline = say("**{names}** share the win with {total}!", names=who, total=game.totals[winners[0]])
+        headline = say("Nobody wins")
     return Screen(
         [
-            Heading(say("🏁 Game over · goal {goal}", goal=game.goal)),
-            Text(headline),
-            lines(*_rows(view, say)),
-            proof,
+            Heading(headline, large=True),
+            Text(_how_it_ended(view, say)),
+            Divider(),
+            lines(*standings(view, say)),
+            Divider(),
+            SmallPrint("\n".join([*_auto(view, say), *_tallies(view, say), text.proof(view)])),
             Row(buttons.on(view, say, buttons.AGAIN, buttons.REVIEW)),
+            Row(buttons.on(view, say, _details(view))),
         ],
         GOLD if winners else RED,
     )
 
 
-def _rows(view: DiceView, say: Translator) -> list[str]:
+def _how_it_ended(view: DiceView, say: Translator) -> str:
     game = view.state
-    leaders, still_in = [] if game.untouched else game.leaders, game.still_in
-    seats = list(range(len(view.players)))
-    if game.over:
-        seats.sort(key=lambda n: (n not in still_in, abs(game.gap(n))))
-    rows = []
-    for n in seats:
-        player = view.players[n]
-        icon = "🤖" if player.computer else "💤" if player.away else "🙂"
-        if n in leaders:
-            icon = "🏆" if game.over else "👑"
-        if n not in still_in:
-            icon, status = ("🚪", [say("left")]) if game.seats[n].left else ("💥", [say("bust")])
-        elif game.over:
-            status = [text.tally(player.wins, player.losses, say)] if n in leaders and player.user_id else []
-        else:
-            status = _status(view, n, say)
-        rows += [" · ".join([f"{icon} **{text.name(player, say)}**", *status]), _progress(game, n)]
-    return rows
+    if not game.winners:
+        left = [seat.left for seat in game.seats]
+        if any(left):
+            return say("Everyone left.") if all(left) else say("Everyone bust or left.")
+        return say("Everyone bust.")
+    if (total := game.totals[game.winners[0]]) == game.goal:
+        return say("Right on the goal of **{goal}**!", goal=game.goal)
+    return say("**{total}** was closest to {goal}.", total=total, goal=game.goal)
 
 
-def _status(view: DiceView, n: int, say: Translator) -> list[str]:
-    player, seat = view.players[n], view.state.seats[n]
-    if view.state.gap(n) == 0:
-        return [say("at goal")]
-    if n in view.awaited:
-        return ["⏳"]
-    if player.away:
-        return [say("away")]
-    status = []
-    if seat.move:
-        status.append(say("rolled {face}", face=seat.dice[-1]) if seat.move is Action.ROLL else say("stood"))
-    if player.auto:
-        status.append(say("auto"))
-    return status
-
-
-def _progress(game: Dice, seat: int) -> str:
-    dice, total = game.seats[seat].dice, game.seats[seat].total
-    filled = min(BAR, total * BAR // game.goal)
-    faces = ("…" if len(dice) > DICE_SHOWN else "") + "+".join(map(str, dice[-DICE_SHOWN:]))
-    return f"{'▰' * filled}{'▱' * (BAR - filled)} **{total}**" + (f" `{faces}`" if len(dice) > 1 else "")
+def _tallies(view: DiceView, say: Translator) -> list[str]:
+    """On a crowded board, each player finds theirs under My total."""
+    people = [player for seat in ranked(view.state) if (player := view.players[seat]).user_id]
+    if crowded(view) or not people:
+        return []
+    records = (f"{text.name(each, say, room=70)} {text.short_tally(each.wins, each.losses, say)}" for each in people)
+    return [say("All time: {tally}", tally=" · ".join(record.replace(" ", "\u00a0") for record in records))]
 
 
 def solo(view: DiceView, say: Translator) -> Screen:
     game, seat, gap = view.state, view.state.seats[0], view.state.gap(0)
-    news = [say("You rolled a **{face}**.", face=seat.dice[-1])] if seat.dice and seat.move is not Action.STAND else []
     if not game.over:
         colour, verdict = BLUE, say("{gap} to go. **Roll or stand?**", gap=gap)
     elif gap > 0:
         colour, verdict = GREY, say("✋ **Short of goal** by {gap}.", gap=gap)
     elif gap == 0:
-        colour, verdict = GREEN, say("🎯 **At goal**!")
+        colour, verdict = GREEN, say("🎯 **At goal**. Perfect!")
     else:
         colour, verdict = RED, say("💥 **Exceeded goal** by {excess}.", excess=-gap)
+    dice = [("…" if len(seat.dice) > SOLO_DICE_SHOWN else "") + art.dice(seat.dice[-SOLO_DICE_SHOWN:])]
     choices = (buttons.AGAIN, buttons.REVIEW) if game.over else (ROLL, STAND, buttons.HINT)
     return Screen(
         [
-            Heading(say("🎲 Solo · goal {goal}", goal=game.goal)),
-            lines(*news, _progress(game, 0)),
-            Text(verdict),
-            SmallPrint(text.proof(view, say)),
+            Heading(say("{total} of {goal}", total=seat.total, goal=game.goal), large=True),
+            lines(*(dice if seat.dice else []), verdict),
+            SmallPrint(text.proof(view)),
             Row(buttons.on(view, say, *choices)),
+            Row(buttons.on(view, say, buttons.PROOF)),
         ],
         colour,
     )

@@ -9,6 +9,8 @@ from bot.games.dice.rules import Action, Dice
 def hint(game: Dice, seat: int, say: Translator) -> str:
     if len(game.seats) == 1:
         return _alone(game, say)
+    if odds.stand_voids(game, seat):
+        return say("Nobody has rolled yet, so if you stand the game is void and counts for no one. Advice: roll.")
     risk = say("A roll busts {chance} of the time.", chance=say.percent(odds.bust(game.gap(seat))))
     simple = advice.move(advice.chaser, game, seat)
     if not (shares := odds.chances(game, seat)):

@@ -31,7 +31,11 @@ def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
     later = [n for n in still_in if n != seat and n not in earlier]
     gaps = [game.gap(n) for n in (*earlier, seat, *later)]
     roll, stand = solution(len(gaps), game.goal).choice(gaps, len(earlier), game.rolled_this_round)
-    return {Action.ROLL: roll, Action.STAND: stand}
+    return {Action.ROLL: roll, Action.STAND: 0.0 if stand_voids(game, seat) else stand}
+
+
+def stand_voids(game: Dice, seat: int) -> bool:
+    return game.untouched and len(game.seats) > 1 and game.yet_to_move == [seat]
 
 
 def before_the_start(seats: int, goal: int) -> list[float]:

@@ -1,14 +1,15 @@
 """How the dice games read, beyond their boards."""
 
+from bot.core import art
 from bot.core.language import Translator, later
 from bot.core.presenter import Presenter
 from bot.core.refusals import Reason
-from bot.core.screen import Screen
+from bot.core.screen import Block, Divider, Screen, lines
 from bot.core.tally import Decision, Tally
 from bot.core.view import Deed
-from bot.games.dice import boards, counts, hints, words
-from bot.games.dice.boards import DiceView
+from bot.games.dice import boards, counts, hints, standings, words
 from bot.games.dice.rules import Action, Dice, Order, Rules, Standing
+from bot.games.dice.standings import DiceView
 
 _DECISIONS: dict[str, str] = {
     Action.ROLL: later("Round {round}: roll on {total}"),
@@ -45,17 +46,26 @@ class CompetitionPresenter(DicePresenter):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "**🎲 Dice** · `/dice new` or `/dice solo`\n"
-            "Get closest to {goal} without passing it. Each round, **roll** or **stand**. "
-            "Standing is for that round only: the game ends after a round in which nobody rolls. "
-            "The highest total wins, and ties share the win.",
+            "**🎲 Dice** {dice}\n"
+            "Each round, **roll** or **stand**. The total closest to {goal} wins, and past it you are bust.\n"
+            "-# Standing skips that round only. The game ends when nobody rolls.\n"
+            "`/dice new` with friends\n`/dice solo` alone",
+            dice=art.dice([6, 5, 4]),
             goal=rules.goal,
         )
 
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
-        aim = say("Get closest to **{goal}** without passing it.", goal=rules.goal)
-        order = say("Take turns in this order.") if rules.order is Order.SEATS else say("Everyone rolls at once.")
-        return say("🎲 Dice · goal {goal}", goal=rules.goal), f"{aim} {order}"
+        if rules.order is Order.SEATS:
+            aim = say("Take turns to get near **{goal}**, but don't pass it.", goal=rules.goal)
+        else:
+            aim = say("Get near **{goal}**, but don't pass it.", goal=rules.goal)
+        return say("🎲 Dice · goal {goal}", goal=rules.goal), aim
+
+    def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:
+        blocks: list[Block] = [] if seat is None else [lines(*standings.own_place(view, seat, say)), Divider()]
+        if standings.crowded(view):
+            blocks += [lines(*standings.everyone(view, say)), Divider()]
+        return blocks
 
     def receipt(self, view: DiceView, deed: Deed, say: Translator) -> str:
         seat = view.state.seats[deed.seat]
@@ -66,7 +76,11 @@ class CompetitionPresenter(DicePresenter):
         return say("🎲 You rolled a {face}: {total}.", face=seat.dice[-1], total=seat.total)
 
     def farewell(self, view: DiceView, say: Translator) -> str:
-        return say("You left.") if view.state.void else say("You left. That counts as a bust.")
+        if view.state.void:
+            return say("You left.")
+        if view.state.untouched:
+            return say("You left. That counts as a bust if anyone rolls; if nobody does, the game is void.")
+        return say("You left. That counts as a bust.")
 
     def turn_notice(self, view: DiceView, say: Translator) -> str | None:
         game, seat = view.state, view.awaited[0]
@@ -80,7 +94,9 @@ class CompetitionPresenter(DicePresenter):
         )
 
     def review_footnote(self, state: Dice, say: Translator) -> str:
-        return say("*A shared win is split. Moves are graded once three players or fewer are in.*")
+        return say(
+            "A shared win is split between its winners. Moves are graded only while three players or fewer are in."
+        )
 
 
 class SoloPresenter(DicePresenter):

@@ -47,6 +47,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     dice: tuple[int, ...] = ()
     move: Action | None = None  # What it did in this round.
     left: bool = False
+    stood: bool = False  # Its latest move, in whichever round, was a stand.
 
     @property
     def total(self) -> int:
@@ -154,7 +155,7 @@ def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
     elif action is Action.ROLL:
         after = Seat((*before.dice, draw(seat, len(before.dice), SIDES)), Action.ROLL)
     else:
-        after = Seat(before.dice, Action.STAND)
+        after = Seat(before.dice, Action.STAND, stood=True)
     return _close_round(replace(game, seats=(*game.seats[:seat], after, *game.seats[seat + 1 :])))
 
 

@@ -1,5 +1,6 @@
 """What players type and tap in dice, and its own refusals."""
 
+from bot.core.clicks import TableAction
 from bot.core.language import later
 from bot.core.moves import GameAction
 from bot.core.refusals import Reason
@@ -11,6 +12,7 @@ IN_COMPETITIONS = ALONE | {later("pass"): Action.STAND}
 
 ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 STAND = Button(later("Stand"), Action.STAND, "✋")
+MY_TOTAL = Button(later("My total"), TableAction.DETAILS)
 
 REFUSALS: dict[Reason, str] = {
     NoRoll.GOAL_REACHED: later("No more rolls: goal already reached. Sit back until the next game."),

@@ -1,0 +1,55 @@
+"""The actions that only look: reviews, stats, leaderboards and help."""
+
+import asyncio
+
+import discord
+
+from bot.chat.call import Call, now
+from bot.chat.client import Dicejack
+from bot.core.clicks import PageClick, Period, Topic
+from bot.core.language import Translator
+from bot.core.refusals import Refusal
+from bot.core.screen import Picture
+from bot.play import reports, settings
+from bot.play.request import Refused
+from bot.screens import help as help_pages
+from bot.screens import leaderboard as leaderboards
+from bot.screens import review as reviews
+from bot.screens import stats as stats_page
+from bot.storage import standings
+
+
+async def review(call: Call, bot: Dicejack) -> None:
+    games = await bot.db.read(reports.last_game, call.user.id, call.clicked_table)
+    await call.answer(reviews.review(games, call.say, call.can_attach))
+
+
+async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
+    async with bot.charts.turn(call.user.id):
+        found = await bot.db.read(reports.stats, player.id, call.request.guild_id)
+        chart = await asyncio.to_thread(_chart, found, call.say) if call.can_attach else None
+    screen = stats_page.stats(player.display_name, found, call.say, own=player.id == call.user.id, chart=chart)
+    await call.answer(screen, public=True)
+
+
+def _chart(found: reports.Stats, say: Translator) -> Picture | None:
+    from bot.screens.chart import chart  # Pillow is loaded on first use, off the event loop.
+
+    return chart(found, say)
+
+
+async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Period, page: int = 0) -> None:
+    """With no `kind`, it shows the first game that has been played here."""
+    if not (guild_id := call.request.guild_id):
+        raise Refused(Refusal.NO_LEADERBOARD)
+    await bot.db.write(standings.rename, guild_id, call.user.id, call.request.name)
+    kind = kind or await bot.db.read(reports.first_played, guild_id, period, now())
+    board = await bot.db.read(reports.leaderboard, call.user.id, guild_id, PageClick(kind, period, page), now())
+    screen = leaderboards.leaderboard(board, call.request.name, call.say)
+    await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
+
+
+async def help_page(call: Call, bot: Dicejack, topic: Topic = Topic.PLAY) -> None:
+    in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
+    screen = help_pages.page(topic, in_force, bot.config.privacy_url, call.say)
+    await (call.replace(screen) if call.clicked else call.answer(screen))

@@ -1,0 +1,52 @@
+"""The demo where there is no terminal: a game of each kind is played, and a few of its boards are printed."""
+
+import re
+from typing import Any
+
+from bot.chat.call import now
+from bot.cli.simulator import Server, text_of
+from bot.core.view import InChannel, InPrivate, Venue
+from bot.play import store
+
+
+async def play(server: Server) -> None:
+    env, room, (ann, bob, *_), (user, *_) = server
+    print("A simulated server: nothing here reaches Discord.\n\n=== #games ===\nAnn: /dice new computers:1\nBob: join")
+    await ann.slash(room, "dice new", computers=1)
+    await bob.send(room, "join")
+    _print_board(room)
+    print("Ann: start\n…and they type roll or stand…")
+    await ann.send(room, "start")
+    printed = False
+    while view := await _view(env, InChannel(room.id)):
+        if view.state.round >= 4 and not printed:
+            _print_board(room)
+            printed = True
+        seat = view.awaited[0]
+        member = ann if view.players[seat].user_id == ann.id else bob
+        await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
+    _print_board(room)
+
+    print("=== Ann's DMs ===\nAnn: blackjack 3")
+    await user.send_dm("blackjack 3")
+    _print_board(user.dm_channel)
+    print("…and she types hit or stay…")
+    while view := await _view(env, InPrivate(user.id)):
+        await user.send_dm("hit" if view.state.total < 17 else "stay")
+    _print_board(user.dm_channel)
+    print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
+
+
+async def _view(env: Any, venue: Venue) -> Any:
+    """A second later, the table that is open there, if one is."""
+    await env.advance_time(1)
+    table = await env.bot.db.read(store.open_at, venue)
+    return table and table.view()
+
+
+def _print_board(channel: Any) -> None:
+    board = next(message for message in reversed(channel.history()) if len(message.components) > 1)
+    plain = re.sub(r"<:dj_.(\w+):\d+>", lambda picture: f"[{picture[1].replace('b', '?')}]", text_of(board))
+    plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)
+    plain = re.sub(r"(?m)^-?#+ |[*`~\u200b]", "", plain)
+    print("".join(f"  │ {line}\n" for line in plain.splitlines()))

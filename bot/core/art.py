@@ -1,0 +1,34 @@
+"""Dice and cards in a screen's text.
+
+A screen holds a mark such as `<dice:6 4>`. It becomes the bot's own emoji once those are uploaded, and plain
+numbers until then. Nothing that a player writes can look like a mark, since `text.inert` escapes its signs.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+PREFIX = "dj_"  # Of the emoji's names, which are short because they count towards a message's length.
+FACE_DOWN = "?"
+WIDTH = 22  # Pixels that one takes up, as an emoji or as a number.
+
+_MARK = re.compile(r"<(dice|cards):([0-9? ]+)>")
+
+
+def dice(faces: Iterable[int]) -> str:
+    return f"<dice:{' '.join(map(str, faces))}>"
+
+
+def cards(values: Iterable[int | str]) -> str:
+    return f"<cards:{' '.join(map(str, values))}>"
+
+
+def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
+    """Replaces each mark. With no ids, it does so with numbers."""
+
+    def pictures(mark: re.Match[str]) -> str:
+        if not emoji_ids:
+            return f"`{mark[2]}`"
+        names = (PREFIX + mark[1][0] + value.replace(FACE_DOWN, "b") for value in mark[2].split())
+        return "".join(f"<:{name}:{emoji_ids[name]}>" for name in names)
+
+    return _MARK.sub(pictures, text)

@@ -1,0 +1,113 @@
+"""The lines of a dice board that say who stands where. Each is made to fit one line of a phone."""
+
+from itertools import groupby
+
+from bot.core import art, text
+from bot.core.language import Translator
+from bot.core.view import Player, View
+from bot.games.dice.rules import Action, Dice, Rules
+
+DiceView = View[Dice, Rules]
+
+MOST_ROWS = 8  # A larger table is grouped by total.
+BEFORE_NAME = 60  # Pixels for a row's icon and total.
+
+
+def crowded(view: DiceView) -> bool:
+    return len(view.players) > MOST_ROWS
+
+
+def ranked(game: Dice) -> list[int]:
+    """The seats from best to worst, with those who are out last."""
+    still_in = game.still_in
+    return sorted(range(len(game.seats)), key=lambda seat: (seat not in still_in, abs(game.gap(seat))))
+
+
+def standings(view: DiceView, say: Translator) -> list[str]:
+    if crowded(view):
+        return _grouped(view, say)
+    leaders = _leaders(view.state)
+    return [_row(view, seat, seat in leaders, say) for seat in ranked(view.state)]
+
+
+def _leaders(game: Dice) -> list[int]:
+    return [] if game.untouched else game.leaders
+
+
+def _row(view: DiceView, seat: int, leads: bool, say: Translator) -> str:
+    game, name = view.state, text.name(view.players[seat], say)
+    dice, total = game.seats[seat].dice, game.seats[seat].total
+    out = game.seats[seat].left or total > game.goal
+    parts = [_icon(view, seat, leads), f"~~{total}~~" if out else f"**{total}**", f"**{name}**" if leads else name]
+    room = (text.LINE - BEFORE_NAME - text.width(name)) // art.WIDTH
+    if len(dice) > room:
+        parts.append("…" + art.dice(dice[-max(room - 1, 1) :]))
+    elif dice:
+        parts.append(art.dice(dice))
+    return " ".join(parts)
+
+
+def _icon(view: DiceView, n: int, leads: bool) -> str:
+    game, seat = view.state, view.state.seats[n]
+    if seat.left or seat.total > game.goal:
+        return "🚪" if seat.left else "💥"
+    if leads:
+        return "🏆" if game.over else "👑"
+    if n in view.awaited:
+        return "⏳"
+    if view.players[n].away:
+        return "💤"
+    if game.over or not seat.move:
+        return "▫️"
+    return "🎲" if seat.move is Action.ROLL else "✋"
+
+
+def _by_total(view: DiceView) -> list[tuple[int, list[Player]]]:
+    """Those who are still in, best first."""
+    totals, still_in = view.state.totals, set(view.state.still_in)
+    groups = groupby((seat for seat in ranked(view.state) if seat in still_in), key=totals.__getitem__)
+    return [(total, [view.players[seat] for seat in seats]) for total, seats in groups]
+
+
+def _out(view: DiceView, say: Translator, room: int) -> list[str]:
+    still_in = set(view.state.still_in)
+    out = [player for seat, player in enumerate(view.players) if seat not in still_in]
+    return [say("💥 Out: {names}", names=text.names(out, say, room))] if out else []
+
+
+def _grouped(view: DiceView, say: Translator) -> list[str]:
+    game, groups, room = view.state, _by_total(view), text.LINE - BEFORE_NAME
+    named = groups if len(groups) < MOST_ROWS else groups[: MOST_ROWS - 2]
+    rows = [f"▫️ **{total}** {text.names(players, say, room)}" for total, players in named]
+    if groups and not game.untouched:
+        total, leaders = groups[0]
+        icon, room_for_leaders = ("🏆", 3 * room) if game.over else ("👑", room)
+        rows[0] = f"{icon} **{total}** {text.names(leaders, say, room_for_leaders)}"
+    if rest := [player for _, players in groups[len(named) :] for player in players]:
+        rows.append(f"▫️ **≤{groups[len(named)][0]}** {text.names(rest, say, room - 12)}")
+    return rows + _out(view, say, room - 12)
+
+
+def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
+    """For the one player who asked."""
+    game, player = view.state, view.players[seat]
+    total, still_in = game.totals[seat], game.still_in
+    if seat in still_in:
+        place = 1 + sum(game.totals[rival] > total for rival in still_in)
+        told = [say("You have **{total}**: place {place} of {all}.", total=total, place=place, all=len(game.seats))]
+    elif game.seats[seat].left:
+        told = [say("You left with **{total}**.", total=total)]
+    else:
+        told = [say("You bust with **{total}**.", total=total)]
+    if dice := game.seats[seat].dice:
+        told.append(("…" if len(dice) > 40 else "") + art.dice(dice[-40:]))
+    if game.over and not game.void:
+        told.append(say("All time: {tally}", tally=text.tally(player.wins, player.losses, say)))
+    return told
+
+
+def everyone(view: DiceView, say: Translator) -> list[str]:
+    """Every player by name, however many lines that takes."""
+    room = len(view.players) * text.LINE
+    rows = [f"**{total}** {text.names(players, say, room)}" for total, players in _by_total(view)]
+    return rows + _out(view, say, room)

@@ -1,0 +1,27 @@
+"""A server's settings."""
+
+import msgspec
+
+from bot.core.game import Settings
+from bot.core.language import Translator, later
+from bot.core.screen import Heading, Screen, SmallPrint, lines
+from bot.core.view import House
+from bot.games import blackjack, dice
+from bot.games.dice.rules import Order
+
+ORDERS = {Order.FREE: later("free"), Order.SEATS: later("seats")}
+
+
+def settings(in_force: Settings, say: Translator) -> Screen:
+    """One line for each option of `/settings`."""
+    house = msgspec.convert(in_force, House)
+    of_dice, of_cards = dice.COMPETITION.rules_in(in_force), blackjack.BLACKJACK.rules_in(in_force)
+    current = lines(
+        say("Goal: **{goal}**", goal=of_dice.goal),
+        say("Order: **{order}**", order=say(ORDERS[of_dice.order])),
+        say.plural("Round time: **{number} second**", "Round time: **{number} seconds**", house.round_seconds),
+        say("Dealer stands at: **{total}**", total=of_cards.dealer_stands),
+        say("Hints in competitions: **on**") if house.hints else say("Hints in competitions: **off**"),
+    )
+    how = say("To change one, pick it as an option of `/settings`. Games under way keep their settings.")
+    return Screen([Heading(say("⚙️ This server's settings")), current, SmallPrint(how)])

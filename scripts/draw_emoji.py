@@ -1,0 +1,64 @@
+"""Draws the dice and cards in bot/emoji/, which each bot uploads as its own emoji.
+
+    .venv/bin/python scripts/draw_emoji.py
+
+Discord shows them at about 22 px, on light and dark backgrounds. So they fill their square, have a dark rim round a
+light face, and carry nothing but pips or one large number. A bot uploads only the names that it lacks, so a picture
+that has been released needs a new name if it changes.
+"""
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.chat.emoji import FOLDER
+from bot.core.art import PREFIX
+
+SIDE, SIZE = 512, 128  # They are drawn large and scaled down, which smooths their edges.
+INK, IVORY, RED, BLUE = "#1c2033", "#fffdf5", "#d62839", "#4752c4"
+CARD = (48, 4, SIDE - 48, SIDE - 4)
+PIPS = {
+    1: [(0, 0)],
+    2: [(1, -1), (-1, 1)],
+    3: [(1, -1), (0, 0), (-1, 1)],
+    4: [(-1, -1), (1, -1), (-1, 1), (1, 1)],
+    5: [(-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)],
+    6: [(-1, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (1, 1)],
+}
+
+
+def blank(box, radius, fill):
+    image = Image.new("RGBA", (SIDE, SIDE), (28, 32, 51, 0))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle(box, radius, fill, INK, 22)
+    return image, pen
+
+
+def die(face):
+    image, pen = blank((16, 16, SIDE - 16, SIDE - 16), 100, IVORY)
+    for across, down in PIPS[face]:
+        centre = SIDE / 2 + across * 116, SIDE / 2 + down * 128
+        pen.circle(centre, 84 if face == 1 else 52, RED if face == 1 else INK)
+    return image
+
+
+def card(value):
+    image, _ = blank(CARD, 64, IVORY)
+    number = Image.new("RGBA", (2 * SIDE, SIDE))
+    font = ImageFont.load_default(440)
+    ImageDraw.Draw(number).text((SIDE, SIDE / 2), str(value), RED, font, "mm", stroke_width=14, stroke_fill=RED)
+    number = number.crop(number.getbbox())
+    number = number.resize((min(number.width, 320), number.height))  # Two digits are squeezed, not shrunk.
+    image.alpha_composite(number, ((SIDE - number.width) // 2, (SIDE - number.height) // 2))
+    return image
+
+
+def card_back():
+    image, pen = blank(CARD, 64, IVORY)
+    pen.rounded_rectangle((96, 52, SIDE - 96, SIDE - 52), 28, BLUE)
+    pen.polygon([(256, 130), (346, 256), (256, 382), (166, 256)], IVORY)
+    return image
+
+
+if __name__ == "__main__":
+    pictures = {f"d{face}": die(face) for face in PIPS} | {f"c{value}": card(value) for value in range(1, 12)}
+    for name, image in (pictures | {"cb": card_back()}).items():
+        image.resize((SIZE, SIZE), Image.Resampling.LANCZOS).save(FOLDER / f"{PREFIX}{name}.png", optimize=True)

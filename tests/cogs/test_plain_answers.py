@@ -1,0 +1,167 @@
+"""Things that players really do, and that must get an answer which is true and easy to act on."""
+
+import discord
+import pytest
+
+from tests.golden.theatre import Theatre
+
+
+class Reader(Theatre):
+    def heard(self):
+        """All that has been shown since the last time this was asked."""
+        shown, self.lines = "\n".join(line for line in self.lines if not line.startswith(">")), []
+        return shown
+
+    async def duel(self, **options):
+        await self.command(self.ann, "dice new", quietly=True, **options)
+        await self.tap(self.bob, "join", quietly=True)
+        await self.tap(self.ann, "start", quietly=True)
+
+
+@pytest.fixture
+def play(simulated):
+    return Reader(simulated)
+
+
+@pytest.mark.parametrize("where", ["in a lobby", "out of a game"])
+async def test_commands_go_to_the_private_game_of_someone_who_is_not_playing_here(play, rig, where):
+    rig([6, 6, 2, 2])
+    await (play.command(play.ann, "dice new") if where == "in a lobby" else play.duel(goal=5))
+    if where == "out of a game":
+        await play.tap(play.ann, "roll")
+    await play.command(play.ann, "dice solo", quietly=True)
+    play.heard()
+    for command, answer in ("roll", "6 of 21"), ("hint", "Next roll"), ("quit", "Short of goal"):
+        await play.command(play.ann, command)
+        assert answer in play.heard()
+
+
+async def test_hit_and_stay_are_cards_even_in_a_competition(play, rig):
+    rig([2, 3, 9, 9, 4])
+    await play.duel()
+    await play.command(play.ann, "blackjack", quietly=True)
+    for command, answer in ("hit", "You have 9"), ("stay", "You lost"), ("stay", "You stand on 0"):
+        await play.command(play.ann, command)
+        assert answer in play.heard()
+
+
+async def test_play_again_keeps_what_the_opener_chose_and_follows_the_settings_for_the_rest(play):
+    await play.command(play.ann, "dice new", order="seats", computers=1)
+    await play.command(play.ann, "dice cancel")
+    await play.command(play.ann, "settings", goal=30, round_seconds=20, order="free")
+    await play.tap(play.ann, "again")
+    await play.tap(play.bob, "join", quietly=True)
+    await play.tap(play.ann, "start")
+    assert "Round 1 · goal 30" in (shown := play.heard()) and "20 s a turn" in shown
+
+
+async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig):
+    rig([2, 3, 9, 9])
+    dm = play.dm(play.ann)
+    await play.command(play.bob, "dice new")
+    await play.command(play.ann, "dice new", goal=15)
+    assert "didn't use your options" in (shown := play.heard()) and "</dice cancel>" in shown
+    await play.type(play.ann, "blackjack five", dm)
+    assert "didn't catch a number" in (shown := play.heard()) and "Hand 1 of 1" in shown
+    await play.type(play.ann, "blackjack rounds:10", dm)
+    assert "didn't use your options" in play.heard()
+    await play.type(play.ann, "stay", dm)
+    await play.type(play.ann, "blackjack rounds:10", dm)
+    assert "Hand 1 of 10" in play.heard()
+
+
+async def test_review_stats_and_again_can_be_typed_in_a_dm_and_leave_in_a_game(play, rig):
+    rig([10, 11, 9, 9])
+    await play.type(play.ann, "blackjack 2", play.dm(play.ann))
+    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "all time 4W 0L"):
+        await play.type(play.ann, word, play.dm(play.ann))
+        assert answer in play.heard()
+    await play.duel()
+    await play.type(play.bob, "leave")
+    assert "Bob left" in play.heard()
+
+
+async def test_the_bots_role_can_be_mentioned_before_a_word(play):
+    env = play.env
+    role, other = env.guild.create_role("Dicejack"), env.guild.create_role("Gamers")
+    env.bot.get_guild(env.guild.id).get_role(role.id).tags = discord.RoleTags({"bot_id": env.bot.user.id})
+    await play.duel()
+    await play.type(play.bob, f"<@&{other.id}> roll")
+    await play.type(play.ann, f"<@&{role.id}> roll")
+    assert "Ann rolled" in (shown := play.heard()) and "Bob rolled" not in shown
+
+
+async def test_there_is_one_turn_ping_at_a_time_and_none_after_the_end(play, rig):
+    rig([3, 3], [2, 2])
+    await play.duel(order="seats")
+    for person, button in (play.ann, "roll"), (play.bob, "roll"), (play.ann, "stand"), (play.bob, "stand"):
+        [ping] = [message for message in play.room.history() if "your turn" in message.content]
+        assert ping.content.startswith(person.mention)
+        await play.tap(person, button)
+    assert not [message for message in play.room.history() if message.content]
+
+
+async def test_a_review_says_what_its_accuracy_leaves_out_and_both_sides_of_a_mistake(play, rig):
+    rig([6, 6, 5, 9, 6], first=[[10, 10, 9, 9]])
+    dm = play.dm(play.ann)
+    for word in ("blackjack 2", "stay", "hint", "stay", "review"):
+        play.heard()
+        await play.type(play.ann, word, dm)
+    for sentence in (
+        "Mistakes cost you 0.33.",
+        "in 1 of 1 choice",
+        "leaves out 1 hinted",
+        "wins 15%; **hit** wins 48%",
+    ):
+        assert sentence in "\n".join(play.lines)
+    await play.type(play.ann, "stats", dm)
+    assert "+0.1 wins against best play\n" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown
+
+
+async def test_a_game_that_would_be_void_says_so(play):
+    await play.duel()
+    await play.command(play.bob, "quit")
+    assert "if nobody does, the game is void" in play.heard()
+    await play.tap(play.ann, "hint")
+    assert "if you stand the game is void" in (shown := play.heard()) and "100%" not in shown
+
+
+async def test_the_leaderboard_opens_on_the_game_that_was_played_and_knows_a_new_name(play, rig):
+    rig([10, 11, 9, 9])
+    await play.command(play.ann, "blackjack", quietly=True)
+    play.env.backend.get_guild(play.env.guild.id).members[play.ann.id].nick = "Annie"
+    await play.command(play.ann, "leaderboard")
+    assert "Blackjack · all time" in (shown := play.heard()) and "▫️ Annie · 1W 0L" in shown
+    await play.tap(play.ann, "rank-dice-all")
+    assert "Dice · all time" in play.heard()
+
+
+async def test_auto_against_computers_says_what_it_did(play):
+    await play.command(play.ann, "dice new", computers=1)
+    await play.tap(play.ann, "start")
+    await play.tap(play.ann, "auto")
+    assert "Auto played for Ann" in (shown := play.heard()) and "Auto is on: I roll for you" in shown
+
+
+async def test_a_lone_survivor_who_has_stood_is_not_asked_again(play, rig):
+    rig([3], [4, 6])
+    await play.duel(goal=6)
+    for person, button in (play.ann, "roll"), (play.bob, "roll"), (play.ann, "stand"), (play.bob, "roll"):
+        await play.tap(person, button)
+    assert "Ann wins!" in (shown := play.heard()) and "Bob\u00a00W\u00a01L" in shown
+
+
+async def test_small_things_are_said_truly(play, rig):
+    rig([3, 3, 9, 9], [3])
+    await play.duel()
+    await play.tap(play.ann, "roll")
+    for person in (play.ann, play.bob):
+        await play.tap(person, "quit")
+    assert "Everyone left." in play.heard()
+    await play.command(play.ann, "settings", round_seconds=1)
+    assert "**1 second**" in play.heard()
+    await play.command(play.ann, "stats", player=play.cy)
+    assert "They haven't played yet" in (shown := play.heard()) and "Start with" not in shown
+    await play.type(play.ann, "blackjack 5", dm := play.dm(play.ann))
+    await play.tap(play.ann, "quit", dm)
+    assert "quit" not in play.buttons(play.board(dm))
