@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.chat import actions, opening
 from bot.chat.client import Dicejack
-from bot.core.game import Setup
+from bot.core.game import Setup, given
 from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack.rules import Action
 from bot.games.blackjack.sitting import Sitting
@@ -18,8 +18,9 @@ class Blackjack(commands.Cog):
 
     @app_commands.command(description="Beat the dealer")
     @app_commands.describe(rounds="How many hands")
-    async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] = 1) -> None:
-        await self.serve(interaction, opening.in_dms, self.bot, Setup(BLACKJACK, series=Sitting(rounds)))
+    async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] | None = None) -> None:
+        setup = Setup(BLACKJACK, given(rounds=rounds), Sitting(rounds or 1))
+        await self.serve(interaction, opening.in_dms, self.bot, setup)
 
     @app_commands.command(description="Take another card")
     async def hit(self, interaction: Interaction) -> None:

@@ -88,7 +88,7 @@ def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
     view = opened.snapshot.view
     if opened.new:
         return call.say(setup.note) if setup and setup.note else ""
-    if not setup or not (setup.chosen or setup.computers or setup.series != (view.series and view.series.afresh())):
+    if not setup or not (setup.chosen or setup.computers):
         return call.say(replies.ALREADY_OPEN)
     return call.say(replies.LOBBY_IN_THE_WAY if view.phase is Phase.LOBBY else replies.OPTIONS_UNUSED)
 

@@ -25,7 +25,7 @@ IN_THE_SERVER = Screen(
     [
         Heading("Welcome to Dicejack", large=True),
         Text("This is the real bot, in a pretend server. Type **/** below and try:"),
-        Text("🎲 `/dice new`, then Add computer\n🃏 `/blackjack`\n❓ `/help`"),
+        Text("🎲 `/dice new`\n🃏 `/blackjack`\n❓ `/help`"),
         Divider(),
         SmallPrint("You are Ann, the admin. To play as Bob or Cy too, change Viewing as."),
     ]
@@ -49,8 +49,7 @@ def demo(_: Namespace) -> None:
 async def _serve(server: Server) -> None:
     """The simulator shows one channel at a time, so Enter swaps the page between the server and a DM."""
     env, enter = server.env, threading.Event()
-    # The page counts down by the visitor's clock, so the simulator's must agree with it.
-    env.backend.advance_clock(max(0, time.time() - env.backend.clock.now().timestamp()))
+    lag = time.time() - env.backend.clock.now().timestamp()  # The simulator's clock starts on a day of its own.
     for user in server.users:  # With closed DMs, /blackjack plays on the page that the visitor is looking at.
         env.inject_error("POST", f"/channels/{user.dm_channel.id}/messages", status=403, code=50007, times=None)
     dee = env.create_user("Dee")
@@ -59,24 +58,24 @@ async def _serve(server: Server) -> None:
         await env.bot.wire.send(Request("POST", f"/channels/{channel.id}/messages", body))
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
-    with _our_additions():
+    with _our_additions(lag):
         for channel, viewers, other in cycle(pages):
             async with env.preview(channel, viewers=viewers, layout="channel", assets=emoji_assets(env)) as page:
                 print(f"\nOpen {page.url}")
                 print(f"Press Enter here to leave that page for {other} in a new tab, or Ctrl-C to end.", flush=True)
                 threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-                await _let_time_pass(env, page, until=enter)
+                await _let_time_pass(env, page, lag, until=enter)
             enter.clear()
 
 
-def _our_additions() -> Any:
+def _our_additions(lag: float) -> Any:
     """The simulator has no way to add to its page, so ours is appended to its own script and style."""
     from simcord.preview._server import PreviewServer
 
     async def with_ours(server: Any, request: Any, serve: Any = PreviewServer._static) -> Any:
         response = await serve(server, request)
         if name := {"/app.js": "demo_page.js", "/preview.css": "demo_page.css"}.get(request.path):
-            response.body += Path(__file__).with_name(name).read_bytes()
+            response.body += Path(__file__).with_name(name).read_text("utf-8").replace("$LAG", str(lag)).encode()
         return response
 
     return patch.object(PreviewServer, "_static", with_ours)
@@ -87,7 +86,7 @@ def _watch_keyboard(enter: threading.Event) -> None:
         enter.set()
 
 
-async def _let_time_pass(env: Any, page: Any, until: threading.Event) -> None:
+async def _let_time_pass(env: Any, page: Any, lag: float, until: threading.Event) -> None:
     """The simulator's clock stands still unless it is moved, and it drops a click that comes while it moves."""
     turn, act = asyncio.Lock(), page._action
 
@@ -100,8 +99,8 @@ async def _let_time_pass(env: Any, page: Any, until: threading.Event) -> None:
         await asyncio.sleep(0.5)
         async with turn:
             requests = len(env.http_requests)
-            # After the machine has slept, it catches up a minute at a time.
-            await env.advance_time(min(60, max(0.1, time.time() - env.backend.clock.now().timestamp())))
+            # After the machine has slept, it catches up a few seconds at a time.
+            await env.advance_time(min(10, max(0.1, time.time() - lag - env.backend.clock.now().timestamp())))
             page.capture_time = env.backend.clock.now()
             if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.
                 await page.refresh()

@@ -32,7 +32,7 @@ def verify(args: Namespace) -> None:
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
     print(f"Verified {count}: every hash, draw and result follows from its seed.")
     if len(games) == 1:
-        print(f"Compare its hash with the one that the board showed at the start: {games[0]['hash']}")
+        print(f"The board showed the first half of its hash from the start: {games[0]['hash']}")
 
 
 def _tallies_hold(export: Json) -> bool:

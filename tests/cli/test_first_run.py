@@ -21,6 +21,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("*")]
     .filter(each => each === document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX))
     .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.id || each.className)"""
+PLAYING = (ROOT / "docs/playing.md").read_text("utf-8")
 DICEJACK = [sys.executable, "-m", "bot"]
 ENV = {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
 
@@ -66,13 +67,8 @@ def test_the_demo_in_a_real_browser(need):
         expect.set_options(timeout=30_000)
         channel = page.locator("#channel-message-list")
 
-        addresses = []
-
-        def open_page(again=False):
-            if not again:
-                addresses.append(re.search(r"Open (http://\S+)", read_until("Ctrl-C"))[1])
-            page.goto("about:blank")
-            page.goto(addresses[-1])
+        def open_page():
+            page.goto(re.search(r"Open (http://\S+)", read_until("Ctrl-C"))[1])
 
         def send(words):
             page.locator("#channel-composer-input").press_sequentially(words)
@@ -81,16 +77,21 @@ def test_the_demo_in_a_real_browser(need):
 
         def pick(command):
             page.locator("#channel-composer-input").press_sequentially(f"/{command}")
-            page.get_by_role("option").filter(has_text=f"/{command}").first.click()
+            page.get_by_role("option").filter(has=page.get_by_text(f"/{command}", exact=True)).click()
+            expect(page.locator(".command-chip")).to_have_text(f"/{command}")
             box = page.locator("#send-message").bounding_box()
             assert box and box["x"] + box["width"] <= 390 and box["y"] + box["height"] <= 800, command
             assert page.evaluate(SCROLLS_SIDEWAYS) == [], command
 
         open_page()
         expect(channel).to_contain_text("Welcome to Dicejack")
-        for command in ("settings", "leaderboard", "dice new"):
-            open_page(again=True)
+        commands = re.findall(r"`/([a-z ]+[a-z])[ `]", "\n".join(re.findall(r"(?m)^\| `/.*? \|", PLAYING)))
+        assert len(commands) > 20
+        for command in commands:
             pick(command)
+            page.get_by_label("Exit command mode").click()
+            page.locator("#channel-composer-input").fill("")
+        pick("dice new")
         page.wait_for_function("() => window.simcordPreview.ready")
         page.locator("#send-message").click()
         expect(channel).to_contain_text("1 of 25 seats")

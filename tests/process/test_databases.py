@@ -12,7 +12,6 @@ from bot.games import GAMES
 from bot.storage import deletions, results
 from bot.storage.engine import make_engine, migrate
 from tests import postgres
-from tests.process.stage import latest
 from tests.standin.models import text_of
 
 
@@ -44,7 +43,7 @@ async def test_a_transaction_pooler(offstage, cluster, need):
         for command in ("blackjack", "stats", "help", "stay", "review"):
             await asyncio.gather(*(fake.slash(person, fake.dm(person), command) for person in people))
             await fake.quiet()
-        assert all("Sitting" in latest(fake.dm(person)) for person in people)
+        assert all("Sitting" in str([*map(text_of, fake.dm(person).messages)]) for person in people)
         assert "ERROR" not in stage.log and cluster.errors() == errors
 
 

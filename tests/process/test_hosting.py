@@ -114,6 +114,7 @@ async def test_postgresql_going_away_needs_no_restart_and_health_says_so(offstag
     await fake.until(lambda: "Play resumes" in stage.log and "ann rolled" in text_of(board))
     assert len(stage.table().state.seats[0].dice) == 1 and "hunter2secret" not in stage.log
     assert await get("health") == (200, '{"gateway": true, "database": true}')
+    await fake.quiet(0.3)
     metrics = (await get("metrics"))[1]
     for line in ("dicejack_moves_total 1.0", 'dicejack_open_games{kind="competition"} 1.0', "answer_seconds_count"):
         assert line in metrics

@@ -43,9 +43,9 @@ class Blackjack(Game[Hand, Rules]):
         rest = [word for word in rest if word not in ("round", "rounds", "hand", "hands")]
         if first != "blackjack" or len(rest) > 1:
             return None
-        if (rounds := rounds_in(rest[0]) if rest else 1) is None:
-            return Setup(self, series=Sitting(1), note=words.NO_NUMBER)
-        return Setup(self, series=Sitting(rounds))
+        if not rest or (rounds := rounds_in(rest[0])) is None:
+            return Setup(self, series=Sitting(1), note=words.NO_NUMBER if rest else "")
+        return Setup(self, {"rounds": rounds}, Sitting(rounds))
 
     def public(self, state: Hand) -> Hand:
         return state.public()
