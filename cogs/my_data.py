@@ -54,6 +54,7 @@ class MyData(commands.Cog):
     async def _export(self, call: Call, limit: int) -> None:
         if not call.can_attach:
             return await call.tell(replies.CANNOT_ATTACH)
+        await call.acknowledge()  # An upload may take longer than Discord waits for a first answer.
         async with self.bot.personal_data.turn(call.user.id):
             with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
                 parcels = Parcels(spool, limit)

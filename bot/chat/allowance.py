@@ -86,8 +86,8 @@ class Allowance:
     async def _room_in(self, channel_id: int, method: str, priority: Priority) -> None:
         while True:
             bucket = self._bucket(channel_id, method)
-            # Tidying leaves a channel's last request to its players.
-            if bucket.left > (priority is Priority.TIDYING and bucket.limit > 1):
+            kept_for_players = 1 if priority is Priority.TIDYING and bucket.limit > 1 else 0
+            if bucket.left > kept_for_players:
                 bucket.left -= 1
                 return
             await asyncio.sleep(min(bucket.refills_at - _time(), POLL))

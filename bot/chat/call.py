@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 NEW_MESSAGE, THINKING, ACKNOWLEDGED, EDIT = 4, 5, 6, 7  # The kinds of first answer to an interaction.
 UNKNOWN_MESSAGE, ALREADY_ANSWERED = 10008, 40060
+EXPIRED = 404
 TRIES = 3
 STALE_AFTER = 30  # Seconds after which the answer to a typed word is no longer worth sending.
 
@@ -34,7 +35,7 @@ def server_of(message: discord.Message) -> int | None:
 class Call:
     def __init__(self, source: discord.Interaction | discord.Message, wire: Wire, markup: render.Markup) -> None:
         self.answered_at: float | None = None
-        self.told = False  # It has had an answer in words, or a new board.
+        self.told = False  # An answer in words, or a new board, has reached it, or none ever can.
         self.say = language.ENGLISH
         self._wire, self._markup = wire, markup
         self._answering = asyncio.Lock()
@@ -78,16 +79,22 @@ class Call:
         await self.answer(plain(self.say(sentence)))
 
     async def answer(self, screen: Screen, *, public: bool = False) -> None:
-        """Answer, privately unless asked. Nothing depends on these answers, so a failure is only logged."""
+        """Answer, privately unless asked. No game depends on these answers, so a failure is owned up to and left."""
         reply = await (self.send(screen, public=public) if self.interaction else self._send_in_channel(screen))
         if not reply.ok:
             log.warning("An answer was not delivered (%s)", reply)
+            if self.interaction and reply.status != EXPIRED:
+                await self.send(plain(self.say(replies.NOT_DELIVERED)), public=False)
 
     async def send(self, screen: Screen, *, public: bool) -> Reply:
         """Answer an interaction with a new message, which is the reply's body."""
+        reply = await self._send_as_answer(screen, public=public)
+        self.told |= reply.ok or reply.status == EXPIRED
+        return reply
+
+    async def _send_as_answer(self, screen: Screen, *, public: bool) -> Reply:
         body, files = render.new_message(screen, self._markup, 0 if public else render.EPHEMERAL), render.files(screen)
         async with self._answering:
-            self.told = True
             if self.answered_at is None:
                 first_try = not self._tried
                 reply = await self._answer_first(NEW_MESSAGE, body, screen)
@@ -96,9 +103,10 @@ class Call:
                 if first_try:  # Then this very answer got through, and only Discord's reply was lost.
                     return await self._insist(Http("GET", self._original))
             if self._thinking:
-                self._thinking = False
                 body["flags"] &= ~render.EPHEMERAL  # That was settled with the placeholder.
-                return await self._insist(Http("PATCH", self._original, body, files))
+                reply = await self._insist(Http("PATCH", self._original, body, files))
+                self._thinking = not reply.ok
+                return reply
             return await self._insist(Http("POST", f"{self._webhook}?wait=true", body, files), repeatable=False)
 
     async def replace(self, screen: Screen) -> Reply:

@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
+from functools import partial
 
 import discord
 
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 EVENTS_KEPT = timedelta(days=1)
 AT_ONCE = 10  # Tables changed in one transaction, so that moves can come between.
 ASLEEP = 5  # Seconds between ticks that show that the process was not running.
+SET_ASIDE = 60  # Seconds for which a faulty table is left alone.
 SILENCE = 3  # Seconds for which a shard may take to show a sign of life.
 
 
@@ -39,6 +41,7 @@ class Clock:
         self.shards = defaultdict[int, ShardState](ShardState)
         self._db, self._boards, self._allowance, self._shard_of, self._hears = db, boards, allowance, shard_of, hears
         self._asked_at: dict[int, float] = {}  # When a quiet shard was first asked for a sign of life.
+        self._faulty_until: dict[int, float] = {}
         self._trouble = ""
         self._last_tick: float | None = None
         self._pruned_at = 0.0
@@ -57,8 +60,8 @@ class Clock:
             # Through the writer: if moves cannot be stored, no deadline may pass either.
             due, neglected = await self._db.write(_overdue, now())
             self._notice_gaps()
-            await self._time_out(due)
-            self._tend(neglected)
+            await self._time_out(self._sound(due))
+            self._tend(self._sound(neglected))
             await self._prune()
         except StorageError as error:
             if str(error) != self._trouble:
@@ -82,9 +85,9 @@ class Clock:
             restart, below = shard.restart, shard.restart_below
             found = await self._db.read(tables.in_channels)
             ours = [table_id for table_id, guild_id in found if self._shard_of(guild_id) == number and table_id < below]
+            change = partial(upkeep.restart_clock, announce=restart is Restart.ANNOUNCED)
             for start in range(0, len(ours), AT_ONCE):
-                batch = ours[start : start + AT_ONCE]
-                await self._db.write(upkeep.restart_clocks, batch, now(), announce=restart is Restart.ANNOUNCED)
+                await asyncio.gather(*(self._change(table_id, change) for table_id in ours[start : start + AT_ONCE]))
                 self._last_tick = self._last_tick if self._trouble else now()
             if shard.restart_below == below:  # Otherwise there has been another gap meanwhile.
                 shard.restart = Restart.NONE
@@ -100,8 +103,22 @@ class Clock:
             await asyncio.gather(*map(self._time_out_one, ready[start : start + AT_ONCE]))
 
     async def _time_out_one(self, table_id: int) -> None:
-        if await self._db.write(upkeep.time_out, table_id, now()):
+        if await self._change(table_id, upkeep.time_out):
             self._boards.tend(table_id, Priority.DEADLINE)
+
+    async def _change(self, table_id: int, change: Callable[[Transaction, int, float], object]) -> object:
+        """A fault in one table must not stop the clock for the others."""
+        try:
+            return await self._db.write(change, table_id, now())
+        except StorageError:
+            raise
+        except Exception:
+            log.exception("Table %d is faulty, and is left alone for %d s", table_id, SET_ASIDE)
+            self._faulty_until[table_id] = now() + SET_ASIDE
+            return None
+
+    def _sound(self, found: list[tables.Owned]) -> list[tables.Owned]:
+        return [table for table in found if self._faulty_until.get(table.id, 0) <= now()]
 
     async def _is_running(self, number: int) -> bool:
         """discord.py takes a minute to notice a dead connection, so we check before a deadline passes."""

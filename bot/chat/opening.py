@@ -6,7 +6,7 @@ import logging
 import discord
 
 from bot.chat.boards import ledger
-from bot.chat.call import Call
+from bot.chat.call import TRIES, Call
 from bot.chat.client import Dicejack
 from bot.chat.wire import Request
 from bot.core.clicks import TableAction
@@ -20,6 +20,8 @@ from bot.play.request import Refused
 from bot.screens import replies
 
 log = logging.getLogger(__name__)
+
+DM_REFUSED = (400, 403)
 
 
 async def in_channel(call: Call, bot: Dicejack, setup: Setup) -> None:
@@ -36,7 +38,12 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     """If the person's DMs are closed, the game is played on the spot."""
     if not call.request.guild_id:
         return await here_in_private(call, bot, setup)
-    dm = await bot.wire.ask(Request("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
+    for _ in range(TRIES):
+        dm = await bot.wire.ask(Request("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
+        if dm.ok or dm.status in DM_REFUSED:
+            break
+    else:
+        return await call.tell(replies.DMS_NOT_OPENED)
     dm_id = int(dm.body["id"]) if dm.ok else None
     opened = await _open(call, bot, setup, InPrivate(call.user.id), dm_id)
     view, note = opened.snapshot.view, _note(call, opened, setup)

@@ -10,8 +10,6 @@ from bot.play.table import Table
 from bot.storage import tables
 from bot.storage.transaction import Transaction
 
-ACTIONS = (TableAction.JOIN, TableAction.LEAVE, TableAction.ADD_COMPUTER, TableAction.START, TableAction.CANCEL)
-
 
 def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
     store.claim(tx, request)

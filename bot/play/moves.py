@@ -93,7 +93,11 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
     here = store.open_at(tx, InChannel(request.channel_id)) if request.guild_id else None
     if _typed_in_a_server(request) or (here and _is_playing_at(here, request.user_id, word)):
         return here
-    return store.open_at(tx, InPrivate(request.user_id)) or here
+    if private := store.open_at(tx, InPrivate(request.user_id)):
+        return private
+    if here and word and word not in here.game.words and not _is_playing_at(here, request.user_id, None):
+        return None  # Another game's move has nothing to do with a table that they are not playing at.
+    return here
 
 
 def _is_playing_at(table: Table, user_id: int, word: str | None) -> bool:

@@ -1,7 +1,5 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
-from collections.abc import Iterable
-
 from bot.core.view import InChannel, Phase
 from bot.play import store, turns
 from bot.play.delivery import Delivery
@@ -25,14 +23,13 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     return True
 
 
-def restart_clocks(tx: Transaction, table_ids: Iterable[int], now: float, *, announce: bool) -> None:
+def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool) -> None:
     """After a time in which players could not be heard. If their words were lost, that is to be announced."""
-    for table_id in table_ids:
-        if (table := store.by_id(tx, table_id)) and table.open:
-            turns.start_clock(table, now)
-            if announce:
-                table.resumed = table.version
-            store.save_delivery(tx, store.save(tx, table, now), tend_at=now)
+    if (table := store.by_id(tx, table_id)) and table.open:
+        turns.start_clock(table, now)
+        if announce:
+            table.resumed = table.version
+        store.save_delivery(tx, store.save(tx, table, now), tend_at=now)
 
 
 def release(tx: Transaction, table: Table, now: float) -> None:

@@ -154,23 +154,24 @@ class _Worker:
         """Runs on the thread."""
         tx, tries = self._tx, self._tries
         while jobs and not self._hung:
-            job = None
+            culprit = None
             try:
                 tx.begin(writing=self._writing)
                 for job in jobs:
+                    culprit = job
                     try:
                         job.result, job.error = job.work(tx), None
                     except Declined as answer:
                         job.error = answer
-                tries, job = 1, None  # A commit that fails may have happened, so it is never repeated.
+                tries, culprit = 1, None  # A commit that fails may have happened, so it is never repeated.
                 tx.commit()
                 return
             except Exception as error:
                 tx.close()
                 row_is_held = getattr(error, "sqlstate", "") == LOCK_TIMEOUT
-                if job and (row_is_held or not isinstance(error, self._faults)):  # That must not fail the others.
-                    job.error = explain(self._name, error) if row_is_held else error
-                    jobs = [other for other in jobs if other is not job]
+                if culprit and (row_is_held or not isinstance(error, self._faults)):  # That must not fail the others.
+                    culprit.error = explain(self._name, error) if row_is_held else error
+                    jobs = [job for job in jobs if job is not culprit]
                 elif not (tries := tries - 1):
                     for job in jobs:
                         job.error = explain(self._name, error)

@@ -165,3 +165,10 @@ async def test_small_things_are_said_truly(play, rig):
     await play.type(play.ann, "blackjack 5", dm := play.dm(play.ann))
     await play.tap(play.ann, "quit", dm)
     assert "quit" not in play.buttons(play.board(dm))
+
+
+async def test_hit_is_about_cards_even_beside_a_dice_lobby(play):
+    await play.command(play.ann, "dice new")
+    play.heard()
+    await play.command(play.ann, "hit")
+    assert "You have no game going" in play.heard()

@@ -21,6 +21,13 @@ from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, CY, ROOM, private_setup
 
 people = st.sampled_from([ANN, BOB, CY])
+LOBBY_ACTIONS = [
+    TableAction.JOIN,
+    TableAction.LEAVE,
+    TableAction.ADD_COMPUTER,
+    TableAction.CANCEL,
+    *[TableAction.START] * 3,
+]
 
 
 def test_the_use_cases_keep_their_promises(club, monkeypatch):
@@ -56,7 +63,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         def open_private(self, user, kind):
             self.send(opening.open_table, club.request(user), {}, private_setup(kind, 3), InPrivate(user), None)
 
-        @rule(user=people, action=st.sampled_from([*lobby.ACTIONS, TableAction.START, TableAction.START]))
+        @rule(user=people, action=st.sampled_from(LOBBY_ACTIONS))
         def seat(self, user, action):
             self.send(lobby.act, club.request(user), action)
 

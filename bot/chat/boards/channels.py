@@ -38,9 +38,11 @@ class Channels(dict[int, Watch]):
         channel_id = view.venue.channel_id
         watch = self.get(channel_id)
         if not view.open:
-            if watch and watch.table_id == view.table_id:
+            if not watch or watch.table_id != view.table_id:
+                return None
+            if snapshot.shown or not live:  # Until then, the result may have to move down.
                 del self[channel_id]
-            return None
+                return None
         if not watch or watch.table_id < view.table_id:
             watch = self[channel_id] = Watch(view.table_id)
         if watch.table_id == view.table_id:

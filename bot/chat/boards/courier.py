@@ -64,6 +64,7 @@ class Courier:
             return True  # Only now do we know the channel, and that changes the plan.
         if not isinstance(plan.step, Draw):
             self._tell(listening)
+            listening = 0  # Whoever starts to listen from here on waits for a later step.
         match plan.step:
             case Rest():
                 return False

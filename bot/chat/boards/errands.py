@@ -19,7 +19,8 @@ from bot.core.view import AnyView
 from bot.play.delivery import Message, Snapshot
 from bot.screens import boards
 
-GONE = (10008, TOO_OLD_TO_EDIT, 50083)  # The message is deleted, too old to edit again, or in an archived thread.
+ARCHIVED = 50083
+GONE = (10008, TOO_OLD_TO_EDIT, ARCHIVED)  # The message is deleted, or can no longer be edited.
 SHUT_OUT = (50007, 50278, 160005)  # Closed DMs and locked threads do not always come as a 403.
 REMEMBERED = 1000  # Private boards.
 
@@ -59,6 +60,8 @@ class Errands:
             path += "?limit=50"
         screen = self._screen(job, note)
         reply = await self.wire.send(Request(method, path, screen and self._body(job, screen), channel_id=channel_id))
+        if method == "POST" and reply.code == ARCHIVED:  # A post wakes a thread, unless the thread is locked.
+            return Report(Ending.SHUT_OUT, cause=str(reply))
         if not reply.ok:
             return Report(_ending(reply), cause=str(reply))
         if isinstance(job.errand, Search):

@@ -53,7 +53,7 @@ def time_passes(snapshot: Snapshot, now: float) -> None:
             _land(delivery, flight)
             _doubt(delivery, flight)
         elif now >= flight.began + TIMEOUT and not flight.given_up:
-            _give_up(delivery, flight)
+            _stop_waiting(delivery, flight)
     if delivery.ping and delivery.ping.turn != boards.turn_to_ping(snapshot.view):
         if delivery.ping.message:
             delivery.leftovers.append(Leftover(delivery.ping.message, delete_at=now))
@@ -101,7 +101,7 @@ def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report
     flight = next((each for each in delivery.flights if each.id == sent.id), None)
     if ending is Ending.SILENT:
         if flight:
-            _give_up(delivery, flight)
+            _stop_waiting(delivery, flight)
         return
     trusted = flight is not None and not flight.spoiled and not flight.given_up
     if flight:
@@ -135,7 +135,8 @@ def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report
                 if not delivery.live or delivery.live.message != message:
                     _found(delivery, message)
         case RemoveButtons(message) | Delete(message):
-            if not trusted or (delivery.live and delivery.live.message == message):
+            is_settled = trusted or (isinstance(errand, Delete) and ending is Ending.DONE)  # Nothing undoes a deletion.
+            if not is_settled or (delivery.live and delivery.live.message == message):
                 _doubt(delivery, sent)
             else:
                 _drop_leftover(delivery, message)
@@ -187,11 +188,12 @@ def _land(delivery: Delivery, flight: Flight) -> None:
     delivery.flights.remove(flight)
     for other in delivery.flights:
         same_content = flight.message == other.message and flight.version == other.version and not flight.given_up
-        other.spoiled |= other.message in (None, flight.message) and not same_content
+        may_be_same_message = other.message in (None, flight.message)  # A post has no message until it is answered.
+        other.spoiled |= may_be_same_message and not same_content
 
 
-def _give_up(delivery: Delivery, flight: Flight) -> None:
-    """We stop waiting, but it stays on the list: it may still land, so all is checked again at the end of its life."""
+def _stop_waiting(delivery: Delivery, flight: Flight) -> None:
+    """It stays on the list: it may still land, so all is checked again at the end of its life."""
     flight.given_up, flight.version = True, None
     _doubt(delivery, flight)
 

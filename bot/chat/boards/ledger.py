@@ -45,7 +45,7 @@ def begin(tx: Transaction, snapshot: Snapshot, seen: Seen, wanted: Errand, now: 
     if isinstance(wanted, Draw) and decide(snapshot, seen, now) == wanted:
         snapshot = _with_a_fresh_countdown(tx, snapshot, now)
     job = None
-    if decide(snapshot, seen, now) == wanted:
+    if decide(snapshot, seen, now) == wanted:  # Asked again, since a fresh countdown makes a new version.
         job = Job(snapshot, wanted, knowledge.setting_out(snapshot, wanted, now))
     _save(tx, snapshot, now)
     return job
