@@ -20,7 +20,7 @@ VETERAN, GAMES, COMPETITIONS = 4242, 20_000, 2000
 async def export(running, user):
     fake = running.fake
     exports = [await fake.slash(user, fake.dm(user), "mydata export", _wait=False) for _ in range(2)]
-    await fake.until(lambda: exports[-1].followups, 300)
+    await fake.until(lambda: all(each.original and each.original.files for each in exports), 60)
 
 
 async def delete(running, user):
