@@ -2,8 +2,8 @@
 
     .venv/bin/python -m benchmarks [PART ...]
 
-The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart` and `people`;
- all by default.
+The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people` and
+`matches`; all by default.
 `big` writes about 2 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks import fill, isolation
+from benchmarks import evening, fill, isolation
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
 from bot.core.clicks import PageClick, Period
@@ -183,6 +183,22 @@ async def people(_):
     report("CPU a game after 10,000 DM players against the first hundred", last, first, "ms", "≤ 1.2 ×")
 
 
+async def matches(_):
+    for seats, games in ((12, 5), (2, 3)):
+        taps, seconds, _, played = await evening.play(seats, games, thinking=5)
+        report(
+            f"{played} games for {seats} people, at {len(taps) / seats / played:.1f} taps a game each",
+            seconds,
+            180,
+            "s",
+            "< 1 ×",
+        )
+    duel_taps, _, duel_cpu, _ = await evening.play(2, 15, thinking=1)
+    taps, _, cpu, _ = await evening.play(100, 3, thinking=1)
+    report(f"the slowest of {len(taps)} taps at 100 seats", max(tap.latency for tap in taps), 3, "s", "< 1 ×")
+    report("CPU a tap at 100 seats against a duel's", cpu / len(taps), duel_cpu / len(duel_taps), "ms", "≤ 3 ×")
+
+
 PARTS = {
     "speed": speed,
     "requests": requests,
@@ -194,6 +210,7 @@ PARTS = {
     "bystander": bystander,
     "restart": restart,
     "people": people,
+    "matches": matches,
 }
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part named {unknown.pop()}.\n{__doc__}")

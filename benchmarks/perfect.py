@@ -1,4 +1,4 @@
-"""`perfect` against a table of `chaser`s, and a `chaser` in its seat on the same dice.
+"""`perfect` against a table of `chaser`s, and a `chaser` in its seat on the same dice. Then both in a match.
 
 .venv/bin/python -m benchmarks.perfect [GAMES]
 """
@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, stdev
 
 from bot.core import chance
+from bot.core.match import points
 from bot.games.dice import advice
 from bot.games.dice import rules as dice
 
@@ -18,6 +19,16 @@ def share(adviser, seats, number):
         seat = game.to_move[0]
         game = dice.play(game, seat, advice.move(adviser if seat == mine else advice.chaser, game, seat), draw)
     return (mine in game.winners) / max(len(game.winners), 1)
+
+
+def rivals_beaten(adviser, number):
+    """In one game of a match for 12, against players who stand at 18."""
+    game, draw = dice.start(12, for_points=True), chance.seeded(str(number))
+    while not game.over:
+        seat = game.to_move[0]
+        rolls = game.totals[seat] < 18 if seat else adviser(game, seat)
+        game = dice.play(game, seat, dice.Action.ROLL if rolls else dice.Action.STAND, draw)
+    return points(game.outcome.scores)[0] / 11
 
 
 def row(seats):
@@ -32,3 +43,5 @@ if __name__ == "__main__":
     print("| seats | `perfect` | `chaser` | gain in points (95%) |\n|---|---|---|---|")
     with ProcessPoolExecutor() as pool:
         print(*pool.map(row, range(4, 11)), sep="\n")
+    for name, adviser in advice.ADVISERS.items():
+        print(f"In a match for 12, {name} finishes above {fmean(rivals_beaten(adviser, n) for n in range(10_000)):.1%}")

@@ -3,11 +3,11 @@
 import discord
 from discord.ext import commands
 
-from bot.chat import actions, reports
+from bot.chat import actions, managing, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.core import clicks
-from bot.core.clicks import AutoClick, ForgetClick, HelpClick, KeepClick, PageClick, TableClick
+from bot.core.clicks import AutoClick, ForgetClick, HelpClick, KeepClick, PageClick, ResetClick, TableClick
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.games import GAMES
@@ -43,20 +43,27 @@ class Buttons(commands.Cog):
                 await call.replace(plain(call.say(replies.KEPT)))
             case ForgetClick():
                 await self._forget(call, click.user_id)
+            case ResetClick():
+                _must_be_fresh(call)
+                await managing.reset(call, self.bot, click.guild_id)
             case _:
                 raise Refused(Refusal.UNKNOWN_BUTTON)
 
     async def _forget(self, call: Call, user_id: int) -> None:
         if user_id != call.user.id:
             raise Refused(Refusal.NOT_YOURS)
-        if call.clicked and now() - call.clicked.created_at.timestamp() > CONFIRM_WITHIN:
-            raise Refused(Refusal.EXPIRED)
+        _must_be_fresh(call)
         bot = self.bot
         for table_id in await bot.db.write(forgetting.begin, user_id, now()):
             bot.boards.tend(table_id)
         async with bot.personal_data.turn(user_id):
             await forgetting.finish(bot.db, user_id, now())
         await call.replace(plain(call.say(replies.FORGOTTEN)))
+
+
+def _must_be_fresh(call: Call) -> None:
+    if call.clicked and now() - call.clicked.created_at.timestamp() > CONFIRM_WITHIN:
+        raise Refused(Refusal.EXPIRED)
 
 
 async def setup(bot: Dicejack) -> None:

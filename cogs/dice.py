@@ -2,18 +2,24 @@
 
 from typing import Literal
 
-from discord import Interaction, app_commands
+from discord import Interaction, User, app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.chat import actions, opening
+from bot.chat import actions, managing, opening
+from bot.chat.call import person
 from bot.chat.client import Dicejack
 from bot.core.clicks import TableAction
 from bot.core.game import Setup, given
+from bot.core.match import Match
 from bot.games.dice import COMPETITION, SOLO
-from bot.games.dice.rules import Action
+from bot.games.dice.rules import Action, Order
 
 GOAL = "Total to aim for"
+GAMES = "How many games"
+COMPUTERS = "Computers to seat"
+PACE = "Quick makes the safe rolls for everyone"
+Pace = Literal["classic", "quick"]
 
 
 class Dice(commands.Cog):
@@ -23,16 +29,51 @@ class Dice(commands.Cog):
         self.bot, self.serve = bot, bot.desk.serve
 
     @dice.command(description="Open a game here")
-    @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers="Computers to seat")
+    @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers=COMPUTERS, pace=PACE)
     async def new(
         self,
         interaction: Interaction,
         goal: Range[int, 1, 100] | None = None,
         order: Literal["free", "seats"] | None = None,
         computers: Range[int, 0, 24] = 0,
+        pace: Pace | None = None,
     ) -> None:
-        setup = Setup(COMPETITION, given(goal=goal, order=order), computers=computers)
+        setup = Setup(COMPETITION, given(goal=goal, order=order, pace=pace), computers=computers)
         await self.serve(interaction, opening.in_channel, self.bot, setup)
+
+    @dice.command(description="Open a run of games, for points")
+    @app_commands.describe(games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE)
+    async def match(
+        self,
+        interaction: Interaction,
+        games: Range[int, 1, 15] = 5,
+        goal: Range[int, 1, 100] | None = None,
+        computers: Range[int, 0, 99] = 0,
+        pace: Pace = "quick",
+    ) -> None:
+        # Never in seat order, where a full table would wait for one person at a time.
+        setup = Setup(COMPETITION, given(goal=goal, order=Order.FREE, pace=pace), Match(games), computers)
+        await self.serve(interaction, opening.in_channel, self.bot, setup)
+
+    @dice.command(description="Invite someone to a match of two")
+    @app_commands.describe(player="Who", games=GAMES, goal=GOAL, pace=PACE, seconds="Time for a round")
+    async def challenge(
+        self,
+        interaction: Interaction,
+        player: User,
+        games: Range[int, 1, 15] = 3,
+        goal: Range[int, 1, 100] | None = None,
+        pace: Pace = "quick",
+        seconds: Range[int, 1, 86_400] | None = None,
+    ) -> None:
+        chosen = given(goal=goal, order=Order.FREE, pace=pace, round_seconds=seconds)
+        setup = Setup(COMPETITION, chosen, Match(games, challenge=True), invited=[person(player)])
+        await self.serve(interaction, opening.in_channel, self.bot, setup)
+
+    @dice.command(description="Remove someone from this game")
+    @app_commands.describe(player="Who")
+    async def kick(self, interaction: Interaction, player: User) -> None:
+        await self.serve(interaction, managing.kick, self.bot, person(player))
 
     @dice.command(description="Take a seat")
     async def join(self, interaction: Interaction) -> None:

@@ -1,36 +1,42 @@
-"""The slash command for a server's settings."""
+"""The slash commands for those who manage a server."""
 
 from typing import Literal
 
-from discord import Interaction, app_commands
+from discord import Interaction, Permissions, User, app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.chat.call import Call
+from bot.chat import managing
+from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.core.game import Settings, given
-from bot.core.refusals import Refusal
-from bot.play import settings
-from bot.play.request import Refused
-from bot.screens import settings as settings_page
+from bot.core.game import given
 
 
 class Manage(commands.Cog):
+    manage = app_commands.Group(
+        name="manage",
+        description="Look after this server's games",
+        default_permissions=Permissions(manage_guild=True),
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False),
+        allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+    )
+
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.serve = bot, bot.desk.serve
 
-    @app_commands.command(name="settings", description="This server's defaults")
+    @app_commands.command(description="This server's defaults")
     @app_commands.describe(
         goal="The usual dice goal",
         order="All at once, or by seats",
         round_seconds="Time for a dice round",
         dealer_stands="Where the dealer stops",
         hints="Hints in competitions",
+        host_controls="Only its opener runs a lobby",
     )
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
-    async def settings_command(
+    async def settings(
         self,
         interaction: Interaction,
         goal: Range[int, 1, 100] | None = None,
@@ -38,16 +44,31 @@ class Manage(commands.Cog):
         round_seconds: Range[int, 1, 86_400] | None = None,
         dealer_stands: Range[int, 12, 21] | None = None,
         hints: bool | None = None,
+        host_controls: bool | None = None,
     ) -> None:
-        changes = given(goal=goal, order=order, round_seconds=round_seconds, dealer_stands=dealer_stands, hints=hints)
-        await self.serve(interaction, self._settings, changes)
+        changes = given(
+            goal=goal,
+            order=order,
+            round_seconds=round_seconds,
+            dealer_stands=dealer_stands,
+            hints=hints,
+            host_controls=host_controls,
+        )
+        await self.serve(interaction, managing.change_settings, self.bot, changes)
 
-    async def _settings(self, call: Call, changes: Settings) -> None:
-        # A server can show this command to anyone, so the default permission is not enough.
-        if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
-            raise Refused(Refusal.NEEDS_MANAGER)
-        in_force = await self.bot.db.write(settings.change, call.request.guild_id, self.bot.defaults, changes)
-        await call.answer(settings_page.settings(in_force, call.say))
+    @manage.command(description="Keep someone out of competitions and leaderboards")
+    @app_commands.describe(player="Who")
+    async def block(self, interaction: Interaction, player: User) -> None:
+        await self.serve(interaction, managing.block, self.bot, person(player))
+
+    @manage.command(description="Let someone back in")
+    @app_commands.describe(player="Who")
+    async def unblock(self, interaction: Interaction, player: User) -> None:
+        await self.serve(interaction, managing.unblock, self.bot, person(player))
+
+    @manage.command(description="Start the leaderboards afresh")
+    async def reset(self, interaction: Interaction) -> None:
+        await self.serve(interaction, managing.ask_before_reset, self.bot)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -73,6 +73,22 @@ class Studio:
         if name:
             await self.snap(f"{name}-result")
 
+    async def match(self, people, name, **challenge):
+        ann, room, seen = self.ann, self.room, set()
+        await ann.slash(room, "dice challenge" if challenge else "dice match", **challenge)
+        for person in [] if challenge else people[1:]:
+            await person.click(self.board(), label="Join")
+        await self.snap(f"{name}-lobby")
+        await (people[1] if challenge else ann).click(self.board(), label="Accept" if challenge else "Start")
+        while view := await self.view(InChannel(room.id)):
+            if view.number == 2 and view.phase not in seen:
+                seen.add(view.phase)
+                await self.snap(f"{name}-{view.phase}")
+            for seat in view.awaited[-1:]:
+                person = next(each for each in people if each.id == view.players[seat].user_id)
+                await person.click(self.board(), label="Roll" if view.state.totals[seat] < 18 else "Stand")
+        await self.snap(f"{name}-podium")
+
     async def hands(self, rounds, snap_at=None):
         await self.user.send_dm(f"blackjack {rounds}")
         while view := await self.view(InPrivate(self.user.id)):
@@ -83,6 +99,8 @@ class Studio:
     async def shoot(self):
         ann, room, members = self.ann, self.room, self.members
         await self.dice(members[:3], computers=1, name="4")
+        await self.match([*members[:3], *members[7:16]], "match")
+        await self.match(members[:2], "challenge", player=members[1])
         for _ in range(9):
             await self.dice(members[:3], computers=1)
         await self.snap("dice-review", (await ann.slash(room, "review")).response)

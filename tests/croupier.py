@@ -3,17 +3,17 @@
 import io
 import itertools
 import json
-from contextlib import suppress
 
 from sqlalchemy import select
 
-from bot.core.clicks import AutoClick, PageClick, Period, TableAction
-from bot.core.game import Setup
+from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClick
+from bot.core.game import Person, Setup
+from bot.core.match import Match
 from bot.core.tally import Tally
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
-from bot.play import export, forgetting, lobby, moves, opening, reports, store, upkeep
+from bot.play import export, forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running
 from bot.play.request import Refused, Request
 from bot.storage import tallies
@@ -46,9 +46,11 @@ class _Inline:
 
 
 def _complete(coroutine):
-    with suppress(StopIteration):
+    try:
         coroutine.send(None)
-        raise AssertionError("it waited for something")
+    except StopIteration as end:
+        return end.value
+    raise AssertionError("it waited for something")
 
 
 class Croupier:
@@ -112,8 +114,8 @@ class Croupier:
     def open(self, request, setup, venue):
         return self.shown(self.run(opening.open_table, request, {}, setup, venue, ROOM))
 
-    def lobby(self, host, *others, room=ROOM, kind="dice", computers=0, **chosen):
-        setup = Setup(GAMES[kind], chosen, computers=computers)
+    def lobby(self, host, *others, room=ROOM, kind="dice", computers=0, series=None, **chosen):
+        setup = Setup(GAMES[kind], chosen, series, computers)
         table = self.open(self.request(host, room=room), setup, InChannel(room))
         for user in others:
             table = self.seat(user, "join", room=room)
@@ -122,6 +124,27 @@ class Croupier:
     def game(self, host, *others, room=ROOM, **options):
         self.lobby(host, *others, room=room, **options)
         return self.seat(host, "start", room=room)
+
+    def match_lobby(self, host, *others, games=5, pace="quick", **options):
+        return self.lobby(host, *others, series=Match(games), pace=pace, **options)
+
+    def match(self, host, *others, **options):
+        self.match_lobby(host, *others, **options)
+        return self.seat(host, "start")
+
+    def challenge(self, challenger, rival, room=ROOM, in_thread=False, games=3, **chosen):
+        invited = [Person(rival, NAMES[rival])]
+        setup = Setup(GAMES["dice"], {"pace": "quick", **chosen}, Match(games, challenge=True), invited=invited)
+        return self.open(self.request(challenger, room=room, in_thread=in_thread), setup, InChannel(room))
+
+    def again(self, user, old):
+        return self.shown(self.run(opening.again, self.request(user, via=TableClick("again", old.id, 0)), {}, ROOM))
+
+    def kick(self, user, target, **more):
+        return self.shown(self.run(moderation.kick, self.request(user, **more), target))
+
+    def reset(self):
+        return _complete(moderation.reset(_Inline(self), GUILD))
 
     def private(self, user, kind="blackjack", guild=None, **options):
         return self.open(self.request(user, guild=guild), private_setup(kind, **options), InPrivate(user))

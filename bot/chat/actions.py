@@ -9,7 +9,8 @@ from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.core.clicks import AutoClick, TableAction
 from bot.core.refusals import Refusal
-from bot.core.screen import plain
+from bot.core.screen import Screen, plain
+from bot.core.view import AnyView
 from bot.games import GAMES
 from bot.play import lobby, moves
 from bot.play.delivery import Snapshot
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 async def do(call: Call, bot: Dicejack, word: str) -> None:
     """`word` was typed, or names the button or the command."""
     match word:
-        case TableAction.JOIN | TableAction.LEAVE | TableAction.ADD_COMPUTER | TableAction.START | TableAction.CANCEL:
+        case _ if word in lobby.ACTIONS:
             await seat(call, bot, TableAction(word))
         case TableAction.QUIT:
             await quit_game(call, bot)
@@ -50,20 +51,25 @@ async def move(call: Call, bot: Dicejack, word: str) -> None:
         # A quick player can see a board before Discord tells us that it is up.
         await bot.boards.lanes.clear(refused.snapshot.view.table_id, patience=3)
         snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
-    await _moved(call, bot, snapshot)
+    view, deed = snapshot.view, snapshot.deed
+    assert deed
+    log.debug("Table %d: seat %d plays %s", view.table_id, deed.seat, deed.action)
+    await _moved(call, bot, view, lambda: replies.receipt(view, deed, call.say))
 
 
 async def quit_game(call: Call, bot: Dicejack) -> None:
     def note(snapshot: Snapshot) -> str:
         return call.say(replies.LAST_HAND) if snapshot.view.private and snapshot.view.open else ""
 
-    await _moved(call, bot, await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), note))
+    view = (await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), note)).view
+    await _moved(call, bot, view, lambda: replies.left(view, call.say))
 
 
 async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
     view = (await _change(call, bot, lambda tx: moves.switch_auto(tx, call.request, click))).view
     bot.moves += 1
-    await call.tell(replies.AUTO_ON if view.players[view.seat_of(call.user.id)].auto else replies.AUTO_OFF)
+    is_on = any(player.auto and player.user_id == call.user.id for player in view.players)
+    await call.tell(replies.AUTO_ON if is_on else replies.AUTO_OFF)
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
@@ -90,15 +96,12 @@ async def _change(
     return snapshot
 
 
-async def _moved(call: Call, bot: Dicejack, snapshot: Snapshot) -> None:
-    view, deed = snapshot.view, snapshot.deed
-    assert deed
+async def _moved(call: Call, bot: Dicejack, view: AnyView, receipt: Callable[[], Screen]) -> None:
     bot.moves += 1
-    log.debug("Table %d: seat %d plays %s", view.table_id, deed.seat, deed.action)
     if not view.open:
         log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
     if call.is_command and not view.private:
-        await call.answer(replies.receipt(view, deed, call.say))
+        await call.answer(receipt())
 
 
 async def show_board(call: Call, bot: Dicejack, note: str = "") -> None:
@@ -113,13 +116,13 @@ async def hint(call: Call, bot: Dicejack) -> None:
     snapshot = await bot.db.write(moves.hint, call.request)
     view = snapshot.view
     await bot.boards.mend(call, snapshot)
-    advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, view.seat_of(call.user.id), call.say)
+    seat = view.seat_of(call.user.id)
+    assert seat is not None
+    advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, seat, call.say)
     await call.answer(plain(f"💡 {advice}"))
 
 
 async def details(call: Call, bot: Dicejack) -> None:
     snapshot = await bot.db.write(moves.look, call.request)
-    view = snapshot.view
     await bot.boards.mend(call, snapshot)
-    seats = [seat for seat, player in enumerate(view.players) if player.user_id == call.user.id]
-    await call.answer(boards.details(view, seats[0] if seats else None, call.say))
+    await call.answer(boards.details(snapshot.view, call.user.id, call.say))

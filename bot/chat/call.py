@@ -6,10 +6,9 @@ import logging
 import discord
 
 from bot.chat import render
-from bot.chat.wire import Reply, Wire
-from bot.chat.wire import Request as Http
+from bot.chat.wire import Http, Reply, Wire
 from bot.core import language
-from bot.core.game import Json
+from bot.core.game import Json, Person
 from bot.core.screen import Screen, plain
 from bot.play.request import Request, Via
 from bot.screens import replies
@@ -30,6 +29,10 @@ def now() -> float:
 def server_of(message: discord.Message) -> int | None:
     """None for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
     return message.guild.id if message.guild else getattr(message.channel, "guild_id", None)
+
+
+def person(user: discord.User | discord.Member) -> Person:
+    return Person(user.id, user.display_name, user.bot)
 
 
 class Call:
@@ -56,7 +59,8 @@ class Call:
             moderator = source.permissions.manage_messages
             self.can_attach = not guild_id or source.app_permissions.attach_files
         via, name = Via.COMMAND if self.interaction else Via.WORD, self.user.display_name
-        self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator)
+        in_thread = isinstance(source.channel, discord.Thread)
+        self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator, in_thread)
 
     @property
     def is_command(self) -> bool:
@@ -101,13 +105,13 @@ class Call:
                 if reply.code != ALREADY_ANSWERED:
                     return Reply(reply.status, reply.body["resource"]["message"]) if reply.ok else reply
                 if first_try:  # Then this very answer got through, and only Discord's reply was lost.
-                    return await self._insist(Http("GET", self._original))
+                    return await self.insist(Http("GET", self._original))
             if self._thinking:
                 body["flags"] &= ~render.EPHEMERAL  # That was settled with the placeholder.
-                reply = await self._insist(Http("PATCH", self._original, body, files))
+                reply = await self.insist(Http("PATCH", self._original, body, files))
                 self._thinking = not reply.ok
                 return reply
-            return await self._insist(Http("POST", f"{self._webhook}?wait=true", body, files), repeatable=False)
+            return await self.insist(Http("POST", f"{self._webhook}?wait=true", body, files), repeatable=False)
 
     async def replace(self, screen: Screen) -> Reply:
         """Edit the message that was clicked."""
@@ -115,7 +119,7 @@ class Call:
         async with self._answering:
             if self.answered_at is None and (reply := await self._answer_first(EDIT, body)).code != ALREADY_ANSWERED:
                 return reply
-            return await self._insist(Http("PATCH", self._original, body), repeatable=False)
+            return await self.insist(Http("PATCH", self._original, body), repeatable=False)
 
     async def acknowledge(self) -> None:
         """Meet Discord's three seconds, and leave the real answer for later."""
@@ -150,7 +154,7 @@ class Call:
         request = (
             Http("POST", f"{path}?with_response=true", body, render.files(new)) if new else Http("POST", path, body)
         )
-        reply = await self._insist(request)
+        reply = await self.insist(request)
         if reply.ok or reply.code == ALREADY_ANSWERED:
             self.answered_at = now()
         return reply
@@ -162,14 +166,14 @@ class Call:
         try:
             async with asyncio.timeout(STALE_AFTER):
                 path = f"/channels/{channel_id}/messages"
-                return await self._insist(Http("POST", path, body, render.files(screen), channel_id))
+                return await self.insist(Http("POST", path, body, render.files(screen), channel_id))
         except TimeoutError:
             return Reply(None)
 
-    async def _insist(self, request: Http, *, repeatable: bool = True) -> Reply:
+    async def insist(self, request: Http, *, repeatable: bool = True) -> Reply:
         """Tries again after a rate limit and, if it does no harm to land twice, after a fault."""
         for tries_left in reversed(range(TRIES)):
-            reply = await (self._wire.ask if request.channel_id else self._wire.send)(request)
+            reply = await (self._wire.send if request.answers_an_interaction else self._wire.ask)(request)
             faulted = reply.status is None or reply.status >= 500
             if not tries_left or not (reply.status == 429 or (faulted and repeatable)):
                 break

@@ -146,9 +146,9 @@ class Clock:
     async def _prune(self) -> None:
         if now() - self._pruned_at > 60:
             self._pruned_at = now()
-            await self._db.write(
-                tables.prune_events, discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT)
-            )
+            self._faulty_until = {table_id: until for table_id, until in self._faulty_until.items() if until > now()}
+            oldest_event_id = discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT)
+            await self._db.write(upkeep.prune, oldest_event_id, now())
 
 
 def _overdue(tx: Transaction, now: float) -> tuple[list[tables.Owned], list[tables.Owned]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.chat.allowance import Priority
 from bot.chat.render import Markup
-from bot.chat.wire import Reply, Request, Wire
+from bot.chat.wire import Http, Reply, Wire
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ async def provide(wire: Wire, markup: Markup, *, upload: bool) -> None:
     pause, warned = 5.0, False
     while True:
         # Each round begins with a fresh list, so an upload whose reply was lost is not repeated.
-        reply = await wire.ask(Request("GET", path), Priority.DEADLINE)
+        reply = await wire.ask(Http("GET", path), Priority.DEADLINE)
         ids = {emoji["name"]: int(emoji["id"]) for emoji in reply.body["items"]} if reply.ok else {}
         if reply.ok and upload:
             for name in sorted(wanted.keys() - ids.keys()):
@@ -44,4 +44,4 @@ async def provide(wire: Wire, markup: Markup, *, upload: bool) -> None:
 
 async def _upload(wire: Wire, path: str, file: Path) -> Reply:
     image = "data:image/png;base64," + base64.b64encode(file.read_bytes()).decode()
-    return await wire.ask(Request("POST", path, {"name": file.stem, "image": image}), Priority.TIDYING)
+    return await wire.ask(Http("POST", path, {"name": file.stem, "image": image}), Priority.TIDYING)

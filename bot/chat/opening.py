@@ -6,9 +6,9 @@ import logging
 import discord
 
 from bot.chat.boards import ledger
-from bot.chat.call import TRIES, Call
+from bot.chat.call import Call
 from bot.chat.client import Dicejack
-from bot.chat.wire import Request
+from bot.chat.wire import Http
 from bot.core.clicks import TableAction
 from bot.core.game import Setup
 from bot.core.refusals import Refusal
@@ -38,11 +38,8 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     """If the person's DMs are closed, the game is played on the spot."""
     if not call.request.guild_id:
         return await here_in_private(call, bot, setup)
-    for _ in range(TRIES):
-        dm = await bot.wire.ask(Request("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
-        if dm.ok or dm.status in DM_REFUSED:
-            break
-    else:
+    dm = await call.insist(Http("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
+    if not dm.ok and dm.status not in DM_REFUSED:
         return await call.tell(replies.DMS_NOT_OPENED)
     dm_id = int(dm.body["id"]) if dm.ok else None
     opened = await _open(call, bot, setup, InPrivate(call.user.id), dm_id)
@@ -107,7 +104,7 @@ async def _can_host(call: Call, bot: Dicejack) -> bool:
     channel = call.interaction.channel
     # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
     is_private_thread = channel and channel.type is discord.ChannelType.private_thread
-    if is_private_thread and (await bot.wire.ask(Request("GET", f"/channels/{call.request.channel_id}"))).status == 403:
+    if is_private_thread and (await bot.wire.ask(Http("GET", f"/channels/{call.request.channel_id}"))).status == 403:
         raise Refused(Refusal.NOT_IN_THREAD)
     in_thread = isinstance(channel, discord.Thread)
     needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages")

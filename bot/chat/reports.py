@@ -21,12 +21,13 @@ from bot.storage import standings
 
 async def review(call: Call, bot: Dicejack) -> None:
     games = await bot.db.read(reports.last_game, call.user.id, call.clicked_table)
-    await call.answer(reviews.review(games, call.say, call.can_attach))
+    match = await bot.db.read(reports.match_of, games)
+    await call.answer(reviews.review(games, call.say, call.can_attach, match))
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
     async with bot.charts.turn(call.user.id):
-        found = await bot.db.read(reports.stats, player.id, call.request.guild_id)
+        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, call.user.id)
         chart = await asyncio.to_thread(_chart, found, call.say) if call.can_attach else None
     screen = stats_page.stats(player.display_name, found, call.say, own=player.id == call.user.id, chart=chart)
     await call.answer(screen, public=True)

@@ -25,12 +25,17 @@ TOO_OLD_TO_EDIT = 30046  # It comes as a 429, but no wait would help.
 _LIMIT, _UPLOAD_LIMIT = aiohttp.ClientTimeout(TIMEOUT), aiohttp.ClientTimeout(300)
 
 
-class Request(NamedTuple):
+class Http(NamedTuple):
     method: str
     path: str
     body: Json | None = None
     files: Sequence[File | Picture] = ()
     channel_id: int | None = None  # The channel whose rate limit it counts against.
+
+    @property
+    def answers_an_interaction(self) -> bool:
+        """Such a request needs no token, and is outside the rate limits."""
+        return self.path.startswith(("/interactions", "/webhooks"))
 
 
 class Reply(NamedTuple):
@@ -63,11 +68,11 @@ class Wire:
         """Wait for this before each request but the answers to an interaction."""
         await self.allowance.turn(method, channel_id, priority)
 
-    async def send(self, request: Request) -> Reply:
+    async def send(self, request: Http) -> Reply:
         method, path, body, files, channel_id = request
         self._session = self._session or aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
         headers = {"User-Agent": self.client.http.user_agent}
-        if counted := not path.startswith(("/interactions", "/webhooks")):
+        if counted := not request.answers_an_interaction:
             headers["Authorization"] = f"Bot {self.client.http.token}"
         if body is not None and not files:
             headers["Content-Type"] = "application/json"
@@ -89,7 +94,7 @@ class Wire:
                 self.allowance.pause_all(reply.retry_after)
         return reply
 
-    async def ask(self, request: Request, priority: Priority = Priority.MOVE) -> Reply:
+    async def ask(self, request: Http, priority: Priority = Priority.MOVE) -> Reply:
         await self.turn(request.method, request.channel_id, priority)
         return await self.send(request)
 
@@ -98,7 +103,7 @@ class Wire:
             await self._session.close()
 
 
-def _data(request: Request) -> bytes | aiohttp.FormData | None:
+def _data(request: Http) -> bytes | aiohttp.FormData | None:
     if not request.files:
         return None if request.body is None else msgspec.json.encode(request.body)
     form = aiohttp.FormData(quote_fields=False)

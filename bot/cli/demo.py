@@ -15,7 +15,7 @@ from typing import Any
 from unittest.mock import patch
 
 from bot.chat import render
-from bot.chat.wire import Request
+from bot.chat.wire import Http
 from bot.cli import demo_in_print
 from bot.cli.simulator import Server, emoji_assets, simulated_server
 from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
@@ -25,7 +25,7 @@ IN_THE_SERVER = Screen(
     [
         Heading("Welcome to Dicejack", large=True),
         Text("This is the real bot, in a pretend server. Type **/** below and try:"),
-        Text("🎲 `/dice new`\n🃏 `/blackjack`\n❓ `/help`"),
+        Text("🎲 `/dice new`\n🏆 `/dice match`\n⚔️ `/dice challenge`\n🃏 `/blackjack`\n❓ `/help`"),
         Divider(),
         SmallPrint("You are Ann, the admin. To play as Bob or Cy too, change Viewing as."),
     ]
@@ -55,7 +55,7 @@ async def _serve(server: Server) -> None:
     dee = env.create_user("Dee")
     for channel, welcome in (server.room, IN_THE_SERVER), (dee.dm_channel, IN_A_DM):
         body = render.new_message(welcome, env.bot.markup)
-        await env.bot.wire.send(Request("POST", f"/channels/{channel.id}/messages", body))
+        await env.bot.wire.send(Http("POST", f"/channels/{channel.id}/messages", body))
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
     with _our_additions(lag):

@@ -13,7 +13,7 @@ import discord
 from bot.chat import emoji
 from bot.chat.allowance import Priority
 from bot.chat.client import Dicejack
-from bot.chat.wire import Reply, Request, Wire
+from bot.chat.wire import Http, Reply, Wire
 from bot.config import Config
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
@@ -34,7 +34,7 @@ class SimulatedWire(Wire):
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         pass
 
-    async def send(self, request: Request) -> Reply:
+    async def send(self, request: Http) -> Reply:
         path, _, query = request.path.partition("?")
         files = [discord.File(io.BytesIO(file.data), file.name) for file in request.files]
         route, body = discord.http.Route(request.method, path), json.loads(json.dumps(request.body))

@@ -4,10 +4,10 @@ import gzip
 import json
 import zlib
 from argparse import Namespace
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from bot.core import records
+from bot.core import match_records, records
 from bot.core.game import Json
 from bot.games import GAMES
 from bot.problem import Problem
@@ -19,18 +19,29 @@ def verify(args: Namespace) -> None:
     document = _read(args.file)
     if not isinstance(document, dict) or not isinstance(games := document.get("games", [document]), list):
         raise Problem(f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export.")
-    mismatches = []
+    mismatches, by_match = [], defaultdict[str, list[records.Record]](list)
     for number, game in enumerate(games, 1):
         try:
-            records.verify(game, GAMES)
+            record = records.verify(game, GAMES)
+            if record.in_match:
+                by_match[record.in_match.match].append(record._replace(moves=()))
         except records.Mismatch as mismatch:
             mismatches.append(f"Game {number} fails: {ascii(str(mismatch))[1:-1]}.")
+    matches = document.get("matches", [])
+    for number, match in enumerate(matches if isinstance(matches, list) else [matches], 1):
+        try:
+            match_records.verify(match, by_match)
+        except records.Mismatch as mismatch:
+            mismatches.append(f"Match {number} fails: {ascii(str(mismatch))[1:-1]}.")
     if not mismatches and "tallies" in document and not document.get("partial") and not _tallies_hold(document):
         mismatches.append("The tallies do not follow from the games.")
     if mismatches:
         raise Problem("\n".join(mismatches))
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
     print(f"Verified {count}: every hash, draw and result follows from its seed.")
+    if matches:
+        count = "1 match" if len(matches) == 1 else f"{len(matches):,} matches"
+        print(f"Verified {count}: the points and champions follow from the games.")
     if len(games) == 1:
         print(f"The board showed the first half of its hash from the start: {games[0]['hash']}")
 

@@ -9,11 +9,16 @@ from bot.core.view import AnyView
 JOIN = Button(later("Join"), TableAction.JOIN, "🙋", "success")
 LEAVE = Button(later("Leave"), TableAction.LEAVE)
 ADD_COMPUTER = Button(later("Add computer"), TableAction.ADD_COMPUTER, "🤖")
+REMOVE_COMPUTER = Button(later("Remove computer"), TableAction.REMOVE_COMPUTER)
+CANCEL = Button(later("Cancel"), TableAction.CANCEL)
+ACCEPT = Button(later("Accept"), TableAction.ACCEPT, "⚔️", "success")
+DECLINE = Button(later("Decline"), TableAction.DECLINE)
 START = Button(later("Start"), TableAction.START, style="primary")
 HINT = Button(later("Hint"), TableAction.HINT)
 QUIT = Button(later("Quit"), TableAction.QUIT)
 WALK_OUT = Button(later("Leave"), TableAction.QUIT)  # The lobby's Leave must not work once the game is on.
 PROOF = Button(later("Proof"), TableAction.DETAILS, "🔒")
+MY_PLACE = Button(later("My place"), TableAction.DETAILS)
 AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
 REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 

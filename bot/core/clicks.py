@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-_ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,8})")
+_ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,31})")
 
 
 class TableAction(StrEnum):
@@ -13,6 +13,9 @@ class TableAction(StrEnum):
     JOIN = "join"
     LEAVE = "leave"
     ADD_COMPUTER = "computer"
+    REMOVE_COMPUTER = "uncomputer"
+    ACCEPT = "accept"
+    DECLINE = "decline"
     START = "start"
     CANCEL = "cancel"
     QUIT = "quit"
@@ -75,8 +78,18 @@ class ForgetClick(NamedTuple):
         return f"dj:forget:{self.user_id}:0"
 
 
+class ResetClick(NamedTuple):
+    """Confirms that a server's leaderboards are to start afresh."""
+
+    guild_id: int
+
+    @property
+    def id(self) -> str:
+        return f"dj:reset:{self.guild_id}:0"
+
+
 class KeepClick(NamedTuple):
-    """Cancels a deletion."""
+    """Cancels a deletion or a reset."""
 
     user_id: int
 
@@ -93,7 +106,7 @@ class HelpClick(NamedTuple):
         return f"dj:help-{self.topic}:0:0"
 
 
-Click = TableClick | AutoClick | PageClick | ForgetClick | KeepClick | HelpClick
+Click = TableClick | AutoClick | PageClick | ForgetClick | ResetClick | KeepClick | HelpClick
 
 
 def parse(custom_id: str) -> Click | None:
@@ -103,10 +116,14 @@ def parse(custom_id: str) -> Click | None:
     match parts[1].split("-"):
         case ["auto"]:
             return AutoClick(subject, frozenset(seat for seat in range(number.bit_length()) if number & 2**seat))
+        case _ if number >= 10**8:  # Only Auto needs more, for a bit for each of a match's seats.
+            return None
         case ["rank", kind, period] if period in tuple(Period):
             return PageClick(kind, Period(period), number)
         case ["forget"]:
             return ForgetClick(subject)
+        case ["reset"]:
+            return ResetClick(subject)
         case ["keep"]:
             return KeepClick(subject)
         case ["help", topic] if topic in tuple(Topic):

@@ -34,9 +34,7 @@ class Game(ABC, Generic[State, Rules]):
     rules_type: type[Rules]
     seats: range
     actions: type[GameAction]
-    words: Mapping[
-        str, GameAction
-    ]  # What players may type or command. A button sends its action's value, so list those.
+    words: Mapping[str, GameAction]  # What players may type or command, among them each button's action.
     on_timeout: GameAction  # The move made for someone who is away. Made over and over, it must end the game.
     on_quit: GameAction  # The move made for someone who leaves. Where it is illegal, they are told so.
 
@@ -91,6 +89,10 @@ class Game(ABC, Generic[State, Rules]):
         """The move that is made for a seat without waiting: a computer's, Auto's or the dealer's."""
         return None
 
+    def is_dealing(self, state: State) -> bool:
+        """Whether moves are being made for everyone alike. They are nobody's choice, so reviews leave them out."""
+        return False
+
     def check_turn(self, state: State, seat: int) -> None:
         """Raise `IllegalMove` unless this seat may have a hint now. `play` does its own checking."""
         if seat not in self.to_move(state):
@@ -140,6 +142,12 @@ AnyGame = Game[Any, Any]
 """For the layers that serve all games: they pass states and rules along without looking inside."""
 
 
+class Person(NamedTuple):
+    user_id: int
+    name: str
+    is_bot: bool = False
+
+
 class Setup(NamedTuple):
     """What someone asks for in opening a table."""
 
@@ -147,6 +155,7 @@ class Setup(NamedTuple):
     chosen: Settings = {}  # These come before the server's settings.
     series: Series | None = None
     computers: int = 0
+    invited: Sequence[Person] = ()  # They are offered seats, which they must take themselves.
     note: str = ""  # A sentence to say with the first board, marked with `later`.
 
 

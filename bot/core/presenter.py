@@ -37,6 +37,10 @@ class Presenter(ABC, Generic[State, Rules]):
         """What its board has no room for. It stands above the proof, for whoever taps `buttons.PROOF`."""
         return []
 
+    def recap(self, view: View[State, Rules], say: Translator) -> list[str]:
+        """A line for each seat of a finished duel, to stand above a match's score."""
+        return []
+
     def refusal(self, reason: Reason, say: Translator) -> str:
         """The sentence for one of the game's own reasons."""
         return say("The rules don't allow that move.")

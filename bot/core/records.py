@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.core import chance
+from bot.core import chance, match
 from bot.core.game import AnyGame, Json
 from bot.core.moves import Move, Outcome
 from bot.core.refusals import IllegalMove
@@ -17,6 +17,15 @@ class Mismatch(Exception):
     """A record does not follow from its seed."""
 
 
+class InMatch(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The keys that the record of a match's game has beside the usual ones."""
+
+    match: str  # Its id.
+    match_game: int  # From 1.
+    match_seats: tuple[int, ...]
+    playoff: bool = False
+
+
 class Record(NamedTuple):
     game: AnyGame
     rules: object
@@ -25,6 +34,7 @@ class Record(NamedTuple):
     moves: Sequence[Move]
     state: object  # At the end.
     outcome: Outcome
+    in_match: InMatch | None = None
 
     def positions(self) -> Iterator[tuple[object, Move]]:
         """Each move, with the state before it."""
@@ -46,6 +56,7 @@ class Record(NamedTuple):
                 for move in self.moves
             ],
             "result": self.game.result(self.state, self.outcome),
+            **msgspec.json.decode(msgspec.json.encode(self.in_match or {})),
         }
 
 
@@ -70,11 +81,12 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
         if not (game := games.get(claims.game)):
             raise Mismatch(f"this version has no game named {claims.game!r}")
         rules = game.rules_from(document)
+        in_match = msgspec.convert(document, InMatch) if "match" in document else None
     except msgspec.ValidationError as error:
         raise Mismatch(f"it is not a game record: {error}") from None
     if chance.seed_hash(claims.seed) != claims.hash:
         raise Mismatch("the seed does not match the hash")
-    if claims.seats not in game.seats:
+    if claims.seats not in (match.SEATS if in_match and game.multiplayer else game.seats):
         raise Mismatch(f"{game.kind} is not for {claims.seats} seats")
     state = game.start(rules, claims.seats)
     for number, move in enumerate(claims.moves, 1):
@@ -89,8 +101,9 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
             raise Mismatch(f"move {number} drew {list(move.draws)}, but the seed gives {list(draw.drawn)}")
     if not (outcome := game.outcome(state)):
         raise Mismatch("the moves stop before the end")
-    record = Record(game, rules, claims.seats, claims.seed, claims.moves, state, outcome)
+    record = Record(game, rules, claims.seats, claims.seed, claims.moves, state, outcome, in_match)
+    usual_rules = msgspec.to_builtins(game.rules_from({}))  # A record from before a rule existed has no key for it.
     for key, truth in record.json().items():
-        if key != "moves" and document.get(key) != truth:
+        if key != "moves" and document.get(key, usual_rules.get(key)) != truth:
             raise Mismatch(f"the {key} does not follow from the rules and the moves")
     return record

@@ -17,7 +17,7 @@ def review(record: Record, seats: Iterable[int]) -> dict[int, Review[Any]]:
         seat: Review([], WIN // len(winners) if seat in winners else 0, round(par[seat] * WIN)) for seat in seats
     }
     for position, move in record.positions():
-        if move.seat in reviews and move.by is not By.DEALER:
+        if move.seat in reviews and move.by is not By.DEALER and not game.is_dealing(position):
             so_far = reviews[move.seat]
             so_far.decisions.append(_judge(game, position, move, so_far))
     return reviews

@@ -57,7 +57,7 @@ Block = Note | Heading | Text | SmallPrint | Divider | Row | File | Picture
 class Screen(NamedTuple):
     blocks: Sequence[Block]
     colour: int = BLUE
-    ping: int | None = None  # The one person it may notify.
+    pings: Sequence[int] = ()  # The only people it may notify.
 
     def under(self, note: str) -> "Screen":
         return self._replace(blocks=[Note(note), *self.blocks]) if note else self

@@ -77,6 +77,11 @@ def short_tally(wins: int, losses: int, say: Translator) -> str:
     return say("{wins}W {losses}L", wins=say.number(wins), losses=say.number(losses))
 
 
+def points(value: float, say: Translator) -> str:
+    """A match's points, which come in halves."""
+    return "½" if value == 0.5 else say.number(int(value)) + "½" * (value % 1 > 0)
+
+
 def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:
     """Two chances, with decimals if whole numbers would hide which is the better."""
     if say.percent(better) == say.percent(worse) and better - worse > 1e-9:
@@ -92,7 +97,11 @@ def duration(seconds: int, say: Translator) -> str:
 
 def countdown(view: AnyView) -> str:
     """Discord shows this as "in 40 seconds". Some phones never move it on, so say the time allowed beside it."""
-    return f"<t:{int(view.deadline or 0)}:R>"
+    return moment(view.deadline or 0)
+
+
+def moment(timestamp: float) -> str:
+    return f"<t:{int(timestamp)}:R>"
 
 
 def proof(view: AnyView) -> str:

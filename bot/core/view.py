@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from bot.core.match import Match
 from bot.core.series import Series
 
 State = TypeVar("State")
@@ -13,21 +14,25 @@ Rules = TypeVar("Rules")
 
 DEFAULT_ROUND_SECONDS = 45
 ROUND_SECONDS = range(1, 86_401)
+LONG_WAIT = 600  # Seconds for an idle lobby, and for one person among computers.
+QUIET_HOST = 180  # Seconds after which anyone seated may take over from a host who has done nothing.
 
 
 class Phase(StrEnum):
     LOBBY = "lobby"
     PLAYING = "playing"
+    BETWEEN = "between"  # A game of a series is over, and the next has not begun.
     OVER = "over"
     # The rest are ways to close that count for no one.
     CANCELLED = "cancelled"
     IDLE = "idle"
     DESERTED = "deserted"
+    DECLINED = "declined"
     RELEASED = "released"  # The bot could no longer show it.
 
     @property
     def open(self) -> bool:
-        return self is Phase.LOBBY or self is Phase.PLAYING
+        return self in (Phase.PLAYING, Phase.LOBBY, Phase.BETWEEN)
 
 
 class InChannel(Struct, frozen=True, tag="channel"):
@@ -45,11 +50,14 @@ class InPrivate(Struct, frozen=True, tag="private"):
 Venue = InChannel | InPrivate
 
 
-class House(Struct, frozen=True):
+class House(Struct, frozen=True, omit_defaults=True):
     """The rules of a table that hold whatever its game."""
 
     round_seconds: int = DEFAULT_ROUND_SECONDS
     hints: bool = True
+    host_controls: bool = False  # Even a plain lobby has a host, and nobody can hold the channel by playing slowly.
+    lobby_seconds: int = LONG_WAIT
+    pings: bool = False  # The clock is a slow one, so whoever is awaited is told.
 
 
 class Player(Struct, omit_defaults=True):
@@ -61,6 +69,12 @@ class Player(Struct, omit_defaults=True):
     hinted: bool = False
     wins: int = 0  # Their tally in this kind of game, as of their last result here.
     losses: int = 0
+    match_seat: int | None = None
+    challenges_won: int = 0  # In a challenge: against this rival, all time.
+    host: bool = False
+    invited: bool = False  # They have been offered a seat, and have not taken it.
+    removed: bool = False  # They were kicked, and cannot come back.
+    cancelled: bool = False  # It was they who cancelled the table.
 
 
 class Finished(Struct, Generic[State], frozen=True):
@@ -85,7 +99,10 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     phase: Phase
     rules: Rules
     house: House
-    players: Sequence[Player]
+    players: Sequence[Player]  # Those in the lobby, or in the game in hand, by seat.
+    aside: Sequence[Player]  # Everyone else that the table knows of.
+    most_seats: int
+    host_until: float  # When the host counts as quiet.
     state: State  # None until the game starts.
     series: Series | None
     number: int  # Which game of the series this is, from 1.
@@ -95,7 +112,7 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     step: int
     deadline: float | None
     seconds: int | None  # The whole time allowed.
-    seed_hash: str
+    seed_hash: str  # During a pause, that of the next game.
     seed: str | None  # None while the table is open.
 
     @property
@@ -106,9 +123,22 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     def private(self) -> bool:
         return isinstance(self.venue, InPrivate)
 
-    def seat_of(self, user_id: int) -> int:
-        """Of someone who is known to have one."""
-        return [player.user_id for player in self.players].index(user_id)
+    @property
+    def match(self) -> Match | None:
+        return self.series if isinstance(self.series, Match) else None
+
+    @property
+    def roster(self) -> list[Player]:
+        return roster(self.players, self.aside)
+
+    def seat_of(self, user_id: int) -> int | None:
+        return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
+
+
+def roster(players: Sequence[Player], aside: Sequence[Player]) -> list[Player]:
+    """Everyone who has a seat. Once a match has begun, they are in the order of its seats."""
+    sitting_out = [player for player in aside if player.match_seat is not None]
+    return sorted([*players, *sitting_out], key=lambda player: player.match_seat or 0)
 
 
 AnyView = View[Any, Any]

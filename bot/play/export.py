@@ -8,11 +8,13 @@ from typing import NamedTuple, TextIO
 
 from bot.core.game import AnyGame, Json
 from bot.core.tally import WIN, Tally
+from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
-from bot.storage import results, standings, tables, tallies
+from bot.storage import blocks, matches, results, standings, tables, tallies
 from bot.storage.database import Database
+from bot.storage.matches import MatchResult
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
@@ -49,7 +51,7 @@ async def pieces(db: Database, user_id: int) -> AsyncIterator[Piece]:
     for piece in summary:
         yield piece
     # Games that end meanwhile are left out, since the tallies above do not count them.
-    for read, position in ((_tables, tables.NEWEST), (partial(_games, last=last_game), 0)):
+    for read, position in ((_tables, tables.NEWEST), (_matches, 0), (partial(_games, last=last_game), 0)):
         while True:
             piece, position = await db.read(read, user_id, position)
             yield piece
@@ -68,9 +70,13 @@ def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
         if scope != tallies.OVERALL
     ]
     ranks = [_standing(ladder, standing) for ladder, standing in standings.of_person(tx, user_id)]
-    fields = Piece({"format": FORMAT, "user_id": str(user_id), "tallies": overall})
+    # A rival's name and id are their own data, not this person's.
+    rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in matches.rivals_of(tx, user_id)]
+    blocked_in = list(map(str, blocks.servers_of(tx, user_id)))
+    fields = Piece({"format": FORMAT, "user_id": str(user_id), "tallies": overall, "blocked_in": blocked_in})
+    lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals}
     last_game = max((result.game_id for result in results.newest(tx, user_id, 1)), default=0)
-    return [fields, _listed("server_tallies", by_server), _listed("standings", ranks)], last_game
+    return [fields, *(_listed(name, items) for name, items in lists.items())], last_game
 
 
 def _tables(tx: Transaction, user_id: int, before: int) -> tuple[Piece, int]:
@@ -79,9 +85,16 @@ def _tables(tx: Transaction, user_id: int, before: int) -> tuple[Piece, int]:
     return _listed("tables", [_seat_at(tx, table, user_id) for table in seated if table]), min(table_ids, default=0)
 
 
+def _matches(tx: Transaction, user_id: int, after: int) -> tuple[Piece, int]:
+    theirs = matches.oldest(tx, user_id, AT_ONCE, after)
+    entries = [(matches.record(tx, result.match_id) or {}) | _own_part(result) for result in theirs]
+    return _listed("matches", entries), theirs[-1].match_id if theirs else after
+
+
 def _games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[Piece, int]:
     theirs = [result for result in results.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
-    return _listed("games", [_game(tx, result) for result in theirs]), theirs[-1].game_id if theirs else last
+    entries = [results.record(tx, result.game_id) | _own_part(result) for result in theirs]
+    return _listed("games", entries), theirs[-1].game_id if theirs else last
 
 
 def _listed(name: str, items: list[Json]) -> Piece:
@@ -120,27 +133,27 @@ def _standing(ladder: Ladder, standing: Standing) -> Json:
         "wins": standing.wins,
         "losses": standing.losses,
         "ranked_games": standing.ranked,
-        "rating": standing.rating * 100 / WIN if standing.ranked >= standings.QUALIFYING else None,
+        "rating": None if standing.provisional else standing.score * 100 / WIN,
+        "titles": standing.titles,
     }
 
 
-def _game(tx: Transaction, result: Result) -> Json:
+def _own_part(result: Result | MatchResult) -> Json:
     ended = datetime.fromtimestamp(result.ended, UTC).isoformat()
-    theirs = {"your_seat": result.seat, "server": _id(result.guild_id), "ended": ended}
-    return results.record(tx, result.game_id) | theirs
+    return {"your_seat": result.seat, "server": _id(result.guild_id), "ended": ended}
 
 
 def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
-    snapshot, seat = store.snapshot(tx, table), table.seat_of(user_id) or 0
+    snapshot, seat, player = store.snapshot(tx, table), table.seat_of(user_id), table.person(user_id)
     view, live = snapshot.view, snapshot.delivery.live
     entry: Json = {
         "game": view.kind,
         "state": view.phase.value,
-        "your_name": view.players[seat].name,
+        "your_name": player and player.name,
         "server": _id(table.guild_id),
         "channel": _id(snapshot.delivery.channel_id),
         "message": _id(live.message.message_id if live else None),
     }
-    if view.open and view.state is not None:
+    if view.phase is Phase.PLAYING and seat is not None:
         entry |= {"hash": view.seed_hash} | table.game.export_seat(view.state, seat)
     return entry

@@ -1,16 +1,15 @@
 """Removing a person from everything that is stored, and leaving everyone else's games whole.
 
 A long history goes in small pieces, so that nobody's move waits for it. A row in `deletions` stands until the last
-piece has gone, so that the work survives a crash.
+piece has gone, so that the work survives a crash. A server's block stays, or deleting would be a way around it.
 """
 
 from contextlib import suppress
 
 from bot.core.refusals import IllegalMove
-from bot.core.view import Phase, Player
 from bot.games import GAMES
 from bot.play import lobby, store, turns
-from bot.storage import deletions, results, tables
+from bot.storage import deletions, matches, results, tables
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
 
@@ -24,6 +23,7 @@ def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
     results.erase_sums(tx, user_id)
+    matches.erase(tx, user_id)
     deletions.add(tx, user_id, before=store.new_id())  # Whatever they play from now on is a fresh start.
     return open_tables
 
@@ -55,13 +55,15 @@ def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
     tables.unseat(tx, user_id, table_id)
     if not table or table.private:
         tables.remove(tx, table_id)
-    elif (seat := table.seat_of(user_id)) is not None:
-        table.players[seat] = Player("", away=True)
+    elif player := table.person(user_id):
+        player.name, player.user_id, player.away, player.auto = "", None, True, False
+        player.wins = player.losses = 0
+        for each in (*table.players, *table.aside):
+            each.challenges_won = 0
         if not table.open:
             store.save_quietly(tx, table)
             return
         with suppress(IllegalMove):  # They may be out already.
-            lobby.leave(tx, table, seat, now)
-        if table.phase is Phase.PLAYING:
-            turns.stop_waiting(tx, table, now)
+            lobby.leave(tx, table, player, now)
+        turns.stop_waiting(tx, table, now)
         store.save(tx, table, now)

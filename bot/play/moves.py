@@ -38,25 +38,31 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
 
 
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
-    table, seat = _table_and_seat(tx, request)
+    if not (table := find(tx, request)):
+        raise Refused(Refusal.NO_GAME)
+    if not (player := table.person(request.user_id)) or not table.has_seated(player):
+        raise Refused(Refusal.NOT_SEATED, store.snapshot(tx, table))
     store.claim(tx, request)
-    with _refusing(tx, table, seat, request.now):
+    try:
         if not table.open:
             raise IllegalMove(Refusal.GAME_OVER)
         if table.private and table.series:
             table.series = table.series.quit()
         else:
-            lobby.leave(tx, table, seat, request.now)
-    return store.save(tx, table, request.now)._replace(deed=Deed(seat, table.game.on_quit))
+            lobby.leave(tx, table, player, request.now)
+    except IllegalMove as illegal:
+        raise Refused(illegal.reason, store.snapshot(tx, table)) from None
+    return store.save(tx, table, request.now)
 
 
 def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot:
     table, seat = _table_and_seat(tx, request)
     store.claim(tx, request)
     with _refusing(tx, table, seat, request.now):
-        _must_be_playing(table)
-        if table.game.is_out(table.state, seat):
-            raise IllegalMove(Refusal.ALREADY_OUT)
+        if not (table.match and table.open and table.state):  # In a match, it is for the games to come too.
+            _must_be_playing(table)
+            if table.game.is_out(table.state, seat):
+                raise IllegalMove(Refusal.ALREADY_OUT)
     player = table.players[seat]
     player.auto = seat not in click.seats_on_auto
     player.away = False
@@ -101,9 +107,11 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
 
 
 def _is_playing_at(table: Table, user_id: int, word: str | None) -> bool:
-    if (seat := table.seat_of(user_id)) is None or table.phase is not Phase.PLAYING:
+    if table.phase is Phase.LOBBY or (word is not None and word not in tuple(table.game.actions)):
         return False
-    return not table.game.is_out(table.state, seat) and (word is None or word in tuple(table.game.actions))
+    if table.match:
+        return (player := table.person(user_id)) is not None and player.match_seat in table.match.remaining
+    return (seat := table.seat_of(user_id)) is not None and not table.game.is_out(table.state, seat)
 
 
 def _typed_in_a_server(request: Request) -> bool:
@@ -118,8 +126,12 @@ def _table_and_seat(tx: Transaction, request: Request) -> tuple[Table, int]:
 
 
 def _seat(tx: Transaction, table: Table, request: Request) -> int:
-    if (seat := table.seat_of(request.user_id)) is None:
-        raise Refused(Refusal.NOT_SEATED, store.snapshot(tx, table))
+    seat, player = table.seat_of(request.user_id), table.person(request.user_id)
+    if table.match and table.open and player and player.match_seat in table.match.out:
+        raise Refused(Refusal.OUT_OF_MATCH, store.snapshot(tx, table))
+    if seat is None:
+        sits_out = table.open and table.has_seated(player)
+        raise Refused(Refusal.NOT_IN_PLAYOFF if sits_out else Refusal.NOT_SEATED, store.snapshot(tx, table))
     return seat
 
 
@@ -138,6 +150,8 @@ def _too_late(table: Table, word: str) -> Reason | None:
 
 
 def _must_be_playing(table: Table) -> None:
+    if table.phase is Phase.BETWEEN:
+        raise IllegalMove(Refusal.BETWEEN_GAMES)
     if table.phase is not Phase.PLAYING:
         raise IllegalMove(Refusal.NOT_STARTED if table.open else Refusal.GAME_OVER)
 

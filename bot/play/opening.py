@@ -6,15 +6,18 @@ import msgspec
 
 from bot.core import chance
 from bot.core.clicks import TableAction
-from bot.core.game import Settings, Setup
+from bot.core.game import Person, Settings, Setup
 from bot.core.refusals import Refusal
-from bot.core.view import House, InChannel, InPrivate, Player, Venue
-from bot.play import lobby, settings, store, turns
+from bot.core.view import House, InChannel, InPrivate, Phase, Player, Venue
+from bot.play import challenges, lobby, settings, store, turns
 from bot.play.delivery import Delivery, Due, Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
-from bot.storage import tables
+from bot.storage import blocks, tables
 from bot.storage.transaction import Transaction
+
+MOST_LOBBIES = 2  # For one host, in a server that has `host_controls` on.
+SEATS_HELD = 60  # Seconds for which Play again keeps the seats that it offers.
 
 
 class Opened(NamedTuple):
@@ -33,6 +36,7 @@ def open_table(
     store.claim(tx, request)
     if table := store.open_at(tx, venue):
         return Opened(store.snapshot(tx, table), new=False)
+
     server = settings.of_server(tx, request.guild_id, defaults)
     table = Table(
         id=store.new_id(),
@@ -46,15 +50,43 @@ def open_table(
         series=setup.series,
         seed=chance.new_seed(),
     )
+    if not table.private and (refusal := _objection(tx, request, setup, table)):
+        raise Refused(refusal, kind=game.kind)
     store.add(tx, table, Delivery(due=Due(channel_id, nonce=table.id) if channel_id else None))
     tables.seat(tx, request.user_id, table.id)
-    for _ in range(min(setup.computers, game.seats[-1] - 1)):
-        lobby.seat_computer(table)
     if table.private:
         turns.begin(tx, table, request.now)
     else:
-        turns.start_clock(table, request.now)
+        _lay_lobby(tx, request, setup, table, usual=msgspec.convert(server, House))
     return Opened(store.save(tx, table, request.now), new=True)
+
+
+def _objection(tx: Transaction, request: Request, setup: Setup, table: Table) -> Refusal | None:
+    if blocks.has(tx, table.guild_id, request.user_id):
+        return Refusal.BLOCKED
+    if table.house.host_controls and _lobbies_hosted(tx, request) >= MOST_LOBBIES:
+        return Refusal.TOO_MANY_LOBBIES
+    return challenges.objection(tx, request, setup, table.match) if table.match and table.is_challenge else None
+
+
+def _lobbies_hosted(tx: Transaction, request: Request) -> int:
+    here = [table for table in store.open_to(tx, request.user_id) if table.guild_id == request.guild_id]
+    hosts = [table.host for table in here if table.phase is Phase.LOBBY]
+    return sum(host is not None and host.user_id == request.user_id for host in hosts)
+
+
+def _lay_lobby(tx: Transaction, request: Request, setup: Setup, table: Table, usual: House) -> None:
+    if table.match or table.house.host_controls:
+        table.make_host(table.players[0], request.now)
+    for _ in range(min(setup.computers, table.most_seats - 1)):
+        lobby.seat_computer(table)
+    for person in setup.invited:
+        if not blocks.has(tx, table.guild_id, person.user_id):
+            lobby.set_aside(tx, table, Player(person.name, person.user_id, invited=True))
+            table.held_until = request.now + SEATS_HELD
+    if table.is_challenge:
+        challenges.issue(tx, table, request, setup.invited[0], usual.round_seconds)
+    turns.start_clock(table, request.now)
 
 
 def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int | None) -> Opened:
@@ -62,12 +94,19 @@ def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int
     old = store.by_id(tx, request.click.table_id) if request.click else _last_private(tx, request.user_id)
     if not old or (old.private and old.venue != InPrivate(request.user_id)):
         raise Refused(Refusal.GONE if request.click else Refusal.NO_GAME)
-    setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers)
+    others = [
+        Person(player.user_id, player.name)
+        for player in old.roster
+        if player.user_id and player.user_id != request.user_id and not player.removed
+    ]
+    setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers, others)
     if old.private:  # It carries on for the server where it began, wherever its board has gone since.
         return open_table(tx, request._replace(guild_id=old.guild_id), defaults, setup, old.venue, channel_id)
     venue = InChannel(request.channel_id)
     if (new := store.open_at(tx, venue)) and new.kind == old.kind:  # Someone else was quicker.
         return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False, joined=True)
+    if old.is_challenge and not (len(others) == 1 and old.has_seated(old.person(request.user_id))):
+        raise Refused(Refusal.NO_REMATCH)
     return open_table(tx, request, defaults, setup, venue, channel_id)
 
 

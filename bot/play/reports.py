@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from bot.core import records
+from bot.core import match_records, records
 from bot.core.clicks import PageClick, Period
+from bot.core.match import Match
 from bot.core.records import Record
 from bot.core.refusals import Refusal
 from bot.core.review import review
@@ -12,30 +13,36 @@ from bot.games import GAMES
 from bot.play import store
 from bot.play.request import Refused
 from bot.play.scoring import periods
-from bot.storage import results, standings, tallies
+from bot.storage import matches, results, standings, tallies
+from bot.storage.matches import Rival
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
 
 PAGE = 10
 CHARTED = 200
+RIVALS_SHOWN = 3
 
 
 class Reviewed(NamedTuple):
     record: Record
     review: Review[Any]
+    seat: int
 
 
 class Stats(NamedTuple):
-    """Each is by kind of game."""
+    """The first three are by kind of game."""
 
     overall: dict[str, Tally]
     here: dict[str, Tally]
     recent: dict[str, list[Result]]  # Oldest first.
+    matches_played: int
+    matches_won: int
+    rivals: list[Rival]  # Whoever is asking, if they are one, and then the most often met.
 
 
 class Ranked(NamedTuple):
-    rank: int | None  # None until they have played enough.
+    place: int
     standing: Standing
 
 
@@ -53,18 +60,27 @@ def last_game(tx: Transaction, user_id: int, table_id: int | None = None) -> lis
     for result in results.at_table(tx, user_id, wanted) if wanted else []:
         record = records.verify(results.record(tx, result.game_id), GAMES)
         store.must_be_prepared(record.game, record.rules, record.seats)
-        reviewed.append(Reviewed(record, review(record, [result.seat])[result.seat]))
+        reviewed.append(Reviewed(record, review(record, [result.seat])[result.seat], result.seat))
     if not reviewed:
         raise Refused(Refusal.NOT_YOUR_GAME if table_id else Refusal.NOTHING_TO_REVIEW)
     return reviewed
 
 
-def stats(tx: Transaction, user_id: int, guild_id: int | None) -> Stats:
+def match_of(tx: Transaction, games: list[Reviewed]) -> Match | None:
+    """The match that these games are from, once it is over. Its record is checked on the way."""
+    if not (part := games[0].record.in_match) or not (document := matches.record(tx, int(part.match))):
+        return None
+    return match_records.verify(document, {part.match: [each.record for each in games]})
+
+
+def stats(tx: Transaction, user_id: int, guild_id: int | None, asker_id: int | None = None) -> Stats:
     theirs = tallies.of_person(tx, user_id)
     overall = {kind: tally for (scope, kind), tally in theirs.items() if scope == tallies.OVERALL}
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
     charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
-    return Stats(overall, here, {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted})
+    recent = {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted}
+    rivals = sorted(matches.rivals_of(tx, user_id), key=lambda rival: rival.rival_id != asker_id)
+    return Stats(overall, here, recent, *matches.played_and_won(tx, user_id), rivals[:RIVALS_SHOWN])
 
 
 def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> str:
@@ -79,15 +95,14 @@ def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: PageClick, 
     found = standings.page(tx, ladder, skip, PAGE + 1)
     rows: list[Ranked] = []
     for place, standing in enumerate(found[:PAGE], skip + 1):
-        if not rows or standing.ranked < standings.QUALIFYING:  # A tie may have begun on the page before.
+        if not rows:  # A tie may have begun on the page before.
             rows.append(_ranked(tx, ladder, standing))
         else:
             tied = standing.rating == rows[-1].standing.rating
-            rows.append(Ranked(rows[-1].rank if tied else place, standing))
+            rows.append(Ranked(rows[-1].place if tied else place, standing))
     own = standings.own(tx, ladder, user_id)
     return Leaderboard(asked, rows, len(found) > PAGE, own and _ranked(tx, ladder, own))
 
 
 def _ranked(tx: Transaction, ladder: Ladder, standing: Standing) -> Ranked:
-    qualified = standing.ranked >= standings.QUALIFYING
-    return Ranked(standings.rank(tx, ladder, standing.rating) if qualified else None, standing)
+    return Ranked(standings.place(tx, ladder, standing.rating), standing)

@@ -23,6 +23,7 @@ class Request(NamedTuple):
     now: float
     via: Via | TableClick | AutoClick = Via.COMMAND
     moderator: bool = False
+    in_thread: bool = False
 
     @property
     def click(self) -> TableClick | AutoClick | None:

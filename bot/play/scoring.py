@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.core.clicks import Period
 from bot.core.moves import Outcome
-from bot.core.records import Record
+from bot.core.records import InMatch, Record
 from bot.core.review import review
 from bot.core.tally import WIN, Review, Tally
 from bot.play import store
@@ -24,6 +24,8 @@ def periods(now: float) -> dict[Period, str]:
 
 def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
     record = Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome)
+    if match := table.match:
+        record = record._replace(in_match=InMatch(str(table.id), table.number, match.in_game, match.in_playoffs))
     game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
     results.add_game(tx, game_id, record.json())
     for seat, verdict in review(record, table.people).items():
@@ -41,7 +43,7 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
             standings.rename(tx, table.guild_id, player.user_id, player.name)
             for period in periods(now).values():
                 ladder = Ladder(table.guild_id, table.kind, period)
-                standings.add(tx, ladder, player.user_id, player.name, won=verdict.share > 0, edge=edge)
+                standings.add_game(tx, ladder, player.user_id, player.name, won=verdict.share > 0, edge=edge)
 
 
 def _add_to_tally(tx: Transaction, table: Table, seat: int, verdict: Review[Any], user_id: int, scope: int) -> Tally:

@@ -4,6 +4,7 @@ import secrets
 import time
 from functools import cache
 from types import NoneType
+from typing import Any
 
 import msgspec
 
@@ -45,6 +46,11 @@ def open_at(tx: Transaction, venue: Venue) -> Table | None:
     if isinstance(venue, InChannel):
         return _decode(tables.in_channel(tx, venue.channel_id))
     return _decode(tables.of_user(tx, venue.user_id))
+
+
+def open_to(tx: Transaction, user_id: int) -> list[Table]:
+    """The open tables that know of a person."""
+    return [table for table_id in tables.open_to(tx, user_id) if (table := by_id(tx, table_id))]
 
 
 def must_be_prepared(game: AnyGame, rules: object, seats: int) -> None:
@@ -105,18 +111,18 @@ def _decode(row: tables.Row | None) -> Table | None:
     if not row:
         return None
     table = _decoder(GAMES[row.kind]).decode(row.state)
-    if table.phase is Phase.PLAYING:
-        must_be_prepared(table.game, table.rules, len(table.players))
+    if table.phase is Phase.PLAYING or table.phase is Phase.BETWEEN:
+        must_be_prepared(table.game, table.rules, len(table.match.points if table.match else table.players))
     return table
 
 
 @cache
 def _decoder(game: AnyGame) -> msgspec.json.Decoder[Table]:
     """Only the game knows the types of these four fields."""
-    own_fields = [
+    own_fields: list[Any] = [
         ("rules", game.rules_type),
-        ("state", game.state_type | None),
-        ("series", (game.series_type or NoneType) | None),
-        ("just_finished", list[Finished[game.state_type]]),  # type: ignore[name-defined]
+        ("state", game.state_type | None, None),
+        ("series", (game.series_type or NoneType) | None, None),
+        ("just_finished", list[Finished[game.state_type]], []),  # type: ignore[name-defined]
     ]
     return msgspec.json.Decoder(msgspec.defstruct("Table", own_fields, bases=(Table,), kw_only=True))

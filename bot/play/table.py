@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.core import chance
+from bot.core import chance, match
 from bot.core.game import AnyGame, Settings
+from bot.core.match import Match
 from bot.core.moves import By, Move
 from bot.core.series import Series
-from bot.core.view import AnyView, Deed, Finished, House, InPrivate, Phase, Player, Venue, View
+from bot.core.view import QUIET_HOST, AnyView, Deed, Finished, House, InPrivate, Phase, Player, Venue, View, roster
 from bot.games import GAMES
 
 
@@ -24,7 +25,7 @@ class Clock(Struct, frozen=True):
     seconds: int
 
 
-class Table(Struct, kw_only=True, tag_field="format", tag=2):
+class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2):
     id: int
     kind: str
     venue: Venue
@@ -32,11 +33,15 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
     chosen: Settings  # What its opener chose, for Play again.
     rules: object
     house: House
-    players: list[Player]
+    players: list[Player]  # Those in the lobby, or in the game in hand, by seat.
+    aside: list[Player] = []  # The invited, the removed, those who sit out a match's game, and whoever cancelled.
+    host_until: float = 0  # When the host counts as quiet.
+    held_until: float = 0  # Until when the seats of the invited are kept for them.
     phase: Phase = Phase.LOBBY
     series: Series | None = None
     number: int = 1  # Which game of the series is in hand.
     seed: str
+    next_seed: str | None = None  # Only during a pause.
     state: object = None  # Only its game looks inside.
     moves: list[Move] = []
     just_finished: list[Finished[object]] = []
@@ -63,7 +68,27 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
 
     @property
     def computers(self) -> int:
-        return len(self.players) - len(self.people)
+        return sum(player.computer is not None for player in (*self.players, *self.aside))
+
+    @property
+    def roster(self) -> list[Player]:
+        return roster(self.players, self.aside)
+
+    @property
+    def match(self) -> Match | None:
+        return self.series if isinstance(self.series, Match) else None
+
+    @property
+    def is_challenge(self) -> bool:
+        return self.match is not None and self.match.challenge
+
+    @property
+    def most_seats(self) -> int:
+        return 2 if self.is_challenge else match.SEATS[-1] if self.match else self.game.seats[-1]
+
+    @property
+    def host(self) -> Player | None:
+        return next((player for player in self.players if player.host), None)
 
     @property
     def awaited(self) -> list[int]:
@@ -74,7 +99,7 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
     def step(self) -> int:
         """What a button is drawn for. A player's second click finds it changed; other players' clicks do not."""
         if self.state is None:
-            return self.computers  # In a lobby, only Add computer could be clicked twice to any effect.
+            return self.computers  # In a lobby, only the buttons for computers could be clicked twice to any effect.
         return self.game.step(self.state) + (100 * self.number if self.series else 0)
 
     @property
@@ -83,6 +108,21 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
+
+    def person(self, user_id: int) -> Player | None:
+        """Whether they are seated or aside."""
+        return next((player for player in (*self.players, *self.aside) if player.user_id == user_id), None)
+
+    def has_seated(self, player: Player | None) -> bool:
+        return any(each is player for each in self.roster)
+
+    def host_is_quiet(self, now: float) -> bool:
+        return now >= self.host_until
+
+    def make_host(self, player: Player, now: float) -> None:
+        for each in self.players:
+            each.host = each is player
+        self.host_until = now + QUIET_HOST
 
     def view(self) -> AnyView:
         """The one filter between a table and everything that can be read: screens, exports and logs."""
@@ -95,6 +135,9 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
             rules=self.rules,
             house=self.house,
             players=self.players,
+            aside=self.aside,
+            most_seats=self.most_seats,
+            host_until=self.host_until,
             state=None if self.state is None else public(self.state),
             series=self.series,
             number=self.number,
@@ -104,7 +147,7 @@ class Table(Struct, kw_only=True, tag_field="format", tag=2):
             step=self.step,
             deadline=self.deadline,
             seconds=self.clock.seconds if self.clock else None,
-            seed_hash=chance.seed_hash(self.seed),
+            seed_hash=chance.seed_hash(self.next_seed if self.next_seed and self.open else self.seed),
             seed=None if self.open else self.seed,
         )
 

@@ -1,10 +1,10 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
 from bot.core.view import InChannel, Phase
-from bot.play import store, turns
+from bot.play import lobby, store, turns
 from bot.play.delivery import Delivery
 from bot.play.table import Table
-from bot.storage import servers, tables
+from bot.storage import matches, servers, tables
 from bot.storage.transaction import Transaction
 
 
@@ -14,7 +14,9 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     if not table or (runs_out := store.snapshot(tx, table).runs_out) is None or runs_out > now:
         return False
     if table.phase is Phase.LOBBY:
-        table.phase = Phase.IDLE
+        lobby.close(tx, table, Phase.IDLE, now)
+    elif table.phase is Phase.BETWEEN:
+        turns.end_pause(tx, table, now)
     else:
         for seat in table.awaited:
             table.players[seat].away = True
@@ -30,6 +32,11 @@ def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool)
         if announce:
             table.resumed = table.version
         store.save_delivery(tx, store.save(tx, table, now), tend_at=now)
+
+
+def prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
+    tables.prune_events(tx, oldest_event_id)
+    matches.prune_cooldowns(tx, now)
 
 
 def release(tx: Transaction, table: Table, now: float) -> None:

@@ -5,7 +5,7 @@ from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
 from bot.games import GAMES
 from bot.play.request import Refused
-from bot.screens.boards import CLOSED
+from bot.screens.lobbies import CLOSED, why_closed
 
 SENTENCES = {
     Refusal.NO_GAME: later("You have no game going. Start one with {commands}."),
@@ -40,9 +40,32 @@ SENTENCES = {
     ),
     Refusal.NOT_IN_THREAD: later("I'm not in this private thread yet. Mention me here first, then try again."),
     Refusal.NO_LEADERBOARD: later("Leaderboards belong to servers that have added me. `/stats` works anywhere."),
-    Refusal.NEEDS_MANAGER: later("Settings need Manage Server, in a server that has added me. Ask an admin."),
+    Refusal.NEEDS_MANAGER: later("That needs Manage Server, in a server that has added me. Ask an admin."),
+    Refusal.BLOCKED: later("This server's admins have blocked you from its competitions. Private games still work."),
+    Refusal.REMOVED: later("You were removed from this game, so you can't rejoin it."),
+    Refusal.NOT_HOST: later("That's up to the host. If they do nothing for three minutes, any player can take over."),
+    Refusal.CANNOT_KICK: later("Only a moderator (Manage Messages), or the host before the start, can remove someone."),
+    Refusal.THEY_ARE_NOT_SEATED: later("They're not in this game."),
+    Refusal.TOO_MANY_LOBBIES: later("You already host two lobbies in this server. Start or cancel one first."),
+    Refusal.BETWEEN_GAMES: later("That game is over. The next begins in a moment."),
+    Refusal.OUT_OF_MATCH: later("You're out of this match: you left, were removed or were away for two games."),
+    Refusal.NOT_IN_PLAYOFF: later("Only those who are tied at the top play off."),
+    Refusal.NOT_CHALLENGED: later(
+        "Only the person who was challenged can accept or decline, and that starts or ends it."
+    ),
+    Refusal.CHALLENGED_A_BOT: later("Bots can't take up a challenge. For a computer, use `/dice match` and add one."),
+    Refusal.CHALLENGED_ONESELF: later("You can't challenge yourself. Pick someone else, or play `/dice solo`."),
+    Refusal.CHALLENGED_LATELY: later(
+        "You've challenged them already. If they don't accept, you can ask again ten minutes after it closes."
+    ),
+    Refusal.RIVAL_BLOCKED: later("They can't play in this server's competitions. Pick someone else."),
+    Refusal.TOO_SLOW: later(
+        "In a channel, a round can last 600 seconds at most, and games × seconds can't pass 1,800. "
+        "In a thread, a round can last a day."
+    ),
+    Refusal.NO_REMATCH: later("A rematch is for the two who played. Start your own with `/dice challenge`."),
     Refusal.NOT_YOURS: later("That button is someone else's. Use `/mydata delete` for your own data."),
-    Refusal.EXPIRED: later("That question is over five minutes old, so I deleted nothing. Use `/mydata delete` again."),
+    Refusal.EXPIRED: later("That question is over five minutes old, so I deleted nothing. Use the command again."),
     Refusal.UNKNOWN_BUTTON: later("I don't know that button any more. `/board` shows your game."),
 }
 
@@ -55,14 +78,14 @@ def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
         return plain(game.presenter.refusal(reason, say))
     if reason is Refusal.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
         another = say("Open another with `{command}`.", command=game.presenter.command)
-        return plain(f"{say(CLOSED[refused.snapshot.view.phase])} {another}")
+        return plain(f"{why_closed(refused.snapshot.view, say)} {another}")
     commands = say.any_of([f"`{each.presenter.command}`" for each in GAMES.values()])
     return plain(
         say(
             SENTENCES[reason],
             commands=commands,
             invite=invite,
-            seats=game and game.seats[-1],
+            seats=refused.snapshot and refused.snapshot.view.most_seats,
             game=game and game.presenter.name(say),
         )
     )

@@ -10,7 +10,7 @@ from bot.games import GAMES
 DONE = {
     TableAction.JOIN: later("You're in."),
     TableAction.START: later("The game is on."),
-    TableAction.CANCEL: later("Cancelled. It counts for no one."),
+    TableAction.CANCEL: later("Cancelled. What was unfinished counts for no one."),
 }
 ALREADY_OPEN = later("This game is still open, so here it is again. Finish it to start another.")
 OPTIONS_UNUSED = later(
@@ -30,6 +30,11 @@ AUTO_OFF = later("Auto is off.")
 CANNOT_ATTACH = later("To send your data here I need Attach Files. Use `/mydata export` in a DM with me instead.")
 FORGOTTEN = later("Done. I no longer store anything about you.")
 KEPT = later("Cancelled. I deleted nothing.")
+KICKED = later("{name} is out of this game, and can't rejoin it.")
+BLOCKED = later("{name} is blocked from this server's competitions and leaderboards. `/manage unblock` undoes that.")
+UNBLOCKED = later("{name} can play here again, and is back on the leaderboards.")
+WAS_NOT_BLOCKED = later("{name} wasn't blocked.")
+RESET = later("Done. The leaderboards are empty.")
 SLOW_DOWN = later("That's faster than I can deal, so I'm skipping some. Wait a few seconds, then carry on.")
 SKIPPED = "⏳"
 RESTARTING = later("I'm restarting, and your game is safe. Try that again in a moment.")
@@ -45,12 +50,15 @@ PERMISSIONS = {
 
 def receipt(view: AnyView, deed: Deed, say: Translator) -> Screen:
     """The private answer to a command whose result is on a shared board."""
-    game = GAMES[view.kind]
-    return left(view, say) if deed.action == game.on_quit else plain(game.presenter.receipt(view, deed, say))
+    return plain(GAMES[view.kind].presenter.receipt(view, deed, say))
 
 
 def left(view: AnyView, say: Translator) -> Screen:
-    return plain(say("You left.") if view.state is None else GAMES[view.kind].presenter.farewell(view, say))
+    if view.state is None:
+        return plain(say("You left."))
+    if view.match:
+        return plain(say("You left the match. You keep your points, but can't take the title."))
+    return plain(GAMES[view.kind].presenter.farewell(view, say))
 
 
 def addressed(screen: Screen, name: str) -> Screen:

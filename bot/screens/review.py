@@ -6,23 +6,26 @@ from typing import Any
 from bot.core import text
 from bot.core.game import AnyGame
 from bot.core.language import Translator, later
+from bot.core.match import Match, points
 from bot.core.moves import By
 from bot.core.records import FORMAT
 from bot.core.screen import Block, Divider, File, Heading, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN, Decision, Review
 from bot.play.reports import Reviewed
+from bot.screens import matches
 
 ROOM = 1500  # Characters of moves. The rest go in a file.
 _MARKS = {By.HINT: later("{move} (hinted)"), By.AUTO: later("{move} (auto)"), By.TIMEOUT: later("{move} (timed out)")}
 
 
-def review(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
+def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Match | None = None) -> Screen:
+    """`match` is the one that the games are from, if it is over."""
     game, reviews = games[0].record.game, [each.review for each in games]
     told = []
-    for number, each in enumerate(reviews, 1):
-        if heading := game.presenter.review_heading(number, each, say):
+    for number, each in enumerate(games, 1):
+        if heading := _heading_in_match(each, say) or game.presenter.review_heading(number, each.review, say):
             told.append(heading)
-        told += [_decision(game, decision, say) for decision in each.decisions]
+        told += [_decision(game, decision, say) for decision in each.review.decisions]
     moves = "\n".join(told)
     records = [each.record.json() for each in games]
     document = records[0] if len(records) == 1 else {"format": FORMAT, "games": records}
@@ -31,6 +34,8 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
         files.append(File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode()))
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if can_attach else "…")
     blocks: list[Block] = [Heading(say("🔍 Review"))]
+    if match and (part := games[0].record.in_match):
+        blocks.append(Text(matches.own_place(match, part.match_seats[games[0].seat], say)))
     if game.has_winners:
         blocks.append(lines(*_summary(reviews, say), *_accuracy(reviews, say)))
     if moves:
@@ -44,6 +49,15 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     else:
         notes.append(say("To attach the record I need Attach Files."))
     return Screen([*blocks, Divider(), SmallPrint("\n".join(filter(None, notes))), *(files if can_attach else [])])
+
+
+def _heading_in_match(reviewed: Reviewed, say: Translator) -> str | None:
+    if not (part := reviewed.record.in_match):
+        return None
+    if part.playoff:
+        return say("**Play-off**")
+    gained = text.points(points(reviewed.record.outcome.scores)[reviewed.seat], say)
+    return say("**Game {number}: +{points}**", number=part.match_game, points=gained)
 
 
 def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
@@ -69,7 +83,7 @@ def _summary(reviews: list[Review[Any]], say: Translator) -> list[str]:
 
     return [
         say("**You won {wins} of {games}.**", wins=wins(share), games=len(reviews)),
-        say("Best play averages {wins} wins.", wins=wins(expected)),
+        say("Best play averages {wins}.", wins=wins(expected)),
         *([say("Mistakes cost you {wins}.", wins=wins(cost))] if cost else []),
         say("Good luck added {wins}.", wins=wins(luck)) if luck >= 0 else say("Bad luck took {wins}.", wins=wins(luck)),
     ]

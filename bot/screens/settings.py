@@ -22,6 +22,7 @@ def settings(in_force: Settings, say: Translator) -> Screen:
         say.plural("Round time: **{number} second**", "Round time: **{number} seconds**", house.round_seconds),
         say("Dealer stands at: **{total}**", total=of_cards.dealer_stands),
         say("Hints in competitions: **on**") if house.hints else say("Hints in competitions: **off**"),
+        say("Host controls: **on**") if house.host_controls else say("Host controls: **off**"),
     )
     how = say("To change one, pick it as an option of `/settings`. Games under way keep their settings.")
     return Screen([Heading(say("⚙️ This server's settings")), current, SmallPrint(how)])

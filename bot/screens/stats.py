@@ -15,6 +15,8 @@ def stats(name: str, found: Stats, say: Translator, *, own: bool, chart: Picture
     blocks: list[Block] = [Heading(f"📊 {text.inert(name)}", large=True)]
     for game in played:
         blocks += [_game(game, found.overall[game.kind], found.here.get(game.kind), say), Divider()]
+    if found.matches_played:
+        blocks += [_matches(found, say), Divider()]
     if not played and own:
         commands = say.any_of([f"`{game.presenter.command}`" for game in GAMES.values() if game.has_winners])
         blocks.append(Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands)))
@@ -23,6 +25,14 @@ def stats(name: str, found: Stats, say: Translator, *, own: bool, chart: Picture
     if any(tally.graded for tally in found.overall.values()):
         blocks.append(SmallPrint(say("Best moves leave out hinted and automatic ones, and those with no exact odds.")))
     return Screen([*blocks, chart] if chart else blocks)
+
+
+def _matches(found: Stats, say: Translator) -> Text:
+    told = [say("**🏆 Matches: won {won} of {played}**", won=found.matches_won, played=found.matches_played)]
+    for rival in found.rivals:
+        name = text.shortened(rival.name, text.NAME) or say("Someone")
+        told.append(say("Against {name}: {wins}–{losses}", name=name, wins=rival.wins, losses=rival.losses))
+    return lines(*told)
 
 
 def _game(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> Text:

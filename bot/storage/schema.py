@@ -77,9 +77,37 @@ standings = Table(
     Column("period", Text, primary_key=True),
     Column("name", Text, nullable=False),
     *_numbers("wins", "losses", "ranked", "edge", "rating"),
+    Column("titles", BigInteger, nullable=False, server_default="0"),
     Index("standings_rating", "guild_id", "kind", "period", "rating", "user_id"),
     sqlite_with_rowid=False,
 )
+
+# A match has the id of its table.
+matches = Table("matches", metadata, _key("id"), Column("record", Text, nullable=False))
+
+match_results = Table(
+    "match_results",
+    metadata,
+    _key("user_id"),
+    _key("match_id"),
+    *_numbers("guild_id", "seat", "ended", "won"),
+    sqlite_with_rowid=False,
+)
+
+rivals = Table(
+    "rivals",
+    metadata,
+    _key("user_id"),
+    _key("rival_id"),
+    Column("name", Text, nullable=False),  # The rival's.
+    *_numbers("wins", "losses"),
+    sqlite_with_rowid=False,
+)
+
+# Until when one person may not challenge another. The id is a hash of the two.
+cooldowns = Table("cooldowns", metadata, _key("id"), Column("until", Double, nullable=False))
+
+blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_with_rowid=False)
 
 # The people whose data is being deleted, and the id below which their tables and games are to go.
 deletions = Table("deletions", metadata, _key("user_id"), *_numbers("before_id"))

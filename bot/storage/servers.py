@@ -2,16 +2,16 @@
 
 import json
 
-from sqlalchemy import Executable, bindparam, delete, select
+from sqlalchemy import Executable, bindparam, delete, select, union
 
 from bot.core.game import Settings
-from bot.storage.schema import servers
+from bot.storage.schema import blocks, servers
 from bot.storage.transaction import Insert, Transaction, parameters
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)
-_ALL = select(servers.c.id)
-_REMOVE = delete(servers).where(_this)
+_ALL = union(select(servers.c.id), select(blocks.c.guild_id))
+_REMOVE = (delete(servers).where(_this), delete(blocks).where(blocks.c.guild_id == bindparam("id")))
 
 
 def _put(insert: Insert) -> Executable:
@@ -33,4 +33,6 @@ def ids(tx: Transaction) -> list[int]:
 
 
 def remove(tx: Transaction, guild_id: int) -> None:
-    tx.run(_REMOVE, id=guild_id)
+    """Its settings and its blocks."""
+    for statement in _REMOVE:
+        tx.run(statement, id=guild_id)

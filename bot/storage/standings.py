@@ -1,17 +1,15 @@
 """Queries for leaderboards. Ratings are kept up to date by each result, so a page is one walk of an index."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Executable, bindparam, case, func, select, update
+from sqlalchemy import Executable, bindparam, case, delete, func, select, tuple_, update
 
-from bot.storage.schema import standings
+from bot.storage.schema import blocks, standings
 from bot.storage.transaction import Insert, Transaction, parameters
 
-Number = TypeVar("Number", int, ColumnElement[int])
-
-QUALIFYING = 10  # Ranked games needed for a rank.
+QUALIFYING = 10  # Ranked games after which a place is no longer provisional.
 BALLAST = 20  # Average games mixed into every rating, so that a short lucky run weighs little.
-_UNRANKED, _PER_GAME = -(10**9), 2 * 10**7  # The unranked come last, by games and then by edge.
+_PROVISIONAL = -(10**9)  # Added to a provisional rating, and twice to one with no ranked game, so that they come last.
 
 
 class Ladder(NamedTuple):
@@ -27,41 +25,56 @@ class Standing(NamedTuple):
     wins: int
     losses: int
     ranked: int
-    rating: int
+    rating: int  # What the ladder is sorted by.
+    titles: int
+
+    @property
+    def provisional(self) -> bool:
+        return self.ranked < QUALIFYING
+
+    @property
+    def score(self) -> int:
+        """Millionths of a win above par, for each game."""
+        return self.rating - _PROVISIONAL * (self.provisional + (not self.ranked))
 
 
-_SUMS = ("wins", "losses", "ranked", "edge")
+_SUMS = ("wins", "losses", "ranked", "edge", "titles")
 _ladder = [standings.c[key] == bindparam(key) for key in Ladder._fields]
-_rows = select(*(standings.c[name] for name in Standing._fields)).where(*_ladder)
+_blocked = standings.c.user_id.in_(select(blocks.c.user_id).where(blocks.c.guild_id == bindparam("guild_id")))
+_rows = select(*(standings.c[name] for name in Standing._fields)).where(*_ladder, ~_blocked)
 _best_first = _rows.order_by(standings.c.rating.desc(), standings.c.user_id.desc())
 _PAGE = _best_first.limit(bindparam("most")).offset(bindparam("skip"))
 _mine = standings.c.user_id == bindparam("user_id")
 _OWN = _rows.where(_mine)
 _AHEAD = select(func.count()).where(*_ladder, standings.c.rating > bindparam("rating"))
+_BLOCKED_RATINGS = select(standings.c.rating + 0).where(*_ladder, _blocked)
 _misnamed = (standings.c.user_id == bindparam("whose"), standings.c.guild_id == bindparam("server"))
 _RENAME = update(standings).where(*_misnamed, standings.c.name != bindparam("new")).values(name=bindparam("new"))
 _columns = (standings.c[name] for name in (*Ladder._fields, *Standing._fields))
 _ALL = select(*_columns).where(_mine).order_by(*standings.primary_key)
-
-
-def _unranked(ranked: Number, edge: Number) -> Number:
-    return ranked * _PER_GAME + edge + _UNRANKED
+_some = select(*standings.primary_key).where(standings.c.guild_id == bindparam("guild_id")).limit(bindparam("most"))
+_CLEAR = delete(standings).where(tuple_(*standings.primary_key).in_(_some.correlate(None)))
 
 
 def _add(insert: Insert) -> Executable:
     add = insert(standings).values(parameters("user_id", *Ladder._fields, "name", "rating", *_SUMS))
     sums = {name: standings.c[name] + add.excluded[name] for name in _SUMS}
     ranked = sums["ranked"]
-    rating = case((ranked >= QUALIFYING, sums["edge"] // (ranked + BALLAST)), else_=_unranked(ranked, sums["edge"]))
-    changes = {**sums, "rating": rating}
+    handicap = case((ranked >= QUALIFYING, 0), (ranked > 0, _PROVISIONAL), else_=2 * _PROVISIONAL)
+    changes = {**sums, "rating": sums["edge"] // (ranked + BALLAST) + handicap}
     return add.on_conflict_do_update(index_elements=standings.primary_key, set_=changes)
 
 
-def add(tx: Transaction, ladder: Ladder, user_id: int, name: str, *, won: bool, edge: int | None) -> None:
+def add_game(tx: Transaction, ladder: Ladder, user_id: int, name: str, *, won: bool, edge: int | None) -> None:
     """`edge` is how much better than par the game went, or None for a game that is not ranked."""
-    ranked = int(edge is not None)
-    sums = {"wins": int(won), "losses": int(not won), "ranked": ranked, "edge": edge or 0}
-    tx.run(_add, user_id=user_id, name=name, rating=_unranked(ranked, edge or 0), **sums, **ladder._asdict())
+    sums = {"wins": int(won), "losses": int(not won), "ranked": int(edge is not None), "edge": edge or 0, "titles": 0}
+    first_rating = 2 * _PROVISIONAL if edge is None else int(edge / (1 + BALLAST)) + _PROVISIONAL
+    tx.run(_add, user_id=user_id, name=name, rating=first_rating, **sums, **ladder._asdict())
+
+
+def add_title(tx: Transaction, ladder: Ladder, user_id: int, name: str) -> None:
+    sums = dict.fromkeys(_SUMS, 0) | {"titles": 1}
+    tx.run(_add, user_id=user_id, name=name, rating=2 * _PROVISIONAL, **sums, **ladder._asdict())
 
 
 def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
@@ -70,6 +83,7 @@ def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
 
 
 def page(tx: Transaction, ladder: Ladder, skip: int, most: int) -> list[Standing]:
+    """Those whom the server has blocked keep their rows, but show here no more than in `own` and `place`."""
     return [Standing(*row) for row in tx.rows(_PAGE, skip=skip, most=most, **ladder._asdict())]
 
 
@@ -78,9 +92,17 @@ def own(tx: Transaction, ladder: Ladder, user_id: int) -> Standing | None:
     return Standing(*row) if row else None
 
 
-def rank(tx: Transaction, ladder: Ladder, rating: int) -> int:
-    return int(tx.row(_AHEAD, rating=rating, **ladder._asdict())[0]) + 1
+def place(tx: Transaction, ladder: Ladder, rating: int) -> int:
+    ahead: int = tx.row(_AHEAD, rating=rating, **ladder._asdict())[0]
+    # Taking off the few who are blocked is quicker than asking about everyone who is ahead.
+    blocked_ahead = sum(1 for (theirs,) in tx.rows(_BLOCKED_RATINGS, **ladder._asdict()) if theirs > rating)
+    return ahead - blocked_ahead + 1
 
 
 def of_person(tx: Transaction, user_id: int) -> list[tuple[Ladder, Standing]]:
     return [(Ladder(*row[:3]), Standing(*row[3:])) for row in tx.rows(_ALL, user_id=user_id)]
+
+
+def clear_some(tx: Transaction, guild_id: int, most: int) -> bool:
+    """Removes rows from a server's leaderboards. Returns whether more may be left."""
+    return tx.run(_CLEAR, guild_id=guild_id, most=most) == most

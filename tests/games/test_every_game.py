@@ -28,7 +28,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
     for _ in range(30):
         people = PEOPLE[: random.choice(game.seats[:3])]
         in_private = len(people) == 1 and random.random() < 0.5
-        setup = Setup(game, series=game.series_type and game.series_type(3))
+        setup = Setup(game, series=game.series_type(3) if game.series_type and not game.multiplayer else None)
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
         for person in people[1:]:
             club.seat(person, "join")

@@ -13,7 +13,8 @@ import pytest
 
 from bot.cli.main import main
 from bot.core.language import ENGLISH
-from tests.golden.scenes import SCENES, trouble
+from tests.golden.elsewhere import trouble
+from tests.golden.scenes import SCENES
 from tests.golden.theatre import Theatre
 
 HERE = Path(__file__).parent

@@ -1,31 +1,39 @@
 """Use cases in any order, with repeats, requests that were overtaken, time-outs and deletions."""
 
 import json
-from collections import Counter
+import os
+from collections import Counter, defaultdict
 from contextlib import suppress
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from bot.core import chance, records
+from bot.core import chance, match_records, records
 from bot.core.clicks import AutoClick, TableAction, TableClick
-from bot.core.game import Setup
+from bot.core.game import Person, Setup
 from bot.core.language import ENGLISH
+from bot.core.match import Match
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
-from bot.play import lobby, moves, opening, store, upkeep
+from bot.play import lobby, moderation, moves, opening, store, upkeep
 from bot.play.request import Refused
 from bot.screens.boards import board
+from bot.storage import tables
 from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, CY, ROOM, private_setup
 
+EXAMPLES = int(os.environ.get("DICEJACK_EXAMPLES", 25))
 people = st.sampled_from([ANN, BOB, CY])
+paces = st.sampled_from(["classic", "quick"])
 LOBBY_ACTIONS = [
     TableAction.JOIN,
     TableAction.LEAVE,
     TableAction.ADD_COMPUTER,
+    TableAction.REMOVE_COMPUTER,
     TableAction.CANCEL,
+    TableAction.DECLINE,
+    TableAction.ACCEPT,
     *[TableAction.START] * 3,
 ]
 
@@ -58,6 +66,27 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 ROOM,
             )
             self.send(lobby.act, club.request(guest), TableAction.JOIN)
+
+        @rule(user=people, rival=people, computers=st.integers(0, 1), games=st.integers(1, 3), pace=paces)
+        def open_match(self, user, rival, computers, games, pace):
+            setup = Setup(GAMES["dice"], {"goal": 8, "pace": pace}, Match(games), computers)
+            self.send(opening.open_table, club.request(user), {}, setup, InChannel(ROOM), ROOM)
+            self.send(lobby.act, club.request(rival), TableAction.JOIN)
+            self.send(lobby.act, club.request(user), TableAction.START)
+
+        @rule(user=people, rival=people, pace=paces)
+        def challenge(self, user, rival, pace):
+            setup = Setup(GAMES["dice"], {"goal": 8, "pace": pace}, Match(2, True), invited=[Person(rival, "Rival")])
+            self.send(opening.open_table, club.request(user), {}, setup, InChannel(ROOM), ROOM)
+
+        @rule(user=people, whom=people, moderator=st.booleans())
+        def kick(self, user, whom, moderator):
+            self.send(moderation.kick, club.request(user, moderator=moderator), whom)
+
+        @rule(user=people)
+        def play_again(self, user):
+            for table_id in club.run(tables.of_person, user, 1):
+                self.send(opening.again, club.request(user, via=TableClick("again", table_id, 0)), {}, ROOM)
 
         @rule(user=people, kind=st.sampled_from(["solo", "blackjack"]))
         def open_private(self, user, kind):
@@ -105,7 +134,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 raise AssertionError("it was played twice")
             assert club.dump()["results"] == before["results"]
 
-        @rule(seconds=st.sampled_from([10, 45, 600]))
+        @rule(seconds=st.sampled_from([5, 45, 600]))
         def time_passes(self, seconds):
             if table := club.run(store.open_at, InChannel(ROOM)):
                 club.wait(table, seconds)
@@ -120,8 +149,13 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         @invariant()
         def games_replay_tallies_add_up_and_nothing_is_stuck(self):
             stored = club.dump()
+            by_match = defaultdict(list)
             for row in stored["games"]:
-                records.verify(json.loads(row["record"]), GAMES)
+                record = records.verify(json.loads(row["record"]), GAMES)
+                by_match[record.in_match and record.in_match.match].append(record)
+            for row in stored["matches"]:
+                match = match_records.verify(json.loads(row["record"]), by_match)
+                assert len(by_match[str(row["id"])]) == sum(not game.void for game in match.played)
             results = Counter(
                 (r["user_id"], r["kind"], r["share"] > 0) for r in stored["results"] if r["kind"] != "solo"
             )
@@ -136,4 +170,4 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 assert bool(table.deadline) == (table.open and not table.private)
                 assert table.phase != "playing" or (not table.state.over and (table.private or table.awaited))
 
-    run_state_machine_as_test(Machine, settings=settings(max_examples=25, stateful_step_count=40))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=EXAMPLES, stateful_step_count=40))

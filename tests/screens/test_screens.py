@@ -23,7 +23,7 @@ from bot.play import reports
 from bot.play.export import Piece
 from bot.play.request import Refused
 from bot.play.table import Table
-from bot.screens import boards, chart, refusals, replies, review
+from bot.screens import boards, chart, notices, refusals, replies, review
 from tests.croupier import ANN, BOB
 from tests.standin.models import walk
 
@@ -155,8 +155,8 @@ def test_each_name_is_on_its_own_row_beside_its_own_score():
 def test_any_table_fits_a_phone_and_discords_limits(name, over, seats, most_lines):
     table = table_of([name] * seats, lambda n: Seat((1,) * (99 + 3 * (n % 5 == 1) - n % 30)), over)
     assert fits(board(table)) and len(shown(board(table)).splitlines()) <= most_lines
-    assert seats > 25 or fits(boards.details(table.view(), 0, ENGLISH))
-    assert len(shown(boards.resumed_notice(table.view(), ENGLISH))) <= 2000
+    assert fits(boards.details(table.view(), 1, ENGLISH))
+    assert len(shown(notices.resumed(table.view(), ENGLISH))) <= 2000
 
 
 def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
@@ -167,7 +167,7 @@ def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
         "▫️ **97** P2, P6 and P10",
         "💥 Out: P1, P5 and P9",
     ]
-    assert "You have **97**: place 7 of 12." in shown(boards.details(table.view(), 6, ENGLISH))
+    assert "You have **97**: place 7 of 12." in shown(boards.details(table.view(), 7, ENGLISH))
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -217,7 +217,7 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
     screen = review.review(club.run(reports.last_game, ANN), ENGLISH, can_attach=True)
     files = [block for block in screen.blocks if isinstance(block, File)]
-    pattern = r"won (\d+) of 100.*averages ([\d.]+) wins.*cost you ([\d.]+)\.\n(Good|Bad) luck \w+ ([\d.]*\d)"
+    pattern = r"won (\d+) of 100.*averages ([\d.]*\d)\..*cost you ([\d.]+)\.\n(Good|Bad) luck \w+ ([\d.]*\d)"
     won, expected, cost, which, luck = re.search(pattern, shown(screen), re.S).groups()
     assert float(expected) - float(cost) + float(luck) * (1 if which == "Good" else -1) == pytest.approx(int(won))
     assert int(won) == table.series.won and fits(screen) and b"Hand 100" in files[1].data

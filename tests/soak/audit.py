@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from bot.core import clicks, records
+from bot.core import clicks, match_records, records
 from bot.games import GAMES
 from bot.play import store
 from tests.process.stage import button, labels, true_text
@@ -21,6 +21,8 @@ class Witness:
     def __call__(self, message):
         text = text_of(message)
         if not re.search(r"-# \w{32}$", text) or not labels(message):
+            return
+        if "Begins by itself" in text:  # Its dice are the last game's, and its hash the next one's.
             return
         if "Review" in labels(message):
             self.finished.add(live_hash(message))
@@ -61,17 +63,25 @@ def audit_answers(fake, outages):
 
 def audit_games(stored, witness, asked, names):
     finished = {row["id"]: json.loads(row["record"]) for row in stored["games"]}
-    draws, taken = defaultdict(list), Counter()
+    draws, by_match, taken = defaultdict(list), defaultdict(list), Counter()
     for game_id, game in finished.items():
         try:
-            records.verify(game, GAMES)
+            by_match[game.get("match")].append(records.verify(game, GAMES))
         except records.Mismatch as mismatch:
             yield f"game {game_id} does not replay: {mismatch}"
         for move in game["moves"]:
             draws[game["hash"][:32], move["seat"]] += move["draws"][
                 : {"deal": 2, "hit": 1, "roll": 1}.get(move["action"], 0)
             ]
-            taken[game_id, move["seat"]] += move["action"] in ("hit", "roll")
+            taken[game_id, move["seat"]] += move["action"] in ("hit", "roll") and move["by"] != "auto"
+    for row in stored["matches"]:
+        try:
+            match = match_records.verify(json.loads(row["record"]), by_match)
+            if len(by_match[str(row["id"])]) != sum(not game.void for game in match.played):
+                yield f"match {row['id']} and its stored games differ in number"
+        except records.Mismatch as mismatch:
+            yield f"match {row['id']} does not add up: {mismatch}"
+
     seats = {(finished[row["game_id"]]["hash"][:32], names[row["user_id"]]): row["seat"] for row in stored["results"]}
     for game_hash, name, shown in witness.shown:
         seat = seats.get((game_hash, name), 0)

@@ -36,7 +36,7 @@ class Crowd:
             self.asked[live_hash(board), user.id] += 1
         if label.islower():
             await self.fake.slash(user, channel, label, _wait=False, **({"rounds": 5} if label == "blackjack" else {}))
-        elif way < 0.25 and label != "Play again" and not board.ephemeral:
+        elif way < 0.25 and label != "Accept" and not board.ephemeral:
             await self.fake.say(user, channel, label)
         elif way < 0.3 and label in ("Roll", "Stand", "Hit", "Stay"):
             await self.fake.slash(user, channel, label.lower(), _wait=False)
@@ -64,14 +64,19 @@ class Crowd:
             else:
                 await self.act(user, lobby, self.board(lobby, user), "blackjack")
 
-    async def compete(self, user, room, host):
+    async def compete(self, user, room, guests):
+        """Only the host has `guests`."""
         while True:
             await self.think()
             board = self.board(room, user)
             text, choices = (text_of(board), labels(board)) if board else ("", [])
             own = re.search(rf"(\S+) \*\*(\d+)\*\* \**{user.name}\b", text)
             # A leader's row has a crown, so whether they are awaited is read from the line below.
-            if (
+            if "Accept" in choices and f"challenges **{user.name}**" in text:
+                await self.act(user, room, board, "Accept")
+            elif "Accept" in choices or "Begins by itself" in text:
+                await asyncio.sleep(0.5)
+            elif (
                 own
                 and "Roll" in choices
                 and (own[1] in "⏳💤" or re.search(rf"Everyone|Waiting for .*({user.name}|\+)", text))
@@ -79,9 +84,16 @@ class Crowd:
                 await self.act(user, room, board, "Roll" if int(own[2]) < 18 else "Stand")
             elif "Join" in choices and f"**{user.name}**" not in text:
                 await self.act(user, room, board, "Join")
-            elif "Join" in choices and host and "1 of 25" not in text:
+            elif "Join" in choices and guests and not re.search(r"# 1 of \d+ seats", text):
                 await self.act(user, room, board, "Start")
-            elif host and not self.going_home and "Roll" not in choices and "Join" not in choices:
-                order = self.random.choice(["free", "free", "free", "seats"])
-                await self.fake.slash(user, room, "dice new", order=order, _wait=False)
+            elif guests and not self.going_home and "Roll" not in choices and "Join" not in choices:
+                command, options = self.random.choice(
+                    [
+                        ("dice new", {}),
+                        ("dice new", {"order": "seats"}),
+                        ("dice match", {"games": 3}),
+                        ("dice challenge", {"player": self.random.choice(guests)}),
+                    ]
+                )
+                await self.fake.slash(user, room, command, _wait=False, **options)
                 await asyncio.sleep(1)

@@ -101,7 +101,7 @@ def gather_crowd(crowd, players):
         guild = fake.add_guild(shard=group % fake.shards)
         room, users = fake.add_channel(guild, "dice"), [fake.add_user(f"p{group}x{n}") for n in range(10)]
         users[-1].dms_closed = True
-        yield from (crowd.compete(user, room, host=user is users[0]) for user in users[:5])
+        yield from (crowd.compete(user, room, guests=users[1:5] * (user is users[0])) for user in users[:5])
         yield from (crowd.play_alone(user, fake.add_channel(guild)) for user in users[5:])
 
 
@@ -190,6 +190,12 @@ async def soak(plan, folder, cluster=None):
         log = bots[0].log
         if bug := re.search(r"(?s)(could not be handled|Ignoring exception|missed a tick).{,4000}", log.read_text()):
             findings.append(f"the log holds a bug: {bug[0]}")
-        figures = {"moves": moves_stored(club), "games": len(stored["games"]), "kills": kills + shards, **gremlins.done}
+        figures = {
+            "moves": moves_stored(club),
+            "games": len(stored["games"]),
+            "matches": len(stored["matches"]),
+            "kills": kills + shards,
+            **gremlins.done,
+        }
         figures["429s that were not injected"] = sum(each.status == 429 and not each.injected for each in fake.requests)
     return figures | {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}, findings

@@ -54,6 +54,10 @@ def click(club, person, custom_id):
 
 def test_every_export_is_as_that_release_wrote_it(old):
     then = json.loads((FIXTURES / "1.0.0-exports.json").read_text())
+    for export in then:  # Later releases add keys, and change none.
+        export |= {"blocked_in": [], "head_to_head": [], "matches": []}
+        for standing in export["standings"]:
+            standing["titles"] = 0
     assert [old.export(person) for person in PEOPLE] == then
 
 
@@ -61,7 +65,7 @@ def test_its_finished_games_and_settings_are_whole(old):
     games = old.export(ANN)["games"]
     assert [records.verify(game, GAMES).game.kind for game in games] == ["dice", "solo", *["blackjack"] * 3]
     assert (old.tally(ANN)[:3], old.tally(ANN, "blackjack", GUILD)[:3]) == ((1, 1, 0), (1, 0, 2))
-    assert [review.cost for _, review in old.run(reports.last_game, EVE)] == [204_717]
+    assert [review.cost for _, review, _ in old.run(reports.last_game, EVE)] == [204_717]
     ranking = old.leaderboard(ANN, "blackjack", "week")
     assert [standing[:3] for _, standing in ranking.rows] == [("Annabel", 1, 2), ("Evelyn", 0, 1)]
     assert old.run(settings.of_server, GUILD, {}) == {"round_seconds": 60, "dealer_stands": 16}

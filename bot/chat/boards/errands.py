@@ -11,13 +11,13 @@ from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.ledger import Job
 from bot.chat.boards.plan import AnnounceReturn, Delete, Edit, Errand, PingTurn, Post, RemoveButtons, Search
 from bot.chat.call import Call
-from bot.chat.wire import TOO_OLD_TO_EDIT, Reply, Request, Wire
+from bot.chat.wire import TOO_OLD_TO_EDIT, Http, Reply, Wire
 from bot.core import clicks, language
 from bot.core.game import Json
 from bot.core.screen import GREY, Row, Screen
 from bot.core.view import AnyView
 from bot.play.delivery import Message, Snapshot
-from bot.screens import boards
+from bot.screens import boards, notices
 
 ARCHIVED = 50083
 GONE = (10008, TOO_OLD_TO_EDIT, ARCHIVED)  # The message is deleted, or can no longer be edited.
@@ -59,7 +59,7 @@ class Errands:
         elif isinstance(job.errand, Search):
             path += "?limit=50"
         screen = self._screen(job, note)
-        reply = await self.wire.send(Request(method, path, screen and self._body(job, screen), channel_id=channel_id))
+        reply = await self.wire.send(Http(method, path, screen and self._body(job, screen), channel_id=channel_id))
         if method == "POST" and reply.code == ARCHIVED:  # A post wakes a thread, unless the thread is locked.
             return Report(Ending.SHUT_OUT, cause=str(reply))
         if not reply.ok:
@@ -78,9 +78,9 @@ class Errands:
             case Edit() | Post():
                 return self.board(job.snapshot).under(note)
             case AnnounceReturn():
-                return boards.resumed_notice(_view(job.snapshot), say)
+                return notices.resumed(_view(job.snapshot), say)
             case PingTurn():
-                return boards.turn_notice(_view(job.snapshot), say)
+                return notices.ping(_view(job.snapshot), say)
             case RemoveButtons(message) if old := self._history.get(message):
                 return old._replace(blocks=[block for block in old.blocks if not isinstance(block, Row)], colour=GREY)
             case RemoveButtons():
@@ -136,8 +136,16 @@ def _view(snapshot: Snapshot) -> AnyView:
     view = snapshot.view
     if not snapshot.delivery.nameless:
         return view
-    names = (language.ENGLISH("Player {number}", number=seat + 1) for seat in range(len(view.players)))
-    return replace(view, players=[replace(player, name=name) for player, name in zip(view.players, names, strict=True)])
+    nameless = [
+        replace(
+            player,
+            name=language.ENGLISH(
+                "Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)
+            ),
+        )
+        for n, player in enumerate((*view.players, *view.aside))
+    ]
+    return replace(view, players=nameless[: len(view.players)], aside=nameless[len(view.players) :])
 
 
 def _first_button(components: list[Json]) -> str | None:

@@ -24,7 +24,7 @@ from bot.chat.boards.plan import (
 from bot.chat.wire import TIMEOUT
 from bot.play import store
 from bot.play.delivery import Delivery, Due, Flight, Leftover, Live, Message, Ping, Snapshot
-from bot.screens import boards
+from bot.screens import notices
 
 LAST_TAPS = 3  # Seconds between an old board losing its buttons and its deletion.
 
@@ -54,7 +54,7 @@ def time_passes(snapshot: Snapshot, now: float) -> None:
             _doubt(delivery, flight)
         elif now >= flight.began + TIMEOUT and not flight.given_up:
             _stop_waiting(delivery, flight)
-    if delivery.ping and delivery.ping.turn != boards.turn_to_ping(snapshot.view):
+    if delivery.ping and delivery.ping.turn != notices.turn_to_ping(snapshot.view):
         if delivery.ping.message:
             delivery.leftovers.append(Leftover(delivery.ping.message, delete_at=now))
         delivery.ping = None

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bot.chat.wire import TIMEOUT
 from bot.play.delivery import Flight, Message, Snapshot
-from bot.screens import boards
+from bot.screens import notices
 
 LIFETIME = 30  # Seconds after which we take it that a request with no reply will never land.
 
@@ -125,7 +125,7 @@ def _notice(snapshot: Snapshot) -> Step | None:
     channel_id = delivery.live.message.channel_id
     if delivery.resumed != snapshot.resumed:
         return AnnounceReturn(channel_id)
-    if not delivery.ping and (turn := boards.turn_to_ping(snapshot.view)) is not None:
+    if not delivery.ping and (turn := notices.turn_to_ping(snapshot.view)) is not None:
         return PingTurn(channel_id, turn)
     return None
 

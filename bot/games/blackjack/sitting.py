@@ -2,11 +2,11 @@
 
 import re
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.moves import Outcome
 from bot.core.refusals import Reason
+from bot.core.series import Series
 
 ROUNDS = range(1, 101)
 REMEMBERED = 7  # Results, which is as many as fit in a line of the board.
@@ -16,7 +16,7 @@ class NoSitting(Reason):
     ROUNDS = "rounds"
 
 
-class Sitting(Struct, frozen=True):
+class Sitting(Series, frozen=True):
     rounds: int
     won: int = 0
     latest: tuple[bool, ...] = ()  # Whether each of the last few hands was won.

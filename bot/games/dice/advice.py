@@ -6,7 +6,7 @@ from bot.core import chance
 from bot.core.moves import By
 from bot.core.view import Player
 from bot.games.dice import odds, rules
-from bot.games.dice.rules import SIDES, Action, Dice
+from bot.games.dice.rules import Action, Dice
 
 Adviser = Callable[[Dice, int], bool]
 
@@ -20,7 +20,13 @@ def chaser(game: Dice, seat: int) -> bool:
 
 
 def auto(game: Dice, seat: int) -> bool:
-    return game.gap(seat) >= SIDES or seat not in game.leaders
+    return game.cannot_bust(seat) or seat not in game.leaders
+
+
+def for_points(game: Dice, seat: int) -> bool:
+    """Standing skips only a round, so there is no need to guess how far the others will get."""
+    points = odds.points(game, seat)
+    return game.cannot_bust(seat) or points[Action.ROLL] > points[Action.STAND] + 1e-9
 
 
 def perfect(game: Dice, seat: int) -> bool:
@@ -28,6 +34,8 @@ def perfect(game: Dice, seat: int) -> bool:
         return cautious(game, seat)
     if game.untouched:  # A void game is worth nothing.
         return True
+    if game.for_points:
+        return for_points(game, seat)
     if shares := odds.chances(game, seat):
         # Where it is all the same, standing gives a weaker player room to go wrong.
         margin = shares[Action.ROLL] - shares[Action.STAND]
@@ -43,17 +51,23 @@ def move(adviser: Adviser, game: Dice, seat: int) -> Action:
 
 
 def unasked(game: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
+    if game.dealing:
+        return move(Dice.cannot_bust, game, seat), By.AUTO
+    if game.quick and game.is_last_in(seat):
+        return Action.STAND, By.AUTO
     if player.computer:
         return move(ADVISERS[player.computer], game, seat), By.COMPUTER
     if player.auto:
         return move(auto, game, seat), By.AUTO
-    if game.seats[seat].stood and game.still_in == [seat]:  # They have won, and have said that they want no more.
+    if game.seats[seat].stood and game.is_last_in(seat):  # They have won, and have said that they want no more.
         return Action.STAND, By.AUTO
     return None
 
 
 def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
     """Whether the game ends if every person who has yet to choose in this round stands."""
+    if not any(players[seat].computer or players[seat].auto for seat in game.yet_to_move):
+        return not game.rolled_this_round
     while not game.over and not game.rolled_this_round:
         seat = game.to_move[0]
         action, _ = unasked(game, seat, players[seat]) or (Action.STAND, By.PLAYER)

@@ -3,9 +3,9 @@
 from bot.core import art, buttons, text
 from bot.core.language import Translator
 from bot.core.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.core.view import Deed
+from bot.core.view import Deed, View
 from bot.games.dice import advice
-from bot.games.dice.rules import Action, Order
+from bot.games.dice.rules import Action, Dice, Order, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
 from bot.games.dice.words import MY_TOTAL, ROLL, STAND
 
@@ -13,12 +13,11 @@ SOLO_DICE_SHOWN = 22
 
 
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
-    game = view.state
     news = [_news(view, view.latest, say)] if view.latest else []
     hint = [buttons.HINT] if view.house.hints else []
     return Screen(
         [
-            Heading(say("Round {round} · goal {goal}", round=game.round, goal=game.goal), large=True),
+            Heading(_heading(view, say), large=True),
             lines(*standings(view, say)),
             Divider(),
             lines(*news, _awaited(view, say)),
@@ -29,8 +28,16 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     )
 
 
+def _heading(view: DiceView, say: Translator) -> str:
+    if view.match:  # There it is the game that players count, and the match adds a line for that.
+        return say("Closest to {goal}", goal=view.state.goal)
+    return say("Round {round} · goal {goal}", round=view.state.round, goal=view.state.goal)
+
+
 def _details(view: DiceView) -> Button:
-    return MY_TOTAL if crowded(view) else buttons.PROOF
+    if crowded(view):
+        return MY_TOTAL
+    return buttons.MY_PLACE if view.match and len(view.match.points) > 2 else buttons.PROOF
 
 
 def _news(view: DiceView, deed: Deed, say: Translator) -> str:
@@ -133,7 +140,7 @@ def _tallies(view: DiceView, say: Translator) -> list[str]:
     return [say("All time: {tally}", tally=" · ".join(record.replace(" ", "\u00a0") for record in records))]
 
 
-def solo(view: DiceView, say: Translator) -> Screen:
+def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
     game, seat, gap = view.state, view.state.seats[0], view.state.gap(0)
     if not game.over:
         colour, verdict = BLUE, say("{gap} to go. **Roll or stand?**", gap=gap)

@@ -4,23 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 
 from bot.core.chance import Draw
 from bot.core.game import Game, Json
+from bot.core.match import Match
 from bot.core.moves import By, GameAction, Outcome
 from bot.core.refusals import IllegalMove, Reason
 from bot.core.tally import Counts
 from bot.core.view import Player
 from bot.games.dice import advice, counts, odds, rules, words
 from bot.games.dice.presenter import CompetitionPresenter, SoloPresenter
-from bot.games.dice.rules import MOST_SEATS, Action, Dice, Rules
+from bot.games.dice.rules import MOST_SEATS, Action, Dice, OwnRules, Pace, Rules, SoloRules
 
 
-class DiceGame(Game[Dice, Rules]):
+class DiceGame(Game[Dice, OwnRules]):
     cog = "cogs.dice"
     state_type = Dice
     actions = Action
     on_timeout = Action.STAND
-
-    def start(self, chosen: Rules, seats: int) -> Dice:
-        return rules.start(seats, chosen.goal, chosen.order)
 
     def play(self, state: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
         return rules.play(state, seat, action, draw)
@@ -35,7 +33,7 @@ class DiceGame(Game[Dice, Rules]):
         return state.round
 
     def is_out(self, state: Dice, seat: int) -> bool:
-        return seat not in state.still_in
+        return not state.is_in(seat)
 
     def check_turn(self, state: Dice, seat: int) -> None:
         if reason := rules.objection(state, seat):
@@ -45,15 +43,23 @@ class DiceGame(Game[Dice, Rules]):
         return {"your_dice": state.seats[seat].dice}
 
 
-class Competition(DiceGame):
+class Competition(DiceGame[Rules]):
     kind = "dice"
     presenter = CompetitionPresenter()
     rules_type = Rules
+    series_type = Match
     seats = range(2, MOST_SEATS + 1)
     words = words.IN_COMPETITIONS
     on_quit = Action.LEAVE
     follows = ("goal", "order")
     computers = tuple(advice.ADVISERS)
+
+    def start(self, chosen: Rules, seats: int) -> Dice:
+        quick = chosen.pace is Pace.QUICK
+        return rules.start(seats, chosen.goal, chosen.order, quick=quick, for_points=chosen.for_points)
+
+    def is_dealing(self, state: Dice) -> bool:
+        return state.dealing
 
     def round(self, state: Dice) -> int:
         return state.round
@@ -68,6 +74,8 @@ class Competition(DiceGame):
         return odds.preparation(seats, chosen.goal)
 
     def par(self, chosen: Rules, seats: int) -> Sequence[float]:
+        if chosen.for_points and seats > 2:
+            return [1 / seats] * seats
         return odds.before_the_start(seats, chosen.goal)
 
     def result(self, state: Dice, outcome: Outcome) -> Json:
@@ -80,11 +88,7 @@ class Competition(DiceGame):
         return {"die_faces": counts.faces(so_far)}
 
 
-class SoloRules(Rules, frozen=True):
-    seats: int = 1  # A solo game's record has the same keys as a competition's.
-
-
-class Solo(DiceGame):
+class Solo(DiceGame[SoloRules]):
     """All its rolls are one round to the bot, so that they can be typed as fast as one likes."""
 
     kind = "solo"
@@ -95,6 +99,9 @@ class Solo(DiceGame):
     on_quit = Action.STAND
     follows = ("goal",)
     has_winners = False
+
+    def start(self, chosen: SoloRules, seats: int) -> Dice:
+        return rules.start(seats, chosen.goal)
 
     def too_late(self, state: Dice, action: GameAction) -> Reason | None:
         return rules.objection(state, 0) if action is Action.ROLL else None

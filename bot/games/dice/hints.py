@@ -12,6 +12,8 @@ def hint(game: Dice, seat: int, say: Translator) -> str:
     if odds.stand_voids(game, seat):
         return say("Nobody has rolled yet, so if you stand the game is void and counts for no one. Advice: roll.")
     risk = say("A roll busts {chance} of the time.", chance=say.percent(odds.bust(game.gap(seat))))
+    if game.for_points:
+        return f"{risk} {_for_points(game, seat, say)}"
     simple = advice.move(advice.chaser, game, seat)
     if not (shares := odds.chances(game, seat)):
         rule = say(
@@ -37,6 +39,16 @@ def hint(game: Dice, seat: int, say: Translator) -> str:
     else:
         rule = say("Simple advice: {move}.", move=say(simple))
     return f"{exact} {risk} {rule}"
+
+
+def _for_points(game: Dice, seat: int, say: Translator) -> str:
+    points = odds.points(game, seat)
+    return say(
+        "Advice: {move}. Points to expect if the totals stay as they are: {roll} by rolling, {stand} by standing.",
+        move=say(advice.move(advice.for_points, game, seat)),
+        roll=say.number(points[Action.ROLL], ".1f"),
+        stand=say.number(points[Action.STAND], ".1f"),
+    )
 
 
 def _alone(game: Dice, say: Translator) -> str:

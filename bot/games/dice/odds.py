@@ -1,5 +1,6 @@
 """Exact odds of a dice position. The solver is imported on first use, so that other commands start without NumPy."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from bot.core.moves import GameAction
@@ -23,7 +24,7 @@ def bust(gap: int) -> float:
 def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
     """The seat's share of the win by each move, given seat order and best play. None beyond the solver's reach."""
     still_in = game.still_in
-    if len(game.seats) == 1 or len(still_in) > MOST_SOLVED:
+    if len(game.seats) == 1 or game.for_points or len(still_in) > MOST_SOLVED:
         return None
     from bot.games.dice.solver import solution
 
@@ -32,6 +33,21 @@ def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
     gaps = [game.gap(n) for n in (*earlier, seat, *later)]
     roll, stand = solution(len(gaps), game.goal).choice(gaps, len(earlier), game.rolled_this_round)
     return {Action.ROLL: roll, Action.STAND: 0.0 if stand_voids(game, seat) else stand}
+
+
+def points(game: Dice, seat: int) -> dict[GameAction, float]:
+    """A match's points to expect from each move, if the others' totals stay as they are."""
+    rivals = Counter(game.seats[n].total if game.is_in(n) else -1 for n in range(len(game.seats)) if n != seat)
+
+    def by_standing(total: int) -> float:
+        return sum(count for theirs, count in rivals.items() if theirs < total) + rivals[total] / 2
+
+    best: dict[int, float] = {}  # By total. A bust has no entry, and scores nothing.
+    by_rolling = 0.0
+    for total in range(game.goal, game.seats[seat].total - 1, -1):
+        by_rolling = sum(best.get(total + face, 0) for face in range(1, SIDES + 1)) / SIDES
+        best[total] = max(by_rolling, by_standing(total))
+    return {Action.ROLL: by_rolling, Action.STAND: by_standing(game.seats[seat].total)}
 
 
 def stand_voids(game: Dice, seat: int) -> bool:

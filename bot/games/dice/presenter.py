@@ -6,9 +6,9 @@ from bot.core.presenter import Presenter
 from bot.core.refusals import Reason
 from bot.core.screen import Block, Divider, Screen, lines
 from bot.core.tally import Decision, Tally
-from bot.core.view import Deed
+from bot.core.view import Deed, View
 from bot.games.dice import boards, counts, hints, standings, words
-from bot.games.dice.rules import Action, Dice, Order, Rules, Standing
+from bot.games.dice.rules import Action, Dice, Order, OwnRules, Pace, Rules, SoloRules, Standing
 from bot.games.dice.standings import DiceView
 
 _DECISIONS: dict[str, str] = {
@@ -23,7 +23,7 @@ _ENDINGS = {
 }
 
 
-class DicePresenter(Presenter[Dice, Rules]):
+class DicePresenter(Presenter[Dice, OwnRules]):
     def refusal(self, reason: Reason, say: Translator) -> str:
         return say(words.REFUSALS[reason])
 
@@ -35,7 +35,7 @@ class DicePresenter(Presenter[Dice, Rules]):
         return say(_DECISIONS[move.action], round=game.round, total=game.totals[move.seat])
 
 
-class CompetitionPresenter(DicePresenter):
+class CompetitionPresenter(DicePresenter[Rules]):
     title = later("Dice")
     emoji = "🎲"
     command = "/dice new"
@@ -49,7 +49,7 @@ class CompetitionPresenter(DicePresenter):
             "**🎲 Dice** {dice}\n"
             "Each round, **roll** or **stand**. The total closest to {goal} wins, and past it you are bust.\n"
             "-# Standing skips that round only. The game ends when nobody rolls.\n"
-            "`/dice new` with friends\n`/dice solo` alone",
+            "`/dice new` with friends\n`/dice match` for an evening\n`/dice challenge` one person\n`/dice solo` alone",
             dice=art.dice([6, 5, 4]),
             goal=rules.goal,
         )
@@ -59,6 +59,8 @@ class CompetitionPresenter(DicePresenter):
             aim = say("Take turns to get near **{goal}**, but don't pass it.", goal=rules.goal)
         else:
             aim = say("Get near **{goal}**, but don't pass it.", goal=rules.goal)
+        if rules.pace is Pace.QUICK:
+            aim += "\n" + say("The safe rolls are made for you.")
         return say("🎲 Dice · goal {goal}", goal=rules.goal), aim
 
     def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:
@@ -66,6 +68,9 @@ class CompetitionPresenter(DicePresenter):
         if standings.crowded(view):
             blocks += [lines(*standings.everyone(view, say)), Divider()]
         return blocks
+
+    def recap(self, view: DiceView, say: Translator) -> list[str]:
+        return standings.standings(view, say)
 
     def receipt(self, view: DiceView, deed: Deed, say: Translator) -> str:
         seat = view.state.seats[deed.seat]
@@ -94,20 +99,22 @@ class CompetitionPresenter(DicePresenter):
         )
 
     def review_footnote(self, state: Dice, say: Translator) -> str:
+        if state.for_points:
+            return say("Moves are not graded in a match of three or more, where every place counts.")
         return say(
             "A shared win is split between its winners. Moves are graded only while three players or fewer are in."
         )
 
 
-class SoloPresenter(DicePresenter):
+class SoloPresenter(DicePresenter[SoloRules]):
     title = later("Solo dice")
     emoji = "🎯"
     command = "/dice solo"
 
-    def board(self, view: DiceView, say: Translator, typing: bool) -> Screen:
+    def board(self, view: View[Dice, SoloRules], say: Translator, typing: bool) -> Screen:
         return boards.solo(view, say)
 
-    def guide(self, rules: Rules, say: Translator) -> None:
+    def guide(self, rules: SoloRules, say: Translator) -> None:
         """The competition's paragraph covers it."""
 
     def review_footnote(self, state: Dice, say: Translator) -> str:

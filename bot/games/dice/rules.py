@@ -1,7 +1,7 @@
 """The rules of dice. One seat is the solo game; more are a competition."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -32,15 +32,32 @@ class Order(StrEnum):
     SEATS = "seats"
 
 
+class Pace(StrEnum):
+    CLASSIC = "classic"
+    QUICK = "quick"  # The moves that carry no risk are made for everyone.
+
+
 class Standing(StrEnum):
     SHORT = "short of goal"
     AT_GOAL = "at goal"
     EXCEEDED = "exceeded goal"
 
 
-class Rules(Struct, frozen=True):
+class BasicRules(Struct, frozen=True):
     goal: Annotated[int, Meta(ge=GOALS[0], le=GOALS[-1])] = DEFAULT_GOAL
     order: Order = Order.FREE
+
+
+class Rules(BasicRules, frozen=True):
+    pace: Pace = Pace.CLASSIC
+    for_points: bool = False  # In a match, every place counts and not only the first.
+
+
+class SoloRules(BasicRules, frozen=True):
+    seats: int = 1  # Its record has this key, as a competition's does.
+
+
+OwnRules = TypeVar("OwnRules", Rules, SoloRules)
 
 
 class Seat(Struct, frozen=True, omit_defaults=True):
@@ -54,12 +71,15 @@ class Seat(Struct, frozen=True, omit_defaults=True):
         return sum(self.dice)
 
 
-class Dice(Struct, frozen=True):
+class Dice(Struct, frozen=True, omit_defaults=True):
     goal: int
     order: Order
     seats: tuple[Seat, ...]
     round: int = 1
     over: bool = False
+    quick: bool = False
+    dealing: bool = False  # At quick pace: someone could roll safely when this round began.
+    for_points: bool = False  # Never in a duel, where points are the same as the share of the win.
 
     @property
     def totals(self) -> list[int]:
@@ -77,7 +97,9 @@ class Dice(Struct, frozen=True):
 
     @property
     def yet_to_move(self) -> list[int]:
-        return [] if self.over else [n for n, seat in enumerate(self.seats) if not seat.move and self.can_roll(n)]
+        if self.over:
+            return []
+        return [n for n, seat in enumerate(self.seats) if not (seat.move or seat.left) and sum(seat.dice) < self.goal]
 
     @property
     def to_move(self) -> list[int]:
@@ -100,8 +122,7 @@ class Dice(Struct, frozen=True):
     def outcome(self) -> Outcome | None:
         if not self.over:
             return None
-        still_in = self.still_in
-        return Outcome(tuple(seat.total if n in still_in else None for n, seat in enumerate(self.seats)), self.void)
+        return Outcome(tuple(seat.total if self.is_in(n) else None for n, seat in enumerate(self.seats)), self.void)
 
     @property
     def winners(self) -> list[int]:
@@ -112,10 +133,19 @@ class Dice(Struct, frozen=True):
         """A letter a seat: Active, Won or Lost. Nobody wins or loses a void game."""
         if (outcome := self.outcome) and not outcome.void:
             return outcome.statuses
-        return "".join("A" if self.void or n in self.still_in else "L" for n in range(len(self.seats)))
+        return "".join("A" if self.void or self.is_in(n) else "L" for n in range(len(self.seats)))
 
     def gap(self, seat: int) -> int:
         return self.goal - sum(self.seats[seat].dice)
+
+    def is_in(self, seat: int) -> bool:
+        return not self.seats[seat].left and sum(self.seats[seat].dice) <= self.goal
+
+    def is_last_in(self, seat: int) -> bool:
+        return not any(self.is_in(other) for other in range(len(self.seats)) if other != seat)
+
+    def cannot_bust(self, seat: int) -> bool:
+        return not self.seats[seat].left and self.gap(seat) >= SIDES
 
     def can_roll(self, seat: int) -> bool:
         return not self.seats[seat].left and sum(self.seats[seat].dice) < self.goal
@@ -125,8 +155,10 @@ class Dice(Struct, frozen=True):
         return Standing.SHORT if gap > 0 else Standing.AT_GOAL if gap == 0 else Standing.EXCEEDED
 
 
-def start(seats: int, goal: int = DEFAULT_GOAL, order: Order = Order.FREE) -> Dice:
-    return Dice(goal, order, (Seat(),) * seats)
+def start(
+    seats: int, goal: int = DEFAULT_GOAL, order: Order = Order.FREE, *, quick: bool = False, for_points: bool = False
+) -> Dice:
+    return _begin_round(Dice(goal, order, (Seat(),) * seats, quick=quick, for_points=for_points and seats > 2))
 
 
 def objection(game: Dice, seat: int) -> Reason | None:
@@ -147,7 +179,7 @@ def objection(game: Dice, seat: int) -> Reason | None:
 def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
     before = game.seats[seat]
     if action is Action.LEAVE:
-        if game.over or seat not in game.still_in:
+        if game.over or not game.is_in(seat):
             raise IllegalMove(Refusal.GAME_OVER if game.over else Refusal.ALREADY_OUT)
         after = replace(before, left=True)
     elif reason := objection(game, seat):
@@ -164,4 +196,10 @@ def _close_round(game: Dice) -> Dice:
         return game
     if not any(map(game.can_roll, range(len(game.seats)))) or not game.rolled_this_round:
         return replace(game, over=True)
-    return replace(game, round=game.round + 1, seats=tuple(replace(seat, move=None) for seat in game.seats))
+    return _begin_round(
+        replace(game, round=game.round + 1, seats=tuple(replace(seat, move=None) for seat in game.seats))
+    )
+
+
+def _begin_round(game: Dice) -> Dice:
+    return replace(game, dealing=any(map(game.cannot_bust, range(len(game.seats))))) if game.quick else game

@@ -1,5 +1,6 @@
 """The lines of a dice board that say who stands where. Each is made to fit one line of a phone."""
 
+import math
 from itertools import groupby
 
 from bot.core import art, text
@@ -10,6 +11,9 @@ from bot.games.dice.rules import Action, Dice, Rules
 DiceView = View[Dice, Rules]
 
 MOST_ROWS = 8  # A larger table is grouped by total.
+MOST_GROUPED_LINES = 9
+MOST_NAMED = 50  # In the details, which Discord's limit on a message's length bounds.
+WRAPPED = 220  # Pixels of names that a further line takes, since a name is not split.
 BEFORE_NAME = 60  # Pixels for a row's icon and total.
 
 
@@ -19,8 +23,7 @@ def crowded(view: DiceView) -> bool:
 
 def ranked(game: Dice) -> list[int]:
     """The seats from best to worst, with those who are out last."""
-    still_in = game.still_in
-    return sorted(range(len(game.seats)), key=lambda seat: (seat not in still_in, abs(game.gap(seat))))
+    return sorted(range(len(game.seats)), key=lambda seat: (not game.is_in(seat), abs(game.gap(seat))))
 
 
 def standings(view: DiceView, say: Translator) -> list[str]:
@@ -78,14 +81,24 @@ def _out(view: DiceView, say: Translator, room: int) -> list[str]:
 def _grouped(view: DiceView, say: Translator) -> list[str]:
     game, groups, room = view.state, _by_total(view), text.LINE - BEFORE_NAME
     named = groups if len(groups) < MOST_ROWS else groups[: MOST_ROWS - 2]
-    rows = [f"▫️ **{total}** {text.names(players, say, room)}" for total, players in named]
-    if groups and not game.untouched:
-        total, leaders = groups[0]
-        icon, room_for_leaders = ("🏆", 3 * room) if game.over else ("👑", room)
-        rows[0] = f"{icon} **{total}** {text.names(leaders, say, room_for_leaders)}"
+    spare = MOST_GROUPED_LINES - len(named) - (len(named) < len(groups)) - (len(game.still_in) < len(game.seats))
+    rows = []
+    for n, ((total, players), extra) in enumerate(zip(named, _extra_lines(named, spare, say), strict=True)):
+        icon = "▫️" if n or game.untouched else "🏆" if game.over else "👑"
+        rows.append(f"{icon} **{total}** {text.names(players, say, room + extra * WRAPPED)}")
     if rest := [player for _, players in groups[len(named) :] for player in players]:
         rows.append(f"▫️ **≤{groups[len(named)][0]}** {text.names(rest, say, room - 12)}")
     return rows + _out(view, say, room - 12)
+
+
+def _extra_lines(groups: list[tuple[int, list[Player]]], spare: int, say: Translator) -> list[int]:
+    """Lets groups run on for as long as there are lines to spare, so that most people find their name at a glance."""
+    extra = []
+    for _, players in groups:
+        too_wide = text.width(text.names(players, say, MOST_ROWS * text.LINE)) - (text.LINE - BEFORE_NAME)
+        extra.append(min(spare, max(0, math.ceil(too_wide / WRAPPED))))
+        spare -= extra[-1]
+    return extra
 
 
 def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
@@ -107,7 +120,7 @@ def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
 
 
 def everyone(view: DiceView, say: Translator) -> list[str]:
-    """Every player by name, however many lines that takes."""
-    room = len(view.players) * text.LINE
-    rows = [f"**{total}** {text.names(players, say, room)}" for total, players in _by_total(view)]
-    return rows + _out(view, say, room)
+    """Every player by name, however many lines that takes. Of a very large table, a part of each total's."""
+    each = text.LINE if len(view.players) <= MOST_NAMED else text.NAME // 4
+    rows = [f"**{total}** {text.names(players, say, each * len(players))}" for total, players in _by_total(view)]
+    return rows[:MOST_NAMED] + _out(view, say, each * (len(view.players) - len(view.state.still_in)))

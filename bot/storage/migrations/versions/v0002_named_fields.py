@@ -1,4 +1,5 @@
-"""From release 1.0.0: stored JSON gets named fields, and each game's own figures leave the shared columns.
+"""From release 1.0.0: stored JSON gets named fields, each game's own figures leave the shared columns,
+and there are new tables.
 
 It spells out both formats and imports neither, so that later changes to the code cannot change what it does.
 """
@@ -21,8 +22,33 @@ Json = dict[str, Any]
 def upgrade() -> None:
     _upgrade_tables()
     _upgrade_tallies()
-    user_id = sa.Column("user_id", KEY, primary_key=True, autoincrement=False)
-    op.create_table("deletions", user_id, sa.Column("before_id", sa.BigInteger, nullable=False))
+    _upgrade_standings()
+    _create("deletions", ["user_id"], before_id=sa.BigInteger)
+    _create("matches", ["id"], record=sa.Text)
+    _create(
+        "match_results", ["user_id", "match_id"], **dict.fromkeys(("guild_id", "seat", "ended", "won"), sa.BigInteger)
+    )
+    _create("rivals", ["user_id", "rival_id"], name=sa.Text, wins=sa.BigInteger, losses=sa.BigInteger)
+    _create("cooldowns", ["id"], until=sa.Double)
+    _create("blocks", ["guild_id", "user_id"])
+
+
+def _create(table: str, keys: list[str], /, **columns: Any) -> None:
+    op.create_table(
+        table,
+        *(sa.Column(key, KEY, primary_key=True, autoincrement=False) for key in keys),
+        *(sa.Column(name, type_, nullable=False) for name, type_ in columns.items()),
+        sqlite_with_rowid=len(keys) == 1,
+    )
+
+
+def _upgrade_standings() -> None:
+    """Those with under ten ranked games were sorted by how many they had. Now they have a provisional rating."""
+    op.add_column("standings", sa.Column("titles", sa.BigInteger, nullable=False, server_default="0"))
+    op.drop_index("standings_rating")  # Building it again is quicker than changing each of its entries.
+    handicap = "CASE ranked WHEN 0 THEN 2000000000 ELSE 1000000000 END"
+    op.execute(f"UPDATE standings SET rating = edge / (ranked + 20) - {handicap} WHERE ranked < 10")
+    op.create_index("standings_rating", "standings", ["guild_id", "kind", "period", "rating", "user_id"])
 
 
 def _upgrade_tables() -> None:

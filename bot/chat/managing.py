@@ -1,0 +1,61 @@
+"""The actions of those in charge of a server or a lobby."""
+
+from bot.chat.call import Call, now
+from bot.chat.client import Dicejack
+from bot.core import text
+from bot.core.game import Person, Settings
+from bot.core.refusals import Refusal
+from bot.core.screen import plain
+from bot.play import moderation, settings
+from bot.play.request import Refused
+from bot.screens import leaderboard, replies
+from bot.screens import settings as settings_page
+from bot.storage import blocks
+
+
+async def change_settings(call: Call, bot: Dicejack, changes: Settings) -> None:
+    in_force = await bot.db.write(settings.change, _managed_server(call), bot.defaults, changes)
+    await call.answer(settings_page.settings(in_force, call.say))
+
+
+async def kick(call: Call, bot: Dicejack, person: Person) -> None:
+    if not call.request.guild_id:
+        raise Refused(Refusal.NEEDS_SERVER)
+    snapshot = await bot.db.write(moderation.kick, call.request, person.user_id)
+    bot.boards.tend(snapshot.view.table_id)
+    await _tell_about(call, replies.KICKED, person)
+
+
+async def block(call: Call, bot: Dicejack, person: Person) -> None:
+    for table_id in await bot.db.write(moderation.block, _managed_server(call), person.user_id, now()):
+        bot.boards.tend(table_id)
+    await _tell_about(call, replies.BLOCKED, person)
+
+
+async def unblock(call: Call, bot: Dicejack, person: Person) -> None:
+    was_blocked = await bot.db.write(blocks.remove, _managed_server(call), person.user_id)
+    await _tell_about(call, replies.UNBLOCKED if was_blocked else replies.WAS_NOT_BLOCKED, person)
+
+
+async def ask_before_reset(call: Call, bot: Dicejack) -> None:
+    await call.answer(leaderboard.confirm_reset(_managed_server(call), call.say))
+
+
+async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
+    if _managed_server(call) != guild_id:
+        raise Refused(Refusal.NEEDS_MANAGER)
+    leaders = await moderation.reset(bot.db, guild_id)
+    await call.replace(plain(call.say(replies.RESET)))
+    if any(leaders.values()):
+        await call.answer(leaderboard.farewell(leaders, call.say), public=True)
+
+
+def _managed_server(call: Call) -> int:
+    """A server can show these commands to anyone, so their default permission is not enough."""
+    if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
+        raise Refused(Refusal.NEEDS_MANAGER)
+    return call.request.guild_id
+
+
+async def _tell_about(call: Call, sentence: str, person: Person) -> None:
+    await call.answer(plain(call.say(sentence, name=text.inert(person.name))))

@@ -1,0 +1,66 @@
+"""A finished match's record, which knows seats and no people. docs/fairness.md describes its public format."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.core.game import Json
+from bot.core.match import SEATS, Match, Played
+from bot.core.moves import Outcome
+from bot.core.records import Mismatch, Record
+
+FORMAT = 1
+
+
+def json(match: Match, match_id: int, kind: str) -> Json:
+    return {
+        "format": FORMAT,
+        "id": str(match_id),
+        "game": kind,
+        "length": match.games,
+        "challenge": match.challenge,
+        "people": sorted(match.people),
+        "played": msgspec.to_builtins(match.played),
+        "out": sorted(match.out),
+        "points": list(match.points),
+        "champions": match.champions,
+    }
+
+
+class _Claims(msgspec.Struct):
+    format: int
+    id: str
+    length: int
+    challenge: bool
+    people: list[int]
+    played: list[Played]
+    out: list[int]
+    points: list[float]
+    champions: list[int]
+
+
+def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Match:
+    """Adds a match up again, and compares it with any `games` that are listed under its id. Raises `Mismatch`."""
+    try:
+        claims = msgspec.convert(document, _Claims)
+    except msgspec.ValidationError as error:
+        raise Mismatch(f"it is not a match's record: {error}") from None
+    if claims.format != FORMAT or len(claims.points) not in SEATS:
+        raise Mismatch("it is not a match's record that this version reads")
+    match = Match(claims.length, claims.challenge).seated(len(claims.points), claims.people)
+    for number, played in enumerate(claims.played, 1):
+        if len(played.match_seats) != len(played.scores) or played.playoff != match.in_playoffs:
+            raise Mismatch(f"game {number} does not belong there")
+        match = replace(match, in_game=played.match_seats).after(Outcome(played.scores, played.void))
+    match = replace(match, out=frozenset(claims.out))
+    if list(match.points) != claims.points:
+        raise Mismatch("the points do not follow from the games")
+    if match.champions != claims.champions:
+        raise Mismatch("the champions do not follow from the points and the play-offs")
+    for record in games.get(claims.id, ()):
+        if part := record.in_match:
+            proved = Played(part.match_seats, record.outcome.scores, False, part.playoff)
+            if claims.played[part.match_game - 1 : part.match_game] != [proved]:
+                raise Mismatch(f"game {part.match_game} differs from its own record")
+    return match

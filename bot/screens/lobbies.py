@@ -1,0 +1,136 @@
+"""The board before a game begins, and that of a table that closed early. They look alike in every game."""
+
+from bot.core import buttons, text
+from bot.core.language import Translator, later
+from bot.core.match import Match
+from bot.core.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.core.view import AnyView, Phase
+from bot.games import GAMES
+from bot.screens import matches
+
+MOST_LISTED = 5  # A larger lobby is a paragraph of names.
+CLOSED = {
+    Phase.CANCELLED: later("This game was cancelled, and counts for no one."),
+    Phase.IDLE: later("Nobody started this game in 10 minutes, so the lobby closed."),
+    Phase.DESERTED: later("Everyone left, so the lobby closed."),
+    Phase.DECLINED: later("The challenge was declined."),
+    Phase.RELEASED: later("This game counts for no one: Discord would no longer let me show it here."),
+}
+
+
+def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
+    if view.match and view.match.challenge:
+        return _challenge(view, view.match, say)
+    game = GAMES[view.kind]
+    heading, invitation = game.presenter.invitation(view.rules, say)
+    if view.match:
+        heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", view.match.games)
+        invitation += "\n" + say("A point for each rival you beat.")
+    how = [say("Tap, or type `join` or `start`.")] if typing else []
+    clock = say(
+        "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds or 0, say), when=text.countdown(view)
+    )
+    start = buttons.START._replace(emoji=game.presenter.emoji)
+    return Screen(
+        [
+            Heading(heading, large=True),
+            Text(invitation),
+            Divider(),
+            lines(*_seated(view, say)),
+            Divider(),
+            SmallPrint("\n".join([*_who_starts(view, say), clock, *how, text.proof(view)])),
+            Row(buttons.on(view, say, buttons.JOIN, start, buttons.LEAVE)),
+            Row(buttons.on(view, say, *_for_computers(view))),
+            Row(buttons.on(view, say, *([buttons.CANCEL] if _is_hosted(view) else []), buttons.PROOF)),
+        ]
+    )
+
+
+def _is_hosted(view: AnyView) -> bool:
+    return any(player.host for player in view.players)
+
+
+def _for_computers(view: AnyView) -> list[Button]:
+    if any(player.computer for player in view.players):
+        return [buttons.ADD_COMPUTER, buttons.REMOVE_COMPUTER]
+    return [buttons.ADD_COMPUTER] if GAMES[view.kind].computers else []
+
+
+def _seated(view: AnyView, say: Translator) -> list[str]:
+    if len(view.players) <= MOST_LISTED:
+        seated = [f"{'🤖' if each.computer else '🙂'} **{text.name(each, say, room=200)}**" for each in view.players]
+    else:
+        seated = [text.names(view.players, say, room=6 * text.LINE)]
+    if invited := [player for player in view.aside if player.invited and not player.removed]:
+        seated.append(say("⏳ Tap Join to play on: {names}", names=text.names(invited, say, room=2 * text.LINE)))
+    return seated
+
+
+def _who_starts(view: AnyView, say: Translator) -> list[str]:
+    game = GAMES[view.kind]
+    seats = say.plural(
+        "{taken} of {number} seat", "{taken} of {number} seats", view.most_seats, taken=len(view.players)
+    )
+    if host := next((player for player in view.players if player.host), None):
+        hosts = say("{name} hosts", name=text.name(host, say))
+        return [f"{seats} · {hosts}", say("Others may start {when}", when=text.moment(view.host_until))]
+    if len(view.players) in game.seats:
+        return [f"{seats} · {say('any player can start')}"]
+    return [f"{seats} · {say('or add a computer')}" if game.computers else seats]
+
+
+def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
+    challenger, rival = view.players[0], view.aside[0]
+    _, aim = GAMES[view.kind].presenter.invitation(view.rules, say)
+    who = say(
+        "**{challenger}** challenges **{rival}**!", challenger=text.name(challenger, say), rival=text.name(rival, say)
+    )
+    terms = say.plural(
+        "{number} game · {allowed} a round",
+        "{number} games · {allowed} a round",
+        match.games,
+        allowed=text.duration(view.house.round_seconds, say),
+    )
+    clock = say(
+        "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds or 0, say), when=text.countdown(view)
+    )
+    return Screen(
+        [
+            Heading(say("⚔️ Challenge"), large=True),
+            lines(who, *matches.head_to_head(challenger, rival, say)),
+            Divider(),
+            Text(aim),
+            SmallPrint("\n".join([terms, clock, text.proof(view)])),
+            Row(buttons.on(view, say, buttons.ACCEPT, buttons.DECLINE)),
+            Row(buttons.on(view, say, buttons.CANCEL, buttons.PROOF)),
+        ]
+    )
+
+
+def closed(view: AnyView, say: Translator) -> Screen:
+    heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].presenter.emoji))
+    choices = [buttons.AGAIN, buttons.PROOF] if view.state else [buttons.AGAIN]
+    if view.match and view.match.played:
+        heading = Heading(say("🏁 No champion"))
+        choices.insert(1, buttons.REVIEW)
+    elif view.match and view.match.challenge and not view.state:
+        choices = []  # It could only be refused, since the same person cannot be asked again at once.
+    return Screen([heading, Text(why_closed(view, say)), Row(buttons.on(view, say, *choices))], GREY)
+
+
+def why_closed(view: AnyView, say: Translator) -> str:
+    canceller = next((player for player in (*view.players, *view.aside) if player.cancelled), None)
+    if view.match and view.match.played:
+        stopped = (
+            say("{name} cancelled the match.", name=text.name(canceller, say))
+            if canceller
+            else say("The match was stopped.")
+        )
+        return stopped + " " + say("Its finished games still count.")
+    if canceller:
+        return say("{name} cancelled this game, so it counts for no one.", name=text.name(canceller, say))
+    if view.match and view.match.challenge and view.phase is Phase.IDLE:
+        return say("The challenge got no answer, and has lapsed.")
+    if view.match and view.match.challenge and view.phase is Phase.DESERTED:
+        return say("The challenge was withdrawn.")
+    return say(CLOSED[view.phase])

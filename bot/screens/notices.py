@@ -1,0 +1,50 @@
+"""The plain messages that go with a board. An edit notifies nobody, so whoever must be told gets one of these."""
+
+from bot.core import text
+from bot.core.language import ENGLISH, Translator
+from bot.core.screen import Screen, plain
+from bot.core.view import AnyView, Phase
+from bot.games import GAMES
+
+CHALLENGE = 1  # The number of the turn that is a challenge's answer.
+
+
+def turn_to_ping(view: AnyView) -> int | None:
+    """A number that tells this turn from others, if someone is to be pinged for it."""
+    if view.phase is Phase.LOBBY:
+        return CHALLENGE if view.match and view.match.challenge else None
+    if not view.awaited:
+        return None
+    if view.house.pings:
+        return view.step * 100
+    is_alone = sum(not player.computer for player in view.players) < 2
+    has_turns = GAMES[view.kind].presenter.turn_notice(view, ENGLISH) is not None
+    return view.step * 100 + view.awaited[0] if has_turns and not is_alone else None
+
+
+def ping(view: AnyView, say: Translator) -> Screen:
+    if view.phase is Phase.LOBBY:
+        people = [view.aside[0].user_id]
+    else:
+        people = [view.players[seat].user_id for seat in view.awaited]
+    mentions = " ".join(f"<@{user_id}>" for user_id in people)
+    if view.phase is Phase.LOBBY:
+        notice = say("{mention} {name} challenges you. Accept?", mention=mentions, name=text.name(view.players[0], say))
+    elif view.house.pings:
+        allowed = text.duration(view.seconds or 0, say)
+        notice = say("{mention} your move. You have {allowed}.", mention=mentions, allowed=allowed)
+    else:
+        notice = GAMES[view.kind].presenter.turn_notice(view, say) or ""
+    return plain(notice)._replace(pings=[user_id for user_id in people if user_id])
+
+
+def resumed(view: AnyView, say: Translator) -> Screen:
+    if view.phase is Phase.LOBBY:
+        state = say("The lobby is waiting for a start.")
+    elif view.phase is Phase.BETWEEN:
+        state = say("The next game begins in a moment.")
+    else:
+        names = text.names([view.players[seat] for seat in view.awaited], say, room=10 * text.LINE)
+        state = say("Round {round} is waiting for {names}.", round=GAMES[view.kind].round(view.state), names=names)
+    back = say("I was away, and the game has resumed with a fresh clock.")
+    return plain(" ".join([back, state, say("If I missed your move, repeat it.")]))

@@ -1,0 +1,117 @@
+"""Queries for finished matches, head-to-head records, and the wait between two challenges."""
+
+from typing import NamedTuple
+
+import msgspec
+from sqlalchemy import Executable, bindparam, delete, func, insert, select
+
+from bot.core.game import Json
+from bot.storage.schema import cooldowns, match_results, matches, rivals
+from bot.storage.transaction import Insert, Transaction, parameters
+
+
+class MatchResult(NamedTuple):
+    match_id: int
+    guild_id: int
+    seat: int
+    ended: int
+    won: int  # 1 for a champion.
+
+
+class Rival(NamedTuple):
+    """Someone that a person has met in challenges, and the person's record against them."""
+
+    rival_id: int
+    name: str
+    wins: int
+    losses: int
+
+
+_ADD = insert(matches).values(parameters("id", "record"))
+_RECORD = select(matches.c.record).where(matches.c.id == bindparam("id"))
+
+_mine = match_results.c.user_id == bindparam("user_id")
+_ADD_RESULT = insert(match_results).values(parameters("user_id", *MatchResult._fields))
+_results = select(*(match_results.c[name] for name in MatchResult._fields)).where(_mine)
+_after = _results.where(match_results.c.match_id > bindparam("after"))
+_OLDEST = _after.order_by(match_results.c.match_id).limit(bindparam("most"))
+_COUNT = select(func.count(), func.coalesce(func.sum(match_results.c.won), 0)).where(_mine)
+
+_my_rivals = rivals.c.user_id == bindparam("user_id")
+_rivals = select(*(rivals.c[name] for name in Rival._fields)).where(_my_rivals)
+_RIVALS = _rivals.order_by((rivals.c.wins + rivals.c.losses).desc(), rivals.c.rival_id)
+_RIVAL = _rivals.where(rivals.c.rival_id == bindparam("rival_id"))
+_ERASE_RIVAL = delete(rivals).where(_my_rivals, rivals.c.rival_id == bindparam("rival_id"))
+_ERASE_OWN = (delete(rivals).where(_my_rivals), delete(match_results).where(_mine))
+
+_COOLING = select(cooldowns.c.until).where(cooldowns.c.id == bindparam("id"))
+_PRUNE = delete(cooldowns).where(cooldowns.c.until <= bindparam("now"))
+
+
+def add(tx: Transaction, match_id: int, record: Json) -> None:
+    tx.run(_ADD, id=match_id, record=msgspec.json.encode(record).decode())
+
+
+def record(tx: Transaction, match_id: int) -> Json | None:
+    row = tx.row(_RECORD, id=match_id)
+    return msgspec.json.decode(row[0], type=Json) if row else None
+
+
+def add_result(tx: Transaction, user_id: int, result: MatchResult) -> None:
+    tx.run(_ADD_RESULT, user_id=user_id, **result._asdict())
+
+
+def oldest(tx: Transaction, user_id: int, most: int, after: int) -> list[MatchResult]:
+    return [MatchResult(*row) for row in tx.rows(_OLDEST, user_id=user_id, most=most, after=after)]
+
+
+def played_and_won(tx: Transaction, user_id: int) -> tuple[int, int]:
+    played, won = tx.row(_COUNT, user_id=user_id)
+    return played, int(won)
+
+
+def _add_to_rival(insert: Insert) -> Executable:
+    add = insert(rivals).values(parameters("user_id", *Rival._fields))
+    sums = {name: rivals.c[name] + add.excluded[name] for name in ("wins", "losses")}
+    return add.on_conflict_do_update(index_elements=rivals.primary_key, set_={**sums, "name": add.excluded.name})
+
+
+def add_to_rival(tx: Transaction, user_id: int, more: Rival) -> None:
+    """Each of a pair has a row about the other, and both must be written."""
+    tx.run(_add_to_rival, user_id=user_id, **more._asdict())
+
+
+def rivals_of(tx: Transaction, user_id: int) -> list[Rival]:
+    """The most often met first."""
+    return [Rival(*row) for row in tx.rows(_RIVALS, user_id=user_id)]
+
+
+def wins_against(tx: Transaction, user_id: int, rival_id: int) -> int:
+    row = tx.row(_RIVAL, user_id=user_id, rival_id=rival_id)
+    return Rival(*row).wins if row else 0
+
+
+def erase(tx: Transaction, user_id: int) -> None:
+    """The person's results, and both sides of their head-to-head records."""
+    for rival in rivals_of(tx, user_id):
+        tx.run(_ERASE_RIVAL, user_id=rival.rival_id, rival_id=user_id)
+    for statement in _ERASE_OWN:
+        tx.run(statement, user_id=user_id)
+
+
+def _cool_down(insert: Insert) -> Executable:
+    add = insert(cooldowns).values(parameters("id", "until"))
+    return add.on_conflict_do_update(index_elements=cooldowns.primary_key, set_={"until": add.excluded.until})
+
+
+def cool_down(tx: Transaction, pair: int, until: float) -> None:
+    tx.run(_cool_down, id=pair, until=until)
+
+
+def is_cooling(tx: Transaction, pair: int, now: float) -> bool:
+    row = tx.row(_COOLING, id=pair)
+    return bool(row and row[0] > now)
+
+
+def prune_cooldowns(tx: Transaction, now: float) -> None:
+    tx.run(_PRUNE, now=now)

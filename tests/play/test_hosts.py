@@ -1,0 +1,128 @@
+"""Hosts, moderators and admins."""
+
+import pytest
+
+from bot.play import moderation, settings
+from bot.play.request import Refused
+from bot.storage import blocks
+from tests.croupier import ANN, BOB, CY, DEE, GUILD, ROOM
+
+HOSTS_ACTIONS = ("start", "cancel", "computer", "uncomputer")
+
+
+@pytest.mark.parametrize("action", HOSTS_ACTIONS)
+def test_only_the_host_or_a_moderator_runs_a_matchs_lobby(club, action):
+    club.match_lobby(ANN, BOB, computers=1)
+    for person in (BOB, CY):
+        with pytest.raises(Refused, match="not host"):
+            club.seat(person, action)
+    assert club.seat(CY, action, moderator=True).host.user_id == ANN
+
+
+def test_the_role_passes_on_from_a_host_who_leaves_or_goes_quiet(club):
+    club.match_lobby(ANN, BOB, CY)
+    assert club.seat(ANN, "leave").host.user_id == BOB
+    club.now += 179
+    club.seat(BOB, "computer")
+    club.now += 179
+    with pytest.raises(Refused, match="not host"):
+        club.seat(CY, "uncomputer")
+    club.now += 1
+    with pytest.raises(Refused, match="not host"):
+        club.seat(DEE, "start")
+    table = club.seat(CY, "uncomputer")
+    assert (table.host.user_id, table.computers) == (CY, 0)
+
+
+def test_whoever_is_kicked_cannot_rejoin(club):
+    club.match_lobby(ANN, BOB, CY, DEE, pace="classic")
+    with pytest.raises(Refused, match="cannot kick"):
+        club.kick(BOB, CY)
+    assert len(club.kick(ANN, BOB).players) == 3
+    with pytest.raises(Refused, match="removed"):
+        club.seat(BOB, "join")
+    club.seat(ANN, "start")
+    with pytest.raises(Refused, match="cannot kick"):
+        club.kick(ANN, CY)
+    with pytest.raises(Refused, match="they are not seated"):
+        club.kick(ANN, BOB, moderator=True)
+    assert club.kick(BOB, CY, moderator=True).match.out == {1}
+
+
+def test_a_plain_lobby_has_a_host_only_with_host_controls(club):
+    club.lobby(ANN, BOB, computers=1)
+    with pytest.raises(Refused, match="cannot kick"):
+        club.kick(ANN, BOB)
+    assert club.seat(BOB, "uncomputer").computers == 0 and club.seat(BOB, "cancel").players[1].cancelled
+    assert club.game(ANN, computers=1, room=ROOM + 9).clock.seconds == 600
+
+    club.run(settings.change, GUILD, {}, {"host_controls": True})
+    club.lobby(ANN, BOB)
+    with pytest.raises(Refused, match="not host"):
+        club.seat(BOB, "start")
+    club.lobby(ANN, room=ROOM + 1, computers=1)
+    with pytest.raises(Refused, match="too many lobbies"):
+        club.match_lobby(ANN, room=ROOM + 2)
+    assert club.seat(ANN, "start", room=ROOM + 1).clock.seconds == 45
+    assert club.lobby(ANN, room=ROOM + 2).open
+
+
+def play_once(club, *people):
+    club.game(*people)
+    for person in people:
+        club.move(person, "roll")
+    for person in people:
+        table = club.move(person, "stand")
+    return table
+
+
+def test_a_block_keeps_someone_out_until_it_is_lifted_even_if_they_are_forgotten(club, rig):
+    rig([6], [5], [4])
+    old = play_once(club, ANN, BOB, CY)
+    lobby = club.lobby(BOB, ANN)
+    assert club.run(moderation.block, GUILD, ANN, club.now) == [lobby.id]
+    board = club.leaderboard(CY)
+    assert [(place, row.name) for place, row in board.rows] == [(1, "Cyrano"), (1, "Roberto")] and board.own.place == 1
+    for attempt in (
+        lambda: club.seat(ANN, "join"),
+        lambda: club.lobby(ANN, room=ROOM + 1),
+        lambda: club.again(ANN, old),
+    ):
+        with pytest.raises(Refused, match=r"^blocked"):
+            attempt()
+    with pytest.raises(Refused, match="rival blocked"):
+        club.challenge(BOB, ANN, room=ROOM + 1)
+    assert club.private(ANN, "solo", guild=GUILD).open and club.export(ANN)["blocked_in"] == [str(GUILD)]
+
+    assert club.run(blocks.remove, GUILD, ANN) and club.leaderboard(ANN).own.place == 1
+    club.run(moderation.block, GUILD, ANN, club.now)
+    club.forget(ANN)
+    assert [name for name, rows in club.dump().items() if str(ANN) in repr(rows)] == ["blocks"]
+
+
+def test_a_reset_names_the_leaders_and_leaves_tallies_and_other_servers(club, rig, monkeypatch):
+    monkeypatch.setattr(moderation, "ROWS_AT_ONCE", 2)
+    rig([6], [5])
+    play_once(club, ANN, BOB)
+    club.private(CY, guild=GUILD + 1)
+    club.move(CY, "stay")
+    assert [leader.name for leader in club.reset()["dice"]] == ["Annabel", "Roberto"]
+    assert {row["guild_id"] for row in club.dump()["standings"]} == {GUILD + 1}
+    assert club.tally(ANN, guild=GUILD).wins == 1
+
+
+def test_everyone_has_a_place_at_once_and_the_provisional_come_below_the_established(club, rig):
+    rig([6], [5])
+    for _ in range(10):
+        play_once(club, ANN, BOB)
+    play_once(club, CY, DEE)
+    club.game(loner := DEE + 1, computers=1)
+    club.auto(loner)
+    rows = club.leaderboard(ANN).rows
+    assert [(place, row.provisional, row.score) for place, row in rows] == [
+        (1, False, 166_666),
+        (2, False, -166_666),
+        (3, True, 23_809),
+        (4, True, -23_809),
+        (5, True, 0),
+    ]
