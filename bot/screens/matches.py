@@ -28,8 +28,10 @@ def in_play(board: Screen, view: AnyView, match: Match, say: Translator) -> Scre
         best = max(match.points[seat] for seat in match.remaining)
         roster = view.roster
         leaders = [roster[seat] for seat in match.remaining if match.points[seat] == best]
-        who = text.name(leaders[0], say, room=70) if len(leaders) == 1 else f"×{len(leaders)}"
-        where.append(f"👑 {who}: {text.points(best, say)}")
+        if len(leaders) == 1:
+            where.append(say("{name} leads", name=text.name(leaders[0], say, room=80)))
+        else:
+            where.append(say.plural("{number} shares the lead", "{number} share the lead", len(leaders)))
     return board._replace(blocks=[heading, SmallPrint(" · ".join(where)), *rest])
 
 
@@ -45,7 +47,9 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
             Divider(),
             Text(say("⏳ Next: **{game}**", game=coming)),
             SmallPrint("\n".join([clock, text.proof(view)])),
-            Row([buttons.auto(view, say), *buttons.on(view, say, _details(match), buttons.WALK_OUT)]),
+            Row(
+                [buttons.auto(view, say), *buttons.on(view, say, _details(match))]
+            ),  # No Leave, which a late tap could hit.
         ],
         GREEN,
     )
@@ -140,16 +144,16 @@ def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
     scores, gained = dict(zip(last.match_seats, last.scores, strict=True)), last.points
     rows = []
     for seat in shown:
-        parts = [_mark(view, match, seat, places[seat]), f"**{text.points(match.points[seat], say)}**"]
-        parts.append(text.name(roster[seat], say))
-        if seat in scores and not last.void:
-            parts.append("· 💥" if scores[seat] is None else f"· {scores[seat]}")
+        parts = [_mark(view, match, seat, places[seat]), text.name(roster[seat], say, room=80)]
+        parts.append(f"**{text.points(match.points[seat], say)}**")
         if gained.get(seat):
             parts.append(f"(+{text.points(gained[seat], say)})")
+        if seat in scores and not last.void:
+            parts.append("💥" if scores[seat] is None else f"{GAMES[view.kind].presenter.emoji}{scores[seat]}")
         rows.append(" ".join(parts))
     if more := len(places) - len(shown):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return [SmallPrint(say("Points, name · this game")), lines(*rows)]
+    return [SmallPrint(say("Points so far, then this game")), lines(*rows)]
 
 
 def _mark(view: AnyView, match: Match, seat: int, place: int) -> str:
