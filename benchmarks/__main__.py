@@ -134,7 +134,7 @@ async def big(folder):
         report(f"CPU a click with 1,000,000 players against none, {game}", full, empty, "ms", "≤ 1.2 ×")
     db = Database(engine)
     for name, screen, query in (
-        ("`/stats` text", lambda found: stats.stats("x", found, ENGLISH, own=True), (reports.stats, user, guild)),
+        ("`/stats` text", lambda found: stats.stats("x", found, ENGLISH, own=True), (reports.stats, user, guild, 0)),
         (
             "`/leaderboard`",
             lambda found: leaderboard.leaderboard(found, "x", ENGLISH),

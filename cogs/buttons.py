@@ -7,7 +7,7 @@ from bot.chat import actions, managing, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.core import clicks
-from bot.core.clicks import AutoClick, ForgetClick, HelpClick, KeepClick, PageClick, ResetClick, TableClick
+from bot.core.clicks import AutoClick, DayClick, ForgetClick, HelpClick, KeepClick, PageClick, ResetClick, TableClick
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.games import GAMES
@@ -37,6 +37,8 @@ class Buttons(commands.Cog):
                 await actions.switch_auto(call, self.bot, click)
             case PageClick() if click.kind in GAMES:
                 await reports.leaderboard(call, self.bot, *click)
+            case DayClick() if click.kind in GAMES:
+                await reports.day_in_server(call, self.bot, click)
             case HelpClick():
                 await reports.help_page(call, self.bot, click.topic)
             case KeepClick():

@@ -17,7 +17,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import BrowserType
 
-from bot.cli.simulator import emoji_assets, simulated_server
+from bot.cli.simulator import emoji_assets, simulated_server, text_of
 from bot.core import chance
 from bot.core.view import InChannel, InPrivate
 from bot.play import store
@@ -40,7 +40,10 @@ class Studio:
         self.members += [self.env.guild.add_member(self.env.create_user(name)) for name in LONG_NAMES + NAMES]
 
     def board(self, channel=None):
-        return next(message for message in reversed((channel or self.room).history()) if len(message.components) > 1)
+        viewer = {} if channel else {"viewer": self.ann}
+        return next(
+            message for message in reversed((channel or self.room).history(**viewer)) if len(message.components) > 1
+        )
 
     async def view(self, venue):
         await self.env.advance_time(0.3)
@@ -96,6 +99,17 @@ class Studio:
                 await self.snap("hand", in_dm=True)
             await self.user.click(self.board(self.user.dm_channel), label="Hit" if view.state.total < 15 else "Stay")
 
+    async def puzzle(self):
+        ann, room = self.ann, self.room
+        board = (await ann.slash(room, "daily")).response
+        await self.snap("daily", board)
+        for number in range(3):
+            while "Cards to come" in text_of(self.board()):
+                await ann.click(self.board(), label="Hit")
+            await self.snap("daily-lost" if number < 2 else "daily-missed", board)
+            await ann.click(self.board(), label="Try again" if number < 2 else "Share")
+        await self.snap("daily-shared", room.history()[-1])
+
     async def shoot(self):
         ann, room, members = self.ann, self.room, self.members
         await self.dice(members[:3], computers=1, name="4")
@@ -104,6 +118,7 @@ class Studio:
         for _ in range(9):
             await self.dice(members[:3], computers=1)
         await self.snap("dice-review", (await ann.slash(room, "review")).response)
+        await self.puzzle()
         await self.hands(25)
         await self.hands(4, snap_at=3)
         await self.snap("sitting", in_dm=True)

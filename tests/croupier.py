@@ -13,6 +13,7 @@ from bot.core.tally import Tally
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
+from bot.games.daily.tries import Tries
 from bot.play import export, forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running
 from bot.play.request import Refused, Request
@@ -27,7 +28,7 @@ NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], 
 
 
 def private_setup(kind, rounds=1, **chosen):
-    return Setup(GAMES[kind], chosen, Sitting(rounds) if kind == "blackjack" else None)
+    return Setup(GAMES[kind], chosen, {"blackjack": Sitting(rounds), "daily": Tries()}.get(kind))
 
 
 class _Inline:

@@ -47,7 +47,10 @@ async def test_the_slash_commands():
 
 
 def test_the_typed_words():
-    for place, known in (("a channel with a game", words.in_channels()), ("DMs", [*words.in_dms(), "blackjack"])):
+    for place, known in (
+        ("a channel with a game", words.in_channels()),
+        ("DMs", [*words.in_dms(), "blackjack", "daily"]),
+    ):
         row = re.search(rf"(?m)^\| {place} \|.*", page("docs/playing.md"))[0]
         assert set(re.findall(r"`(\w+)`", row)) == set(known)
 

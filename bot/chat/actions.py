@@ -32,6 +32,10 @@ async def do(call: Call, bot: Dicejack, word: str) -> None:
             await hint(call, bot)
         case TableAction.AGAIN:
             await opening.play_again(call, bot)
+        case TableAction.TRY_AGAIN:
+            await _change(call, bot, lambda tx: moves.try_again(tx, call.request))
+        case TableAction.SHARE:
+            await reports.share(call, bot)
         case TableAction.REVIEW:
             await reports.review(call, bot)
         case TableAction.DETAILS:
@@ -59,7 +63,9 @@ async def move(call: Call, bot: Dicejack, word: str) -> None:
 
 async def quit_game(call: Call, bot: Dicejack) -> None:
     def note(snapshot: Snapshot) -> str:
-        return call.say(replies.LAST_HAND) if snapshot.view.private and snapshot.view.open else ""
+        if not (snapshot.view.private and snapshot.view.open):
+            return ""
+        return call.say(replies.PUT_ASIDE if snapshot.view.day else replies.LAST_HAND)
 
     view = (await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), note)).view
     await _moved(call, bot, view, lambda: replies.left(view, call.say))
@@ -87,10 +93,13 @@ async def _change(
 ) -> Snapshot:
     """Runs a use case and sees to its board. A private board follows its player, and a shared one stays put."""
     if call.clicked:
-        return await bot.boards.change_by_click(call, change, note)
+        snapshot = await bot.boards.change_by_click(call, change, note)
+        await opening.bring_to_front(call, bot, snapshot, was_posted=False)
+        return snapshot
     snapshot = await bot.db.write(change)
     if snapshot.view.private:
         await bot.boards.show_anew(call, snapshot.view.table_id, call.dm_id, note(snapshot))
+        await opening.bring_to_front(call, bot, snapshot, was_posted=True)
     else:
         bot.boards.tend(snapshot.view.table_id)
     return snapshot

@@ -14,7 +14,8 @@ from bot.core.game import Setup
 from bot.core.refusals import Refusal
 from bot.core.view import AnyView, InChannel, InPrivate, Phase, Venue
 from bot.games import GAMES
-from bot.play import opening
+from bot.play import days, opening
+from bot.play.delivery import Snapshot
 from bot.play.opening import Opened
 from bot.play.request import Refused
 from bot.screens import replies
@@ -70,6 +71,12 @@ async def present(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
     await bot.boards.show_anew(call, view.table_id, channel_id, note)
 
 
+async def bring_to_front(call: Call, bot: Dicejack, snapshot: Snapshot, *, was_posted: bool) -> None:
+    """In a DM, the newest board is the one that words go to. `was_posted` says that the snapshot's is the newest."""
+    if call.in_dm and snapshot.to_front and not (was_posted and snapshot.to_front == snapshot.view.table_id):
+        await bot.boards.tend(snapshot.to_front, post_in=call.dm_id)
+
+
 def prepare(bot: Dicejack, view: AnyView) -> None:
     """Whatever slow work the game needs is begun in the lobby, so that it is done by the start."""
     if view.phase is Phase.LOBBY and (preparation := GAMES[view.kind].preparation(view.rules, len(view.players))):
@@ -86,12 +93,15 @@ async def _show(call: Call, bot: Dicejack, opened: Opened, setup: Setup | None =
         log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
         prepare(bot, view)
     await present(call, bot, view, _note(call, opened, setup))
+    await bring_to_front(call, bot, opened.snapshot, was_posted=True)
 
 
 def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
     view = opened.snapshot.view
     if opened.new:
         return call.say(setup.note) if setup and setup.note else ""
+    if view.day:
+        return call.say(replies.YESTERDAYS) if view.day < days.today(call.request.now) else ""
     if not setup or not (setup.chosen or setup.computers):
         return call.say(replies.ALREADY_OPEN)
     return call.say(replies.LOBBY_IN_THE_WAY if view.phase is Phase.LOBBY else replies.OPTIONS_UNUSED)

@@ -1,17 +1,19 @@
 """The actions that only look: reviews, stats, leaderboards and help."""
 
 import asyncio
+from datetime import date
 
 import discord
 
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
-from bot.core.clicks import PageClick, Period, Topic
+from bot.core.clicks import DayClick, PageClick, Period, Topic
 from bot.core.language import Translator
 from bot.core.refusals import Refusal
 from bot.core.screen import Picture
-from bot.play import reports, settings
+from bot.play import days, moves, reports, settings
 from bot.play.request import Refused
+from bot.screens import days as days_pages
 from bot.screens import help as help_pages
 from bot.screens import leaderboard as leaderboards
 from bot.screens import review as reviews
@@ -27,7 +29,7 @@ async def review(call: Call, bot: Dicejack) -> None:
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
     async with bot.charts.turn(call.user.id):
-        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, call.user.id)
+        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now(), call.user.id)
         chart = await asyncio.to_thread(_chart, found, call.say) if call.can_attach else None
     screen = stats_page.stats(player.display_name, found, call.say, own=player.id == call.user.id, chart=chart)
     await call.answer(screen, public=True)
@@ -48,6 +50,20 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
     board = await bot.db.read(reports.leaderboard, call.user.id, guild_id, PageClick(kind, period, page), now())
     screen = leaderboards.leaderboard(board, call.request.name, call.say)
     await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
+
+
+async def share(call: Call, bot: Dicejack) -> None:
+    view = (await bot.db.write(moves.look, call.request)).view
+    if view.open or view.seat_of(call.user.id) is None:
+        raise Refused(Refusal.NOT_YOUR_GAME)
+    if call.in_dm:
+        return await call.answer(days_pages.to_copy(view, call.say))
+    await call.answer(days_pages.shared(view, call.request.name, call.say, call.request.guild_id), public=True)
+
+
+async def day_in_server(call: Call, bot: Dicejack, click: DayClick) -> None:
+    theirs = await bot.db.read(days.in_server, call.request, click)
+    await call.answer(days_pages.in_server(click.kind, date.fromordinal(click.day), theirs, call.say))
 
 
 async def help_page(call: Call, bot: Dicejack, topic: Topic = Topic.PLAY) -> None:

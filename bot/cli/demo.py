@@ -25,12 +25,12 @@ IN_THE_SERVER = Screen(
     [
         Heading("Welcome to Dicejack", large=True),
         Text("This is the real bot, in a pretend server. Type **/** below and try:"),
-        Text("🎲 `/dice new`\n🏆 `/dice match`\n⚔️ `/dice challenge`\n🃏 `/blackjack`\n❓ `/help`"),
+        Text("🎲 `/dice new`\n🏆 `/dice match`\n⚔️ `/dice challenge`\n🃏 `/blackjack`\n🧩 `/daily`\n❓ `/help`"),
         Divider(),
         SmallPrint("You are Ann, the admin. To play as Bob or Cy too, change Viewing as."),
     ]
 )
-IN_A_DM = Screen([Heading("Dee's DM with the bot"), Text("Type `blackjack 5`, and then `hit` or `stay`.")])
+IN_A_DM = Screen([Heading("Dee's DM with the bot"), Text("Type `blackjack 5` or `daily`, and then `hit` or `stay`.")])
 
 
 def demo(_: Namespace) -> None:

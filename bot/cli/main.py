@@ -1,6 +1,7 @@
 """The command line: its arguments, and one sentence for whatever goes wrong."""
 
 import argparse
+import datetime
 import io
 import os
 import sys
@@ -24,6 +25,13 @@ def _within(allowed: range) -> Callable[[str], int]:
 
 def _draws(sides: int) -> Callable[[str], list[int]]:
     return lambda text: [_within(range(1, sides + 1))(each) for each in text.replace(",", " ").split()]
+
+
+def _date(text: str) -> datetime.date:
+    try:
+        return datetime.date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text[:30]!r} is not a date. Write YYYY-MM-DD, as in 2026-12-25") from None
 
 
 def parser() -> argparse.ArgumentParser:
@@ -54,6 +62,11 @@ def parser() -> argparse.ArgumentParser:
         chance.add_argument("--draws", type=_draws(sides), metavar="5,3,1", help="use these draws, in order")
         chance.add_argument("--seed", type=int, metavar="N", help="the same N gives the same draws")
 
+    puzzle = command("daily", "daily:play", "play the daily puzzle in the terminal")
+    puzzle.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="usually today, in UTC")
+    puzzle.add_argument("--show", action="store_true", help="only print it")
+    puzzle.add_argument("--draws", type=_draws(blackjack.SIDES), metavar="5,3,1", help="use this shoe")
+
     odds = commands.add_parser("odds", help="exact odds").add_subparsers(required=True, metavar="GAME")
     dice_odds = command("dice", "dice:show_odds", "for the first TOTAL's player, first to act in a round", odds)
     dice_odds.add_argument("totals", nargs="+", type=_within(range(106)), metavar="TOTAL")
@@ -67,7 +80,7 @@ def parser() -> argparse.ArgumentParser:
         game.add_argument(
             "--dealer-stands", type=stands, default=blackjack.DEFAULT_DEALER_STANDS, metavar="N", help="12 to 21"
         )
-    for game in (play_dice, play_cards, dice_odds, card_odds):
+    for game in (play_dice, play_cards, puzzle, dice_odds, card_odds):
         game.add_argument("--json", action="store_true", help="end with the result as one line of JSON")
 
     command("verify", "verify:verify", "check a game's record, or an export").add_argument(

@@ -1,6 +1,6 @@
 """Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
 
-from bot.core.clicks import AutoClick, TableAction, TableClick
+from bot.core.clicks import AutoClick, DayClick, TableAction, TableClick
 from bot.core.language import Translator, later
 from bot.core.screen import Button
 from bot.core.view import AnyView
@@ -20,6 +20,8 @@ WALK_OUT = Button(later("Leave"), TableAction.QUIT)  # The lobby's Leave must no
 PROOF = Button(later("Proof"), TableAction.DETAILS, "🔒")
 MY_PLACE = Button(later("My place"), TableAction.DETAILS)
 AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
+TRY_AGAIN = Button(later("Try again"), TableAction.TRY_AGAIN, "🔁", "primary")
+SHARE = Button(later("Share"), TableAction.SHARE, "📣", "primary")
 REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 
 
@@ -29,6 +31,13 @@ def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
         Button(say(label), TableClick(action, view.table_id, view.step).id, emoji, style)
         for label, action, emoji, style in buttons
     ]
+
+
+def others(view: AnyView, say: Translator, guild_id: int | None) -> list[Button]:
+    """For a game that is played once a day: how that server did, if there is one."""
+    if not (guild_id and view.day):
+        return []
+    return [Button(say("Who solved it?"), DayClick(view.kind, guild_id, view.day.toordinal()).id)]
 
 
 def auto(view: AnyView, say: Translator) -> Button:

@@ -1,6 +1,7 @@
 """What a button's id says. Ids live on in old messages, so their form never changes: `dj:ACTION:SUBJECT:NUMBER`."""
 
 import re
+from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ class TableAction(StrEnum):
     QUIT = "quit"
     HINT = "hint"
     AGAIN = "again"
+    TRY_AGAIN = "retry"
+    SHARE = "share"
     REVIEW = "review"
     DETAILS = "details"
 
@@ -70,6 +73,18 @@ class PageClick(NamedTuple):
         return f"dj:rank-{self.kind}-{self.period}:0:{self.page}"
 
 
+class DayClick(NamedTuple):
+    """Shows how a server did at a game that is played once a day."""
+
+    kind: str
+    guild_id: int
+    day: int  # The date's ordinal.
+
+    @property
+    def id(self) -> str:
+        return f"dj:day-{self.kind}:{self.guild_id}:{self.day}"
+
+
 class ForgetClick(NamedTuple):
     user_id: int
 
@@ -106,7 +121,7 @@ class HelpClick(NamedTuple):
         return f"dj:help-{self.topic}:0:0"
 
 
-Click = TableClick | AutoClick | PageClick | ForgetClick | ResetClick | KeepClick | HelpClick
+Click = TableClick | AutoClick | PageClick | DayClick | ForgetClick | ResetClick | KeepClick | HelpClick
 
 
 def parse(custom_id: str) -> Click | None:
@@ -120,6 +135,8 @@ def parse(custom_id: str) -> Click | None:
             return None
         case ["rank", kind, period] if period in tuple(Period):
             return PageClick(kind, Period(period), number)
+        case ["day", kind] if 0 < number <= date.max.toordinal():
+            return DayClick(kind, subject, number)
         case ["forget"]:
             return ForgetClick(subject)
         case ["reset"]:

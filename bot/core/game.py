@@ -57,6 +57,7 @@ class Game(ABC, Generic[State, Rules]):
 
     series_type: type[Series] | None = None
     computers: Sequence[str] = ()  # In the order that Add computer seats them.
+    once_a_day = False  # Each person plays it once for each date, which is its rule `date`, beside any other game.
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
 
     def rules_in(self, server: Settings, chosen: Settings | None = None) -> Rules:

@@ -1,6 +1,7 @@
 """How a game reads: its boards and its part of the shared pages."""
 
 from abc import ABC, abstractmethod
+from datetime import date
 from typing import Generic
 
 from bot.core.language import Translator
@@ -64,6 +65,14 @@ class Presenter(ABC, Generic[State, Rules]):
         """One move, for a review."""
         return say(decision.move.action)
 
+    def share(self, view: View[State, Rules], say: Translator) -> str:
+        """For a game that is played once a day: the result, in a form that spoils nothing."""
+        return self.name(say)
+
+    def standing(self, view: View[State, Rules], say: Translator) -> tuple[int, str]:
+        """For the same: a number to sort a server's results by, lowest first, and this one in a few words."""
+        return 0, ""
+
     def review_heading(self, number: int, review: Review[State], say: Translator) -> str | None:
         """A line above the moves of each game in a series."""
         return None
@@ -71,6 +80,6 @@ class Presenter(ABC, Generic[State, Rules]):
     def review_footnote(self, state: State, say: Translator) -> str | None:
         return None
 
-    def counts(self, tally: Tally, say: Translator) -> str | None:
+    def counts(self, tally: Tally, today: date, say: Translator) -> str | None:
         """The game's own figures, for `/stats`."""
         return None

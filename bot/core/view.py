@@ -1,6 +1,7 @@
 """A table as anyone may see it. Screens are made from this alone, so they cannot give away a secret."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -69,6 +70,7 @@ class Player(Struct, omit_defaults=True):
     hinted: bool = False
     wins: int = 0  # Their tally in this kind of game, as of their last result here.
     losses: int = 0
+    counts: Mapping[str, int] = {}  # In a game with no winners, its own figures in their place.
     match_seat: int | None = None
     challenges_won: int = 0  # In a challenge: against this rival, all time.
     host: bool = False
@@ -102,6 +104,8 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     players: Sequence[Player]  # Those in the lobby, or in the game in hand, by seat.
     aside: Sequence[Player]  # Everyone else that the table knows of.
     most_seats: int
+    day: date | None  # Only for a game that is played once a day.
+    asked_in: int | None  # For the same: the server where its player last asked for it.
     host_until: float  # When the host counts as quiet.
     state: State  # None until the game starts.
     series: Series | None

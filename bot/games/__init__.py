@@ -1,7 +1,7 @@
 """The games. Each is a package with its rules, odds, screens and words, and knows nothing of the others."""
 
 from bot.core.game import AnyGame
-from bot.games import blackjack, dice
+from bot.games import blackjack, daily, dice
 
 GAMES: dict[str, AnyGame] = {
     game.kind: game
@@ -9,5 +9,6 @@ GAMES: dict[str, AnyGame] = {
         dice.COMPETITION,
         dice.SOLO,
         blackjack.BLACKJACK,
+        daily.DAILY,
     )
 }

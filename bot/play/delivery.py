@@ -101,6 +101,7 @@ class Snapshot(NamedTuple):
     resumed: int
     delivery: Delivery
     deed: Deed | None = None  # The move that the use case made.
+    to_front: int | None = None  # The private table that the person's words now go to, if that has changed.
 
     @property
     def shown(self) -> bool:

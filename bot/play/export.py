@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 from typing import NamedTuple, TextIO
 
@@ -12,7 +12,7 @@ from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
-from bot.storage import blocks, matches, results, standings, tables, tallies
+from bot.storage import blocks, entries, matches, results, standings, tables, tallies
 from bot.storage.database import Database
 from bot.storage.matches import MatchResult
 from bot.storage.results import Result
@@ -74,7 +74,16 @@ def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
     rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in matches.rivals_of(tx, user_id)]
     blocked_in = list(map(str, blocks.servers_of(tx, user_id)))
     fields = Piece({"format": FORMAT, "user_id": str(user_id), "tallies": overall, "blocked_in": blocked_in})
-    lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals}
+    days = [
+        {
+            "game": entry.kind,
+            "date": str(date.fromordinal(entry.day)),
+            "server": _id(entry.guild_id),
+            "your_name": entry.name,
+        }
+        for entry in entries.of_person(tx, user_id)
+    ]
+    lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals, "recent_days": days}
     last_game = max((result.game_id for result in results.newest(tx, user_id, 1)), default=0)
     return [fields, *(_listed(name, items) for name, items in lists.items())], last_game
 
@@ -87,14 +96,14 @@ def _tables(tx: Transaction, user_id: int, before: int) -> tuple[Piece, int]:
 
 def _matches(tx: Transaction, user_id: int, after: int) -> tuple[Piece, int]:
     theirs = matches.oldest(tx, user_id, AT_ONCE, after)
-    entries = [(matches.record(tx, result.match_id) or {}) | _own_part(result) for result in theirs]
-    return _listed("matches", entries), theirs[-1].match_id if theirs else after
+    items = [(matches.record(tx, result.match_id) or {}) | _own_part(result) for result in theirs]
+    return _listed("matches", items), theirs[-1].match_id if theirs else after
 
 
 def _games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[Piece, int]:
     theirs = [result for result in results.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
-    entries = [results.record(tx, result.game_id) | _own_part(result) for result in theirs]
-    return _listed("games", entries), theirs[-1].game_id if theirs else last
+    items = [results.record(tx, result.game_id) | _own_part(result) for result in theirs]
+    return _listed("games", items), theirs[-1].game_id if theirs else last
 
 
 def _listed(name: str, items: list[Json]) -> Piece:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from bot.core.clicks import AutoClick
 from bot.core.moves import By
 from bot.core.refusals import IllegalMove, Reason, Refusal
-from bot.core.view import Deed, InChannel, InPrivate, Phase
-from bot.play import lobby, store, turns
+from bot.core.view import Deed, InChannel, Phase
+from bot.play import days, focus, lobby, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
@@ -21,6 +21,7 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     if not table:
         raise _no_game(tx, request, word)
     seat = _seat(tx, table, request)
+    days.refuse_if_lapsed(tx, table, request.now)
     if _was_sent_blind(tx, table, request):  # The event is not claimed, so it may be tried again.
         raise Refused(Refusal.UNSEEN, _welcome_back(tx, table, seat, request.now))
     store.claim(tx, request)
@@ -34,7 +35,7 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
         if not action:
             raise IllegalMove(Refusal.WRONG_GAME)
         turns.take(tx, table, seat, action, request.now)
-    return store.save(tx, table, request.now)._replace(deed=Deed(seat, action))
+    return focus.save(tx, table, request)._replace(deed=Deed(seat, action))
 
 
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
@@ -52,7 +53,18 @@ def quit_game(tx: Transaction, request: Request) -> Snapshot:
             lobby.leave(tx, table, player, request.now)
     except IllegalMove as illegal:
         raise Refused(illegal.reason, store.snapshot(tx, table)) from None
-    return store.save(tx, table, request.now)
+    return focus.save(tx, table, request, put_aside=table.day is not None)
+
+
+def try_again(tx: Transaction, request: Request) -> Snapshot:
+    """Ends the pause at a private table, which has no clock to do that."""
+    table, _ = _table_and_seat(tx, request)
+    store.claim(tx, request)
+    days.refuse_if_lapsed(tx, table, request.now)
+    if not table.private or table.phase is not Phase.BETWEEN or request.is_for_another_step(table.step):
+        raise Refused(Refusal.OLD_BUTTON, store.snapshot(tx, table))
+    turns.end_pause(tx, table, request.now)
+    return focus.save(tx, table, request)
 
 
 def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot:
@@ -99,7 +111,7 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
     here = store.open_at(tx, InChannel(request.channel_id)) if request.guild_id else None
     if _typed_in_a_server(request) or (here and _is_playing_at(here, request.user_id, word)):
         return here
-    if private := store.open_at(tx, InPrivate(request.user_id)):
+    if private := focus.table_of(tx, request.user_id):
         return private
     if here and word and word not in here.game.words and not _is_playing_at(here, request.user_id, None):
         return None  # Another game's move has nothing to do with a table that they are not playing at.
@@ -151,7 +163,7 @@ def _too_late(table: Table, word: str) -> Reason | None:
 
 def _must_be_playing(table: Table) -> None:
     if table.phase is Phase.BETWEEN:
-        raise IllegalMove(Refusal.BETWEEN_GAMES)
+        raise IllegalMove(Refusal.BETWEEN_TRIES if table.private else Refusal.BETWEEN_GAMES)
     if table.phase is not Phase.PLAYING:
         raise IllegalMove(Refusal.NOT_STARTED if table.open else Refusal.GAME_OVER)
 

@@ -1,15 +1,16 @@
 """Opening a table. If one is open there already, these return that one."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import msgspec
 
 from bot.core import chance
-from bot.core.clicks import TableAction
+from bot.core.clicks import TableAction, TableClick
 from bot.core.game import Person, Settings, Setup
 from bot.core.refusals import Refusal
 from bot.core.view import House, InChannel, InPrivate, Phase, Player, Venue
-from bot.play import challenges, lobby, settings, store, turns
+from bot.play import challenges, days, focus, lobby, moves, settings, store, turns
 from bot.play.delivery import Delivery, Due, Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
@@ -34,17 +35,19 @@ def open_table(
     if setup.series and (reason := setup.series.objection()):
         raise Refused(reason, kind=game.kind)
     store.claim(tx, request)
-    if table := store.open_at(tx, venue):
-        return Opened(store.snapshot(tx, table), new=False)
+    if table := days.table_for(tx, request, game) if game.once_a_day else store.open_at(tx, venue):
+        return Opened(_return_to(tx, table, request), new=False)
 
     server = settings.of_server(tx, request.guild_id, defaults)
+    day = days.today(request.now) if game.once_a_day else None
     table = Table(
         id=store.new_id(),
         kind=game.kind,
         venue=venue,
-        guild_id=request.guild_id,
+        guild_id=None if day else request.guild_id,  # A day's game is the same everywhere, and counts only overall.
+        day=day,
         chosen=setup.chosen,
-        rules=game.rules_in(server, setup.chosen),
+        rules=game.rules_in(server, {"date": day.isoformat()} if day else setup.chosen),
         house=msgspec.convert({**server, **setup.chosen}, House),
         players=[Player(request.name, request.user_id)],
         series=setup.series,
@@ -54,11 +57,19 @@ def open_table(
         raise Refused(refusal, kind=game.kind)
     store.add(tx, table, Delivery(due=Due(channel_id, nonce=table.id) if channel_id else None))
     tables.seat(tx, request.user_id, table.id)
+    if day:
+        days.enter(tx, table, request)
     if table.private:
         turns.begin(tx, table, request.now)
     else:
         _lay_lobby(tx, request, setup, table, usual=msgspec.convert(server, House))
-    return Opened(store.save(tx, table, request.now), new=True)
+    return Opened(focus.save(tx, table, request), new=True)
+
+
+def _return_to(tx: Transaction, table: Table, request: Request) -> Snapshot:
+    if table.day:
+        days.enter(tx, table, request)
+    return focus.save(tx, table, request) if table.private else store.snapshot(tx, table)
 
 
 def _objection(tx: Transaction, request: Request, setup: Setup, table: Table) -> Refusal | None:
@@ -94,6 +105,9 @@ def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int
     old = store.by_id(tx, request.click.table_id) if request.click else _last_private(tx, request.user_id)
     if not old or (old.private and old.venue != InPrivate(request.user_id)):
         raise Refused(Refusal.GONE if request.click else Refusal.NO_GAME)
+    if old.private and old.phase is Phase.BETWEEN and not days.has_lapsed(old, request.now):
+        click = TableClick(TableAction.TRY_AGAIN, old.id, old.step)
+        return Opened(moves.try_again(tx, request._replace(via=click)), new=True)
     others = [
         Person(player.user_id, player.name)
         for player in old.roster
@@ -111,5 +125,9 @@ def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int
 
 
 def _last_private(tx: Transaction, user_id: int) -> Table | None:
+    if table := focus.table_of(tx, user_id):
+        return table
     latest = (store.by_id(tx, table_id) for table_id in tables.of_person(tx, user_id, most=50))
-    return next((table for table in latest if table and table.private), None)
+    # The one that was played last is among the few that were opened last.
+    private = islice((table for table in latest if table and table.private), 3)
+    return max(private, key=lambda table: table.touched, default=None)

@@ -1,5 +1,6 @@
 """Looking back: a review, a person's stats, a leaderboard."""
 
+from datetime import date
 from typing import Any, NamedTuple
 
 from bot.core import match_records, records
@@ -10,7 +11,7 @@ from bot.core.refusals import Refusal
 from bot.core.review import review
 from bot.core.tally import Review, Tally
 from bot.games import GAMES
-from bot.play import store
+from bot.play import days, store
 from bot.play.request import Refused
 from bot.play.scoring import periods
 from bot.storage import matches, results, standings, tallies
@@ -39,6 +40,7 @@ class Stats(NamedTuple):
     matches_played: int
     matches_won: int
     rivals: list[Rival]  # Whoever is asking, if they are one, and then the most often met.
+    today: date
 
 
 class Ranked(NamedTuple):
@@ -73,14 +75,14 @@ def match_of(tx: Transaction, games: list[Reviewed]) -> Match | None:
     return match_records.verify(document, {part.match: [each.record for each in games]})
 
 
-def stats(tx: Transaction, user_id: int, guild_id: int | None, asker_id: int | None = None) -> Stats:
+def stats(tx: Transaction, user_id: int, guild_id: int | None, now: float, asker_id: int | None = None) -> Stats:
     theirs = tallies.of_person(tx, user_id)
     overall = {kind: tally for (scope, kind), tally in theirs.items() if scope == tallies.OVERALL}
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
     charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
     recent = {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted}
     rivals = sorted(matches.rivals_of(tx, user_id), key=lambda rival: rival.rival_id != asker_id)
-    return Stats(overall, here, recent, *matches.played_and_won(tx, user_id), rivals[:RIVALS_SHOWN])
+    return Stats(overall, here, recent, *matches.played_and_won(tx, user_id), rivals[:RIVALS_SHOWN], days.today(now))
 
 
 def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> str:

@@ -38,6 +38,7 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
             _add_to_tally(tx, table, seat, verdict, player.user_id, table.guild_id)
         overall = _add_to_tally(tx, table, seat, verdict, player.user_id, tallies.OVERALL)
         player.wins, player.losses = overall.wins, overall.losses
+        player.counts = {} if table.game.has_winners else overall.counts
         if table.guild_id and table.game.has_winners:
             edge = _edge(table, seat, verdict, outcome)
             standings.rename(tx, table.guild_id, player.user_id, player.name)

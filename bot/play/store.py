@@ -45,7 +45,12 @@ def by_id(tx: Transaction, table_id: int) -> Table | None:
 def open_at(tx: Transaction, venue: Venue) -> Table | None:
     if isinstance(venue, InChannel):
         return _decode(tables.in_channel(tx, venue.channel_id))
-    return _decode(tables.of_user(tx, venue.user_id))
+    return next((table for table in private_to(tx, venue.user_id) if not table.day), None)
+
+
+def private_to(tx: Transaction, user_id: int) -> list[Table]:
+    """A person's open private tables: one of the usual kind at most, and those of games that are played once a day."""
+    return [table for row in tables.of_user(tx, user_id) if (table := _decode(row))]
 
 
 def open_to(tx: Transaction, user_id: int) -> list[Table]:
@@ -61,7 +66,8 @@ def must_be_prepared(game: AnyGame, rules: object, seats: int) -> None:
 
 def add(tx: Transaction, table: Table, delivery: Delivery) -> None:
     """Makes the row for a new table, which `save` then fills."""
-    tables.add(tx, table.id, table.kind, None if table.private else table.guild_id, _encode(delivery))
+    slot = f"{table.kind} {table.day}" if table.day else ""
+    tables.add(tx, table.id, table.kind, slot, None if table.private else table.guild_id, _encode(delivery))
 
 
 def save(tx: Transaction, table: Table, now: float) -> Snapshot:

@@ -1,5 +1,6 @@
 """A table: where it is, who sits at it, and the game in hand. It holds secrets, so it never leaves a transaction."""
 
+from datetime import date
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -48,6 +49,10 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
     version: int = 0  # Goes up with every change that a board must show.
     clock: Clock | None = None
     deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
+    day: date | None = None  # Only for a game that is played once a day.
+    asked_in: int | None = None  # For the same: the server where its player last asked for it.
+    touched: int = 0  # An id from when a private table was last opened or played.
+    put_aside: bool = False  # Words do not go to it until it is asked for again.
     resumed: int = 0  # The version at which the bot last came back.
 
     @property
@@ -137,6 +142,8 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
             players=self.players,
             aside=self.aside,
             most_seats=self.most_seats,
+            day=self.day,
+            asked_in=self.asked_in,
             host_until=self.host_until,
             state=None if self.state is None else public(self.state),
             series=self.series,

@@ -6,7 +6,7 @@ from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import LONG_WAIT, Finished, Phase, Player
-from bot.play import matches, scoring, store
+from bot.play import days, matches, scoring, store
 from bot.play.table import Clock, Question, Table
 from bot.storage.transaction import Transaction
 
@@ -136,6 +136,8 @@ def _finish(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None
         _close(tx, table, now)
     elif table.series.pauses:  # The next game's hash is shown during the pause, before any of its draws.
         table.phase, table.moves, table.next_seed = Phase.BETWEEN, [], chance.new_seed()
+        if days.has_lapsed(table, now):
+            _close(tx, table, now)
     else:
         _set_up_next_game(table)
 

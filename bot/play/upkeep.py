@@ -1,10 +1,10 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
 from bot.core.view import InChannel, Phase
-from bot.play import lobby, store, turns
+from bot.play import days, lobby, store, turns
 from bot.play.delivery import Delivery
 from bot.play.table import Table
-from bot.storage import matches, servers, tables
+from bot.storage import entries, matches, servers, tables
 from bot.storage.transaction import Transaction
 
 
@@ -37,6 +37,7 @@ def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool)
 def prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
     tables.prune_events(tx, oldest_event_id)
     matches.prune_cooldowns(tx, now)
+    entries.prune(tx, before_day=days.today(now).toordinal() - 1)
 
 
 def release(tx: Transaction, table: Table, now: float) -> None:

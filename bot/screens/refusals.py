@@ -48,6 +48,7 @@ SENTENCES = {
     Refusal.THEY_ARE_NOT_SEATED: later("They're not in this game."),
     Refusal.TOO_MANY_LOBBIES: later("You already host two lobbies in this server. Start or cancel one first."),
     Refusal.BETWEEN_GAMES: later("That game is over. The next begins in a moment."),
+    Refusal.BETWEEN_TRIES: later("That try is over. Tap Try again, or type `again`."),
     Refusal.OUT_OF_MATCH: later("You're out of this match: you left, were removed or were away for two games."),
     Refusal.NOT_IN_PLAYOFF: later("Only those who are tied at the top play off."),
     Refusal.NOT_CHALLENGED: later(
@@ -64,6 +65,7 @@ SENTENCES = {
         "In a thread, a round can last a day."
     ),
     Refusal.NO_REMATCH: later("A rematch is for the two who played. Start your own with `/dice challenge`."),
+    Refusal.DAY_OVER: later("That day's puzzle has closed. `/daily` has today's."),
     Refusal.NOT_YOURS: later("That button is someone else's. Use `/mydata delete` for your own data."),
     Refusal.EXPIRED: later("That question is over five minutes old, so I deleted nothing. Use the command again."),
     Refusal.UNKNOWN_BUTTON: later("I don't know that button any more. `/board` shows your game."),

@@ -20,8 +20,10 @@ LOBBY_IN_THE_WAY = later(
     "This lobby is already open, so I didn't use your options. Join it, or cancel it first with `/dice cancel`."
 )
 LAST_HAND = later("This is now your last hand. It will wait for you, however long you take.")
+PUT_ASIDE = later("Put aside, with your try kept. `/daily` brings it back.")
+YESTERDAYS = later("You were in the middle of yesterday's. Finish this try, and `/daily` gives you today's.")
 DMS_CLOSED = later("I can't DM you, so let's play here with the buttons. Only you can see this.")
-NO_GAME_IN_DM = later("You have no game going. Type `blackjack` to play, or `help` for the rules.")
+NO_GAME_IN_DM = later("You have no game going. Type `blackjack` or `daily` to play, or `help` for the rules.")
 NOT_DELIVERED = later("Discord wouldn't take my answer. Please try again.")
 DMS_NOT_OPENED = later("Discord couldn't open our DMs just now. Please try again.")
 BOARD_IS_BELOW = later("The board is in the channel.")

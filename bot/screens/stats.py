@@ -1,5 +1,7 @@
 """A person's stats."""
 
+from datetime import date
+
 from bot.core import text
 from bot.core.game import AnyGame
 from bot.core.language import Translator
@@ -14,7 +16,7 @@ def stats(name: str, found: Stats, say: Translator, *, own: bool, chart: Picture
     played.sort(key=lambda game: not game.has_winners)
     blocks: list[Block] = [Heading(f"📊 {text.inert(name)}", large=True)]
     for game in played:
-        blocks += [_game(game, found.overall[game.kind], found.here.get(game.kind), say), Divider()]
+        blocks += [_game(game, found.overall[game.kind], found.here.get(game.kind), found.today, say), Divider()]
     if found.matches_played:
         blocks += [_matches(found, say), Divider()]
     if not played and own:
@@ -35,10 +37,10 @@ def _matches(found: Stats, say: Translator) -> Text:
     return lines(*told)
 
 
-def _game(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> Text:
+def _game(game: AnyGame, tally: Tally, here: Tally | None, today: date, say: Translator) -> Text:
     name = game.presenter.name(say)
     told = _wins(game, tally, here, say) if game.has_winners else [f"**{name}**"]
-    if counts := game.presenter.counts(tally, say):
+    if counts := game.presenter.counts(tally, today, say):
         told.append(counts)
     return lines(*told)
 

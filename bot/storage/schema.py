@@ -14,10 +14,10 @@ def _numbers(*names: str) -> list[Column[int]]:
     return [Column(name, BigInteger, nullable=False) for name in names]
 
 
-def _sparse(table: str, column: str, *, unique: bool = False) -> Index:
+def _sparse(table: str, column: str, *more: str, unique: bool = False) -> Index:
     """An index of only the rows that have a value, so that idle and finished games cost nothing to skip."""
     where = text(f"{column} IS NOT NULL")
-    return Index(f"{table}_{column}", column, unique=unique, sqlite_where=where, postgresql_where=where)
+    return Index(f"{table}_{column}", column, *more, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
 # Where play happens. `state` and `delivery` are JSON, and the other columns repeat what is searched for.
@@ -27,7 +27,8 @@ tables = Table(
     _key("id"),
     Column("kind", Text, nullable=False, server_default=""),
     Column("open_channel", BigInteger),  # Set while a channel's table is open: one per channel.
-    Column("open_user", BigInteger),  # Set while a private game is open: one per person.
+    Column("open_user", BigInteger),  # Set while a private game is open: one per person and slot.
+    Column("slot", Text, nullable=False, server_default=""),  # Empty, except for a game that is played once a day.
     Column("guild_id", BigInteger, nullable=False),  # The server whose shard tends it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
     Column("deadline", Double),  # When it times out. Not set while its board is behind.
@@ -35,7 +36,7 @@ tables = Table(
     Column("state", Text, nullable=False),
     Column("delivery", Text, nullable=False),
     _sparse("tables", "open_channel", unique=True),
-    _sparse("tables", "open_user", unique=True),
+    _sparse("tables", "open_user", "slot", unique=True),
     _sparse("tables", "deadline"),
     _sparse("tables", "tend_at"),
 )
@@ -106,6 +107,20 @@ rivals = Table(
 
 # Until when one person may not challenge another. The id is a hash of the two.
 cooldowns = Table("cooldowns", metadata, _key("id"), Column("until", Double, nullable=False))
+
+# Who has asked for a day's game, and in which servers. Server 0 is anywhere.
+entries = Table(
+    "entries",
+    metadata,
+    _key("user_id"),
+    _key("day"),
+    _key("guild_id"),
+    Column("kind", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    *_numbers("table_id"),
+    Index("entries_day", "day", "guild_id"),
+    sqlite_with_rowid=False,
+)
 
 blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_with_rowid=False)
 

@@ -43,7 +43,8 @@ _this = tables.c.id == bindparam("table_id")
 _rows = select(tables.c.kind, tables.c.state)
 _PEEK = {key: _rows.where(tables.c[key] == bindparam("value")) for key in ("id", "open_channel", "open_user")}
 _LOCK = {key: query.with_for_update() for key, query in _PEEK.items()}
-_ADD = insert(tables).values(**parameters("id", "kind", "guild_id", "delivery"), version=0, state="")
+_OTHERS = select(tables.c.id).where(tables.c.open_user == bindparam("user_id"), ~_this)
+_ADD = insert(tables).values(**parameters("id", "kind", "slot", "guild_id", "delivery"), version=0, state="")
 _SAVE = update(tables).where(_this).values(**parameters(*_CHANGING), deadline=null()).returning(tables.c.delivery)
 _SAVE_STATE = update(tables).where(_this).values(parameters("state"))
 _SAVE_DELIVERY = update(tables).where(_this).values(parameters("delivery", "deadline", "tend_at"))
@@ -96,8 +97,13 @@ def in_channel(tx: Transaction, channel_id: int) -> Row | None:
     return _find(tx, "open_channel", channel_id)
 
 
-def of_user(tx: Transaction, user_id: int) -> Row | None:
-    return _find(tx, "open_user", user_id)
+def of_user(tx: Transaction, user_id: int) -> list[Row]:
+    return [Row(*row) for row in tx.rows((_LOCK if tx.writing else _PEEK)["open_user"], value=user_id)]
+
+
+def has_others(tx: Transaction, user_id: int, table_id: int) -> bool:
+    """Whether a person has another private table open."""
+    return tx.row(_OTHERS, user_id=user_id, table_id=table_id) is not None
 
 
 def _find(tx: Transaction, column: str, value: int) -> Row | None:
@@ -106,9 +112,9 @@ def _find(tx: Transaction, column: str, value: int) -> Row | None:
     return Row(*row) if row else None
 
 
-def add(tx: Transaction, table_id: int, kind: str, guild_id: int | None, delivery: str) -> None:
+def add(tx: Transaction, table_id: int, kind: str, slot: str, guild_id: int | None, delivery: str) -> None:
     """`guild_id` is the server whose shard tends the table. DMs, and so private tables, are shard 0's."""
-    tx.run(_ADD, id=table_id, kind=kind, guild_id=guild_id or 0, delivery=delivery)
+    tx.run(_ADD, id=table_id, kind=kind, slot=slot, guild_id=guild_id or 0, delivery=delivery)
 
 
 def save(tx: Transaction, table_id: int, **columns: object) -> str:

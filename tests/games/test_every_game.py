@@ -10,14 +10,19 @@ import pytest
 from bot.core import chance, clicks, records
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
+from bot.core.match import Match
 from bot.core.screen import Row
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
-from bot.play import opening, reports
+from bot.games.blackjack.sitting import Sitting
+from bot.games.daily.tries import Tries
+from bot.play import moves, opening, reports
 from bot.screens.boards import board
 from bot.screens.review import review
 from tests.croupier import PEOPLE, ROOM
 from tests.highcard import HIGH_CARD
+
+SERIES = {"blackjack": [Sitting(3)], "daily": [Tries()], "dice": [None, Match(2)]}
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -27,8 +32,9 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
     monkeypatch.setattr(chance, "new_seed", lambda: random.randbytes(16).hex())
     for _ in range(30):
         people = PEOPLE[: random.choice(game.seats[:3])]
-        in_private = len(people) == 1 and random.random() < 0.5
-        setup = Setup(game, series=game.series_type(3) if game.series_type and not game.multiplayer else None)
+        in_private = len(people) == 1 and (game.once_a_day or random.random() < 0.5)
+        club.now += 86_400
+        setup = Setup(game, series=random.choice(SERIES.get(game.kind, [None])))
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
         for person in people[1:]:
             club.seat(person, "join")
@@ -38,22 +44,28 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
             screen = board(table.view(), ENGLISH, typing=True)
             offered = [clicks.parse(b.target) for row in screen.blocks if isinstance(row, Row) for b in row.buttons]
             assert msgspec.convert(msgspec.to_builtins(table.state), game.state_type) == table.state
-            assert table.open == bool(game.to_move(table.state)) == (game.outcome(table.state) is None)
+            assert (table.phase == "playing") == bool(game.to_move(table.state)) == (game.outcome(table.state) is None)
             if not table.open:
                 break
+            if table.phase == "between":
+                assert table.next_seed not in repr(screen)
+                resumed = table.private and club.run(moves.try_again, club.request(people[0]))
+                table = club.shown(resumed) if resumed else club.wait(table, table.deadline - club.now)
+                continue
             assert table.seed not in repr(screen) and table.awaited and all(offered)
             seat = random.choice(table.awaited)
+            person = table.players[seat].user_id
             assert game.presenter.hint(table.view().state, seat, ENGLISH)
             if table.deadline and random.random() < 0.05:
                 table = club.wait(table, table.deadline - club.now)
-            elif seat and random.random() < 0.03:
-                club.forget(people[seat])
+            elif person != people[0] and random.random() < 0.03:
+                club.forget(person)
                 table = club.draw(table.id)
             else:
-                moves = [c for c in offered if isinstance(c, clicks.TableClick) and c.action in game.words]
-                table = club.move(people[seat], (click := random.choice(moves)).action, via=click)
+                choices = [c for c in offered if isinstance(c, clicks.TableClick) and c.action in game.words]
+                table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
-        if not game.outcome(table.state).void:
+        if not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
             assert review(club.run(reports.last_game, people[0], table.id), ENGLISH, can_attach=True)
     played = club.export(PEOPLE[0])["games"]
     assert len(played) > 10 and all(records.verify(record, GAMES).game is game for record in played)

@@ -73,6 +73,46 @@ async def blackjack(play, rig):
         await play.tap(ann, f"help-{topic}", dm)
 
 
+async def daily(play, rig):
+    ann, bob, dm = play.ann, play.bob, play.dm(play.bob)
+    rig([1] * 20)
+    await play.command(ann, "daily")
+    await play.command(ann, "hint")
+    for number in range(3):
+        while "hit" in play.buttons(play.board()):
+            await play.tap(ann, "hit", quietly=number == 1)
+        if "retry" in play.buttons(play.board()):
+            await play.tap(ann, "retry", quietly=True)
+    await play.tap(ann, "share")
+    post = play.board()
+
+    await play.type(bob, "blackjack", dm, quietly=True)
+    await play.type(bob, "Daily", dm, quietly=True)
+    await play.type(bob, "quit", dm)
+    await play.type(bob, "daily", dm, quietly=True)
+    *first, last = [
+        "hit",
+        "hit",
+        "stay",
+        "hit",
+        "stay",
+        "hit",
+        "hit",
+        "stay",
+        "stay",
+    ]  # For the simulator's day, 2026-01-01.
+    for word in first:
+        await play.type(bob, word, dm, quietly=True)
+    await play.type(bob, last, dm)
+    await play.command(bob, "daily", dm, quietly=True)
+    solved = [message for message in play.env.backend.messages[dm.id].values() if "share" in play.buttons(message)]
+    await play.tap(bob, "share", on=solved[-1])
+    await play.command(bob, "daily", quietly=True)
+    await play.tap(play.cy, "day-daily", on=post)
+    await play.command(bob, "stats")
+    await play.command(bob, "review")
+
+
 async def long_sittings(play, rig):
     ann, dm = play.ann, play.dm(play.ann)
     rig([10, 11, 9, 9], first=[[11, 11, 1, 1]])
@@ -186,4 +226,4 @@ async def trouble(play, rig):
     await play.command(ann, "board")
 
 
-SCENES = [solo, blackjack, long_sittings, places, settings, rankings, my_data, trouble]
+SCENES = [solo, blackjack, daily, long_sittings, places, settings, rankings, my_data, trouble]

@@ -28,6 +28,8 @@ IN_THE_TERMINAL = {
     "blackjack 3 --draws 6,6,5,9,10,2,3,9,3,9,3,6 --json": "SHtay hint HIT quit hit stand",
     "blackjack 2 --draws 9,9,9,9,10,11,7,7,11": "stay",
     "blackjack 0": "",
+    "daily --date 2026-12-21 --show --json": "",
+    "daily --date 2026-01-01": "oops hit hit again hit hit hit hit hit hit hit hit hit hit",
     "odds dice 18 19 --json": "",
     "odds dice 18": "",
     "odds dice 22 3": "",

@@ -88,7 +88,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
             for table_id in club.run(tables.of_person, user, 1):
                 self.send(opening.again, club.request(user, via=TableClick("again", table_id, 0)), {}, ROOM)
 
-        @rule(user=people, kind=st.sampled_from(["solo", "blackjack"]))
+        @rule(user=people, kind=st.sampled_from(["solo", "blackjack", "daily"]))
         def open_private(self, user, kind):
             self.send(opening.open_table, club.request(user), {}, private_setup(kind, 3), InPrivate(user), None)
 
@@ -99,6 +99,10 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         @rule(user=people, action=st.sampled_from(["roll", "roll", "stand", "hit", "stay"]))
         def move(self, user, action):
             self.send(moves.play, club.request(user), action)
+
+        @rule(user=people)
+        def try_again(self, user):
+            self.send(moves.try_again, club.request(user))
 
         @rule(user=people)
         def quit_game(self, user):
@@ -134,10 +138,11 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 raise AssertionError("it was played twice")
             assert club.dump()["results"] == before["results"]
 
-        @rule(seconds=st.sampled_from([5, 45, 600]))
+        @rule(seconds=st.sampled_from([5, 45, 600, 86_400]))
         def time_passes(self, seconds):
+            club.now += seconds
             if table := club.run(store.open_at, InChannel(ROOM)):
-                club.wait(table, seconds)
+                club.wait(table, 0)
                 assert not club.run(upkeep.time_out, table.id, club.now)
 
         @rule(user=people)
@@ -157,7 +162,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 match = match_records.verify(json.loads(row["record"]), by_match)
                 assert len(by_match[str(row["id"])]) == sum(not game.void for game in match.played)
             results = Counter(
-                (r["user_id"], r["kind"], r["share"] > 0) for r in stored["results"] if r["kind"] != "solo"
+                (r["user_id"], r["kind"], r["share"] > 0) for r in stored["results"] if GAMES[r["kind"]].has_winners
             )
             tallies = [row for row in stored["tallies"] if not row["guild_id"]]
             sums = {
@@ -168,6 +173,6 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 table = club.run(store.by_id, row["id"])
                 assert (table.seed in repr(board(table.view(), ENGLISH, True))) <= (not table.open)
                 assert bool(table.deadline) == (table.open and not table.private)
-                assert table.phase != "playing" or (not table.state.over and (table.private or table.awaited))
+                assert table.phase != "playing" or table.awaited
 
     run_state_machine_as_test(Machine, settings=settings(max_examples=EXAMPLES, stateful_step_count=40))

@@ -45,7 +45,10 @@ def test_a_match_goes_on_by_itself_and_each_game_is_an_ordinary_one(club, rig):
         ("Cyrano", 0),
         ("Roberto", 0),
     ]
-    assert club.run(reports.stats, ANN, GUILD)[3:5] == (1, 1) and club.run(reports.stats, BOB, GUILD)[3:5] == (1, 0)
+    assert club.run(reports.stats, ANN, GUILD, 0)[3:5] == (1, 1) and club.run(reports.stats, BOB, GUILD, 0)[3:5] == (
+        1,
+        0,
+    )
     assert not any(each.review.graded for each in club.run(reports.last_game, BOB))
 
 
@@ -167,7 +170,7 @@ def test_a_challenge_is_for_one_person_and_counts_head_to_head(club, rig):
     assert club.again(BOB, table).aside[0].challenges_won == 1
     assert club.again(ANN, table).phase == "playing"
     club.move(BOB, "quit")
-    assert club.run(reports.stats, BOB, GUILD).rivals == [(ANN, "Annabel", 0, 2)]
+    assert club.run(reports.stats, BOB, GUILD, 0).rivals == [(ANN, "Annabel", 0, 2)]
     assert club.export(ANN)["head_to_head"] == [{"wins": 2, "losses": 0}]
     club.forget(ANN)
     assert str(ANN) not in repr(club.dump()) and "Annabel" not in repr(club.dump())

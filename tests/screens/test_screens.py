@@ -225,11 +225,11 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 def test_the_chart_has_what_there_is_to_show_and_alt_text(club, rig):
-    assert chart.chart(club.run(reports.stats, BOB, None), ENGLISH) is None
+    assert chart.chart(club.run(reports.stats, BOB, None, 0), ENGLISH) is None
     rig([6])
     club.private(BOB, "solo", goal=6)
     club.move(BOB, "roll")
-    picture = chart.chart(club.run(reports.stats, BOB, None), ENGLISH)
+    picture = chart.chart(club.run(reports.stats, BOB, None, 0), ENGLISH)
     assert Image.open(io.BytesIO(picture.data)).width == 720 and "0, 0, 0, 0, 0, 1 times" in picture.alt
 
 

@@ -1,6 +1,5 @@
 """How blackjack reads, beyond its board."""
 
-from bot.core import art
 from bot.core.language import Translator, later
 from bot.core.presenter import Presenter
 from bot.core.refusals import Reason
@@ -23,11 +22,9 @@ class BlackjackPresenter(Presenter[Hand, Rules]):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "**🃏 Blackjack** {cards}\n"
+            "**🃏 Blackjack** `/blackjack`\n"
             "**Hit** or **stay** to beat the dealer, without passing 21.\n"
-            "-# Cards are 1 to 11. The dealer draws to {dealer_stands}, loses above 21 and wins ties.\n"
-            "`/blackjack` in private",
-            cards=art.cards([10, 11]),
+            "-# Cards are 1 to 11. The dealer draws to {dealer_stands}, loses above 21 and wins ties.",
             dealer_stands=rules.dealer_stands,
         )
 

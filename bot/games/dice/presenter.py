@@ -1,5 +1,7 @@
 """How the dice games read, beyond their boards."""
 
+from datetime import date
+
 from bot.core import art
 from bot.core.language import Translator, later
 from bot.core.presenter import Presenter
@@ -49,7 +51,7 @@ class CompetitionPresenter(DicePresenter[Rules]):
             "**🎲 Dice** {dice}\n"
             "Each round, **roll** or **stand**. The total closest to {goal} wins, and past it you are bust.\n"
             "-# Standing skips that round only. The game ends when nobody rolls.\n"
-            "`/dice new` with friends\n`/dice match` for an evening\n`/dice challenge` one person\n`/dice solo` alone",
+            "`/dice new` `/dice match`\n`/dice challenge` `/dice solo`",
             dice=art.dice([6, 5, 4]),
             goal=rules.goal,
         )
@@ -120,5 +122,5 @@ class SoloPresenter(DicePresenter[SoloRules]):
     def review_footnote(self, state: Dice, say: Translator) -> str:
         return say(_ENDINGS[state.standing(0)])
 
-    def counts(self, tally: Tally, say: Translator) -> str:
+    def counts(self, tally: Tally, today: date, say: Translator) -> str:
         return say("{at_goal} at goal, {short} short, {exceeded} exceeded", **counts.endings(tally.counts))

@@ -31,12 +31,14 @@ def upgrade() -> None:
     _create("rivals", ["user_id", "rival_id"], name=sa.Text, wins=sa.BigInteger, losses=sa.BigInteger)
     _create("cooldowns", ["id"], until=sa.Double)
     _create("blocks", ["guild_id", "user_id"])
+    _create("entries", ["user_id", "day", "guild_id", "kind"], name=sa.Text, table_id=sa.BigInteger)
+    op.create_index("entries_day", "entries", ["day", "guild_id"])
 
 
 def _create(table: str, keys: list[str], /, **columns: Any) -> None:
     op.create_table(
         table,
-        *(sa.Column(key, KEY, primary_key=True, autoincrement=False) for key in keys),
+        *(sa.Column(key, sa.Text if key == "kind" else KEY, primary_key=True, autoincrement=False) for key in keys),
         *(sa.Column(name, type_, nullable=False) for name, type_ in columns.items()),
         sqlite_with_rowid=len(keys) == 1,
     )
@@ -53,6 +55,12 @@ def _upgrade_standings() -> None:
 
 def _upgrade_tables() -> None:
     op.add_column("tables", sa.Column("kind", sa.Text, nullable=False, server_default=""))
+    op.add_column("tables", sa.Column("slot", sa.Text, nullable=False, server_default=""))
+    op.drop_index("tables_open_user")
+    is_open = sa.text("open_user IS NOT NULL")
+    op.create_index(
+        "tables_open_user", "tables", ["open_user", "slot"], unique=True, sqlite_where=is_open, postgresql_where=is_open
+    )
     op.drop_index("tables_behind")
     op.execute("ALTER TABLE tables RENAME COLUMN behind TO tend_at")
     op.execute("ALTER TABLE tables RENAME COLUMN board TO delivery")

@@ -1,0 +1,76 @@
+"""`dicejack daily`."""
+
+import json
+from argparse import Namespace
+from datetime import UTC, datetime
+
+from bot.cli.terminal import EndOfInput, ask
+from bot.core.clicks import TableAction
+from bot.core.language import ENGLISH
+from bot.games.daily import rules, shoes, solver, words
+from bot.games.daily.rules import Hand, Try
+from bot.games.daily.tries import TRIES
+from bot.problem import Problem
+
+
+def play(args: Namespace) -> None:
+    date = args.date or datetime.now(UTC).date()
+    try:
+        fresh = rules.start(date, tuple(args.draws) if args.draws is not None else shoes.shoe(date))
+        print(f"The puzzle for {date:%A} {date.isoformat()}. {words.idea(fresh.hands, ENGLISH)}\n{words.DEALING}")
+        print(f"Shoe: {_row(fresh.shoe)}")
+        played = {} if args.show else _play_tries(fresh, reveal=args.draws is None)
+    except IndexError:
+        raise Problem("--draws ran out before the game ended. Give more of them.") from None
+    if args.json:
+        print(json.dumps({"date": date.isoformat(), "shoe": fresh.shoe, "hands": fresh.hands} | played))
+
+
+def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
+    print("Type hit, stay or quit.")
+    word = None
+    for number in range(1, TRIES + 1):
+        print(f"\nTry {number} of {TRIES}")
+        attempt = _play_try(fresh, word)
+        if attempt.solved:
+            print("Solved!")
+        if attempt.solved or attempt.hand:
+            return {"solved": attempt.solved, "tries": number}
+        print(words.why_lost(attempt, ENGLISH) if reveal else "That try is lost.")
+        if number < TRIES and (word := _after_a_loss()) == TableAction.QUIT:
+            return {"solved": False, "tries": number}
+    if reveal:
+        [solution] = solver.solutions(fresh.shoe, fresh.hands)
+        print(f"The solution: {', '.join(words.moves(hand, ENGLISH) for hand in solution)}.")
+    return {"solved": False, "tries": TRIES}
+
+
+def _play_try(attempt: Try, first_word: str | None) -> Try:
+    """It still has a hand if its player quit."""
+    word = first_word if first_word in words.MOVES else None
+    while hand := attempt.hand:
+        print(f"Hand {attempt.won + 1} of {attempt.hands}. {_hand(hand)}\nTo come: {_row(attempt.to_come)}")
+        word = word or ask("Hit or stay?", [*words.MOVES, TableAction.QUIT])
+        if word == TableAction.QUIT:
+            break
+        before, attempt, word = len(attempt.finished), rules.play(attempt, words.MOVES[word]), None
+        for finished in attempt.finished[before:]:
+            print(f"{'Won' if finished.won else 'Lost'}. {_hand(finished)}")
+    return attempt
+
+
+def _after_a_loss() -> str:
+    """The first move of the next try will do for `again`."""
+    try:
+        return ask("Type again or quit.", ["", TableAction.AGAIN, TableAction.QUIT, *words.MOVES])
+    except EndOfInput:
+        return TableAction.QUIT
+
+
+def _hand(hand: Hand) -> str:
+    return f"You: {_row(hand.cards)} ({hand.total}). Dealer: {_row(hand.dealer)} ({sum(hand.dealer)})."
+
+
+def _row(cards: tuple[int, ...]) -> str:
+    """In fives, to count along."""
+    return " | ".join(" ".join(map(str, cards[start : start + 5])) for start in range(0, len(cards), 5))

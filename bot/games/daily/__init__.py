@@ -1,0 +1,5 @@
+"""The daily puzzle: blackjack from a shoe that is face up, where every hand must be won."""
+
+from bot.games.daily.game import Daily
+
+DAILY = Daily()

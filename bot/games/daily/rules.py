@@ -1,0 +1,107 @@
+"""The rules of one try. Nothing in it is left to chance."""
+
+import datetime
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.core.moves import GameAction
+from bot.core.refusals import IllegalMove, Refusal
+
+SIDES = 11
+GOAL = 21
+DEALER_STANDS = 15
+HANDS = (3, 3, 4, 4, 4, 5, 5)  # From Monday to Sunday.
+
+Shoe = tuple[int, ...]
+
+
+class Action(GameAction):
+    HIT = "hit"
+    STAY = "stay"
+
+
+class Rules(Struct, frozen=True):
+    date: datetime.date = datetime.date(2026, 1, 1)
+
+
+class Hand(Struct, frozen=True):
+    cards: tuple[int, ...]
+    dealer: tuple[int, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(self.cards)
+
+    @property
+    def size(self) -> int:
+        """How many of the shoe's cards it has used."""
+        return len(self.cards) + len(self.dealer)
+
+    @property
+    def won(self) -> bool:
+        """Only meaningful once the hand is over."""
+        return self.total <= GOAL and not self.total <= sum(self.dealer) <= GOAL
+
+
+class Try(Struct, frozen=True):
+    date: datetime.date
+    shoe: Shoe
+    hands: int  # How many must be won.
+    finished: tuple[Hand, ...] = ()
+    hand: Hand | None = None  # None once the try is over.
+    moves: int = 0
+
+    @property
+    def won(self) -> int:
+        return sum(hand.won for hand in self.finished)
+
+    @property
+    def solved(self) -> bool:
+        return self.won == self.hands
+
+    @property
+    def position(self) -> int:
+        """Where in the shoe the open hand began, or the next would."""
+        return sum(hand.size for hand in self.finished)
+
+    @property
+    def to_come(self) -> Shoe:
+        return self.shoe[self.position + (self.hand.size if self.hand else 0) :]
+
+
+def start(date: datetime.date, shoe: Shoe) -> Try:
+    return _deal(Try(date, shoe, HANDS[date.weekday()]))
+
+
+def play(attempt: Try, action: GameAction) -> Try:
+    if not (hand := attempt.hand):
+        raise IllegalMove(Refusal.GAME_OVER)
+    attempt = replace(attempt, moves=attempt.moves + 1)
+    if action is Action.HIT:
+        hand = Hand((*hand.cards, attempt.to_come[0]), hand.dealer)
+        if hand.total < GOAL:
+            return replace(attempt, hand=hand)
+    return _finish_hand(attempt, hand)
+
+
+def play_out(cards: Sequence[int], hits: int) -> Hand:
+    """The hand dealt from these cards, after so many hits and the dealer's draws. IndexError if they run out."""
+    own = (cards[0], cards[1], *(cards[4 + n] for n in range(hits)))
+    dealer = [cards[2], cards[3]]
+    while sum(own) <= GOAL and sum(dealer) < DEALER_STANDS:
+        dealer.append(cards[len(own) + len(dealer)])
+    return Hand(own, tuple(dealer))
+
+
+def _deal(attempt: Try) -> Try:
+    cards = attempt.shoe[attempt.position :]
+    hand = Hand((cards[0], cards[1]), (cards[2], cards[3]))
+    return replace(attempt, hand=hand) if hand.total < GOAL else _finish_hand(attempt, hand)
+
+
+def _finish_hand(attempt: Try, hand: Hand) -> Try:
+    hand = play_out(attempt.shoe[attempt.position :], hits=len(hand.cards) - 2)
+    attempt = replace(attempt, finished=(*attempt.finished, hand), hand=None)
+    return _deal(attempt) if hand.won and not attempt.solved else attempt

@@ -1,0 +1,68 @@
+"""Each day's shoe: the first good one among the random shoes that follow from its date.
+
+A released shoe must never change, so nothing here may. tests/games/test_daily.py pins some of them.
+"""
+
+import datetime
+import hashlib
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from bot.games.daily import solver
+from bot.games.daily.rules import GOAL, HANDS, SIDES, Hand, Shoe
+
+MOST_CARDS = 45
+EASIEST = {3: 1 / 4, 4: 1 / 6, 5: 1 / 8}  # By hands: the most that `solver.chance_by_guessing` may be.
+
+Habit = Callable[[Sequence[Hand]], Hand]
+"""A way to play without looking past this hand. It picks one of `solver.ways`."""
+
+_made: dict[datetime.date, Shoe] = {}
+
+
+def is_made(date: datetime.date) -> bool:
+    return date in _made
+
+
+def shoe(date: datetime.date) -> Shoe:
+    if date not in _made:
+        hands = HANDS[date.weekday()]
+        cards = next(cards for number in count() if _is_good(cards := _random_shoe(date, number), hands))
+        reach = max(sum(hand.size for hand in line) for line in solver.lines(cards, hands))
+        _made[date] = cards[:reach]
+    return _made[date]
+
+
+def _random_shoe(date: datetime.date, number: int) -> Shoe:
+    stream = hashlib.sha512(f"dicejack daily {date.isoformat()} {number}".encode()).digest()
+    return tuple(byte % SIDES + 1 for byte in stream if byte < 256 - 256 % SIDES)[:MOST_CARDS]
+
+
+def _is_good(cards: Shoe, hands: int) -> bool:
+    try:
+        lines = list(solver.lines(cards, hands))
+    except IndexError:  # Some line of play needs more cards than a shoe may hold.
+        return False
+    return (
+        sum(line[-1].won for line in lines) == 1
+        and not any(sum(hand.cards[:2]) >= GOAL for line in lines for hand in line)  # Each hand has a choice.
+        and solver.chance_by_guessing(cards, hands) <= EASIEST[hands] + 1e-9
+        and not any(_solves(habit, cards, hands) for habit in (_hit_below_17, _fewest_hits, _most_hits))
+    )
+
+
+def _solves(habit: Habit, cards: Shoe, hands: int) -> bool:
+    hand = habit(solver.ways(cards))
+    return hand.won and (hands == 1 or _solves(habit, cards[hand.size :], hands - 1))
+
+
+def _hit_below_17(ways: Sequence[Hand]) -> Hand:
+    return next(hand for hand in ways if hand.total >= 17)
+
+
+def _fewest_hits(ways: Sequence[Hand]) -> Hand:
+    return next((hand for hand in ways if hand.won), ways[0])
+
+
+def _most_hits(ways: Sequence[Hand]) -> Hand:
+    return _fewest_hits(ways[::-1])

@@ -1,0 +1,60 @@
+"""Queries for who has asked for a day's game, and where."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Executable, bindparam, delete, select
+
+from bot.storage.schema import blocks, entries
+from bot.storage.transaction import Insert, Transaction, parameters
+
+ANYWHERE = 0  # Stands in for a server's id in the one entry that everybody has.
+
+
+class Entry(NamedTuple):
+    guild_id: int
+    day: int  # A date's ordinal.
+    kind: str
+    user_id: int
+    name: str
+    table_id: int
+
+
+_rows = select(*(entries.c[name] for name in Entry._fields))
+_that_day = _rows.where(*(entries.c[name] == bindparam(name) for name in ("guild_id", "day", "kind")))
+_mine = entries.c.user_id == bindparam("user_id")
+_ONE = _that_day.where(_mine)
+_blocked = select(blocks.c.user_id).where(blocks.c.guild_id == bindparam("guild_id"))
+_IN_SERVER = _that_day.where(entries.c.user_id.not_in(_blocked)).order_by(entries.c.table_id).limit(bindparam("most"))
+_OF_PERSON = _rows.where(_mine).order_by(*entries.primary_key)
+_ERASE = delete(entries).where(_mine)
+_PRUNE = delete(entries).where(entries.c.day < bindparam("day"))
+
+
+def _add(insert: Insert) -> Executable:
+    return insert(entries).values(parameters(*Entry._fields)).on_conflict_do_nothing()
+
+
+def add(tx: Transaction, entry: Entry) -> None:
+    tx.run(_add, **entry._asdict())
+
+
+def one(tx: Transaction, guild_id: int, day: int, kind: str, user_id: int) -> Entry | None:
+    row = tx.row(_ONE, guild_id=guild_id, day=day, kind=kind, user_id=user_id)
+    return Entry(*row) if row else None
+
+
+def in_server(tx: Transaction, guild_id: int, day: int, kind: str, most: int) -> list[Entry]:
+    """The earliest first, without those whom the server has blocked."""
+    return [Entry(*row) for row in tx.rows(_IN_SERVER, guild_id=guild_id, day=day, kind=kind, most=most)]
+
+
+def of_person(tx: Transaction, user_id: int) -> list[Entry]:
+    return [Entry(*row) for row in tx.rows(_OF_PERSON, user_id=user_id)]
+
+
+def erase(tx: Transaction, user_id: int) -> None:
+    tx.run(_ERASE, user_id=user_id)
+
+
+def prune(tx: Transaction, before_day: int) -> None:
+    tx.run(_PRUNE, day=before_day)

@@ -1,0 +1,23 @@
+"""The slash command of the daily puzzle."""
+
+from discord import Interaction, app_commands
+from discord.ext import commands
+
+from bot.chat import opening
+from bot.chat.client import Dicejack
+from bot.core.game import Setup
+from bot.games.daily import DAILY
+from bot.games.daily.tries import Tries
+
+
+class Daily(commands.Cog):
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.serve = bot, bot.desk.serve
+
+    @app_commands.command(description="Today's puzzle")
+    async def daily(self, interaction: Interaction) -> None:
+        await self.serve(interaction, opening.here_in_private, self.bot, Setup(DAILY, series=Tries()))
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Daily(bot))
