@@ -58,6 +58,7 @@ class Buttons(commands.Cog):
         bot = self.bot
         for table_id in await bot.db.write(forgetting.begin, user_id, now()):
             bot.boards.tend(table_id)
+        bot.readers.forget(user_id)
         async with bot.personal_data.turn(user_id):
             await forgetting.finish(bot.db, user_id, now())
         await call.replace(plain(call.say(replies.FORGOTTEN)))

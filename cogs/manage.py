@@ -3,13 +3,20 @@
 from typing import Literal
 
 from discord import Interaction, Permissions, User, app_commands
-from discord.app_commands import Range
+from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from bot.chat import managing
 from bot.chat.call import person
 from bot.chat.client import Dicejack
 from bot.core.game import given
+from bot.core.language import AUTO, DEFAULT, OWN_NAME, TRANSLATED, read
+
+
+def _languages() -> list[Choice[str]]:
+    """Each is named in itself, so that its readers can find it."""
+    names = {DEFAULT: OWN_NAME} | {language: read(language).gettext(OWN_NAME) for language in TRANSLATED}
+    return [Choice(name=AUTO, value=AUTO), *(Choice(name=name, value=language) for language, name in names.items())]
 
 
 class Manage(commands.Cog):
@@ -32,7 +39,9 @@ class Manage(commands.Cog):
         dealer_stands="Where the dealer stops",
         hints="Hints in competitions",
         host_controls="Only its opener runs a lobby",
+        language="For boards that a channel shares",
     )
+    @app_commands.choices(language=_languages())
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
@@ -45,6 +54,7 @@ class Manage(commands.Cog):
         dealer_stands: Range[int, 12, 21] | None = None,
         hints: bool | None = None,
         host_controls: bool | None = None,
+        language: str | None = None,
     ) -> None:
         changes = given(
             goal=goal,
@@ -53,6 +63,7 @@ class Manage(commands.Cog):
             dealer_stands=dealer_stands,
             hints=hints,
             host_controls=host_controls,
+            language=language,
         )
         await self.serve(interaction, managing.change_settings, self.bot, changes)
 

@@ -4,7 +4,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat import actions, opening, reports, words
-from bot.chat.call import server_of
+from bot.chat.call import Call, server_of
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
 
@@ -28,9 +28,13 @@ class Words(commands.Cog):
             case words.STATS:
                 await serve(message, reports.stats, bot, message.author)
             case str():
-                await serve(message, actions.do, bot, meaning)
+                await serve(message, self._do, meaning, None if in_dm else words.languages_of(text))
             case None if in_dm:
                 await serve(message, actions.ask_again, bot, text)
+
+    async def _do(self, call: Call, word: str, languages: frozenset[str] | None) -> None:
+        call.request = call.request._replace(word_of=languages)
+        await actions.do(call, self.bot, word)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -1,8 +1,9 @@
 """Remakes the pictures in docs/, at phone width, from the real bot in a simulated server.
 
-    .venv/bin/python scripts/screenshots.py [FOLDER]
+    .venv/bin/python scripts/screenshots.py [FOLDER [LOCALE]]
 
 With FOLDER, every screen is also saved there, at several sizes of table, and its height is printed.
+With LOCALE they are in that language, and docs/ is left alone.
 Needs `chromium`.
 """
 
@@ -18,7 +19,7 @@ from PIL import Image
 from playwright.async_api import BrowserType
 
 from bot.cli.simulator import emoji_assets, simulated_server, text_of
-from bot.core import chance
+from bot.core import chance, language
 from bot.core.view import InChannel, InPrivate
 from bot.play import store
 
@@ -54,17 +55,19 @@ class Studio:
         channel, viewer = (self.user.dm_channel, self.user) if in_dm else (self.room, self.ann)
         if self.folder == EVERY_SCREEN or any(name in names for names in PICTURES.values()):
             file, assets = self.folder / f"{name}.png", emoji_assets(self.env)
-            async with self.env.preview(channel, viewers=[viewer], width=390, height=1400, assets=assets) as page:
+            async with self.env.preview(
+                channel, viewers=[viewer], width=390, height=1400, locale=LOCALE, assets=assets
+            ) as page:
                 await page.screenshot(file, viewer=viewer, target=message or self.board(channel), allow_incomplete=True)
             print(f"{name}: {Image.open(file).height} px")
 
     async def dice(self, people, computers=0, name=None):
         await self.ann.slash(self.room, "dice new", computers=computers)
         for person in people[1:]:
-            await person.click(self.board(), label="Join")
+            await person.click(self.board(), label=say("Join"))
         if name:
             await self.snap(f"{name}-lobby")
-        await self.ann.click(self.board(), label="Start")
+        await self.ann.click(self.board(), label=say("Start"))
         waiting = bool(name)
         while view := await self.view(InChannel(self.room.id)):
             if waiting and view.state.round >= 5 and len(view.awaited) <= 1 + len(people) // 3:
@@ -72,7 +75,7 @@ class Studio:
                 waiting = False
             seat = view.awaited[-1]
             person = next(each for each in people if each.id == view.players[seat].user_id)
-            await person.click(self.board(), label="Roll" if view.state.totals[seat] < 18 else "Stand")
+            await person.click(self.board(), label=say("Roll" if view.state.totals[seat] < 18 else "Stand"))
         if name:
             await self.snap(f"{name}-result")
 
@@ -80,34 +83,36 @@ class Studio:
         ann, room, seen = self.ann, self.room, set()
         await ann.slash(room, "dice challenge" if challenge else "dice match", **challenge)
         for person in [] if challenge else people[1:]:
-            await person.click(self.board(), label="Join")
+            await person.click(self.board(), label=say("Join"))
         await self.snap(f"{name}-lobby")
-        await (people[1] if challenge else ann).click(self.board(), label="Accept" if challenge else "Start")
+        await (people[1] if challenge else ann).click(self.board(), label=say("Accept" if challenge else "Start"))
         while view := await self.view(InChannel(room.id)):
             if view.number == 2 and view.phase not in seen:
                 seen.add(view.phase)
                 await self.snap(f"{name}-{view.phase}")
             for seat in view.awaited[-1:]:
                 person = next(each for each in people if each.id == view.players[seat].user_id)
-                await person.click(self.board(), label="Roll" if view.state.totals[seat] < 18 else "Stand")
+                await person.click(self.board(), label=say("Roll" if view.state.totals[seat] < 18 else "Stand"))
         await self.snap(f"{name}-podium")
 
     async def hands(self, rounds, snap_at=None):
-        await self.user.send_dm(f"blackjack {rounds}")
+        await self.user.slash("blackjack", rounds=rounds)
         while view := await self.view(InPrivate(self.user.id)):
             if view.number == snap_at and view.just_finished:
                 await self.snap("hand", in_dm=True)
-            await self.user.click(self.board(self.user.dm_channel), label="Hit" if view.state.total < 15 else "Stay")
+            await self.user.click(
+                self.board(self.user.dm_channel), label=say("Hit" if view.state.total < 15 else "Stay")
+            )
 
     async def puzzle(self):
         ann, room = self.ann, self.room
         board = (await ann.slash(room, "daily")).response
         await self.snap("daily", board)
         for number in range(3):
-            while "Cards to come" in text_of(self.board()):
-                await ann.click(self.board(), label="Hit")
+            while say("Cards to come, from the left:") in text_of(self.board()):
+                await ann.click(self.board(), label=say("Hit"))
             await self.snap("daily-lost" if number < 2 else "daily-missed", board)
-            await ann.click(self.board(), label="Try again" if number < 2 else "Share")
+            await ann.click(self.board(), label=say("Try again" if number < 2 else "Share"))
         await self.snap("daily-shared", room.history()[-1])
 
     async def shoot(self):
@@ -128,19 +133,19 @@ class Studio:
             return
         solo = (await ann.slash(room, "dice solo")).response
         for _ in range(3):
-            await ann.click(solo, label="Roll")
+            await ann.click(solo, label=say("Roll"))
         await self.snap("solo", solo)
-        await ann.click(solo, label="Stand")
+        await ann.click(solo, label=say("Stand"))
         await self.dice(members[:2], name="2")
-        await self.snap("proof", (await ann.click(self.board(), label="Proof")).response)
+        await self.snap("proof", (await ann.click(self.board(), label=say("Proof"))).response)
         await self.dice([ann, *members[3:6]], name="4-long")
         for seats in (5, 8, 12, 25):
             await self.dice([ann, *members[3 : seats + 2]], name=str(seats))
-        await self.snap("my-total", (await ann.click(self.board(), label="My total")).response)
+        await self.snap("my-total", (await ann.click(self.board(), label=say("My total"))).response)
 
 
 async def shoot(folder):
-    async with simulated_server() as server:
+    async with simulated_server(LOCALE) as server:
         await Studio(server, folder).shoot()
 
 
@@ -155,6 +160,8 @@ def side_by_side(files, target):
 
 if __name__ == "__main__":
     EVERY_SCREEN = Path(sys.argv[1]) if sys.argv[1:] else None
+    LOCALE = sys.argv[2] if sys.argv[2:] else language.DEFAULT
+    say = language.translator(LOCALE)
     seeds = (chance.seed_hash(str(n))[:32] for n in itertools.count(3))
     chance.new_seed = lambda: next(seeds)  # The same games every time.
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -163,5 +170,5 @@ if __name__ == "__main__":
         folder = EVERY_SCREEN or Path(scratch)
         folder.mkdir(exist_ok=True)
         asyncio.run(shoot(folder))
-        for name, screens in PICTURES.items():
+        for name, screens in PICTURES.items() if LOCALE == language.DEFAULT else ():
             side_by_side([folder / f"{screen}.png" for screen in screens], DOCS / name)

@@ -39,7 +39,6 @@ class Call:
     def __init__(self, source: discord.Interaction | discord.Message, wire: Wire, markup: render.Markup) -> None:
         self.answered_at: float | None = None
         self.told = False  # An answer in words, or a new board, has reached it, or none ever can.
-        self.say = language.ENGLISH
         self._wire, self._markup = wire, markup
         self._answering = asyncio.Lock()
         self._tried = False  # A first answer was sent, and may have got through.
@@ -61,6 +60,13 @@ class Call:
         via, name = Via.COMMAND if self.interaction else Via.WORD, self.user.display_name
         in_thread = isinstance(source.channel, discord.Thread)
         self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator, in_thread)
+        self.speak(language.of_locale(self.interaction.locale.value) if self.interaction else language.DEFAULT)
+
+    def speak(self, name: str) -> None:
+        """Sets the language of its answers."""
+        self.say = language.translator(name)
+        if name != self.request.language:
+            self.request = self.request._replace(language=name)
 
     @property
     def is_command(self) -> bool:

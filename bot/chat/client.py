@@ -18,6 +18,7 @@ from bot.chat.call import Call, now
 from bot.chat.clock import Clock
 from bot.chat.desk import Desk
 from bot.chat.heavy import Heavy
+from bot.chat.readers import Readers
 from bot.chat.registration import DISCORD_FAULTS, describe
 from bot.chat.render import Markup
 from bot.chat.wire import Wire
@@ -58,7 +59,8 @@ class Dicejack(commands.AutoShardedBot):
         self.wire = wire(self, Allowance(share_of(config.shard_ids, config.shard_count)))
         self.markup = Markup()
         self.boards = Publisher(db, Errands(self.wire, self.markup, typing=words), self.spawn)
-        self.desk = Desk(self.wire, self.markup, self.boards, self.spawn)
+        self.readers = Readers(db, self.boards.channels)
+        self.desk = Desk(self.wire, self.markup, self.boards, self.readers, self.spawn)
         self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, partial(shortcuts.hears, self))
         self.charts, self.personal_data = Heavy(at_once=1), Heavy(at_once=2)
         self.moves = 0

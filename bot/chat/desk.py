@@ -12,6 +12,7 @@ from bot.chat import registration
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import Call, now
 from bot.chat.flood import Flood
+from bot.chat.readers import Readers
 from bot.chat.render import Markup
 from bot.chat.wire import Wire
 from bot.core.refusals import Refusal
@@ -33,13 +34,19 @@ QUIET = 3  # Seconds between refusals of typed words in a channel, which share i
 
 class Desk:
     def __init__(
-        self, wire: Wire, markup: Markup, boards: Publisher, spawn: Callable[[Coroutine[Any, Any, Any]], object]
+        self,
+        wire: Wire,
+        markup: Markup,
+        boards: Publisher,
+        readers: Readers,
+        spawn: Callable[[Coroutine[Any, Any, Any]], object],
     ) -> None:
         self.flood = Flood()
         self.open = True
         self.serving = 0
         self.on_served: Callable[[Call], None] | None = None
         self._wire, self._markup, self._boards, self._spawn = wire, markup, boards, spawn
+        self._readers = readers
         self._seen: OrderedDict[int, None] = OrderedDict()
 
     async def serve(
@@ -85,10 +92,12 @@ class Desk:
             await self._apologise(call, plain(call.say(replies.RESTARTING)))
             return False
         verdict = self.flood.admit(call.user.id, call.request.now)
+        if verdict != "no":
+            await self._readers.settle_language(call)
         if verdict == "tell":
             await self._apologise(call, plain(call.say(replies.SLOW_DOWN)))
         elif verdict == "no" and call.is_command:
-            await call.tell(replies.SKIPPED)  # A command cannot be answered with nothing.
+            await call.answer(plain(replies.SKIPPED))  # A command cannot be answered with nothing.
         return verdict == "yes"
 
     async def _apologise(self, call: Call, screen: Screen) -> None:

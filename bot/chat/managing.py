@@ -2,6 +2,7 @@
 
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
+from bot.chat.reports import for_the_channel
 from bot.core import text
 from bot.core.game import Person, Settings
 from bot.core.refusals import Refusal
@@ -47,7 +48,7 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
     leaders = await moderation.reset(bot.db, guild_id)
     await call.replace(plain(call.say(replies.RESET)))
     if any(leaders.values()):
-        await call.answer(leaderboard.farewell(leaders, call.say), public=True)
+        await call.answer(leaderboard.farewell(leaders, await for_the_channel(call, bot)), public=True)
 
 
 def _managed_server(call: Call) -> int:

@@ -1,13 +1,15 @@
 """What Discord knows about this application: its switches, its invite link and its commands."""
 
 import logging
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
+
+from bot.core import language
+from bot.core.game import Json
 
 log = logging.getLogger(__name__)
 
@@ -56,27 +58,59 @@ def invite_link(application_id: int) -> str:
 
 
 async def commands_are_current(bot: commands.AutoShardedBot, application_id: int) -> bool:
-    return _are_ours(await bot.http.get_global_commands(application_id), bot)
+    return _are_the_same(await _registered(bot, application_id), _ours(bot))
 
 
 async def command_ids(bot: commands.AutoShardedBot, *, register: bool) -> dict[str, int]:
     """The id to mention each command by. If asked, it first registers the commands, should they have changed."""
-    theirs = await bot.http.get_global_commands(bot.application_id or 0)
+    application_id = bot.application_id or 0
+    theirs = await _registered(bot, application_id)
+    if register and not _are_the_same(theirs, ours := _ours(bot)):
+        theirs = await bot.http.request(_route("PUT", application_id), json=ours)
+        log.info("Registered %d commands", len(ours))
     ids = {command["name"]: int(command["id"]) for command in theirs}
-    if register and not _are_ours(theirs, bot):
-        ids = {command.name: command.id for command in await bot.tree.sync()}
-        log.info("Registered %d commands", len(ids))
     names = [each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
     return {name: ids[name.split()[0]] for name in names if name.split()[0] in ids}
 
 
-def _are_ours(theirs: Sequence[object], bot: commands.AutoShardedBot) -> bool:
+def texts_in(part: Json) -> Iterator[tuple[Json, str]]:
+    """Each part of a command that is translated, with its key. Commands and options keep their English names."""
+    yield part, "description"
+    for choice in part.get("choices", []):
+        if choice["value"] not in (language.DEFAULT, *language.TRANSLATED):  # A language is named in itself.
+            yield choice, "name"
+    for option in part.get("options", []):
+        yield from texts_in(option)
+
+
+def _ours(bot: commands.AutoShardedBot) -> list[Json]:
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    texts = [text for command in ours for text in texts_in(command)]
+    for name in language.TRANSLATED:
+        catalogue = language.read(name)
+        for part, key in texts:
+            part.setdefault(f"{key}_localizations", {})[name] = catalogue.gettext(part[key])
+    return ours
+
+
+async def _registered(bot: commands.AutoShardedBot, application_id: int) -> list[Json]:
+    """discord.py's own call for this leaves out the translations."""
+    listed: list[Json] = await bot.http.request(_route("GET", application_id), params={"with_localizations": "true"})
+    return listed
+
+
+def _route(method: str, application_id: int) -> discord.http.Route:
+    return discord.http.Route(method, "/applications/{application_id}/commands", application_id=application_id)
+
+
+def _are_the_same(theirs: list[Json], ours: list[Json]) -> bool:
     return sorted(map(_essence, theirs)) == sorted(map(_essence, ours))
 
 
-def _essence(part: Any) -> str:
+def _essence(part: Json) -> str:
     """Discord adds ids and drops defaults, so only what we set is compared."""
     own = [str(part.get(key) or "") for key in _COMPARED]
     places = [sorted(part.get(key) or []) for key in ("contexts", "integration_types")]
-    return repr([own, places, [_essence(each) for key in ("options", "choices") for each in part.get(key) or []]])
+    translations = [sorted((part.get(f"{key}_localizations") or {}).items()) for key in ("name", "description")]
+    inner = [_essence(each) for key in ("options", "choices") for each in part.get(key) or []]
+    return repr([own, places, translations, inner])

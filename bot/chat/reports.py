@@ -8,7 +8,7 @@ import discord
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.core.clicks import DayClick, PageClick, Period, Topic
-from bot.core.language import Translator
+from bot.core.language import Translator, translator
 from bot.core.refusals import Refusal
 from bot.core.screen import Picture
 from bot.play import days, moves, reports, settings
@@ -21,6 +21,12 @@ from bot.screens import stats as stats_page
 from bot.storage import standings
 
 
+async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
+    """For an answer that everyone there can read."""
+    in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
+    return translator(settings.shared_language(in_force, call.request.language))
+
+
 async def review(call: Call, bot: Dicejack) -> None:
     games = await bot.db.read(reports.last_game, call.user.id, call.clicked_table)
     match = await bot.db.read(reports.match_of, games)
@@ -28,10 +34,11 @@ async def review(call: Call, bot: Dicejack) -> None:
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
+    say = await for_the_channel(call, bot)
     async with bot.charts.turn(call.user.id):
         found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now(), call.user.id)
-        chart = await asyncio.to_thread(_chart, found, call.say) if call.can_attach else None
-    screen = stats_page.stats(player.display_name, found, call.say, own=player.id == call.user.id, chart=chart)
+        chart = await asyncio.to_thread(_chart, found, say) if call.can_attach else None
+    screen = stats_page.stats(player.display_name, found, say, own=player.id == call.user.id, chart=chart)
     await call.answer(screen, public=True)
 
 
@@ -48,7 +55,7 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
     await bot.db.write(standings.rename, guild_id, call.user.id, call.request.name)
     kind = kind or await bot.db.read(reports.first_played, guild_id, period, now())
     board = await bot.db.read(reports.leaderboard, call.user.id, guild_id, PageClick(kind, period, page), now())
-    screen = leaderboards.leaderboard(board, call.request.name, call.say)
+    screen = leaderboards.leaderboard(board, call.request.name, await for_the_channel(call, bot))
     await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
 
 
@@ -58,7 +65,8 @@ async def share(call: Call, bot: Dicejack) -> None:
         raise Refused(Refusal.NOT_YOUR_GAME)
     if call.in_dm:
         return await call.answer(days_pages.to_copy(view, call.say))
-    await call.answer(days_pages.shared(view, call.request.name, call.say, call.request.guild_id), public=True)
+    say = await for_the_channel(call, bot)
+    await call.answer(days_pages.shared(view, call.request.name, say, call.request.guild_id), public=True)
 
 
 async def day_in_server(call: Call, bot: Dicejack, click: DayClick) -> None:

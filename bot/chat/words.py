@@ -1,18 +1,27 @@
-"""Reading what people type, as phones type it."""
+"""Reading what people type, as phones type it, in any of our languages."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
 
+from bot.core import language
 from bot.core.clicks import TableAction
 from bot.core.game import Setup
 from bot.games import GAMES
 
 HELP, STATS = "help", "stats"
+TYPED = "typed word"  # The context of the catalogues' entries that list what players type.
 LONGEST = 200
-_PADDING = " .,!?¿¡…。*_~`|"  # Punctuation, and Discord's signs for bold and the like.
+_PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
 _CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>")
 _DRESSING = ("So", "Sk", "Mn", "Me", "Cf")  # Unicode's names for emoji, accents and what is invisible.
+
+
+class Translated(NamedTuple):
+    english: str
+    languages: frozenset[str]
 
 
 def in_channels() -> set[str]:
@@ -25,6 +34,14 @@ def in_dms() -> set[str]:
     return moves | {TableAction.HINT, TableAction.QUIT, TableAction.AGAIN, TableAction.REVIEW, STATS, HELP}
 
 
+def to_translate() -> list[str]:
+    """All the English words, but for those that are only another name for a move."""
+    moves = {word for game in GAMES.values() for word in game.words}
+    actions = {str(action) for game in GAMES.values() for action in game.actions}
+    asking = {word for game in GAMES.values() for word in game.asking_words}
+    return sorted(map(str, (in_channels() | in_dms() | asking) - (moves - actions)))
+
+
 def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str:
     """Phones offer the bot's role beside the bot itself, under the same name."""
     for mention in (f"<@{bot_id}>", f"<@!{bot_id}>", *(f"<@&{role_id}>" for role_id in role_ids)):
@@ -32,25 +49,58 @@ def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str
     return text.strip()
 
 
-def parse(text: str, *, in_dm: bool) -> str | Setup | None:
-    """A known word, or in a DM the game that is asked for. Only a whole message counts: `roll call at 5` is chat."""
+def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | Setup | None:
+    """The English for a known word, or in a DM the game asked for. Only a whole message counts: `roll call` is chat."""
     if len(text) > LONGEST:
         return None
-    text = _undressed(text)
+    text = undressed(text)
     if not in_dm and ("?" in text or "¿" in text):  # In a channel, `Start?` asks the others.
         return None
-    first, *rest = text.strip(_PADDING).split() or [""]
+    text = text.strip(_PADDING)
     if in_dm:
-        first = first.removeprefix("/")  # A command that was sent as plain text.
-        for game in GAMES.values():
-            if setup := game.asked_for([first, *rest]):
-                return setup
-    return first if not rest and first in (in_dms() if in_dm else in_channels()) else None
+        text = text.removeprefix("/")  # A command that was sent as plain text.
+    meaning = _in_english(text, in_dm)
+    if meaning or only_english:
+        return meaning
+    if whole := _translations().get(text):
+        return _in_english(whole.english, in_dm)
+    if not in_dm:
+        return None
+    found = (_translations().get(word, Translated(word, frozenset())) for word in text.split())
+    return _in_english(" ".join(word.english for word in found), in_dm)
 
 
-def _undressed(text: str) -> str:
+def languages_of(text: str) -> frozenset[str] | None:
+    """For a word that `parse` knows in a channel. None if it is English, which every table understands."""
+    text = undressed(text).strip(_PADDING)
+    return None if text in in_channels() else _translations()[text].languages
+
+
+def _in_english(text: str, in_dm: bool) -> str | Setup | None:
+    if not in_dm:
+        return text if text in in_channels() else None
+    for game in GAMES.values():
+        if setup := game.asked_for(text.split()):
+            return setup
+    return text if text in in_dms() else None
+
+
+@cache
+def _translations() -> dict[str, Translated]:
+    """Of each catalogue, only these few words are kept."""
+    found: dict[str, Translated] = {}
+    for name in language.TRANSLATED:
+        catalogue = language.read(name)
+        for english in to_translate():
+            for word in map(undressed, catalogue.pgettext(TYPED, english).split(",")):
+                also_in = found[word].languages if word in found else frozenset()
+                found[word] = Translated(english, also_in | {name})
+    return found
+
+
+def undressed(text: str) -> str:
     """In lower case, without emoji or accents. A Turkish keyboard's i's, with and without their dot, are plain ones."""
     if not text.isascii() or "<" in text:
         letters = unicodedata.normalize("NFKD", _CUSTOM_EMOJI.sub(" ", text).casefold()).replace("ı", "i")
         text = "".join(letter for letter in letters if unicodedata.category(letter) not in _DRESSING)
-    return " ".join(text.lower().split())
+    return " ".join(text.lower().replace("’", "'").split())

@@ -18,49 +18,62 @@ from bot.chat import render
 from bot.chat.wire import Http
 from bot.cli import demo_in_print
 from bot.cli.simulator import Server, emoji_assets, simulated_server
+from bot.core.language import Translator, translator
 from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
 from bot.problem import Problem
-
-IN_THE_SERVER = Screen(
-    [
-        Heading("Welcome to Dicejack", large=True),
-        Text("This is the real bot, in a pretend server. Type **/** below and try:"),
-        Text("🎲 `/dice new`\n🏆 `/dice match`\n⚔️ `/dice challenge`\n🃏 `/blackjack`\n🧩 `/daily`\n❓ `/help`"),
-        Divider(),
-        SmallPrint("You are Ann, the admin. To play as Bob or Cy too, change Viewing as."),
-    ]
-)
-IN_A_DM = Screen([Heading("Dee's DM with the bot"), Text("Type `blackjack 5` or `daily`, and then `hit` or `stay`.")])
+from bot.storage import people
 
 
-def demo(_: Namespace) -> None:
+def _welcome(say: Translator) -> Screen:
+    return Screen(
+        [
+            Heading(say("Welcome to Dicejack"), large=True),
+            Text(say("This is the real bot, in a pretend server. Type **/** below and try:")),
+            Text("🎲 `/dice new`\n🏆 `/dice match`\n⚔️ `/dice challenge`\n🃏 `/blackjack`\n🧩 `/daily`\n❓ `/help`"),
+            Divider(),
+            # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
+            SmallPrint(say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as.")),
+        ]
+    )
+
+
+def _welcome_to_a_dm(say: Translator) -> Screen:
+    how = say("Type `blackjack 5` or `daily`, and then `hit` or `stay`.")
+    return Screen([Heading(say("Dee's DM with the bot")), Text(how)])
+
+
+def demo(args: Namespace) -> None:
     in_browser = sys.stdin.isatty() and sys.stdout.isatty()
     if not find_spec("simcord"):
         raise Problem('The demo needs its simulator. In the checkout, run: pip install ".[demo]"')
 
     async def run() -> None:
-        async with simulated_server() as server:
-            await (_serve if in_browser else demo_in_print.play)(server)
+        async with simulated_server(args.language) as server:
+            await (_serve(server, args.language) if in_browser else demo_in_print.play(server))
 
     with suppress(KeyboardInterrupt):
         asyncio.run(run())
 
 
-async def _serve(server: Server) -> None:
+async def _serve(server: Server, language: str) -> None:
     """The simulator shows one channel at a time, so Enter swaps the page between the server and a DM."""
     env, enter = server.env, threading.Event()
     lag = time.time() - env.backend.clock.now().timestamp()  # The simulator's clock starts on a day of its own.
     for user in server.users:  # With closed DMs, /blackjack plays on the page that the visitor is looking at.
         env.inject_error("POST", f"/channels/{user.dm_channel.id}/messages", status=403, code=50007, times=None)
     dee = env.create_user("Dee")
-    for channel, welcome in (server.room, IN_THE_SERVER), (dee.dm_channel, IN_A_DM):
+    await env.bot.db.write(people.note_language, dee.id, language)
+    say = translator(language)
+    for channel, welcome in (server.room, _welcome(say)), (dee.dm_channel, _welcome_to_a_dm(say)):
         body = render.new_message(welcome, env.bot.markup)
         await env.bot.wire.send(Http("POST", f"/channels/{channel.id}/messages", body))
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
-    with _our_additions(lag):
+    with _our_additions(lag, language):
         for channel, viewers, other in cycle(pages):
-            async with env.preview(channel, viewers=viewers, layout="channel", assets=emoji_assets(env)) as page:
+            async with env.preview(
+                channel, viewers=viewers, layout="channel", locale=language, assets=emoji_assets(env)
+            ) as page:
                 print(f"\nOpen {page.url}")
                 print(f"Press Enter here to leave that page for {other} in a new tab, or Ctrl-C to end.", flush=True)
                 threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
@@ -68,14 +81,15 @@ async def _serve(server: Server) -> None:
             enter.clear()
 
 
-def _our_additions(lag: float) -> Any:
+def _our_additions(lag: float, language: str) -> Any:
     """The simulator has no way to add to its page, so ours is appended to its own script and style."""
     from simcord.preview._server import PreviewServer
 
     async def with_ours(server: Any, request: Any, serve: Any = PreviewServer._static) -> Any:
         response = await serve(server, request)
         if name := {"/app.js": "demo_page.js", "/preview.css": "demo_page.css"}.get(request.path):
-            response.body += Path(__file__).with_name(name).read_text("utf-8").replace("$LAG", str(lag)).encode()
+            ours = Path(__file__).with_name(name).read_text("utf-8")
+            response.body += ours.replace("$LAG", str(lag)).replace("$LOCALE", language).encode()
         return response
 
     return patch.object(PreviewServer, "_static", with_ours)

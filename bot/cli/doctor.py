@@ -19,7 +19,7 @@ class Report:
     def __init__(self) -> None:
         self.failed = False
 
-    def say(self, mark: str, part: str, text: object) -> None:
+    def add(self, mark: str, part: str, text: object) -> None:
         self.failed |= mark == "FAIL"
         print(f"{mark:5} {part}: {text}")
 
@@ -29,37 +29,37 @@ def doctor(args: Namespace) -> int:
     try:
         settings = with_token(args)
     except Problem as problem:
-        report.say("FAIL", "Settings", problem)
+        report.add("FAIL", "Settings", problem)
         return 1
     for warning in settings.warnings:
-        report.say("FAIL", "Settings", warning)
+        report.add("FAIL", "Settings", warning)
     if not settings.warnings:
-        report.say("ok", "Settings", settings.file if settings.file.exists() else "from the environment; no .env file")
+        report.add("ok", "Settings", settings.file if settings.file.exists() else "from the environment; no .env file")
     try:
-        report.say("ok", "Database", examine(make_engine(settings.database_url)))
+        report.add("ok", "Database", examine(make_engine(settings.database_url)))
     except Problem as problem:
-        report.say("FAIL", "Database", problem)
+        report.add("FAIL", "Database", problem)
     try:
         asyncio.run(_ask_discord(settings, report))
     except Problem as problem:
-        report.say("FAIL", "Token", problem)
+        report.add("FAIL", "Token", problem)
     except DISCORD_FAULTS as fault:
-        report.say("FAIL", "Commands", f"Discord did not list them ({describe(fault)}). Try again.")
+        report.add("FAIL", "Commands", f"Discord did not list them ({describe(fault)}). Try again.")
     return int(report.failed)
 
 
 async def _ask_discord(settings: Config, report: Report) -> None:
     app = await application(settings)
-    report.say("ok", "Token", "accepted")
+    report.add("ok", "Token", "accepted")
     words = registration.reads_words(app)
-    report.say("ok" if words else "note", "Message Content", "on" if words else registration.SWITCH_ON_WORDS)
+    report.add("ok" if words else "note", "Message Content", "on" if words else registration.SWITCH_ON_WORDS)
     if app.interactions_endpoint_url:
         fix = "Empty Developer Portal > General Information > Interactions Endpoint URL."
-        report.say("FAIL", "Interactions", f"They go to a web address and never reach the bot. {fix}")
+        report.add("FAIL", "Interactions", f"They go to a web address and never reach the bot. {fix}")
     if await _commands_are_current(settings, app):
-        report.say("ok", "Commands", "registered and up to date")
+        report.add("ok", "Commands", "registered and up to date")
     else:
-        report.say("note", "Commands", "missing or out of date. `dicejack run` registers them as it starts.")
+        report.add("note", "Commands", "missing or out of date. `dicejack run` registers them as it starts.")
     print(f"\nInvite the bot: {registration.invite_link(app.id)}")
 
 

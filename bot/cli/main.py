@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
+from bot.core import language
 from bot.games.blackjack import rules as blackjack
 from bot.games.dice import rules as dice
 from bot.problem import Problem
@@ -50,7 +51,8 @@ def parser() -> argparse.ArgumentParser:
         return sub
 
     command("run", "serve:run", "connect to Discord")
-    command("demo", "demo:demo", "the real bot in a simulated server, with no token")
+    demo = command("demo", "demo:demo", "the real bot in a simulated server, with no token")
+    demo.add_argument("--language", choices=[language.DEFAULT, *language.TRANSLATED], default=language.DEFAULT)
     command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
 
     play_dice = command("dice", "dice:play", "play dice in the terminal")

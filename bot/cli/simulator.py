@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
+from unittest.mock import patch
 from urllib.parse import parse_qsl
 
 import discord
@@ -15,6 +16,7 @@ from bot.chat.allowance import Priority
 from bot.chat.client import Dicejack
 from bot.chat.wire import Http, Reply, Wire
 from bot.config import Config
+from bot.core.language import DEFAULT
 from bot.storage.database import Database
 from bot.storage.engine import make_engine, migrate
 
@@ -67,10 +69,16 @@ def text_of(message: Any) -> str:
 
 
 @asynccontextmanager
-async def simulated_server() -> AsyncIterator[Server]:
+async def simulated_server(locale: str = DEFAULT) -> AsyncIterator[Server]:
+    """`locale` is the one that everyone's Discord is set to."""
     import simcord
+    from simcord import interactions
 
-    with tempfile.TemporaryDirectory() as folder:
+    def in_locale(*args: Any, payload_of: Any = interactions.base_payload, **kwargs: Any) -> Any:
+        record, payload = payload_of(*args, **kwargs)
+        return record, payload | {"locale": locale}
+
+    with tempfile.TemporaryDirectory() as folder, patch.object(interactions, "base_payload", in_locale):
         migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
         db = Database(engine, linger=0)  # Time stands still here until it is moved.
         try:

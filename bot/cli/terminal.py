@@ -29,10 +29,14 @@ def ask(question: str, answers: Collection[str]) -> str:
             raise EndOfInput("The input ended before the game did.") from None
         if not sys.stdin.isatty():
             print()
-        word = words.parse(typed, in_dm=True) or words.parse(typed, in_dm=False) if typed else ""
+        word = _meaning(typed) if typed else ""
         if isinstance(word, str) and word in answers:
             return word
         print(f"{printable(typed) or 'That'} is invalid.")
+
+
+def _meaning(typed: str) -> object:
+    return words.parse(typed, in_dm=True, only_english=True) or words.parse(typed, in_dm=False, only_english=True)
 
 
 def draws(args: Namespace, game_number: int = 0) -> Draw:

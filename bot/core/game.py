@@ -56,7 +56,7 @@ class Game(ABC, Generic[State, Rules]):
     # Taking turns
 
     series_type: type[Series] | None = None
-    computers: Sequence[str] = ()  # In the order that Add computer seats them.
+    computers: Sequence[str] = ()  # In the order that Add computer seats them. Mark their capitalised names `later`.
     once_a_day = False  # Each person plays it once for each date, which is its rule `date`, beside any other game.
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
 
@@ -65,6 +65,8 @@ class Game(ABC, Generic[State, Rules]):
 
     def rules_from(self, settings: Settings) -> Rules:
         return msgspec.convert(settings, self.rules_type)
+
+    asking_words: Sequence[str] = ()  # Those that `asked_for` looks for, so that they are translated too.
 
     def asked_for(self, typed: Sequence[str]) -> "Setup | None":
         """The private game that these words, typed in a DM, ask for."""

@@ -1,7 +1,17 @@
-"""The one translator. Every text that a player reads passes through it, as a whole sentence with named gaps."""
+"""The one translator. Every text that a player reads passes through it, as a whole sentence with named gaps.
+
+A language is named by its Discord locale, and is a catalogue in bot/locales/. docs/translating.md has the rest.
+"""
 
 from collections.abc import Sequence
-from gettext import NullTranslations
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+
+FOLDER = Path(__file__).parents[1] / "locales"
+DEFAULT = "en-US"
+AUTO = "auto"  # As a server's setting: each table has the language of whoever opens it.
+TRANSLATED = tuple(sorted(file.stem for file in FOLDER.glob("*.mo")))
 
 
 def later(sentence: str) -> str:
@@ -9,11 +19,19 @@ def later(sentence: str) -> str:
     return sentence
 
 
+# Translators: The name of your language in that language, such as "Deutsch". It is not the word for English.
+OWN_NAME = later("English")
+# Translators: Write this number as your language does. Its two separators are used in all numbers.
+_SAMPLE = later("12,345.6")
+
+
 class Translator:
     """By custom it is named `say`, as in `say("{name} stood.", name=name)`."""
 
     def __init__(self, catalogue: NullTranslations) -> None:
         self.catalogue = catalogue
+        sample = catalogue.gettext(_SAMPLE)
+        self._separators = str.maketrans({",": sample[2:-5], ".": sample[-2]})
 
     def __call__(self, sentence: str, /, **gaps: object) -> str:
         return self.catalogue.gettext(sentence).format(**gaps)
@@ -24,15 +42,15 @@ class Translator:
 
     def number(self, value: float, form: str = ",") -> str:
         """`form` is a format specification, such as `+.1f`."""
-        return format(value, form)
+        return format(value, form).translate(self._separators)
 
-    def percent(self, chance: float) -> str:
+    def percent(self, chance: float, decimals: int = 0) -> str:
         """Only the certain reads 100%, and only the impossible 0%."""
-        if 1e-9 < chance < 0.005:
+        if not decimals and 1e-9 < chance < 0.005:
             return self("under 1%")
-        if 0.995 <= chance < 1 - 1e-9:
+        if not decimals and 0.995 <= chance < 1 - 1e-9:
             return self("over 99%")
-        return self.number(chance, ".0%")
+        return self("{number}%", number=self.number(chance * 100, f".{decimals}f"))
 
     def all_of(self, items: Sequence[str]) -> str:
         return self._listed(later("{others} and {last}"), items)
@@ -45,3 +63,19 @@ class Translator:
 
 
 ENGLISH = Translator(NullTranslations())
+
+
+def of_locale(locale: str) -> str:
+    """The language to use for a Discord locale."""
+    return locale if locale in TRANSLATED else DEFAULT
+
+
+def read(language: str) -> NullTranslations:
+    """For a single look at a catalogue, which is not kept."""
+    with (FOLDER / f"{language}.mo").open("rb") as file:
+        return GNUTranslations(file)
+
+
+@cache
+def translator(language: str) -> Translator:
+    return Translator(read(language)) if language in TRANSLATED else ENGLISH

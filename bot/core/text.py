@@ -49,10 +49,13 @@ def shortened(text: str, room: int) -> str:
     most = len(text)
     while most > 2 and sum(map(_width, text[:most])) > room:
         most -= 1
-    return inert(text, min(most, 24))
+    return inert(text, min(most, 24, max(room // 6, 2)))  # Narrow letters count towards Discord's limits all the same.
 
 
 def name(player: Player, say: Translator, room: int = NAME) -> str:
+    if player.computer:  # Such as "Chaser 2", whose first word its game has marked with `later`.
+        word, space, number = player.name.partition(" ")
+        return shortened(say(word) + space + number, room)
     return shortened(player.name, room) or say("Someone")
 
 
@@ -74,6 +77,7 @@ def tally(wins: int, losses: int, say: Translator) -> str:
 
 
 def short_tally(wins: int, losses: int, say: Translator) -> str:
+    # Translators: Wins and losses, each with a one-letter abbreviation.
     return say("{wins}W {losses}L", wins=say.number(wins), losses=say.number(losses))
 
 
@@ -85,7 +89,7 @@ def points(value: float, say: Translator) -> str:
 def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:
     """Two chances, with decimals if whole numbers would hide which is the better."""
     if say.percent(better) == say.percent(worse) and better - worse > 1e-9:
-        return say.number(better, ".2%"), say.number(worse, ".2%")
+        return say.percent(better, decimals=2), say.percent(worse, decimals=2)
     return say.percent(better), say.percent(worse)
 
 

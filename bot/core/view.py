@@ -101,6 +101,7 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     phase: Phase
     rules: Rules
     house: House
+    language: str
     players: Sequence[Player]  # Those in the lobby, or in the game in hand, by seat.
     aside: Sequence[Player]  # Everyone else that the table knows of.
     most_seats: int

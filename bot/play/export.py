@@ -12,7 +12,7 @@ from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
-from bot.storage import blocks, entries, matches, results, standings, tables, tallies
+from bot.storage import blocks, entries, matches, people, results, standings, tables, tallies
 from bot.storage.database import Database
 from bot.storage.matches import MatchResult
 from bot.storage.results import Result
@@ -73,7 +73,8 @@ def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
     # A rival's name and id are their own data, not this person's.
     rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in matches.rivals_of(tx, user_id)]
     blocked_in = list(map(str, blocks.servers_of(tx, user_id)))
-    fields = Piece({"format": FORMAT, "user_id": str(user_id), "tallies": overall, "blocked_in": blocked_in})
+    about = {"tallies": overall, "blocked_in": blocked_in, "language": people.language(tx, user_id)}
+    fields = Piece({"format": FORMAT, "user_id": str(user_id), **about})
     days = [
         {
             "game": entry.kind,

@@ -20,7 +20,7 @@ def save(tx: Transaction, table: Table, request: Request, *, put_aside: bool = F
         return store.save(tx, table, now)
     has_others = tables.has_others(tx, user_id, table.id)
     before = table_of(tx, user_id) if has_others else None
-    table.touched, table.put_aside = store.new_id(), put_aside
+    table.touched, table.put_aside, table.language = store.new_id(), put_aside, request.language
     snapshot = store.save(tx, table, now)
     after = table_of(tx, user_id) if has_others else None
     if not after or (after.id == table.id and before and before.id == table.id):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from bot.core.refusals import IllegalMove
 from bot.games import GAMES
 from bot.play import lobby, store, turns
-from bot.storage import deletions, entries, matches, results, tables
+from bot.storage import deletions, entries, matches, people, results, tables
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
 
@@ -25,6 +25,7 @@ def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     results.erase_sums(tx, user_id)
     matches.erase(tx, user_id)
     entries.erase(tx, user_id)
+    people.erase(tx, user_id)
     deletions.add(tx, user_id, before=store.new_id())  # Whatever they play from now on is a fresh start.
     return open_tables
 

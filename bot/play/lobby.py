@@ -2,7 +2,7 @@
 
 from bot.core.clicks import TableAction
 from bot.core.refusals import IllegalMove, Refusal
-from bot.core.view import InChannel, Phase, Player
+from bot.core.view import Phase, Player
 from bot.play import challenges, permissions, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request
@@ -51,11 +51,11 @@ def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
 
 def meant_by(tx: Transaction, request: Request) -> Table:
     """Also claims the request's event."""
-    store.claim(tx, request)
     click = request.click
-    table = store.by_id(tx, click.table_id) if click else store.open_at(tx, InChannel(request.channel_id))
+    table = store.by_id(tx, click.table_id) if click else store.in_channel_of(tx, request)
     if not table or table.private:
         raise Refused(Refusal.GONE if click else Refusal.NO_COMPETITION)
+    store.claim(tx, request)
     return table
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from bot.core.clicks import AutoClick
 from bot.core.moves import By
 from bot.core.refusals import IllegalMove, Reason, Refusal
-from bot.core.view import Deed, InChannel, Phase
+from bot.core.view import Deed, Phase
 from bot.play import days, focus, lobby, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request, Via
@@ -99,6 +99,9 @@ def look(tx: Transaction, request: Request) -> Snapshot:
     if not (table := find(tx, request)):
         raise Refused(Refusal.NO_GAME)
     seat = table.seat_of(request.user_id)
+    if table.private and seat is not None and table.language != request.language:
+        table.language = request.language
+        return store.save(tx, table, request.now)
     return store.snapshot(tx, table) if seat is None else _welcome_back(tx, table, seat, request.now)
 
 
@@ -108,7 +111,7 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
         if table := store.by_id(tx, request.click.table_id):
             return table
         raise Refused(Refusal.GONE)
-    here = store.open_at(tx, InChannel(request.channel_id)) if request.guild_id else None
+    here = store.in_channel_of(tx, request) if request.guild_id else None
     if _typed_in_a_server(request) or (here and _is_playing_at(here, request.user_id, word)):
         return here
     if private := focus.table_of(tx, request.user_id):

@@ -49,6 +49,7 @@ def open_table(
         chosen=setup.chosen,
         rules=game.rules_in(server, {"date": day.isoformat()} if day else setup.chosen),
         house=msgspec.convert({**server, **setup.chosen}, House),
+        language=settings.shared_language(server, request.language),
         players=[Player(request.name, request.user_id)],
         series=setup.series,
         seed=chance.new_seed(),

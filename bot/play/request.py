@@ -4,6 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.core.clicks import AutoClick, TableClick
+from bot.core.language import DEFAULT
 from bot.core.refusals import Reason
 from bot.play.delivery import Snapshot
 from bot.storage.database import Declined
@@ -24,6 +25,8 @@ class Request(NamedTuple):
     via: Via | TableClick | AutoClick = Via.COMMAND
     moderator: bool = False
     in_thread: bool = False
+    language: str = DEFAULT  # The one that the person reads.
+    word_of: frozenset[str] | None = None  # For a translated word in a channel: the languages that have it.
 
     @property
     def click(self) -> TableClick | AutoClick | None:

@@ -48,6 +48,12 @@ def open_at(tx: Transaction, venue: Venue) -> Table | None:
     return next((table for table in private_to(tx, venue.user_id) if not table.day), None)
 
 
+def in_channel_of(tx: Transaction, request: Request) -> Table | None:
+    """To a table, a word of any language but its own and English is only chat."""
+    table = open_at(tx, InChannel(request.channel_id))
+    return table if table and (request.word_of is None or table.language in request.word_of) else None
+
+
 def private_to(tx: Transaction, user_id: int) -> list[Table]:
     """A person's open private tables: one of the usual kind at most, and those of games that are played once a day."""
     return [table for row in tables.of_user(tx, user_id) if (table := _decode(row))]

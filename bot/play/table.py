@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bot.core import chance, match
 from bot.core.game import AnyGame, Settings
+from bot.core.language import DEFAULT
 from bot.core.match import Match
 from bot.core.moves import By, Move
 from bot.core.series import Series
@@ -34,6 +35,7 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
     chosen: Settings  # What its opener chose, for Play again.
     rules: object
     house: House
+    language: str = DEFAULT  # A private table follows its reader's. A shared one keeps the one it began with.
     players: list[Player]  # Those in the lobby, or in the game in hand, by seat.
     aside: list[Player] = []  # The invited, the removed, those who sit out a match's game, and whoever cancelled.
     host_until: float = 0  # When the host counts as quiet.
@@ -139,6 +141,7 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
             phase=self.phase,
             rules=self.rules,
             house=self.house,
+            language=self.language,
             players=self.players,
             aside=self.aside,
             most_seats=self.most_seats,

@@ -3,6 +3,7 @@
 import io
 from collections import Counter
 from itertools import accumulate
+from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -17,6 +18,7 @@ from bot.play.reports import Stats
 WIDTH, PANEL, MARGIN = 1440, 640, 70
 PAPER, INK, FAINT = "#1c2033", "#f4f5fa", "#a6accb"
 BARS = "#8c9bff"
+FONT = Path(__file__).with_name("font") / "NotoSans-subset.ttf"  # Pillow's own has no Cyrillic, and few accents.
 
 
 def chart(stats: Stats, say: Translator) -> Picture | None:
@@ -50,15 +52,26 @@ def chart(stats: Stats, say: Translator) -> Picture | None:
 
 
 def _write(
-    pen: ImageDraw.ImageDraw, x: float, y: float, text: str, colour: str, size: int = 54, at: str = "lm"
+    pen: ImageDraw.ImageDraw,
+    x: float,
+    y: float,
+    text: str,
+    colour: str,
+    size: int = 54,
+    at: str = "lm",
+    room: float = WIDTH - 2 * MARGIN,
 ) -> None:
-    pen.text((x, y), text, colour, ImageFont.load_default(size), at)
+    """Smaller than `size` if a translation would not fit in `room`."""
+    font = ImageFont.truetype(FONT, size)
+    if (length := font.getlength(text)) > room:
+        font = ImageFont.truetype(FONT, size * room / length)
+    pen.text((x, y), text, colour, font, at)
 
 
 def _dashes(pen: ImageDraw.ImageDraw, y: float, right: int, label: str) -> None:
     for x in range(MARGIN, right, 36):
         pen.line((x, y, x + 18, y), FAINT, 5)
-    _write(pen, right + 30, y, label, FAINT, 50)
+    _write(pen, right + 30, y, label, FAINT, 50, room=WIDTH - right - 50)
 
 
 def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Translator) -> None:
@@ -74,7 +87,9 @@ def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Trans
         pen.circle(points[-1], 16, presenter.colour)
         wins = say.number(run[-1], "+.1f")
         label = say("{game} {wins}, last {games}", game=say(presenter.title), wins=wins, games=len(run) - 1)
-        _write(pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, presenter.colour, 50)
+        _write(
+            pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, presenter.colour, 50, room=1240 / len(leads)
+        )
     _write(pen, MARGIN, PANEL - 10, say("older"), FAINT, 46)
     _write(pen, right, PANEL - 10, say("latest"), FAINT, 46, "rm")
 
@@ -95,6 +110,7 @@ def _faces(pen: ImageDraw.ImageDraw, faces: list[int], top: int, say: Translator
         pen.rounded_rectangle((middle - 62, floor - max(times * scale, 4), middle + 62, floor), 14, BARS)
         _write(pen, middle, floor - 325, say.number(times), FAINT, 50, "mm")
         _die(pen, middle, floor + 75, n + 1)
+    # Translators: The label of the line that all six faces would reach if they came up equally often.
     _dashes(pen, floor - sum(faces) / len(faces) * scale, right, say("even"))
 
 

@@ -75,8 +75,8 @@ def _who_starts(view: AnyView, say: Translator) -> list[str]:
         hosts = say("{name} hosts", name=text.name(host, say))
         return [f"{seats} · {hosts}", say("Others may start {when}", when=text.moment(view.host_until))]
     if len(view.players) in game.seats:
-        return [f"{seats} · {say('any player can start')}"]
-    return [f"{seats} · {say('or add a computer')}" if game.computers else seats]
+        return [seats + " · " + say("any player can start")]
+    return [seats + " · " + say("or add a computer") if game.computers else seats]
 
 
 def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:

@@ -115,6 +115,7 @@ def _winners(view: AnyView, game: Played, say: Translator) -> str:
         return say("Nobody wins")
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
     if len(winners) == 1:
+        # Translators: A heading, as are "All level" and "3 share it", about one game of a match.
         return say("{name} takes it", name=text.name(winners[0], say, room=130))
     if len(winners) == len(game.match_seats):
         return say("All level")

@@ -44,6 +44,7 @@ DATABASE_TROUBLE = later("I can't reach my records just now. Your game is safe: 
 BUG = later("Something went wrong on my side. Your game is safe: `/board` shows where it stands.")
 
 PERMISSIONS = {
+    # Translators: Permissions are named exactly as Discord names them in your language.
     "view_channel": later("View Channel"),
     "send_messages": later("Send Messages"),
     "send_messages_in_threads": later("Send Messages in Threads"),
@@ -77,7 +78,7 @@ def invalid(typed: str, say: Translator) -> str:
 
 
 def missing(permissions: list[str], say: Translator) -> Screen:
-    names = ", ".join(say(PERMISSIONS[permission]) for permission in permissions)
+    names = say.all_of([say(PERMISSIONS[permission]) for permission in permissions])
     return plain(say("To run a game here I need: {names}. Ask an admin, or try another channel.", names=names))
 
 

@@ -3,19 +3,21 @@
 import msgspec
 
 from bot.core.game import Settings
-from bot.core.language import Translator, later
+from bot.core.language import AUTO, OWN_NAME, Translator, later, translator
 from bot.core.screen import Heading, Screen, SmallPrint, lines
 from bot.core.view import House
 from bot.games import blackjack, dice
 from bot.games.dice.rules import Order
 
 ORDERS = {Order.FREE: later("free"), Order.SEATS: later("seats")}
+ITS_OPENERS = later("that of whoever opens a game")
 
 
 def settings(in_force: Settings, say: Translator) -> Screen:
     """One line for each option of `/settings`."""
     house = msgspec.convert(in_force, House)
     of_dice, of_cards = dice.COMPETITION.rules_in(in_force), blackjack.BLACKJACK.rules_in(in_force)
+    language = str(in_force.get("language", AUTO))
     current = lines(
         say("Goal: **{goal}**", goal=of_dice.goal),
         say("Order: **{order}**", order=say(ORDERS[of_dice.order])),
@@ -23,6 +25,10 @@ def settings(in_force: Settings, say: Translator) -> Screen:
         say("Dealer stands at: **{total}**", total=of_cards.dealer_stands),
         say("Hints in competitions: **on**") if house.hints else say("Hints in competitions: **off**"),
         say("Host controls: **on**") if house.host_controls else say("Host controls: **off**"),
+        say(
+            "Language: **{language}**",
+            language=say(ITS_OPENERS) if language == AUTO else translator(language)(OWN_NAME),
+        ),
     )
     how = say("To change one, pick it as an option of `/settings`. Games under way keep their settings.")
     return Screen([Heading(say("⚙️ This server's settings")), current, SmallPrint(how)])

@@ -127,4 +127,6 @@ blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_wit
 # The people whose data is being deleted, and the id below which their tables and games are to go.
 deletions = Table("deletions", metadata, _key("user_id"), *_numbers("before_id"))
 
+people = Table("people", metadata, _key("user_id"), Column("language", Text, nullable=False))
+
 servers = Table("servers", metadata, _key("id"), Column("settings", Text, nullable=False))

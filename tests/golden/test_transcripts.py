@@ -13,11 +13,13 @@ import pytest
 
 from bot.cli.main import main
 from bot.core.language import ENGLISH
+from scripts import translations
 from tests.golden.elsewhere import trouble
 from tests.golden.scenes import SCENES
 from tests.golden.theatre import Theatre
 
 HERE = Path(__file__).parent
+IN_THE_TEMPLATE = {form for entry in translations.read(translations.TEMPLATE) for form in translations.forms(entry.id)}
 IN_THE_TERMINAL = {
     "dice --seed 1 --goal 8": "hint roll oops roll roll roll",
     "dice --draws 6 --json": "roll quit",
@@ -60,7 +62,11 @@ async def test_a_scene_reads_as_recorded(scene, simulated, rig, compare, caplog)
 class Pseudo(NullTranslations):
     """A language with none of the letters of English, outside its gaps."""
 
+    def __init__(self):
+        self.said = set()
+
     def gettext(self, sentence):
+        self.said.add(sentence)
         return re.sub(r"(\{\w+\})|[A-Za-z]", lambda found: found[1] or "ж", sentence)
 
     def ngettext(self, one, many, number):
@@ -69,13 +75,13 @@ class Pseudo(NullTranslations):
 
 @pytest.mark.parametrize("scene", SCENES)
 async def test_no_text_bypasses_the_translator(scene, simulated, rig, monkeypatch):
-    monkeypatch.setattr(ENGLISH, "catalogue", Pseudo())
+    monkeypatch.setattr(ENGLISH, "catalogue", pseudo := Pseudo())
     rig()
     await scene(theatre := Theatre(simulated), rig)
     read = "\n".join(theatre.everything_read)
-    assert "жжж" in read
+    assert "жжж" in read and pseudo.said <= IN_THE_TEMPLATE
     not_prose = r"<[^>]*>|[0-9a-f]{32,}|`/[a-z ]+`"
-    names = "Ann Bob Cy Dee Player Chaser Cautious Perfect everyone every ever ev Play Playe SHtay a b c x"
+    names = "Ann Bob Cy Dee Player everyone every ever ev Play Playe SHtay a b c x"
     assert {word for word in re.findall("[A-Za-z]+", re.sub(not_prose, "", read)) if "WW" not in word} <= set(
         names.split()
     )

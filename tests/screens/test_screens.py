@@ -25,7 +25,10 @@ from bot.play.request import Refused
 from bot.play.table import Table
 from bot.screens import boards, chart, notices, refusals, replies, review
 from tests.croupier import ANN, BOB
+from tests.process.stage import ROOT
 from tests.standin.models import walk
+
+COMMANDS = re.findall(r"`/([a-z]+(?: [a-z]+)?)`", (ROOT / "bot/locales/dicejack.pot").read_text("utf-8"))
 
 
 def board(table):
@@ -41,7 +44,7 @@ def fits(screen):
     """With emoji and clickable commands, whose ids count towards Discord's limits."""
     markup = render.Markup()
     markup.emoji_ids = dict.fromkeys(emoji.pictures(), 2**63)
-    markup.command_ids = dict.fromkeys(["review"], 2**63)
+    markup.command_ids = dict.fromkeys(COMMANDS, 2**63)
     whole = shown(screen, markup)
     return len(whole.encode("utf-16-le")) // 2 <= 4000 and len(whole.encode()) <= 10_000
 

@@ -55,7 +55,7 @@ def click(club, person, custom_id):
 def test_every_export_is_as_that_release_wrote_it(old):
     then = json.loads((FIXTURES / "1.0.0-exports.json").read_text())
     for export in then:  # Later releases add keys, and change none.
-        export |= {"blocked_in": [], "head_to_head": [], "matches": [], "recent_days": []}
+        export |= {"blocked_in": [], "language": "en-US", "head_to_head": [], "matches": [], "recent_days": []}
         export["tallies"]["daily"] = {"solved": 0, "tries": 0, "streak": 0, "longest_streak": 0, "last_solved": None}
         for standing in export["standings"]:
             standing["titles"] = 0

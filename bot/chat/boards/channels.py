@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from bot.chat.boards.plan import Chat
+from bot.core.language import DEFAULT
 from bot.core.view import InChannel
 from bot.play.delivery import Snapshot
 
@@ -14,6 +15,7 @@ LIMITS = {Chat.OUT_OF_SIGHT: (8, 31), Chat.BURIED: (3, 5)}
 @dataclass(slots=True)
 class Watch:
     table_id: int
+    language: str = DEFAULT
     board_id: int | None = None
     latest: deque[int] = field(default_factory=lambda: deque(maxlen=8))  # The ids of the channel's last messages.
     moved_at: float = 0.0
@@ -44,7 +46,7 @@ class Channels(dict[int, Watch]):
                 del self[channel_id]
                 return None
         if not watch or watch.table_id < view.table_id:
-            watch = self[channel_id] = Watch(view.table_id)
+            watch = self[channel_id] = Watch(view.table_id, view.language)
         if watch.table_id == view.table_id:
             watch.board_id = live.message.message_id if live else None
         return watch

@@ -32,7 +32,7 @@ class Errands:
         self._history: OrderedDict[Message, Screen] = OrderedDict()
 
     def board(self, snapshot: Snapshot) -> Screen:
-        return boards.board(_view(snapshot), language.ENGLISH, self._typing)
+        return boards.board(_view(snapshot), language.translator(snapshot.view.language), self._typing)
 
     async def through_interaction(self, job: Job, call: Call, note: str) -> Report:
         """That is outside the rate limits, and answers the interaction too."""
@@ -73,7 +73,7 @@ class Errands:
         return report
 
     def _screen(self, job: Job, note: str) -> Screen | None:
-        say = language.ENGLISH
+        say = language.translator(job.snapshot.view.language)
         match job.errand:
             case Edit() | Post():
                 return self.board(job.snapshot).under(note)
@@ -136,12 +136,11 @@ def _view(snapshot: Snapshot) -> AnyView:
     view = snapshot.view
     if not snapshot.delivery.nameless:
         return view
+    say = language.translator(view.language)
     nameless = [
         replace(
             player,
-            name=language.ENGLISH(
-                "Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)
-            ),
+            name=say("Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)),
         )
         for n, player in enumerate((*view.players, *view.aside))
     ]

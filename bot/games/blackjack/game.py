@@ -23,6 +23,7 @@ class Blackjack(Game[Hand, Rules]):
     actions = Action
     words = words.MOVES
     on_timeout = on_quit = Action.STAY
+    asking_words = ("blackjack", "hands")
     follows = ("dealer_stands",)
 
     def start(self, chosen: Rules, seats: int) -> Hand:

@@ -7,7 +7,8 @@ from bot.core.screen import Button
 from bot.games.blackjack import odds
 from bot.games.blackjack.rules import Action, Ending, Hand
 
-MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.STAY, later("stand"): Action.STAY}
+# Translators: The name of a move in blackjack, as in "hit wins 48%".
+MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.STAY, "stand": Action.STAY}
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")

@@ -35,11 +35,11 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
     attempt, hand = view.state, view.state.hand
     assert hand
     dealer = sum(hand.dealer)
+    # Translators: What the dealer will do with this hand.
+    plan = say("will draw") if dealer < DEALER_STANDS else say("stays") if dealer <= GOAL else say("bust")
     hands = [
         say("You {cards} **{total}**", cards=art.cards(hand.cards), total=hand.total),
-        say("Dealer {cards} **{total}**", cards=art.cards(hand.dealer), total=dealer)
-        + " · "
-        + (say("will draw") if dealer < DEALER_STANDS else say("stays") if dealer <= GOAL else say("bust")),
+        say("Dealer {cards} **{total}**", cards=art.cards(hand.dealer), total=dealer) + f" · {plan}",
     ]
     idea: list[Block] = (
         [Text(words.idea(attempt.hands, say)), Divider()] if view.number == 1 and not attempt.moves else []

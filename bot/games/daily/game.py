@@ -23,6 +23,7 @@ class Daily(Game[Try, Rules]):
     series_type = Tries
     seats = range(1, 2)
     actions = Action
+    asking_words = (words.DAILY,)
     words = words.MOVES
     on_timeout = on_quit = Action.STAY
     has_winners = False

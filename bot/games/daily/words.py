@@ -8,7 +8,7 @@ from bot.games.daily import solver
 from bot.games.daily.rules import GOAL, Action, Hand, Try
 
 DAILY = "daily"
-MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.STAY, later("stand"): Action.STAY}
+MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")

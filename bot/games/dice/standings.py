@@ -12,7 +12,8 @@ DiceView = View[Dice, Rules]
 
 MOST_ROWS = 8  # A larger table is grouped by total.
 MOST_GROUPED_LINES = 9
-MOST_NAMED = 50  # In the details, which Discord's limit on a message's length bounds.
+MOST_DICE_SHOWN = 20
+MOST_NAMED = 30  # In the details, which Discord's limit on a message's length bounds.
 WRAPPED = 220  # Pixels of names that a further line takes, since a name is not split.
 BEFORE_NAME = 60  # Pixels for a row's icon and total.
 
@@ -113,7 +114,7 @@ def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
     else:
         told = [say("You bust with **{total}**.", total=total)]
     if dice := game.seats[seat].dice:
-        told.append(("…" if len(dice) > 40 else "") + art.dice(dice[-40:]))
+        told.append(("…" if len(dice) > MOST_DICE_SHOWN else "") + art.dice(dice[-MOST_DICE_SHOWN:]))
     if game.over and not game.void:
         told.append(say("All time: {tally}", tally=text.tally(player.wins, player.losses, say)))
     return told
@@ -121,6 +122,6 @@ def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
 
 def everyone(view: DiceView, say: Translator) -> list[str]:
     """Every player by name, however many lines that takes. Of a very large table, a part of each total's."""
-    each = text.LINE if len(view.players) <= MOST_NAMED else text.NAME // 4
+    each = text.LINE if len(view.players) <= MOST_NAMED else MOST_NAMED * 60 // len(view.players)
     rows = [f"**{total}** {text.names(players, say, each * len(players))}" for total, players in _by_total(view)]
     return rows[:MOST_NAMED] + _out(view, say, each * (len(view.players) - len(view.state.still_in)))

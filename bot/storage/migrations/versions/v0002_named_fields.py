@@ -24,6 +24,7 @@ def upgrade() -> None:
     _upgrade_tallies()
     _upgrade_standings()
     _create("deletions", ["user_id"], before_id=sa.BigInteger)
+    _create("people", ["user_id"], language=sa.Text)
     _create("matches", ["id"], record=sa.Text)
     _create(
         "match_results", ["user_id", "match_id"], **dict.fromkeys(("guild_id", "seat", "ended", "won"), sa.BigInteger)

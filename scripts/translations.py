@@ -1,0 +1,150 @@
+"""Brings bot/locales/ up to date: the template from the code, each .po from the template, and each .mo from its .po.
+
+.venv/bin/python scripts/translations.py [NEW_LOCALE]
+"""
+
+import ast
+import asyncio
+import io
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from string import Formatter
+
+import discord
+from babel.messages import Catalog, mofile, pofile
+
+from bot.chat import registration, words
+from bot.chat.client import Dicejack
+from bot.config import Config
+from bot.core.language import FOLDER
+
+ROOT = FOLDER.parents[1]
+TEMPLATE = FOLDER / "dicejack.pot"
+MARKERS = {"say": 1, "later": 1, "self": 1, "plural": 2}  # And how many of their arguments are sentences.
+HEADER = "# Dicejack. Read docs/translating.md first: it has the rules for gaps, markup and length.\n#"
+
+# What each gap holds, where its name leaves any doubt.
+GAPS = {
+    "all": "how many players there are",
+    "allowed": 'a length of time, such as "45 s"',
+    "cards": "pictures of cards",
+    "commands": "a list of slash commands",
+    "dealer": "the dealer's total",
+    "dice": "pictures of dice",
+    "die": "a picture of a die",
+    "face": "a number from 1 to 6",
+    "gap": "how far short of the goal",
+    "high": "a percentage",
+    "low": "a percentage",
+    "mention": "a mention that pings",
+    "move": "a move, or a line about one",
+    "name": "a player's name, of any gender",
+    "names": "one or more players' names",
+    "shown": "the dealer's face-up card",
+    "tally": "wins and losses",
+    "when": 'Discord writes this, as in "in 40 seconds"',
+}
+TYPED = {
+    "again": "another game, or another try at the puzzle",
+    "blackjack": "open a game of blackjack; one word",
+    "daily": "open the daily puzzle",
+    "hands": 'the word after a number, as in "blackjack 5 hands"',
+    "hint": "ask for a hint",
+    "hit": "take another card",
+    "join": "take a seat; typed in a channel, so it must be rare as a whole message in chat",
+    "leave": "give up a seat; typed in a channel, and costs the game, so it must be rare in chat",
+    "quit": "stop a private game",
+    "review": "go over the last game",
+    "roll": "roll the die; typed in a channel too",
+    "stand": 'in dice, "not this round": the player may roll again later; typed in a channel too',
+    "start": "start the game; typed in a channel",
+    "stay": "in blackjack, take no more cards",
+}
+
+
+def gaps_in(sentence):
+    return {name for _, name, _, _ in Formatter().parse(sentence) if name is not None}
+
+
+def said_in(file):
+    """Babel's own extractor loses a sentence's plural when `say` is also passed to a call inside it."""
+    source = file.read_text("utf-8")
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        sentences = call.args[: MARKERS.get(ast.unparse(call.func).rpartition(".")[2], 0)]
+        if sentences and all(isinstance(each, ast.Constant) for each in sentences):
+            message = sentences[0].value if len(sentences) == 1 else tuple(each.value for each in sentences)
+            _, _, note = source.splitlines()[call.lineno - 2].partition("# Translators: ")
+            yield message, [note] if note else []
+
+
+async def command_texts():
+    async with Dicejack(Config(), None, words=True) as bot:
+        await bot.load_cogs()
+        commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    return [(command["name"], part[key]) for command in commands for part, key in registration.texts_in(command)]
+
+
+def empty_catalogue(locale=None):
+    day = datetime(2026, 12, 25, tzinfo=UTC)  # Fixed, so that the same code gives the same files.
+    nobody = dict.fromkeys(("msgid_bugs_address", "last_translator", "language_team"), "none")
+    return Catalog(locale, None, HEADER, "Dicejack", "1", creation_date=day, revision_date=day, fuzzy=False, **nobody)
+
+
+def template():
+    catalogue = empty_catalogue()
+    for source in sorted([*ROOT.glob("bot/**/*.py"), *ROOT.glob("cogs/*.py")]):
+        for message, comments in said_in(source):
+            gaps = gaps_in(forms(message)[-1])
+            notes = [*comments, *(f"{{{gap}}}: {GAPS[gap]}" for gap in sorted(gaps) if gap in GAPS)]
+            entry = catalogue.add(message, locations=[(source.relative_to(ROOT).as_posix(), None)], auto_comments=notes)
+            entry.flags = {"python-brace-format"} if gaps else set()
+    for command, text in asyncio.run(command_texts()):
+        catalogue.add(text, auto_comments=[f"In the menu of /{command}; 100 characters at most."])
+    for word in words.to_translate():
+        notes = [f"What players type for: {TYPED.get(word, word)}.", "List all the usual ways, with commas between."]
+        catalogue.add(word, context=words.TYPED, auto_comments=notes)
+    return catalogue
+
+
+def read(file):
+    with Path(file).open("rb") as stream:
+        return pofile.read_po(stream, abort_invalid=True)
+
+
+def forms(text):
+    """An entry's id or translation as a list, whether or not it has plurals."""
+    return [text] if isinstance(text, str) else list(text)
+
+
+def undone(catalogue):
+    return [entry.id for entry in catalogue if entry.id and (entry.fuzzy or not all(forms(entry.string or "")))]
+
+
+def as_po(catalogue):
+    pofile.write_po(out := io.BytesIO(), catalogue, width=120, ignore_obsolete=True, include_lineno=False)
+    return out.getvalue().rstrip() + b"\n"
+
+
+def as_mo(catalogue):
+    mofile.write_mo(out := io.BytesIO(), catalogue)
+    return out.getvalue()
+
+
+def main(new=None):
+    fresh = template()
+    TEMPLATE.write_bytes(as_po(fresh))
+    if new:
+        if new not in {locale.value for locale in discord.Locale} or (FOLDER / f"{new}.po").exists():
+            sys.exit(f"{new} is not a Discord locale, such as it or zh-TW, or it has a catalogue already.")
+        (FOLDER / f"{new}.po").write_bytes(as_po(empty_catalogue(new.replace("-", "_"))))
+    for file in sorted(FOLDER.glob("*.po")):
+        (catalogue := read(file)).update(fresh)
+        file.write_bytes(as_po(catalogue))
+        file.with_suffix(".mo").write_bytes(as_mo(read(file)))
+        print(f"{file.name}: {len(undone(catalogue))} to translate")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:2])

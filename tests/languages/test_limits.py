@@ -1,0 +1,82 @@
+"""The largest screens there can be, in every language."""
+
+from datetime import date
+
+import pytest
+from msgspec.structs import replace
+
+from bot.chat import render
+from bot.core import language
+from bot.core.clicks import PageClick, Period, Topic
+from bot.core.match import Match, Played
+from bot.core.view import Finished, Phase, Player
+from bot.games.daily import rules as daily
+from bot.games.daily import shoes, solver
+from bot.games.daily.tries import Tries
+from bot.games.dice.rules import Seat
+from bot.play.reports import Leaderboard, Ranked
+from bot.screens import boards, days, leaderboard, notices
+from bot.screens import help as help_pages
+from bot.storage.standings import Standing
+from tests.screens.test_screens import fits, shown, table_of
+from tests.standin.models import walk
+
+# Those that take the most characters once escaped, the most bytes, and the most room for their width.
+NAMES = ["*" * 32, "ب" + "*" * 31, "😀" * 32, "|" * 32, "ж" * 32, "\U000e0100" * 32, "{name} {0} %s" * 2]
+LANGUAGES = [language.DEFAULT, *language.TRANSLATED]
+EVERY_LANGUAGE = pytest.mark.parametrize("say", list(map(language.translator, LANGUAGES)), ids=LANGUAGES)
+
+
+def check(screen):
+    items = list(walk(render.edit(screen, render.Markup())["components"]))
+    assert fits(screen) and len(items) <= 40
+    assert all(len(item.get("label", "")) <= 80 and len(item.get("custom_id", "")) <= 100 for item in items)
+
+
+def match_table(name, seats, spread):
+    table = table_of([name] * seats, lambda n: Seat((1,) * (101 - n % spread)))
+    for seat, player in enumerate(table.players):
+        player.match_seat, player.auto = seat, seat % 2 == 1
+    everyone = tuple(range(seats))
+    played = Played(everyone, tuple(100 - n % spread for n in everyone), void=False, playoff=False)
+    table.series = Match(
+        15, people=frozenset(everyone), points=(1485.5,) * seats, played=(played,) * 14, in_game=everyone
+    )
+    table.just_finished = [Finished(14, table.state, "0" * 32)]
+    return table
+
+
+@EVERY_LANGUAGE
+@pytest.mark.parametrize("name", NAMES, ids=range(len(NAMES)))
+def test_a_full_table_of_long_names(say, name):
+    for seats, spread in ((2, 2), (8, 8), (12, 6), (30, 30), (50, 7), (100, 7), (100, 100)):
+        table = match_table(name, seats, spread)
+        assert len(shown(notices.resumed(table.view(), say))) <= 2000
+        for table.phase in (Phase.PLAYING, Phase.BETWEEN, Phase.OVER, Phase.CANCELLED):
+            table.state = replace(table.state, over=table.phase is not Phase.PLAYING)
+            check(boards.board(table.view(), say, True))
+            check(boards.details(table.view(), 1, say))
+        table.phase, table.state, table.aside = Phase.LOBBY, None, [Player(name, 1, invited=True)] * 99
+        check(boards.board(table.view(), say, True))
+
+
+@EVERY_LANGUAGE
+def test_the_pages_and_the_longest_puzzle(say):
+    for topic in Topic:
+        check(help_pages.page(topic, {}, "https://" + "x" * 300, say))
+    day = date(2027, 1, 2)
+    attempt = daily.start(day, shoes.shoe(day))
+    lost = replace(attempt, hand=None, finished=max(solver.lines(attempt.shoe, 5), key=lambda line: not line[-1].won))
+    table = replace(
+        table_of(NAMES[:1], lambda n: Seat()), kind="daily", day=day, asked_in=2**62, series=Tries((1, 1, 1))
+    )
+    for table.phase, table.state in (
+        (Phase.PLAYING, replace(attempt, shoe=(*attempt.shoe, *[11] * 45)[: shoes.MOST_CARDS])),
+        (Phase.BETWEEN, lost),
+        (Phase.OVER, lost),
+    ):
+        check(boards.board(table.view(), say, True))
+    for name in NAMES:
+        check(days.in_server("daily", day, [(name, table.view())] * 500, say))
+        rows = [Ranked(10**6, Standing(name, 10**6, 10**6, ranked, 0, 1000)) for ranked in (9, 10) * 5]
+        check(leaderboard.leaderboard(Leaderboard(PageClick("dice", Period.ALL, 1), rows, True, rows[0]), name, say))

@@ -1,0 +1,68 @@
+"""Whose language each screen is in."""
+
+from bot.storage import people
+from tests.process.stage import boards, labels, latest, said
+from tests.standin.models import text_of
+
+
+def syncs(fake):
+    return sum(request.method == "PUT" for request in fake.requests)
+
+
+async def test_a_board_keeps_its_openers_language_and_private_answers_follow_their_readers(stage):
+    fake, room, ann, bob, cy = stage.fake, stage.room, stage.ann, stage.bob, stage.cy
+    ann.locale, bob.locale, cy.locale, cy.admin = "es-419", "de", "ja", True
+    board = (await fake.slash(ann, room, "dice new", goal=100)).message
+    await fake.say(cy, room, "mitspielen")
+    await fake.say(bob, room, "me uno")
+    await fake.until(lambda: "2 de 25 lugares" in latest(room))
+    assert (
+        await stage.told(await fake.click(bob, board, "Unirse"))
+        == "Du hast schon einen Platz. Starte, wenn alle da sind."
+    )
+    assert "not in this game" in await stage.told(await fake.click(cy, board, "Empezar"))
+
+    await fake.slash(cy, room, "settings", language="fr")
+    await fake.say(bob, room, "start")
+    await fake.until(lambda: "Tirar" in labels(boards(room)[-1]))
+    await fake.quiet()
+    for word in ("würfeln", "TIRAR", "tirar"):
+        await fake.say(bob, room, word)
+    await fake.until(lambda: "**bob**" in said(room)[-1])
+    assert said(room)[2:] == ["**bob** · Ya tienes tu jugada de esta ronda. Espera la siguiente."]
+    assert len(stage.table().moves) == 1 and len(stage.table().players) == 2
+
+    elsewhere = fake.add_channel(stage.guild)
+    assert "Rejoindre" in labels((await fake.slash(bob, elsewhere, "dice new")).message)
+    assert "Pas encore de partie" in text_of((await fake.slash(bob, elsewhere, "stats")).message)
+
+
+async def test_a_dm_is_in_the_language_last_seen_until_its_reader_is_forgotten(stage):
+    fake, ann, dm = stage.fake, stage.ann, stage.dm
+    ann.locale = "ru"
+    await stage.low_hand()
+    await stage.bot.restart()
+    await fake.say(ann, dm, "pedir")
+    await fake.until(lambda: "У тебя 3" in latest(dm))
+    ann.locale = "pt-BR"
+    assert "Você tem 3" in text_of((await fake.slash(ann, dm, "board")).message)
+    await fake.say(ann, dm, "oops")
+    await fake.until(lambda: "oops não é válido." in latest(dm))
+
+    question = (await fake.slash(ann, dm, "mydata delete")).message
+    await fake.click(ann, question, "Confirmar")
+    await fake.until(lambda: "Pronto." in text_of(question))
+    assert str(ann.id) not in repr(stage.dump())
+    await fake.slash(ann, dm, "help")
+    assert stage.query(people.language, ann.id) == "pt-BR"
+
+
+async def test_only_a_changed_translation_causes_a_sync(stage):
+    fake = stage.fake
+    roll = next(command for command in fake.commands[None] if command["name"] == "roll")
+    assert roll["description_localizations"]["de"] == "Einmal würfeln" and "name_localizations" not in roll
+    await stage.bot.restart()
+    assert syncs(fake) == 1
+    roll["description_localizations"]["de"] = "Anders"
+    await stage.bot.restart()
+    assert syncs(fake) == 2
