@@ -22,8 +22,9 @@ from bot.core.clicks import PageClick, Period
 from bot.core.language import ENGLISH
 from bot.play import reports
 from bot.screens import leaderboard, stats
+from bot.storage.address import make_engine
 from bot.storage.database import Database
-from bot.storage.engine import make_engine, migrate
+from bot.storage.engine import migrate
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits

@@ -8,7 +8,8 @@ from pathlib import Path
 from benchmarks import fill
 from benchmarks.load import arena
 from benchmarks.meter import percentile, rss_mb
-from bot.storage.engine import make_engine, migrate
+from bot.storage.address import make_engine
+from bot.storage.engine import migrate
 from tests.croupier import Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord

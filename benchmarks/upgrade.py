@@ -12,8 +12,9 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from benchmarks import fill
+from bot.storage.address import make_engine
 from bot.storage.copy import copy
-from bot.storage.engine import make_engine, revision_of
+from bot.storage.engine import revision_of
 from tests.postgres import Cluster
 
 COPIES = 166_667  # Of a database with six finished games at seven tables.

@@ -37,6 +37,7 @@ class Config:
     metrics_host: str = "127.0.0.1"
     file: Path = Path(".env")
     warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # About names that are a little like ours, and most likely another program's.
 
     def token(self) -> str:
         if not self.discord_token:
@@ -116,9 +117,22 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
                 values[name.lower()] = reader(text)
             except ValueError as allowed:  # The value is not echoed: it could be a secret on the wrong line.
                 raise Problem(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
-    config = Config(**values, file=file, warnings=tuple(warnings))
+    unset = [name for name in READERS if not values.get(name.lower())]
+    slips, notes = _lookalikes([name for name in written if name not in READERS], unset, file.name)
+    config = Config(**values, file=file, warnings=(*slips, *warnings), notes=tuple(notes))
     _check_shards(config)
     return config
+
+
+def _lookalikes(names: list[str], unset: list[str], source: str) -> tuple[list[str], list[str]]:
+    """Names that may have been meant as one of the unset settings: those that surely were, and the others."""
+    slips, notes = list[str](), list[str]()
+    for name in names:
+        if len(name) < 30 and (like := difflib.get_close_matches(name, unset, 1, 0.55)):
+            is_a_slip = like == ["DISCORD_TOKEN"] or difflib.get_close_matches(name, like, 1, 0.9)
+            if is_a_slip or difflib.get_close_matches(name, like, 1, 0.75):
+                (slips if is_a_slip else notes).append(f"{name} in {source} is not a setting. Did you mean {like[0]}?")
+    return slips, notes
 
 
 def _check_shards(config: Config) -> None:
@@ -160,10 +174,8 @@ def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
             name = (binding.key or "").upper()
             if binding.error or (name and binding.value is None):
                 warnings.append(f"Line {number} of {source} is not NAME=value, so it was skipped.")
-            elif name in READERS:
+            elif name:
                 values[name] = _bare(binding.value or "")
-            elif name and (like := difflib.get_close_matches(name, READERS, 1, 0.55)) and len(name) < 30:
-                warnings.append(f"{name} in {source} is not a setting. Did you mean {like[0]}?")
     return values, warnings
 
 

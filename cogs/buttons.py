@@ -14,6 +14,7 @@ from bot.games import GAMES
 from bot.play import forgetting
 from bot.play.request import Refused
 from bot.screens import replies
+from bot.storage import blocks
 
 CONFIRM_WITHIN = 300  # Seconds.
 
@@ -61,7 +62,8 @@ class Buttons(commands.Cog):
         bot.readers.forget(user_id)
         async with bot.personal_data.turn(user_id):
             await forgetting.finish(bot.db, user_id, now())
-        await call.replace(plain(call.say(replies.FORGOTTEN)))
+        is_blocked = await bot.db.read(blocks.servers_of, user_id)
+        await call.replace(plain(call.say(replies.FORGOTTEN_BUT_BLOCKED if is_blocked else replies.FORGOTTEN)))
 
 
 def _must_be_fresh(call: Call) -> None:

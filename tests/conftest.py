@@ -9,7 +9,8 @@ from bot import config
 from bot.cli.simulator import simulated_server
 from bot.core import chance
 from bot.games import GAMES
-from bot.storage.engine import make_engine, migrate
+from bot.storage.address import make_engine
+from bot.storage.engine import migrate
 from tests import postgres
 from tests.croupier import Croupier
 from tests.highcard import HIGH_CARD

@@ -46,7 +46,8 @@ class Call:
         if isinstance(source, discord.Message):
             self.interaction, self.clicked, self.user = None, None, source.author
             guild_id, channel_id = server_of(source), source.channel.id
-            self.in_dm, self.guest, moderator = not guild_id, False, False
+            self.in_dm, self.guest = not guild_id, False
+            moderator = isinstance(self.user, discord.Member) and self.user.guild_permissions.manage_messages
             self.can_attach = True
         else:
             self.interaction, self.clicked, self.user = source, source.message, source.user

@@ -18,6 +18,7 @@ from bot.chat.wire import Wire
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
 from bot.core.view import InPrivate
+from bot.play.delivery import Snapshot
 from bot.play.request import Refused
 from bot.screens import refusals, replies
 from bot.storage.errors import StorageError
@@ -108,12 +109,7 @@ class Desk:
     async def _refuse(self, call: Call, refused: Refused) -> None:
         snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction
         if snapshot and (not snapshot.view.private or snapshot.view.venue == InPrivate(call.user.id)):
-            asked = snapshot.delivery.asked
-            if (
-                reason is Refusal.UNSEEN
-                and snapshot.view.private
-                and (not asked or asked.question != snapshot.question)
-            ):
+            if reason is Refusal.UNSEEN and snapshot.view.private and not _is_in_sight(snapshot, call):
                 await self._boards.show_anew(call, snapshot.view.table_id, call.dm_id)
             else:
                 await self._boards.mend(call, snapshot)
@@ -122,3 +118,10 @@ class Desk:
         elif not typed or reason not in UNANSWERED:
             invite = registration.invite_link(self._wire.client.application_id or 0)
             await self._apologise(call, refusals.refusal(refused, call.say, invite))
+
+
+def _is_in_sight(snapshot: Snapshot, call: Call) -> bool:
+    """Whether a board has shown the table's question, and for a typed word, shown it where that was typed."""
+    asked = snapshot.delivery.asked
+    is_here = call.interaction is not None or snapshot.delivery.channel_id == call.request.channel_id
+    return asked is not None and asked.question == snapshot.question and is_here

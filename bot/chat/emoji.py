@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parents[1] / "emoji"
 LONGEST_PAUSE = 900
+MOST = 2000  # That an application may have.
 
 
 def pictures() -> dict[str, Path]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -26,6 +27,9 @@ SWITCH_ON_WORDS = (
     "Message Content is off, so servers play by buttons, commands and @mentions. For typed words, turn on "
     "Developer Portal > Bot > Message Content Intent, then restart."
 )
+FEW_LOGINS = 200
+SPARE_LOGINS = 10  # For the connections that a running bot has to make afresh.
+ENTRY_POINT = 4  # The type of the command that launches an Activity.
 _COMPARED = ("name", "description", "type", "required", "min_value", "max_value", "value", "default_member_permissions")
 
 
@@ -36,12 +40,32 @@ def describe(fault: Exception) -> str:
     )
 
 
-async def application(token: str) -> discord.AppInfo:
+class Logins(NamedTuple):
+    """Discord allows 1,000 a day, one for each shard that connects, and resets the token of a bot that uses them up."""
+
+    remaining: int
+    reset_after: float  # Seconds.
+    shards: int  # As many as Discord recommends.
+
+    @property
+    def are_few(self) -> bool:
+        return self.remaining < FEW_LOGINS
+
+    def wait(self, needed: int) -> float:
+        """Seconds to hold this start back, so that those which are left last until there are more."""
+        spare = self.remaining - SPARE_LOGINS
+        if needed > spare:
+            return self.reset_after
+        return self.reset_after * needed / spare if self.are_few else 0
+
+
+async def application(token: str) -> tuple[discord.AppInfo, Logins]:
     """Intents cannot be changed on a client, so a throw-away one asks first which we may have."""
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         await client.login(token)
+        shards, _, limit = await client.http.get_bot_gateway()
         assert client.application
-        return client.application
+        return client.application, Logins(limit["remaining"], limit["reset_after"] / 1000, shards)
 
 
 def reads_words(app: discord.AppInfo) -> bool:
@@ -57,18 +81,24 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
-async def commands_are_current(bot: commands.AutoShardedBot, application_id: int) -> bool:
-    return _are_the_same(await _registered(bot, application_id), _ours(bot))
+def are_current(theirs: list[Json], bot: commands.AutoShardedBot) -> bool:
+    others = entry_points(theirs)
+    return sorted(_essence(each) for each in theirs if each not in others) == sorted(map(_essence, _ours(bot)))
+
+
+def entry_points(theirs: list[Json]) -> list[Json]:
+    return [command for command in theirs if command.get("type") == ENTRY_POINT]
 
 
 async def command_ids(bot: commands.AutoShardedBot, *, register: bool) -> dict[str, int]:
     """The id to mention each command by. If asked, it first registers the commands, should they have changed."""
     application_id = bot.application_id or 0
-    theirs = await _registered(bot, application_id)
-    if register and not _are_the_same(theirs, ours := _ours(bot)):
-        theirs = await bot.http.request(_route("PUT", application_id), json=ours)
-        log.info("Registered %d commands", len(ours))
-    ids = {command["name"]: int(command["id"]) for command in theirs}
+    theirs = await registered(bot, application_id)
+    if register and not are_current(theirs, bot):
+        # Discord refuses a list that leaves out an Entry Point command.
+        theirs = await bot.http.request(_route("PUT", application_id), json=_ours(bot) + entry_points(theirs))
+        log.info("Registered %d commands", len(theirs))
+    ids = {command["name"]: int(command["id"]) for command in theirs if command.get("type", 1) == 1}
     names = [each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
     return {name: ids[name.split()[0]] for name in names if name.split()[0] in ids}
 
@@ -93,7 +123,7 @@ def _ours(bot: commands.AutoShardedBot) -> list[Json]:
     return ours
 
 
-async def _registered(bot: commands.AutoShardedBot, application_id: int) -> list[Json]:
+async def registered(bot: commands.AutoShardedBot, application_id: int) -> list[Json]:
     """discord.py's own call for this leaves out the translations."""
     listed: list[Json] = await bot.http.request(_route("GET", application_id), params={"with_localizations": "true"})
     return listed
@@ -101,10 +131,6 @@ async def _registered(bot: commands.AutoShardedBot, application_id: int) -> list
 
 def _route(method: str, application_id: int) -> discord.http.Route:
     return discord.http.Route(method, "/applications/{application_id}/commands", application_id=application_id)
-
-
-def _are_the_same(theirs: list[Json], ours: list[Json]) -> bool:
-    return sorted(map(_essence, theirs)) == sorted(map(_essence, ours))
 
 
 def _essence(part: Json) -> str:

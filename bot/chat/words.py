@@ -82,6 +82,7 @@ def _in_english(text: str, in_dm: bool) -> str | Setup | None:
     for game in GAMES.values():
         if setup := game.asked_for(text.split()):
             return setup
+    text = TableAction.QUIT if text == TableAction.LEAVE else text  # In most languages they are one word.
     return text if text in in_dms() else None
 
 

@@ -20,7 +20,7 @@ from bot.cli import demo_in_print
 from bot.cli.simulator import Server, emoji_assets, simulated_server
 from bot.core.language import Translator, translator
 from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
-from bot.problem import Problem
+from bot.problem import Problem, install_line
 from bot.storage import people
 
 
@@ -45,7 +45,7 @@ def _welcome_to_a_dm(say: Translator) -> Screen:
 def demo(args: Namespace) -> None:
     in_browser = sys.stdin.isatty() and sys.stdout.isatty()
     if not find_spec("simcord"):
-        raise Problem('The demo needs its simulator. In the checkout, run: pip install ".[demo]"')
+        raise Problem(f"The demo needs its simulator. Run: {install_line('demo')}")
 
     async def run() -> None:
         async with simulated_server(args.language) as server:

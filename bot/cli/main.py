@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
+from bot import VERSION
 from bot.core import language
 from bot.games.blackjack import rules as blackjack
 from bot.games.dice import rules as dice
@@ -37,6 +38,7 @@ def _date(text: str) -> datetime.date:
 
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="dicejack", description="A Discord bot for dice and blackjack.")
+    top.add_argument("--version", action="version", version=f"dicejack {VERSION}")
     top.add_argument("--env-file", type=Path, metavar="FILE", help="read settings from FILE instead of .env")
     top.add_argument("--has-token", action="store_true", help=argparse.SUPPRESS)  # For scripts/run.
     top.set_defaults(run=None)
@@ -53,7 +55,8 @@ def parser() -> argparse.ArgumentParser:
     command("run", "serve:run", "connect to Discord")
     demo = command("demo", "demo:demo", "the real bot in a simulated server, with no token")
     demo.add_argument("--language", choices=[language.DEFAULT, *language.TRANSLATED], default=language.DEFAULT)
-    command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
+    doctor = command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
+    doctor.add_argument("--clear-leftovers", action="store_true", help="remove commands that another program left")
 
     play_dice = command("dice", "dice:play", "play dice in the terminal")
     play_dice.add_argument("seats", nargs="*", metavar="SEAT", help="a person's name, or cautious, chaser or perfect")
@@ -95,6 +98,11 @@ def parser() -> argparse.ArgumentParser:
     command("copy-db", "records:copy_db", "copy the database into an empty one").add_argument(
         "target", metavar="TARGET_URL"
     )
+    backup = command("backup", "records:backup", "put a checked copy of the database in a folder")
+    backup.add_argument("folder", type=Path, metavar="FOLDER")
+    backup.add_argument("--keep", type=_within(range(1, 100_001)), metavar="N", help="remove all but the newest N")
+    restore = command("restore", "records:restore", "put a backup back, while the bot is stopped")
+    restore.add_argument("file", type=Path, metavar="FILE")
     return top
 
 
@@ -120,4 +128,7 @@ def main(argv: list[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except PermissionError as error:
+        print(f"This user may not use {error.filename}. Check its owner and permissions.", file=sys.stderr)
         return 1

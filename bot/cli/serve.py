@@ -10,21 +10,28 @@ from argparse import Namespace
 from contextlib import AsyncExitStack, suppress
 from urllib.parse import unquote, urlsplit
 
+import aiohttp
 import discord
 
-from bot import config
+from bot import VERSION, config
 from bot.chat import registration
 from bot.chat.client import Dicejack
-from bot.chat.registration import DISCORD_FAULTS, describe
+from bot.chat.registration import DISCORD_FAULTS, Logins, describe
+from bot.cli import disks
 from bot.config import Config
 from bot.games import GAMES
 from bot.problem import Problem
+from bot.storage.address import file_of, make_engine, name_of
 from bot.storage.database import Database
-from bot.storage.engine import make_engine, migrate, name_of, only_bot
+from bot.storage.engine import migrate, only_bot
 
 log = logging.getLogger(__name__)
 
 NO_TOKEN = 3  # Tells scripts/run to go on to the demo.
+NO_CERTIFICATES = (
+    "Python cannot check Discord's certificate. On macOS, open Applications > Python 3.x and run Install "
+    "Certificates.command. Elsewhere, install the system's ca-certificates, and check the clock and any proxy."
+)
 
 
 def has_token(args: Namespace) -> int:
@@ -51,11 +58,13 @@ def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
     return settings
 
 
-async def application(settings: Config) -> discord.AppInfo:
+async def application(settings: Config) -> tuple[discord.AppInfo, Logins]:
     try:
         return await registration.application(settings.token())
     except discord.LoginFailure:
         raise settings.rejected() from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise Problem(NO_CERTIFICATES) from None
     except DISCORD_FAULTS as fault:
         raise Problem(f"Discord cannot be reached ({describe(fault)}). Check the network, and try again.") from None
 
@@ -63,13 +72,20 @@ async def application(settings: Config) -> discord.AppInfo:
 def run(args: Namespace) -> int:
     settings = with_token(args)
     _set_up_logs(settings)
-    for warning in settings.warnings:
+    for warning in (*settings.warnings, *settings.notes):
         log.warning("%s", warning)
     settings.token()
-    engine = make_engine(settings.database_url)
+    engine = make_engine(settings.database_url, playing=True)
+    if risk := disks.warning(file_of(engine)):
+        log.warning("%s", risk)
     with only_bot(engine):
-        migrate(engine)
-        log.info("Games are stored in %s", name_of(engine))
+        if migrate(engine):
+            log.warning(
+                "There was no database, so Dicejack made a new, empty one at %s. "
+                "If you had games, they are not lost: stop it and check DATABASE_URL.",
+                name_of(engine),
+            )
+        log.info("Dicejack %s stores its games in %s", VERSION, name_of(engine))
         asyncio.run(_until_signal(settings, Database(engine)))
     log.info("Stopped")
     return 0
@@ -88,7 +104,12 @@ async def _until_signal(settings: Config, db: Database) -> None:
 
 
 async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> None:
-    app = await application(settings)
+    app, logins = await application(settings)
+    if wait := logins.wait(len(settings.shard_ids or range(settings.shard_count or logins.shards))):
+        log.warning(
+            "Discord allows only %d more logins today, so this start waits %.0f min.", logins.remaining, wait / 60
+        )
+        await asyncio.sleep(wait)
     words = registration.reads_words(app)
     log.info("Invite the bot with %s", registration.invite_link(app.id))
     if not words:

@@ -17,8 +17,9 @@ from bot.chat.client import Dicejack
 from bot.chat.wire import Http, Reply, Wire
 from bot.config import Config
 from bot.core.language import DEFAULT
+from bot.storage.address import make_engine
 from bot.storage.database import Database
-from bot.storage.engine import make_engine, migrate
+from bot.storage.engine import migrate
 
 PEOPLE = ("Ann", "Bob", "Cy")
 

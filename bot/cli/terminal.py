@@ -32,7 +32,8 @@ def ask(question: str, answers: Collection[str]) -> str:
         word = _meaning(typed) if typed else ""
         if isinstance(word, str) and word in answers:
             return word
-        print(f"{printable(typed) or 'That'} is invalid.")
+        *others, last = [answer for answer in answers if answer]
+        print(f"{printable(typed) or 'That'} is invalid.\nType {', '.join(others)} or {last}.")
 
 
 def _meaning(typed: str) -> object:

@@ -13,6 +13,8 @@ from bot.games import GAMES
 from bot.problem import Problem
 
 LARGEST = 500_000_000
+MOST_GROWTH = 100
+MOST_LISTED = 20
 
 
 def verify(args: Namespace) -> None:
@@ -27,6 +29,8 @@ def verify(args: Namespace) -> None:
                 by_match[record.in_match.match].append(record._replace(moves=()))
         except records.Mismatch as mismatch:
             mismatches.append(f"Game {number} fails: {ascii(str(mismatch))[1:-1]}.")
+            if len(mismatches) == MOST_LISTED:
+                raise Problem("\n".join([*mismatches, "The rest were not checked."])) from None
     matches = document.get("matches", [])
     for number, match in enumerate(matches if isinstance(matches, list) else [matches], 1):
         try:
@@ -64,11 +68,17 @@ def _tallies_hold(export: Json) -> bool:
 
 def _read(file: Path) -> object:
     try:
-        with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as stream:
-            data = stream.read(LARGEST + 1)
+        is_packed = file.suffix == ".gz"
+        most = min(LARGEST, MOST_GROWTH * max(file.stat().st_size, 10_000)) if is_packed else LARGEST
+        with gzip.open(file) if is_packed else file.open("rb") as stream:
+            data = stream.read(most + 1)
         if len(data) > LARGEST:
             raise Problem(f"{file} is over {LARGEST // 10**6} MB. /mydata export gives it in parts.")
+        if len(data) > most:
+            raise Problem(f"{file} unpacks to over {MOST_GROWTH} times its size, which no export does.")
         return json.loads(data)
+    except MemoryError:
+        raise Problem(f"{file} is too large for this machine's memory. /mydata export gives it in parts.") from None
     except (OSError, EOFError, zlib.error) as error:
         raise Problem(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     except (ValueError, RecursionError) as error:

@@ -107,6 +107,7 @@ class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
     most_seats: int
     day: date | None  # Only for a game that is played once a day.
     asked_in: int | None  # For the same: the server where its player last asked for it.
+    ended_late: bool  # For the same: the next day's had come by the time it ended.
     host_until: float  # When the host counts as quiet.
     state: State  # None until the game starts.
     series: Series | None

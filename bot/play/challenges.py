@@ -35,14 +35,19 @@ def objection(tx: Transaction, request: Request, setup: Setup, match: Match) -> 
 
 
 def issue(tx: Transaction, table: Table, request: Request, rival: Person, usual_seconds: int) -> None:
+    assert table.match
     seconds = table.house.round_seconds
+    if not request.in_thread:  # The server's own round time may be slower than a challenger could ask for.
+        seconds = min(seconds, SLOWEST_ROUND, MOST_SECONDS // table.match.games)
     table.house = replace(
         table.house,
-        pings=seconds > min(usual_seconds, DEFAULT_ROUND_SECONDS),
+        round_seconds=seconds,
+        pings="round_seconds" in table.chosen and seconds > min(usual_seconds, DEFAULT_ROUND_SECONDS),
         lobby_seconds=max(seconds, LONG_WAIT) if request.in_thread else LONG_WAIT,
     )
-    table.players[0].challenges_won = matches.wins_against(tx, request.user_id, rival.user_id)
-    table.aside[0].challenges_won = matches.wins_against(tx, rival.user_id, request.user_id)
+    [challenger], [challenged] = table.players, table.aside
+    challenger.challenges_won = matches.wins_against(tx, request.user_id, rival.user_id)
+    challenged.challenges_won = matches.wins_against(tx, rival.user_id, request.user_id)
     # Begun now, so that the same challenge cannot be made in other channels while this one waits.
     matches.cool_down(tx, _pair(request.user_id, rival.user_id), request.now + table.house.lobby_seconds + COOLDOWN)
 
@@ -51,7 +56,8 @@ def pair_at(table: Table) -> int | None:
     """For a challenge that is waiting for its answer."""
     if not (table.is_challenge and table.phase is Phase.LOBBY):
         return None
-    return _pair(table.players[0].user_id or 0, table.aside[0].user_id or 0)
+    [challenger], [challenged] = table.players, table.aside
+    return _pair(challenger.user_id or 0, challenged.user_id or 0)
 
 
 def answered(tx: Transaction, table: Table, pair: int, now: float) -> None:

@@ -24,12 +24,17 @@ def has_lapsed(table: Table, now: float) -> bool:
     """A game in hand can be finished on the next day, but no further one of its series begins then."""
     if not table.day or not table.open:
         return False
-    return (today(now) - table.day).days > (table.phase is Phase.PLAYING)
+    days_allowed = 1 if table.phase is Phase.PLAYING else 0
+    return (today(now) - table.day).days > days_allowed
+
+
+def close(table: Table, now: float) -> None:
+    table.phase, table.ended_late = Phase.OVER, table.day is not None and table.day < today(now)
 
 
 def refuse_if_lapsed(tx: Transaction, table: Table, now: float) -> None:
     if has_lapsed(table, now):
-        table.phase = Phase.OVER
+        close(table, now)
         raise Refused(Refusal.DAY_OVER, store.save(tx, table, now))
 
 
@@ -39,7 +44,7 @@ def table_for(tx: Transaction, request: Request, game: AnyGame) -> Table | None:
         if table.kind != game.kind or table.day == today(request.now):
             continue
         if has_lapsed(table, request.now):
-            table.phase = Phase.OVER
+            close(table, request.now)
             store.save(tx, table, request.now)
         elif table.moves:
             return table

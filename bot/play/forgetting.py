@@ -7,6 +7,7 @@ piece has gone, so that the work survives a crash. A server's block stays, or de
 from contextlib import suppress
 
 from bot.core.refusals import IllegalMove
+from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import lobby, store, turns
 from bot.storage import deletions, entries, matches, people, results, tables
@@ -58,14 +59,18 @@ def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
     if not table or table.private:
         tables.remove(tx, table_id)
     elif player := table.person(user_id):
+        was_open = table.open
+        if table.is_challenge and table.phase is Phase.LOBBY:  # Its cooldown is found by both people's ids.
+            lobby.leave(tx, table, player, now)
         player.name, player.user_id, player.away, player.auto = "", None, True, False
         player.wins = player.losses = 0
         for each in (*table.players, *table.aside):
             each.challenges_won = 0
-        if not table.open:
+        if table.open:
+            with suppress(IllegalMove):  # They may be out already.
+                lobby.leave(tx, table, player, now)
+            turns.stop_waiting(tx, table, now)
+        if was_open:
+            store.save(tx, table, now)
+        else:
             store.save_quietly(tx, table)
-            return
-        with suppress(IllegalMove):  # They may be out already.
-            lobby.leave(tx, table, player, now)
-        turns.stop_waiting(tx, table, now)
-        store.save(tx, table, now)

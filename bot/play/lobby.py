@@ -31,6 +31,8 @@ def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
         _join(tx, table, request)
     elif action is TableAction.ACCEPT:
         _accept(tx, table, request)
+    elif action is TableAction.DECLINE:
+        close(tx, table, Phase.DECLINED, request.now)
     elif action is TableAction.ADD_COMPUTER:
         seat_computer(table)
     elif action is TableAction.REMOVE_COMPUTER:
@@ -83,7 +85,7 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
     if table.phase is not Phase.LOBBY:
         turns.resign(tx, table, player, now)
     elif table.is_challenge:
-        close(tx, table, Phase.DECLINED if player.invited else Phase.DESERTED, now)
+        close(tx, table, Phase.DESERTED, now)
     else:
         _unseat(tx, table, player)
         if not table.people:
@@ -93,6 +95,7 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
 
 
 def close(tx: Transaction, table: Table, phase: Phase, now: float) -> None:
+    """Ends a table that is not played to its end."""
     pair = challenges.pair_at(table)
     table.phase = phase
     if pair:

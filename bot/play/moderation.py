@@ -26,6 +26,8 @@ def kick(tx: Transaction, request: Request, user_id: int) -> Snapshot:
         raise Refused(Refusal.CANNOT_KICK, store.snapshot(tx, table))
     if not (player := table.person(user_id)) or player.removed:
         raise Refused(Refusal.THEY_ARE_NOT_SEATED, store.snapshot(tx, table))
+    if player.host and player.user_id != request.user_id and not request.moderator:  # A quiet host keeps their seat.
+        raise Refused(Refusal.CANNOT_KICK, store.snapshot(tx, table))
     lobby.note_host(table, request)
     _remove(tx, table, player, request.now)
     return store.save(tx, table, request.now)

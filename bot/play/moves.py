@@ -44,6 +44,7 @@ def quit_game(tx: Transaction, request: Request) -> Snapshot:
     if not (player := table.person(request.user_id)) or not table.has_seated(player):
         raise Refused(Refusal.NOT_SEATED, store.snapshot(tx, table))
     store.claim(tx, request)
+    days.refuse_if_lapsed(tx, table, request.now)
     try:
         if not table.open:
             raise IllegalMove(Refusal.GAME_OVER)
@@ -98,6 +99,7 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
 def look(tx: Transaction, request: Request) -> Snapshot:
     if not (table := find(tx, request)):
         raise Refused(Refusal.NO_GAME)
+    days.refuse_if_lapsed(tx, table, request.now)
     seat = table.seat_of(request.user_id)
     if table.private and seat is not None and table.language != request.language:
         table.language = request.language
@@ -175,7 +177,11 @@ def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
     """Whether a word or a command was sent before its question was on the screen. A button was on it."""
     if request.click or table.phase is not Phase.PLAYING:
         return False
-    asked = store.delivery_of(tx, table).asked
+    delivery = store.delivery_of(tx, table)
+    is_elsewhere = table.private and request.via is Via.WORD and delivery.channel_id != request.channel_id
+    if is_elsewhere and tables.has_others(tx, request.user_id, table.id):  # They are looking at another game's board.
+        return True
+    asked = delivery.asked
     if not asked or asked.question != table.question:
         return True
     return request.event_id <= asked.discord_time or request.now < asked.our_time

@@ -14,7 +14,7 @@ from bot.play import challenges, days, focus, lobby, moves, settings, store, tur
 from bot.play.delivery import Delivery, Due, Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.table import Table
-from bot.storage import blocks, tables
+from bot.storage import blocks, deletions, tables
 from bot.storage.transaction import Transaction
 
 MOST_LOBBIES = 2  # For one host, in a server that has `host_controls` on.
@@ -114,15 +114,23 @@ def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int
         for player in old.roster
         if player.user_id and player.user_id != request.user_id and not player.removed
     ]
+    others = [person for person in others if deletions.bound(tx, person.user_id) is None]
     setup = Setup(old.game, old.chosen, old.series and old.series.afresh(), old.computers, others)
     if old.private:  # It carries on for the server where it began, wherever its board has gone since.
         return open_table(tx, request._replace(guild_id=old.guild_id), defaults, setup, old.venue, channel_id)
     venue = InChannel(request.channel_id)
-    if (new := store.open_at(tx, venue)) and new.kind == old.kind:  # Someone else was quicker.
+    if (new := store.open_at(tx, venue)) and _follows(new, old):  # Someone else was quicker.
         return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False, joined=True)
-    if old.is_challenge and not (len(others) == 1 and old.has_seated(old.person(request.user_id))):
+    if not new and old.is_challenge and not (len(others) == 1 and old.has_seated(old.person(request.user_id))):
         raise Refused(Refusal.NO_REMATCH)
     return open_table(tx, request, defaults, setup, venue, channel_id)
+
+
+def _follows(new: Table, old: Table) -> bool:
+    """Joining a challenge starts it, so Play again does that only for a rematch."""
+    if not new.is_challenge:
+        return new.kind == old.kind
+    return old.is_challenge and all(old.person(player.user_id or 0) for player in (*new.players, *new.aside))
 
 
 def _last_private(tx: Transaction, user_id: int) -> Table | None:

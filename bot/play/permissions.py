@@ -11,23 +11,39 @@ HOSTS_ACTIONS = (TableAction.START, TableAction.CANCEL, TableAction.ADD_COMPUTER
 
 def objection(table: Table, request: Request, action: TableAction) -> Refusal | None:
     player = table.person(request.user_id)
-    seated = table.has_seated(player)
     if not table.open:
         return Refusal.GAME_OVER
-    if action is TableAction.JOIN and player and player.removed:
-        return Refusal.REMOVED
-    if action is TableAction.JOIN and seated:
-        return Refusal.ALREADY_SEATED
+    if action is TableAction.JOIN and player:
+        if player.removed:
+            return Refusal.REMOVED
+        if table.match and player.match_seat in table.match.out:
+            return Refusal.OUT_OF_MATCH
+        if table.has_seated(player):
+            return Refusal.ALREADY_SEATED
     if table.phase is not Phase.LOBBY:
-        return _once_started(request, action, seated)
+        return _once_started(request, action, table.has_seated(player))
+    if table.is_challenge:
+        return _at_a_challenge(request, action, player)
+    return _in_a_lobby(table, request, action, player)
+
+
+def _at_a_challenge(request: Request, action: TableAction, player: Player | None) -> Refusal | None:
+    if action is TableAction.CANCEL and request.moderator:
+        return None
+    if not player:
+        return Refusal.NOT_SEATED if action in (TableAction.START, TableAction.LEAVE) else Refusal.NOT_CHALLENGED
+    theirs = (TableAction.ACCEPT, TableAction.DECLINE) if player.invited else (TableAction.CANCEL, TableAction.LEAVE)
+    return None if action in theirs else Refusal.NOT_CHALLENGED
+
+
+def _in_a_lobby(table: Table, request: Request, action: TableAction, player: Player | None) -> Refusal | None:
     if action in HOSTS_ACTIONS:
         return to_running_the_lobby(table, request, action) or _not_now(table, request, action)
-    invited = player is not None and player.invited
-    if action is TableAction.LEAVE:
-        return None if seated or invited else Refusal.NOT_SEATED
-    if table.is_challenge or action is not TableAction.JOIN:
-        return None if table.is_challenge and invited else Refusal.NOT_CHALLENGED
-    return Refusal.TABLE_FULL if _is_full(table, player, request.now) else None
+    if action is TableAction.LEAVE:  # Someone who was offered a seat can turn it down.
+        return None if player and not player.removed else Refusal.NOT_SEATED
+    if action is TableAction.JOIN:
+        return Refusal.TABLE_FULL if _is_full(table, player, request.now) else None
+    return Refusal.NOT_CHALLENGED
 
 
 def to_running_the_lobby(table: Table, request: Request, action: TableAction | None = None) -> Refusal | None:
@@ -36,11 +52,10 @@ def to_running_the_lobby(table: Table, request: Request, action: TableAction | N
     seated = table.has_seated(player)
     if request.moderator and (table.host or action is TableAction.CANCEL):
         return None
-    if table.host:
-        return None if player is table.host or (seated and table.host_is_quiet(request.now)) else Refusal.NOT_HOST
-    if seated:
-        return None
-    return Refusal.CANNOT_CANCEL if action is TableAction.CANCEL else Refusal.NOT_SEATED
+    if not seated:
+        return Refusal.CANNOT_CANCEL if action is TableAction.CANCEL else Refusal.NOT_SEATED
+    may_run = not table.host or player is table.host or table.host_is_quiet(request.now)
+    return None if may_run else Refusal.NOT_HOST
 
 
 def _once_started(request: Request, action: TableAction, seated: bool) -> Refusal | None:
@@ -55,8 +70,6 @@ def _once_started(request: Request, action: TableAction, seated: bool) -> Refusa
 def _not_now(table: Table, request: Request, action: TableAction) -> Refusal | None:
     if action is TableAction.CANCEL:
         return None
-    if table.is_challenge:
-        return Refusal.NOT_CHALLENGED
     if action is TableAction.START:
         return Refusal.TOO_FEW if len(table.players) < table.game.seats[0] else None
     if action is TableAction.ADD_COMPUTER and _is_full(table, None, request.now):

@@ -14,6 +14,8 @@ from bot.core.series import Series
 from bot.core.view import QUIET_HOST, AnyView, Deed, Finished, House, InPrivate, Phase, Player, Venue, View, roster
 from bot.games import GAMES
 
+STEPS_A_GAME = 100  # In a series. Buttons that release 1.0.0 posted count on it.
+
 
 class Question(NamedTuple):
     """What the players are being asked about."""
@@ -53,6 +55,7 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
     deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
     day: date | None = None  # Only for a game that is played once a day.
     asked_in: int | None = None  # For the same: the server where its player last asked for it.
+    ended_late: bool = False  # For the same: the next day's had come by the time it ended.
     touched: int = 0  # An id from when a private table was last opened or played.
     put_aside: bool = False  # Words do not go to it until it is asked for again.
     resumed: int = 0  # The version at which the bot last came back.
@@ -107,7 +110,7 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
         """What a button is drawn for. A player's second click finds it changed; other players' clicks do not."""
         if self.state is None:
             return self.computers  # In a lobby, only the buttons for computers could be clicked twice to any effect.
-        return self.game.step(self.state) + (100 * self.number if self.series else 0)
+        return self.game.step(self.state) + (STEPS_A_GAME * self.number if self.series else 0)
 
     @property
     def question(self) -> Question | None:
@@ -147,6 +150,7 @@ class Table(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=2)
             most_seats=self.most_seats,
             day=self.day,
             asked_in=self.asked_in,
+            ended_late=self.ended_late,
             host_until=self.host_until,
             state=None if self.state is None else public(self.state),
             series=self.series,

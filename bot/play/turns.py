@@ -76,7 +76,7 @@ def _time_allowed(table: Table) -> int:
         return table.house.lobby_seconds
     if table.phase is Phase.BETWEEN:
         return PAUSE
-    alone = sum(not player.computer for player in table.roster) == 1
+    alone = len(table.match.people - table.match.out if table.match else table.people) == 1
     return LONG_WAIT if alone and not table.house.host_controls else table.house.round_seconds
 
 
@@ -144,6 +144,8 @@ def _finish(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None
 
 def _close(tx: Transaction, table: Table, now: float) -> None:
     table.phase = Phase.OVER
+    if table.day:
+        days.close(table, now)
     if table.match:
         matches.settle(tx, table, table.match, now)
 

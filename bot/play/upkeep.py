@@ -43,7 +43,7 @@ def prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
 def release(tx: Transaction, table: Table, now: float) -> None:
     """Ends a channel's game that can no longer be shown. It counts for no one."""
     if table.open and not table.private:
-        table.phase = Phase.RELEASED
+        lobby.close(tx, table, Phase.RELEASED, now)
         store.save(tx, table, now)
 
 

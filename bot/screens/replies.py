@@ -31,6 +31,7 @@ AUTO_ON = later("Auto is on: I roll for you while you can't bust or are behind, 
 AUTO_OFF = later("Auto is off.")
 CANNOT_ATTACH = later("To send your data here I need Attach Files. Use `/mydata export` in a DM with me instead.")
 FORGOTTEN = later("Done. I no longer store anything about you.")
+FORGOTTEN_BUT_BLOCKED = later("Done. All that is left is your id, on the list of a server that has blocked you.")
 KEPT = later("Cancelled. I deleted nothing.")
 KICKED = later("{name} is out of this game, and can't rejoin it.")
 BLOCKED = later("{name} is blocked from this server's competitions and leaderboards. `/manage unblock` undoes that.")

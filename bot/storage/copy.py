@@ -1,18 +1,66 @@
 """Copying one database into another, while the bot runs."""
 
-from collections.abc import Callable
+import os
+import secrets
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from sqlalchemy import Connection, Engine, MetaData, func, insert, select
 
-from bot.storage.engine import connected, file_of, make_file, must_exist, name_of, revision_of, upgrade
+from bot.storage.address import engine_of, file_of, name_of
+from bot.storage.engine import connected, must_exist, revision_of, upgrade
 from bot.storage.errors import StorageError
 from bot.storage.schema import metadata
 
 BATCH = 2000
+Progress = Callable[[int, int], None]
+"""Hears of the rows copied so far, and of how many there are."""
 
 
-def copy(source: Engine, target: Engine, progress: Callable[[int, int], None]) -> int:
-    """Reads one snapshot and writes one transaction, so a copy is whole or absent. Returns the number of rows.
+def copy(source: Engine, target: Engine, progress: Progress) -> int:
+    """Into an empty database, or a new file. Returns the number of rows."""
+    if (file := file_of(target)) and not file.exists():
+        with draft_of(file) as draft:
+            return copy_rows(source, engine_of(draft), progress)
+    return copy_rows(source, target, progress)
+
+
+@contextmanager
+def draft_of(file: Path) -> Iterator[Path]:
+    """A hidden file to write, which becomes `file` if all goes well. That is whole or absent, even after a kill."""
+    draft = file.with_name(f".dicejack-{secrets.token_hex(8)}.part")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(mode=0o600)
+        yield draft
+        os.replace(draft, file)
+    except OSError as error:
+        raise StorageError(f"{file} cannot be written ({error.strerror}). Check its folder.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    with suppress(OSError):  # Windows cannot open a folder, and needs no such step to keep a new name.
+        os.fsync(folder := os.open(file.parent, os.O_RDONLY))
+        os.close(folder)
+    _remove_abandoned_drafts(file.parent)
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """One that is still being written is locked."""
+    for draft in folder.glob(".dicejack-*.part"):
+        try:
+            with closing(sqlite3.connect(draft, timeout=0)) as connection:
+                connection.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if "locked" in str(error):
+                continue
+        draft.unlink(missing_ok=True)
+
+
+def copy_rows(source: Engine, target: Engine, progress: Progress, *, replace: bool = False) -> int:
+    """Reads one snapshot and writes one transaction. With `replace`, our tables in the target need not be empty.
 
     The copy keeps the source's format, so the release that wrote the one can still open the other.
     """
@@ -23,17 +71,22 @@ def copy(source: Engine, target: Engine, progress: Callable[[int, int], None]) -
             raise StorageError(f"The database {name_of(source)} is empty, so there is nothing to copy.")
         tables = [each for each in _tables_of(reading).sorted_tables if each.name in metadata.tables]
         total = sum(reading.scalar(select(func.count()).select_from(each)) or 0 for each in tables)
-        make_file(target)
         with connected(target) as writing:
-            if file_of(target):
+            if file := file_of(target):
+                if file.suffix == ".part":  # A draft is never rolled back, so it needs no second file for that.
+                    writing.exec_driver_sql("PRAGMA journal_mode=MEMORY")
                 writing.exec_driver_sql("BEGIN IMMEDIATE")
-            _clear_if_empty(writing)
+            _clear(writing, replace)
             upgrade(writing, revision)
             copies, done = _tables_of(writing).tables, 0
             for each in tables:
                 for rows in reading.execute(select(each).execution_options(yield_per=BATCH)).mappings().partitions():
                     writing.execute(insert(copies[each.name]), [dict(row) for row in rows])
                     progress(done := done + len(rows), total)
+            if total != sum(
+                writing.scalar(select(func.count()).select_from(copies[each.name])) or 0 for each in tables
+            ):
+                raise StorageError(f"The copy in {name_of(target)} came out short, and was not kept.")
             writing.commit()
     return total
 
@@ -44,9 +97,14 @@ def _tables_of(connection: Connection) -> MetaData:
     return found
 
 
-def _clear_if_empty(connection: Connection) -> None:
+def _clear(connection: Connection, replace: bool) -> None:
     """A bot that was started on the target has left empty tables there, perhaps in another format."""
     found = _tables_of(connection)
+    if replace:
+        found.drop_all(
+            connection, [each for name, each in found.tables.items() if name in (*metadata.tables, "alembic_version")]
+        )
+        return
     for name, table in found.tables.items():
         if connection.engine.name == "postgresql" and name in metadata.tables:
             connection.exec_driver_sql(f"LOCK TABLE {name}")

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
-from bot.storage.engine import name_of
+from bot.storage.address import name_of
 from bot.storage.errors import StorageError, explain
 from bot.storage.transaction import Transaction
 

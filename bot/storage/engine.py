@@ -1,4 +1,4 @@
-"""Opening a database: its address, its settings, its migrations, and the one-bot lock."""
+"""Opening a database: its migrations, its health, and the one-bot lock."""
 
 import os
 import sqlite3
@@ -6,52 +6,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, NullPool, create_engine, event, inspect, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy.exc import DBAPIError
 
+from bot.storage.address import PLAYING, file_of, name_of
 from bot.storage.errors import StorageError, explain
 
 REVISIONS = ("0001", "0002")  # Listed here because asking Alembic would put the bot over its target for memory.
 _MIGRATION_LOCK = 0xD1CE
-
-
-def make_engine(address: str) -> Engine:
-    try:
-        url = make_url(address)
-    except (ArgumentError, ValueError):
-        url = None
-    if url and url.drivername == "sqlite" and not url.host and url.database and url.database != ":memory:":
-        url = url.set(database=str(Path(url.database).expanduser().resolve()))
-        engine = create_engine(url, poolclass=NullPool, paramstyle="named", connect_args={"timeout": 1.5})
-        event.listen(engine, "connect", _set_up_sqlite)
-        return engine
-    if url and url.drivername in ("postgres", "postgresql", "postgresql+psycopg") and "@" not in (url.host or ""):
-        # A server that vanishes without closing its sockets must not hang the bot.
-        patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "client_encoding": "utf8"}
-        # Behind a transaction pooler, the next transaction may not find what this one prepared.
-        arguments = patience | {"prepare_threshold": None}
-        try:
-            return create_engine(url.set(drivername="postgresql+psycopg"), poolclass=NullPool, connect_args=arguments)
-        except ImportError:
-            raise StorageError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"') from None
-    raise StorageError(
-        "A database address (DATABASE_URL, or a TARGET_URL) is sqlite:///path/to/file.db or "
-        "postgresql://user:password@host/name, with any @ in the password written as %40."
-    )
-
-
-def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    connection.isolation_level = None  # Transactions are begun by hand, so that they cover reads and DDL.
-    connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA secure_delete=ON")
-
-
-def file_of(engine: Engine) -> Path | None:
-    return Path(str(engine.url.database)) if engine.name == "sqlite" else None
-
-
-def name_of(engine: Engine) -> str:
-    return str(file_of(engine) or f"{engine.url.database} on {engine.url.host or 'this machine'}")
 
 
 @contextmanager
@@ -75,8 +37,8 @@ def revision_of(connection: Connection) -> str | None:
     return revision
 
 
-def migrate(engine: Engine) -> None:
-    """Create or upgrade the tables, in one transaction, and prove that they can be written."""
+def migrate(engine: Engine) -> bool:
+    """Creates or upgrades the tables in one transaction, and proves that they can be written. True if they are new."""
     make_file(engine)
     with connected(engine) as connection:
         if file_of(engine):
@@ -85,10 +47,11 @@ def migrate(engine: Engine) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        if revision_of(connection) != REVISIONS[-1]:
+        if (revision := revision_of(connection)) != REVISIONS[-1]:
             upgrade(connection, REVISIONS[-1])
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
         connection.commit()
+    return revision is None
 
 
 def upgrade(connection: Connection, revision: str) -> None:
@@ -135,12 +98,21 @@ def examine(engine: Engine) -> str:
         if not os.access(nearest, os.W_OK) or (nearest != file and not nearest.is_dir()):
             raise explain(str(file), ValueError("read-only" if nearest == file else "unable to open"))
         if nearest != file:
-            return f"{file} will be created at the first start"
+            return f"there is none yet, so a new, empty one will be made at {file}"
     with connected(engine) as connection:
         revision = revision_of(connection)
         if file and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
             raise explain(str(file), ValueError("malformed pages"))
     return name_of(engine) + ("" if revision == REVISIONS[-1] else " will be set up at the next start")
+
+
+def must_be_stopped(engine: Engine) -> None:
+    """For PostgreSQL. A bot asks something every second, while a pooler's connections may linger after it."""
+    lately = "coalesce(state_change, now()) > now() - interval '10 seconds'"
+    bots = f"SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = '{PLAYING}'"
+    with connected(engine) as connection:
+        if connection.exec_driver_sql(f"{bots} AND {lately}").first():
+            raise StorageError(f"Dicejack is running on {name_of(engine)}. Stop it first.")
 
 
 @contextmanager

@@ -13,6 +13,8 @@ _ADVICE = {
     "malformed": "is corrupt, and was left as it is. Restore a backup",
     "not a database": "is corrupt or not a database, and was left as it is. Restore a backup or fix DATABASE_URL",
     "authentication": "refused the user name or password. Check DATABASE_URL",
+    "does not exist": "lacks something, or does not exist. Check DATABASE_URL",
+    " value: ": "was given a wrong option. Check what follows the ? in DATABASE_URL",
     "no answer": "has hung. Check that it is running, and not overloaded",
     "connect": "cannot be reached. Check that it is running, and DATABASE_URL",
 }

@@ -54,7 +54,7 @@ def test_the_demo_plays_both_games_with_no_terminal():
 
 def test_the_demo_names_its_install_line(monkeypatch, capsys):
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
-    assert main(["demo"]) == 1 and 'pip install ".[demo]"' in capsys.readouterr().err
+    assert main(["demo"]) == 1 and '-m pip install "simcord[preview]==' in capsys.readouterr().err
 
 
 def test_the_demo_in_a_real_browser(need):

@@ -71,7 +71,9 @@ def test_blackjack(run, options, typed, shown, totals, wins):
     output = run(f"blackjack --json --draws {options}", typed)
     assert f"shows {shown}." in output and [int(n) for n in re.findall(r": (\d+)$", output, re.M)] == totals
     assert result(output) == {"wins": wins, "losses": 1 - wins}
-    assert ("SHtay is invalid.\nYou have 12." in output) == ("SHtay" in typed)
+    assert ("SHtay is invalid.\nType hit, stay, stand, pass, hint or quit.\nYou have 12." in output) == (
+        "SHtay" in typed
+    )
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ async def in_charge(play, rig):
     await play.tap(cy, "join")
     await play.tap(bob, "uncomputer")
     await play.tap(ann, "join", quietly=True)
-    await play.tap(bob, "start")
+    await play.type(ann, "start")
     await play.tap(ann, "stand", quietly=True)
     await play.tap(bob, "stand", quietly=True)
     await play.command(ann, "manage block", player=bob)
@@ -84,6 +84,9 @@ async def in_charge(play, rig):
     await play.command(ann, "leaderboard")
     for _ in range(2):
         await play.command(ann, "manage unblock", player=bob)
+    await play.command(ann, "manage block", player=cy, quietly=True)
+    await play.command(cy, "mydata delete", quietly=True)
+    await play.tap(cy, "forget")
     await play.command(ann, "manage reset")
     await play.tap(ann, "reset")
     await play.command(ann, "leaderboard")

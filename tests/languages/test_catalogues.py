@@ -108,6 +108,7 @@ def test_no_word_means_two_things():
         ("Еще", "hit"),
         ("ЕЩЁ", "hit"),
         ("analise", "review"),
+        ("Quitter", "quit"),
         ("pedir por favor", None),
     ],
 )

@@ -79,7 +79,8 @@ def test_no_new_try_begins_on_an_old_shoe(club):
     table = club.private(ANN, "daily")
     paused = lose(club, club.private(BOB, "daily"), BOB)
     club.now += DAY
-    assert lose(club, table).phase == "over"
+    table = lose(club, table)
+    assert table.phase == "over" and table.ended_late
     with pytest.raises(Refused, match="day over"):
         club.run(moves.try_again, club.request(BOB, via=TableClick("retry", paused.id, paused.step)))
     assert again(club, BOB).day > paused.day
@@ -132,3 +133,11 @@ def test_a_server_sees_only_those_who_asked_there(club):
     assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
     club.run(upkeep.prune, 0, club.now + 2 * DAY)
     assert not club.dump()["entries"]
+
+
+def test_a_word_is_not_played_at_a_puzzle_that_is_out_of_sight_behind_another_game(club, rig):
+    rig([1] * 40)
+    club.private(ANN)
+    club.private(ANN, "daily")
+    with pytest.raises(Refused, match="unseen"):
+        club.move(ANN, "hit", room=ROOM + 1, **TYPED)

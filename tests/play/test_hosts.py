@@ -13,8 +13,8 @@ HOSTS_ACTIONS = ("start", "cancel", "computer", "uncomputer")
 @pytest.mark.parametrize("action", HOSTS_ACTIONS)
 def test_only_the_host_or_a_moderator_runs_a_matchs_lobby(club, action):
     club.match_lobby(ANN, BOB, computers=1)
-    for person in (BOB, CY):
-        with pytest.raises(Refused, match="not host"):
+    for person, why in ((BOB, "not host"), (CY, "not seated|cannot cancel")):
+        with pytest.raises(Refused, match=why):
             club.seat(person, action)
     assert club.seat(CY, action, moderator=True).host.user_id == ANN
 
@@ -28,8 +28,10 @@ def test_the_role_passes_on_from_a_host_who_leaves_or_goes_quiet(club):
     with pytest.raises(Refused, match="not host"):
         club.seat(CY, "uncomputer")
     club.now += 1
-    with pytest.raises(Refused, match="not host"):
+    with pytest.raises(Refused, match="not seated"):
         club.seat(DEE, "start")
+    with pytest.raises(Refused, match="cannot kick"):
+        club.kick(CY, BOB)
     table = club.seat(CY, "uncomputer")
     assert (table.host.user_id, table.computers) == (CY, 0)
 

@@ -5,7 +5,7 @@ import pytest
 from bot.cli.main import main
 from bot.core import match_records, records
 from bot.games import GAMES
-from bot.play import reports, store
+from bot.play import forgetting, reports, settings, store, upkeep
 from bot.play.request import Refused
 from bot.play.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM
@@ -215,3 +215,25 @@ def test_play_again_offers_the_seats_holds_them_a_minute_and_seats_nobody_unaske
     club.now += 60
     club.seat(DEE, "join")
     assert not club.seat(DEE, "start").aside and len(club.export(CY)["tables"]) == 1
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_play_again_accepts_no_other_challenge_and_invites_nobody_who_is_being_forgotten(club):
+    club.game(BOB, CY)
+    old = [club.auto(person) for person in (BOB, CY)][-1]
+    club.challenge(ANN, BOB)
+    assert club.again(BOB, old).phase == "lobby"
+    assert club.kick(ANN, BOB).phase == "deserted"
+    club.run(forgetting.begin, CY, club.now)
+    assert not club.again(BOB, old).aside
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+@pytest.mark.parametrize("ending", ["deletion", "lost thread"])
+def test_a_slow_challenge_that_falls_through_cools_for_ten_minutes_only(club, ending):
+    club.challenge(ANN, BOB, in_thread=True, round_seconds=86_400)
+    club.forget(BOB) if ending == "deletion" else club.run(upkeep.lose_channel, ROOM, club.now)
+    club.now += 600
+    club.run(settings.change, GUILD, {}, {"round_seconds": 3600})
+    house = club.challenge(ANN, BOB, games=15).house
+    assert (house.round_seconds, house.pings) == (120, False)

@@ -13,7 +13,7 @@ from bot.core.view import InChannel, InPrivate
 from bot.games.blackjack.rules import Hand
 from bot.play import store
 from bot.screens.boards import board as board_of
-from bot.storage.engine import make_engine
+from bot.storage.address import make_engine
 from tests.croupier import Croupier
 from tests.standin.models import is_card, text_of, walk
 from tests.standin.process import BotProcess

@@ -4,7 +4,8 @@ import asyncio
 import time
 
 from bot.storage import tables
-from bot.storage.engine import make_engine, migrate
+from bot.storage.address import make_engine
+from bot.storage.engine import migrate
 from tests.croupier import Croupier
 from tests.process.stage import boards, button, labels, latest, said
 from tests.standin.models import text_of

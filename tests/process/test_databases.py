@@ -10,7 +10,8 @@ from benchmarks import fill
 from bot.core import records
 from bot.games import GAMES
 from bot.storage import deletions, results
-from bot.storage.engine import make_engine, migrate
+from bot.storage.address import make_engine
+from bot.storage.engine import migrate
 from tests import postgres
 from tests.standin.models import text_of
 

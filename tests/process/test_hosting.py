@@ -1,12 +1,14 @@
 """Starting, checking and scaling the real process."""
 
 import asyncio
+import re
+import signal
 
 import aiohttp
 import pytest
 
 from tests import postgres
-from tests.process.stage import boards, latest, said
+from tests.process.stage import ROOT, boards, latest, said
 from tests.standin.models import text_of
 
 
@@ -39,7 +41,7 @@ async def test_commands_are_registered_only_when_they_differ(stage):
     await stage.bot.restart()
     assert sum(request.method == "PUT" for request in fake.requests) == 1
     in_servers_only = [c["name"] for c in fake.commands[None] if c["contexts"] == c["integration_types"] == [0]]
-    assert sorted(in_servers_only) == ["leaderboard", "settings"]
+    assert sorted(in_servers_only) == ["leaderboard", "manage", "settings"]
     dice = next(command for command in fake.commands[None] if command["name"] == "dice")
     dice["options"][0]["options"][0]["max_value"] = 7
     await stage.bot.restart()
@@ -118,3 +120,44 @@ async def test_postgresql_going_away_needs_no_restart_and_health_says_so(offstag
     metrics = (await get("metrics"))[1]
     for line in ("dicejack_moves_total 1.0", 'dicejack_open_games{kind="competition"} 1.0', "answer_seconds_count"):
         assert line in metrics
+
+
+async def test_an_application_that_was_used_before(offstage):
+    fake, guild = offstage.fake, offstage.guild
+    fake.commands[None] = [{"id": "1", "application_id": "2", "type": 4, "name": "launch", "handler": 2}]
+    fake.commands[guild.id] = [{"id": "3", "application_id": "2", "type": 1, "name": "ping", "description": "x"}]
+    fake.install_scopes = ["applications.commands"]
+    await offstage.bot.start()
+    await offstage.bot.restart()
+    assert {"launch", "dice"} <= {command["name"] for command in fake.commands[None]}
+    assert sum(request.method == "PUT" for request in fake.requests) == 1
+    status, output = await finish(offstage, "doctor", DYNO="worker.1")
+    assert status == 0
+    for sign in (
+        "/ping: left over",
+        "Entry Point command launch",
+        "tick the scope `bot`",
+        "Heroku wipes",
+        "up to date",
+    ):
+        assert sign in output
+    await finish(offstage, "doctor", "--clear-leftovers")
+    assert not re.search("ping|launch", (await finish(offstage, "doctor"))[1]) and len(fake.commands[None]) > 10
+
+
+async def test_a_panel_starts_it_and_hears_once_that_the_database_is_new(offstage):
+    panel = await offstage.another(str(ROOT / "deploy/panel.py"), PYTHONPATH="", DYNO="worker.1")
+    await panel.start()
+    await panel.restart()
+    assert (
+        offstage.log.count(f"new, empty one at {offstage.folder}/bot.db") == 1
+        and offstage.log.count("Heroku wipes") == 2
+    )
+
+
+async def test_a_start_waits_when_few_logins_remain(offstage):
+    offstage.fake.logins |= {"remaining": 3, "reset_after": 3_600_000}
+    with pytest.raises(TimeoutError):
+        await offstage.bot.start(timeout=0.1)
+    await offstage.fake.until(lambda: "waits 60 min" in offstage.log, 30)
+    assert await offstage.bot.kill(signal.SIGTERM) == 0 and not offstage.fake.connections

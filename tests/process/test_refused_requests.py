@@ -4,7 +4,7 @@ import asyncio
 
 from sqlalchemy import update
 
-from bot.storage.engine import make_engine
+from bot.storage.address import make_engine
 from bot.storage.schema import metadata
 from tests.process.stage import boards, latest
 

@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack, ExitStack, closing, suppress
 from dataclasses import dataclass
 
 from bot.storage import tables
-from bot.storage.engine import make_engine
+from bot.storage.address import make_engine
 from tests.croupier import Croupier
 from tests.process.stage import labels, process
 from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games

@@ -15,6 +15,7 @@ from tests.standin.gateway import Gateway
 from tests.standin.models import (
     ATTACH,
     EMBED,
+    EVERYONE,
     HISTORY,
     LOADING,
     SEND,
@@ -33,7 +34,6 @@ class Rest(Gateway):
     def _route_table(self) -> list[tuple[str, Callable[..., Any]]]:
         """Handlers take the request and the pattern's groups, and return JSON or None for 204."""
         channel, commands = r"/channels/(\d+)", r"/applications/\d+(?:/guilds/(\d+))?/commands"
-        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 16}
         return [
             (r"POST /interactions/(\d+)/[^/]+/callback", self._callback),
             (r"POST /webhooks/\d+/t(\d+)", self._followup),
@@ -43,11 +43,13 @@ class Rest(Gateway):
             (rf"(?:GET|PATCH|DELETE) {channel}/messages/(\d+)", self._channel_message),
             (rf"GET {channel}", lambda r, c: self._channel(c).require(0) or self._channel(c).json()),
             (r"POST /users/@me/channels", lambda r: self.dm(self._user(r.body["recipient_id"])).json()),
+            (r"GET /users/@me/guilds", self._servers),
+            (r"DELETE /applications/\d+/commands/(\d+)", self._delete_command),
             (r"GET /users/(@me|\d+)", lambda r, u: self._user(u).json()),
             (r"GET /guilds/\d+/members/(\d+)", lambda r, u: self._user(u).member()),
             (r"GET (?:/oauth2)?/applications/@me", lambda r: self._application()),
             (r"GET /gateway(?:/bot)?",
-             lambda r: {"url": self._ws_url, "shards": self.shards, "session_start_limit": starts}),
+             lambda r: {"url": self._ws_url, "shards": self.shards, "session_start_limit": self.logins}),
             (rf"(?:GET|PUT) {commands}", self._commands),
             (r"(?:GET|POST) /applications/\d+/emojis", self._emojis),
         ]  # fmt: skip
@@ -114,13 +116,23 @@ class Rest(Gateway):
         scope = int(guild_id) if guild_id else None
         if request.method == "PUT":
             limit("command count", sum(c.get("type", 1) == 1 for c in request.body), 100)
+            entry_points = [c["name"] for c in self.commands.get(scope, []) if c.get("type") == 4]
+            if entry_points != [c["name"] for c in request.body if c.get("type") == 4]:
+                raise ApiError(400, 50240, "You cannot remove this app's Entry Point command in a bulk update")
             for command in request.body:
-                validate_command(command)
+                if command.get("type") != 4:
+                    validate_command(command)
             ids = {command["name"]: command["id"] for command in self.commands.get(scope, [])}
             base = {"application_id": str(self.me.id), "description": ""} | ({"guild_id": guild_id} if scope else {})
             self.commands[scope] = [base | c | {"id": ids.get(c["name"], str(self._id()))} for c in request.body]
         translated = request.method == "PUT" or request.query.get("with_localizations", "").lower() in ("1", "true")
         return [_as_listed(command, translated) for command in self.commands.get(scope, [])]
+
+    def _delete_command(self, request: Request, command_id: str) -> None:
+        self.commands[None] = [command for command in self.commands[None] if command["id"] != command_id]
+
+    def _servers(self, request: Request) -> list[Json]:
+        return [{"id": str(each.id), "name": each.name, "permissions": str(EVERYONE)} for each in self.guilds.values()]
 
     def _emojis(self, request: Request) -> Json:
         if request.method == "GET":

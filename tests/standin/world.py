@@ -50,6 +50,7 @@ class World:
         self.rest_delay = self.reply_delay = (lambda: chance.uniform(0.05, 0.2)) if harsh else lambda: 0.0
         self.nonce_lifetime = 120.0
         self.install_scopes = ["bot", "applications.commands"]
+        self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 16}
         self.emojis: dict[str, Json] = {}
         self.refuses = lambda body: False  # Whether AutoMod blocks a message.
         self.upload_limit = 10 << 20
@@ -229,7 +230,7 @@ class World:
         }  # fmt: skip
 
     def _application(self) -> Json:
-        install = {"oauth2_install_params": {"scopes": self.install_scopes, "permissions": "0"}}
+        install = {"oauth2_install_params": {"scopes": self.install_scopes, "permissions": "274878024704"}}
         return {"integration_types_config": {"0": install, "1": {}}, "id": str(self.me.id), "name": "bot",
                 "description": "", "icon": None, "owner": self.owner.json(),
                 "bot_public": True, "bot_require_code_grant": False, "verify_key": "0",

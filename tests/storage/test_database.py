@@ -10,9 +10,10 @@ from sqlalchemy import text
 
 from bot.play import moves
 from bot.storage import migrations, servers
+from bot.storage.address import make_engine
 from bot.storage.copy import copy
 from bot.storage.database import Database, Declined
-from bot.storage.engine import REVISIONS, make_engine, migrate
+from bot.storage.engine import REVISIONS, migrate
 from bot.storage.errors import StorageError
 from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, Croupier

@@ -16,8 +16,9 @@ from bot.core.language import ENGLISH
 from bot.games import GAMES
 from bot.play import reports, settings, store
 from bot.screens.boards import board
+from bot.storage.address import make_engine
 from bot.storage.copy import copy
-from bot.storage.engine import make_engine, migrate, only_bot, open_records
+from bot.storage.engine import migrate, only_bot, open_records
 from bot.storage.errors import StorageError
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 

@@ -108,9 +108,10 @@ def _result(view: DailyView, say: Translator) -> Screen:
         hands += [Text(how), lines(*map(_hand, solution))]
     streak = view.players[0].counts.get("streak", 0) if solved else 0
     midnight = datetime.datetime.combine(attempt.date, datetime.time(), datetime.UTC).timestamp() + 86_400
+    coming = say("Next `/daily`: {when}, at midnight UTC", when=text.moment(midnight))
     below = [
         say.plural("🔥 Streak: {number} day", "🔥 Streak: {number} days", streak),
-        say("Next `/daily`: {when}, at midnight UTC", when=text.moment(midnight)),
+        say("The next one is ready: `/daily`") if view.ended_late else coming,
     ]
     return Screen(
         [

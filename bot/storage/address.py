@@ -1,0 +1,83 @@
+"""From a database's address, as people paste it, to an engine."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import URL, NullPool, create_engine, event, make_url
+from sqlalchemy import Engine as Engine
+from sqlalchemy.exc import ArgumentError
+
+from bot.problem import install_line
+from bot.storage.errors import StorageError
+
+PLAYING = "dicejack run"  # The name under which a bot's connections show in PostgreSQL.
+_FOR_OTHER_PROGRAMS = ("pgbouncer", "connection_limit", "pool_timeout", "statement_cache_size", "supa")
+_WHICH = "the database's address (DATABASE_URL, or a TARGET_URL)"
+
+
+def make_engine(address: str, *, playing: bool = False) -> Engine:
+    """A driver that the address names, as in `postgresql+asyncpg`, was meant for another program and is ignored."""
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() == "sqlite" and not url.host and url.database not in (None, "", ":memory:"):
+        return _sqlite(url)
+    if url and url.get_backend_name() in ("postgres", "postgresql") and "@" not in (url.host or ""):
+        return _postgresql(url, playing)
+    raise StorageError(
+        "A database address (DATABASE_URL, or a TARGET_URL) is sqlite:///path/to/file.db or "
+        "postgresql://user:password@host/name, with any @ in the password written as %40."
+    )
+
+
+def engine_of(file: Path) -> Engine:
+    """For a path, in which `?` and `%` mean nothing special."""
+    return _sqlite(URL.create("sqlite", database=str(file)))
+
+
+def _sqlite(url: URL) -> Engine:
+    try:
+        url = url.set(drivername="sqlite", database=str(Path(str(url.database)).expanduser().resolve()))
+    except (RuntimeError, OSError, ValueError):
+        raise StorageError(f"The path {url.database!r} in {_WHICH} leads nowhere. Write it out in full.") from None
+    try:
+        engine = create_engine(url, poolclass=NullPool, paramstyle="named", connect_args={"timeout": 1.5})
+    except (ArgumentError, ValueError, TypeError):
+        raise StorageError(f"Remove `?{'&'.join(url.query)}` and what follows from {_WHICH}.") from None
+    event.listen(engine, "connect", _set_up_sqlite)
+    return engine
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # Transactions are begun by hand, so that they cover reads and DDL.
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA fullfsync=ON")  # Without it, macOS leaves a commit in the drive's cache.
+    connection.execute("PRAGMA secure_delete=ON")
+
+
+def _postgresql(url: URL, playing: bool) -> Engine:
+    try:
+        from psycopg.pq import Conninfo
+    except ImportError:
+        raise StorageError(f"PostgreSQL needs its driver. Run: {install_line('postgres')}") from None
+
+    url = url.set(drivername="postgresql+psycopg").difference_update_query(_FOR_OTHER_PROGRAMS)
+    if unknown := sorted(url.query.keys() - {option.keyword.decode() for option in Conninfo.get_defaults()}):
+        raise StorageError(f"PostgreSQL has no option named {unknown[0][:40]!r}. Remove it from {_WHICH}.")
+    # A server that vanishes without closing its sockets must not hang the bot.
+    patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
+    # Behind a transaction pooler, the next transaction may not find what this one prepared.
+    arguments = patience | {"client_encoding": "utf8", "prepare_threshold": None}
+    try:
+        return create_engine(url, poolclass=NullPool, connect_args=arguments | {"application_name": PLAYING * playing})
+    except (ArgumentError, ValueError):
+        raise StorageError(f"The host or port in {_WHICH} cannot be read. Write it as host:5432.") from None
+
+
+def file_of(engine: Engine) -> Path | None:
+    return Path(str(engine.url.database)) if engine.name == "sqlite" else None
+
+
+def name_of(engine: Engine) -> str:
+    return str(file_of(engine) or f"{engine.url.database} on {engine.url.host or 'this machine'}")

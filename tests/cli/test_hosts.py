@@ -1,0 +1,129 @@
+"""Where hobbyists host, and what they paste."""
+
+import gzip
+import json
+import re
+import shlex
+import ssl
+import sys
+import tomllib
+from pathlib import Path
+from unittest.mock import Mock
+
+import aiohttp
+import pytest
+
+import bot
+from bot import config, problem
+from bot.chat import registration
+from bot.chat.registration import Logins
+from bot.cli import disks, serve
+from bot.cli.main import main
+from bot.storage.address import make_engine
+from bot.storage.engine import connected, migrate
+from bot.storage.errors import StorageError
+from tests.process.stage import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"dicejack {PROJECT['version']}\n" and PROJECT["version"] == bot.VERSION
+
+
+@pytest.mark.parametrize(
+    ("environ", "file", "host"),
+    [
+        ({"DYNO": "worker.1"}, "/data/x.db", "Heroku"),
+        ({"RAILWAY_ENVIRONMENT_ID": "1"}, "/data/x.db", "Railway"),
+        ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/data"}, "/database/x.db", "Railway"),
+        (
+            {"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/data", "DICEJACK_IMAGE": "1"},
+            "/data/a/x.db",
+            None,
+        ),
+        ({"FLY_APP_NAME": "a"}, "/home/x.db", "Fly"),
+        ({"FLY_APP_NAME": "a"}, "/data/a/x.db", None),
+        ({}, "/home/x.db", None),
+    ],
+)
+def test_a_disk_that_is_wiped(environ, file, host, monkeypatch):
+    monkeypatch.setattr("os.path.ismount", lambda folder: str(folder) in ("/", "/data"))
+    warning = disks.warning(Path(file), environ)
+    assert (warning and warning.split()[0]) == host and not disks.warning(None, environ)
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("scheme", ["postgres", "postgresql+asyncpg"])
+def test_an_address_that_was_meant_for_another_program_works(url, scheme):
+    pasted = url.replace("postgresql", scheme, 1) + ("&" if "?" in url else "?") + "pgbouncer=true&sslmode=disable"
+    assert migrate(make_engine(pasted)) and not migrate(make_engine(url))
+
+
+@pytest.mark.parametrize(
+    ("address", "part"),
+    [
+        ("sqlite:///x.db?timeout=abc", r"Remove `\?timeout`"),
+        ("sqlite:///~nobody-here/x.db", "nobody-here/x.db.* in full"),
+        ("sqlite:///a\0b", "in full"),
+        ("postgres://a:hunter2@127.0.0.1/c?schema=games", "no option named 'schema'"),
+        ("postgres://a:hunter2@127.0.0.1:port/c", "postgresql://user"),
+    ],
+)
+def test_a_pasted_address_names_the_part_to_change(address, part):
+    with pytest.raises(StorageError, match=part) as refusal:
+        make_engine(address)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_commit_reaches_the_disk_on_macos_too():
+    with connected(make_engine("sqlite:///x.db?timeout=30")) as connection:
+        assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
+
+
+async def test_missing_certificates_name_the_remedy(monkeypatch):
+    fault = aiohttp.ClientConnectorCertificateError(Mock(), ssl.SSLCertVerificationError())
+    monkeypatch.setattr(registration, "application", Mock(side_effect=fault))
+    with pytest.raises(problem.Problem, match=r"Install Certificates\.command"):
+        await serve.application(config.Config("a.b.c"))
+
+
+@pytest.mark.parametrize("shards", [1, 4, 16])
+def test_a_crash_loop_never_spends_the_last_login(shards):
+    remaining, seconds_left, starts = 1000, 86_400, 0
+    while (seconds_left := seconds_left - Logins(remaining, seconds_left, shards).wait(shards) - 2) > 0:
+        remaining, starts = remaining - shards, starts + 1
+    assert remaining >= 10 and starts * shards > 950 and Logins(900, 86_400, shards).wait(shards) == 0
+
+
+def test_another_bots_settings_are_no_fault():
+    Path(".env").write_text("DISCORD_TOKEN=a.b.c\nDISCORD_GUILD=1\nDISCORD_TOKEN2=x\nDATABASE_USER=me\nLOG_FILE=x\n")
+    settings = config.load()
+    assert not settings.warnings and "DATABASE_USER" in settings.notes[0]
+
+
+@pytest.mark.parametrize("extra", problem.EXTRAS)
+def test_the_install_line_needs_no_checkout(extra):
+    [wanted] = PROJECT["optional-dependencies"][extra]
+    assert shlex.split(problem.install_line(extra)) == [sys.executable, "-m", "pip", "install", wanted]
+
+
+def test_a_small_file_that_grows_is_refused_unread(capsys):
+    Path("x.json.gz").write_bytes(gzip.compress(b'{"games": [' + b"{}," * 10_000_000 + b"{}]}"))
+    assert main(["verify", "x.json.gz"]) == 1 and "100 times" in capsys.readouterr().err
+
+
+def test_the_files_for_hosts_agree_with_the_project():
+    def names(lines):
+        return sorted(re.match(r"[\w.\[\]-]+", line)[0] for line in lines if line[0].isalpha())
+
+    wanted = PROJECT["dependencies"] + PROJECT["optional-dependencies"]["postgres"]
+    assert names((ROOT / "deploy/requirements.txt").read_text().splitlines()) == names(wanted)
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    assert not re.search(r"(?m)^VOLUME", dockerfile), "Railway refuses to build it"
+    assert (
+        f"XDG_DATA_HOME={tomllib.loads((ROOT / 'deploy/fly.toml').read_text())['mounts']['destination']}" in dockerfile
+    )
+    assert json.loads((ROOT / "deploy/railway.json").read_text())["build"]["builder"] == "DOCKERFILE"
