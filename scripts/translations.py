@@ -37,12 +37,13 @@ GAPS = {
     "gap": "how far short of the goal",
     "high": "a percentage",
     "low": "a percentage",
-    "mention": "a mention that pings",
+    "mention": "mentions that ping one person or more",
     "move": "a move, or a line about one",
     "name": "a player's name, of any gender",
-    "names": "one or more players' names",
+    "names": "a list of names",
     "shown": "the dealer's face-up card",
     "tally": "wins and losses",
+    "wins": "a number of wins; with a sign, how many more or fewer than expected",
     "when": 'Discord writes this, as in "in 40 seconds"',
 }
 TYPED = {
@@ -59,7 +60,7 @@ TYPED = {
     "roll": "roll the die; typed in a channel too",
     "stand": 'in dice, "not this round": the player may roll again later; typed in a channel too',
     "start": "start the game; typed in a channel",
-    "stay": "in blackjack, take no more cards",
+    "stay": "in blackjack, take no more cards; at dice in a channel, it counts as stand",
 }
 
 
