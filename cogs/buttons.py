@@ -6,6 +6,7 @@ from discord.ext import commands
 from bot.chat import actions, managing, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
+from bot.chat.sources import Source
 from bot.core import clicks
 from bot.core.clicks import AutoClick, DayClick, ForgetClick, HelpClick, KeepClick, PageClick, ResetClick, TableClick
 from bot.core.refusals import Refusal
@@ -24,12 +25,12 @@ class Buttons(commands.Cog):
         self.bot = bot
 
     @commands.Cog.listener()
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
-            await self.bot.desk.serve(interaction, self._route, interaction.custom_id or "")
+    async def on_click(self, source: Source) -> None:
+        await self.bot.desk.serve(source, self._route)
 
-    async def _route(self, call: Call, custom_id: str) -> None:
-        match click := clicks.parse(custom_id):
+    async def _route(self, call: Call) -> None:
+        assert call.clicked
+        match click := clicks.parse(call.clicked.custom_id):
             case TableClick():
                 call.request = call.request._replace(via=click)
                 await actions.do(call, self.bot, click.action)
@@ -53,7 +54,7 @@ class Buttons(commands.Cog):
                 raise Refused(Refusal.UNKNOWN_BUTTON)
 
     async def _forget(self, call: Call, user_id: int) -> None:
-        if user_id != call.user.id:
+        if user_id != call.request.user_id:
             raise Refused(Refusal.NOT_YOURS)
         _must_be_fresh(call)
         bot = self.bot
@@ -67,7 +68,7 @@ class Buttons(commands.Cog):
 
 
 def _must_be_fresh(call: Call) -> None:
-    if call.clicked and now() - call.clicked.created_at.timestamp() > CONFIRM_WITHIN:
+    if call.clicked and now() - discord.utils.snowflake_time(call.clicked.message_id).timestamp() > CONFIRM_WITHIN:
         raise Refused(Refusal.EXPIRED)
 
 

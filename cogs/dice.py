@@ -7,8 +7,8 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.chat import actions, managing, opening
-from bot.chat.call import person
 from bot.chat.client import Dicejack
+from bot.chat.sources import person
 from bot.core.clicks import TableAction
 from bot.core.game import Setup, given
 from bot.core.match import Match

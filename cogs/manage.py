@@ -7,8 +7,8 @@ from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from bot.chat import managing
-from bot.chat.call import person
 from bot.chat.client import Dicejack
+from bot.chat.sources import person
 from bot.core.game import given
 from bot.core.language import AUTO, DEFAULT, OWN_NAME, TRANSLATED, read
 

@@ -49,16 +49,16 @@ class MyData(commands.Cog):
         await self.serve(interaction, self._ask_before_deleting)
 
     async def _ask_before_deleting(self, call: Call) -> None:
-        await call.answer(my_data.confirm_deletion(call.user.id, call.say))
+        await call.answer(my_data.confirm_deletion(call.request.user_id, call.say))
 
     async def _export(self, call: Call, limit: int) -> None:
         if not call.can_attach:
             return await call.tell(replies.CANNOT_ATTACH)
         await call.acknowledge()  # An upload may take longer than Discord waits for a first answer.
-        async with self.bot.personal_data.turn(call.user.id):
+        async with self.bot.personal_data.turn(call.request.user_id):
             with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
                 parcels = Parcels(spool, limit)
-                async for piece in export.pieces(self.bot.db, call.user.id):
+                async for piece in export.pieces(self.bot.db, call.request.user_id):
                     parcels.add(piece)
                 packing = await asyncio.to_thread(parcels.packing)
                 files = parcels.files(packing)

@@ -58,18 +58,12 @@ class Watch(commands.Cog):
         await self._lose_server(guild.id)
 
     @listener()
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        for gone in (channel, *getattr(channel, "threads", ())):
-            await self._lose(gone.id)
+    async def on_channel_gone(self, channel_id: int) -> None:
+        await self._lose(channel_id)
 
     @listener()
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         await self._lose(thread.thread_id)
-
-    @listener()
-    async def on_message(self, message: discord.Message) -> None:
-        if not message.flags.ephemeral:
-            self.channels.saw(message.channel.id, message.id)
 
     @listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:

@@ -74,12 +74,12 @@ async def quit_game(call: Call, bot: Dicejack) -> None:
 async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
     view = (await _change(call, bot, lambda tx: moves.switch_auto(tx, call.request, click))).view
     bot.moves += 1
-    is_on = any(player.auto and player.user_id == call.user.id for player in view.players)
+    is_on = any(player.auto and player.user_id == call.request.user_id for player in view.players)
     await call.tell(replies.AUTO_ON if is_on else replies.AUTO_OFF)
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
-    if call.guest:
+    if call.source.guest:
         raise Refused(Refusal.NEEDS_SERVER)
     view = (await _change(call, bot, lambda tx: lobby.act(tx, call.request, action))).view
     opening.prepare(bot, view)
@@ -125,7 +125,7 @@ async def hint(call: Call, bot: Dicejack) -> None:
     snapshot = await bot.db.write(moves.hint, call.request)
     view = snapshot.view
     await bot.boards.mend(call, snapshot)
-    seat = view.seat_of(call.user.id)
+    seat = view.seat_of(call.request.user_id)
     assert seat is not None
     advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, seat, call.say)
     await call.answer(plain(f"💡 {advice}"))
@@ -134,4 +134,4 @@ async def hint(call: Call, bot: Dicejack) -> None:
 async def details(call: Call, bot: Dicejack) -> None:
     snapshot = await bot.db.write(moves.look, call.request)
     await bot.boards.mend(call, snapshot)
-    await call.answer(boards.details(snapshot.view, call.user.id, call.say))
+    await call.answer(boards.details(snapshot.view, call.request.user_id, call.say))

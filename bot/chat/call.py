@@ -6,9 +6,10 @@ import logging
 import discord
 
 from bot.chat import render
+from bot.chat.sources import THREADS, Source
 from bot.chat.wire import Http, Reply, Wire
 from bot.core import language
-from bot.core.game import Json, Person
+from bot.core.game import Json
 from bot.core.screen import Screen, plain
 from bot.play.request import Request, Via
 from bot.screens import replies
@@ -26,48 +27,38 @@ def now() -> float:
     return discord.utils.utcnow().timestamp()
 
 
-def server_of(message: discord.Message) -> int | None:
-    """None for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
-    return message.guild.id if message.guild else getattr(message.channel, "guild_id", None)
-
-
-def person(user: discord.User | discord.Member) -> Person:
-    return Person(user.id, user.display_name, user.bot)
-
-
 class Call:
-    def __init__(self, source: discord.Interaction | discord.Message, wire: Wire, markup: render.Markup) -> None:
+    def __init__(self, source: Source, wire: Wire, markup: render.Markup) -> None:
+        self.source, self.interaction, self.in_dm = source, source.interaction, source.in_dm
+        self.clicked = source.interaction and source.interaction.clicked
+        self.request = Request(
+            source.event_id,
+            source.user_id,
+            source.name,
+            source.guild_id,
+            source.channel_id,
+            now(),
+            via=Via.COMMAND if self.interaction else Via.WORD,
+            moderator=source.permissions.manage_messages,
+            in_thread=source.channel_type in THREADS,
+            language=language.of_locale(self.interaction.locale) if self.interaction else language.DEFAULT,
+        )
+        self.say = language.translator(self.request.language)
         self.answered_at: float | None = None
         self.told = False  # An answer in words, or a new board, has reached it, or none ever can.
         self._wire, self._markup = wire, markup
         self._answering = asyncio.Lock()
         self._tried = False  # A first answer was sent, and may have got through.
         self._thinking = False  # Discord shows a placeholder, which the real answer replaces.
-        if isinstance(source, discord.Message):
-            self.interaction, self.clicked, self.user = None, None, source.author
-            guild_id, channel_id = server_of(source), source.channel.id
-            self.in_dm, self.guest = not guild_id, False
-            moderator = isinstance(self.user, discord.Member) and self.user.guild_permissions.manage_messages
-            self.can_attach = True
-        else:
-            self.interaction, self.clicked, self.user = source, source.message, source.user
-            self.in_dm = not source.guild_id and not source.context.private_channel
-            # A guest can do nothing but answer: it came by a person's own install, or the server has only its commands.
-            own_install = source.is_user_integration() and not source.is_guild_integration()
-            self.guest = not self.in_dm and (own_install or not source.client.get_guild(source.guild_id or 0))
-            guild_id, channel_id = None if self.guest else source.guild_id, source.channel_id or 0
-            moderator = source.permissions.manage_messages
-            self.can_attach = not guild_id or source.app_permissions.attach_files
-        via, name = Via.COMMAND if self.interaction else Via.WORD, self.user.display_name
-        in_thread = isinstance(source.channel, discord.Thread)
-        self.request = Request(source.id, self.user.id, name, guild_id, channel_id, now(), via, moderator, in_thread)
-        self.speak(language.of_locale(self.interaction.locale.value) if self.interaction else language.DEFAULT)
 
     def speak(self, name: str) -> None:
         """Sets the language of its answers."""
         self.say = language.translator(name)
-        if name != self.request.language:
-            self.request = self.request._replace(language=name)
+        self.request = self.request._replace(language=name)
+
+    @property
+    def can_attach(self) -> bool:
+        return not (self.interaction and self.request.guild_id) or self.interaction.app_permissions.attach_files
 
     @property
     def is_command(self) -> bool:
@@ -156,7 +147,7 @@ class Call:
         """Discord takes only one of these for an interaction, so it is safe to repeat."""
         assert self.interaction
         self._tried = True
-        path = f"/interactions/{self.interaction.id}/{self.interaction.token}/callback"
+        path = f"/interactions/{self.request.event_id}/{self.interaction.token}/callback"
         body = {"type": kind, "data": data} if data else {"type": kind}
         request = (
             Http("POST", f"{path}?with_response=true", body, render.files(new)) if new else Http("POST", path, body)

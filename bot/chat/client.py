@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands, tasks
 
-from bot.chat import emoji, registration, shortcuts
+from bot.chat import emoji, registration, shortcuts, sources
 from bot.chat.allowance import Allowance, share_of
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
@@ -53,12 +53,12 @@ class Dicejack(commands.AutoShardedBot):
             chunk_guilds_at_startup=False,
             **shards,
         )
-        shortcuts.skip_own_boards(self)
         self.config, self.db = config, db
         self.defaults: Settings = {"round_seconds": config.round_seconds}
         self.wire = wire(self, Allowance(share_of(config.shard_ids, config.shard_count)))
         self.markup = Markup()
         self.boards = Publisher(db, Errands(self.wire, self.markup, typing=words), self.spawn)
+        shortcuts.install(self, self.boards.channels.saw)
         self.readers = Readers(db, self.boards.channels)
         self.desk = Desk(self.wire, self.markup, self.boards, self.readers, self.spawn)
         self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, partial(shortcuts.hears, self))
@@ -89,6 +89,10 @@ class Dicejack(commands.AutoShardedBot):
             await self.clock.tick()
         except Exception:  # A loop ends at its first exception.
             log.exception("The clock missed a tick")
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        if event != "socket_event_type":  # One comes with every event, chat included, and nothing listens to it.
+            super().dispatch(event, *args, **kwargs)
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands: cogs/words.py reads messages."""
@@ -125,4 +129,4 @@ class Dicejack(commands.AutoShardedBot):
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """For what fails before it reaches the desk, such as a command from an older version."""
         log.error("A command could not be read", exc_info=error)
-        await Call(interaction, self.wire, self.markup).tell(replies.BUG)
+        await Call(sources.of_command(interaction), self.wire, self.markup).tell(replies.BUG)

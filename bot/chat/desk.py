@@ -8,12 +8,13 @@ from typing import Any, Concatenate, ParamSpec
 
 import discord
 
-from bot.chat import registration
+from bot.chat import registration, sources
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import Call, now
 from bot.chat.flood import Flood
 from bot.chat.readers import Readers
 from bot.chat.render import Markup
+from bot.chat.sources import Source
 from bot.chat.wire import Wire
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
@@ -52,15 +53,16 @@ class Desk:
 
     async def serve(
         self,
-        source: discord.Interaction | discord.Message,
+        event: Source | discord.Interaction,
         handler: Callable[Concatenate[Call, P], Awaitable[None]],
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
+        source = event if isinstance(event, Source) else sources.of_command(event)
         # The database would refuse a repeated event too, but its answer could overtake the first one's.
-        if source.id in self._seen:
+        if source.event_id in self._seen:
             return
-        self._seen[source.id] = None
+        self._seen[source.event_id] = None
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
         call = Call(source, self._wire, self._markup)
@@ -78,7 +80,7 @@ class Desk:
             log.error("%s", error)
             await self._apologise(call, plain(call.say(replies.DATABASE_TROUBLE)))
         except Exception:
-            log.exception("Event %d could not be handled", source.id)
+            log.exception("Event %d could not be handled", source.event_id)
             await self._apologise(call, plain(call.say(replies.BUG)))
         finally:
             timer.cancel()
@@ -92,7 +94,7 @@ class Desk:
         if not self.open:
             await self._apologise(call, plain(call.say(replies.RESTARTING)))
             return False
-        verdict = self.flood.admit(call.user.id, call.request.now)
+        verdict = self.flood.admit(call.request.user_id, call.request.now)
         if verdict != "no":
             await self._readers.settle_language(call)
         if verdict == "tell":
@@ -108,7 +110,7 @@ class Desk:
 
     async def _refuse(self, call: Call, refused: Refused) -> None:
         snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction
-        if snapshot and (not snapshot.view.private or snapshot.view.venue == InPrivate(call.user.id)):
+        if snapshot and (not snapshot.view.private or snapshot.view.venue == InPrivate(call.request.user_id)):
             if reason is Refusal.UNSEEN and snapshot.view.private and not _is_in_sight(snapshot, call):
                 await self._boards.show_anew(call, snapshot.view.table_id, call.dm_id)
             else:

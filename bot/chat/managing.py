@@ -53,7 +53,7 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
 
 def _managed_server(call: Call) -> int:
     """A server can show these commands to anyone, so their default permission is not enough."""
-    if not (call.request.guild_id and call.interaction and call.interaction.permissions.manage_guild):
+    if not (call.request.guild_id and call.source.permissions.manage_guild):
         raise Refused(Refusal.NEEDS_MANAGER)
     return call.request.guild_id
 

@@ -3,11 +3,10 @@
 import asyncio
 import logging
 
-import discord
-
 from bot.chat.boards import ledger
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
+from bot.chat.sources import PRIVATE_THREAD
 from bot.chat.wire import Http
 from bot.core.clicks import TableAction
 from bot.core.game import Setup
@@ -32,18 +31,18 @@ async def in_channel(call: Call, bot: Dicejack, setup: Setup) -> None:
 
 
 async def here_in_private(call: Call, bot: Dicejack, setup: Setup) -> None:
-    await _show(call, bot, await _open(call, bot, setup, InPrivate(call.user.id), call.dm_id), setup)
+    await _show(call, bot, await _open(call, bot, setup, InPrivate(call.request.user_id), call.dm_id), setup)
 
 
 async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     """If the person's DMs are closed, the game is played on the spot."""
     if not call.request.guild_id:
         return await here_in_private(call, bot, setup)
-    dm = await call.insist(Http("POST", "/users/@me/channels", {"recipient_id": str(call.user.id)}))
+    dm = await call.insist(Http("POST", "/users/@me/channels", {"recipient_id": str(call.request.user_id)}))
     if not dm.ok and dm.status not in DM_REFUSED:
         return await call.tell(replies.DMS_NOT_OPENED)
     dm_id = int(dm.body["id"]) if dm.ok else None
-    opened = await _open(call, bot, setup, InPrivate(call.user.id), dm_id)
+    opened = await _open(call, bot, setup, InPrivate(call.request.user_id), dm_id)
     view, note = opened.snapshot.view, _note(call, opened, setup)
     if dm_id:
         await bot.boards.show_anew(call, view.table_id, dm_id, note)
@@ -54,7 +53,7 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
 
 
 async def play_again(call: Call, bot: Dicejack) -> None:
-    private = call.in_dm or bool(call.clicked and call.clicked.flags.ephemeral)
+    private = call.in_dm or bool(call.clicked and call.clicked.ephemeral)
     if private or await _can_host(call, bot):
         channel_id = call.dm_id if private else call.request.channel_id
         opened = await bot.db.write(opening.again, call.request, bot.defaults, channel_id)
@@ -111,13 +110,11 @@ async def _can_host(call: Call, bot: Dicejack) -> bool:
     assert call.interaction
     if not call.request.guild_id:
         raise Refused(Refusal.NEEDS_SERVER)
-    channel = call.interaction.channel
     # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
-    is_private_thread = channel and channel.type is discord.ChannelType.private_thread
+    is_private_thread = call.source.channel_type == PRIVATE_THREAD
     if is_private_thread and (await bot.wire.ask(Http("GET", f"/channels/{call.request.channel_id}"))).status == 403:
         raise Refused(Refusal.NOT_IN_THREAD)
-    in_thread = isinstance(channel, discord.Thread)
-    needed = ("view_channel", "send_messages_in_threads" if in_thread else "send_messages")
+    needed = ("view_channel", "send_messages_in_threads" if call.request.in_thread else "send_messages")
     if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
         await call.answer(replies.missing(missing, call.say))
     return not missing

@@ -22,7 +22,8 @@ class Markup:
         self.command_ids: Mapping[str, int] = {}  # By whole name, with its group's.
 
     def apply(self, text: str) -> str:
-        return _COMMAND.sub(self._clickable, art.draw(text, self.emoji_ids))
+        text = art.draw(text, self.emoji_ids)
+        return _COMMAND.sub(self._clickable, text) if "`/" in text else text
 
     def _clickable(self, command: re.Match[str]) -> str:
         return f"</{command[1]}:{self.command_ids[command[1]]}>" if command[1] in self.command_ids else command[0]

@@ -28,17 +28,17 @@ async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
 
 
 async def review(call: Call, bot: Dicejack) -> None:
-    games = await bot.db.read(reports.last_game, call.user.id, call.clicked_table)
+    games = await bot.db.read(reports.last_game, call.request.user_id, call.clicked_table)
     match = await bot.db.read(reports.match_of, games)
     await call.answer(reviews.review(games, call.say, call.can_attach, match))
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
     say = await for_the_channel(call, bot)
-    async with bot.charts.turn(call.user.id):
-        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now(), call.user.id)
+    async with bot.charts.turn(call.request.user_id):
+        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now(), call.request.user_id)
         chart = await asyncio.to_thread(_chart, found, say) if call.can_attach else None
-    screen = stats_page.stats(player.display_name, found, say, own=player.id == call.user.id, chart=chart)
+    screen = stats_page.stats(player.display_name, found, say, own=player.id == call.request.user_id, chart=chart)
     await call.answer(screen, public=True)
 
 
@@ -52,16 +52,16 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
     """With no `kind`, it shows the first game that has been played here."""
     if not (guild_id := call.request.guild_id):
         raise Refused(Refusal.NO_LEADERBOARD)
-    await bot.db.write(standings.rename, guild_id, call.user.id, call.request.name)
+    await bot.db.write(standings.rename, guild_id, call.request.user_id, call.request.name)
     kind = kind or await bot.db.read(reports.first_played, guild_id, period, now())
-    board = await bot.db.read(reports.leaderboard, call.user.id, guild_id, PageClick(kind, period, page), now())
+    board = await bot.db.read(reports.leaderboard, call.request.user_id, guild_id, PageClick(kind, period, page), now())
     screen = leaderboards.leaderboard(board, call.request.name, await for_the_channel(call, bot))
     await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
 
 
 async def share(call: Call, bot: Dicejack) -> None:
     view = (await bot.db.write(moves.look, call.request)).view
-    if view.open or view.seat_of(call.user.id) is None:
+    if view.open or view.seat_of(call.request.user_id) is None:
         raise Refused(Refusal.NOT_YOUR_GAME)
     if call.in_dm:
         return await call.answer(days_pages.to_copy(view, call.say))

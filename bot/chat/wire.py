@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import aiohttp
 import discord
 import msgspec
+from yarl import URL
 
 from bot.chat.allowance import Allowance, Priority
 from bot.core.game import Json
@@ -70,13 +71,13 @@ class Wire:
 
     async def send(self, request: Http) -> Reply:
         method, path, body, files, channel_id = request
-        self._session = self._session or aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+        self._session = self._session or _new_session()
         headers = {"User-Agent": self.client.http.user_agent}
         if counted := not request.answers_an_interaction:
             headers["Authorization"] = f"Bot {self.client.http.token}"
         if body is not None and not files:
             headers["Content-Type"] = "application/json"
-        url, limit = discord.http.Route.BASE + path, _UPLOAD_LIMIT if files else _LIMIT
+        url, limit = URL(discord.http.Route.BASE + path, encoded=True), _UPLOAD_LIMIT if files else _LIMIT
         try:
             async with self._session.request(method, url, data=_data(request), headers=headers, timeout=limit) as sent:
                 reply = Reply(sent.status, _json(await sent.read()))
@@ -103,6 +104,10 @@ class Wire:
             await self._session.close()
 
 
+def _new_session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
+
+
 def _data(request: Http) -> bytes | aiohttp.FormData | None:
     if not request.files:
         return None if request.body is None else msgspec.json.encode(request.body)
@@ -115,5 +120,5 @@ def _data(request: Http) -> bytes | aiohttp.FormData | None:
 
 def _json(data: bytes) -> object:
     with suppress(msgspec.DecodeError):
-        return msgspec.json.decode(data)
+        return msgspec.json.decode(data) if data else None
     return None

@@ -16,6 +16,7 @@ TYPED = "typed word"  # The context of the catalogues' entries that list what pl
 LONGEST = 200
 _PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
 _CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>")
+_MENTIONS = re.compile(r"<@[!&]?\d+>")
 _DRESSING = ("So", "Sk", "Mn", "Me", "Cf")  # Unicode's names for emoji, accents and what is invisible.
 
 
@@ -47,6 +48,11 @@ def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str
     for mention in (f"<@{bot_id}>", f"<@!{bot_id}>", *(f"<@&{role_id}>" for role_id in role_ids)):
         text = text.strip().removeprefix(mention)
     return text.strip()
+
+
+def may_be_one(text: str) -> bool:
+    """For a message in a server, before anyone has looked at whom it mentions."""
+    return parse(_MENTIONS.sub("", text), in_dm=False) is not None
 
 
 def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | Setup | None:

@@ -31,4 +31,4 @@ def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
         names = (PREFIX + mark[1][0] + value.replace(FACE_DOWN, "b") for value in mark[2].split())
         return "".join(f"<:{name}:{emoji_ids[name]}>" for name in names)
 
-    return _MARK.sub(pictures, text)
+    return _MARK.sub(pictures, text) if "<" in text else text

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.storage.address import PLAYING, file_of, name_of
 from bot.storage.errors import StorageError, explain
+from bot.storage.schema import metadata
 
 REVISIONS = ("0001", "0002")  # Listed here because asking Alembic would put the bot over its target for memory.
 _MIGRATION_LOCK = 0xD1CE
@@ -47,11 +48,21 @@ def migrate(engine: Engine) -> bool:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-        if (revision := revision_of(connection)) != REVISIONS[-1]:
+        if not (revision := revision_of(connection)):
+            _create(connection)
+        elif revision != REVISIONS[-1]:
             upgrade(connection, REVISIONS[-1])
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
         connection.commit()
     return revision is None
+
+
+def _create(connection: Connection) -> None:
+    """Today's tables, marked as Alembic would mark them. A first start need not load it, or replay the past."""
+    metadata.create_all(connection, checkfirst=False)
+    column = "version_num VARCHAR(32) NOT NULL, CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)"
+    connection.exec_driver_sql(f"CREATE TABLE IF NOT EXISTS alembic_version ({column})")
+    connection.exec_driver_sql(f"INSERT INTO alembic_version VALUES ('{REVISIONS[-1]}')")
 
 
 def upgrade(connection: Connection, revision: str) -> None:

@@ -15,6 +15,7 @@ from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
 from bot.chat.clock import Clock
+from bot.chat.sources import Clicked
 from bot.core import chance, clicks
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
@@ -43,11 +44,11 @@ class ModelCall:
     say = ENGLISH
 
     def __init__(self, world, user, private, via, message_id=None):
-        self.world, self.user = world, SimpleNamespace(id=user)
+        self.world, self.source, self.in_dm = world, SimpleNamespace(guest=False), private
         self.request = Request(world.new_id(), user, f"P{user}", None if private else GUILD, CHANNEL, now(), via)
-        self.clicked = message_id and SimpleNamespace(id=message_id, flags=SimpleNamespace(ephemeral=False))
+        self.clicked = message_id and Clicked("", message_id, ephemeral=False)
         self.clicked_table = via.table_id if message_id else None
-        self.dm_id, self.guest = CHANNEL if private else None, False
+        self.dm_id = CHANNEL if private else None
         self.is_command, self.unanswered = via is Via.COMMAND, via is not Via.WORD
 
     async def acknowledge(self):
@@ -57,7 +58,9 @@ class ModelCall:
         self.unanswered = False
 
     async def replace(self, screen):
-        return await self.world.request(lambda: self.world.edit(self.clicked.id, render.edit(screen, render.Markup())))
+        return await self.world.request(
+            lambda: self.world.edit(self.clicked.message_id, render.edit(screen, render.Markup()))
+        )
 
     async def send(self, screen, public):
         self.unanswered = False

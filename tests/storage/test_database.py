@@ -13,7 +13,7 @@ from bot.storage import migrations, servers
 from bot.storage.address import make_engine
 from bot.storage.copy import copy
 from bot.storage.database import Database, Declined
-from bot.storage.engine import REVISIONS, migrate
+from bot.storage.engine import REVISIONS, migrate, upgrade
 from bot.storage.errors import StorageError
 from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, Croupier
@@ -25,8 +25,9 @@ async def db(engine):
     await db.close()
 
 
-def test_the_migrations_make_todays_tables(engine):
-    with engine.connect() as connection:
+def test_the_migrations_make_todays_tables(url):
+    with make_engine(url).begin() as connection:
+        upgrade(connection, REVISIONS[-1])
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     assert [script.revision for script in ScriptDirectory(*migrations.__path__).walk_revisions()] == list(
         REVISIONS[::-1]

@@ -29,9 +29,12 @@ class Lanes:
         lane, held = self._lanes.setdefault(table_id, Lane()), False
         lane.users += 1
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(patience if lane.users > 1 else None):
-                    held = await lane.lock.acquire()
+            if lane.users == 1:
+                held = await lane.lock.acquire()
+            else:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(patience):
+                        held = await lane.lock.acquire()
             yield
         finally:
             if held:

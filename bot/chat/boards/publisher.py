@@ -139,10 +139,10 @@ def _by_click(call: Call, *, stale: bool) -> Beginning:
     def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
         assert call.clicked
         errand: Errand
-        if call.clicked.flags.ephemeral:
+        if call.clicked.ephemeral:
             seen, errand = Seen(ephemeral=snapshot.view.private), ShowEphemeral()
         else:
-            message = Message(call.request.channel_id, call.clicked.id)
+            message = Message(call.request.channel_id, call.clicked.message_id)
             knowledge.clicked(snapshot.delivery, message, stale=stale)
             seen, errand = Seen(clicked=message), Edit(message)
         return ledger.begin(tx, snapshot, seen, errand, now())
