@@ -38,7 +38,7 @@ class Buttons(commands.Cog):
                 call.request = call.request._replace(via=click)
                 await actions.switch_auto(call, self.bot, click)
             case PageClick() if click.kind in GAMES:
-                await reports.leaderboard(call, self.bot, *click)
+                await reports.leaderboard(call, self.bot, click.kind, click.period, click.page)
             case DayClick() if click.kind in GAMES:
                 await reports.day_in_server(call, self.bot, click)
             case HelpClick():

@@ -86,6 +86,8 @@ def _text(text: str, markup: Markup) -> Json:
 
 
 def _button(button: Button) -> Json:
-    label, target, emoji, style = button
-    body = {"type": BUTTON, "style": STYLES[style], "label": label}
-    return body | {"url" if style == "link" else "custom_id": target} | ({"emoji": {"name": emoji}} if emoji else {})
+    body: Json = {"type": BUTTON, "style": STYLES[button.style], "label": button.label}
+    body["url" if button.style == "link" else "custom_id"] = button.target
+    if button.emoji:
+        body["emoji"] = {"name": button.emoji}
+    return body

@@ -125,6 +125,7 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
         if not game.once_a_day and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
             preparation()
     sys.setswitchinterval(0.001)  # A chart or an export on another thread must not keep a move waiting for the GIL.
+    gc.set_threshold(10_000)  # A move makes hundreds of objects, and hardly ever a cycle.
     gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
     try:
         await bot.start(settings.token())

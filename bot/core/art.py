@@ -28,7 +28,8 @@ def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
     def pictures(mark: re.Match[str]) -> str:
         if not emoji_ids:
             return f"`{mark[2]}`"
-        names = (PREFIX + mark[1][0] + value.replace(FACE_DOWN, "b") for value in mark[2].split())
-        return "".join(f"<:{name}:{emoji_ids[name]}>" for name in names)
+        start = PREFIX + mark[1][0]
+        names = [start + value for value in mark[2].replace(FACE_DOWN, "b").split()]
+        return "".join([f"<:{name}:{emoji_ids[name]}>" for name in names])
 
     return _MARK.sub(pictures, text) if "<" in text else text

@@ -28,8 +28,8 @@ REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
     """The buttons, translated, and made for this table as it stands now."""
     return [
-        Button(say(label), TableClick(action, view.table_id, view.step).id, emoji, style)
-        for label, action, emoji, style in buttons
+        Button(say(button.label), TableClick(button.target, view.table_id, view.step).id, button.emoji, button.style)
+        for button in buttons
     ]
 
 

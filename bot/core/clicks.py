@@ -3,7 +3,8 @@
 import re
 from datetime import date
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,31})")
 
@@ -40,7 +41,7 @@ class Topic(StrEnum):
     TIPS = "tips"
 
 
-class TableClick(NamedTuple):
+class TableClick(Struct, frozen=True):
     action: str  # A `TableAction`, or a move of the table's game.
     table_id: int
     step: int  # The table's step when the button was drawn.
@@ -50,7 +51,7 @@ class TableClick(NamedTuple):
         return f"dj:{self.action}:{self.table_id}:{self.step}"
 
 
-class AutoClick(NamedTuple):
+class AutoClick(Struct, frozen=True):
     """It flips what its board showed, so that a double click switches once."""
 
     table_id: int
@@ -61,7 +62,7 @@ class AutoClick(NamedTuple):
         return f"dj:auto:{self.table_id}:{sum(2**seat for seat in self.seats_on_auto)}"
 
 
-class PageClick(NamedTuple):
+class PageClick(Struct, frozen=True):
     """Turns a leaderboard's page."""
 
     kind: str
@@ -73,7 +74,7 @@ class PageClick(NamedTuple):
         return f"dj:rank-{self.kind}-{self.period}:0:{self.page}"
 
 
-class DayClick(NamedTuple):
+class DayClick(Struct, frozen=True):
     """Shows how a server did at a game that is played once a day."""
 
     kind: str
@@ -85,7 +86,7 @@ class DayClick(NamedTuple):
         return f"dj:day-{self.kind}:{self.guild_id}:{self.day}"
 
 
-class ForgetClick(NamedTuple):
+class ForgetClick(Struct, frozen=True):
     user_id: int
 
     @property
@@ -93,7 +94,7 @@ class ForgetClick(NamedTuple):
         return f"dj:forget:{self.user_id}:0"
 
 
-class ResetClick(NamedTuple):
+class ResetClick(Struct, frozen=True):
     """Confirms that a server's leaderboards are to start afresh."""
 
     guild_id: int
@@ -103,7 +104,7 @@ class ResetClick(NamedTuple):
         return f"dj:reset:{self.guild_id}:0"
 
 
-class KeepClick(NamedTuple):
+class KeepClick(Struct, frozen=True):
     """Cancels a deletion or a reset."""
 
     user_id: int
@@ -113,7 +114,7 @@ class KeepClick(NamedTuple):
         return f"dj:keep:{self.user_id}:0"
 
 
-class HelpClick(NamedTuple):
+class HelpClick(Struct, frozen=True):
     topic: Topic
 
     @property

@@ -34,7 +34,7 @@ class Translator:
         self._separators = str.maketrans({",": sample[2:-5], ".": sample[-2]})
 
     def __call__(self, sentence: str, /, **gaps: object) -> str:
-        return self.catalogue.gettext(sentence).format(**gaps)
+        return self.catalogue.gettext(sentence).format_map(gaps)
 
     def plural(self, one: str, many: str, number: int, /, **gaps: object) -> str:
         """The sentence's gap `{number}` is filled too."""

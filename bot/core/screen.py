@@ -3,49 +3,51 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 BLUE, GREEN, RED, GOLD, GREY = 0x5865F2, 0x2DA44E, 0xDA373C, 0xF0B232, 0x80848E
 
 
-class Note(NamedTuple):
+class Note(Struct, frozen=True):
     """Plain words, outside the coloured card that holds the other blocks."""
 
     text: str
 
 
-class Heading(NamedTuple):
+class Heading(Struct, frozen=True):
     text: str
     large: bool = False
 
 
-class Text(NamedTuple):
+class Text(Struct, frozen=True):
     text: str
 
 
-class SmallPrint(NamedTuple):
+class SmallPrint(Struct, frozen=True):
     text: str
 
 
-class Divider(NamedTuple):
+class Divider(Struct, frozen=True):
     pass
 
 
-class Button(NamedTuple):
+class Button(Struct, frozen=True):
     label: str
     target: str = ""  # A click's id, or a URL.
     emoji: str | None = None
     style: Literal["primary", "secondary", "success", "danger", "link"] = "secondary"
 
 
-class Row(NamedTuple):
+class Row(Struct, frozen=True):
     buttons: Sequence[Button]
 
 
-class File(NamedTuple):
+class File(Struct, frozen=True):
     name: str
     data: bytes
 
 
-class Picture(NamedTuple):
+class Picture(Struct, frozen=True):
     name: str
     data: bytes
     alt: str

@@ -33,7 +33,10 @@ class Phase(StrEnum):
 
     @property
     def open(self) -> bool:
-        return self in (Phase.PLAYING, Phase.LOBBY, Phase.BETWEEN)
+        return self in _OPEN
+
+
+_OPEN = (Phase.PLAYING, Phase.LOBBY, Phase.BETWEEN)
 
 
 class InChannel(Struct, frozen=True, tag="channel"):

@@ -1,6 +1,6 @@
 """Loading and saving tables, as JSON with the field names of `Table` and `Delivery`."""
 
-import secrets
+import random
 import time
 from functools import cache
 from types import NoneType
@@ -28,7 +28,7 @@ _last_id = 0
 def new_id() -> int:
     """Rising, and random enough that processes need not agree and an old button never fits a new game."""
     global _last_id
-    _last_id = max(_last_id + 1, time.time_ns() // 1_000_000 << 20 | secrets.randbits(20))
+    _last_id = max(_last_id + 1, time.time_ns() // 1_000_000 << 20 | random.getrandbits(20))
     return _last_id
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from bot.core import text
 from bot.core.clicks import KeepClick, Period, ResetClick
 from bot.core.language import Translator, later
@@ -27,16 +29,16 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
 
     pages = []
     if asked.page:
-        pages.append(Button(say("Previous"), asked._replace(page=asked.page - 1).id))
+        pages.append(Button(say("Previous"), replace(asked, page=asked.page - 1).id))
     if board.more:
-        pages.append(Button(say("Next"), asked._replace(page=asked.page + 1).id))
+        pages.append(Button(say("Next"), replace(asked, page=asked.page + 1).id))
     other_periods = [
-        Button(say(label), asked._replace(period=period, page=0).id)
+        Button(say(label), replace(asked, period=period, page=0).id)
         for period, label in PERIOD_BUTTONS.items()
         if period is not asked.period
     ]
     other_games = [
-        Button(say(other.presenter.title), asked._replace(kind=kind, page=0).id, other.presenter.emoji)
+        Button(say(other.presenter.title), replace(asked, kind=kind, page=0).id, other.presenter.emoji)
         for kind, other in GAMES.items()
         if other.has_winners and other is not game
     ]

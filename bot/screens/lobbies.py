@@ -1,5 +1,7 @@
 """The board before a game begins, and that of a table that closed early. They look alike in every game."""
 
+from msgspec.structs import replace
+
 from bot.core import buttons, text
 from bot.core.language import Translator, later
 from bot.core.match import Match
@@ -30,7 +32,7 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
     clock = say(
         "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds or 0, say), when=text.countdown(view)
     )
-    start = buttons.START._replace(emoji=game.presenter.emoji)
+    start = replace(buttons.START, emoji=game.presenter.emoji)
     return Screen(
         [
             Heading(heading, large=True),

@@ -83,6 +83,8 @@ class _Worker:
         self._name, self._writing = name_of(engine), writing
         self._tx = Transaction(engine)
         self._thread = ThreadPoolExecutor(1, "writer" if writing else "reader")
+        self._watchdog: asyncio.TimerHandle | None = None
+        self._began = 0.0
         self._faults: tuple[type[Exception], ...] = (DBAPIError, engine.dialect.loaded_dbapi.Error)
         # PostgreSQL's dropped connections, deadlocks and lost races pass. SQLite has already waited out its locks.
         self._tries = 1 if engine.name == "sqlite" else 4
@@ -109,6 +111,8 @@ class _Worker:
                 await asyncio.wait_for(self.submit(lambda tx: None), 2)
         if self._running:
             self._give_up()
+        if self._watchdog:
+            self._watchdog.cancel()
         await asyncio.get_running_loop().run_in_executor(self._thread, self._tx.close)
         self._thread.shutdown()
 
@@ -123,12 +127,19 @@ class _Worker:
         self._running, self._waiting = self._waiting[:most], self._waiting[most:]
         self._urgent = bool(self._waiting)
         loop = asyncio.get_running_loop()
-        watchdog = loop.call_later(PATIENCE, self._give_up)
-        done = loop.run_in_executor(self._thread, self._transact, self._running)
-        done.add_done_callback(lambda _: self._hand_back(watchdog))
+        self._began = loop.time()
+        self._watchdog = self._watchdog or loop.call_later(PATIENCE, self._check_for_a_hang)
+        loop.run_in_executor(self._thread, self._transact, self._running).add_done_callback(lambda _: self._hand_back())
 
-    def _hand_back(self, watchdog: asyncio.TimerHandle) -> None:
-        watchdog.cancel()
+    def _check_for_a_hang(self) -> None:
+        """One timer serves all the transactions that begin while it runs."""
+        loop, self._watchdog = asyncio.get_running_loop(), None
+        if self._running and (left := self._began + PATIENCE - loop.time()) > 0:
+            self._watchdog = loop.call_later(left, self._check_for_a_hang)
+        elif self._running:
+            self._give_up()
+
+    def _hand_back(self) -> None:
         for job in self._running:
             if job.future.done():  # Its caller has gone, or been told that it hung.
                 continue

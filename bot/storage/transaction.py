@@ -74,6 +74,17 @@ class Transaction:
 
     def run(self, statement: Statement, **values: object) -> int:
         """Returns the number of rows changed."""
+        return int(self._execute(statement, values).rowcount)
+
+    def rows(self, statement: Statement, **values: object) -> list[Any]:
+        found: list[Any] = self._execute(statement, values).fetchall()
+        return found
+
+    def row(self, statement: Statement, **values: object) -> Any:
+        found = self._execute(statement, values).fetchall()
+        return found[0] if found else None
+
+    def _execute(self, statement: Statement, values: dict[str, object]) -> Any:
         if statement not in self._compiled:
             insert = import_module(f"sqlalchemy.dialects.{self._engine.name}").insert
             clause: Any = statement if isinstance(statement, Executable) else statement(insert)
@@ -81,12 +92,4 @@ class Transaction:
             constants = {name: bind.value for bind, name in compiled.bind_names.items() if not bind.required}
             self._compiled[statement] = compiled.string, constants
         sql, constants = self._compiled[statement]
-        self._cursor.execute(sql, constants | values)
-        return int(self._cursor.rowcount)
-
-    def rows(self, statement: Statement, **values: object) -> list[Any]:
-        self.run(statement, **values)
-        return list(self._cursor.fetchall())
-
-    def row(self, statement: Statement, **values: object) -> Any:
-        return next(iter(self.rows(statement, **values)), None)
+        return self._cursor.execute(sql, constants | values)

@@ -8,6 +8,8 @@ from bot.games.dice.rules import SIDES, Action, Dice, Standing
 
 MOST_SOLVED = 3
 
+_prepared: set[tuple[int, int]] = set()  # Numbers of players, each with a goal.
+
 
 def next_roll(gap: int) -> dict[Standing, float]:
     return {
@@ -65,9 +67,13 @@ def before_the_start(seats: int, goal: int) -> list[float]:
 
 def preparation(seats: int, goal: int) -> Callable[[], object] | None:
     """Building the tables that a game may come to need, unless that has been done."""
-    from bot.games.dice import solver
+    most = min(seats, MOST_SOLVED)
 
-    sizes = range(1, min(seats, MOST_SOLVED) + 1)
-    if all(solver.is_solved(players, goal) for players in sizes):
-        return None
-    return lambda: [solver.solution(players, goal) for players in sizes]
+    def prepare() -> None:
+        from bot.games.dice.solver import solution
+
+        for players in range(1, most + 1):
+            solution(players, goal)
+            _prepared.add((players, goal))
+
+    return None if (most, goal) in _prepared else prepare

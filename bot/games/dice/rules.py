@@ -83,7 +83,7 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def totals(self) -> list[int]:
-        return [seat.total for seat in self.seats]
+        return [sum(seat.dice) for seat in self.seats]
 
     @property
     def still_in(self) -> list[int]:
@@ -91,7 +91,7 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def leaders(self) -> list[int]:
-        totals = {n: self.seats[n].total for n in self.still_in}
+        totals = {n: sum(self.seats[n].dice) for n in self.still_in}
         best = max(totals.values(), default=0)
         return [n for n, total in totals.items() if total == best]
 

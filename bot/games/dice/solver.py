@@ -97,10 +97,6 @@ _solved: dict[tuple[int, int], Solution] = {}
 _solving = Lock()  # One table is built at a time, and only once.
 
 
-def is_solved(players: int, goal: int) -> bool:
-    return _size(players, goal) in _solved
-
-
 def solution(players: int, goal: int) -> Solution:
     if (size := _size(players, goal)) not in _solved:
         with _solving:

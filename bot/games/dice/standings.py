@@ -24,7 +24,11 @@ def crowded(view: DiceView) -> bool:
 
 def ranked(game: Dice) -> list[int]:
     """The seats from best to worst, with those who are out last."""
-    return sorted(range(len(game.seats)), key=lambda seat: (not game.is_in(seat), abs(game.gap(seat))))
+    order = [
+        (seat.left or total > game.goal, abs(game.goal - total))
+        for seat, total in zip(game.seats, game.totals, strict=True)
+    ]
+    return sorted(range(len(order)), key=order.__getitem__)
 
 
 def standings(view: DiceView, say: Translator) -> list[str]:
