@@ -2,8 +2,8 @@
 
     .venv/bin/python -m benchmarks [PART ...]
 
-The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people` and
-`matches`; all by default.
+The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people`,
+`matches` and `servers`; all by default.
 `big` writes about 2 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks import evening, fill, isolation
+from benchmarks import evening, fill, isolation, servers
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
 from bot.core.clicks import PageClick, Period
@@ -50,11 +50,13 @@ async def speed(_):
     async def measure(running):
         return *await running.steady(), await running.saturated()
 
-    null, *ours = await compare([{"game": game} for game in ("null", *GAMES)], measure)
-    for game, (cpu, p99, clicks) in zip(GAMES, ours, strict=True):
-        report(f"CPU a click at 200 a second, {game}", cpu, null[0], "ms", "≤ 2 ×")
-        report(f"p99 to answer at 200 a second, {game}", p99, null[1], "ms", "≤ 5 ×")
-        report(f"clicks a second, saturated, {game}", clicks, null[2], "", "≥ 0.5 ×")
+    contenders = [{"game": game, "locale": locale} for locale in ("en-US", "ru") for game in GAMES]
+    null, *ours = await compare([{"game": "null"}, *contenders], measure)
+    for contender, (cpu, p99, clicks) in zip(contenders, ours, strict=True):
+        which = " in ".join(contender.values())
+        report(f"CPU a click at 200 a second, {which}", cpu, null[0], "ms", "≤ 2 ×")
+        report(f"p99 to answer at 200 a second, {which}", p99, null[1], "ms", "≤ 5 ×")
+        report(f"clicks a second, saturated, {which}", clicks, null[2], "", "≥ 0.5 ×")
 
 
 async def requests(_):
@@ -200,6 +202,13 @@ async def matches(_):
     report("CPU a tap at 100 seats against a duel's", cpu / len(taps), duel_cpu / len(duel_taps), "ms", "≤ 3 ×")
 
 
+async def idle_servers(_):
+    chat, move = map(median, zip(*[await servers.chat_and_move() for _ in range(REPEATS)], strict=True))
+    report("CPU for a chat message against a move", chat, move, "ms", "< 0.1 ×")
+    one, many = await servers.memory()
+    report(f"memory with 2,000 servers ({one:.0f} MB with one) against the limit", many, 150, "MB", "< 1 ×")
+
+
 PARTS = {
     "speed": speed,
     "requests": requests,
@@ -212,6 +221,7 @@ PARTS = {
     "restart": restart,
     "people": people,
     "matches": matches,
+    "servers": idle_servers,
 }
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part named {unknown.pop()}.\n{__doc__}")

@@ -26,10 +26,10 @@ async def match(seats, games):
 
 
 async def play(seats, games, thinking):
-    """Everyone rolls below 18, within so many seconds of a new round. Returns the taps, seconds, CPU and games."""
+    """Everyone rolls below 18, within so many seconds of a new round. Gives the taps, seconds, their CPU and games."""
     choices, taps = random.Random(1), []
     async with match(seats, games) as (stage, people):
-        fake, began, cpu = stage.fake, time.perf_counter(), cpu_ms(stage.bot.process.pid)
+        fake, began, pid, cpu = stage.fake, time.perf_counter(), stage.bot.process.pid, 0
 
         async def tap(user, total):
             await asyncio.sleep(choices.uniform(0, thinking))
@@ -39,7 +39,9 @@ async def play(seats, games, thinking):
         while table := stage.table():
             played = table.number
             if table.awaited and stage.snapshot(table).shown:
-                totals = table.state.totals
+                totals, before = table.state.totals, cpu_ms(pid)
                 await asyncio.gather(*(tap(people[table.players[n].user_id], totals[n]) for n in table.awaited))
+                await fake.quiet(0.3)
+                cpu += cpu_ms(pid) - before
             await asyncio.sleep(0.1)
-        return taps, time.perf_counter() - began, cpu_ms(stage.bot.process.pid) - cpu, played
+        return taps, time.perf_counter() - began, cpu, played

@@ -10,7 +10,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from benchmarks.meter import cpu_ms, percentile
-from tests.process.stage import labels, process
+from bot.core.language import translator
+from tests.process.stage import button, labels, process
 from tests.standin.fake import FakeDiscord
 from tests.standin.models import text_of
 
@@ -20,12 +21,14 @@ RATE, SECONDS = 200, 8
 
 
 class Arena:
-    def __init__(self, fake, game):
+    def __init__(self, fake, game, locale):
+        self.locale, self.join = locale, translator(locale)("Join")
         self.fake, self.game, self.guild = fake, game, fake.add_guild()
         self.tables, self.pid, self.launch = [], 0, 0
 
     async def open_table(self):
         fake, user, room = self.fake, self.fake.add_user("ann"), self.fake.add_channel(self.guild)
+        user.locale = self.locale
         if self.game == "null":
             board = (await fake.slash(user, room, "start", game=1)).message
         elif self.game == "dice":
@@ -38,9 +41,9 @@ class Arena:
         """Plays sensibly, and starts again when a game ends: lobby clicks count as clicks."""
         user, board = table
         label = (choices := labels(board))[0]
-        if label == "Join":
-            label = "Start"
-        elif label in ("Roll", "Hit"):
+        if label == self.join:
+            label = choices[1]
+        elif button(board, label).startswith(("dj:roll", "dj:hit")):
             total = re.search(r"(\d+)(?:\*\* \**ann| <:dj_c)", str(board.components[0]))
             label = choices[int(total[1]) >= 17]
         answer = await self.fake.click(user, board, label)
@@ -80,12 +83,12 @@ class Arena:
 
 
 @asynccontextmanager
-async def arena(game, url=None, slow_disk=False, tables=TABLES):
+async def arena(game, url=None, slow_disk=False, tables=TABLES, locale="en-US", discord=FakeDiscord):
     command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
     with tempfile.TemporaryDirectory() as folder:
         url = url or f"sqlite:///{folder}/bench.db"
-        async with FakeDiscord(harsh=False) as fake, process(fake, Path(folder), url, *command) as bot:
-            running, began = Arena(fake, game), time.perf_counter()
+        async with discord(harsh=False) as fake, process(fake, Path(folder), url, *command) as bot:
+            running, began = Arena(fake, game, locale), time.perf_counter()
             await bot.start()
             await running.open_table()
             running.pid, running.launch = bot.process.pid, time.perf_counter() - began

@@ -109,5 +109,12 @@ async def simulated():
     await hosting
 
 
+def pytest_collection_modifyitems(items):
+    """The soaks mostly wait, so they begin at once and side by side. Each worker is first dealt two tests."""
+    for worker, soak in enumerate([item for item in items if item.path.name == "test_soak.py"]):
+        items.remove(soak)
+        items.insert(2 * worker, soak)
+
+
 def pytest_addoption(parser):
     parser.addoption("--remake-transcripts", action="store_true", help="write tests/golden/*.txt, not compare them")

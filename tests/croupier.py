@@ -147,8 +147,10 @@ class Croupier:
     def reset(self):
         return _complete(moderation.reset(_Inline(self), GUILD))
 
-    def private(self, user, kind="blackjack", guild=None, **options):
-        return self.open(self.request(user, guild=guild), private_setup(kind, **options), InPrivate(user))
+    def private(self, user, kind="blackjack", guild=None, language="en-US", **options):
+        return self.open(
+            self.request(user, guild=guild, language=language), private_setup(kind, **options), InPrivate(user)
+        )
 
     def seat(self, user, action, **more):
         return self.shown(self.run(lobby.act, self.request(user, **more), TableAction(action)))

@@ -76,6 +76,9 @@ def of_command(command: discord.Interaction) -> Source:
 
 def of_message(message: discord.Message) -> Source:
     author, guild_id = message.author, server_of(message)
+    permissions = discord.Permissions.none()
+    if message.guild and isinstance(author, discord.Member):
+        permissions = author.guild_permissions
     return Source(
         event_id=message.id,
         user_id=author.id,
@@ -85,7 +88,7 @@ def of_message(message: discord.Message) -> Source:
         channel_type=0,  # Only the commands that open a table need it.
         in_dm=not guild_id,
         guest=False,
-        permissions=author.guild_permissions if isinstance(author, discord.Member) else discord.Permissions.none(),
+        permissions=permissions,
         interaction=None,
     )
 

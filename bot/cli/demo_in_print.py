@@ -22,19 +22,32 @@ async def play(server: Server) -> None:
         if view.state.round >= 4 and not printed:
             _print_board(room)
             printed = True
-        seat = view.awaited[0]
-        member = ann if view.players[seat].user_id == ann.id else bob
-        await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
+        await _one_move(view, room, ann, bob)
     _print_board(room)
 
-    print("=== Ann's DMs ===\nAnn: blackjack 3")
+    print("Ann: /dice match games:3 computers:3\n…three games later…")
+    await ann.slash(room, "dice match", games=3, computers=3)
+    for member, word in ((bob, "join"), (ann, "start")):
+        await member.send(room, word)
+    while view := await _view(env, InChannel(room.id)):
+        await _one_move(view, room, ann, bob)
+    _print_board(room)
+
+    print("=== Ann's DMs ===\nAnn: blackjack 3\n…and she types hit or stay…")
     await user.send_dm("blackjack 3")
-    _print_board(user.dm_channel)
-    print("…and she types hit or stay…")
     while view := await _view(env, InPrivate(user.id)):
         await user.send_dm("hit" if view.state.total < 17 else "stay")
     _print_board(user.dm_channel)
+    print("Ann: daily")
+    await user.send_dm("daily")
+    _print_board(user.dm_channel)
     print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
+
+
+async def _one_move(view: Any, room: Any, *members: Any) -> None:
+    for seat in view.awaited[:1]:
+        member = next(each for each in members if each.id == view.players[seat].user_id)
+        await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
 
 
 async def _view(env: Any, venue: Venue) -> Any:

@@ -47,9 +47,10 @@ def at_a_terminal(*args):
             os.close(theirs)
 
 
-def test_the_demo_plays_both_games_with_no_terminal():
+def test_the_demo_plays_every_game_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
-    assert "All time: " in output and "Sitting " in output and len(re.findall(r"│ \w{32}\n", output)) <= 5
+    assert all(sign in output for sign in ("All time: ", "Points so far", "Sitting ", "Cards to come"))
+    assert len(re.findall(r"│ \w{32}\n", output)) <= 5
 
 
 def test_the_demo_names_its_install_line(monkeypatch, capsys):
@@ -132,5 +133,8 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
     where = subprocess.check_output(
         [sys.executable, "-c", "import cogs.dice as c; print(c.__file__)"], env=env, text=True
     )
-    output = subprocess.check_output(["site/bin/dicejack", "demo"], env=env, stdin=subprocess.DEVNULL, text=True)
-    assert where.startswith(str(tmp_path)) and "[?]" in output
+    output = subprocess.check_output(
+        ["site/bin/dicejack", "demo", "--language", "ru"], env=env, stdin=subprocess.DEVNULL, text=True
+    )
+    assert where.startswith(str(tmp_path)) and re.search(r"Дилер \[\d+\]", output)
+    assert list(tmp_path.glob("site/bot/screens/font/*.ttf"))

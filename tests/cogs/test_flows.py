@@ -141,7 +141,7 @@ async def test_settings_need_manage_server_even_if_the_command_is_shown(server):
     env, room, (ann, bob, _), _ = server
     env.bot.tree.get_command("settings").default_permissions = None
     await env.bot.tree.sync()
-    assert "need Manage Server" in (await bob.slash(room, "settings", goal=5)).response.content
+    assert "needs Manage Server" in (await bob.slash(room, "settings", goal=5)).response.content
     assert "Goal: **30**" in text((await ann.slash(room, "settings", goal=30, hints=False)).response)
     assert "goal 30" in text((await bob.slash(room, "dice new")).response)
 

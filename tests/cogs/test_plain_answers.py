@@ -131,7 +131,7 @@ async def test_the_leaderboard_opens_on_the_game_that_was_played_and_knows_a_new
     await play.command(play.ann, "blackjack", quietly=True)
     play.env.backend.get_guild(play.env.guild.id).members[play.ann.id].nick = "Annie"
     await play.command(play.ann, "leaderboard")
-    assert "Blackjack · all time" in (shown := play.heard()) and "▫️ Annie · 1W 0L" in shown
+    assert "Blackjack · all time" in (shown := play.heard()) and "`1?` **Annie** +2.5 · 1W 0L" in shown
     await play.tap(play.ann, "rank-dice-all")
     assert "Dice · all time" in play.heard()
 

@@ -178,7 +178,7 @@ def _audit(world, table_id, requests):
 
 def findings(seed):
     empty_the_database()
-    if preparation := GAMES["dice"].preparation(GAMES["dice"].rules_in({}), 3):
+    if preparation := GAMES["dice"].preparation(GAMES["dice"].rules_in({"goal": 25}), 3):
         preparation()  # It would be done on a thread, which the virtual clock does not wait for.
     ids, seeds = itertools.count(1), (f"{seed}:{number}" for number in itertools.count())
     with (

@@ -1,7 +1,6 @@
 """Use cases in any order, with repeats, requests that were overtaken, time-outs and deletions."""
 
 import json
-import os
 from collections import Counter, defaultdict
 from contextlib import suppress
 
@@ -23,7 +22,6 @@ from bot.storage import tables
 from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, CY, ROOM, private_setup
 
-EXAMPLES = int(os.environ.get("DICEJACK_EXAMPLES", 25))
 people = st.sampled_from([ANN, BOB, CY])
 paces = st.sampled_from(["classic", "quick"])
 LOBBY_ACTIONS = [
@@ -175,4 +173,4 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 assert bool(table.deadline) == (table.open and not table.private)
                 assert table.phase != "playing" or table.awaited
 
-    run_state_machine_as_test(Machine, settings=settings(max_examples=EXAMPLES, stateful_step_count=40))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=25, stateful_step_count=40))

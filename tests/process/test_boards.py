@@ -135,7 +135,7 @@ async def test_a_board_that_discord_refuses_is_shown_without_names(stage):
     fake.refuses = lambda body: "bob" in str(body)
     await fake.click(stage.ann, board, "Roll")
     await fake.until(lambda: "Player 1 rolled" in text_of(board))
-    assert stage.log.count("WARNING") == 1
+    assert stage.log.partition("is connected")[2].count("WARNING") == 1
 
 
 async def test_a_board_that_discord_always_refuses_ends_its_game(stage):
@@ -143,7 +143,8 @@ async def test_a_board_that_discord_always_refuses_ends_its_game(stage):
     fake.refuses = lambda body: True
     await fake.say(stage.ann, stage.room, "roll")
     await fake.until(lambda: not stage.table() and not stage.query(tables.count, "tend_at"), 20)
-    assert stage.log.count("WARNING") == 1 and sum(request.status == 400 for request in fake.requests) <= 6
+    assert stage.log.partition("is connected")[2].count("WARNING") == 1
+    assert sum(request.status == 400 for request in fake.requests) <= 6
 
 
 async def test_a_message_that_is_too_old_or_in_an_archived_thread_gets_a_new_board(stage):

@@ -75,8 +75,8 @@ async def test_many_long_exports_arrive_whole_and_help_does_not_wait(veteran):
     await stage.bot.start()
     exports = [await fake.slash(stage.ann, stage.dm, "mydata export", _wait=False) for _ in range(3)]
     assert "How to play" in text_of((await fake.slash(stage.bob, stage.room, "help")).message)
-    assert not exports[-1].followups
-    await fake.until(lambda: exports[-1].followups, 60)
+    assert not all(export.followups for export in exports)
+    await fake.until(lambda: all(export.followups for export in exports), 60)
     await fake.quiet(0.5)
     for export in exports:
         parts = [json.loads(data) for each in [export.message, *export.followups] for data in each.files.values()]

@@ -43,7 +43,7 @@ async def test_a_dm_is_in_the_language_last_seen_until_its_reader_is_forgotten(s
     await stage.low_hand()
     await stage.bot.restart()
     await fake.say(ann, dm, "pedir")
-    await fake.until(lambda: "У тебя 3" in latest(dm))
+    await fake.until(lambda: "У тебя 3 `1 1 1`" in latest(dm))
     ann.locale = "pt-BR"
     assert "Você tem 3" in text_of((await fake.slash(ann, dm, "board")).message)
     await fake.say(ann, dm, "oops")
