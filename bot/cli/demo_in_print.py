@@ -22,15 +22,14 @@ async def play(server: Server) -> None:
         if view.state.round >= 4 and not printed:
             _print_board(room)
             printed = True
-        await _one_move(view, room, ann, bob)
+        await _one_round(view, room, ann, bob)
     _print_board(room)
 
     print("Ann: /dice match games:3 computers:3\n…three games later…")
     await ann.slash(room, "dice match", games=3, computers=3)
-    for member, word in ((bob, "join"), (ann, "start")):
-        await member.send(room, word)
-    while view := await _view(env, InChannel(room.id)):
-        await _one_move(view, room, ann, bob)
+    await ann.send(room, "start")
+    while view := await _view(env, InChannel(room.id), seconds=4):
+        await _one_round(view, room, ann)
     _print_board(room)
 
     print("=== Ann's DMs ===\nAnn: blackjack 3\n…and she types hit or stay…")
@@ -44,15 +43,15 @@ async def play(server: Server) -> None:
     print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
 
 
-async def _one_move(view: Any, room: Any, *members: Any) -> None:
-    for seat in view.awaited[:1]:
+async def _one_round(view: Any, room: Any, *members: Any) -> None:
+    for seat in view.awaited:
         member = next(each for each in members if each.id == view.players[seat].user_id)
         await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
 
 
-async def _view(env: Any, venue: Venue) -> Any:
-    """A second later, the table that is open there, if one is."""
-    await env.advance_time(1)
+async def _view(env: Any, venue: Venue, seconds: int = 1) -> Any:
+    """A moment later, the table that is open there, if one is."""
+    await env.advance_time(seconds)
     table = await env.bot.db.read(store.open_at, venue)
     return table and table.view()
 
