@@ -13,7 +13,9 @@ from sqlalchemy import MetaData, event
 
 from bot.core import clicks, records
 from bot.core.language import ENGLISH
+from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
+from bot.games.daily.solver import solutions
 from bot.play import reports, settings, store
 from bot.screens.boards import board
 from bot.storage.address import make_engine
@@ -97,6 +99,42 @@ def test_its_private_games_play_on(old):
 
 def test_a_word_counts_at_once_where_its_board_was_up(old):
     assert old.move(BOB, "roll").state.round == 3 and old.move(EVE, "stay").number > 2
+
+
+@pytest.fixture
+def second(url, tmp_path):
+    """1.1.0's database, which has an open match and an open puzzle."""
+    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / '1.1.0.sqlite', tmp_path)}")
+    if url.startswith("postgresql"):
+        copy(engine, engine := make_engine(url), lambda *_: None)
+    migrate(engine)
+    with Croupier(engine) as club:
+        club.events = iter(range(2**62 + 1000, 2**63))
+        yield club
+
+
+def test_the_second_release_exports_as_it_did(second):
+    assert [second.export(person) for person in PEOPLE] == json.loads((FIXTURES / "1.1.0-exports.json").read_text())
+
+
+def test_its_match_plays_on(second):
+    table = second.run(store.open_at, InChannel(ROOM + 2))
+    assert table.number == 2 and any(first := list(table.match.points))
+    while table.open:
+        awaited = [table.players[seat].user_id for seat in table.awaited]
+        table = second.move(awaited[0], "roll", room=ROOM + 2) if awaited else second.wait(table, 5)
+    assert table.match.champions and all(now >= then for now, then in zip(table.match.points, first, strict=True))
+    assert [len(second.export(person)["matches"]) for person in (ANN, CY, DEE)] == [1, 1, 2]
+
+
+def test_its_puzzle_plays_on(second):
+    table = second.run(store.open_at, InPrivate(BOB))
+    assert (table.kind, table.number, table.language) == ("daily", 2, "de")
+    [solution] = solutions(table.state.shoe, table.state.hands)
+    for number, hand in enumerate(solution):
+        while table.open and table.state.won == number:
+            table = second.move(BOB, "hit" if table.state.hand.total < hand.total else "stay")
+    assert not table.open and second.export(BOB)["tallies"]["daily"]["solved"] == 1
 
 
 def migrate_and_die(url, statement):
