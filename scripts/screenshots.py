@@ -24,7 +24,7 @@ from bot.core.view import InChannel, InPrivate
 from bot.play import store
 
 DOCS = Path(__file__).parents[1] / "docs"
-PICTURES = {"games.png": ["4-round", "hand"], "coach.png": ["review", "stats"]}
+PICTURES = {"games.png": ["4-round", "match-podium", "daily"], "coach.png": ["review", "stats"]}
 LONG_NAMES = [
     "Maximiliana von Hohenzollern",
     "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW",

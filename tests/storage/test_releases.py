@@ -13,10 +13,10 @@ from sqlalchemy import MetaData, event
 
 from bot.core import clicks, records
 from bot.core.language import ENGLISH
-from bot.core.view import InChannel, InPrivate
+from bot.core.view import InChannel
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
-from bot.play import reports, settings, store
+from bot.play import focus, reports, settings, store
 from bot.screens.boards import board
 from bot.storage.address import make_engine
 from bot.storage.copy import copy
@@ -128,7 +128,7 @@ def test_its_match_plays_on(second):
 
 
 def test_its_puzzle_plays_on(second):
-    table = second.run(store.open_at, InPrivate(BOB))
+    table = second.run(focus.table_of, BOB)
     assert (table.kind, table.number, table.language) == ("daily", 2, "de")
     [solution] = solutions(table.state.shoe, table.state.hands)
     for number, hand in enumerate(solution):
