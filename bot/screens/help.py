@@ -18,7 +18,7 @@ COMMANDS = (
     ),
     later(
         "**Your data and your server**\n`/mydata export` sends you your data\n"
-        "`/mydata delete` removes it\n`/settings` is for admins"
+        "`/mydata delete` removes it\n`/settings` `/manage` are for admins"
     ),
 )
 TIPS = (
