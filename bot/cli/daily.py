@@ -41,7 +41,7 @@ def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
             return {"solved": False, "tries": number}
     if reveal:
         [solution] = solver.solutions(fresh.shoe, fresh.hands)
-        print(f"The solution: {', '.join(words.moves(hand, ENGLISH) for hand in solution)}.")
+        print(f"The solution, hand by hand: {', '.join(words.moves(hand, ENGLISH) for hand in solution)}.")
     return {"solved": False, "tries": TRIES}
 
 
@@ -62,7 +62,7 @@ def _play_try(attempt: Try, first_word: str | None) -> Try:
 def _after_a_loss() -> str:
     """The first move of the next try will do for `again`."""
     try:
-        return ask("Type again or quit.", ["", TableAction.AGAIN, TableAction.QUIT, *words.MOVES])
+        return ask("Another try? Type `again` or `quit`.", ["", TableAction.AGAIN, TableAction.QUIT, *words.MOVES])
     except EndOfInput:
         return TableAction.QUIT
 

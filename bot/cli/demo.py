@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import sys
 import threading
 import time
@@ -33,6 +34,9 @@ def _welcome(say: Translator) -> Screen:
             Divider(),
             # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
             SmallPrint(say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as.")),
+            SmallPrint(
+                say("Private games stay on this page; for a DM, press Enter in the terminal. The date is made up.")
+            ),
         ]
     )
 
@@ -48,10 +52,13 @@ def demo(args: Namespace) -> None:
         raise Problem(f"The demo needs its simulator. Run: {install_line('demo')}")
 
     async def run() -> None:
+        task = asyncio.current_task()
+        assert task
+        signal.signal(signal.SIGTERM, lambda *_: task.cancel())  # As Ctrl-C does, so that the database is removed.
         async with simulated_server(args.language) as server:
             await (_serve(server, args.language) if in_browser else demo_in_print.play(server))
 
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(run())
 
 
@@ -75,7 +82,7 @@ async def _serve(server: Server, language: str) -> None:
                 channel, viewers=viewers, layout="channel", locale=language, assets=emoji_assets(env)
             ) as page:
                 print(f"\nOpen {page.url}")
-                print(f"Press Enter here to leave that page for {other} in a new tab, or Ctrl-C to end.", flush=True)
+                print(f"To switch to {other}, press Enter here. To end the demo, press Ctrl-C.", flush=True)
                 threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
                 await _let_time_pass(env, page, lag, until=enter)
             enter.clear()

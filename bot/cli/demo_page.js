@@ -9,3 +9,11 @@ setInterval(() => {
     if (time.textContent !== text) time.textContent = text;
   }
 }, 250);
+
+// It also leaves a new message below the fold, so we follow the newest, until its pictures have loaded.
+let newestId, followUntil;
+setInterval(() => {
+  const newest = [...document.querySelectorAll("#channel-message-list > [data-message-id]")].at(-1);
+  if (newest?.dataset.messageId !== newestId) [newestId, followUntil] = [newest?.dataset.messageId, Date.now() + 1500];
+  if (Date.now() < followUntil) newest?.scrollIntoView({ block: "nearest" });
+}, 250);

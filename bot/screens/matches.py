@@ -154,7 +154,7 @@ def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
         rows.append(" ".join(parts))
     if more := len(places) - len(shown):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return [SmallPrint(say("Points so far, then this game")), lines(*rows)]
+    return [SmallPrint(say("Points in all, then the last game")), lines(*rows)]
 
 
 def _mark(view: AnyView, match: Match, seat: int, place: int) -> str:

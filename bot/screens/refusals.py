@@ -51,9 +51,7 @@ SENTENCES = {
     Refusal.BETWEEN_TRIES: later("That try is over. Tap Try again, or type `again`."),
     Refusal.OUT_OF_MATCH: later("You're out of this match: you left, were removed or were away for two games."),
     Refusal.NOT_IN_PLAYOFF: later("Only those who are tied at the top play off."),
-    Refusal.NOT_CHALLENGED: later(
-        "Only the person who was challenged can accept or decline, and that starts or ends it."
-    ),
+    Refusal.NOT_CHALLENGED: later("Only the person who was challenged can accept or decline."),
     Refusal.CHALLENGED_A_BOT: later("Bots can't take up a challenge. For a computer, use `/dice match` and add one."),
     Refusal.CHALLENGED_ONESELF: later("You can't challenge yourself. Pick someone else, or play `/dice solo`."),
     Refusal.CHALLENGED_LATELY: later(

@@ -46,12 +46,17 @@ def check(file: Path) -> None:
         raise StorageError(f"There is no backup at {file}. Name one of the files that `dicejack backup` made.")
     stored = _stored_checksum(file)
     if stored is not None and stored != _checksum(file):
-        raise StorageError(f"{file} is damaged: it has changed since it was made. Take another backup.")
+        raise StorageError(f"{file} is damaged: it has changed since it was made. Try another backup.")
+    try:
+        with closing(sqlite3.connect(file)) as raw:
+            is_sound = raw.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+    except sqlite3.DatabaseError as error:
+        raise StorageError(f"{file} cannot be read as a backup ({error}). Try another backup.") from None
+    if not is_sound:
+        raise StorageError(f"{file} is damaged. Try another backup.")
     with connected(engine_of(file)) as connection:
-        if connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() != "ok":
-            raise StorageError(f"{file} is damaged. Take another backup.")
         if not revision_of(connection):
-            raise StorageError(f"{file} is empty, or not a database of Dicejack's. Take another backup.")
+            raise StorageError(f"{file} is empty, or not a database of Dicejack's. Try another backup.")
 
 
 def restore(file: Path, target: Engine, progress: Progress) -> Path | None:

@@ -72,7 +72,8 @@ def test_a_restore_refuses_a_running_bot(club, url, capsys):
 def test_a_restore_refuses_a_damaged_file(club, damage, capsys):
     before = club.dump()
     (renamed := Path("renamed.db")).write_bytes(damage(back_up().read_bytes()))
-    assert main(["restore", str(renamed)]) == 1 and "renamed.db" in capsys.readouterr().err
+    assert main(["restore", str(renamed)]) == 1
+    assert "renamed.db" in (message := capsys.readouterr().err) and message.endswith("Try another backup.\n")
     assert club.dump() == before and not list(Path().glob("*before-restore*"))
 
 

@@ -49,8 +49,17 @@ def at_a_terminal(*args):
 
 def test_the_demo_plays_every_game_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
-    assert all(sign in output for sign in ("All time: ", "Points so far", "Sitting ", "Cards to come"))
+    assert all(sign in output for sign in ("All time: ", "Points in all", "Sitting ", "Cards to come"))
     assert len(re.findall(r"│ \w{32}\n", output)) <= 5
+
+
+def test_a_demo_that_is_ended_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    with at_a_terminal("demo") as (child, read_until, _):
+        read_until("Ctrl-C")
+        assert list(tmp_path.glob("*/demo.db"))
+        child.terminate()
+        assert child.wait(20) == 0 and not list(tmp_path.glob("*/demo.db"))
 
 
 def test_the_demo_names_its_install_line(monkeypatch, capsys):
@@ -106,6 +115,12 @@ def test_the_demo_in_a_real_browser(need):
         expect(channel).to_contain_text("Bob rolled")
         expect(channel.locator("img.custom-emoji").first).to_be_visible()
         assert page.evaluate(SCROLLS_SIDEWAYS) == []
+        for command in ("daily", "help"):
+            pick(command)
+            page.wait_for_function("() => window.simcordPreview.ready")
+            page.locator("#send-message").click()
+            expect(channel).to_contain_text("Cards to come" if command == "daily" else "How to play")
+        expect(channel.get_by_role("button", name="Tips")).to_be_in_viewport()
         type_keys("\n")
         open_page()
         send("blackjack 20")
