@@ -81,9 +81,9 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
-def are_current(theirs: list[Json], bot: commands.AutoShardedBot) -> bool:
+def are_current(theirs: list[Json], ours: list[Json]) -> bool:
     others = entry_points(theirs)
-    return sorted(_essence(each) for each in theirs if each not in others) == sorted(map(_essence, _ours(bot)))
+    return sorted(_essence(each) for each in theirs if each not in others) == sorted(map(_essence, ours))
 
 
 def entry_points(theirs: list[Json]) -> list[Json]:
@@ -94,9 +94,9 @@ async def command_ids(bot: commands.AutoShardedBot, *, register: bool) -> dict[s
     """The id to mention each command by. If asked, it first registers the commands, should they have changed."""
     application_id = bot.application_id or 0
     theirs = await registered(bot, application_id)
-    if register and not are_current(theirs, bot):
+    if register and not are_current(theirs, ours := translated(bot)):
         # Discord refuses a list that leaves out an Entry Point command.
-        theirs = await bot.http.request(_route("PUT", application_id), json=_ours(bot) + entry_points(theirs))
+        theirs = await bot.http.request(_route("PUT", application_id), json=ours + entry_points(theirs))
         log.info("Registered %d commands", len(theirs))
     ids = {command["name"]: int(command["id"]) for command in theirs if command.get("type", 1) == 1}
     names = [each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
@@ -113,7 +113,8 @@ def texts_in(part: Json) -> Iterator[tuple[Json, str]]:
         yield from texts_in(option)
 
 
-def _ours(bot: commands.AutoShardedBot) -> list[Json]:
+def translated(bot: commands.AutoShardedBot) -> list[Json]:
+    """Our commands as Discord is to have them."""
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     texts = [text for command in ours for text in texts_in(command)]
     for name in language.TRANSLATED:

@@ -114,7 +114,7 @@ def _portal(app: discord.AppInfo, report: Report) -> None:
 
 async def _commands(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
     theirs = await registration.registered(bot, app.id)
-    if registration.are_current(theirs, bot):
+    if registration.are_current(theirs, registration.translated(bot)):
         report.add("ok", "Commands", "registered and up to date")
     else:
         report.add("note", "Commands", "missing or out of date. `dicejack run` registers them as it starts.")

@@ -35,6 +35,13 @@ class Due(Struct):
     tried: bool = False
 
 
+class LostPost(Struct, frozen=True):
+    """A post that may have made a board whose id we never heard."""
+
+    channel_id: int
+    sent_at: float
+
+
 class Flight(Struct, omit_defaults=True):
     """A request that changes a board. It is written down before it is sent, because it can outlive its sender."""
 
@@ -45,6 +52,7 @@ class Flight(Struct, omit_defaults=True):
     version: int | None = None  # What it draws. None if it only tidies, or has been given up on.
     spoiled: bool = False  # Another request may have landed after it.
     given_up: bool = False
+    looks_for: LostPost | None = None  # Only for a search.
 
 
 class Leftover(Struct):
@@ -79,7 +87,7 @@ class Delivery(Struct, omit_defaults=True, tag_field="format", tag=2):
     due: Due | None = None
     flights: list[Flight] = []
     leftovers: list[Leftover] = []
-    search_in: int | None = None  # A channel that may hold a board we never heard of.
+    lost_posts: list[LostPost] = []
     asked: Asked | None = None
     running: Running | None = None
     ping: Ping | None = None  # The latest notice of whose turn it is.

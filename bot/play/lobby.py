@@ -42,10 +42,7 @@ def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
     elif action is TableAction.START:
         _start(tx, table, request.now)
     elif player:
-        try:
-            leave(tx, table, player, request.now)
-        except IllegalMove as illegal:
-            raise Refused(illegal.reason, store.snapshot(tx, table)) from None
+        leave_or_refuse(tx, table, player, request.now)
     if table.phase is Phase.LOBBY:
         turns.start_clock(table, request.now)
     return store.save(tx, table, request.now)
@@ -92,6 +89,14 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
             table.phase = Phase.DESERTED
         elif player.host:
             table.make_host(table.players[table.people[0]], now)
+
+
+def leave_or_refuse(tx: Transaction, table: Table, player: Player, now: float) -> None:
+    """For someone who asked to leave, and is to be told if they are out already."""
+    try:
+        leave(tx, table, player, now)
+    except IllegalMove as illegal:
+        raise Refused(illegal.reason, store.snapshot(tx, table)) from None
 
 
 def close(tx: Transaction, table: Table, phase: Phase, now: float) -> None:

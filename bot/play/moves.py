@@ -17,11 +17,8 @@ from bot.storage.transaction import Transaction
 
 def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     """`word` is what was typed, or the name of the button or the command. The table's game says what it means."""
-    table = find(tx, request, word)
-    if not table:
-        raise _no_game(tx, request, word)
+    table = _table(tx, request, word)
     seat = _seat(tx, table, request)
-    days.refuse_if_lapsed(tx, table, request.now)
     if _was_sent_blind(tx, table, request):  # The event is not claimed, so it may be tried again.
         raise Refused(Refusal.UNSEEN, _welcome_back(tx, table, seat, request.now))
     store.claim(tx, request)
@@ -39,21 +36,16 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
 
 
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
-    if not (table := find(tx, request)):
-        raise Refused(Refusal.NO_GAME)
+    table = _table(tx, request)
     if not (player := table.person(request.user_id)) or not table.has_seated(player):
         raise Refused(Refusal.NOT_SEATED, store.snapshot(tx, table))
     store.claim(tx, request)
-    days.refuse_if_lapsed(tx, table, request.now)
-    try:
-        if not table.open:
-            raise IllegalMove(Refusal.GAME_OVER)
-        if table.private and table.series:
-            table.series = table.series.quit()
-        else:
-            lobby.leave(tx, table, player, request.now)
-    except IllegalMove as illegal:
-        raise Refused(illegal.reason, store.snapshot(tx, table)) from None
+    if not table.open:
+        raise Refused(Refusal.GAME_OVER, store.snapshot(tx, table))
+    if table.private and table.series:
+        table.series = table.series.quit()
+    else:
+        lobby.leave_or_refuse(tx, table, player, request.now)
     return focus.save(tx, table, request, put_aside=table.day is not None)
 
 
@@ -61,7 +53,6 @@ def try_again(tx: Transaction, request: Request) -> Snapshot:
     """Ends the pause at a private table, which has no clock to do that."""
     table, _ = _table_and_seat(tx, request)
     store.claim(tx, request)
-    days.refuse_if_lapsed(tx, table, request.now)
     if not table.private or table.phase is not Phase.BETWEEN or request.is_for_another_step(table.step):
         raise Refused(Refusal.OLD_BUTTON, store.snapshot(tx, table))
     turns.end_pause(tx, table, request.now)
@@ -97,9 +88,7 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
 
 
 def look(tx: Transaction, request: Request) -> Snapshot:
-    if not (table := find(tx, request)):
-        raise Refused(Refusal.NO_GAME)
-    days.refuse_if_lapsed(tx, table, request.now)
+    table = _table(tx, request)
     seat = table.seat_of(request.user_id)
     if table.private and seat is not None and table.language != request.language:
         table.language = request.language
@@ -136,9 +125,15 @@ def _typed_in_a_server(request: Request) -> bool:
     return request.via is Via.WORD and request.guild_id is not None
 
 
+def _table(tx: Transaction, request: Request, word: str | None = None) -> Table:
+    if not (table := find(tx, request, word)):
+        raise _no_game(tx, request, word) if word else Refused(Refusal.NO_GAME)
+    days.refuse_if_lapsed(tx, table, request.now)
+    return table
+
+
 def _table_and_seat(tx: Transaction, request: Request) -> tuple[Table, int]:
-    if not (table := find(tx, request)):
-        raise Refused(Refusal.NO_GAME)
+    table = _table(tx, request)
     return table, _seat(tx, table, request)
 
 

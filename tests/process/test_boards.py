@@ -28,6 +28,24 @@ async def test_a_hit_on_the_old_board_while_a_lost_repost_is_unsettled(stage):
     assert stage.shows_stored_hand(live) and stage.private().state.total == 3
 
 
+async def test_lost_posts_are_found_however_far_the_dm_has_moved_on(stage):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.fail_next("GET /channels", 503, times=10**6)
+    for lost in range(1, 3):
+        fake.fail_next("POST /interactions", 503, times=3, applied=True)
+        await fake.slash(stage.ann, stage.dm, "board")
+        await fake.until(lambda lost=lost: len(boards(stage.dm)) == 1 + lost)
+        await asyncio.sleep(0.5)
+        for _ in range(120):
+            await fake.say(fake.me, stage.dm, "Later games and their words.")
+    await stage.bot.kill()
+    fake.clear_faults()
+    await stage.bot.restart()
+    await fake.until(lambda: len(boards(stage.dm)) == 1, timeout=20)
+    assert stage.shows_stored_hand(boards(stage.dm)[0])
+
+
 async def test_a_refused_click_redraws_a_wrong_board(stage):
     fake, board = stage.fake, await stage.low_hand()
     wrong = board.components

@@ -24,6 +24,6 @@ options = vars(parser.parse_args())
 
 with tempfile.TemporaryDirectory() as folder, Cluster() if options.pop("postgres") else nullcontext() as cluster:
     figures, faults = asyncio.run(soak(Plan(**options), Path(folder), cluster))
-print(*(f"{name}: {value:,}" for name, value in figures.items()), *faults[:20], sep="\n")
+print(*(f"{name}: {value:,}" for name, value in figures.items()), *faults, sep="\n")
 print(f"RED: {len(faults)} findings" if faults else "GREEN")
 sys.exit(bool(faults))

@@ -218,6 +218,9 @@ class Rest(Gateway):
         found = [m for m in self._channel(channel_id).messages if query["after"] < m.id < query["before"]]
         found = [m for m in found if not m.ephemeral]
         page = found[: query["limit"]] if "after" in request.query else found[-query["limit"] :]
+        if "around" in query:
+            middle, half = sum(m.id < query["around"] for m in found), query["limit"] // 2
+            page = found[max(middle - half, 0) : middle + half]
         return [self._message_json(message) for message in reversed(page)]
 
     def _channel_message(self, request: Request, channel_id: str, message_id: str) -> Json | None:

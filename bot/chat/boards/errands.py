@@ -1,7 +1,7 @@
 """Each errand as one request to Discord, and Discord's reply as a report."""
 
 from collections import OrderedDict
-from datetime import datetime
+from datetime import UTC, datetime
 
 import discord
 from msgspec.structs import replace
@@ -57,7 +57,8 @@ class Errands:
         if job.flight.message:
             path += f"/{job.flight.message.message_id}"
         elif isinstance(job.errand, Search):
-            path += "?limit=50"
+            sent_at = datetime.fromtimestamp(job.errand.lost.sent_at, UTC)
+            path += f"?around={discord.utils.time_snowflake(sent_at)}&limit=100"
         screen = self._screen(job, note)
         reply = await self.wire.send(Http(method, path, screen and self._body(job, screen), channel_id=channel_id))
         if method == "POST" and reply.code == ARCHIVED:  # A post wakes a thread, unless the thread is locked.
@@ -122,8 +123,8 @@ def route(errand: Errand) -> tuple[str, int]:
     match errand:
         case Post(channel_id) | AnnounceReturn(channel_id) | PingTurn(channel_id):
             return "POST", channel_id
-        case Search(channel_id):
-            return "GET", channel_id
+        case Search(lost):
+            return "GET", lost.channel_id
         case Edit(message) | RemoveButtons(message):
             return "PATCH", message.channel_id
         case Delete(message):

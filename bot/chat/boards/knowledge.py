@@ -23,7 +23,7 @@ from bot.chat.boards.plan import (
 )
 from bot.chat.wire import TIMEOUT
 from bot.play import store
-from bot.play.delivery import Delivery, Due, Flight, Leftover, Live, Message, Ping, Snapshot
+from bot.play.delivery import Delivery, Due, Flight, Leftover, Live, LostPost, Message, Ping, Snapshot
 from bot.screens import notices
 
 LAST_TAPS = 3  # Seconds between an old board losing its buttons and its deletion.
@@ -88,8 +88,9 @@ def setting_out(snapshot: Snapshot, errand: Errand, now: float) -> Flight:
             flight.channel_id, flight.message, flight.version = message.channel_id, message, snapshot.version
         case RemoveButtons(message) | Delete(message):
             flight.channel_id, flight.message = message.channel_id, message
-        case Search(channel_id):
-            flight.channel_id, delivery.search_in = channel_id, None
+        case Search(lost):
+            flight.channel_id, flight.looks_for = lost.channel_id, lost
+            delivery.lost_posts.remove(lost)
         case ShowEphemeral() | AnnounceReturn() | PingTurn():
             return flight  # These touch no message that we keep track of.
     delivery.flights.append(flight)
@@ -200,8 +201,12 @@ def _stop_waiting(delivery: Delivery, flight: Flight) -> None:
 
 def _doubt(delivery: Delivery, flight: Flight) -> None:
     """We do not know what this request did."""
+    if not flight.channel_id:  # It touched no message that we keep track of.
+        return
     if not flight.message:
-        delivery.search_in = flight.channel_id or delivery.search_in
+        lost = flight.looks_for or LostPost(flight.channel_id, flight.began)
+        if lost not in delivery.lost_posts:
+            delivery.lost_posts.append(lost)
     elif delivery.live and delivery.live.message == flight.message:
         delivery.live.shows = None
     else:

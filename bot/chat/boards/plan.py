@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bot.chat.wire import TIMEOUT
-from bot.play.delivery import Flight, Message, Snapshot
+from bot.play.delivery import Flight, LostPost, Message, Snapshot
 from bot.screens import notices
 
 LIFETIME = 30  # Seconds after which we take it that a request with no reply will never land.
@@ -55,9 +55,9 @@ class Edit(Struct, frozen=True):
 
 
 class Search(Struct, frozen=True):
-    """Look through a channel's latest messages for boards of this table."""
+    """Look for boards of this table among the messages around a lost post, however far its channel has moved on."""
 
-    channel_id: int
+    lost: LostPost
 
 
 class AnnounceReturn(Struct, frozen=True):
@@ -110,7 +110,7 @@ def _board(snapshot: Snapshot, seen: Seen) -> Step | None:
     if live and not snapshot.shown and (seen.clicked == live.message or (due and due.tried)):
         return Edit(live.message)
     if due:
-        return Search(delivery.search_in) if delivery.search_in else Post(due.channel_id)
+        return Search(delivery.lost_posts[0]) if delivery.lost_posts else Post(due.channel_id)
     if not live:
         return None
     if seen.chat is Chat.OUT_OF_SIGHT or (seen.chat is Chat.BURIED and not snapshot.shown):
@@ -132,8 +132,8 @@ def _notice(snapshot: Snapshot) -> Step | None:
 
 def _tidying(snapshot: Snapshot, now: float) -> Step | None:
     delivery = snapshot.delivery
-    if delivery.search_in:
-        return Search(delivery.search_in)
+    if delivery.lost_posts:
+        return Search(delivery.lost_posts[0])
     for leftover in delivery.leftovers:
         if leftover.delete_at is None:
             return RemoveButtons(leftover.message)

@@ -4,6 +4,7 @@ and there are new tables.
 It spells out both formats and imports neither, so that later changes to the code cannot change what it does.
 """
 
+import time
 from typing import Any
 
 import msgspec
@@ -142,7 +143,8 @@ def _delivery(table: Json, board: list[Any], behind: bool) -> Json:
     elif channel_id:
         delivery["due"] = {"channel_id": channel_id, "nonce": table["id"]}
     if channel_id and behind:
-        delivery["search_in"] = channel_id
+        # 1.0.0 did not note when it posted, so the channel's latest messages are searched.
+        delivery["lost_posts"] = [{"channel_id": channel_id, "sent_at": time.time()}]
     if scene:
         question = [scene, 1] if table["kind"] == "blackjack" else [1, scene]
         delivery["asked"] = {"question": question, "discord_time": scene_id, "our_time": scene_time}
