@@ -106,9 +106,8 @@ class Call:
                     return await self.insist(Http("GET", self._original))
             if self._thinking:
                 body["flags"] &= ~render.EPHEMERAL  # That was settled with the placeholder.
-                reply = await self.insist(Http("PATCH", self._original, body, files))
-                self._thinking = not reply.ok
-                return reply
+                self._thinking = False  # Even an edit that fails may have landed, and must not be written over.
+                return await self.insist(Http("PATCH", self._original, body, files))
             return await self.insist(Http("POST", f"{self._webhook}?wait=true", body, files), repeatable=False)
 
     async def replace(self, screen: Screen) -> Reply:

@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from bot.storage.address import make_engine
 from bot.storage.schema import metadata
-from tests.process.stage import boards, latest
+from tests.process.stage import boards, labels, latest
 
 
 async def test_an_unreadable_table_stops_no_other_tables_clock(offstage):
@@ -31,6 +31,17 @@ async def test_a_command_whose_board_discord_refuses_is_still_answered(stage):
     stage.fake.fail_next("POST /interactions", 400, code=200000)
     assert "in the channel" in await stage.told(await stage.fake.slash(stage.ann, stage.room, "dice new"))
     await stage.fake.until(lambda: boards(stage.room))
+
+
+async def test_an_answer_that_may_have_replaced_the_placeholder_is_not_written_over(stage):
+    fake = stage.fake
+    stage.ann.dms_closed = True
+    fake.stall_next("POST /users/@me/channels", 2)
+    fake.fail_next("PATCH /webhooks", 503, times=3, applied=True)
+    command = await fake.slash(stage.ann, stage.room, "blackjack", rounds=100)
+    await fake.until(lambda: command.followups or fake.violations)
+    await fake.quiet()
+    assert "Hit" in labels(command.original)
 
 
 async def test_a_passing_fault_is_not_taken_for_closed_dms(stage):
