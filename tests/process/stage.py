@@ -44,7 +44,9 @@ def said(channel):
 
 def true_text(table, fake):
     """What `text_of` gives for a table's board, if that is right."""
-    body = render.edit(board_of(table.view(), ENGLISH, fake.message_content), render.Markup())
+    markup = render.Markup()
+    markup.command_ids = {command["name"]: command["id"] for command in fake.commands.get(None, [])}
+    body = render.edit(board_of(table.view(), ENGLISH, fake.message_content), markup)
     return "\n".join(item["content"] for item in walk(body["components"]) if "content" in item)
 
 

@@ -89,14 +89,16 @@ def audit_games(stored, witness, asked, names):
             yield f"game {game_hash[:8]}: {shown} was shown but not stored"
     if lost := witness.finished - {game["hash"][:32] for game in finished.values()}:
         yield f"{len(lost)} games were shown as finished but not stored"
-    counted = Counter()
+    counted, drawn = Counter(), Counter()
     for result in stored["results"]:
         game = finished[result["game_id"]]
-        if taken[result["game_id"], result["seat"]] > asked[game["hash"][:32], result["user_id"]]:
-            yield f"game {result['game_id']}: more draws were stored than were asked for"
-        if result["kind"] != "solo":
+        as_shown = "daily" if result["kind"] == "daily" else game["hash"][:32]
+        drawn[as_shown, result["user_id"]] += taken[result["game_id"], result["seat"]]
+        if GAMES[result["kind"]].has_winners:
             for guild_id in {0, result["guild_id"]}:
                 counted[result["user_id"], guild_id, result["kind"], game["result"]["statuses"][result["seat"]]] += 1
+    for as_shown, user_id in drawn - asked:
+        yield f"game {as_shown[:8]}: more draws were stored than {names[user_id]} asked for"
     tallied = Counter()
     for row in stored["tallies"]:
         for status, column in (("W", "wins"), ("L", "losses")):

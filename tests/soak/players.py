@@ -14,10 +14,15 @@ def live_hash(message):
     return re.search(r"-# ([0-9a-f]{32})$", text_of(message))[1]
 
 
+def game_on(board):
+    """A puzzle shows no hash, since it has no secret."""
+    return "daily" if "🧩" in text_of(board) else live_hash(board)
+
+
 class Crowd:
     def __init__(self, fake, random):
         self.fake, self.random = fake, random
-        self.asked = Counter()  # Draws asked for, by the game's hash and the person.
+        self.asked = Counter()  # Draws asked for, by `game_on` and the person.
         self.paused = self.going_home = False
 
     async def think(self):
@@ -33,10 +38,10 @@ class Crowd:
         """Click, type or command, then wait for the screen to change."""
         before, way = board and text_of(board), self.random.random()
         if label in ("Roll", "Hit"):
-            self.asked[live_hash(board), user.id] += 1
+            self.asked[game_on(board), user.id] += 1
         if label.islower():
             await self.fake.slash(user, channel, label, _wait=False, **({"rounds": 5} if label == "blackjack" else {}))
-        elif way < 0.25 and label != "Accept" and not board.ephemeral:
+        elif way < 0.25 and label not in ("Accept", "Try again") and not board.ephemeral:
             await self.fake.say(user, channel, label)
         elif way < 0.3 and label in ("Roll", "Stand", "Hit", "Stay"):
             await self.fake.slash(user, channel, label.lower(), _wait=False)
@@ -56,9 +61,13 @@ class Crowd:
             choices = labels(board) if board else []
             if "Hit" in choices or "Roll" in choices:
                 await self.act(user, channel, board, choices[self.random.random() < 0.35])
+            elif "Try again" in choices:
+                await self.act(user, channel, board, "Try again")
             elif self.going_home:
                 await self.fake.slash(user, channel, "board", _wait=False)  # One may be open behind a lost answer.
                 await asyncio.sleep(2)
+            elif self.random.random() < 0.03:
+                await self.act(user, channel, board, "daily")
             elif self.random.random() < 0.2:
                 await self.act(user, channel, board, "dice solo")
             else:

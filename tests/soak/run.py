@@ -194,6 +194,7 @@ async def soak(plan, folder, cluster=None):
             "moves": moves_stored(club),
             "games": len(stored["games"]),
             "matches": len(stored["matches"]),
+            "tries at the puzzle": sum(row["kind"] == "daily" for row in stored["results"]),
             "kills": kills + shards,
             **gremlins.done,
         }
