@@ -53,7 +53,7 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
         lines(*_shoe(attempt.to_come)),
         Divider(),
     ]
-    latest = [_hand(attempt.finished[-1])] if attempt.finished else []
+    latest = [say("You : the dealer"), _hand(attempt.finished[-1])] if attempt.finished else []
     where = say("Try {number} of {tries} · {date}", number=view.number, tries=TRIES, date=attempt.date)
     return Screen(
         [
