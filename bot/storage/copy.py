@@ -4,17 +4,19 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, MetaData, func, insert, select
 
+from bot.storage import locks
 from bot.storage.address import engine_of, file_of, name_of
 from bot.storage.engine import connected, must_exist, revision_of, upgrade
 from bot.storage.errors import StorageError
 from bot.storage.schema import metadata
 
 BATCH = 2000
+DRAFT = ".part"  # How the name of a draft ends.
 Progress = Callable[[int, int], None]
 """Hears of the rows copied so far, and of how many there are."""
 
@@ -30,17 +32,18 @@ def copy(source: Engine, target: Engine, progress: Progress) -> int:
 @contextmanager
 def draft_of(file: Path) -> Iterator[Path]:
     """A hidden file to write, which becomes `file` if all goes well. That is whole or absent, even after a kill."""
-    draft = file.with_name(f".dicejack-{secrets.token_hex(8)}.part")
+    draft = file.with_name(f".dicejack-{secrets.token_hex(8)}{DRAFT}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        yield draft
-        os.replace(draft, file)
+        _lock_of(draft).touch(mode=0o600)
+        with locks.holding(_lock_of(draft)):
+            draft.touch(mode=0o600)
+            yield draft
+            os.replace(draft, file)
     except OSError as error:
         raise StorageError(f"{file} cannot be written ({error.strerror}). Check its folder.") from None
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        _discard(draft)
     with suppress(OSError):  # Windows cannot open a folder, and needs no such step to keep a new name.
         os.fsync(folder := os.open(file.parent, os.O_RDONLY))
         os.close(folder)
@@ -48,15 +51,23 @@ def draft_of(file: Path) -> Iterator[Path]:
 
 
 def _remove_abandoned_drafts(folder: Path) -> None:
-    """One that is still being written is locked."""
-    for draft in folder.glob(".dicejack-*.part"):
+    for draft in folder.glob(f".dicejack-*{DRAFT}"):
         try:
-            with closing(sqlite3.connect(draft, timeout=0)) as connection:
-                connection.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            if "locked" in str(error):
-                continue
-        draft.unlink(missing_ok=True)
+            with locks.holding(_lock_of(draft)):
+                pass
+        except (locks.Held, sqlite3.Error):  # It is still being written, or is another user's.
+            continue
+        _discard(draft)
+
+
+def _lock_of(draft: Path) -> Path:
+    return draft.with_suffix(".lock")
+
+
+def _discard(draft: Path) -> None:
+    for file in (draft, _lock_of(draft)):
+        with suppress(OSError):
+            file.unlink()
 
 
 def copy_rows(source: Engine, target: Engine, progress: Progress, *, replace: bool = False) -> int:
@@ -73,7 +84,7 @@ def copy_rows(source: Engine, target: Engine, progress: Progress, *, replace: bo
         total = sum(reading.scalar(select(func.count()).select_from(each)) or 0 for each in tables)
         with connected(target) as writing:
             if file := file_of(target):
-                if file.suffix == ".part":  # A draft is never rolled back, so it needs no second file for that.
+                if file.suffix == DRAFT:  # A draft is never rolled back, so it needs no second file for that.
                     writing.exec_driver_sql("PRAGMA journal_mode=MEMORY")
                 writing.exec_driver_sql("BEGIN IMMEDIATE")
             _clear(writing, replace)

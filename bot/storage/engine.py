@@ -3,12 +3,13 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, inspect
 from sqlalchemy.exc import DBAPIError
 
+from bot.storage import locks
 from bot.storage.address import PLAYING, file_of, name_of
 from bot.storage.errors import StorageError, explain
 from bot.storage.schema import metadata
@@ -40,9 +41,10 @@ def revision_of(connection: Connection) -> str | None:
 
 def migrate(engine: Engine) -> bool:
     """Creates or upgrades the tables in one transaction, and proves that they can be written. True if they are new."""
-    make_file(engine)
+    if file := file_of(engine):
+        _make_file(file)
     with connected(engine) as connection:
-        if file_of(engine):
+        if file:
             revision_of(connection)  # Refuse a newer file before touching it.
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -78,14 +80,11 @@ def open_records(engine: Engine) -> None:
     """For a command that may run beside the bot. An older bot could not play on after an upgrade, so it must be off."""
     must_exist(engine)
     with connected(engine) as connection:
-        current = revision_of(connection) == REVISIONS[-1]
-    with nullcontext() if current else only_bot(engine):
+        is_old = revision_of(connection) in REVISIONS[:-1]
+    if is_old and not file_of(engine):
+        must_be_stopped(engine)
+    with only_bot(engine) if is_old else nullcontext():
         migrate(engine)
-
-
-def make_file(engine: Engine) -> None:
-    if file := file_of(engine):
-        _make_file(file)
 
 
 def _make_file(file: Path) -> None:
@@ -119,27 +118,28 @@ def examine(engine: Engine) -> str:
 
 def must_be_stopped(engine: Engine) -> None:
     """For PostgreSQL. A bot asks something every second, while a pooler's connections may linger after it."""
-    lately = "coalesce(state_change, now()) > now() - interval '10 seconds'"
-    bots = f"SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = '{PLAYING}'"
+    others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
     with connected(engine) as connection:
-        if connection.exec_driver_sql(f"{bots} AND {lately}").first():
+        if revision_of(connection) == "0001":
+            # Release 1.0.0 does not give its name, so we listen for any program that keeps asking.
+            connection.exec_driver_sql("SELECT pg_sleep(2.5)")
+            is_a_bot = "backend_type = 'client backend' AND state_change > now()"  # `now()` is from before the sleep.
+        else:
+            is_a_bot = f"application_name = '{PLAYING}' AND coalesce(state_change, now()) > now() - interval '10 s'"
+        if connection.exec_driver_sql(f"{others} AND {is_a_bot}").first():
             raise StorageError(f"Dicejack is running on {name_of(engine)}. Stop it first.")
 
 
 @contextmanager
 def only_bot(engine: Engine) -> Iterator[None]:
-    """Hold a lock beside a SQLite file. SQLite's own locking works on every system, and dies with the process."""
-    if not (file := file_of(engine)):
-        yield
-        return
-    _make_file(lock := file.with_name(file.name + ".lock"))
-    try:
-        holder = sqlite3.connect(lock, timeout=0, isolation_level=None)
-        holder.execute("PRAGMA journal_mode=OFF")
-        holder.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        if "locked" not in str(error):
-            raise explain(str(file), error) from None
-        raise StorageError(f"Another Dicejack is already running on {file}. Stop that one first.") from None
-    with closing(holder):
+    """Holds a lock beside a SQLite file."""
+    with ExitStack() as stack:
+        if file := file_of(engine):
+            _make_file(lock := file.with_name(file.name + ".lock"))
+            try:
+                stack.enter_context(locks.holding(lock))
+            except locks.Held:
+                raise StorageError(f"Another Dicejack is already running on {file}. Stop that one first.") from None
+            except sqlite3.Error as error:
+                raise explain(str(file), error) from None
         yield

@@ -10,6 +10,7 @@ import pytest
 
 from bot.cli.main import main
 from bot.storage.address import engine_of, make_engine
+from bot.storage.copy import draft_of
 from bot.storage.engine import only_bot
 from tests.croupier import ANN, BOB, Croupier
 from tests.process.stage import ROOT
@@ -108,9 +109,17 @@ from bot.cli.main import main
 sys.exit(main(sys.argv[1:]))
 """
     stopped = subprocess.run([sys.executable, "-c", program, *command], env=os.environ | {"PYTHONPATH": str(ROOT)})
-    left = [file.suffix for file in Path("out").iterdir()]
-    assert stopped.returncode and left == ([".part"] if stop is signal.SIGKILL else [])
+    left = sorted(file.suffix for file in Path("out").iterdir())
+    assert stopped.returncode and left == ([".lock", ".part"] if stop is signal.SIGKILL else [])
     assert main(command) == 0 and [file.suffix for file in Path("out").iterdir()] == [".db"]
+
+
+@ON_SQLITE
+def test_a_backup_spares_the_draft_of_another_that_is_under_way():
+    with draft_of(FOLDER / "other.db") as draft:
+        draft.write_text("half")
+        file = back_up()
+    assert set(FOLDER.iterdir()) == {file, FOLDER / "other.db"}
 
 
 @ON_SQLITE

@@ -6,6 +6,9 @@ import multiprocessing
 import os
 import shutil
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -158,9 +161,30 @@ def test_a_kill_after_any_statement_of_the_migration_loses_nothing(unmigrated):
     assert statement > 10 and contents(unmigrated)["games"] == before["games"]
 
 
-@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@contextmanager
+def older_bot(engine):
+    """As 1.0.0 shows itself: by its lock, and by a question every second."""
+    stopped = threading.Event()
+
+    def ask():
+        with engine.connect() as connection:
+            while not stopped.wait(1):
+                connection.exec_driver_sql("SELECT count(*) FROM tables").all()
+                connection.rollback()
+
+    with only_bot(engine), ThreadPoolExecutor() as threads:
+        threads.submit(ask)
+        try:
+            yield
+        finally:
+            stopped.set()
+
+
 def test_a_command_does_not_upgrade_the_database_under_an_older_bot(unmigrated):
     before = contents(unmigrated)
-    with only_bot(unmigrated), pytest.raises(StorageError, match="already running"):
+    with older_bot(unmigrated), pytest.raises(StorageError, match="running"):
         open_records(unmigrated)
     assert contents(unmigrated) == before
+    with unmigrated.connect():  # One that only lingers, as a pooler's does.
+        open_records(unmigrated)
+    assert contents(unmigrated)["alembic_version"] != before["alembic_version"]
