@@ -10,6 +10,7 @@ from pathlib import Path
 from bot.core import match_records, records
 from bot.core.game import Json
 from bot.games import GAMES
+from bot.play import export
 from bot.problem import Problem
 
 LARGEST = 500_000_000
@@ -21,6 +22,8 @@ def verify(args: Namespace) -> None:
     document = _read(args.file)
     if not isinstance(document, dict) or not isinstance(games := document.get("games", [document]), list):
         raise Problem(f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export.")
+    if "games" in document and (form := document.get("format", export.FORMAT)) != export.FORMAT:
+        raise Problem(f"{args.file} is in format {form!a:.20}, and this version reads format {export.FORMAT}.")
     mismatches, by_match = [], defaultdict[str, list[records.Record]](list)
     for number, game in enumerate(games, 1):
         try:
@@ -46,19 +49,19 @@ def verify(args: Namespace) -> None:
     if matches:
         count = "1 match" if len(matches) == 1 else f"{len(matches):,} matches"
         print(f"Verified {count}: the points and champions follow from the games.")
-    if len(games) == 1:
+    if len(games) == 1 and not GAMES[games[0]["game"]].once_a_day:  # A puzzle has no secret, and shows no hash.
         print(f"The board showed the first half of its hash from the start: {games[0]['hash']}")
 
 
-def _tallies_hold(export: Json) -> bool:
+def _tallies_hold(document: Json) -> bool:
     try:
-        games = [game for game in export["games"] if GAMES[game["game"]].has_winners]
+        games = [game for game in document["games"] if GAMES[game["game"]].has_winners]
         counted = Counter((game["game"], game["result"]["statuses"][game["your_seat"]]) for game in games)
         # An export from before a game was added has no tally for it.
-        tallied = [kind for kind in export["tallies"] if GAMES[kind].has_winners]
+        tallied = [kind for kind in document["tallies"] if GAMES[kind].has_winners]
         kinds = {*tallied, *(game["game"] for game in games)}
         return all(
-            export["tallies"][kind][name] == counted[kind, status]
+            document["tallies"][kind][name] == counted[kind, status]
             for kind in kinds
             for name, status in (("wins", "W"), ("losses", "L"))
         )

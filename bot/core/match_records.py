@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.core.game import Json
 from bot.core.match import SEATS, Match, Played
 from bot.core.moves import Outcome
-from bot.core.records import Mismatch, Record
+from bot.core.records import UNREADABLE, Mismatch, Record
 
 FORMAT = 1
 
@@ -44,7 +44,7 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Match:
     """Adds a match up again, and compares it with any `games` that are listed under its id. Raises `Mismatch`."""
     try:
         claims = msgspec.convert(document, _Claims)
-    except msgspec.ValidationError as error:
+    except UNREADABLE as error:
         raise Mismatch(f"it is not a match's record: {error}") from None
     if claims.format != FORMAT or len(claims.points) not in SEATS:
         raise Mismatch("it is not a match's record that this version reads")

@@ -11,6 +11,7 @@ from bot.core.moves import Move, Outcome
 from bot.core.refusals import IllegalMove
 
 FORMAT = 1
+UNREADABLE = (msgspec.ValidationError, UnicodeEncodeError)  # JSON can hold half of a character.
 
 
 class Mismatch(Exception):
@@ -82,9 +83,10 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
             raise Mismatch(f"this version has no game named {claims.game!r}")
         rules = game.rules_from(document)
         in_match = msgspec.convert(document, InMatch) if "match" in document else None
-    except msgspec.ValidationError as error:
+        seed_hash = chance.seed_hash(claims.seed)
+    except UNREADABLE as error:
         raise Mismatch(f"it is not a game record: {error}") from None
-    if chance.seed_hash(claims.seed) != claims.hash:
+    if seed_hash != claims.hash:
         raise Mismatch("the seed does not match the hash")
     if claims.seats not in (match.SEATS if in_match and game.multiplayer else game.seats):
         raise Mismatch(f"{game.kind} is not for {claims.seats} seats")

@@ -129,6 +129,8 @@ def test_export_verify_copy_and_forget(run, club, url, monkeypatch, tmp_path):
     assert "Verified 1 game" in run("verify ann.json")
     (tmp_path / "ann.json").write_text(export.replace('"wins": ', '"wins": 1', 1))
     assert "tallies do not follow" in run("verify ann.json", status=1)
+    (tmp_path / "ann.json").write_text(export.replace('"format": 1', '"format": 2', 1))
+    assert "is in format 2" in run("verify ann.json", status=1)
     assert "Copied" in run("copy-db sqlite:///backup.db")
     assert "Deleted" in run(f"forget {ANN}") and "Check the id" in run(f"forget {ANN}")
     assert not result(run(f"export {ANN}"))["games"]

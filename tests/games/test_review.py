@@ -65,6 +65,7 @@ def test_any_altered_draw_seed_or_result_fails(game, seats):
     paths += [("moves", n, key) for n in range(len(honest["moves"])) for key in ("action", "by")]
     paths += [("order",)] * ("order" in honest)
     forgeries = [honest | {"moves": honest["moves"][:-1]}, honest | {"moves": honest["moves"] * 2}, {}, [], None]
+    forgeries += [honest | {key: "\ud800"} for key in honest]
     for *steps, last in paths:
         forgeries.append(part := copy.deepcopy(honest))
         for step in steps:
