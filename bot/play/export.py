@@ -160,7 +160,7 @@ def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
         "game": view.kind,
         "state": view.phase.value,
         "your_name": player and player.name,
-        "server": _id(table.guild_id),
+        "server": _id(table.guild_id or table.asked_in),
         "channel": _id(snapshot.delivery.channel_id),
         "message": _id(live.message.message_id if live else None),
     }

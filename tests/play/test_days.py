@@ -133,6 +133,7 @@ def test_a_server_sees_only_those_who_asked_there(club):
     assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
     club.run(upkeep.prune, 0, club.now + 2 * DAY)
     assert not club.dump()["entries"]
+    assert [table["server"] for table in club.export(BOB)["tables"]] == [str(GUILD)]  # Its board still names it.
 
 
 def test_a_word_is_not_played_at_a_puzzle_that_is_out_of_sight_behind_another_game(club, rig):
