@@ -4,7 +4,7 @@
 
 The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people`,
 `matches` and `servers`; all by default.
-`big` writes about 2 GB of scratch files. REPEATS in the environment is how many runs make each median.
+`big` writes about 4 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
 import asyncio
@@ -117,7 +117,7 @@ async def open_games(folder):
 
     migrate(engine := make_engine(f"sqlite:///{folder}/open.db"))
     fill.open_games(engine, 100_000)
-    contenders = [{"game": "null"}, {"game": "dice"}, {"game": "dice", "url": str(engine.url)}]
+    contenders = [{"game": "null"}, {"game": "dice"}, {"game": "dice", "copy_of": folder / "open.db"}]
     null, none, many = await compare(contenders, measure)
     report("memory with 100,000 open games against none", many[1], none[1], "MB", "≤ 1.2 ×")
     report("memory with 100,000 open games", many[1], null[1], "MB", "< 2 ×")
@@ -133,7 +133,7 @@ async def big(folder):
     migrate(engine := make_engine(f"sqlite:///{folder}/big.db"))
     guild, user = fill.history(engine, players=1_000_000, in_one_server=100_000)
     for game in GAMES:
-        [empty], [full] = await compare([{"game": game}, {"game": game, "url": str(engine.url)}], measure)
+        [empty], [full] = await compare([{"game": game}, {"game": game, "copy_of": folder / "big.db"}], measure)
         report(f"CPU a click with 1,000,000 players against none, {game}", full, empty, "ms", "≤ 1.2 ×")
     db = Database(engine)
     for name, screen, query in (

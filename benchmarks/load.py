@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import os
 import re
+import shutil
 import tempfile
 import time
 from collections import deque
@@ -83,9 +85,13 @@ class Arena:
 
 
 @asynccontextmanager
-async def arena(game, url=None, slow_disk=False, tables=TABLES, locale="en-US", discord=FakeDiscord):
+async def arena(game, url=None, copy_of=None, slow_disk=False, tables=TABLES, locale="en-US", discord=FakeDiscord):
+    """With `copy_of`, it plays on a copy of that SQLite file, so that no run inherits the last one's open games."""
     command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
     with tempfile.TemporaryDirectory() as folder:
+        if copy_of:
+            shutil.copy(copy_of, f"{folder}/bench.db")
+            os.sync()
         url = url or f"sqlite:///{folder}/bench.db"
         async with discord(harsh=False) as fake, process(fake, Path(folder), url, *command) as bot:
             running, began = Arena(fake, game, locale), time.perf_counter()
