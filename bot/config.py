@@ -89,6 +89,9 @@ def _link(text: str) -> str:
     return text
 
 
+# How like a setting's name another is, from 0 to 1. With no token set, even a vague likeness to its name counts.
+VAGUELY_LIKE, PERHAPS_MEANT, SURELY_MEANT = 0.55, 0.75, 0.9
+
 READERS: dict[str, Callable[[str], Any]] = {
     "DISCORD_TOKEN": _token,
     "DATABASE_URL": str,
@@ -128,10 +131,14 @@ def _lookalikes(names: list[str], unset: list[str], source: str) -> tuple[list[s
     """Names that may have been meant as one of the unset settings: those that surely were, and the others."""
     slips, notes = list[str](), list[str]()
     for name in names:
-        if len(name) < 30 and (like := difflib.get_close_matches(name, unset, 1, 0.55)):
-            is_a_slip = like == ["DISCORD_TOKEN"] or difflib.get_close_matches(name, like, 1, 0.9)
-            if is_a_slip or difflib.get_close_matches(name, like, 1, 0.75):
-                (slips if is_a_slip else notes).append(f"{name} in {source} is not a setting. Did you mean {like[0]}?")
+        if len(name) >= 30 or not (like := difflib.get_close_matches(name, unset, 1, VAGUELY_LIKE)):
+            continue
+        likeness = difflib.SequenceMatcher(None, like[0], name).ratio()
+        message = f"{name} in {source} is not a setting. Did you mean {like[0]}?"
+        if like[0] == "DISCORD_TOKEN" or likeness >= SURELY_MEANT:
+            slips.append(message)
+        elif likeness >= PERHAPS_MEANT:
+            notes.append(message)
     return slips, notes
 
 

@@ -107,11 +107,11 @@ class ResetClick(Struct, frozen=True):
 class KeepClick(Struct, frozen=True):
     """Cancels a deletion or a reset."""
 
-    user_id: int
+    spared: int  # The person or the server.
 
     @property
     def id(self) -> str:
-        return f"dj:keep:{self.user_id}:0"
+        return f"dj:keep:{self.spared}:0"
 
 
 class HelpClick(Struct, frozen=True):

@@ -69,8 +69,9 @@ def _postgresql(url: URL, playing: bool) -> Engine:
     patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
     # Behind a transaction pooler, the next transaction may not find what this one prepared.
     arguments = patience | {"client_encoding": "utf8", "prepare_threshold": None}
+    arguments["application_name"] = PLAYING if playing else ""
     try:
-        return create_engine(url, poolclass=NullPool, connect_args=arguments | {"application_name": PLAYING * playing})
+        return create_engine(url, poolclass=NullPool, connect_args=arguments)
     except (ArgumentError, ValueError):
         raise StorageError(f"The host or port in {_WHICH} cannot be read. Write it as host:5432.") from None
 

@@ -9,7 +9,14 @@ from bot.storage.transaction import Insert, Transaction, parameters
 
 QUALIFYING = 10  # Ranked games after which a place is no longer provisional.
 BALLAST = 20  # Average games mixed into every rating, so that a short lucky run weighs little.
-_PROVISIONAL = -(10**9)  # Added to a provisional rating, and twice to one with no ranked game, so that they come last.
+_PROVISIONAL = -(10**9)
+
+
+def _handicap(ranked: int) -> int:
+    """Added to a stored rating, so that provisional places come last, and after them those with no ranked game."""
+    if ranked >= QUALIFYING:
+        return 0
+    return _PROVISIONAL if ranked else 2 * _PROVISIONAL
 
 
 class Ladder(NamedTuple):
@@ -35,7 +42,7 @@ class Standing(NamedTuple):
     @property
     def score(self) -> int:
         """Millionths of a win above par, for each game."""
-        return self.rating - _PROVISIONAL * (self.provisional + (not self.ranked))
+        return self.rating - _handicap(self.ranked)
 
 
 _SUMS = ("wins", "losses", "ranked", "edge", "titles")
@@ -60,7 +67,7 @@ def _add(insert: Insert) -> Executable:
     add = insert(standings).values(parameters("user_id", *Ladder._fields, "name", "rating", *_SUMS))
     sums = {name: standings.c[name] + add.excluded[name] for name in _SUMS}
     ranked = sums["ranked"]
-    handicap = case((ranked >= QUALIFYING, 0), (ranked > 0, _PROVISIONAL), else_=2 * _PROVISIONAL)
+    handicap = case((ranked >= QUALIFYING, 0), (ranked > 0, _handicap(1)), else_=_handicap(0))
     changes = {**sums, "rating": sums["edge"] // (ranked + BALLAST) + handicap}
     return add.on_conflict_do_update(index_elements=standings.primary_key, set_=changes)
 
@@ -68,13 +75,13 @@ def _add(insert: Insert) -> Executable:
 def add_game(tx: Transaction, ladder: Ladder, user_id: int, name: str, *, won: bool, edge: int | None) -> None:
     """`edge` is how much better than par the game went, or None for a game that is not ranked."""
     sums = {"wins": int(won), "losses": int(not won), "ranked": int(edge is not None), "edge": edge or 0, "titles": 0}
-    first_rating = 2 * _PROVISIONAL if edge is None else int(edge / (1 + BALLAST)) + _PROVISIONAL
+    first_rating = int(sums["edge"] / (1 + BALLAST)) + _handicap(sums["ranked"])
     tx.run(_add, user_id=user_id, name=name, rating=first_rating, **sums, **ladder._asdict())
 
 
 def add_title(tx: Transaction, ladder: Ladder, user_id: int, name: str) -> None:
     sums = dict.fromkeys(_SUMS, 0) | {"titles": 1}
-    tx.run(_add, user_id=user_id, name=name, rating=2 * _PROVISIONAL, **sums, **ladder._asdict())
+    tx.run(_add, user_id=user_id, name=name, rating=_handicap(0), **sums, **ladder._asdict())
 
 
 def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:

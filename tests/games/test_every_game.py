@@ -88,6 +88,13 @@ def test_games_keep_out_of_each_others_settings_and_lobbies(club, high_card):
     assert len(club.shown(club.run(opening.again, click, {}, ROOM)).players) == 1
 
 
+@pytest.mark.parametrize("game", [*GAMES.values(), HIGH_CARD], ids=lambda game: game.kind)
+def test_a_games_moves_are_not_taken_for_other_buttons(game):
+    for word in game.words:
+        click = clicks.TableClick(word, 1, 0)
+        assert clicks.parse(click.id) == click and word not in tuple(clicks.TableAction)
+
+
 def test_use_cases_storage_and_chat_name_no_game():
     """import-linter sees to the imports, and this to names in strings and comments."""
     bot = Path(records.__file__).parents[1]

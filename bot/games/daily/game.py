@@ -39,6 +39,7 @@ class Daily(Game[Try, Rules]):
         return [0] if state.hand else []
 
     def outcome(self, state: Try) -> Outcome | None:
+        """The score is minus the hands that were not won, which `Tries.after` reads back."""
         return None if state.hand else Outcome((state.won - state.hands,))
 
     def asked_for(self, typed: Sequence[str]) -> Setup | None:

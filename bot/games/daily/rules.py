@@ -42,7 +42,8 @@ class Hand(Struct, frozen=True):
     @property
     def won(self) -> bool:
         """Only meaningful once the hand is over."""
-        return self.total <= GOAL and not self.total <= sum(self.dealer) <= GOAL
+        dealer = sum(self.dealer)
+        return self.total <= GOAL and (dealer > GOAL or self.total > dealer)
 
 
 class Try(Struct, frozen=True):
