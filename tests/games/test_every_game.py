@@ -7,6 +7,8 @@ from random import Random
 import msgspec
 import pytest
 
+from bot.chat import render
+from bot.chat.boards.errands import table_on
 from bot.core import chance, clicks, records
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
@@ -43,6 +45,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
         for _ in range(1000):
             screen = board(table.view(), ENGLISH, typing=True)
             offered = [clicks.parse(b.target) for row in screen.blocks if isinstance(row, Row) for b in row.buttons]
+            assert table_on(render.edit(screen, render.Markup())) == table.id  # Or a lost post could not be found.
             assert msgspec.convert(msgspec.to_builtins(table.state), game.state_type) == table.state
             assert (table.phase == "playing") == bool(game.to_move(table.state)) == (game.outcome(table.state) is None)
             if not table.open:

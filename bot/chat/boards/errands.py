@@ -112,10 +112,7 @@ class Errands:
 
     def _is_board(self, message: Json, table_id: int) -> bool:
         me = self.wire.client.user
-        if not me or int(message["author"]["id"]) != me.id:
-            return False
-        click = clicks.parse(_first_button(message.get("components", [])) or "")
-        return isinstance(click, clicks.TableClick) and click.table_id == table_id
+        return me is not None and int(message["author"]["id"]) == me.id and table_on(message) == table_id
 
 
 def route(errand: Errand) -> tuple[str, int]:
@@ -146,6 +143,12 @@ def _view(snapshot: Snapshot) -> AnyView:
         for n, player in enumerate((*view.players, *view.aside))
     ]
     return replace(view, players=nameless[: len(view.players)], aside=nameless[len(view.players) :])
+
+
+def table_on(message: Json) -> int | None:
+    """The table whose board a message is, going by its buttons."""
+    click = clicks.parse(_first_button(message.get("components", [])) or "")
+    return click.table_id if isinstance(click, clicks.TableClick | clicks.AutoClick) else None
 
 
 def _first_button(components: list[Json]) -> str | None:
