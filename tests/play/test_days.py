@@ -136,6 +136,17 @@ def test_a_server_sees_only_those_who_asked_there(club):
     assert [table["server"] for table in club.export(BOB)["tables"]] == [str(GUILD)]  # Its board still names it.
 
 
+@pytest.mark.parametrize("by_button", [True, False])
+def test_a_move_meant_for_a_game_that_has_just_ended_is_not_played_at_the_one_behind_it(club, rig, by_button):
+    rig([1] * 40)
+    puzzle, hand = club.private(ANN, "daily"), club.private(ANN)
+    assert not club.move(ANN, "stay", via=TableClick("stay", hand.id, hand.step) if by_button else Via.COMMAND).open
+    with pytest.raises(Refused, match="unseen"):
+        club.move(ANN, "stay")
+    club.draw(puzzle.id)
+    assert club.move(ANN, "stay").id == puzzle.id
+
+
 def test_a_word_is_not_played_at_a_puzzle_that_is_out_of_sight_behind_another_game(club, rig):
     rig([1] * 40)
     club.private(ANN)

@@ -46,6 +46,17 @@ async def test_lost_posts_are_found_however_far_the_dm_has_moved_on(stage):
     assert stage.shows_stored_hand(boards(stage.dm)[0])
 
 
+async def test_a_board_that_lands_late_does_not_stay_in_front_of_the_game_that_words_go_to(stage):
+    fake = stage.fake
+    await stage.low_hand()
+    fake.stall_next("POST /channels", 3)
+    await fake.say(stage.ann, stage.dm, "what?")
+    await fake.until(lambda: in_channel(fake, stage.dm, "POST"))
+    await fake.slash(stage.ann, stage.dm, "daily")
+    await fake.until(lambda: "what?" in latest(stage.dm))
+    await fake.until(lambda: "🧩" in latest(stage.dm))
+
+
 async def test_a_refused_click_redraws_a_wrong_board(stage):
     fake, board = stage.fake, await stage.low_hand()
     wrong = board.components

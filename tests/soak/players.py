@@ -32,7 +32,10 @@ class Crowd:
 
     def board(self, channel, user):
         mine = (m for m in reversed(channel.messages[-60:]) if not m.ephemeral or m.invoker is user)
-        return next((message for message in mine if labels(message)), None)
+        boards = [message for message in mine if labels(message)]
+        if boards and boards[0].ephemeral:  # Older ones keep their buttons, so the eye is on the one that last changed.
+            return max(boards, key=lambda message: message.edited_id or message.id)
+        return next(iter(boards), None)
 
     async def act(self, user, channel, board, label):
         """Click, type or command, then wait for the screen to change."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.chat.boards import knowledge
 from bot.chat.boards.knowledge import Ending, Report
-from bot.chat.boards.plan import Draw, Errand, Rest, Seen, Step, Wait, decide
-from bot.play import store, turns, upkeep
+from bot.chat.boards.plan import Draw, Errand, Post, Rest, Search, Seen, Step, Wait, decide
+from bot.core.view import InPrivate
+from bot.play import focus, store, turns, upkeep
 from bot.play.delivery import Asked, Flight, Running, Snapshot
 from bot.storage import tables
 from bot.storage.transaction import Transaction
@@ -63,7 +64,10 @@ def finish(tx: Transaction, job: Job, report: Report, now: float) -> Plan | None
         if snapshot.view.open and not snapshot.view.private and not delivery.channel_id:
             return give_up(tx, snapshot, now)
     knowledge.time_passes(snapshot, now)
-    return Plan(snapshot, _save(tx, snapshot, now))
+    plan, view = Plan(snapshot, _save(tx, snapshot, now)), snapshot.view
+    if report.messages and isinstance(job.errand, Post | Search) and view.open and isinstance(view.venue, InPrivate):
+        focus.keep_in_front(tx, view.venue.user_id, view.table_id, now)
+    return plan
 
 
 def give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
