@@ -1,6 +1,7 @@
 """One soak run: the stage, the faults, and the order of the audit."""
 
 import asyncio
+import gc
 import json
 import random
 import re
@@ -145,7 +146,12 @@ async def soak(plan, folder, cluster=None):
             club.tx.close()  # The database may have restarted.
             return club.run(tables.count, column)
 
-        while (kills < plan.kills or moves_stored(club) < plan.moves) and time.monotonic() - began < plan.seconds:
+        async def has_had_enough():
+            return kills >= plan.kills and await asyncio.to_thread(moves_stored, club) >= plan.moves
+
+        stack.callback(gc.unfreeze)
+        while not await has_had_enough() and time.monotonic() - began < plan.seconds:
+            gc.freeze()  # The stand-in keeps every request. A pause to go through them would be charged to the bot.
             for _ in range(choices.randint(25, 75)):
                 await asyncio.sleep(0.1)
                 await gremlins.strike()
