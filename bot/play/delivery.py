@@ -98,6 +98,10 @@ class Delivery(Struct, omit_defaults=True, tag_field="format", tag=2):
     def channel_id(self) -> int | None:
         return self.live.message.channel_id if self.live else self.due.channel_id if self.due else None
 
+    def is_newest(self, message: Message) -> bool:
+        """Whether it is the live board, and none can be on its way to replace it."""
+        return self.live is not None and self.live.message == message and not self.due
+
 
 class Snapshot(NamedTuple):
     """What a use case hands back: all that is needed to draw the table."""

@@ -28,6 +28,26 @@ async def test_a_hit_on_the_old_board_while_a_lost_repost_is_unsettled(stage):
     assert stage.shows_stored_hand(live) and stage.private().state.total == 3
 
 
+async def test_a_word_is_not_played_at_a_hand_that_is_shown_only_above_a_lost_repost(stage):
+    fake, old = stage.fake, await stage.low_hand()
+    fake.fail_next("GET /channels", 503, times=10**6)
+    fake.fail_next("POST /channels", 503, applied=True)
+    await fake.say(stage.ann, stage.dm, "what?")
+    await fake.until(lambda: len(boards(stage.dm)) == 2)
+    fake.fail_next("POST /channels", 503, times=10**6)
+    await fake.say(stage.ann, stage.dm, "stay")
+    await fake.until(lambda: "Hand 1 of" not in text_of(old))
+    await asyncio.sleep(0.5)
+    unseen = stage.private()
+    await fake.say(stage.ann, stage.dm, "stay")
+    await asyncio.sleep(1)
+    assert "Hand 1 of" in latest(stage.dm) and stage.private().number == unseen.number
+    fake.clear_faults()
+    await fake.until(lambda: len(boards(stage.dm)) == 1 and not stage.query(tables.count, "tend_at"), timeout=30)
+    await fake.say(stage.ann, stage.dm, "stay")
+    await fake.until(lambda: stage.private().number > unseen.number)
+
+
 async def test_lost_posts_are_found_however_far_the_dm_has_moved_on(stage):
     fake = stage.fake
     await stage.low_hand()

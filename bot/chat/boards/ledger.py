@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.chat.boards import knowledge
 from bot.chat.boards.knowledge import Ending, Report
-from bot.chat.boards.plan import Draw, Errand, Post, Rest, Search, Seen, Step, Wait, decide
+from bot.chat.boards.plan import Draw, Edit, Errand, Post, Rest, Search, Seen, Step, Wait, decide
 from bot.core.view import InPrivate
 from bot.play import focus, store, turns, upkeep
 from bot.play.delivery import Asked, Flight, Running, Snapshot
@@ -111,6 +111,8 @@ def _note_what_was_shown(snapshot: Snapshot, job: Job, report: Report, now: floa
     delivery, drawn = snapshot.delivery, job.snapshot
     if job.flight.spoiled:  # It was a repeated post, which may have brought back an older board.
         return
+    if snapshot.view.private and isinstance(job.errand, Edit) and not delivery.is_newest(job.errand.message):
+        return  # Its player may be looking at an outdated board below this one.
     is_news = not delivery.asked or delivery.asked.question != snapshot.question
     if snapshot.question and drawn.question == snapshot.question and is_news:
         delivery.asked = Asked(snapshot.question, report.discord_time, job.flight.began)
