@@ -137,10 +137,13 @@ async def soak(plan, folder, cluster=None):
         playing = list(map(asyncio.create_task, people))
 
         async def until(condition):
+            """Returns whether it came true in time."""
             with suppress(TimeoutError):
                 async with asyncio.timeout(plan.settle):
                     while not condition():
                         await asyncio.sleep(0.5)
+                    return True
+            return False
 
         def count(column):
             club.tx.close()  # The database may have restarted.
@@ -174,8 +177,9 @@ async def soak(plan, folder, cluster=None):
         for bot in bots:
             await restart(bot)
         last_outage[1] = time.perf_counter()
-        await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
-        findings = list(audit_boards(club, fake))
+        # Clocks still run, so a second look could catch a board between a time-out and its redraw.
+        mended = await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
+        findings = [] if mended else ["the boards did not mend themselves", *audit_boards(club, fake)]
 
         crowd.paused, crowd.going_home = False, True
         await until(lambda: not count("open_channel") and not count("open_user"))
