@@ -18,8 +18,15 @@ from bot.storage.engine import revision_of
 from tests.postgres import Cluster
 
 COPIES = 166_667  # Of a database with six finished games at seven tables.
-UPGRADE = "import sys; from bot.storage.engine import *; migrate(make_engine(sys.argv[1]))"
-PEAK = "; from benchmarks.meter import rss_mb; print(f'Memory: {rss_mb(field=\"VmHWM\"):.0f} MB at most.')"
+UPGRADE = """
+import sys
+from benchmarks.meter import rss_mb
+from bot.storage.address import make_engine
+from bot.storage.engine import migrate
+
+migrate(make_engine(sys.argv[1]))
+print(f"Memory: {rss_mb(field='VmHWM'):.0f} MB at most.")
+"""
 
 
 def summary(engine):
@@ -35,12 +42,12 @@ with tempfile.TemporaryDirectory() as folder, Cluster() if "--postgres" in sys.a
         copy(make_engine(url), make_engine(url := cluster.new_database()), lambda *_: None)
     before = summary(make_engine(url))
     with subprocess.Popen([sys.executable, "-c", UPGRADE, url]) as doomed:
-        time.sleep(15)
+        time.sleep(10)
         assert doomed.poll() is None, "it finished before the kill"
         doomed.kill()
     assert summary(make_engine(url)) == before
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", UPGRADE + PEAK, url], check=True)
+    subprocess.run([sys.executable, "-c", UPGRADE, url], check=True)
     seconds, after = time.perf_counter() - began, summary(make_engine(url))
     print(f"{after[1]:,} games at {after[2]:,} tables: {seconds:.0f} s, after a kill that changed nothing.")
     print(f"A table's JSON grew from {before[3] / before[2]:.0f} to {after[3] / after[2]:.0f} bytes.")
