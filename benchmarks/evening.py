@@ -33,7 +33,8 @@ async def play(seats, games, thinking):
 
         async def tap(user, total):
             await asyncio.sleep(choices.uniform(0, thinking))
-            taps.append(await fake.click(user, boards(stage.room)[-1], "Roll" if total < 18 else "Stand"))
+            if "Roll" in labels(board := boards(stage.room)[-1]):  # The last rival's bust may have ended the game.
+                taps.append(await fake.click(user, board, "Roll" if total < 18 else "Stand"))
 
         played = 0
         while table := stage.table():
