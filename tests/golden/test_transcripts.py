@@ -13,6 +13,7 @@ import pytest
 
 from bot.cli.main import main
 from bot.core.language import ENGLISH
+from bot.games.daily import shoes
 from scripts import translations
 from tests.golden.elsewhere import trouble
 from tests.golden.scenes import SCENES
@@ -38,6 +39,12 @@ IN_THE_TERMINAL = {
     "odds blackjack 16 4 --json": "",
     "odds blackjack --dealer-stands 17": "",
 }
+
+
+@pytest.fixture(autouse=True)
+def no_shoe_is_made_yet(monkeypatch):
+    """Opening a puzzle is tried again once its shoe is made, which uses up a seed. So earlier tests must not matter."""
+    monkeypatch.setattr(shoes, "_made", {})
 
 
 @pytest.fixture
