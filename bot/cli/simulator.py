@@ -81,7 +81,8 @@ async def simulated_server(locale: str = DEFAULT) -> AsyncIterator[Server]:
 
     with tempfile.TemporaryDirectory() as folder, patch.object(interactions, "base_payload", in_locale):
         migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
-        db = Database(engine, linger=0)  # Time stands still here until it is moved.
+        # Time stands still here until it is moved, and the simulator waits out any timer that is nearly due.
+        db = Database(engine, linger=0, patience=10**9)
         try:
             async with simcord.run(simulated_bot(db)) as env:
                 env.backend.bot_user.name = "Dicejack"

@@ -43,9 +43,9 @@ class _Job:
 
 
 class Database:
-    def __init__(self, engine: Engine, linger: float = LINGER) -> None:
+    def __init__(self, engine: Engine, linger: float = LINGER, patience: float = PATIENCE) -> None:
         self.engine, self._linger = engine, linger
-        self._writer, self._reader = _Worker(engine, writing=True), _Worker(engine, writing=False)
+        self._writer, self._reader = _Worker(engine, patience, writing=True), _Worker(engine, patience, writing=False)
 
     async def write(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Returns once the work is on disk. Writes run, and return, in the order they were asked for."""
@@ -79,8 +79,8 @@ class Database:
 class _Worker:
     """One thread and its connection."""
 
-    def __init__(self, engine: Engine, *, writing: bool) -> None:
-        self._name, self._writing = name_of(engine), writing
+    def __init__(self, engine: Engine, patience: float, *, writing: bool) -> None:
+        self._name, self._patience, self._writing = name_of(engine), patience, writing
         self._tx = Transaction(engine)
         self._thread = ThreadPoolExecutor(1, "writer" if writing else "reader")
         self._watchdog: asyncio.TimerHandle | None = None
@@ -128,13 +128,13 @@ class _Worker:
         self._urgent = bool(self._waiting)
         loop = asyncio.get_running_loop()
         self._began = loop.time()
-        self._watchdog = self._watchdog or loop.call_later(PATIENCE, self._check_for_a_hang)
+        self._watchdog = self._watchdog or loop.call_later(self._patience, self._check_for_a_hang)
         loop.run_in_executor(self._thread, self._transact, self._running).add_done_callback(lambda _: self._hand_back())
 
     def _check_for_a_hang(self) -> None:
         """One timer serves all the transactions that begin while it runs."""
         loop, self._watchdog = asyncio.get_running_loop(), None
-        if self._running and (left := self._began + PATIENCE - loop.time()) > 0:
+        if self._running and (left := self._began + self._patience - loop.time()) > 0:
             self._watchdog = loop.call_later(left, self._check_for_a_hang)
         elif self._running:
             self._give_up()
@@ -158,7 +158,7 @@ class _Worker:
             self._tx.interrupt()
         for job in self._running + self._waiting:
             if not job.future.done():
-                job.future.set_exception(explain(self._name, TimeoutError(f"no answer in {PATIENCE} seconds")))
+                job.future.set_exception(explain(self._name, TimeoutError(f"no answer in {self._patience} seconds")))
         self._waiting = []
 
     def _transact(self, jobs: list[_Job]) -> None:

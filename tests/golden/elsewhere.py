@@ -212,7 +212,7 @@ async def trouble(play, rig):
     await play.type(ann, "stay", play.dm(ann), hurried=True)
     await play.command(ann, "hit", play.dm(ann), hurried=True)
     play.env.backend.faults.clear()
-    await play.wait(5)
+    await play.wait(10)
     play.note("A command that Discord delivers twice")
     with patch.object(tables, "claim", return_value=False):
         await play.command(ann, "stay", play.dm(ann))
