@@ -145,7 +145,7 @@ def test_a_match_seats_100_and_its_export_is_verified(club, tmp_path, capsys):
         ({"played": [{"match_seats": [0, 1], "scores": [21, 18], "void": False, "playoff": False}]}, "its own record"),
         ({"played": [{"match_seats": [0], "scores": [20, 18], "void": False, "playoff": False}]}, "does not belong"),
         ({"points": "many"}, "not a match's record"),
-        ({"\ud800": "\ud800", "champions": None}, "not a match's record"),
+        ({"\ud800": 1}, "not a match's record"),
     ],
 )
 def test_a_forged_match_is_found_out(club, rig, forged, complaint):

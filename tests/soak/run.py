@@ -209,6 +209,5 @@ async def soak(plan, folder, cluster=None):
             **gremlins.done,
         }
         figures["429s that were not injected"] = sum(each.status == 429 and not each.injected for each in fake.requests)
-    return figures | {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}, sorted(
-        set(findings)
-    )
+    figures |= {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}
+    return figures, sorted(set(findings))

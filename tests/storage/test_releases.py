@@ -182,7 +182,8 @@ def older_bot(engine):
 
 def test_a_command_does_not_upgrade_the_database_under_an_older_bot(unmigrated):
     before = contents(unmigrated)
-    with older_bot(unmigrated), pytest.raises(StorageError, match="running"):
+    refusal = "already running" if unmigrated.name == "sqlite" else "Dicejack is running"
+    with older_bot(unmigrated), pytest.raises(StorageError, match=refusal):
         open_records(unmigrated)
     assert contents(unmigrated) == before
     with unmigrated.connect():  # One that only lingers, as a pooler's does.
