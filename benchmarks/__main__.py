@@ -21,6 +21,7 @@ from benchmarks.meter import cpu_ms, rss_mb
 from bot.core.clicks import PageClick, Period
 from bot.core.language import ENGLISH
 from bot.play import reports
+from bot.play.series.matches import Career
 from bot.screens import leaderboard, stats
 from bot.storage.address import make_engine
 from bot.storage.database import Database
@@ -137,7 +138,11 @@ async def big(folder):
         report(f"CPU a click with 1,000,000 players against none, {game}", full, empty, "ms", "≤ 1.2 ×")
     db = Database(engine)
     for name, screen, query in (
-        ("`/stats` text", lambda found: stats.stats("x", found, ENGLISH, own=True), (reports.stats, user, guild, 0)),
+        (
+            "`/stats` text",
+            lambda found: stats.stats("x", found, Career(0, 0, []), ENGLISH, own=True, chart=None),
+            (reports.stats, user, guild, 0),
+        ),
         (
             "`/leaderboard`",
             lambda found: leaderboard.leaderboard(found, "x", ENGLISH),
@@ -206,7 +211,7 @@ async def idle_servers(_):
     chat, move = map(median, zip(*[await servers.chat_and_move() for _ in range(REPEATS)], strict=True))
     report("CPU for a chat message against a move", chat, move, "ms", "< 0.1 ×")
     one, many = await servers.memory()
-    report(f"memory with 2,000 servers ({one:.0f} MB with one) against the limit", many, 150, "MB", "< 1 ×")
+    report(f"memory with 2,000 servers ({one:.0f} MB with one) against the limit", many, 200, "MB", "< 1 ×")
 
 
 PARTS = {

@@ -162,7 +162,7 @@ def read(file: Path) -> str:
         raise Problem(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
     if len(data) > LARGEST_FILE:
         raise Problem(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
-    # The first of these that can read the file wins. The library's own guesswork would misread a pasted no-break space.
+    # The first that can read the file wins. Left to guess, the library misreads no-break spaces and accented paths.
     encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     return str(from_bytes(data, cp_isolation=encodings, threshold=99, steps=1, chunk_size=1).best())
 

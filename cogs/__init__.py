@@ -1,1 +1,1 @@
-"""Thin cogs: each turns a command, a click or a word into one action. A game's own cog bears its name."""
+"""Every module here is loaded as a discord.py extension. Dicejack's own are thin: each event becomes one action."""

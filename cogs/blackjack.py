@@ -14,21 +14,21 @@ from bot.games.blackjack.sitting import Sitting
 
 class Blackjack(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.serve = bot, bot.desk.serve
+        self.bot = bot
 
     @app_commands.command(description="Beat the dealer")
     @app_commands.describe(rounds="How many hands")
     async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] | None = None) -> None:
         setup = Setup(BLACKJACK, given(rounds=rounds), Sitting(rounds or 1))
-        await self.serve(interaction, opening.in_dms, self.bot, setup)
+        await self.bot.serve(interaction, opening.in_dms, setup)
 
     @app_commands.command(description="Take another card")
     async def hit(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.move, self.bot, Action.HIT)
+        await self.bot.serve(interaction, actions.move, Action.HIT)
 
     @app_commands.command(description="Keep your cards")
     async def stay(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.move, self.bot, Action.STAY)
+        await self.bot.serve(interaction, actions.move, Action.STAY)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -12,11 +12,11 @@ from bot.games.daily.tries import Tries
 
 class Daily(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.serve = bot, bot.desk.serve
+        self.bot = bot
 
     @app_commands.command(description="Today's puzzle")
     async def daily(self, interaction: Interaction) -> None:
-        await self.serve(interaction, opening.here_in_private, self.bot, Setup(DAILY, series=Tries()))
+        await self.bot.serve(interaction, opening.here_in_private, Setup(DAILY, series=Tries()))
 
 
 async def setup(bot: Dicejack) -> None:

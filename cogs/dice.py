@@ -7,8 +7,8 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.chat import actions, managing, opening
+from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.chat.sources import person
 from bot.core.clicks import TableAction
 from bot.core.game import Setup, given
 from bot.core.match import Match
@@ -26,7 +26,7 @@ class Dice(commands.Cog):
     dice = app_commands.Group(name="dice", description="Dare to roll")
 
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.serve = bot, bot.desk.serve
+        self.bot = bot
 
     @dice.command(description="Open a game here")
     @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers=COMPUTERS, pace=PACE)
@@ -39,7 +39,7 @@ class Dice(commands.Cog):
         pace: Pace | None = None,
     ) -> None:
         setup = Setup(COMPETITION, given(goal=goal, order=order, pace=pace), computers=computers)
-        await self.serve(interaction, opening.in_channel, self.bot, setup)
+        await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Open a run of games, for points")
     @app_commands.describe(games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE)
@@ -53,7 +53,7 @@ class Dice(commands.Cog):
     ) -> None:
         # Never in seat order, where a full table would wait for one person at a time.
         setup = Setup(COMPETITION, given(goal=goal, order=Order.FREE, pace=pace), Match(games), computers)
-        await self.serve(interaction, opening.in_channel, self.bot, setup)
+        await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Invite someone to a match of two")
     @app_commands.describe(player="Who", games=GAMES, goal=GOAL, pace=PACE, seconds="Time for a round")
@@ -68,41 +68,41 @@ class Dice(commands.Cog):
     ) -> None:
         chosen = given(goal=goal, order=Order.FREE, pace=pace, round_seconds=seconds)
         setup = Setup(COMPETITION, chosen, Match(games, challenge=True), invited=[person(player)])
-        await self.serve(interaction, opening.in_channel, self.bot, setup)
+        await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Remove someone from this game")
     @app_commands.describe(player="Who")
     async def kick(self, interaction: Interaction, player: User) -> None:
-        await self.serve(interaction, managing.kick, self.bot, person(player))
+        await self.bot.serve(interaction, managing.kick, person(player))
 
     @dice.command(description="Take a seat")
     async def join(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.seat, self.bot, TableAction.JOIN)
+        await self.bot.serve(interaction, actions.seat, TableAction.JOIN)
 
     @dice.command(description="Give up your seat")
     async def leave(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.seat, self.bot, TableAction.LEAVE)
+        await self.bot.serve(interaction, actions.seat, TableAction.LEAVE)
 
     @dice.command(description="Start the game")
     async def start(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.seat, self.bot, TableAction.START)
+        await self.bot.serve(interaction, actions.seat, TableAction.START)
 
     @dice.command(description="Call the game off")
     async def cancel(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.seat, self.bot, TableAction.CANCEL)
+        await self.bot.serve(interaction, actions.seat, TableAction.CANCEL)
 
     @dice.command(description="Play dice alone")
     @app_commands.describe(goal=GOAL)
     async def solo(self, interaction: Interaction, goal: Range[int, 1, 100] | None = None) -> None:
-        await self.serve(interaction, opening.here_in_private, self.bot, Setup(SOLO, given(goal=goal)))
+        await self.bot.serve(interaction, opening.here_in_private, Setup(SOLO, given(goal=goal)))
 
     @app_commands.command(description="Roll the die")
     async def roll(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.move, self.bot, Action.ROLL)
+        await self.bot.serve(interaction, actions.move, Action.ROLL)
 
     @app_commands.command(description="Skip this round")
     async def stand(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.move, self.bot, Action.STAND)
+        await self.bot.serve(interaction, actions.move, Action.STAND)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -7,16 +7,15 @@ from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from bot.chat import managing
+from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.chat.sources import person
 from bot.core.game import given
-from bot.core.language import AUTO, DEFAULT, OWN_NAME, TRANSLATED, read
+from bot.core.language import ALL, AUTO, OWN_NAME, translator
 
 
 def _languages() -> list[Choice[str]]:
     """Each is named in itself, so that its readers can find it."""
-    names = {DEFAULT: OWN_NAME} | {language: read(language).gettext(OWN_NAME) for language in TRANSLATED}
-    return [Choice(name=AUTO, value=AUTO), *(Choice(name=name, value=language) for language, name in names.items())]
+    return [Choice(name=AUTO, value=AUTO), *(Choice(name=translator(each)(OWN_NAME), value=each) for each in ALL)]
 
 
 class Manage(commands.Cog):
@@ -29,7 +28,7 @@ class Manage(commands.Cog):
     )
 
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.serve = bot, bot.desk.serve
+        self.bot = bot
 
     @app_commands.command(description="This server's defaults")
     @app_commands.describe(
@@ -65,21 +64,21 @@ class Manage(commands.Cog):
             host_controls=host_controls,
             language=language,
         )
-        await self.serve(interaction, managing.change_settings, self.bot, changes)
+        await self.bot.serve(interaction, managing.change_settings, changes)
 
     @manage.command(description="Keep someone out of competitions and leaderboards")
     @app_commands.describe(player="Who")
     async def block(self, interaction: Interaction, player: User) -> None:
-        await self.serve(interaction, managing.block, self.bot, person(player))
+        await self.bot.serve(interaction, managing.block, person(player))
 
     @manage.command(description="Let someone back in")
     @app_commands.describe(player="Who")
     async def unblock(self, interaction: Interaction, player: User) -> None:
-        await self.serve(interaction, managing.unblock, self.bot, person(player))
+        await self.bot.serve(interaction, managing.unblock, person(player))
 
     @manage.command(description="Start the leaderboards afresh")
     async def reset(self, interaction: Interaction) -> None:
-        await self.serve(interaction, managing.ask_before_reset, self.bot)
+        await self.bot.serve(interaction, managing.ask_before_reset)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -14,15 +14,15 @@ from bot.screens.leaderboard import PERIODS
 
 class Reports(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.serve = bot, bot.desk.serve
+        self.bot = bot
 
     @app_commands.command(description="How to play")
     async def help(self, interaction: Interaction) -> None:
-        await self.serve(interaction, reports.help_page, self.bot)
+        await self.bot.serve(interaction, reports.help_page)
 
     @app_commands.command(description="Go over your last game")
     async def review(self, interaction: Interaction) -> None:
-        await self.serve(interaction, reports.review, self.bot)
+        await self.bot.serve(interaction, reports.review)
 
     @app_commands.command(description="This server's best")
     @app_commands.describe(game="Which game", period="Usually all time")
@@ -33,12 +33,12 @@ class Reports(commands.Cog):
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
     async def leaderboard(self, interaction: Interaction, game: str | None = None, period: str = "all") -> None:
-        await self.serve(interaction, reports.leaderboard, self.bot, game, Period(period))
+        await self.bot.serve(interaction, reports.leaderboard, game, Period(period))
 
     @app_commands.command(description="Wins, losses and luck")
     @app_commands.describe(player="Usually yourself")
     async def stats(self, interaction: Interaction, player: discord.User | None = None) -> None:
-        await self.serve(interaction, reports.stats, self.bot, player or interaction.user)
+        await self.bot.serve(interaction, reports.stats, player or interaction.user)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -9,19 +9,19 @@ from bot.chat.client import Dicejack
 
 class Table(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.serve = bot, bot.desk.serve
+        self.bot = bot
 
     @app_commands.command(description="Leave your game")
     async def quit(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.quit_game, self.bot)
+        await self.bot.serve(interaction, actions.quit_game)
 
     @app_commands.command(description="Show your game")
     async def board(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.show_board, self.bot)
+        await self.bot.serve(interaction, actions.show_board)
 
     @app_commands.command(description="See the odds")
     async def hint(self, interaction: Interaction) -> None:
-        await self.serve(interaction, actions.hint, self.bot)
+        await self.bot.serve(interaction, actions.hint)
 
 
 async def setup(bot: Dicejack) -> None:

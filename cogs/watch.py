@@ -58,8 +58,13 @@ class Watch(commands.Cog):
         await self._lose_server(guild.id)
 
     @listener()
-    async def on_channel_gone(self, channel_id: int) -> None:
-        await self._lose(channel_id)
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.flags.ephemeral:
+            self.channels.saw(message.channel.id, message.id)
+
+    @listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._lose(channel.id)
 
     @listener()
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:

@@ -1,6 +1,8 @@
 """Brings bot/locales/ up to date: the template from the code, each .po from the template, and each .mo from its .po.
 
-.venv/bin/python scripts/translations.py [NEW_LOCALE]
+.venv/bin/python scripts/translations.py [NEW_LOCALE | --check]
+
+With --check it changes nothing, and names whatever is untranslated or out of date.
 """
 
 import ast
@@ -13,6 +15,7 @@ from string import Formatter
 
 import discord
 from babel.messages import Catalog, mofile, pofile
+from discord import app_commands
 
 from bot.chat import registration, words
 from bot.chat.client import Dicejack
@@ -81,10 +84,19 @@ def said_in(file):
 
 
 async def command_texts():
+    """Each text that the bot's translator is asked for, with the name of its command."""
+    texts = []
+
+    class Listener(app_commands.Translator):
+        async def translate(self, string, locale, context):
+            if locale is discord.Locale.german and registration.is_translated(context):
+                texts.append((command.name, string.message))
+
     async with Dicejack(Config(), None, words=True) as bot:
         await bot.load_cogs()
-        commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
-    return [(command["name"], part[key]) for command in commands for part, key in registration.texts_in(command)]
+        for command in bot.tree.get_commands():
+            await command.get_translated_payload(bot.tree, Listener())
+    return texts
 
 
 def empty_catalogue(locale=None):
@@ -133,6 +145,26 @@ def as_mo(catalogue):
     return out.getvalue()
 
 
+def gaps_in_the_catalogues(folder=FOLDER):
+    """A line for each text that a language lacks, and for each file that this script would change."""
+    fresh = template()
+    if as_po(fresh) != (folder / TEMPLATE.name).read_bytes():
+        yield f"{TEMPLATE.name} is out of date"
+    for file in sorted(folder.glob("*.po")):
+        if as_mo(catalogue := read(file)) != file.with_suffix(".mo").read_bytes():
+            yield f"{file.stem}.mo is out of date"
+        catalogue.update(fresh, no_fuzzy_matching=True)
+        if as_po(catalogue) != file.read_bytes():
+            yield f"{file.name} is out of date"
+        yield from (f"{file.name} lacks {text!r}" for text in undone(catalogue))
+
+
+def check():
+    if gaps := list(gaps_in_the_catalogues()):
+        sys.exit("\n".join([*gaps, "Run scripts/translations.py, and see docs/translating.md."]))
+    print("Every text is in every language.")
+
+
 def main(new=None):
     fresh = template()
     TEMPLATE.write_bytes(as_po(fresh))
@@ -141,11 +173,11 @@ def main(new=None):
             sys.exit(f"{new} is not a Discord locale, such as it or zh-TW, or it has a catalogue already.")
         (FOLDER / f"{new}.po").write_bytes(as_po(empty_catalogue(new.replace("-", "_"))))
     for file in sorted(FOLDER.glob("*.po")):
-        (catalogue := read(file)).update(fresh)
+        (catalogue := read(file)).update(fresh, no_fuzzy_matching=True)
         file.write_bytes(as_po(catalogue))
         file.with_suffix(".mo").write_bytes(as_mo(read(file)))
         print(f"{file.name}: {len(undone(catalogue))} to translate")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:2])
+    check() if sys.argv[1:] == ["--check"] else main(*sys.argv[1:2])

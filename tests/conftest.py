@@ -1,10 +1,12 @@
 import asyncio
 import itertools
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import cogs
 from bot import config
 from bot.cli.simulator import simulated_server
 from bot.core import chance
@@ -91,6 +93,14 @@ def rig(monkeypatch):
 @pytest.fixture
 def high_card(monkeypatch):
     monkeypatch.setitem(GAMES, HIGH_CARD.kind, HIGH_CARD)
+    monkeypatch.setattr(cogs, "__path__", [*cogs.__path__, str(Path(__file__).with_name("highcard") / "cogs")])
+
+
+@pytest.fixture
+def only_our_games(monkeypatch):
+    """For tests that hold a list of games to the letter, which a game that someone adds must not break."""
+    for kind in GAMES.keys() - {"dice", "solo", "blackjack", "daily"}:
+        monkeypatch.delitem(GAMES, kind)
 
 
 @pytest.fixture

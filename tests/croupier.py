@@ -6,6 +6,7 @@ import json
 
 from sqlalchemy import select
 
+from bot import export
 from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClick
 from bot.core.game import Person, Setup
 from bot.core.match import Match
@@ -14,7 +15,7 @@ from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.tries import Tries
-from bot.play import export, forgetting, lobby, moderation, moves, opening, reports, store, upkeep
+from bot.play import forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running
 from bot.play.request import Refused, Request
 from bot.storage import tallies
@@ -85,7 +86,7 @@ class Croupier:
         return Request(next(self.events), user, NAMES.get(user, f"P{user}"), guild, room, self.now, **more)
 
     def shown(self, outcome):
-        return self.draw(getattr(outcome, "snapshot", outcome).view.table_id)
+        return self.draw(getattr(outcome, "snapshot", outcome).view.id)
 
     def draw(self, table_id):
         """Notes that the table's board is up to date."""
@@ -95,7 +96,7 @@ class Croupier:
                 snapshot = store.snapshot(tx, table)
                 delivery, clock = snapshot.delivery, table.clock
                 delivery.live, delivery.due = Live(Message(ROOM, 1), table.version), None
-                delivery.asked = table.question and Asked(table.question, 0, 0)
+                delivery.asked = table.round and Asked(table.round, 0, 0)
                 delivery.running = snapshot.running or (clock and Running(clock.set_at, self.now + clock.seconds))
                 store.save_delivery(tx, snapshot, tend_at=None)
             return table
@@ -170,7 +171,12 @@ class Croupier:
         return self.draw(table.id) if self.run(upkeep.time_out, table.id, self.now) else None
 
     def export(self, user):
-        _complete(export.write(_Inline(self), user, out := io.StringIO()))
+        async def write():
+            async with export.of(_Inline(self), user) as document:
+                document.write(out)
+
+        out = io.BytesIO()
+        _complete(write())
         return json.loads(out.getvalue())
 
     def forget(self, user):

@@ -10,7 +10,7 @@ from bot.chat.client import Dicejack
 from bot.core.clicks import AutoClick, TableAction
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
-from bot.core.view import AnyView
+from bot.core.view import AnyView, Deed
 from bot.games import GAMES
 from bot.play import lobby, moves
 from bot.play.delivery import Snapshot
@@ -53,11 +53,11 @@ async def move(call: Call, bot: Dicejack, word: str) -> None:
         if refused.reason is not Refusal.UNSEEN or not refused.snapshot:
             raise
         # A quick player can see a board before Discord tells us that it is up.
-        await bot.boards.lanes.clear(refused.snapshot.view.table_id, patience=3)
+        await bot.boards.lanes.clear(refused.snapshot.view.id, patience=3)
         snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
-    view, deed = snapshot.view, snapshot.deed
-    assert deed
-    log.debug("Table %d: seat %d plays %s", view.table_id, deed.seat, deed.action)
+    view = snapshot.view
+    deed = Deed(view.seat_of(call.request.user_id) or 0, GAMES[view.kind].words[word])
+    log.debug("Table %d: seat %d plays %s", view.id, deed.seat, deed.action)
     await _moved(call, bot, view, lambda: replies.receipt(view, deed, call.say))
 
 
@@ -79,7 +79,7 @@ async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
-    if call.source.guest:
+    if call.guest:
         raise Refused(Refusal.NEEDS_SERVER)
     view = (await _change(call, bot, lambda tx: lobby.act(tx, call.request, action))).view
     opening.prepare(bot, view)
@@ -98,17 +98,17 @@ async def _change(
         return snapshot
     snapshot = await bot.db.write(change)
     if snapshot.view.private:
-        await bot.boards.show_anew(call, snapshot.view.table_id, call.dm_id, note(snapshot))
+        await bot.boards.show_anew(call, snapshot.view.id, call.dm_id, note(snapshot))
         await opening.bring_to_front(call, bot, snapshot, was_posted=True)
     else:
-        bot.boards.tend(snapshot.view.table_id)
+        bot.boards.tend(snapshot.view.id)
     return snapshot
 
 
 async def _moved(call: Call, bot: Dicejack, view: AnyView, receipt: Callable[[], Screen]) -> None:
     bot.moves += 1
     if not view.open:
-        log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
+        log.info("Table %d (%s): %s", view.id, view.kind, view.phase)
     if call.is_command and not view.private:
         await call.answer(receipt())
 
@@ -127,7 +127,7 @@ async def hint(call: Call, bot: Dicejack) -> None:
     await bot.boards.mend(call, snapshot)
     seat = view.seat_of(call.request.user_id)
     assert seat is not None
-    advice = await asyncio.to_thread(GAMES[view.kind].presenter.hint, view.state, seat, call.say)
+    advice = await asyncio.to_thread(GAMES[view.kind].coach.hint, view.state, seat, call.say)
     await call.answer(plain(f"💡 {advice}"))
 
 

@@ -20,9 +20,9 @@ def pictures() -> dict[str, Path]:
     return {file.stem: file for file in sorted(FOLDER.glob("*.png"))}
 
 
-async def provide(wire: Wire, markup: Markup, *, upload: bool) -> None:
+async def provide(wire: Wire, application_id: int, markup: Markup, *, upload: bool) -> None:
     """Goes on until they are all there. Only one process may `upload`; the others wait for it."""
-    path, wanted = f"/applications/{wire.client.application_id}/emojis", pictures()
+    path, wanted = f"/applications/{application_id}/emojis", pictures()
     pause, warned = 5.0, False
     while True:
         # Each round begins with a fresh list, so an upload whose reply was lost is not repeated.

@@ -30,8 +30,8 @@ class Health(Collector):
         yield CounterMetricFamily("dicejack_moves", "Moves by people that this process stored", self._bot.moves)
 
     def observe(self, call: Call) -> None:
-        if call.answered_at is not None:
-            self._latency.observe(call.answered_at - call.request.now)
+        if call.latency is not None:
+            self._latency.observe(call.latency)
 
     async def health(self, _: web.Request) -> web.Response:
         parts = await self._parts()

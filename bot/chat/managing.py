@@ -23,7 +23,7 @@ async def kick(call: Call, bot: Dicejack, person: Person) -> None:
     if not call.request.guild_id:
         raise Refused(Refusal.NEEDS_SERVER)
     snapshot = await bot.db.write(moderation.kick, call.request, person.user_id)
-    bot.boards.tend(snapshot.view.table_id)
+    bot.boards.tend(snapshot.view.id)
     await _tell_about(call, replies.KICKED, person)
 
 
@@ -53,7 +53,7 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
 
 def _managed_server(call: Call) -> int:
     """A server can show these commands to anyone, so their default permission is not enough."""
-    if not (call.request.guild_id and call.source.permissions.manage_guild):
+    if not (call.request.guild_id and call.permissions.manage_guild):
         raise Refused(Refusal.NEEDS_MANAGER)
     return call.request.guild_id
 

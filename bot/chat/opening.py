@@ -3,17 +3,19 @@
 import asyncio
 import logging
 
+import discord
+
 from bot.chat.boards import ledger
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
-from bot.chat.sources import PRIVATE_THREAD
 from bot.chat.wire import Http
 from bot.core.clicks import TableAction
 from bot.core.game import Setup
+from bot.core.periods import today
 from bot.core.refusals import Refusal
 from bot.core.view import AnyView, InChannel, InPrivate, Phase, Venue
 from bot.games import GAMES
-from bot.play import days, opening
+from bot.play import opening
 from bot.play.delivery import Snapshot
 from bot.play.opening import Opened
 from bot.play.request import Refused
@@ -38,27 +40,27 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     """If the person's DMs are closed, the game is played on the spot."""
     if not call.request.guild_id:
         return await here_in_private(call, bot, setup)
-    dm = await call.insist(Http("POST", "/users/@me/channels", {"recipient_id": str(call.request.user_id)}))
+    dm = await bot.wire.insist(Http("POST", "/users/@me/channels", {"recipient_id": str(call.request.user_id)}))
     if not dm.ok and dm.status not in DM_REFUSED:
         return await call.tell(replies.DMS_NOT_OPENED)
     dm_id = int(dm.body["id"]) if dm.ok else None
     opened = await _open(call, bot, setup, InPrivate(call.request.user_id), dm_id)
     view, note = opened.snapshot.view, _note(call, opened, setup)
     if dm_id:
-        await bot.boards.show_anew(call, view.table_id, dm_id, note)
-        shown = await bot.db.write(ledger.load, view.table_id)
+        await bot.boards.show_anew(call, view.id, dm_id, note)
+        shown = await bot.db.write(ledger.load, view.id)
         if shown and shown.delivery.channel_id:
             return await call.answer(replies.in_your_dms(view, dm_id, call.say))
-    await bot.boards.show_anew(call, view.table_id, None, f"{call.say(replies.DMS_CLOSED)} {note}".strip())
+    await bot.boards.show_anew(call, view.id, None, f"{call.say(replies.DMS_CLOSED)} {note}".strip())
 
 
 async def play_again(call: Call, bot: Dicejack) -> None:
-    private = call.in_dm or bool(call.clicked and call.clicked.ephemeral)
+    private = call.in_dm or bool(call.clicked and call.clicked.flags.ephemeral)
     if private or await _can_host(call, bot):
         channel_id = call.dm_id if private else call.request.channel_id
         opened = await bot.db.write(opening.again, call.request, bot.defaults, channel_id)
         if opened.joined:
-            bot.boards.tend(opened.snapshot.view.table_id)
+            bot.boards.tend(opened.snapshot.view.id)
             await call.tell(replies.DONE[TableAction.JOIN])
         else:
             await _show(call, bot, opened)
@@ -67,12 +69,12 @@ async def play_again(call: Call, bot: Dicejack) -> None:
 async def present(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
     """Answer with a new board."""
     channel_id = view.venue.channel_id if isinstance(view.venue, InChannel) else call.dm_id
-    await bot.boards.show_anew(call, view.table_id, channel_id, note)
+    await bot.boards.show_anew(call, view.id, channel_id, note)
 
 
 async def bring_to_front(call: Call, bot: Dicejack, snapshot: Snapshot, *, was_posted: bool) -> None:
     """In a DM, the newest board is the one that words go to. `was_posted` says that the snapshot's is the newest."""
-    if call.in_dm and snapshot.to_front and not (was_posted and snapshot.to_front == snapshot.view.table_id):
+    if call.in_dm and snapshot.to_front and not (was_posted and snapshot.to_front == snapshot.view.id):
         await bot.boards.tend(snapshot.to_front, post_in=call.dm_id)
 
 
@@ -89,7 +91,7 @@ async def _open(call: Call, bot: Dicejack, setup: Setup, venue: Venue, channel_i
 async def _show(call: Call, bot: Dicejack, opened: Opened, setup: Setup | None = None) -> None:
     view = opened.snapshot.view
     if opened.new:
-        log.info("Table %d (%s): %s", view.table_id, view.kind, view.phase)
+        log.info("Table %d (%s): %s", view.id, view.kind, view.phase)
         prepare(bot, view)
     await present(call, bot, view, _note(call, opened, setup))
     await bring_to_front(call, bot, opened.snapshot, was_posted=True)
@@ -100,7 +102,7 @@ def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
     if opened.new:
         return call.say(setup.note) if setup and setup.note else ""
     if view.day:
-        return call.say(replies.YESTERDAYS) if view.day < days.today(call.request.now) else ""
+        return call.say(replies.YESTERDAYS) if view.day.date < today(call.request.now) else ""
     if not setup or not (setup.chosen or setup.computers):
         return call.say(replies.ALREADY_OPEN)
     return call.say(replies.LOBBY_IN_THE_WAY if view.phase is Phase.LOBBY else replies.OPTIONS_UNUSED)
@@ -111,7 +113,7 @@ async def _can_host(call: Call, bot: Dicejack) -> bool:
     if not call.request.guild_id:
         raise Refused(Refusal.NEEDS_SERVER)
     # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
-    is_private_thread = call.source.channel_type == PRIVATE_THREAD
+    is_private_thread = isinstance(channel := call.interaction.channel, discord.Thread) and channel.is_private()
     if is_private_thread and (await bot.wire.ask(Http("GET", f"/channels/{call.request.channel_id}"))).status == 403:
         raise Refused(Refusal.NOT_IN_THREAD)
     needed = ("view_channel", "send_messages_in_threads" if call.request.in_thread else "send_messages")

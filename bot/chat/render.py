@@ -15,9 +15,10 @@ _COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
 
 
 class Markup:
-    """The ids that Discord has given this application's emoji and commands, once they are known."""
+    """The ids that Discord has given the bot, its emoji and its commands, once they are known."""
 
     def __init__(self) -> None:
+        self.bot_id = 0
         self.emoji_ids: Mapping[str, int] = {}
         self.command_ids: Mapping[str, int] = {}  # By whole name, with its group's.
 

@@ -11,8 +11,9 @@ from bot.core.clicks import DayClick, PageClick, Period, Topic
 from bot.core.language import Translator, translator
 from bot.core.refusals import Refusal
 from bot.core.screen import Picture
-from bot.play import days, moves, reports, settings
+from bot.play import moves, reports, settings
 from bot.play.request import Refused
+from bot.play.series import days, matches
 from bot.screens import days as days_pages
 from bot.screens import help as help_pages
 from bot.screens import leaderboard as leaderboards
@@ -29,16 +30,18 @@ async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
 
 async def review(call: Call, bot: Dicejack) -> None:
     games = await bot.db.read(reports.last_game, call.request.user_id, call.clicked_table)
-    match = await bot.db.read(reports.match_of, games)
+    match = await bot.db.read(matches.checked, [each.record for each in games])
     await call.answer(reviews.review(games, call.say, call.can_attach, match))
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
     say = await for_the_channel(call, bot)
     async with bot.charts.turn(call.request.user_id):
-        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now(), call.request.user_id)
+        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now())
+        career = await bot.db.read(matches.career, player.id, call.request.user_id)
         chart = await asyncio.to_thread(_chart, found, say) if call.can_attach else None
-    screen = stats_page.stats(player.display_name, found, say, own=player.id == call.request.user_id, chart=chart)
+    own = player.id == call.request.user_id
+    screen = stats_page.stats(player.display_name, found, career, say, own=own, chart=chart)
     await call.answer(screen, public=True)
 
 
@@ -61,7 +64,7 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
 
 async def share(call: Call, bot: Dicejack) -> None:
     view = (await bot.db.write(moves.look, call.request)).view
-    if view.open or view.seat_of(call.request.user_id) is None:
+    if view.open or not view.day or view.seat_of(call.request.user_id) is None:
         raise Refused(Refusal.NOT_YOUR_GAME)
     if call.in_dm:
         return await call.answer(days_pages.to_copy(view, call.say))

@@ -4,6 +4,7 @@ discord.py's own client retries and sleeps out of our sight, even after a reques
 A board can be kept right only if we know when each request began and how it ended.
 """
 
+import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,6 +15,7 @@ import discord
 import msgspec
 from yarl import URL
 
+from bot import VERSION
 from bot.chat.allowance import Allowance, Priority
 from bot.core.game import Json
 from bot.core.screen import File, Picture
@@ -21,6 +23,8 @@ from bot.core.screen import File, Picture
 log = logging.getLogger(__name__)
 
 TIMEOUT = 5  # Seconds.
+TRIES = 3
+LONGEST_PAUSE = 30  # Seconds between tries.
 TOO_OLD_TO_EDIT = 30046  # It comes as a 429, but no wait would help.
 
 _LIMIT, _UPLOAD_LIMIT = aiohttp.ClientTimeout(TIMEOUT), aiohttp.ClientTimeout(300)
@@ -29,7 +33,7 @@ _LIMIT, _UPLOAD_LIMIT = aiohttp.ClientTimeout(TIMEOUT), aiohttp.ClientTimeout(30
 class Http(NamedTuple):
     method: str
     path: str
-    body: Json | None = None
+    body: Json | list[Json] | None = None
     files: Sequence[File | Picture] = ()
     channel_id: int | None = None  # The channel whose rate limit it counts against.
 
@@ -60,9 +64,13 @@ class Reply(NamedTuple):
         return f"HTTP {self.status}, code {self.code}" if self.status else "no reply"
 
 
+class Failure(Exception):
+    """Its text is the reply's."""
+
+
 class Wire:
-    def __init__(self, client: discord.Client, allowance: Allowance) -> None:
-        self.client, self.allowance = client, allowance
+    def __init__(self, token: str, allowance: Allowance) -> None:
+        self._token, self.allowance = token, allowance
         self._session: aiohttp.ClientSession | None = None
 
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
@@ -72,9 +80,9 @@ class Wire:
     async def send(self, request: Http) -> Reply:
         method, path, body, files, channel_id = request
         self._session = self._session or _new_session()
-        headers = {"User-Agent": self.client.http.user_agent}
+        headers = {"User-Agent": f"DiscordBot (dicejack, {VERSION})"}
         if counted := not request.answers_an_interaction:
-            headers["Authorization"] = f"Bot {self.client.http.token}"
+            headers["Authorization"] = f"Bot {self._token}"
         if body is not None and not files:
             headers["Content-Type"] = "application/json"
         url, limit = URL(discord.http.Route.BASE + path, encoded=True), _UPLOAD_LIMIT if files else _LIMIT
@@ -99,7 +107,23 @@ class Wire:
         await self.turn(request.method, request.channel_id, priority)
         return await self.send(request)
 
-    async def close(self) -> None:
+    async def insist(self, request: Http, *, repeatable: bool = True) -> Reply:
+        """Tries again after a rate limit and, if it does no harm to land twice, after a fault."""
+        for tries_left in reversed(range(TRIES)):
+            reply = await (self.send if request.answers_an_interaction else self.ask)(request)
+            faulted = reply.status is None or reply.status >= 500
+            if not tries_left or not (reply.status == 429 or (faulted and repeatable)):
+                break
+            await asyncio.sleep(min(reply.retry_after, LONGEST_PAUSE) if reply.status == 429 else 0.1)
+        return reply
+
+    async def fetch(self, path: str, method: str = "GET", body: list[Json] | None = None) -> Any:
+        """The reply's body, or `Failure`."""
+        if not (reply := await self.insist(Http(method, path, body))).ok:
+            raise Failure(reply)
+        return reply.body
+
+    async def aclose(self) -> None:
         if self._session:
             await self._session.close()
 

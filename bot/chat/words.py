@@ -16,7 +16,6 @@ TYPED = "typed word"  # The context of the catalogues' entries that list what pl
 LONGEST = 200
 _PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
 _CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>")
-_MENTIONS = re.compile(r"<@[!&]?\d+>")
 _DRESSING = ("So", "Sk", "Mn", "Me", "Cf")  # Unicode's names for emoji, accents and what is invisible.
 
 
@@ -39,7 +38,7 @@ def to_translate() -> list[str]:
     """All the English words, but for those that are only another name for a move."""
     moves = {word for game in GAMES.values() for word in game.words}
     actions = {str(action) for game in GAMES.values() for action in game.actions}
-    asking = {word for game in GAMES.values() for word in game.asking_words}
+    asking = {word for game in GAMES.values() if game.asking for word in game.asking.words}
     return sorted(map(str, (in_channels() | in_dms() | asking) - (moves - actions)))
 
 
@@ -48,11 +47,6 @@ def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str
     for mention in (f"<@{bot_id}>", f"<@!{bot_id}>", *(f"<@&{role_id}>" for role_id in role_ids)):
         text = text.strip().removeprefix(mention)
     return text.strip()
-
-
-def may_be_one(text: str) -> bool:
-    """For a message in a server, before anyone has looked at whom it mentions."""
-    return parse(_MENTIONS.sub("", text), in_dm=False) is not None
 
 
 def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | Setup | None:
@@ -86,7 +80,7 @@ def _in_english(text: str, in_dm: bool) -> str | Setup | None:
     if not in_dm:
         return text if text in in_channels() else None
     for game in GAMES.values():
-        if setup := game.asked_for(text.split()):
+        if game.asking and (setup := game.asking.read(game, text.split())):
             return setup
     text = TableAction.QUIT if text == TableAction.LEAVE else text  # In most languages they are one word.
     return text if text in in_dms() else None
@@ -97,7 +91,7 @@ def _translations() -> dict[str, Translated]:
     """Of each catalogue, only these few words are kept."""
     found: dict[str, Translated] = {}
     for name in language.TRANSLATED:
-        catalogue = language.read(name)
+        catalogue = language.translator(name).catalogue
         for english in to_translate():
             for word in map(undressed, catalogue.pgettext(TYPED, english).split(",")):
                 also_in = found[word].languages if word in found else frozenset()

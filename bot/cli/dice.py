@@ -8,8 +8,9 @@ from bot.cli.terminal import EndOfInput, ask, draws, printable
 from bot.core.clicks import TableAction
 from bot.core.language import ENGLISH
 from bot.core.moves import GameAction
+from bot.core.series import MOST_SEATS
 from bot.games.dice import advice, hints, odds, rules
-from bot.games.dice.rules import MOST_SEATS, Action, Dice, Order, Seat
+from bot.games.dice.rules import Action, Dice, Order, Seat
 from bot.games.dice.words import IN_COMPETITIONS
 from bot.problem import Problem
 

@@ -79,7 +79,6 @@ async def _ask_discord(settings: Config, report: Report, clear_leftovers: bool) 
     unused = Database(make_engine("sqlite:///unused"))  # The bot is built only for its commands.
     async with Dicejack(settings, unused, words=False, user_install=registration.allows_user_install(app)) as bot:
         await bot.load_cogs()
-        await bot.http.static_login(settings.token())
         checks = {
             "Commands": _commands(bot, app, report),
             "Emoji": _emoji(bot, app, report),
@@ -113,9 +112,9 @@ def _portal(app: discord.AppInfo, report: Report) -> None:
 
 
 async def _commands(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
-    theirs = await registration.registered(bot, app.id)
-    if registration.are_current(theirs, registration.translated(bot)):
-        report.add("ok", "Commands", "registered and up to date")
+    theirs = await bot.wire.fetch(f"/applications/{app.id}/commands")
+    if {command.name for command in bot.tree.get_commands()} <= {command["name"] for command in theirs}:
+        report.add("ok", "Commands", "all registered; each start brings them up to date")
     else:
         report.add("note", "Commands", "missing or out of date. `dicejack run` registers them as it starts.")
     for command in registration.entry_points(theirs):
@@ -124,7 +123,7 @@ async def _commands(bot: Dicejack, app: discord.AppInfo, report: Report) -> None
 
 
 async def _emoji(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
-    there = {each["name"] for each in (await bot.http.get_application_emojis(app.id))["items"]}
+    there = {each["name"] for each in (await bot.wire.fetch(f"/applications/{app.id}/emojis"))["items"]}
     missing = len(emoji.pictures().keys() - there)
     if not missing:
         report.add("ok", "Emoji", "the dice and cards are uploaded")
@@ -139,11 +138,12 @@ async def _emoji(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
 
 
 async def _servers(bot: Dicejack, app: discord.AppInfo, report: Report, clear_leftovers: bool) -> None:
+    fetch, ours = bot.wire.fetch, f"/applications/{app.id}"
     if clear_leftovers:
-        for command in registration.entry_points(await registration.registered(bot, app.id)):
-            await bot.http.delete_global_command(app.id, command["id"])
+        for command in registration.entry_points(await fetch(f"{ours}/commands")):
+            await fetch(f"{ours}/commands/{command['id']}", "DELETE")
             report.add("ok", "Commands", f"removed the Entry Point command {printable(command['name'])}")
-    servers = await bot.http.get_guilds(MOST_SERVERS, with_counts=False)
+    servers = await fetch(f"/users/@me/guilds?limit={MOST_SERVERS}")
     if servers:
         report.add(
             "ok",
@@ -158,11 +158,11 @@ async def _servers(bot: Dicejack, app: discord.AppInfo, report: Report, clear_le
             report.add(
                 "warn", name, f"Its roles there lack {missing}. Open the link below again, or allow them by channel."
             )
-        if not (leftovers := await bot.http.get_guild_commands(app.id, server["id"])):
+        if not (leftovers := await fetch(path := f"{ours}/guilds/{server['id']}/commands")):
             continue
         listed = ", ".join(f"/{printable(command['name'])}" for command in leftovers)
         if clear_leftovers:
-            await bot.http.bulk_upsert_guild_commands(app.id, server["id"], [])
+            await fetch(path, "PUT", [])
             report.add("ok", name, f"removed {listed}")
         else:
             report.add(

@@ -54,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
 
     command("run", "serve:run", "connect to Discord")
     demo = command("demo", "demo:demo", "the real bot in a simulated server, with no token")
-    demo.add_argument("--language", choices=[language.DEFAULT, *language.TRANSLATED], default=language.DEFAULT)
+    demo.add_argument("--language", choices=language.ALL, default=language.DEFAULT)
     doctor = command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
     doctor.add_argument("--clear-leftovers", action="store_true", help="remove commands that another program left")
 

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, contextmanager
 from tqdm import tqdm
 
 from bot import config
-from bot.play import export as exports
+from bot import export as exports
 from bot.play import forgetting
 from bot.storage import backups, tables
 from bot.storage.address import Engine, make_engine, name_of
@@ -33,8 +33,9 @@ async def _database(args: Namespace) -> AsyncIterator[Database]:
 
 def export(args: Namespace) -> None:
     async def run() -> None:
-        async with _database(args) as db:
-            await exports.write(db, args.user_id, sys.stdout)
+        async with _database(args) as db, exports.of(db, args.user_id) as document:
+            document.write(sys.stdout.buffer)
+            print()
 
     asyncio.run(run())
 

@@ -7,7 +7,7 @@ import logging
 import signal
 import sys
 from argparse import Namespace
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, aclosing, suppress
 from urllib.parse import unquote, urlsplit
 
 import aiohttp
@@ -15,8 +15,10 @@ import discord
 
 from bot import VERSION, config
 from bot.chat import registration
+from bot.chat.allowance import Allowance
 from bot.chat.client import Dicejack
 from bot.chat.registration import DISCORD_FAULTS, Logins, describe
+from bot.chat.wire import Wire
 from bot.cli import disks
 from bot.config import Config
 from bot.games import GAMES
@@ -60,7 +62,9 @@ def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
 
 async def application(settings: Config) -> tuple[discord.AppInfo, Logins]:
     try:
-        return await registration.application(settings.token())
+        app = await registration.application(settings.token())
+        async with aclosing(Wire(settings.token(), Allowance(share=1))) as wire:
+            return app, await registration.logins(wire)
     except discord.LoginFailure:
         raise settings.rejected() from None
     except aiohttp.ClientConnectorCertificateError:
@@ -122,7 +126,7 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
 
         await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
     for game in GAMES.values():  # So that the first game with the usual rules is as quick as the rest.
-        if not game.once_a_day and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
+        if not game.daily and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
             preparation()
     sys.setswitchinterval(0.001)  # A chart or an export on another thread must not keep a move waiting for the GIL.
     gc.set_threshold(10_000)  # A move makes hundreds of objects, and hardly ever a cycle.

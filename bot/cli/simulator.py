@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 import discord
 
 from bot.chat import emoji
-from bot.chat.allowance import Priority
+from bot.chat.allowance import Allowance, Priority
 from bot.chat.client import Dicejack
 from bot.chat.wire import Http, Reply, Wire
 from bot.config import Config
@@ -34,6 +34,8 @@ class Server(NamedTuple):
 class SimulatedWire(Wire):
     """simcord stands in for discord.py's own client, and has no rate limits."""
 
+    client: discord.Client
+
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         pass
 
@@ -50,7 +52,9 @@ class SimulatedWire(Wire):
 
 
 def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:
-    return Dicejack(Config(shard_count=1), db, words=words, wire=SimulatedWire)
+    wire = SimulatedWire("", Allowance(share=1))
+    wire.client = bot = Dicejack(Config(shard_count=1), db, words=words, wire=wire)
+    return bot
 
 
 def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:

@@ -10,7 +10,6 @@ from pathlib import Path
 from bot.core import match_records, records
 from bot.core.game import Json
 from bot.games import GAMES
-from bot.play import export
 from bot.problem import Problem
 
 LARGEST = 500_000_000
@@ -22,8 +21,8 @@ def verify(args: Namespace) -> None:
     document = _read(args.file)
     if not isinstance(document, dict) or not isinstance(games := document.get("games", [document]), list):
         raise Problem(f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export.")
-    if "games" in document and (form := document.get("format", export.FORMAT)) != export.FORMAT:
-        raise Problem(f"{args.file} is in format {form!a:.20}, and this version reads format {export.FORMAT}.")
+    if "games" in document and (form := document.get("format", records.FORMAT)) != records.FORMAT:
+        raise Problem(f"{args.file} is in format {form!a:.20}, and this version reads format {records.FORMAT}.")
     mismatches, by_match = [], defaultdict[str, list[records.Record]](list)
     for number, game in enumerate(games, 1):
         try:
@@ -49,7 +48,7 @@ def verify(args: Namespace) -> None:
     if matches:
         count = "1 match" if len(matches) == 1 else f"{len(matches):,} matches"
         print(f"Verified {count}: the points and champions follow from the games.")
-    if len(games) == 1 and not GAMES[games[0]["game"]].once_a_day:  # A puzzle has no secret, and shows no hash.
+    if len(games) == 1 and not GAMES[games[0]["game"]].daily:  # A puzzle has no secret, and shows no hash.
         print(f"The board showed the first half of its hash from the start: {games[0]['hash']}")
 
 

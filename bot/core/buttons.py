@@ -28,7 +28,7 @@ REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
     """The buttons, translated, and made for this table as it stands now."""
     return [
-        Button(say(button.label), TableClick(button.target, view.table_id, view.step).id, button.emoji, button.style)
+        Button(say(button.label), TableClick(button.target, view.id, view.step).id, button.emoji, button.style)
         for button in buttons
     ]
 
@@ -37,9 +37,9 @@ def others(view: AnyView, say: Translator, guild_id: int | None) -> list[Button]
     """For a game that is played once a day: how that server did, if there is one."""
     if not (guild_id and view.day):
         return []
-    return [Button(say("Who solved it?"), DayClick(view.kind, guild_id, view.day.toordinal()).id)]
+    return [Button(say("Who solved it?"), DayClick(view.kind, guild_id, view.day.date.toordinal()).id)]
 
 
 def auto(view: AnyView, say: Translator) -> Button:
     seats_on_auto = frozenset(seat for seat, player in enumerate(view.players) if player.auto)
-    return Button(say("Auto"), AutoClick(view.table_id, seats_on_auto).id)
+    return Button(say("Auto"), AutoClick(view.id, seats_on_auto).id)

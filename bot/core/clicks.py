@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+PREFIX = "dj:"  # Any other button is another cog's.
 _ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,31})")
 
 

@@ -6,13 +6,12 @@ from typing import Any, Generic, NamedTuple
 
 import msgspec
 
+from bot.core.capabilities import Announcer, Autoplay, Coach, Daily, Figures
 from bot.core.chance import Draw
-from bot.core.moves import By, GameAction, Outcome
+from bot.core.moves import GameAction, Outcome
 from bot.core.presenter import Presenter
-from bot.core.refusals import IllegalMove, Reason, Refusal
 from bot.core.series import Series
-from bot.core.tally import Counts
-from bot.core.view import Player, Rules, State
+from bot.core.view import Rules, State
 
 Settings = Mapping[str, int | str | bool]
 """Choices by name, such as a server's. A game picks its rules out of them."""
@@ -28,7 +27,6 @@ class Game(ABC, Generic[State, Rules]):
     """
 
     kind: str  # Its name in records, exports and the database.
-    cog: str  # The module with its slash commands.
     presenter: Presenter[State, Rules]
     state_type: type[State]
     rules_type: type[Rules]
@@ -53,24 +51,20 @@ class Game(ABC, Generic[State, Rules]):
     def outcome(self, state: State) -> Outcome | None:
         """None until it is over."""
 
-    # Taking turns
+    # Capabilities, which capabilities.py describes
+
+    coach: Coach[State, Rules] = Coach()
+    announcer: Announcer[State, Rules] = Announcer()
+    autoplay: Autoplay[State] | None = None
+    figures: Figures[State] | None = None
+    daily: Daily[State, Rules] | None = None
+    asking: "Asking | None" = None
+
+    # Finer points of the rules
 
     series_type: type[Series] | None = None
-    computers: Sequence[str] = ()  # In the order that Add computer seats them. Mark their capitalised names `later`.
-    once_a_day = False  # Each person plays it once for each date, which is its rule `date`, beside any other game.
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
-
-    def rules_in(self, server: Settings, chosen: Settings | None = None) -> Rules:
-        return self.rules_from({name: server[name] for name in self.follows if name in server} | dict(chosen or {}))
-
-    def rules_from(self, settings: Settings) -> Rules:
-        return msgspec.convert(settings, self.rules_type)
-
-    asking_words: Sequence[str] = ()  # Those that `asked_for` looks for, so that they are translated too.
-
-    def asked_for(self, typed: Sequence[str]) -> "Setup | None":
-        """The private game that these words, typed in a DM, ask for."""
-        return None
+    has_winners = True  # If not, it has no wins, losses or leaderboard, only its `figures`.
 
     def public(self, state: State) -> State:
         """The state without its secrets. No screen or export sees any other."""
@@ -88,35 +82,6 @@ class Game(ABC, Generic[State, Rules]):
         """Whether a seat has already lost or left."""
         return False
 
-    def unasked(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
-        """The move that is made for a seat without waiting: a computer's, Auto's or the dealer's."""
-        return None
-
-    def is_dealing(self, state: State) -> bool:
-        """Whether moves are being made for everyone alike. They are nobody's choice, so reviews leave them out."""
-        return False
-
-    def check_turn(self, state: State, seat: int) -> None:
-        """Raise `IllegalMove` unless this seat may have a hint now. `play` does its own checking."""
-        if seat not in self.to_move(state):
-            raise IllegalMove(Refusal.NOT_YOUR_TURN)
-
-    def too_late(self, state: State, action: GameAction) -> Reason | None:
-        """A reason of the game's own, if it has one, for refusing a move that comes after the end."""
-        return None
-
-    # Keeping score
-
-    has_winners = True  # If not, it has no wins, losses or leaderboard, only what `count` keeps.
-
-    def chances(self, state: State, seat: int) -> Mapping[GameAction, float] | None:
-        """The share of the win that each move leads to, where that is known. Reviews grade moves by it."""
-        return None
-
-    def par(self, rules: Rules, seats: int, /) -> Sequence[float]:
-        """The share of the win that best play expects for each seat."""
-        return [1 / seats] * seats
-
     def preparation(self, rules: Rules, seats: int, /) -> Callable[[], object] | None:
         """Slow work that is still to be done before such a game can be played, such as working out its odds."""
         return None
@@ -125,20 +90,23 @@ class Game(ABC, Generic[State, Rules]):
         """The `result` in a finished game's record. With winners, it must hold their `statuses`."""
         return {"statuses": outcome.statuses}
 
-    def count(self, so_far: Counts, state: State, seat: int) -> Counts:
-        """The game's own figures about a person, with this finished game added."""
-        return so_far
-
-    def export_counts(self, so_far: Counts) -> Json:
-        return dict(so_far)
-
-    def export_seat(self, state: State, seat: int) -> Json:
+    def holding(self, state: State, seat: int) -> Json:
         """What an export says that someone holds in an open game."""
         return {}
+
+    # What follows from the above
 
     @property
     def multiplayer(self) -> bool:
         return self.seats[-1] > 1
+
+    @property
+    def computers(self) -> Sequence[str]:
+        return self.autoplay.computers if self.autoplay else ()
+
+    def rules_in(self, server: Settings, chosen: Settings | None = None) -> Rules:
+        followed = {name: server[name] for name in self.follows if name in server}
+        return msgspec.convert(followed | dict(chosen or {}), self.rules_type)
 
 
 AnyGame = Game[Any, Any]
@@ -160,6 +128,13 @@ class Setup(NamedTuple):
     computers: int = 0
     invited: Sequence[Person] = ()  # They are offered seats, which they must take themselves.
     note: str = ""  # A sentence to say with the first board, marked with `later`.
+
+
+class Asking(NamedTuple):
+    """How a private game is opened by typing in a DM."""
+
+    words: Sequence[str]  # Those that `read` looks for, so that they are translated too.
+    read: Callable[[AnyGame, Sequence[str]], Setup | None]  # Takes the game, and the words that were typed.
 
 
 def given(**options: int | str | bool | None) -> Settings:

@@ -12,6 +12,7 @@ FOLDER = Path(__file__).parents[1] / "locales"
 DEFAULT = "en-US"
 AUTO = "auto"  # As a server's setting: each table has the language of whoever opens it.
 TRANSLATED = tuple(sorted(file.stem for file in FOLDER.glob("*.mo")))
+ALL = (DEFAULT, *TRANSLATED)
 
 
 def later(sentence: str) -> str:
@@ -70,12 +71,10 @@ def of_locale(locale: str) -> str:
     return locale if locale in TRANSLATED else DEFAULT
 
 
-def read(language: str) -> NullTranslations:
-    """For a single look at a catalogue, which is not kept."""
-    with (FOLDER / f"{language}.mo").open("rb") as file:
-        return GNUTranslations(file)
-
-
 @cache
 def translator(language: str) -> Translator:
-    return Translator(read(language)) if language in TRANSLATED else ENGLISH
+    """Whatever a catalogue lacks is said in English."""
+    if language not in TRANSLATED:
+        return ENGLISH
+    with (FOLDER / f"{language}.mo").open("rb") as file:
+        return Translator(GNUTranslations(file))

@@ -1,4 +1,4 @@
-"""The rules of a match: a run of games between the same seats, for points. Any game for several players can have one.
+"""The rules of a match: a run of games between the same seats, for points. Any game that two can play can have one.
 
 A *match seat* is kept from start to end. Each game numbers its own seats afresh, from those who are in it.
 """
@@ -61,6 +61,10 @@ class Match(Series, frozen=True):
     out: frozenset[int] = frozenset()
 
     pauses: ClassVar[bool] = True
+
+    @property
+    def most_seats(self) -> int:
+        return 2 if self.challenge else SEATS[-1]
 
     def seated(self, seats: int, people: Iterable[int]) -> "Match":
         return replace(self, people=frozenset(people), points=(0.0,) * seats)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.core import chance, match
+from bot.core import chance
 from bot.core.game import AnyGame, Json
 from bot.core.moves import Move, Outcome
 from bot.core.refusals import IllegalMove
+from bot.core.series import MOST_SEATS
 
 FORMAT = 1
 UNREADABLE = (msgspec.ValidationError, UnicodeEncodeError)  # JSON can hold half of a character.
@@ -81,14 +82,14 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
         claims = msgspec.convert(document, _Claims)
         if not (game := games.get(claims.game)):
             raise Mismatch(f"this version has no game named {claims.game!r}")
-        rules = game.rules_from(document)
+        rules = game.rules_in({}, document)
         in_match = msgspec.convert(document, InMatch) if "match" in document else None
         seed_hash = chance.seed_hash(claims.seed)
     except UNREADABLE as error:
         raise Mismatch(f"it is not a game record: {error}") from None
     if seed_hash != claims.hash:
         raise Mismatch("the seed does not match the hash")
-    if claims.seats not in (match.SEATS if in_match and game.multiplayer else game.seats):
+    if claims.seats not in game.seats or (claims.seats > MOST_SEATS and not in_match):
         raise Mismatch(f"{game.kind} is not for {claims.seats} seats")
     state = game.start(rules, claims.seats)
     for number, move in enumerate(claims.moves, 1):
@@ -104,7 +105,7 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
     if not (outcome := game.outcome(state)):
         raise Mismatch("the moves stop before the end")
     record = Record(game, rules, claims.seats, claims.seed, claims.moves, state, outcome, in_match)
-    usual_rules = msgspec.to_builtins(game.rules_from({}))  # A record from before a rule existed has no key for it.
+    usual_rules = msgspec.to_builtins(game.rules_in({}))  # A record from before a rule existed has no key for it.
     for key, truth in record.json().items():
         if key != "moves" and document.get(key, usual_rules.get(key)) != truth:
             raise Mismatch(f"the {key} does not follow from the rules and the moves")

@@ -1,11 +1,14 @@
 """What follows a finished game. A table with no series plays one game and closes."""
 
+import datetime
 from typing import ClassVar, Self
 
 from msgspec import Struct
 
 from bot.core.moves import Outcome
 from bot.core.refusals import Reason
+
+MOST_SEATS = 25  # At a table that plays one game.
 
 
 class Series(Struct, frozen=True):
@@ -25,6 +28,16 @@ class Series(Struct, frozen=True):
 
     pauses: ClassVar[bool] = False  # Whether a result stays up before the next game begins.
 
+    @property
+    def most_seats(self) -> int:
+        """However many its game allows."""
+        return MOST_SEATS
+
+    @property
+    def slot(self) -> str:
+        """A person has one private table open for each slot of each game, and one in all that has none."""
+        return ""
+
     def objection(self) -> Reason | None:
         """Why a series like this cannot be opened, if it cannot."""
         return None
@@ -32,3 +45,15 @@ class Series(Struct, frozen=True):
     def quit(self) -> Self:
         """The series once its one player has asked to stop."""
         return self
+
+
+class Day(Series, frozen=True, kw_only=True):
+    """The series of a game that each person plays once for each date. That date is also the game's rule `date`."""
+
+    date: datetime.date = datetime.date.min  # It is set as its table opens.
+    asked_in: int | None = None  # The server where its player last asked for it.
+    ended_late: bool = False  # The next day's had come by the time it ended.
+
+    @property
+    def slot(self) -> str:
+        return self.date.isoformat()

@@ -1,14 +1,15 @@
 """A table as anyone may see it. Screens are made from this alone, so they cannot give away a secret."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
 from enum import StrEnum
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from bot.core.language import DEFAULT
 from bot.core.match import Match
-from bot.core.series import Series
+from bot.core.series import Day, Series
 
 State = TypeVar("State")
 Rules = TypeVar("Rules")
@@ -30,10 +31,6 @@ class Phase(StrEnum):
     DESERTED = "deserted"
     DECLINED = "declined"
     RELEASED = "released"  # The bot could no longer show it.
-
-    @property
-    def open(self) -> bool:
-        return self in _OPEN
 
 
 _OPEN = (Phase.PLAYING, Phase.LOBBY, Phase.BETWEEN)
@@ -97,57 +94,88 @@ class Deed(NamedTuple):
     action: str
 
 
-class View(Struct, Generic[State, Rules], frozen=True, kw_only=True):
-    table_id: int
+class Round(NamedTuple):
+    """What the players are being asked about."""
+
+    game: int  # Of the series.
+    number: int
+
+
+class Clock(Struct, frozen=True):
+    set_at: int  # The first version of the table to have it.
+    seconds: int
+
+
+class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
+    """The fields that a stored table and its view both have."""
+
+    id: int
     kind: str
     venue: Venue
-    phase: Phase
     rules: Rules
     house: House
-    language: str
-    players: Sequence[Player]  # Those in the lobby, or in the game in hand, by seat.
-    aside: Sequence[Player]  # Everyone else that the table knows of.
-    most_seats: int
-    day: date | None  # Only for a game that is played once a day.
-    asked_in: int | None  # For the same: the server where its player last asked for it.
-    ended_late: bool  # For the same: the next day's had come by the time it ended.
-    host_until: float  # When the host counts as quiet.
-    state: State  # None until the game starts.
-    series: Series | None
-    number: int  # Which game of the series this is, from 1.
-    just_finished: Sequence[Finished[State]]  # The games of the series that the last move ended.
-    awaited: Sequence[int]
-    latest: Deed | None  # The last move that a person chose, unless they have moved since or the table is closed.
-    step: int
-    deadline: float | None
-    seconds: int | None  # The whole time allowed.
-    seed_hash: str  # During a pause, that of the next game.
-    seed: str | None  # None while the table is open.
+    language: str = DEFAULT  # A private table follows its reader's. A shared one keeps the one it began with.
+    players: list[Player]  # Those in the lobby, or in the game in hand, by seat.
+    aside: list[Player] = []  # The invited, the removed, those who sit out the game in hand, and whoever cancelled.
+    host_until: float = 0  # When the host counts as quiet.
+    phase: Phase = Phase.LOBBY
+    series: Series | None = None
+    number: int = 1  # Which game of the series is in hand.
+    version: int = 0  # Goes up with every change that a board must show.
+    turn: int = 0  # The version at which someone was last asked for a move that they were not asked for before.
+    resumed: int = 0  # The version at which the bot last came back.
+    clock: Clock | None = None
+    deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
 
     @property
     def open(self) -> bool:
-        return self.phase.open
+        return self.phase in _OPEN
 
     @property
     def private(self) -> bool:
         return isinstance(self.venue, InPrivate)
 
     @property
-    def match(self) -> Match | None:
-        return self.series if isinstance(self.series, Match) else None
+    def host(self) -> Player | None:
+        return next((player for player in self.players if player.host), None)
 
     @property
     def roster(self) -> list[Player]:
-        return roster(self.players, self.aside)
+        """Everyone who has a seat. Once a match has begun, they are in the order of its seats."""
+        sitting_out = [player for player in self.aside if player.match_seat is not None]
+        return sorted([*self.players, *sitting_out], key=attrgetter("match_seat")) if sitting_out else self.players
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
 
+    def person(self, user_id: int) -> Player | None:
+        """Whether they are seated or aside."""
+        return next((player for player in (*self.players, *self.aside) if player.user_id == user_id), None)
 
-def roster(players: Sequence[Player], aside: Sequence[Player]) -> list[Player]:
-    """Everyone who has a seat. Once a match has begun, they are in the order of its seats."""
-    sitting_out = [player for player in aside if player.match_seat is not None]
-    return sorted([*players, *sitting_out], key=lambda player: player.match_seat or 0)
+
+class View(Public[State, Rules], kw_only=True):
+    state: State  # None until the game starts.
+    just_finished: Sequence[Finished[State]]  # The games of the series that the last move ended.
+    most_seats: int
+    awaited: Sequence[int]
+    latest: Deed | None  # The last move that a person chose, unless they have moved since or the table is closed.
+    step: int
+    round: Round | None
+    seed_hash: str  # During a pause, that of the next game.
+    seed: str | None  # None while the table is open.
+
+    @property
+    def seconds(self) -> int:
+        """The whole time allowed."""
+        return self.clock.seconds if self.clock else 0
+
+    @property
+    def match(self) -> Match | None:
+        return self.series if isinstance(self.series, Match) else None
+
+    @property
+    def day(self) -> Day | None:
+        return self.series if isinstance(self.series, Day) else None
 
 
 AnyView = View[Any, Any]

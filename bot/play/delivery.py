@@ -13,10 +13,9 @@ bot/chat/boards/ changes it.
 
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from bot.core.view import AnyView, Deed
-from bot.play.table import Clock, Question
+from bot.core.view import AnyView, Round
 
 
 class Message(Struct, frozen=True):
@@ -63,9 +62,9 @@ class Leftover(Struct):
 
 
 class Asked(Struct, frozen=True):
-    """The newest question that was shown, and when: as a Discord id, and by our own clock."""
+    """The newest round that was shown, and when: as a Discord id, and by our own clock."""
 
-    question: Question
+    round: Round = field(name="question")
     discord_time: int
     our_time: float
 
@@ -107,22 +106,17 @@ class Snapshot(NamedTuple):
     """What a use case hands back: all that is needed to draw the table."""
 
     view: AnyView
-    version: int
-    question: Question | None
-    clock: Clock | None
-    resumed: int
     delivery: Delivery
-    deed: Deed | None = None  # The move that the use case made.
     to_front: int | None = None  # The private table that the person's words now go to, if that has changed.
 
     @property
     def shown(self) -> bool:
-        return self.delivery.live is not None and self.delivery.live.shows == self.version
+        return self.delivery.live is not None and self.delivery.live.shows == self.view.version
 
     @property
     def running(self) -> Running | None:
-        running = self.delivery.running
-        return running if running and self.clock and running.set_at == self.clock.set_at else None
+        running, clock = self.delivery.running, self.view.clock
+        return running if running and clock and running.set_at == clock.set_at else None
 
     @property
     def runs_out(self) -> float | None:

@@ -10,7 +10,8 @@ from bot.core.refusals import IllegalMove
 from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import lobby, store, turns
-from bot.storage import deletions, entries, matches, people, results, tables
+from bot.play.series import ORGANISERS, organiser_of
+from bot.storage import deletions, people, results, tables
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
 
@@ -24,8 +25,8 @@ def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
     results.erase_sums(tx, user_id)
-    matches.erase(tx, user_id)
-    entries.erase(tx, user_id)
+    for organiser in ORGANISERS:
+        organiser.forget(tx, user_id)
     people.erase(tx, user_id)
     deletions.add(tx, user_id, before=store.new_id())  # Whatever they play from now on is a fresh start.
     return open_tables
@@ -59,17 +60,16 @@ def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
     if not table or table.private:
         tables.remove(tx, table_id)
     elif player := table.person(user_id):
-        was_open = table.open
-        if table.is_challenge and table.phase is Phase.LOBBY:  # Its cooldown is found by both people's ids.
+        was_open, in_lobby = table.open, table.phase is Phase.LOBBY
+        if in_lobby:
             lobby.leave(tx, table, player, now)
         player.name, player.user_id, player.away, player.auto = "", None, True, False
         player.wins = player.losses = 0
-        for each in (*table.players, *table.aside):
-            each.challenges_won = 0
-        if table.open:
+        organiser_of(table.series).forget_at(table)
+        if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
             with suppress(IllegalMove):  # They may be out already.
                 lobby.leave(tx, table, player, now)
-            turns.stop_waiting(tx, table, now)
+            turns.take(tx, table, None, now)
         if was_open:
             store.save(tx, table, now)
         else:

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from bot.core.clicks import AutoClick
 from bot.core.moves import By
 from bot.core.refusals import IllegalMove, Reason, Refusal
-from bot.core.view import Deed, Phase
-from bot.play import days, focus, lobby, store, turns
+from bot.core.view import Phase
+from bot.play import focus, lobby, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request, Via
+from bot.play.series import organiser_of
 from bot.play.table import Table
 from bot.storage import tables
 from bot.storage.transaction import Transaction
@@ -24,15 +25,13 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     store.claim(tx, request)
     action = table.game.words.get(word)
     with _refusing(tx, table, seat, request.now):
-        if reason := _too_late(table, word):
-            raise IllegalMove(reason)
-        _must_be_playing(table)
+        _must_be_playing(table, word)
         if request.is_for_another_step(table.step):
             raise IllegalMove(Refusal.OLD_BUTTON)
         if not action:
             raise IllegalMove(Refusal.WRONG_GAME)
-        turns.take(tx, table, seat, action, request.now)
-    return focus.save(tx, table, request)._replace(deed=Deed(seat, action))
+        turns.take(tx, table, (seat, action), request.now)
+    return focus.save(tx, table, request)
 
 
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
@@ -46,7 +45,7 @@ def quit_game(tx: Transaction, request: Request) -> Snapshot:
         table.series = table.series.quit()
     else:
         lobby.leave_or_refuse(tx, table, player, request.now)
-    return focus.save(tx, table, request, put_aside=table.day is not None)
+    return focus.save(tx, table, request, put_aside=bool(table.slot))
 
 
 def try_again(tx: Transaction, request: Request) -> Snapshot:
@@ -55,7 +54,7 @@ def try_again(tx: Transaction, request: Request) -> Snapshot:
     store.claim(tx, request)
     if not table.private or table.phase is not Phase.BETWEEN or request.is_for_another_step(table.step):
         raise Refused(Refusal.OLD_BUTTON, store.snapshot(tx, table))
-    turns.end_pause(tx, table, request.now)
+    turns.begin(tx, table, request.now)
     return focus.save(tx, table, request)
 
 
@@ -63,14 +62,13 @@ def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot
     table, seat = _table_and_seat(tx, request)
     store.claim(tx, request)
     with _refusing(tx, table, seat, request.now):
-        if not (table.match and table.open and table.state):  # In a match, it is for the games to come too.
+        if not _is_playing_at(table, request.user_id, None):
             _must_be_playing(table)
-            if table.game.is_out(table.state, seat):
-                raise IllegalMove(Refusal.ALREADY_OUT)
+            raise IllegalMove(Refusal.ALREADY_OUT)
     player = table.players[seat]
     player.auto = seat not in click.seats_on_auto
     player.away = False
-    turns.stop_waiting(tx, table, request.now)
+    turns.take(tx, table, None, request.now)
     return store.save(tx, table, request.now)
 
 
@@ -81,7 +79,10 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
         _must_be_playing(table)
         if not table.private and not table.house.hints:
             raise IllegalMove(Refusal.NO_HINTS)
-        table.game.check_turn(table.state, seat)
+        if not table.game.coach.gives_hints:
+            raise IllegalMove(Refusal.NO_COACH)
+        if reason := table.objection_to(seat, table.game.on_timeout):  # That move is open to whoever has any.
+            raise IllegalMove(reason)
     table.players[seat].hinted = True
     store.save_quietly(tx, table)
     return _welcome_back(tx, table, seat, request.now)
@@ -113,11 +114,9 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
 
 
 def _is_playing_at(table: Table, user_id: int, word: str | None) -> bool:
-    if table.phase is Phase.LOBBY or (word is not None and word not in tuple(table.game.actions)):
+    if table.phase not in (Phase.PLAYING, Phase.BETWEEN) or (word and word not in tuple(table.game.actions)):
         return False
-    if table.match:
-        return (player := table.person(user_id)) is not None and player.match_seat in table.match.remaining
-    return (seat := table.seat_of(user_id)) is not None and not table.game.is_out(table.state, seat)
+    return (player := table.person(user_id)) is not None and organiser_of(table.series).is_playing(table, player)
 
 
 def _typed_in_a_server(request: Request) -> bool:
@@ -128,7 +127,9 @@ def _typed_in_a_server(request: Request) -> bool:
 def _table(tx: Transaction, request: Request, word: str | None = None) -> Table:
     if not (table := find(tx, request, word)):
         raise _no_game(tx, request, word) if word else Refused(Refusal.NO_GAME)
-    days.refuse_if_lapsed(tx, table, request.now)
+    if reason := organiser_of(table.series).why_lapsed(table, request.now):
+        turns.close(tx, table, Phase.OVER, request.now)
+        raise Refused(reason, store.save(tx, table, request.now))
     return table
 
 
@@ -139,37 +140,39 @@ def _table_and_seat(tx: Transaction, request: Request) -> tuple[Table, int]:
 
 def _seat(tx: Transaction, table: Table, request: Request) -> int:
     seat, player = table.seat_of(request.user_id), table.person(request.user_id)
-    if table.match and table.open and player and player.match_seat in table.match.out:
-        raise Refused(Refusal.OUT_OF_MATCH, store.snapshot(tx, table))
+    if table.open and player and (reason := organiser_of(table.series).why_out(table, player)):
+        raise Refused(reason, store.snapshot(tx, table))
     if seat is None:
         sits_out = table.open and table.has_seated(player)
-        raise Refused(Refusal.NOT_IN_PLAYOFF if sits_out else Refusal.NOT_SEATED, store.snapshot(tx, table))
+        raise Refused(Refusal.SITTING_OUT if sits_out else Refusal.NOT_SEATED, store.snapshot(tx, table))
     return seat
 
 
 def _no_game(tx: Transaction, request: Request, word: str) -> Refused:
-    """The person's last game may have a better answer for a move that comes after its end."""
+    """A single private game that has just ended has the better answer for one of its moves."""
     for table_id in [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1):
-        last = store.by_id(tx, table_id)
-        if last and (reason := _too_late(last, word)):
-            return Refused(reason, kind=last.kind)
+        if (last := store.by_id(tx, table_id)) and last.private and not last.series and word in last.game.words:
+            return Refused(_why_over(last, word), kind=last.kind)
     return Refused(Refusal.NO_GAME)
 
 
-def _too_late(table: Table, word: str) -> Reason | None:
-    action = table.game.words.get(word)
-    return table.game.too_late(table.state, action) if action and table.phase is Phase.OVER else None
-
-
-def _must_be_playing(table: Table) -> None:
+def _must_be_playing(table: Table, word: str = "") -> None:
+    if not table.open:
+        raise IllegalMove(_why_over(table, word))
     if table.phase is Phase.BETWEEN:
         raise IllegalMove(Refusal.BETWEEN_TRIES if table.private else Refusal.BETWEEN_GAMES)
-    if table.phase is not Phase.PLAYING:
-        raise IllegalMove(Refusal.NOT_STARTED if table.open else Refusal.GAME_OVER)
+    if table.phase is Phase.LOBBY:
+        raise IllegalMove(Refusal.NOT_STARTED)
+
+
+def _why_over(table: Table, word: str) -> Reason:
+    """The rules of a private game may have more to say than that it is over."""
+    action = table.game.words.get(word) if table.private and not table.open else None
+    return (action and table.objection_to(0, action)) or Refusal.GAME_OVER
 
 
 def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
-    """Whether a word or a command was sent before its question was on the screen. A button was on it."""
+    """Whether a word or a command was sent before its round was on the screen. A button was on it."""
     if request.click or table.phase is not Phase.PLAYING:
         return False
     delivery = store.delivery_of(tx, table)
@@ -177,7 +180,7 @@ def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
     if is_elsewhere and tables.has_others(tx, request.user_id, table.id):  # They are looking at another game's board.
         return True
     asked = delivery.asked
-    if not asked or asked.question != table.question:
+    if not asked or asked.round != table.round:
         return True
     return request.event_id <= asked.discord_time or request.now < asked.our_time
 

@@ -10,40 +10,26 @@ HOSTS_ACTIONS = (TableAction.START, TableAction.CANCEL, TableAction.ADD_COMPUTER
 
 
 def objection(table: Table, request: Request, action: TableAction) -> Refusal | None:
+    """Those that hold at any table. For a lobby there are more, which its organiser has."""
     player = table.person(request.user_id)
     if not table.open:
         return Refusal.GAME_OVER
-    if action is TableAction.JOIN and player:
-        if player.removed:
-            return Refusal.REMOVED
-        if table.match and player.match_seat in table.match.out:
-            return Refusal.OUT_OF_MATCH
-        if table.has_seated(player):
-            return Refusal.ALREADY_SEATED
-    if table.phase is not Phase.LOBBY:
-        return _once_started(request, action, table.has_seated(player))
-    if table.is_challenge:
-        return _at_a_challenge(request, action, player)
-    return _in_a_lobby(table, request, action, player)
+    if action is TableAction.JOIN and player and player.removed:
+        return Refusal.REMOVED
+    if action is TableAction.JOIN and table.has_seated(player):
+        return Refusal.ALREADY_SEATED
+    return None if table.phase is Phase.LOBBY else _once_started(request, action, table.has_seated(player))
 
 
-def _at_a_challenge(request: Request, action: TableAction, player: Player | None) -> Refusal | None:
-    if action is TableAction.CANCEL and request.moderator:
-        return None
-    if not player:
-        return Refusal.NOT_SEATED if action in (TableAction.START, TableAction.LEAVE) else Refusal.NOT_CHALLENGED
-    theirs = (TableAction.ACCEPT, TableAction.DECLINE) if player.invited else (TableAction.CANCEL, TableAction.LEAVE)
-    return None if action in theirs else Refusal.NOT_CHALLENGED
-
-
-def _in_a_lobby(table: Table, request: Request, action: TableAction, player: Player | None) -> Refusal | None:
+def in_a_lobby(table: Table, request: Request, action: TableAction) -> Refusal | None:
+    player = table.person(request.user_id)
     if action in HOSTS_ACTIONS:
         return to_running_the_lobby(table, request, action) or _not_now(table, request, action)
     if action is TableAction.LEAVE:  # Someone who was offered a seat can turn it down.
         return None if player and not player.removed else Refusal.NOT_SEATED
     if action is TableAction.JOIN:
         return Refusal.TABLE_FULL if _is_full(table, player, request.now) else None
-    return Refusal.NOT_CHALLENGED
+    return Refusal.NOT_CHALLENGED  # There is nothing here to accept or decline.
 
 
 def to_running_the_lobby(table: Table, request: Request, action: TableAction | None = None) -> Refusal | None:

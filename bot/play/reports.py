@@ -3,26 +3,23 @@
 from datetime import date
 from typing import Any, NamedTuple
 
-from bot.core import match_records, records
+from bot.core import records
 from bot.core.clicks import PageClick, Period
-from bot.core.match import Match
+from bot.core.periods import periods, today
 from bot.core.records import Record
 from bot.core.refusals import Refusal
 from bot.core.review import review
 from bot.core.tally import Review, Tally
 from bot.games import GAMES
-from bot.play import days, store
+from bot.play import store
 from bot.play.request import Refused
-from bot.play.scoring import periods
-from bot.storage import matches, results, standings, tallies
-from bot.storage.matches import Rival
+from bot.storage import results, standings, tallies
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
 
 PAGE = 10
 CHARTED = 200
-RIVALS_SHOWN = 3
 
 
 class Reviewed(NamedTuple):
@@ -37,9 +34,6 @@ class Stats(NamedTuple):
     overall: dict[str, Tally]
     here: dict[str, Tally]
     recent: dict[str, list[Result]]  # Oldest first.
-    matches_played: int
-    matches_won: int
-    rivals: list[Rival]  # Whoever is asking, if they are one, and then the most often met.
     today: date
 
 
@@ -68,21 +62,13 @@ def last_game(tx: Transaction, user_id: int, table_id: int | None = None) -> lis
     return reviewed
 
 
-def match_of(tx: Transaction, games: list[Reviewed]) -> Match | None:
-    """The match that these games are from, once it is over. Its record is checked on the way."""
-    if not (part := games[0].record.in_match) or not (document := matches.record(tx, int(part.match))):
-        return None
-    return match_records.verify(document, {part.match: [each.record for each in games]})
-
-
-def stats(tx: Transaction, user_id: int, guild_id: int | None, now: float, asker_id: int | None = None) -> Stats:
+def stats(tx: Transaction, user_id: int, guild_id: int | None, now: float) -> Stats:
     theirs = tallies.of_person(tx, user_id)
     overall = {kind: tally for (scope, kind), tally in theirs.items() if scope == tallies.OVERALL}
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
     charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
     recent = {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted}
-    rivals = sorted(matches.rivals_of(tx, user_id), key=lambda rival: rival.rival_id != asker_id)
-    return Stats(overall, here, recent, *matches.played_and_won(tx, user_id), rivals[:RIVALS_SHOWN], days.today(now))
+    return Stats(overall, here, recent, today(now))
 
 
 def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> str:

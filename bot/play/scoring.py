@@ -1,11 +1,10 @@
 """What a finished game leaves behind: its record, each person's result and tally, and the standings."""
 
-from datetime import UTC, datetime
 from typing import Any
 
-from bot.core.clicks import Period
 from bot.core.moves import Outcome
-from bot.core.records import InMatch, Record
+from bot.core.periods import periods
+from bot.core.records import Record
 from bot.core.review import review
 from bot.core.tally import WIN, Review, Tally
 from bot.play import store
@@ -16,16 +15,11 @@ from bot.storage.standings import Ladder
 from bot.storage.transaction import Transaction
 
 
-def periods(now: float) -> dict[Period, str]:
-    day = datetime.fromtimestamp(now, UTC)
-    year, week, _ = day.isocalendar()
-    return {Period.ALL: "all", Period.MONTH: f"{day.year}-{day.month:02}", Period.WEEK: f"{year}-W{week:02}"}
+def record(table: Table, outcome: Outcome) -> Record:
+    return Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome)
 
 
-def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
-    record = Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome)
-    if match := table.match:
-        record = record._replace(in_match=InMatch(str(table.id), table.number, match.in_game, match.in_playoffs))
+def score(tx: Transaction, table: Table, record: Record, now: float) -> None:
     game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
     results.add_game(tx, game_id, record.json())
     for seat, verdict in review(record, table.people).items():
@@ -40,7 +34,7 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
         player.wins, player.losses = overall.wins, overall.losses
         player.counts = {} if table.game.has_winners else overall.counts
         if table.guild_id and table.game.has_winners:
-            edge = _edge(table, seat, verdict, outcome)
+            edge = _edge(table, seat, verdict, record.outcome)
             standings.rename(tx, table.guild_id, player.user_id, player.name)
             for period in periods(now).values():
                 ladder = Ladder(table.guild_id, table.kind, period)
@@ -64,7 +58,8 @@ def _add_to_tally(tx: Transaction, table: Table, seat: int, verdict: Review[Any]
             streak=streak,
             best_streak=max(streak, tally.best_streak),
         )
-    tally = tally._replace(counts=table.game.count(tally.counts, table.state, seat))
+    if table.game.figures:
+        tally = tally._replace(counts=table.game.figures.add(tally.counts, table.state, seat))
     tallies.put(tx, user_id, scope, table.kind, tally)
     return tally
 

@@ -45,7 +45,7 @@ def by_id(tx: Transaction, table_id: int) -> Table | None:
 def open_at(tx: Transaction, venue: Venue) -> Table | None:
     if isinstance(venue, InChannel):
         return _decode(tables.in_channel(tx, venue.channel_id))
-    return next((table for table in private_to(tx, venue.user_id) if not table.day), None)
+    return next((table for table in private_to(tx, venue.user_id) if not table.slot), None)
 
 
 def in_channel_of(tx: Transaction, request: Request) -> Table | None:
@@ -55,7 +55,7 @@ def in_channel_of(tx: Transaction, request: Request) -> Table | None:
 
 
 def private_to(tx: Transaction, user_id: int) -> list[Table]:
-    """A person's open private tables: one of the usual kind at most, and those of games that are played once a day."""
+    """A person's open private tables: one for each slot."""
     return [table for row in tables.of_user(tx, user_id) if (table := _decode(row))]
 
 
@@ -71,9 +71,11 @@ def must_be_prepared(game: AnyGame, rules: object, seats: int) -> None:
 
 
 def add(tx: Transaction, table: Table, delivery: Delivery) -> None:
-    """Makes the row for a new table, which `save` then fills."""
-    slot = f"{table.kind} {table.day}" if table.day else ""
-    tables.add(tx, table.id, table.kind, slot, None if table.private else table.guild_id, _encode(delivery))
+    """Makes the rows for a new table and its people. `save` then fills the table's."""
+    tables.add(tx, table.id, table.kind, table.slot, None if table.private else table.guild_id, _encode(delivery))
+    for player in (*table.players, *table.aside):
+        if player.user_id:
+            tables.seat(tx, player.user_id, table.id)
 
 
 def save(tx: Transaction, table: Table, now: float) -> Snapshot:
@@ -91,7 +93,7 @@ def save(tx: Transaction, table: Table, now: float) -> Snapshot:
         state=_encode(table),
         tend_at=now + GRACE,
     )
-    return snapshot_with(table, read_delivery(delivery))
+    return Snapshot(table.view(), read_delivery(delivery))
 
 
 def save_quietly(tx: Transaction, table: Table) -> None:
@@ -100,15 +102,11 @@ def save_quietly(tx: Transaction, table: Table) -> None:
 
 
 def save_delivery(tx: Transaction, snapshot: Snapshot, tend_at: float | None) -> None:
-    tables.save_delivery(tx, snapshot.view.table_id, _encode(snapshot.delivery), snapshot.runs_out, tend_at)
+    tables.save_delivery(tx, snapshot.view.id, _encode(snapshot.delivery), snapshot.runs_out, tend_at)
 
 
 def snapshot(tx: Transaction, table: Table) -> Snapshot:
-    return snapshot_with(table, delivery_of(tx, table))
-
-
-def snapshot_with(table: Table, delivery: Delivery) -> Snapshot:
-    return Snapshot(table.view(), table.version, table.question, table.clock, table.resumed, delivery)
+    return Snapshot(table.view(), delivery_of(tx, table))
 
 
 def delivery_of(tx: Transaction, table: Table) -> Delivery:
@@ -124,7 +122,7 @@ def _decode(row: tables.Row | None) -> Table | None:
         return None
     table = _decoder(GAMES[row.kind]).decode(row.state)
     if table.phase is Phase.PLAYING or table.phase is Phase.BETWEEN:
-        must_be_prepared(table.game, table.rules, len(table.match.points if table.match else table.players))
+        must_be_prepared(table.game, table.rules, len(table.roster))
     return table
 
 

@@ -1,68 +1,68 @@
 """Making a move at a table, and all that follows by itself: computers, the result, the next game, the clock."""
 
-from collections.abc import Sequence
-
 from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
 from bot.core.refusals import IllegalMove, Refusal
-from bot.core.view import LONG_WAIT, Finished, Phase, Player
-from bot.play import days, matches, scoring, store
-from bot.play.table import Clock, Question, Table
+from bot.core.view import LONG_WAIT, Clock, Finished, Phase, Player
+from bot.play import store
+from bot.play.series import organiser_of
+from bot.play.table import Table
 from bot.storage.transaction import Transaction
 
-PAUSE = 5  # Seconds for which a result stays up before a match's next game.
+PAUSE = 5  # Seconds for which a result stays up before the next game of its series.
 MOST_UNASKED = 20_000  # Moves in a row that nobody chose. A game that needs more would never end.
 
 
 def begin(tx: Transaction, table: Table, now: float) -> None:
-    store.must_be_prepared(table.game, table.rules, len(table.players))
-    if table.match:
-        matches.give_seats(table, table.match)
-    _set_up_game(table)
+    """The first game, or the next one after a pause."""
+    _set_up_game(tx, table, now)
     _play_on(tx, table, now)
+    table.turn = table.version + 1
     start_clock(table, now)
 
 
-def end_pause(tx: Transaction, table: Table, now: float) -> None:
-    _set_up_next_game(table)
-    _play_on(tx, table, now)
-    start_clock(table, now)
+def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now: float) -> None:
+    """A person's own move, which may raise `IllegalMove` with the table unchanged, and then all that need no asking.
 
-
-def take(tx: Transaction, table: Table, seat: int, action: GameAction, now: float) -> None:
-    """A person's own move. Raises `IllegalMove` with the table unchanged."""
-    question, others = table.question, [each for each in table.game.to_move(table.state) if each != seat]
-    _move(table, seat, action, By.HINT if table.players[seat].hinted else By.PLAYER)
-    table.players[seat].away = False
+    With no move, it plays on for those who have just been marked as away, or put on Auto.
+    """
+    if table.phase is not Phase.PLAYING:
+        return
+    before, could_move, mover = table.round, set(table.game.to_move(table.state)), None
+    if move:
+        mover, action = move
+        _move(table, mover, action, By.HINT if table.players[mover].hinted else By.PLAYER)
+        table.players[mover].away = False
     _play_on(tx, table, now)
-    _restart_clock_if_new(table, question, others, now)
+    can_move = set(table.game.to_move(table.state))
+    is_new_turn = table.round != before or not can_move <= could_move
+    if is_new_turn:
+        table.turn = table.version + 1
+    if is_new_turn or mover in can_move or not can_move:  # Each choice gets the full time, and so does a pause.
+        start_clock(table, now)
 
 
 def resign(tx: Transaction, table: Table, player: Player, now: float) -> None:
-    """Takes someone out of the game in hand, and out of its match. Raises `IllegalMove` if they are out already."""
+    """Takes someone out of the game in hand, and out of its series. Raises `IllegalMove` if they are out already."""
+    organiser = organiser_of(table.series)
+    if reason := organiser.why_out(table, player):
+        raise IllegalMove(reason)
     seat = next((seat for seat, each in enumerate(table.players) if each is player), None)
-    if not table.match or player.match_seat is None:
-        if seat is None:
-            raise IllegalMove(Refusal.NOT_SEATED)
-        return take(tx, table, seat, table.game.on_quit, now)
-    if player.match_seat in table.match.out:
-        raise IllegalMove(Refusal.OUT_OF_MATCH)
-    table.series = match = table.match.without(player.match_seat)
+    was_in_series = organiser.drop(table, player)
+    if seat is None and not was_in_series:
+        raise IllegalMove(Refusal.NOT_SEATED)
     if table.phase is Phase.BETWEEN:
-        if not match.goes_on(table.number):
-            _close(tx, table, now)
-    elif seat is None or table.game.is_out(table.state, seat):
-        stop_waiting(tx, table, now)
+        if table.series and not table.series.goes_on(table.number):
+            close(tx, table, Phase.OVER, now)
+    elif seat is None or (was_in_series and table.game.is_out(table.state, seat)):
+        take(tx, table, None, now)
     else:
-        take(tx, table, seat, table.game.on_quit, now)
+        take(tx, table, (seat, table.game.on_quit), now)
 
 
-def stop_waiting(tx: Transaction, table: Table, now: float) -> None:
-    """Makes the moves of those who have just been marked as away, or put on Auto."""
-    if table.phase is Phase.PLAYING:
-        question, to_move = table.question, table.game.to_move(table.state)
-        _play_on(tx, table, now)
-        _restart_clock_if_new(table, question, to_move, now)
+def close(tx: Transaction, table: Table, phase: Phase, now: float) -> None:
+    table.phase = phase
+    organiser_of(table.series).closed(tx, table, now)
 
 
 def start_clock(table: Table, now: float) -> None:
@@ -76,15 +76,9 @@ def _time_allowed(table: Table) -> int:
         return table.house.lobby_seconds
     if table.phase is Phase.BETWEEN:
         return PAUSE
-    alone = len(table.match.people - table.match.out if table.match else table.people) == 1
+    why_out = organiser_of(table.series).why_out
+    alone = sum(not player.computer and not why_out(table, player) for player in table.roster) == 1
     return LONG_WAIT if alone and not table.house.host_controls else table.house.round_seconds
-
-
-def _restart_clock_if_new(table: Table, question: Question | None, to_move: Sequence[int], now: float) -> None:
-    """A new round gets its full time, and so do a pause and a seat whose turn has only now come."""
-    new_turn = not set(table.game.to_move(table.state)) <= set(to_move)
-    if table.question != question or table.phase is Phase.BETWEEN or new_turn:
-        start_clock(table, now)
 
 
 def _move(table: Table, seat: int, action: GameAction, by: By) -> None:
@@ -106,16 +100,16 @@ def _play_on(tx: Transaction, table: Table, now: float) -> None:
             _move(table, *due)
         else:
             return
-    table.phase = Phase.CANCELLED
+    close(tx, table, Phase.CANCELLED, now)
 
 
 def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:
     game = table.game
     to_move = game.to_move(table.state)
     for seat in to_move:
-        if unasked := game.unasked(table.state, seat, table.players[seat]):
+        if game.autoplay and (unasked := game.autoplay.move(table.state, seat, table.players[seat])):
             return seat, *unasked
-    if table.match and len(table.match.remaining) < 2:  # The last seat in a match takes it at once.
+    if organiser_of(table.series).is_decided(table):
         return to_move[0], game.on_timeout, By.AUTO
     # Those who are away move last, which leaves them the whole round to come back in.
     if all(table.players[seat].away for seat in to_move):
@@ -124,39 +118,25 @@ def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:
 
 
 def _finish(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
-    if not outcome.void:
-        scoring.score(tx, table, outcome, now)
+    organiser = organiser_of(table.series)
+    organiser.game_over(tx, table, outcome, now)
     if table.series:
         table.just_finished.append(Finished(table.number, table.state, table.seed))
-        table.series = table.series.after(outcome)
-    if table.match:
-        matches.note_absences(table, table.match)
-
     if not table.series or not table.series.goes_on(table.number):
-        _close(tx, table, now)
+        close(tx, table, Phase.OVER, now)
     elif table.series.pauses:  # The next game's hash is shown during the pause, before any of its draws.
         table.phase, table.moves, table.next_seed = Phase.BETWEEN, [], chance.new_seed()
-        if days.has_lapsed(table, now):
-            _close(tx, table, now)
+        if organiser.why_lapsed(table, now):
+            close(tx, table, Phase.OVER, now)
     else:
-        _set_up_next_game(table)
+        _set_up_game(tx, table, now)
 
 
-def _close(tx: Transaction, table: Table, now: float) -> None:
-    table.phase = Phase.OVER
-    if table.day:
-        days.close(table, now)
-    if table.match:
-        matches.settle(tx, table, table.match, now)
-
-
-def _set_up_next_game(table: Table) -> None:
-    table.number += 1
-    table.seed, table.next_seed, table.moves = table.next_seed or chance.new_seed(), None, []
-    _set_up_game(table)
-
-
-def _set_up_game(table: Table) -> None:
-    if table.match:
-        matches.line_up(table, table.match)
+def _set_up_game(tx: Transaction, table: Table, now: float) -> None:
+    if table.phase is Phase.LOBBY:
+        store.must_be_prepared(table.game, table.rules, len(table.players))
+    else:
+        table.number += 1
+        table.seed, table.next_seed, table.moves = table.next_seed or chance.new_seed(), None, []
+    organiser_of(table.series).line_up(tx, table, now)
     table.phase, table.state = Phase.PLAYING, table.game.start(table.rules, len(table.players))

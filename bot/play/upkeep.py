@@ -1,10 +1,11 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
 from bot.core.view import InChannel, Phase
-from bot.play import days, lobby, store, turns
-from bot.play.delivery import Delivery
+from bot.play import store, turns
+from bot.play.delivery import Delivery, Snapshot
+from bot.play.series import ORGANISERS
 from bot.play.table import Table
-from bot.storage import entries, matches, servers, tables
+from bot.storage import servers, tables
 from bot.storage.transaction import Transaction
 
 
@@ -14,13 +15,13 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     if not table or (runs_out := store.snapshot(tx, table).runs_out) is None or runs_out > now:
         return False
     if table.phase is Phase.LOBBY:
-        lobby.close(tx, table, Phase.IDLE, now)
+        turns.close(tx, table, Phase.IDLE, now)
     elif table.phase is Phase.BETWEEN:
-        turns.end_pause(tx, table, now)
+        turns.begin(tx, table, now)
     else:
         for seat in table.awaited:
             table.players[seat].away = True
-        turns.stop_waiting(tx, table, now)
+        turns.take(tx, table, None, now)
     store.save(tx, table, now)
     return True
 
@@ -36,21 +37,21 @@ def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool)
 
 def prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
     tables.prune_events(tx, oldest_event_id)
-    matches.prune_cooldowns(tx, now)
-    entries.prune(tx, before_day=days.today(now).toordinal() - 1)
+    for organiser in ORGANISERS:
+        organiser.prune(tx, now)
 
 
 def release(tx: Transaction, table: Table, now: float) -> None:
     """Ends a channel's game that can no longer be shown. It counts for no one."""
     if table.open and not table.private:
-        lobby.close(tx, table, Phase.RELEASED, now)
+        turns.close(tx, table, Phase.RELEASED, now)
         store.save(tx, table, now)
 
 
 def lose_channel(tx: Transaction, channel_id: int, now: float) -> None:
     if table := store.open_at(tx, InChannel(channel_id)):
         release(tx, table, now)
-        store.save_delivery(tx, store.snapshot_with(table, Delivery()), tend_at=None)
+        store.save_delivery(tx, Snapshot(table.view(), Delivery()), tend_at=None)
 
 
 def lose_server(tx: Transaction, guild_id: int, now: float) -> list[int]:

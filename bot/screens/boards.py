@@ -27,7 +27,7 @@ def details(view: AnyView, user_id: int, say: Translator) -> Screen:
     """What a board has no room for, for the one person who asked."""
     blocks: list[Block] = []
     if view.state is not None:
-        blocks += GAMES[view.kind].presenter.details(view, view.seat_of(user_id), say)
+        blocks += GAMES[view.kind].announcer.details(view, view.seat_of(user_id), say)
     if view.match:
         blocks += matches.details(view, view.match, user_id, say)
     blocks.append(Heading(say("🔒 Fair play")))

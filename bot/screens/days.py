@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
 from bot.core import buttons, text
+from bot.core.capabilities import Daily
 from bot.core.language import Translator
 from bot.core.screen import GOLD, Heading, Note, Row, Screen, SmallPrint, lines, plain
 from bot.core.view import AnyView
@@ -14,21 +16,27 @@ MOST_ROWS = 15
 
 def to_copy(view: AnyView, say: Translator) -> Screen:
     """Nothing but the text, since a phone copies a whole message."""
-    return plain(GAMES[view.kind].presenter.share(view, say))
+    return plain(_daily(view.kind).share(view, say))
 
 
 def shared(view: AnyView, name: str, say: Translator, guild_id: int | None) -> Screen:
     presenter = GAMES[view.kind].presenter
     invitation = say("-# Your turn: `{command}`", command=presenter.command)
-    post = Note(f"**{text.inert(name)}**\n{presenter.share(view, say)}\n{invitation}")
+    post = Note(f"**{text.inert(name)}**\n{_daily(view.kind).share(view, say)}\n{invitation}")
     return Screen([post, Row(buttons.others(view, say, guild_id))] if guild_id else [post])
 
 
 def in_server(kind: str, day: date, theirs: Sequence[tuple[str, AnyView]], say: Translator) -> Screen:
     presenter = GAMES[kind].presenter
-    ranked = sorted(((*presenter.standing(view, say), name) for name, view in theirs), key=lambda row: row[0])
+    ranked = sorted(((*_daily(kind).standing(view, say), name) for name, view in theirs), key=lambda row: row[0])
     rows = [f"**{text.shortened(name, 120) or say('Someone')}** {result}" for _, result, name in ranked[:MOST_ROWS]]
     if more := len(ranked) - len(rows):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
     who = say("Those who used `{command}` in this server. Only the last two days are kept.", command=presenter.command)
     return Screen([Heading(f"{presenter.name(say)} · {day}"), lines(*rows or ["–"]), SmallPrint(who)], GOLD)
+
+
+def _daily(kind: str) -> Daily[Any, Any]:
+    daily = GAMES[kind].daily
+    assert daily
+    return daily

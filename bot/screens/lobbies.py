@@ -24,14 +24,12 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
     if view.match and view.match.challenge:
         return _challenge(view, view.match, say)
     game = GAMES[view.kind]
-    heading, invitation = game.presenter.invitation(view.rules, say)
+    heading, invitation = _invitation(view, say)
     if view.match:
         heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", view.match.games)
         invitation += "\n" + say("A point for each rival you beat.")
     how = [say("Tap, or type `join` or `start`.")] if typing else []
-    clock = say(
-        "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds or 0, say), when=text.countdown(view)
-    )
+    clock = say("Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.countdown(view))
     start = replace(buttons.START, emoji=game.presenter.emoji)
     return Screen(
         [
@@ -43,13 +41,14 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
             SmallPrint("\n".join([*_who_starts(view, say), clock, *how, text.proof(view)])),
             Row(buttons.on(view, say, buttons.JOIN, start, buttons.LEAVE)),
             Row(buttons.on(view, say, *_for_computers(view))),
-            Row(buttons.on(view, say, *([buttons.CANCEL] if _is_hosted(view) else []), buttons.PROOF)),
+            Row(buttons.on(view, say, *([buttons.CANCEL] if view.host else []), buttons.PROOF)),
         ]
     )
 
 
-def _is_hosted(view: AnyView) -> bool:
-    return any(player.host for player in view.players)
+def _invitation(view: AnyView, say: Translator) -> tuple[str, str]:
+    game = GAMES[view.kind]
+    return game.announcer.invitation(view.rules, say) or (game.presenter.name(say), say("Who wants to play?"))
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -73,7 +72,7 @@ def _who_starts(view: AnyView, say: Translator) -> list[str]:
     seats = say.plural(
         "{taken} of {number} seat", "{taken} of {number} seats", view.most_seats, taken=len(view.players)
     )
-    if host := next((player for player in view.players if player.host), None):
+    if host := view.host:
         hosts = say("{name} hosts", name=text.name(host, say))
         return [f"{seats} · {hosts}", say("Others may start {when}", when=text.moment(view.host_until))]
     if len(view.players) in game.seats:
@@ -83,7 +82,7 @@ def _who_starts(view: AnyView, say: Translator) -> list[str]:
 
 def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
     challenger, rival = view.players[0], view.aside[0]
-    _, aim = GAMES[view.kind].presenter.invitation(view.rules, say)
+    _, aim = _invitation(view, say)
     who = say(
         "**{challenger}** challenges **{rival}**!", challenger=text.name(challenger, say), rival=text.name(rival, say)
     )
@@ -93,9 +92,7 @@ def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
         match.games,
         allowed=text.duration(view.house.round_seconds, say),
     )
-    clock = say(
-        "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds or 0, say), when=text.countdown(view)
-    )
+    clock = say("Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.countdown(view))
     return Screen(
         [
             Heading(say("⚔️ Challenge"), large=True),

@@ -39,7 +39,7 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
     coming = game_name(match, view.number + 1, say)
     if match.in_playoffs:
         coming += ": " + text.names([view.roster[seat] for seat in match.contenders], say, room=130)
-    clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds or 0, say))
+    clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))
     return Screen(
         [
             Heading(_winners(view, match.played[-1], say), large=True),
@@ -138,7 +138,7 @@ def _how_it_ended(match: Match, say: Translator) -> str:
 
 def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
     if len(match.points) == 2:  # There is room for the last game's dice, and the points make a score.
-        recap = GAMES[view.kind].presenter.recap(view, say)
+        recap = GAMES[view.kind].announcer.recap(view, say)
         return [lines(*recap, f"**{_score(view, match, say)}**")]
     places, last, roster = match.places(), match.played[-1], view.roster
     shown = list(places)[: MOST_ROWS if len(places) <= MOST_ROWS else MOST_ROWS - 1]

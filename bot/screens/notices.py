@@ -16,10 +16,10 @@ def turn_to_ping(view: AnyView) -> int | None:
     if not view.awaited:
         return None
     if view.house.pings:
-        return view.step * 100
+        return view.turn
     is_alone = sum(not player.computer for player in view.players) < 2
-    has_turns = GAMES[view.kind].presenter.turn_notice(view, ENGLISH) is not None
-    return view.step * 100 + view.awaited[0] if has_turns and not is_alone else None
+    has_turns = GAMES[view.kind].announcer.turn_notice(view, ENGLISH) is not None
+    return view.turn if has_turns and not is_alone else None
 
 
 def ping(view: AnyView, say: Translator) -> Screen:
@@ -31,10 +31,10 @@ def ping(view: AnyView, say: Translator) -> Screen:
     if view.phase is Phase.LOBBY:
         notice = say("{mention} {name} challenges you. Accept?", mention=mentions, name=text.name(view.players[0], say))
     elif view.house.pings:
-        allowed = text.duration(view.seconds or 0, say)
+        allowed = text.duration(view.seconds, say)
         notice = say("{mention} your move. You have {allowed}.", mention=mentions, allowed=allowed)
     else:
-        notice = GAMES[view.kind].presenter.turn_notice(view, say) or ""
+        notice = GAMES[view.kind].announcer.turn_notice(view, say) or ""
     return plain(notice)._replace(pings=[user_id for user_id in people if user_id])
 
 
@@ -45,6 +45,6 @@ def resumed(view: AnyView, say: Translator) -> Screen:
         state = say("The next game begins in a moment.")
     else:
         names = text.names([view.players[seat] for seat in view.awaited], say, room=10 * text.LINE)
-        state = say("Round {round} is waiting for {names}.", round=GAMES[view.kind].round(view.state), names=names)
+        state = say("Round {round} is waiting for {names}.", round=view.round and view.round.number, names=names)
     back = say("I was away, and the game has resumed with a fresh clock.")
     return plain(" ".join([back, state, say("If I missed your move, repeat it.")]))

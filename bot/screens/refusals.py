@@ -33,6 +33,7 @@ SENTENCES = {
     Refusal.UNSEEN: later("That came before the new board was up, so I didn't play it. Have a look, then choose."),
     Refusal.DUPLICATE: later("I already have that one. See `/board`."),
     Refusal.NO_HINTS: later("Hints are off in this competition. `/review` will show the best moves afterwards."),
+    Refusal.NO_COACH: later("This game has no hints."),
     Refusal.NOTHING_TO_REVIEW: later("You have no finished game to review. Start one with {commands}."),
     Refusal.NOT_YOUR_GAME: later("You have no result in that game. `/review` shows your own last one."),
     Refusal.NEEDS_SERVER: later(
@@ -50,7 +51,7 @@ SENTENCES = {
     Refusal.BETWEEN_GAMES: later("That game is over. The next begins in a moment."),
     Refusal.BETWEEN_TRIES: later("That try is over. Tap Try again, or type `again`."),
     Refusal.OUT_OF_MATCH: later("You're out of this match: you left, were removed or were away for two games."),
-    Refusal.NOT_IN_PLAYOFF: later("Only those who are tied at the top play off."),
+    Refusal.SITTING_OUT: later("Only those who are tied at the top play off."),
     Refusal.NOT_CHALLENGED: later("Only the person who was challenged can accept or decline."),
     Refusal.CHALLENGED_A_BOT: later("Bots can't take up a challenge. For a computer, use `/dice match` and add one."),
     Refusal.CHALLENGED_ONESELF: later("You can't challenge yourself. Pick someone else, or play `/dice solo`."),
@@ -73,9 +74,10 @@ SENTENCES = {
 def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
     """`invite` is the link that adds the bot to a server."""
     reason, game = refused.reason, GAMES[refused.kind] if refused.kind else None
+    if game and reason in game.presenter.refusals:
+        return plain(say(game.presenter.refusals[reason]))
     if not isinstance(reason, Refusal):
-        assert game
-        return plain(game.presenter.refusal(reason, say))
+        return plain(say("The rules don't allow that move."))
     if reason is Refusal.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
         another = say("Open another with `{command}`.", command=game.presenter.command)
         return plain(f"{why_closed(refused.snapshot.view, say)} {another}")

@@ -42,6 +42,7 @@ SLOW_DOWN = later("That's faster than I can deal, so I'm skipping some. Wait a f
 SKIPPED = "⏳"
 RESTARTING = later("I'm restarting, and your game is safe. Try that again in a moment.")
 DATABASE_TROUBLE = later("I can't reach my records just now. Your game is safe: try `/board` in a moment.")
+COMMAND_FAILED = later("Something went wrong with that command.")
 BUG = later("Something went wrong on my side. Your game is safe: `/board` shows where it stands.")
 
 PERMISSIONS = {
@@ -54,7 +55,7 @@ PERMISSIONS = {
 
 def receipt(view: AnyView, deed: Deed, say: Translator) -> Screen:
     """The private answer to a command whose result is on a shared board."""
-    return plain(GAMES[view.kind].presenter.receipt(view, deed, say))
+    return plain(GAMES[view.kind].announcer.receipt(view, deed, say))
 
 
 def left(view: AnyView, say: Translator) -> Screen:
@@ -62,7 +63,7 @@ def left(view: AnyView, say: Translator) -> Screen:
         return plain(say("You left."))
     if view.match:
         return plain(say("You left the match. You keep your points, but can't take the title."))
-    return plain(GAMES[view.kind].presenter.farewell(view, say))
+    return plain(GAMES[view.kind].announcer.farewell(view, say))
 
 
 def addressed(screen: Screen, name: str) -> Screen:

@@ -23,7 +23,7 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Matc
     game, reviews = games[0].record.game, [each.review for each in games]
     told = []
     for number, each in enumerate(games, 1):
-        if heading := _heading_in_match(each, say) or game.presenter.review_heading(number, each.review, say):
+        if heading := _heading_in_match(each, say) or game.coach.heading(number, each.review, say):
             told.append(heading)
         told += [_decision(game, decision, say) for decision in each.review.decisions]
     moves = "\n".join(told)
@@ -41,7 +41,7 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Matc
     if moves:
         blocks += [Divider(), Text(moves)]
     notes = [
-        game.presenter.review_footnote(games[0].record.state, say),
+        game.coach.footnote(games[0].record.state, say),
         say("🔒 Every draw checks out."),
     ]
     if can_attach:
@@ -61,7 +61,7 @@ def _heading_in_match(reviewed: Reviewed, say: Translator) -> str | None:
 
 
 def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
-    move = game.presenter.decision(decision, say)
+    move = game.coach.decision(decision, say)
     if decision.move.by in _MARKS:
         move = say(_MARKS[decision.move.by], move=move)
     if not decision.cost or not decision.best:

@@ -9,16 +9,19 @@ from bot.core.screen import Block, Divider, Heading, Picture, Screen, SmallPrint
 from bot.core.tally import WIN, Tally
 from bot.games import GAMES
 from bot.play.reports import Stats
+from bot.play.series.matches import Career
 
 
-def stats(name: str, found: Stats, say: Translator, *, own: bool, chart: Picture | None = None) -> Screen:
+def stats(
+    name: str, found: Stats, career: Career, say: Translator, *, own: bool, chart: Picture | None = None
+) -> Screen:
     played = [game for kind, game in GAMES.items() if kind in found.overall]
     played.sort(key=lambda game: not game.has_winners)
     blocks: list[Block] = [Heading(f"📊 {text.inert(name)}", large=True)]
     for game in played:
         blocks += [_game(game, found.overall[game.kind], found.here.get(game.kind), found.today, say), Divider()]
-    if found.matches_played:
-        blocks += [_matches(found, say), Divider()]
+    if career.played:
+        blocks += [_matches(career, say), Divider()]
     if not played and own:
         commands = say.any_of([f"`{game.presenter.command}`" for game in GAMES.values() if game.has_winners])
         blocks.append(Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands)))
@@ -29,9 +32,9 @@ def stats(name: str, found: Stats, say: Translator, *, own: bool, chart: Picture
     return Screen([*blocks, chart] if chart else blocks)
 
 
-def _matches(found: Stats, say: Translator) -> Text:
-    told = [say("**🏆 Matches: won {won} of {played}**", won=found.matches_won, played=found.matches_played)]
-    for rival in found.rivals:
+def _matches(career: Career, say: Translator) -> Text:
+    told = [say("**🏆 Matches: won {won} of {played}**", won=career.won, played=career.played)]
+    for rival in career.rivals:
         name = text.shortened(rival.name, text.NAME) or say("Someone")
         told.append(say("Against {name}: {wins}–{losses}", name=name, wins=rival.wins, losses=rival.losses))
     return lines(*told)
@@ -40,7 +43,7 @@ def _matches(found: Stats, say: Translator) -> Text:
 def _game(game: AnyGame, tally: Tally, here: Tally | None, today: date, say: Translator) -> Text:
     name = game.presenter.name(say)
     told = _wins(game, tally, here, say) if game.has_winners else [f"**{name}**"]
-    if counts := game.presenter.counts(tally, today, say):
+    if game.figures and (counts := game.figures.described(tally.counts, today, say)):
         told.append(counts)
     return lines(*told)
 

@@ -14,7 +14,7 @@ from bot.storage.address import PLAYING, file_of, name_of
 from bot.storage.errors import StorageError, explain
 from bot.storage.schema import metadata
 
-REVISIONS = ("0001", "0002")  # Listed here because asking Alembic would put the bot over its target for memory.
+REVISIONS = ("0001", "0002", "0003")  # Listed here because asking Alembic would put the bot over its target for memory.
 _MIGRATION_LOCK = 0xD1CE
 
 

@@ -36,13 +36,14 @@ _results = select(*(match_results.c[name] for name in MatchResult._fields)).wher
 _after = _results.where(match_results.c.match_id > bindparam("after"))
 _OLDEST = _after.order_by(match_results.c.match_id).limit(bindparam("most"))
 _COUNT = select(func.count(), func.coalesce(func.sum(match_results.c.won), 0)).where(_mine)
+_ERASE = delete(match_results).where(_mine)
 
 _my_rivals = rivals.c.user_id == bindparam("user_id")
 _rivals = select(*(rivals.c[name] for name in Rival._fields)).where(_my_rivals)
 _RIVALS = _rivals.order_by((rivals.c.wins + rivals.c.losses).desc(), rivals.c.rival_id)
 _RIVAL = _rivals.where(rivals.c.rival_id == bindparam("rival_id"))
 _ERASE_RIVAL = delete(rivals).where(_my_rivals, rivals.c.rival_id == bindparam("rival_id"))
-_ERASE_OWN = (delete(rivals).where(_my_rivals), delete(match_results).where(_mine))
+_ERASE_OWN_RIVALS = delete(rivals).where(_my_rivals)
 
 _COOLING = select(cooldowns.c.until).where(cooldowns.c.id == bindparam("id"))
 _PRUNE = delete(cooldowns).where(cooldowns.c.until <= bindparam("now"))
@@ -92,11 +93,14 @@ def wins_against(tx: Transaction, user_id: int, rival_id: int) -> int:
 
 
 def erase(tx: Transaction, user_id: int) -> None:
-    """The person's results, and both sides of their head-to-head records."""
+    tx.run(_ERASE, user_id=user_id)
+
+
+def erase_rivals(tx: Transaction, user_id: int) -> None:
+    """Both sides of the person's head-to-head records."""
     for rival in rivals_of(tx, user_id):
         tx.run(_ERASE_RIVAL, user_id=rival.rival_id, rival_id=user_id)
-    for statement in _ERASE_OWN:
-        tx.run(statement, user_id=user_id)
+    tx.run(_ERASE_OWN_RIVALS, user_id=user_id)
 
 
 def _cool_down(insert: Insert) -> Executable:

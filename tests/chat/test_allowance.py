@@ -46,3 +46,15 @@ def test_processes_share_the_allowance(processes):
 def test_a_channel_gets_five_requests_in_five_seconds_until_discord_says_otherwise():
     [times] = times_of((Priority.MOVE, 7, 0), channel=1)
     assert [round(time) for time in sorted(times)] == [0] * 5 + [5] * 2
+
+
+def test_a_pause_for_the_whole_bot_holds_every_request():
+    async def run():
+        allowance, loop = Allowance(1), asyncio.get_running_loop()
+        await asyncio.sleep(10)
+        allowance.pause_all(7)
+        await allowance.turn("PATCH", 1, Priority.MOVE)
+        return loop.time() - 10
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        assert 7 <= runner.run(run()) < 7.1

@@ -172,3 +172,15 @@ async def test_hit_is_about_cards_even_beside_a_dice_lobby(play):
     play.heard()
     await play.command(play.ann, "hit")
     assert "You have no game going" in play.heard()
+
+
+async def test_a_reset_needs_manage_server_when_it_is_confirmed_too(play, rig):
+    rig([10, 11, 9, 9])
+    await play.command(play.ann, "blackjack", quietly=True)
+    await play.command(play.ann, "manage reset")
+    confirm = play.buttons(play.board())["reset"]
+    await play.tap(play.bob, confirm)
+    await play.tap(play.ann, f"dj:reset:{play.env.guild.id + 1}:0", on=play.board())
+    assert play.heard().count("That needs Manage Server") == 2
+    await play.command(play.ann, "leaderboard")
+    assert "Blackjack · all time" in play.heard()

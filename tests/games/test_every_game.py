@@ -10,6 +10,7 @@ import pytest
 from bot.chat import render
 from bot.chat.boards.errands import table_on
 from bot.core import chance, clicks, records
+from bot.core.capabilities import Announcer
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
 from bot.core.match import Match
@@ -18,13 +19,15 @@ from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.tries import Tries
-from bot.play import moves, opening, reports
+from bot.play import moves, opening, reports, store
+from bot.play.request import Refused
+from bot.screens import notices
 from bot.screens.boards import board
 from bot.screens.review import review
 from tests.croupier import PEOPLE, ROOM
-from tests.highcard import HIGH_CARD
+from tests.highcard import HIGH_CARD, Cards
 
-SERIES = {"blackjack": [Sitting(3)], "daily": [Tries()], "dice": [None, Match(2)]}
+SERIES = {Sitting: [Sitting(3)], Tries: [Tries()], Match: [None, Match(2)]}
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -34,9 +37,9 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
     monkeypatch.setattr(chance, "new_seed", lambda: random.randbytes(16).hex())
     for _ in range(30):
         people = PEOPLE[: random.choice(game.seats[:3])]
-        in_private = len(people) == 1 and (game.once_a_day or random.random() < 0.5)
+        in_private = len(people) == 1 and (game.daily or random.random() < 0.5)
         club.now += 86_400
-        setup = Setup(game, series=random.choice(SERIES.get(game.kind, [None])))
+        setup = Setup(game, series=random.choice(SERIES.get(game.series_type, [None])))
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
         for person in people[1:]:
             club.seat(person, "join")
@@ -58,7 +61,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
             assert table.seed not in repr(screen) and table.awaited and all(offered)
             seat = random.choice(table.awaited)
             person = table.players[seat].user_id
-            assert game.presenter.hint(table.view().state, seat, ENGLISH)
+            assert not game.coach.gives_hints or game.coach.hint(table.view().state, seat, ENGLISH)
             if table.deadline and random.random() < 0.05:
                 table = club.wait(table, table.deadline - club.now)
             elif person != people[0] and random.random() < 0.03:
@@ -105,3 +108,36 @@ def test_use_cases_storage_and_chat_name_no_game():
     names = re.compile(rf"(?i)\b({'|'.join(GAMES)})\b")
     named = [file.name for file in files if "migrations" not in file.parts and names.search(file.read_text("utf-8"))]
     assert len(files) > 30 and not named
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_a_match_has_no_more_seats_than_its_game(club, high_card, monkeypatch):
+    monkeypatch.setattr(HIGH_CARD, "series_type", Match)
+    store._decoder.cache_clear()
+    club.lobby(*PEOPLE[:4], kind="highcard", series=Match(2))
+    with pytest.raises(Refused, match="table full"):
+        club.seat(PEOPLE[4], "join")
+    store._decoder.cache_clear()
+
+
+def test_a_game_with_matches_can_be_played_by_two():
+    """A play-off, or a match that people have left, may come down to that."""
+    assert all(2 in game.seats for game in GAMES.values() if game.series_type is Match)
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_a_turn_of_several_moves_is_one_turn(club, high_card, monkeypatch):
+    """Here a seat draws until it folds, and each draw is a step."""
+
+    def play(state, seat, action, draw):
+        cards = tuple(0 if n == seat and action == "fold" else card for n, card in enumerate(state.cards))
+        return Cards(state.highest + 1, cards)
+
+    monkeypatch.setattr(HIGH_CARD, "play", play)
+    monkeypatch.setattr(HIGH_CARD, "step", lambda state: state.highest)
+    monkeypatch.setattr(HIGH_CARD, "to_move", lambda state: [n for n, c in enumerate(state.cards) if c is None][:1])
+    monkeypatch.setattr(Announcer, "turn_notice", lambda *_: "Your turn")
+    views = [club.game(*PEOPLE[:2], kind="highcard").view()]
+    views += [club.move(PEOPLE[0], word).view() for word in ("draw", "draw", "draw", "fold")]
+    *first, second = map(notices.turn_to_ping, views)
+    assert len({view.step for view in views}) == 5 and len(set(first)) == 1 and second not in (None, *first)

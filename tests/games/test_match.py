@@ -92,7 +92,7 @@ def dealt(seats, goal, seed, order=Order.FREE):
     game = rules.start(seats, goal, order, quick=True, for_points=True)
     while game.dealing and not game.over:
         seat = game.to_move[0]
-        action, by = advice.unasked(game, seat, Player("Ann", 1))
+        action, by = advice.Computers().move(game, seat, Player("Ann", 1))
         assert by == "auto"
         game = rules.play(game, seat, action, chance.seeded(str(seed)))
     return game

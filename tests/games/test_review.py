@@ -15,11 +15,11 @@ from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack import odds as blackjack_odds
 from bot.games.dice import COMPETITION, SOLO
 
-chances = BLACKJACK.chances
+chances = BLACKJACK.coach.chances
 
 
 def playout(game, seats, seed, choose):
-    rules, moves = game.rules_from({"order": "seats"}), []
+    rules, moves = game.rules_in({}, {"order": "seats"}), []
     state = game.start(rules, seats)
     while not (outcome := game.outcome(state)):
         if game is BLACKJACK:

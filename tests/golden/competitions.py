@@ -30,7 +30,7 @@ async def lobby(play, rig):
     await play.command(ann, "dice new", goal=30, order="seats", computers=24)
     await play.tap(bob, "join")
     await play.wait(600)
-    for custom_id in ("dj:roll:1:1", "dj:join:1:0", "dj:again:1:0", "dj:rank-chess-all:0:0", "what"):
+    for custom_id in ("dj:roll:1:1", "dj:join:1:0", "dj:again:1:0", "dj:rank-chess-all:0:0", "dj:what"):
         await play.tap(ann, custom_id)
 
 

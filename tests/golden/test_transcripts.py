@@ -19,6 +19,8 @@ from tests.golden.elsewhere import trouble
 from tests.golden.scenes import SCENES
 from tests.golden.theatre import Theatre
 
+pytestmark = pytest.mark.usefixtures("only_our_games")
+
 HERE = Path(__file__).parent
 IN_THE_TEMPLATE = {form for entry in translations.read(translations.TEMPLATE) for form in translations.forms(entry.id)}
 IN_THE_TERMINAL = {

@@ -52,7 +52,6 @@ class HighCardPresenter(Presenter[Cards, Rules]):
 
 class HighCard(Game[Cards, Rules]):
     kind = "highcard"
-    cog = "tests.highcard.cog"
     presenter = HighCardPresenter()
     state_type = Cards
     rules_type = Rules

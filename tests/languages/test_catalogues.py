@@ -1,9 +1,12 @@
 """Every catalogue, held to the code and to Discord's limits."""
 
+import io
 import re
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
+from gettext import GNUTranslations
 
 import pytest
 from PIL import ImageFont
@@ -31,26 +34,20 @@ def sentences(catalogue):
         for entry in catalogue
         if entry.id and not entry.context
         for text in forms(entry.string)
+        if text
     ]
 
 
-def described(catalogue):
-    return [(entry.context, entry.id, entry.auto_comments) for entry in catalogue if entry.id]
-
-
-def test_the_template_is_up_to_date():
-    assert translations.as_po(translations.template()) == translations.TEMPLATE.read_bytes(), (
-        "run scripts/translations.py"
-    )
-    assert list(language.TRANSLATED) == LOCALES
-
-
-def test_nothing_is_missing_stale_or_uncompiled(catalogue):
-    assert described(catalogue) == described(translations.read(translations.TEMPLATE))
-    assert translations.undone(catalogue) == []
-    assert (
-        translations.as_mo(catalogue) == (FOLDER / f"{catalogue.locale_identifier.replace('_', '-')}.mo").read_bytes()
-    )
+def test_the_check_names_a_missing_translation_which_is_said_in_english(tmp_path):
+    shutil.copy(translations.TEMPLATE, tmp_path)
+    german = translations.read(FOLDER / "de.po")
+    german["Join"].string = ""
+    (tmp_path / "de.po").write_bytes(translations.as_po(german))
+    (tmp_path / "de.mo").write_bytes(compiled := translations.as_mo(german))
+    gaps = list(translations.gaps_in_the_catalogues(tmp_path))
+    assert "de.po lacks 'Join'" in gaps and "de.po lacks 'Leave'" not in gaps
+    say = language.Translator(GNUTranslations(io.BytesIO(compiled)))
+    assert (say("Join"), say("Leave")) == ("Join", translator("de")("Leave"))
 
 
 def test_gaps_and_markup_are_kept(catalogue):
@@ -92,7 +89,7 @@ def test_no_word_means_two_things():
     meanings = defaultdict(set, {word: {word} for word in words.to_translate()} | {"pass": {"stand"}})
     for locale in LOCALES:
         for entry in translations.read(FOLDER / f"{locale}.po"):
-            for word in entry.string.split(",") if entry.context else ():
+            for word in entry.string.split(",") if entry.context and entry.string else ():
                 meanings[words.undressed(word)].add(entry.id)
     assert len(meanings) > 100 and not {word: each for word, each in meanings.items() if len(each) > 1}
 

@@ -68,7 +68,7 @@ def test_the_pages_and_the_longest_puzzle(say):
     attempt = daily.start(day, shoes.shoe(day))
     lost = replace(attempt, hand=None, finished=max(solver.lines(attempt.shoe, 5), key=lambda line: not line[-1].won))
     table = replace(
-        table_of(NAMES[:1], lambda n: Seat()), kind="daily", day=day, asked_in=2**62, series=Tries((1, 1, 1))
+        table_of(NAMES[:1], lambda n: Seat()), kind="daily", series=Tries((1, 1, 1), date=day, asked_in=2**62)
     )
     for table.phase, table.state in (
         (Phase.PLAYING, replace(attempt, shoe=(*attempt.shoe, *[11] * 45)[: shoes.MOST_CARDS])),

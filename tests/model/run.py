@@ -15,7 +15,6 @@ from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
 from bot.chat.clock import Clock
-from bot.chat.sources import Clicked
 from bot.core import chance, clicks
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
@@ -27,7 +26,7 @@ from bot.play.request import Refused, Request, Via
 from bot.screens.boards import board
 from bot.storage import tables
 from tests.croupier import private_setup
-from tests.model.world import Discord, ProcessDatabase, VirtualLoop, empty_the_database, transact
+from tests.model.world import BOT, Discord, ProcessDatabase, VirtualLoop, empty_the_database, transact
 from tests.standin.models import walk
 
 GUILD, CHANNEL, PEOPLE = 5 << 22, 77, (11, 12)
@@ -44,9 +43,9 @@ class ModelCall:
     say = ENGLISH
 
     def __init__(self, world, user, private, via, message_id=None):
-        self.world, self.source, self.in_dm = world, SimpleNamespace(guest=False), private
+        self.world, self.guest, self.in_dm = world, False, private
         self.request = Request(world.new_id(), user, f"P{user}", None if private else GUILD, CHANNEL, now(), via)
-        self.clicked = message_id and Clicked("", message_id, ephemeral=False)
+        self.clicked = message_id and SimpleNamespace(id=message_id, flags=discord.MessageFlags())
         self.clicked_table = via.table_id if message_id else None
         self.dm_id = CHANNEL if private else None
         self.is_command, self.unanswered = via is Via.COMMAND, via is not Via.WORD
@@ -58,9 +57,7 @@ class ModelCall:
         self.unanswered = False
 
     async def replace(self, screen):
-        return await self.world.request(
-            lambda: self.world.edit(self.clicked.message_id, render.edit(screen, render.Markup()))
-        )
+        return await self.world.request(lambda: self.world.edit(self.clicked.id, render.edit(screen, render.Markup())))
 
     async def send(self, screen, public):
         self.unanswered = False
@@ -70,7 +67,9 @@ class ModelCall:
 class Process:
     def __init__(self, world, random, owns_the_shard):
         self.db, self.tasks, self.moves, self.bugs = ProcessDatabase(random), set(), 0, []
-        self.boards = Publisher(self.db, Errands(world, render.Markup(), typing=True), self.spawn)
+        markup = render.Markup()
+        markup.bot_id = BOT
+        self.boards = Publisher(self.db, Errands(world, markup, typing=True), self.spawn)
         if owns_the_shard:
             clock = Clock(self.db, self.boards, Allowance(1), lambda _: 0, lambda _: asyncio.sleep(0, True))
             clock.shard_up(0, events_lost=True)
@@ -162,7 +161,7 @@ async def _play(seed):
     for process in processes:
         process.crash()
     await asyncio.sleep(0)
-    return [*_audit(world, view.table_id, requests), *(repr(bug) for each in every_process for bug in each.bugs)]
+    return [*_audit(world, view.id, requests), *(repr(bug) for each in every_process for bug in each.bugs)]
 
 
 def _audit(world, table_id, requests):

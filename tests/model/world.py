@@ -4,7 +4,6 @@ import asyncio
 import selectors
 import sqlite3
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
 import discord
 from sqlalchemy import StaticPool, create_engine
@@ -93,7 +92,6 @@ class Discord:
     def __init__(self, random):
         self.random, self.faulty = random, True
         self.messages, self.requests = {}, 0
-        self.client = SimpleNamespace(user=SimpleNamespace(id=BOT))
         self.on_message = self.on_delete = None
         self._nonces, self._last_id = {}, 0
 

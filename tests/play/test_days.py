@@ -6,8 +6,9 @@ from bot.core import records
 from bot.core.clicks import DayClick, TableClick
 from bot.games import GAMES
 from bot.games.daily import solver
-from bot.play import days, moderation, moves, opening, store, upkeep
+from bot.play import moderation, moves, opening, store, upkeep
 from bot.play.request import Refused, Via
+from bot.play.series import days
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
 
 DAY = 86_400
@@ -63,7 +64,7 @@ def test_a_try_can_be_finished_on_the_next_day_and_counts_for_its_own(club):
     yesterdays = club.private(ANN, "daily")
     club.now += DAY
     todays = club.private(ANN, "daily")
-    assert todays.day.toordinal() == yesterdays.day.toordinal() + 1
+    assert todays.series.date.toordinal() == yesterdays.series.date.toordinal() + 1
     solve(club, todays)
     solve(club, club.draw(yesterdays.id))
     assert club.export(ANN)["tallies"]["daily"] | {"last_solved": None} == {
@@ -80,10 +81,10 @@ def test_no_new_try_begins_on_an_old_shoe(club):
     paused = lose(club, club.private(BOB, "daily"), BOB)
     club.now += DAY
     table = lose(club, table)
-    assert table.phase == "over" and table.ended_late
+    assert table.phase == "over" and table.series.ended_late
     with pytest.raises(Refused, match="day over"):
         club.run(moves.try_again, club.request(BOB, via=TableClick("retry", paused.id, paused.step)))
-    assert again(club, BOB).day > paused.day
+    assert again(club, BOB).series.date > paused.series.date
 
 
 def test_a_try_under_way_is_shown_until_the_end_of_the_next_day(club):
@@ -120,7 +121,7 @@ def test_a_server_sees_only_those_who_asked_there(club):
     for person in (ANN, BOB):
         club.private(person, "daily", guild=GUILD)
     club.private(CY, "daily", guild=GUILD + 1)
-    click = DayClick("daily", GUILD, table.day.toordinal())
+    click = DayClick("daily", GUILD, table.series.date.toordinal())
 
     def seen_by(person, **where):
         return [name for name, _ in club.run(days.in_server, club.request(person, **where), click)]
@@ -131,6 +132,8 @@ def test_a_server_sees_only_those_who_asked_there(club):
     club.run(moderation.block, GUILD, BOB, club.now)
     club.forget(ANN)
     assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
+    club.run(upkeep.prune, 0, club.now + DAY)
+    assert {entry["user_id"] for entry in club.dump()["entries"]} == {BOB, CY}  # Yesterday's can still be finished.
     club.run(upkeep.prune, 0, club.now + 2 * DAY)
     assert not club.dump()["entries"]
     assert [table["server"] for table in club.export(BOB)["tables"]] == [str(GUILD)]  # Its board still names it.

@@ -1,7 +1,12 @@
 """Hosts, moderators and admins."""
 
+from datetime import UTC, datetime
+
 import pytest
 
+from bot.core.game import Setup
+from bot.core.view import InChannel
+from bot.games import GAMES
 from bot.play import moderation, settings
 from bot.play.request import Refused
 from bot.storage import blocks
@@ -48,7 +53,7 @@ def test_whoever_is_kicked_cannot_rejoin(club):
         club.kick(ANN, CY)
     with pytest.raises(Refused, match="they are not seated"):
         club.kick(ANN, BOB, moderator=True)
-    assert club.kick(BOB, CY, moderator=True).match.out == {1}
+    assert club.kick(BOB, CY, moderator=True).series.out == {1}
 
 
 def test_a_plain_lobby_has_a_host_only_with_host_controls(club):
@@ -128,3 +133,19 @@ def test_everyone_has_a_place_at_once_and_the_provisional_come_below_the_establi
         (4, True, -23_809),
         (5, True, 0),
     ]
+
+
+def test_a_block_leaves_games_in_other_servers_alone(club):
+    elsewhere = club.open(club.request(ANN, guild=GUILD + 1, room=ROOM + 1), Setup(GAMES["dice"]), InChannel(ROOM + 1))
+    hand, here = club.private(ANN, "solo", guild=GUILD), club.lobby(BOB, ANN)
+    assert club.run(moderation.block, GUILD, ANN, club.now) == [here.id]
+    assert [club.draw(table.id).seat_of(ANN) for table in (elsewhere, hand, here)] == [0, 0, None]
+
+
+def test_a_week_that_spans_new_year_is_one_week(club, rig):
+    rig([6], [5])
+    for day in (datetime(2026, 12, 28, tzinfo=UTC), datetime(2027, 1, 3, 23, tzinfo=UTC)):
+        club.now = day.timestamp()
+        play_once(club, ANN, BOB)
+    assert [club.leaderboard(ANN, period=period).own.standing.wins for period in ("week", "month")] == [2, 1]
+    assert not club.leaderboard(ANN, period="week", days=1).rows

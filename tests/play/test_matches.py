@@ -7,6 +7,7 @@ from bot.core import match_records, records
 from bot.games import GAMES
 from bot.play import forgetting, reports, settings, store, upkeep
 from bot.play.request import Refused
+from bot.play.series.matches import career
 from bot.play.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM
 
@@ -30,12 +31,12 @@ def test_a_match_goes_on_by_itself_and_each_game_is_an_ordinary_one(club, rig):
     rig(TO_20, TO_18, TO_19)
     table = all_stand(club, club.match(ANN, BOB, CY, games=3))
     shown_beforehand = table.view().seed_hash
-    assert (table.phase, table.match.points) == ("between", (2, 0, 1))
+    assert (table.phase, table.series.points) == ("between", (2, 0, 1))
     with pytest.raises(Refused, match="between games"):
         club.move(ANN, "roll")
     assert club.wait(table, PAUSE - 1) is None
     table = to_the_end(club, club.wait(table, 1))
-    assert (table.match.points, club.tally(ANN)[:3], club.tally(BOB)[:3]) == ((6, 0, 3), (3, 0, 0), (0, 0, 3))
+    assert (table.series.points, club.tally(ANN)[:3], club.tally(BOB)[:3]) == ((6, 0, 3), (3, 0, 0), (0, 0, 3))
     export = club.export(CY)
     [match], games = export["matches"], export["games"]
     assert (match["your_seat"], match["points"], match["champions"]) == (2, [6, 0, 3], [0])
@@ -45,10 +46,7 @@ def test_a_match_goes_on_by_itself_and_each_game_is_an_ordinary_one(club, rig):
         ("Cyrano", 0),
         ("Roberto", 0),
     ]
-    assert club.run(reports.stats, ANN, GUILD, 0)[3:5] == (1, 1) and club.run(reports.stats, BOB, GUILD, 0)[3:5] == (
-        1,
-        0,
-    )
+    assert [club.run(career, person, ANN)[:2] for person in (ANN, BOB)] == [(1, 1), (1, 0)]
     assert not any(each.review.graded for each in club.run(reports.last_game, BOB))
 
 
@@ -58,7 +56,7 @@ def test_a_playoff_seats_only_those_who_are_tied(club, rig):
     assert [player.user_id for player in table.players] == [BOB, CY]
     with pytest.raises(Refused, match="not in play-off"):
         club.move(ANN, "roll")
-    assert all_stand(club, table).match.champions == [2]
+    assert all_stand(club, table).series.champions == [2]
     playoff = club.export(CY)["games"][1]
     assert (playoff["match_seats"], playoff["playoff"], playoff["your_seat"]) == ([1, 2], True, 1)
     assert "playoff" not in club.export(CY)["games"][0] and club.export(ANN)["matches"][0]["points"] == [0, 1.5, 1.5]
@@ -71,10 +69,10 @@ def test_an_absentee_is_waited_for_once_and_is_out_after_two_games(club, rig):
     table = club.wait(club.wait(club.move(BOB, "stand"), 45), PAUSE)
     assert table.awaited == [0, 1]
     table = club.wait(all_stand(club, table), PAUSE)
-    assert (len(table.players), table.match.points[2]) == (2, 4)
+    assert (len(table.players), table.series.points[2]) == (2, 4)
     with pytest.raises(Refused, match="out of match"):
         club.move(CY, "roll")
-    assert to_the_end(club, table).match.champions == [1]
+    assert to_the_end(club, table).series.champions == [1]
 
 
 def test_a_tap_between_games_brings_a_player_back_and_auto_is_never_away(club, rig):
@@ -85,7 +83,7 @@ def test_a_tap_between_games_brings_a_player_back_and_auto_is_never_away(club, r
     with pytest.raises(Refused, match="between games"):
         club.move(BOB, "stand")
     table = club.wait(club.draw(table.id), PAUSE)
-    assert table.awaited == [0, 1] and not all_stand(club, table).match.out
+    assert table.awaited == [0, 1] and not all_stand(club, table).series.out
 
 
 @pytest.mark.parametrize("when", ["in play", "between games", "by deletion"])
@@ -105,7 +103,7 @@ def test_someone_who_is_bust_can_leave_the_match_though_a_private_game_is_open(c
     club.match(ANN, BOB, CY)
     club.private(ANN, "solo")
     club.move(ANN, "roll")
-    assert club.move(ANN, "quit").match.out == {0}
+    assert club.move(ANN, "quit").series.out == {0}
 
 
 def test_computers_do_not_play_on_alone(club):
@@ -171,7 +169,7 @@ def test_a_challenge_is_for_one_person_and_counts_head_to_head(club, rig):
     assert club.again(BOB, table).aside[0].challenges_won == 1
     assert club.again(ANN, table).phase == "playing"
     club.move(BOB, "quit")
-    assert club.run(reports.stats, BOB, GUILD, 0).rivals == [(ANN, "Annabel", 0, 2)]
+    assert club.run(career, BOB, BOB).rivals == [(ANN, "Annabel", 0, 2)]
     assert club.export(ANN)["head_to_head"] == [{"wins": 2, "losses": 0}]
     club.forget(ANN)
     assert str(ANN) not in repr(club.dump()) and "Annabel" not in repr(club.dump())

@@ -36,16 +36,15 @@ async def test_a_second_bot_on_the_same_file_is_refused(stage):
     assert status == 1 and "already running" in output
 
 
-async def test_commands_are_registered_only_when_they_differ(stage):
-    fake = stage.fake
+async def test_each_start_brings_the_commands_up_to_date(stage):
+    def first_option():
+        return next(each for each in stage.fake.commands[None] if each["name"] == "dice")["options"][0]["options"][0]
+
+    in_servers_only = {c["name"] for c in stage.fake.commands[None] if c["contexts"] == c["integration_types"] == [0]}
+    assert {"leaderboard", "manage", "settings"} <= in_servers_only and "dice" not in in_servers_only
+    first_option()["max_value"] = 7
     await stage.bot.restart()
-    assert sum(request.method == "PUT" for request in fake.requests) == 1
-    in_servers_only = [c["name"] for c in fake.commands[None] if c["contexts"] == c["integration_types"] == [0]]
-    assert sorted(in_servers_only) == ["leaderboard", "manage", "settings"]
-    dice = next(command for command in fake.commands[None] if command["name"] == "dice")
-    dice["options"][0]["options"][0]["max_value"] = 7
-    await stage.bot.restart()
-    assert sum(request.method == "PUT" for request in fake.requests) == 2
+    assert first_option()["max_value"] == 100
 
 
 async def test_doctor(offstage):
@@ -53,7 +52,7 @@ async def test_doctor(offstage):
     assert status == 0 and "permissions=274878024704" in output and "missing or out of date" in output
     assert not (offstage.folder / "bot.db").exists()
     await offstage.bot.start()
-    assert "up to date" in (await finish(offstage, "doctor"))[1] and "permissions=274878024704" in offstage.log
+    assert "all registered" in (await finish(offstage, "doctor"))[1] and "permissions=274878024704" in offstage.log
     (offstage.folder / ".env").write_text("ROUND_SECOND=3")
     (offstage.folder / "junk").write_text("junk" * 500)
     status, output = await finish(offstage, "doctor", DISCORD_TOKEN="a.b.c", DATABASE_URL="sqlite:///junk")
@@ -130,7 +129,6 @@ async def test_an_application_that_was_used_before(offstage):
     await offstage.bot.start()
     await offstage.bot.restart()
     assert {"launch", "dice"} <= {command["name"] for command in fake.commands[None]}
-    assert sum(request.method == "PUT" for request in fake.requests) == 1
     status, output = await finish(offstage, "doctor", DYNO="worker.1")
     assert status == 0
     for sign in (
@@ -138,7 +136,7 @@ async def test_an_application_that_was_used_before(offstage):
         "Entry Point command launch",
         "tick the scope `bot`",
         "Heroku wipes",
-        "up to date",
+        "all registered",
     ):
         assert sign in output
     await finish(offstage, "doctor", "--clear-leftovers")

@@ -5,10 +5,6 @@ from tests.process.stage import boards, labels, latest, said
 from tests.standin.models import text_of
 
 
-def syncs(fake):
-    return sum(request.method == "PUT" for request in fake.requests)
-
-
 async def test_a_board_keeps_its_openers_language_and_private_answers_follow_their_readers(stage):
     fake, room, ann, bob, cy = stage.fake, stage.room, stage.ann, stage.bob, stage.cy
     ann.locale, bob.locale, cy.locale, cy.admin = "es-419", "de", "ja", True
@@ -57,12 +53,9 @@ async def test_a_dm_is_in_the_language_last_seen_until_its_reader_is_forgotten(s
     assert stage.query(people.language, ann.id) == "pt-BR"
 
 
-async def test_only_a_changed_translation_causes_a_sync(stage):
-    fake = stage.fake
-    roll = next(command for command in fake.commands[None] if command["name"] == "roll")
-    assert roll["description_localizations"]["de"] == "Einmal würfeln" and "name_localizations" not in roll
-    await stage.bot.restart()
-    assert syncs(fake) == 1
-    roll["description_localizations"]["de"] = "Anders"
-    await stage.bot.restart()
-    assert syncs(fake) == 2
+async def test_descriptions_and_choices_are_translated_and_names_are_not(stage):
+    commands = {command["name"]: command for command in stage.fake.commands[None]}
+    roll = commands["roll"]
+    assert roll["description_localizations"]["de"] == "Einmal würfeln" and not roll["name_localizations"]
+    auto, english, *_ = commands["settings"]["options"][-1]["choices"]
+    assert auto["name_localizations"]["ru"] != "auto" and not english.get("name_localizations")

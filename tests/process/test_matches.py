@@ -17,6 +17,6 @@ async def test_a_match_that_is_killed_between_games_goes_on_by_itself(stage):
     await stage.bot.restart()
     await fake.until(lambda: stage.table().number > 1, timeout=20)
     table = stage.table()
-    assert table.match.points != (0, 0) and len(stage.dump()["games"]) == len(table.match.played)
+    assert table.series.points != (0, 0) and len(stage.dump()["games"]) == len(table.series.played)
     assert promised.endswith(seed_hash(table.seed)[:32])
     assert sum("challenges you" in str(request.body) for request in fake.requests) == 1

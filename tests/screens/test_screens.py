@@ -9,18 +9,17 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from bot.chat import emoji, render, words
-from bot.chat.parcels import Parcels
 from bot.core import art, clicks, text
 from bot.core.game import Setup
 from bot.core.language import ENGLISH
 from bot.core.refusals import Refusal
 from bot.core.screen import File
 from bot.core.view import House, InChannel, Phase, Player
+from bot.export.document import Document
 from bot.games.blackjack import words as blackjack
 from bot.games.dice import hints
 from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
 from bot.play import reports
-from bot.play.export import Piece
 from bot.play.request import Refused
 from bot.play.table import Table
 from bot.screens import boards, chart, notices, refusals, replies, review
@@ -242,10 +241,10 @@ EXPECTED = {10**6: (False, False), 30_000: (False, True), 9000: (True, False), 4
 @pytest.mark.parametrize("limit", EXPECTED)
 def test_an_export_arrives_whole_under_any_limit(limit):
     games = [{"n": n, "pad": "é" * 40} for n in range(400)]
-    parcels = Parcels(io.StringIO(), limit)
-    for piece in Piece({"tallies": {}}), Piece({}, "tables"), Piece({}, "games", list(map(json.dumps, games))):
-        parcels.add(piece)
-    files = list(parcels.files(packing := parcels.packing()))
+    document = Document({"tallies": {}}, io.StringIO())
+    document.add("tables", [])
+    document.add("games", games)
+    files = list(document.files(packing := document.packing(limit)))
     parts = [json.loads(gzip.decompress(file) if packing.compressed else file) for file in files]
     assert [game for part in parts for game in part["games"]] == games and len(files) == packing.files
     assert all(part["tables"] == [] and part.get("partial", False) == (len(parts) > 1) for part in parts)

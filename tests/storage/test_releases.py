@@ -9,6 +9,7 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,8 @@ from bot.storage.copy import copy
 from bot.storage.engine import migrate, only_bot, open_records
 from bot.storage.errors import StorageError
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
+
+pytestmark = pytest.mark.usefixtures("only_our_games")
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -122,11 +125,11 @@ def test_the_second_release_exports_as_it_did(second):
 
 def test_its_match_plays_on(second):
     table = second.run(store.open_at, InChannel(ROOM + 2))
-    assert table.number == 2 and any(first := list(table.match.points))
+    assert table.number == 2 and any(first := list(table.series.points))
     while table.open:
         awaited = [table.players[seat].user_id for seat in table.awaited]
         table = second.move(awaited[0], "roll", room=ROOM + 2) if awaited else second.wait(table, 5)
-    assert table.match.champions and all(now >= then for now, then in zip(table.match.points, first, strict=True))
+    assert table.series.champions and all(now >= then for now, then in zip(table.series.points, first, strict=True))
     assert [len(second.export(person)["matches"]) for person in (ANN, CY, DEE)] == [1, 1, 2]
 
 
@@ -189,3 +192,8 @@ def test_a_command_does_not_upgrade_the_database_under_an_older_bot(unmigrated):
     with unmigrated.connect():  # One that only lingers, as a pooler's does.
         open_records(unmigrated)
     assert contents(unmigrated)["alembic_version"] != before["alembic_version"]
+
+
+def test_its_puzzle_keeps_its_day_and_server(second):
+    day = second.run(focus.table_of, BOB).series
+    assert (day.date, day.asked_in, day.ended_late) == (date(2027, 1, 15), GUILD, False)

@@ -40,14 +40,14 @@ class Channels(dict[int, Watch]):
         channel_id = view.venue.channel_id
         watch = self.get(channel_id)
         if not view.open:
-            if not watch or watch.table_id != view.table_id:
+            if not watch or watch.table_id != view.id:
                 return None
             if snapshot.shown or not live:  # Until then, the result may have to move down.
                 del self[channel_id]
                 return None
-        if not watch or watch.table_id < view.table_id:
-            watch = self[channel_id] = Watch(view.table_id, view.language)
-        if watch.table_id == view.table_id:
+        if not watch or watch.table_id < view.id:
+            watch = self[channel_id] = Watch(view.id, view.language)
+        if watch.table_id == view.id:
             watch.board_id = live.message.message_id if live else None
         return watch
 

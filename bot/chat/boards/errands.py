@@ -37,7 +37,7 @@ class Errands:
     async def through_interaction(self, job: Job, call: Call, note: str) -> Report:
         """That is outside the rate limits, and answers the interaction too."""
         screen = self.board(job.snapshot).under(note)
-        if call.clicked and not isinstance(job.errand, Post) and call.clicked_table == job.snapshot.view.table_id:
+        if call.clicked and not isinstance(job.errand, Post) and call.clicked_table == job.snapshot.view.id:
             reply = await call.replace(screen)
             # Only the time of the click is kept, since its id is personal data.
             report = Report(Ending.DONE, discord_time=call.request.event_id >> 22 << 22)
@@ -66,7 +66,7 @@ class Errands:
         if not reply.ok:
             return Report(_ending(reply), cause=str(reply))
         if isinstance(job.errand, Search):
-            table_id = job.snapshot.view.table_id
+            table_id = job.snapshot.view.id
             return Report(Ending.DONE, [_message(each) for each in reply.body if self._is_board(each, table_id)])
         if not screen:
             return Report(Ending.DONE)
@@ -95,9 +95,9 @@ class Errands:
             case Post() if snapshot.delivery.due:
                 nonce, flags = snapshot.delivery.due.nonce, 0 if snapshot.view.private else render.SILENT
             case AnnounceReturn():
-                nonce = hash((snapshot.view.table_id, 0, snapshot.resumed))
+                nonce = hash((snapshot.view.id, 0, snapshot.view.resumed))
             case PingTurn(_, turn):
-                nonce = hash((snapshot.view.table_id, 1, turn))
+                nonce = hash((snapshot.view.id, 1, turn))
             case _:
                 return render.edit(screen, self._markup)
         return render.new_message(screen, self._markup, flags) | {"nonce": str(nonce), "enforce_nonce": True}
@@ -111,8 +111,7 @@ class Errands:
                 self._history.popitem(last=False)
 
     def _is_board(self, message: Json, table_id: int) -> bool:
-        me = self.wire.client.user
-        return me is not None and int(message["author"]["id"]) == me.id and table_on(message) == table_id
+        return int(message["author"]["id"]) == self._markup.bot_id and table_on(message) == table_id
 
 
 def route(errand: Errand) -> tuple[str, int]:

@@ -80,12 +80,12 @@ def setting_out(snapshot: Snapshot, errand: Errand, now: float) -> Flight:
     match errand:
         case Post(channel_id):
             delivery.due = delivery.due or Due(channel_id, store.new_id())
-            flight.channel_id, flight.version = channel_id, snapshot.version
+            flight.channel_id, flight.version = channel_id, snapshot.view.version
             # If an earlier try took effect, Discord hands back that message and ignores this content.
             flight.spoiled = delivery.due.tried and not isinstance(errand, PostAsReply)
             delivery.due.tried = True
         case Edit(message):
-            flight.channel_id, flight.message, flight.version = message.channel_id, message, snapshot.version
+            flight.channel_id, flight.message, flight.version = message.channel_id, message, snapshot.view.version
         case RemoveButtons(message) | Delete(message):
             flight.channel_id, flight.message = message.channel_id, message
         case Search(lost):
@@ -146,7 +146,7 @@ def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report
                 if delete and isinstance(errand, RemoveButtons):
                     delivery.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
         case AnnounceReturn():
-            delivery.resumed = snapshot.resumed
+            delivery.resumed = snapshot.view.resumed
         case PingTurn(_, turn):
             delivery.ping = Ping(turn, next(iter(report.messages), None))
 

@@ -66,18 +66,18 @@ def finish(tx: Transaction, job: Job, report: Report, now: float) -> Plan | None
     knowledge.time_passes(snapshot, now)
     plan, view = Plan(snapshot, _save(tx, snapshot, now)), snapshot.view
     if report.messages and isinstance(job.errand, Post | Search) and view.open and isinstance(view.venue, InPrivate):
-        focus.keep_in_front(tx, view.venue.user_id, view.table_id, now)
+        focus.keep_in_front(tx, view.venue.user_id, view.id, now)
     return plan
 
 
 def give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
     """The board cannot be shown. A private game waits for its player's next click, and a channel's is released."""
-    table, delivery = store.by_id(tx, snapshot.view.table_id), snapshot.delivery
+    table, delivery = store.by_id(tx, snapshot.view.id), snapshot.delivery
     assert table
     if table.private or not table.open:
         knowledge.out_of_reach(delivery)
     upkeep.release(tx, table, now)
-    snapshot = store.snapshot_with(table, delivery)
+    snapshot = Snapshot(table.view(), delivery)
     return Plan(snapshot, _save(tx, snapshot, now))
 
 
@@ -90,18 +90,18 @@ def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int
 
 def _as_it_is_now(tx: Transaction, earlier: Snapshot) -> Snapshot | None:
     """Most often only the delivery can have changed, and the table need not be read again."""
-    stored = tables.lock_delivery(tx, earlier.view.table_id)
-    if stored and stored.version == earlier.version:
+    stored = tables.lock_delivery(tx, earlier.view.id)
+    if stored and stored.version == earlier.view.version:
         return earlier._replace(delivery=store.read_delivery(stored.delivery))
-    return load(tx, earlier.view.table_id)
+    return load(tx, earlier.view.id)
 
 
 def _with_a_fresh_countdown(tx: Transaction, snapshot: Snapshot, now: float) -> Snapshot:
     """Players get their whole time if the clock is about to be shown late, or its board has been missing."""
-    clock, deadline = snapshot.clock, snapshot.view.deadline
+    clock, deadline = snapshot.view.clock, snapshot.view.deadline
     if not clock or not deadline or (snapshot.running and snapshot.delivery.live):
         return snapshot
-    if now - (deadline - clock.seconds) <= LATE or not (table := store.by_id(tx, snapshot.view.table_id)):
+    if now - (deadline - clock.seconds) <= LATE or not (table := store.by_id(tx, snapshot.view.id)):
         return snapshot
     turns.start_clock(table, now)
     return store.save(tx, table, now)._replace(delivery=snapshot.delivery)
@@ -113,11 +113,11 @@ def _note_what_was_shown(snapshot: Snapshot, job: Job, report: Report, now: floa
         return
     if snapshot.view.private and isinstance(job.errand, Edit) and not delivery.is_newest(job.errand.message):
         return  # Its player may be looking at an outdated board below this one.
-    is_news = not delivery.asked or delivery.asked.question != snapshot.question
-    if snapshot.question and drawn.question == snapshot.question and is_news:
-        delivery.asked = Asked(snapshot.question, report.discord_time, job.flight.began)
-    if snapshot.clock and drawn.clock == snapshot.clock and not snapshot.running:
-        delivery.running = Running(snapshot.clock.set_at, now + snapshot.clock.seconds)
+    is_news = not delivery.asked or delivery.asked.round != snapshot.view.round
+    if snapshot.view.round and drawn.view.round == snapshot.view.round and is_news:
+        delivery.asked = Asked(snapshot.view.round, report.discord_time, job.flight.began)
+    if snapshot.view.clock and drawn.view.clock == snapshot.view.clock and not snapshot.running:
+        delivery.running = Running(snapshot.view.clock.set_at, now + snapshot.view.clock.seconds)
 
 
 def _save(tx: Transaction, snapshot: Snapshot, now: float) -> Step:

@@ -104,7 +104,7 @@ def _board(snapshot: Snapshot, seen: Seen) -> Step | None:
     if seen.post_in:
         return Post(seen.post_in)
     for flight in delivery.flights:
-        if flight.version == snapshot.version and not flight.spoiled:  # Someone is drawing just this.
+        if flight.version == snapshot.view.version and not flight.spoiled:  # Someone is drawing just this.
             return Wait(_next_look(flight))
     # A click is answered at once, and so is a board whose move is having trouble.
     if live and not snapshot.shown and (seen.clicked == live.message or (due and due.tried)):
@@ -123,7 +123,7 @@ def _notice(snapshot: Snapshot) -> Step | None:
     if not delivery.live or not snapshot.view.open:
         return None
     channel_id = delivery.live.message.channel_id
-    if delivery.resumed != snapshot.resumed:
+    if delivery.resumed != snapshot.view.resumed:
         return AnnounceReturn(channel_id)
     if not delivery.ping and (turn := notices.turn_to_ping(snapshot.view)) is not None:
         return PingTurn(channel_id, turn)

@@ -53,7 +53,7 @@ class Publisher:
 
     async def mend(self, call: Call, snapshot: Snapshot) -> None:
         """For a click that changed nothing. If its button is not on the right board, it may be on a wrong one."""
-        table_id, click = snapshot.view.table_id, call.request.click
+        table_id, click = snapshot.view.id, call.request.click
         rows = [block for block in self._errands.board(snapshot).blocks if isinstance(block, Row)]
         if click and all(button.target != click.id for row in rows for button in row.buttons):
             await self._draw(call, table_id, _by_click(call, stale=True), "")
@@ -124,7 +124,7 @@ class Publisher:
         self.channels.track(job.snapshot)
         report = await self._errands.through_interaction(job, call, note)
         if report.ending is not Ending.DONE:
-            log.warning("Table %d was not drawn by its interaction (%s)", job.snapshot.view.table_id, report.cause)
+            log.warning("Table %d was not drawn by its interaction (%s)", job.snapshot.view.id, report.cause)
         return self._db.write_soon(ledger.finish, job, report, now())
 
     async def _follow_up(self, call: Call, table_id: int, finishing: asyncio.Future[Plan | None] | None) -> None:
@@ -139,10 +139,10 @@ def _by_click(call: Call, *, stale: bool) -> Beginning:
     def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
         assert call.clicked
         errand: Errand
-        if call.clicked.ephemeral:
+        if call.clicked.flags.ephemeral:
             seen, errand = Seen(ephemeral=snapshot.view.private), ShowEphemeral()
         else:
-            message = Message(call.request.channel_id, call.clicked.message_id)
+            message = Message(call.request.channel_id, call.clicked.id)
             knowledge.clicked(snapshot.delivery, message, stale=stale)
             seen, errand = Seen(clicked=message), Edit(message)
         return ledger.begin(tx, snapshot, seen, errand, now())

@@ -1,14 +1,17 @@
 """How blackjack reads, beyond its board."""
 
+from collections.abc import Mapping, Sequence
+
+from bot.core.capabilities import Coach
 from bot.core.language import Translator, later
+from bot.core.moves import GameAction
 from bot.core.presenter import Presenter
-from bot.core.refusals import Reason
 from bot.core.screen import Screen
 from bot.core.tally import Decision, Review
 from bot.core.view import View
-from bot.games.blackjack import boards, words
+from bot.games.blackjack import boards, odds, words
 from bot.games.blackjack.rules import Action, Hand, Rules
-from bot.games.blackjack.sitting import ROUNDS
+from bot.games.blackjack.sitting import NoSitting
 
 
 class BlackjackPresenter(Presenter[Hand, Rules]):
@@ -16,6 +19,7 @@ class BlackjackPresenter(Presenter[Hand, Rules]):
     emoji = "🃏"
     command = "/blackjack"
     colour = "#5ad1b3"
+    refusals = {NoSitting.ROUNDS: later("Rounds go from 1 to 100. Try `blackjack 10`.")}
 
     def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
         return boards.board(view, say)
@@ -28,8 +32,15 @@ class BlackjackPresenter(Presenter[Hand, Rules]):
             dealer_stands=rules.dealer_stands,
         )
 
-    def refusal(self, reason: Reason, say: Translator) -> str:
-        return say("Rounds go from {least} to {most}. Try `blackjack 10`.", least=ROUNDS[0], most=ROUNDS[-1])
+
+class BlackjackCoach(Coach[Hand, Rules]):
+    gives_hints = True
+
+    def chances(self, state: Hand, seat: int) -> Mapping[GameAction, float]:
+        return odds.chances(state.total, state.dealer[0], state.dealer_stands)
+
+    def par(self, chosen: Rules, seats: int) -> Sequence[float]:
+        return [odds.before_the_deal(chosen.dealer_stands)]
 
     def hint(self, state: Hand, seat: int, say: Translator) -> str:
         return words.hint(state.total, state.dealer[0], state.dealer_stands, say)
@@ -40,7 +51,7 @@ class BlackjackPresenter(Presenter[Hand, Rules]):
             return say("Hit on {total} against {shown}", total=total, shown=shown)
         return say("Stay on {total} against {shown}", total=total, shown=shown)
 
-    def review_heading(self, number: int, review: Review[Hand], say: Translator) -> str:
+    def heading(self, number: int, review: Review[Hand], say: Translator) -> str:
         if review.decisions:
             sentence = later("**Hand {number}: won**") if review.share else later("**Hand {number}: lost**")
         elif review.share:

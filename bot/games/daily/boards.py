@@ -111,7 +111,7 @@ def _result(view: DailyView, say: Translator) -> Screen:
     coming = say("Next `/daily`: {when}, at midnight UTC", when=text.moment(midnight))
     below = [
         say.plural("🔥 Streak: {number} day", "🔥 Streak: {number} days", streak),
-        say("The next one is ready: `/daily`") if view.ended_late else coming,
+        say("The next one is ready: `/daily`") if tries_of(view).ended_late else coming,
     ]
     return Screen(
         [
@@ -121,7 +121,7 @@ def _result(view: DailyView, say: Translator) -> Screen:
             *hands,
             Divider(),
             lines(*below),
-            Row([*buttons.on(view, say, buttons.SHARE), *buttons.others(view, say, view.asked_in)]),
+            Row([*buttons.on(view, say, buttons.SHARE), *buttons.others(view, say, tries_of(view).asked_in)]),
         ],
         GOLD if solved else GREY,
     )

@@ -2,11 +2,13 @@
 
 import datetime
 
+from bot.core.capabilities import Coach, Daily, Figures
+from bot.core.game import Json
 from bot.core.language import Translator, later
 from bot.core.presenter import Presenter
-from bot.core.refusals import Reason
+from bot.core.refusals import Refusal
 from bot.core.screen import Screen
-from bot.core.tally import Decision, Review, Tally
+from bot.core.tally import Counts, Decision, Review
 from bot.games.daily import boards, tries
 from bot.games.daily.boards import DailyView, tries_of
 from bot.games.daily.rules import Action, Rules, Try
@@ -17,6 +19,7 @@ class DailyPresenter(Presenter[Try, Rules]):
     title = later("Daily puzzle")
     emoji = "🧩"
     command = "/daily"
+    refusals = {Refusal.NO_COACH: later("The puzzle has no hints: all there is to know is on the board.")}
 
     def board(self, view: DailyView, say: Translator, typing: bool) -> Screen:
         return boards.board(view, say)
@@ -24,9 +27,8 @@ class DailyPresenter(Presenter[Try, Rules]):
     def guide(self, rules: Rules, say: Translator) -> str:
         return say("**🧩 Daily puzzle** `/daily`\nBlackjack with every card face up. Win every hand, in three tries.")
 
-    def refusal(self, reason: Reason, say: Translator) -> str:
-        return say("The puzzle has no hints: all there is to know is on the board.")
 
+class Sharing(Daily[Try, Rules]):
     def share(self, view: DailyView, say: Translator) -> str:
         tries_taken = view.number if tries_of(view).solved else "✗"
         heading = say("🧩 Dicejack {date} · {score}", date=view.state.date, score=f"{tries_taken}/{TRIES}")
@@ -37,6 +39,8 @@ class DailyPresenter(Presenter[Try, Rules]):
             return view.number, say.plural("✅ {number} try", "✅ {number} tries", view.number)
         return (TRIES + 1, say("⏳ still at it")) if view.open else (TRIES + 2, say("❌ missed"))
 
+
+class DailyCoach(Coach[Try, Rules]):
     def decision(self, decision: Decision[Try], say: Translator) -> str:
         attempt = decision.position
         sentence = later("Hand {number}: hit on {total}")
@@ -44,11 +48,20 @@ class DailyPresenter(Presenter[Try, Rules]):
             sentence = later("Hand {number}: stay on {total}")
         return say(sentence, number=attempt.won + 1, total=attempt.hand and attempt.hand.total)
 
-    def review_heading(self, number: int, review: Review[Try], say: Translator) -> str:
+    def heading(self, number: int, review: Review[Try], say: Translator) -> str:
         return say("**Try {number}**", number=number)
 
-    def counts(self, tally: Tally, today: datetime.date, say: Translator) -> str:
-        counts = tally.counts
+
+class DailyFigures(Figures[Try]):
+    def add(self, so_far: Counts, state: Try, seat: int) -> Counts:
+        return tries.count(so_far, state)
+
+    def exported(self, counts: Counts) -> Json:
+        last = counts.get("last_solved")
+        figures = {name: counts.get(name, 0) for name in ("solved", "tries", "streak", "longest_streak")}
+        return figures | {"last_solved": datetime.date.fromordinal(last).isoformat() if last else None}
+
+    def described(self, counts: Counts, today: datetime.date, say: Translator) -> str:
         solved = say("Days solved: {solved} · tries: {tries}", solved=counts.get("solved", 0), tries=counts["tries"])
         streak = tries.streak(counts, today)
         return (

@@ -4,15 +4,17 @@ import datetime
 from collections import Counter
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from bot.core.moves import Outcome
-from bot.core.series import Series
+from bot.core.series import Day
 from bot.core.tally import Counts
 from bot.games.daily.rules import Try
 
 TRIES = 3
 
 
-class Tries(Series, frozen=True):
+class Tries(Day, frozen=True):
     short_by: tuple[int, ...] = ()  # For each finished try, the hands that it did not win.
 
     pauses: ClassVar[bool] = True
@@ -22,7 +24,7 @@ class Tries(Series, frozen=True):
         return 0 in self.short_by
 
     def after(self, outcome: Outcome) -> "Tries":
-        return Tries((*self.short_by, -(outcome.scores[0] or 0)))
+        return replace(self, short_by=(*self.short_by, -(outcome.scores[0] or 0)))
 
     def goes_on(self, played: int) -> bool:
         return played < TRIES and not self.solved

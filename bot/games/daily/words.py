@@ -2,22 +2,16 @@
 
 from bot.core.language import Translator, later
 from bot.core.moves import GameAction
-from bot.core.refusals import Reason
 from bot.core.screen import Button
 from bot.games.daily import solver
 from bot.games.daily.rules import GOAL, Action, Hand, Try
 
-DAILY = "daily"
 MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")
 
 DEALING = later("A deal is 2 to you, 2 to the dealer, who draws to 15 and wins ties.")
-
-
-class NoPuzzle(Reason):
-    HINTS = "no hints in the puzzle"
 
 
 def idea(hands: int, say: Translator) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.core import chance
+from bot.core.capabilities import Autoplay
 from bot.core.moves import By
 from bot.core.view import Player
 from bot.games.dice import odds, rules
@@ -40,7 +41,7 @@ def perfect(game: Dice, seat: int) -> bool:
         # Where it is all the same, standing gives a weaker player room to go wrong.
         margin = shares[Action.ROLL] - shares[Action.STAND]
         return margin > 1e-12 or (margin > -1e-12 and not game.seats[seat].dice)
-    return chaser(game, seat)  # At a fuller table we found no better rule: see docs/figures.md.
+    return chaser(game, seat)  # At a fuller table, waiting out rounds or breaking ties does no better.
 
 
 ADVISERS: dict[str, Adviser] = {"chaser": chaser, "cautious": cautious, "perfect": perfect}
@@ -50,18 +51,26 @@ def move(adviser: Adviser, game: Dice, seat: int) -> Action:
     return Action.ROLL if adviser(game, seat) else Action.STAND
 
 
-def unasked(game: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
-    if game.dealing:
-        return move(Dice.cannot_bust, game, seat), By.AUTO
-    if game.quick and game.is_last_in(seat):
-        return Action.STAND, By.AUTO
-    if player.computer:
-        return move(ADVISERS[player.computer], game, seat), By.COMPUTER
-    if player.auto:
-        return move(auto, game, seat), By.AUTO
-    if game.seats[seat].stood and game.is_last_in(seat):  # They have won, and have said that they want no more.
-        return Action.STAND, By.AUTO
-    return None
+class Computers(Autoplay[Dice]):
+    """And Auto, and the moves that quick pace makes."""
+
+    computers = tuple(ADVISERS)
+
+    def move(self, state: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
+        if state.dealing:
+            return move(Dice.cannot_bust, state, seat), By.AUTO
+        if state.quick and state.is_last_in(seat):
+            return Action.STAND, By.AUTO
+        if player.computer:
+            return move(ADVISERS[player.computer], state, seat), By.COMPUTER
+        if player.auto:
+            return move(auto, state, seat), By.AUTO
+        if state.seats[seat].stood and state.is_last_in(seat):  # They have won, and have said that they want no more.
+            return Action.STAND, By.AUTO
+        return None
+
+    def is_dealing(self, state: Dice) -> bool:
+        return state.dealing
 
 
 def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
@@ -70,7 +79,7 @@ def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
         return not game.rolled_this_round
     while not game.over and not game.rolled_this_round:
         seat = game.to_move[0]
-        action, _ = unasked(game, seat, players[seat]) or (Action.STAND, By.PLAYER)
+        action, _ = Computers().move(game, seat, players[seat]) or (Action.STAND, By.PLAYER)
         if action is Action.ROLL:
             return False
         game = rules.play(game, seat, Action.STAND, chance.listed([]))

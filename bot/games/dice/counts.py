@@ -1,19 +1,34 @@
 """What the dice games count about a person, beside wins and losses."""
 
 from collections import Counter
+from datetime import date
 
+from bot.core.capabilities import Figures
+from bot.core.game import Json
+from bot.core.language import Translator
 from bot.core.tally import Counts
 from bot.games.dice.rules import SIDES, Dice, Standing
 
 ENDINGS = {Standing.SHORT: "short", Standing.AT_GOAL: "at_goal", Standing.EXCEEDED: "exceeded"}
 
 
-def add_faces(counts: Counts, game: Dice, seat: int) -> Counts:
-    return Counter(counts) + Counter(f"face_{face}" for face in game.seats[seat].dice)
+class Faces(Figures[Dice]):
+    def add(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        return Counter(so_far) + Counter(f"face_{face}" for face in state.seats[seat].dice)
+
+    def exported(self, counts: Counts) -> Json:
+        return {"die_faces": faces(counts)}
 
 
-def add_ending(counts: Counts, game: Dice) -> Counts:
-    return Counter(counts) + Counter([ENDINGS[game.standing(0)]])
+class FacesAndEndings(Faces):
+    def add(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        return Counter(super().add(so_far, state, seat)) + Counter([ENDINGS[state.standing(seat)]])
+
+    def exported(self, counts: Counts) -> Json:
+        return _endings(counts) | super().exported(counts)
+
+    def described(self, counts: Counts, today: date, say: Translator) -> str:
+        return say("{at_goal} at goal, {short} short, {exceeded} exceeded", **_endings(counts))
 
 
 def faces(counts: Counts) -> list[int]:
@@ -21,5 +36,5 @@ def faces(counts: Counts) -> list[int]:
     return [counts.get(f"face_{face}", 0) for face in range(1, SIDES + 1)]
 
 
-def endings(counts: Counts) -> dict[str, int]:
+def _endings(counts: Counts) -> Json:
     return {name: counts.get(name, 0) for name in ENDINGS.values()}

@@ -13,7 +13,6 @@ from bot.core.refusals import IllegalMove, Reason, Refusal
 SIDES = 6
 DEFAULT_GOAL = 21
 GOALS = range(1, 101)
-MOST_SEATS = 25
 
 
 class Action(GameAction):
@@ -178,9 +177,11 @@ def objection(game: Dice, seat: int) -> Reason | None:
 
 def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
     before = game.seats[seat]
+    if game.over and action is not Action.ROLL:
+        raise IllegalMove(Refusal.GAME_OVER)
     if action is Action.LEAVE:
-        if game.over or not game.is_in(seat):
-            raise IllegalMove(Refusal.GAME_OVER if game.over else Refusal.ALREADY_OUT)
+        if not game.is_in(seat):
+            raise IllegalMove(Refusal.ALREADY_OUT)
         after = replace(before, left=True)
     elif reason := objection(game, seat):
         raise IllegalMove(reason)

@@ -1,4 +1,4 @@
-"""Packing an export into files that Discord will take, holding only one of them in memory at a time."""
+"""Writing an export: whole, or as files that Discord will take, with only one of them in memory at a time."""
 
 import io
 import json
@@ -6,62 +6,74 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from bot.play.export import Piece
+from bot.core.game import Json
 
 MOST_FILES = 5  # Where the bot is not a member, an interaction gets five follow-ups.
 GZIP = 31  # zlib's name for that format.
 
 
 class Packing(NamedTuple):
+    limit: int  # Bytes in a file.
     files: int
     compressed: bool
 
 
-class Parcels:
-    """Each file is a whole JSON document that can be verified on its own."""
+class Document:
+    """Some fields, and then lists, whose items wait in a spool file."""
 
-    def __init__(self, spool: IO[str], limit: int) -> None:
-        self._spool, self._limit = spool, limit
-        self._head: dict[str, object] = {}
+    def __init__(self, head: Json, spool: IO[str]) -> None:
+        self._head, self._spool = head, spool
         self._lists: list[str] = []
 
-    def add(self, piece: Piece) -> None:
-        self._head |= piece.fields
-        if piece.list_name:
-            if piece.list_name not in self._lists:
-                self._lists.append(piece.list_name)
-            self._spool.writelines(f"{self._lists.index(piece.list_name)} {item}\n" for item in piece.items)
+    def add(self, name: str, items: list[Json]) -> None:
+        if name not in self._lists:
+            self._lists.append(name)
+        self._spool.writelines(f"{self._lists.index(name)} {json.dumps(item)}\n" for item in items)
 
-    def packing(self) -> Packing:
+    def write(self, out: IO[bytes]) -> None:
+        file = _File(out, self._head, self._lists, compressed=False)
+        for number, item in self._items():
+            file.add(number, item)
+        file.close()
+
+    def packing(self, limit: int) -> Packing:
         """One file if it fits; else several, compressed if they must be."""
-        files = sum(1 for _ in self.files(Packing(2, compressed=False)))
+        files = sum(1 for _ in self.files(Packing(limit, 2, compressed=False)))
         if files <= MOST_FILES:
-            return Packing(files, compressed=False)
-        return Packing(sum(1 for _ in self.files(Packing(2, compressed=True))), compressed=True)
+            return Packing(limit, files, compressed=False)
+        return Packing(limit, sum(1 for _ in self.files(Packing(limit, 2, compressed=True))), compressed=True)
 
     def files(self, packing: Packing) -> Iterator[bytes]:
-        head = json.dumps(self._head | ({"partial": True} if packing.files > 1 else {})).removesuffix("}")
+        """Each is a whole JSON document that can be verified on its own."""
+        head = self._head | ({"partial": True} if packing.files > 1 else {})
+        file = _File(data := io.BytesIO(), head, self._lists, packing.compressed)
+        for number, item in self._items():
+            if not file.has_room(item, packing.limit):
+                file.close()
+                yield data.getvalue()
+                file = _File(data := io.BytesIO(), head, self._lists, packing.compressed)
+            file.add(number, item)
+        file.close()
+        yield data.getvalue()
+
+    def _items(self) -> Iterator[tuple[int, str]]:
+        """Each with the number of its list."""
         self._spool.seek(0)
-        file = _File(head, self._lists, packing.compressed)
         for line in self._spool:
             number, item = line.rstrip("\n").split(" ", 1)
-            if not file.has_room(item, self._limit):
-                yield file.close()
-                file = _File(head, self._lists, packing.compressed)
-            file.add(int(number), item)
-        yield file.close()
+            yield int(number), item
 
 
 class _File:
-    def __init__(self, head: str, lists: list[str], compressed: bool) -> None:
-        self._data = io.BytesIO()
+    def __init__(self, out: IO[bytes], head: Json, lists: list[str], compressed: bool) -> None:
+        self._data = out
         self._zipper = zlib.compressobj(wbits=GZIP) if compressed else None
         self._openings = [f', "{name}": [' for name in lists]
         self._reserve = sum(len(opening) + 1 for opening in self._openings) + 10  # For the brackets still to come.
         self._list = -1  # The one that is open.
         self._most = 0  # A bound on its size, were it closed now.
         self._empty = True
-        self._write(head)
+        self._write(json.dumps(head).removesuffix("}"))
 
     def has_room(self, item: str, limit: int) -> bool:
         needed = len(item.encode()) + self._reserve
@@ -78,11 +90,10 @@ class _File:
         self._write(item)
         self._empty = False
 
-    def close(self) -> bytes:
+    def close(self) -> None:
         self._write(self._move_on_to(len(self._openings) - 1) + "]}")
         if self._zipper:
             self._data.write(self._zipper.flush())
-        return self._data.getvalue()
 
     def _move_on_to(self, number: int) -> str:
         """Closes the open list, and opens each one up to this."""

@@ -12,7 +12,7 @@ class HighCard(commands.Cog):
 
     @app_commands.command(description="Play high card in this channel")
     async def highcard(self, interaction: Interaction):
-        await self.bot.desk.serve(interaction, opening.in_channel, self.bot, Setup(HIGH_CARD))
+        await self.bot.serve(interaction, opening.in_channel, Setup(HIGH_CARD))
 
 
 async def setup(bot):

@@ -1,67 +1,25 @@
-"""All that is stored about a person, in one document. Its keys are a public format, so each is named here."""
+"""What an export holds. Its keys are a public format, so each is named here."""
 
-import json
-from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, date, datetime
-from functools import partial
-from typing import NamedTuple, TextIO
 
 from bot.core.game import AnyGame, Json
+from bot.core.records import FORMAT
 from bot.core.tally import WIN, Tally
 from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
 from bot.storage import blocks, entries, matches, people, results, standings, tables, tallies
-from bot.storage.database import Database
 from bot.storage.matches import MatchResult
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
 
-FORMAT = 1
 AT_ONCE = 50
 
 
-class Piece(NamedTuple):
-    """A part of the document: some of its fields, or some of the items of one of its lists, each as JSON."""
-
-    fields: Json = {}
-    list_name: str | None = None
-    items: Sequence[str] = ()
-
-
-async def write(db: Database, user_id: int, out: TextIO) -> None:
-    """The whole document, on one line."""
-    open_list = None
-    async for fields, list_name, items in pieces(db, user_id):
-        if fields:
-            out.write(json.dumps(fields).removesuffix("}"))
-        elif list_name != open_list:
-            out.write(("]" if open_list else "") + f', "{list_name}": [' + ", ".join(items))
-            open_list = list_name
-        else:
-            out.writelines(f", {item}" for item in items)
-    out.write("]}\n")
-
-
-async def pieces(db: Database, user_id: int) -> AsyncIterator[Piece]:
-    """Read a little at a time, so that a long history takes little memory and holds nobody up."""
-    summary, last_game = await db.read(_summary, user_id)
-    for piece in summary:
-        yield piece
-    # Games that end meanwhile are left out, since the tallies above do not count them.
-    for read, position in ((_tables, tables.NEWEST), (_matches, 0), (partial(_games, last=last_game), 0)):
-        while True:
-            piece, position = await db.read(read, user_id, position)
-            yield piece
-            if not piece.items:
-                break
-            await db.breathe()
-
-
-def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
-    """Also returns the id of the last game that it counts."""
+def summary(tx: Transaction, user_id: int) -> tuple[Json, dict[str, list[Json]], int]:
+    """The document's fields, its short lists by name, and the id of the last game that they count."""
     theirs = tallies.of_person(tx, user_id)
     overall = {kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally())) for kind, game in GAMES.items()}
     by_server = [
@@ -74,7 +32,7 @@ def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
     rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in matches.rivals_of(tx, user_id)]
     blocked_in = list(map(str, blocks.servers_of(tx, user_id)))
     about = {"tallies": overall, "blocked_in": blocked_in, "language": people.language(tx, user_id)}
-    fields = Piece({"format": FORMAT, "user_id": str(user_id), **about})
+    fields = {"format": FORMAT, "user_id": str(user_id), **about}
     days = [
         {
             "game": entry.kind,
@@ -86,29 +44,26 @@ def _summary(tx: Transaction, user_id: int) -> tuple[list[Piece], int]:
     ]
     lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals, "recent_days": days}
     last_game = max((result.game_id for result in results.newest(tx, user_id, 1)), default=0)
-    return [fields, *(_listed(name, items) for name, items in lists.items())], last_game
+    return fields, lists, last_game
 
 
-def _tables(tx: Transaction, user_id: int, before: int) -> tuple[Piece, int]:
+def some_tables(tx: Transaction, user_id: int, before: int) -> tuple[list[Json], int]:
+    """This and the next two also return where to go on from."""
     table_ids = tables.of_person(tx, user_id, AT_ONCE, before)
     seated = (store.by_id(tx, table_id) for table_id in table_ids)
-    return _listed("tables", [_seat_at(tx, table, user_id) for table in seated if table]), min(table_ids, default=0)
+    return [_seat_at(tx, table, user_id) for table in seated if table], min(table_ids, default=0)
 
 
-def _matches(tx: Transaction, user_id: int, after: int) -> tuple[Piece, int]:
+def some_matches(tx: Transaction, user_id: int, after: int) -> tuple[list[Json], int]:
     theirs = matches.oldest(tx, user_id, AT_ONCE, after)
     items = [(matches.record(tx, result.match_id) or {}) | _own_part(result) for result in theirs]
-    return _listed("matches", items), theirs[-1].match_id if theirs else after
+    return items, theirs[-1].match_id if theirs else after
 
 
-def _games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[Piece, int]:
+def some_games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[list[Json], int]:
     theirs = [result for result in results.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
     items = [results.record(tx, result.game_id) | _own_part(result) for result in theirs]
-    return _listed("games", items), theirs[-1].game_id if theirs else last
-
-
-def _listed(name: str, items: list[Json]) -> Piece:
-    return Piece(list_name=name, items=[json.dumps(item) for item in items])
+    return items, theirs[-1].game_id if theirs else last
 
 
 def _id(number: int | None) -> str | None:
@@ -117,8 +72,9 @@ def _id(number: int | None) -> str | None:
 
 
 def _tally(game: AnyGame, tally: Tally) -> Json:
+    own = game.figures.exported(tally.counts) if game.figures else {}
     if not game.has_winners:
-        return game.export_counts(tally.counts)
+        return own
     return {
         "wins": tally.wins,
         "losses": tally.losses,
@@ -130,7 +86,7 @@ def _tally(game: AnyGame, tally: Tally) -> Json:
         "graded_moves": tally.graded,
         "best_moves": tally.sound,
         **({"shared_wins": tally.shared} if game.multiplayer else {}),
-        **game.export_counts(tally.counts),
+        **own,
     }
 
 
@@ -160,10 +116,10 @@ def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
         "game": view.kind,
         "state": view.phase.value,
         "your_name": player and player.name,
-        "server": _id(table.guild_id or table.asked_in),
+        "server": _id(table.guild_id or (view.day.asked_in if view.day else None)),
         "channel": _id(snapshot.delivery.channel_id),
         "message": _id(live.message.message_id if live else None),
     }
     if view.phase is Phase.PLAYING and seat is not None:
-        entry |= {"hash": view.seed_hash} | table.game.export_seat(view.state, seat)
+        entry |= {"hash": view.seed_hash} | table.game.holding(view.state, seat)
     return entry

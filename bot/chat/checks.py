@@ -1,0 +1,57 @@
+"""Answering a command that failed outside the desk: one from any other cog, or one that an older version registered."""
+
+import logging
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.core import language
+from bot.core.language import Translator
+from bot.screens import replies
+
+log = logging.getLogger(__name__)
+
+
+async def slash_command_failed(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+    say = language.translator(language.of_locale(interaction.locale.value))
+    is_refusal = isinstance(error, app_commands.CheckFailure)
+    if not is_refusal:
+        log.error("The command /%s failed", interaction.command and interaction.command.qualified_name, exc_info=error)
+    if not interaction.response.is_done():  # The cog's own handler may have answered.
+        with suppress(discord.HTTPException):
+            answer = _refusal(error, say) if is_refusal else say(replies.COMMAND_FAILED)
+            await interaction.response.send_message(answer, ephemeral=True)
+    elif not is_refusal and interaction.response.type is discord.InteractionResponseType.deferred_channel_message:
+        await interaction.followup.send(say(replies.COMMAND_FAILED), ephemeral=True)
+
+
+async def prefix_command_failed(context: commands.Context[commands.Bot], error: commands.CommandError) -> None:
+    """Dicejack has none of its own, so `@Dicejack roll` is no fault."""
+    if not context.command or context.command.has_error_handler() or (context.cog and context.cog.has_error_handler()):
+        return
+    if isinstance(error, commands.CheckFailure | commands.CommandOnCooldown):
+        answer = _refusal(error, language.ENGLISH)
+    elif isinstance(error, commands.UserInputError):
+        answer = f"{context.command.qualified_name} {context.command.signature}"
+    else:
+        log.error("The command %s failed", context.command.qualified_name, exc_info=error)
+        answer = replies.COMMAND_FAILED
+    await context.send(answer, ephemeral=True)
+
+
+def _refusal(error: Exception, say: Translator) -> str:
+    match error:
+        case app_commands.MissingPermissions() | commands.MissingPermissions():
+            return say("For that you need: {names}.", names=_named(error.missing_permissions, say))
+        case app_commands.BotMissingPermissions() | commands.BotMissingPermissions():
+            return say("For that I need: {names}. Ask an admin.", names=_named(error.missing_permissions, say))
+        case app_commands.CommandOnCooldown() | commands.CommandOnCooldown():
+            return say("Not so fast. Try again in {number} s.", number=int(error.retry_after) + 1)
+        case _:
+            return say("You can't use that command here.")
+
+
+def _named(permissions: list[str], say: Translator) -> str:
+    return say.all_of([name.replace("guild", "server").replace("_", " ").title() for name in permissions])

@@ -1,0 +1,45 @@
+"""The actions on a person's own data: all of it in a file, or none of it anywhere."""
+
+import asyncio
+
+from bot import export
+from bot.chat.call import Call, now
+from bot.chat.client import Dicejack
+from bot.core.screen import plain
+from bot.play import forgetting
+from bot.screens import my_data, replies
+from bot.storage import blocks
+
+LARGEST_FILE = 10 << 20
+
+
+async def send_export(call: Call, bot: Dicejack, upload_limit: int) -> None:
+    if not call.can_attach:
+        return await call.tell(replies.CANNOT_ATTACH)
+    await call.acknowledge()  # An upload may take longer than Discord waits for a first answer.
+    async with bot.personal_data.turn(call.request.user_id), export.of(bot.db, call.request.user_id) as document:
+        packing = await asyncio.to_thread(document.packing, min(upload_limit, LARGEST_FILE))
+        files = document.files(packing)
+        for number in range(1, packing.files + 1):
+            data = await asyncio.to_thread(files.__next__)
+            await call.answer(my_data.parcel(data, number, packing.files, packing.compressed, call.say))
+            del data  # So that two files are never in memory at once.
+
+
+async def ask_before_forgetting(call: Call, bot: Dicejack) -> None:
+    await call.answer(my_data.confirm_deletion(call.request.user_id, call.say))
+
+
+async def forget(call: Call, bot: Dicejack) -> None:
+    user_id = call.request.user_id
+    for table_id in await bot.db.write(forgetting.begin, user_id, now()):
+        bot.boards.tend(table_id)
+    bot.readers.forget(user_id)
+    await finish_forgetting(bot, user_id)
+    is_blocked = await bot.db.read(blocks.servers_of, user_id)
+    await call.replace(plain(call.say(replies.FORGOTTEN_BUT_BLOCKED if is_blocked else replies.FORGOTTEN)))
+
+
+async def finish_forgetting(bot: Dicejack, user_id: int) -> None:
+    async with bot.personal_data.turn(user_id):
+        await forgetting.finish(bot.db, user_id, now())

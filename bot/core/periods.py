@@ -1,0 +1,16 @@
+"""Days, weeks and months. They all change at midnight UTC, and a week begins on Monday."""
+
+from datetime import UTC, date, datetime
+
+from bot.core.clicks import Period
+
+
+def today(now: float) -> date:
+    return datetime.fromtimestamp(now, UTC).date()
+
+
+def periods(now: float) -> dict[Period, str]:
+    """The names under which standings are stored. A week that spans New Year belongs to one year, as in ISO 8601."""
+    day = today(now)
+    year, week, _ = day.isocalendar()
+    return {Period.ALL: "all", Period.MONTH: f"{day.year}-{day.month:02}", Period.WEEK: f"{year}-W{week:02}"}

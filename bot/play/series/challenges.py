@@ -1,0 +1,132 @@
+"""A challenge: who may be asked, on what clock and how soon again, who may answer, and the record of the two."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.core.clicks import TableAction
+from bot.core.game import Settings, Setup
+from bot.core.match import Match
+from bot.core.refusals import Refusal
+from bot.core.view import DEFAULT_ROUND_SECONDS, LONG_WAIT, House, Phase, Player
+from bot.play.request import Refused, Request
+from bot.play.series.matches import Matches, match_at
+from bot.play.table import Table
+from bot.storage import blocks, matches
+from bot.storage.matches import Rival
+from bot.storage.transaction import Transaction
+
+COOLDOWN = 600  # Seconds before the same person can be asked again, after a challenge that was not accepted.
+# Outside a thread, a slow clock would hold a channel that others want to play in.
+SLOWEST_ROUND = 600
+MOST_SECONDS = 1800  # A round's seconds times the games.
+
+
+class Challenges(Matches):
+    needs_everyone = True
+
+    def set_up(self, tx: Transaction, request: Request, setup: Setup, table: Table, server: Settings) -> None:
+        if refusal := _objection(tx, request, setup, match_at(table).games):
+            raise Refused(refusal, kind=table.kind)
+        super().set_up(tx, request, setup, table, server)
+        seconds, usual = table.house.round_seconds, msgspec.convert(server, House).round_seconds
+        if not request.in_thread:  # The server's own round time may be slower than a challenger could ask for.
+            seconds = min(seconds, SLOWEST_ROUND, MOST_SECONDS // match_at(table).games)
+        table.house = replace(
+            table.house,
+            round_seconds=seconds,
+            pings="round_seconds" in table.chosen and seconds > min(usual, DEFAULT_ROUND_SECONDS),
+            lobby_seconds=max(seconds, LONG_WAIT) if request.in_thread else LONG_WAIT,
+        )
+        _look_up_record(tx, table)
+        # Begun now, so that the same challenge cannot be made in other channels while this one waits.
+        _cool_down(tx, table, until=request.now + table.house.lobby_seconds + COOLDOWN)
+
+    def to_invite_again(self, old: Table, user_id: int) -> list[Player]:
+        return super().to_invite_again(old, user_id) if old.has_seated(old.person(user_id)) else []
+
+    def follows(self, table: Table, old: Table) -> bool:
+        """Joining a challenge starts it, so Play again does that only for a rematch."""
+        was_one = isinstance(old.series, Match) and old.series.challenge
+        return was_one and all(old.person(player.user_id or 0) for player in _the_two(table))
+
+    def in_lobby(self, table: Table, request: Request, action: TableAction) -> Refusal | Sequence[TableAction]:
+        player = table.person(request.user_id)
+        match action:
+            case TableAction.CANCEL if request.moderator:
+                return [action]
+            case TableAction.START | TableAction.LEAVE if not player:
+                return Refusal.NOT_SEATED
+            case TableAction.ACCEPT | TableAction.JOIN if player and player.invited:
+                return [TableAction.JOIN, TableAction.START]
+            case TableAction.DECLINE | TableAction.LEAVE if player and player.invited:
+                return [TableAction.DECLINE]
+            case TableAction.CANCEL | TableAction.LEAVE if player and not player.invited:
+                return [action]
+        return Refusal.NOT_CHALLENGED
+
+    def line_up(self, tx: Transaction, table: Table, now: float) -> None:
+        if table.number == 1:
+            _cool_down(tx, table, until=now)
+        super().line_up(tx, table, now)
+
+    def closed(self, tx: Transaction, table: Table, now: float) -> None:
+        super().closed(tx, table, now)
+        if table.state is None:  # Withdrawn counts as declined, or it could be made and withdrawn without end.
+            _cool_down(tx, table, until=now + COOLDOWN)
+        elif table.phase is Phase.OVER and len(champions := match_at(table).champions) == 1:
+            winner, loser = table.roster[champions[0]], table.roster[1 - champions[0]]
+            if winner.user_id and loser.user_id:
+                matches.add_to_rival(tx, winner.user_id, Rival(loser.user_id, loser.name, wins=1, losses=0))
+                matches.add_to_rival(tx, loser.user_id, Rival(winner.user_id, winner.name, wins=0, losses=1))
+                _look_up_record(tx, table)
+
+    def forget_at(self, table: Table) -> None:
+        for player in _the_two(table):
+            player.challenges_won = 0
+
+    def forget(self, tx: Transaction, user_id: int) -> None:
+        matches.erase_rivals(tx, user_id)
+
+    def prune(self, tx: Transaction, now: float) -> None:
+        matches.prune_cooldowns(tx, now)
+
+
+def _objection(tx: Transaction, request: Request, setup: Setup, games: int) -> Refusal | None:
+    if len(setup.invited) != 1:  # Only Play again can come to that.
+        return Refusal.NO_REMATCH
+    [rival], seconds = setup.invited, int(setup.chosen.get("round_seconds", 0))
+    if rival.is_bot:
+        return Refusal.CHALLENGED_A_BOT
+    if rival.user_id == request.user_id:
+        return Refusal.CHALLENGED_ONESELF
+    if blocks.has(tx, request.guild_id, rival.user_id):
+        return Refusal.RIVAL_BLOCKED
+    if not request.in_thread and (seconds > SLOWEST_ROUND or seconds * games > MOST_SECONDS):
+        return Refusal.TOO_SLOW
+    if matches.is_cooling(tx, _pair(request.user_id, rival.user_id), request.now):
+        return Refusal.CHALLENGED_LATELY
+    return None
+
+
+def _the_two(table: Table) -> list[Player]:
+    """The challenger, and then the challenged."""
+    return [*table.roster, *table.aside][:2]
+
+
+def _look_up_record(tx: Transaction, table: Table) -> None:
+    first, second = _the_two(table)
+    first.challenges_won = matches.wins_against(tx, first.user_id or 0, second.user_id or 0)
+    second.challenges_won = matches.wins_against(tx, second.user_id or 0, first.user_id or 0)
+
+
+def _cool_down(tx: Transaction, table: Table, until: float) -> None:
+    challenger, rival = _the_two(table)
+    matches.cool_down(tx, _pair(challenger.user_id or 0, rival.user_id or 0), until)
+
+
+def _pair(challenger_id: int, rival_id: int) -> int:
+    """It names neither, so it can stay when one is forgotten: deleting one's data is no way to ping again."""
+    return int.from_bytes(hashlib.sha256(f"{challenger_id}:{rival_id}".encode()).digest()[:7])
