@@ -7,7 +7,7 @@ from bot.chat import actions, managing, personal, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.core import clicks
-from bot.core.clicks import AutoClick, DayClick, ForgetClick, HelpClick, KeepClick, PageClick, ResetClick, TableClick
+from bot.core.clicks import AutoClick, DayClick, HelpClick, PageClick, TableClick, Verdict, VerdictClick
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.games import GAMES
@@ -42,16 +42,16 @@ async def _route(call: Call, bot: Dicejack, click: clicks.Click | None) -> None:
             await reports.day_in_server(call, bot, click)
         case HelpClick():
             await reports.help_page(call, bot, click.topic)
-        case KeepClick():
+        case VerdictClick(Verdict.KEEP):
             await call.replace(plain(call.say(replies.KEPT)))
-        case ForgetClick() if click.user_id != call.request.user_id:
+        case VerdictClick(Verdict.FORGET, user_id) if user_id != call.request.user_id:
             raise Refused(Refusal.NOT_YOURS)
-        case ForgetClick() | ResetClick() if _is_stale(call):
+        case VerdictClick() if _is_stale(call):
             raise Refused(Refusal.EXPIRED)
-        case ForgetClick():
+        case VerdictClick(Verdict.FORGET):
             await personal.forget(call, bot)
-        case ResetClick():
-            await managing.reset(call, bot, click.guild_id)
+        case VerdictClick(Verdict.RESET, guild_id):
+            await managing.reset(call, bot, guild_id)
         case _:
             raise Refused(Refusal.UNKNOWN_BUTTON)
 

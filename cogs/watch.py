@@ -1,4 +1,4 @@
-"""What happens around the games: connections come and go, boards are buried or deleted, channels vanish."""
+"""What happens around the games: connections come and go, boards are deleted, channels vanish."""
 
 import asyncio
 import logging
@@ -56,11 +56,6 @@ class Watch(commands.Cog):
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._lose_server(guild.id)
-
-    @listener()
-    async def on_message(self, message: discord.Message) -> None:
-        if not message.flags.ephemeral:
-            self.channels.saw(message.channel.id, message.id)
 
     @listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

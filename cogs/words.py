@@ -16,6 +16,8 @@ class Words(commands.Cog):
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
         bot = self.bot
+        if not message.flags.ephemeral:
+            bot.boards.channels.saw(message.channel.id, message.id)
         if message.author.bot or message.is_system() or not bot.user:
             return
         own_roles = [role.id for role in message.role_mentions if role.tags and role.tags.bot_id == bot.user.id]

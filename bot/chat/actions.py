@@ -52,8 +52,8 @@ async def move(call: Call, bot: Dicejack, word: str) -> None:
     except Refused as refused:
         if refused.reason is not Refusal.UNSEEN or not refused.snapshot:
             raise
-        # A quick player can see a board before Discord tells us that it is up.
-        await bot.boards.lanes.clear(refused.snapshot.view.id, patience=3)
+        async with bot.boards.lanes.turn(refused.snapshot.view.id, patience=3):
+            pass  # A quick player can see a board before Discord tells us that it is up.
         snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
     view = snapshot.view
     deed = Deed(view.seat_of(call.request.user_id) or 0, GAMES[view.kind].words[word])

@@ -4,6 +4,7 @@ from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.chat.reports import for_the_channel
 from bot.core import text
+from bot.core.clicks import Verdict
 from bot.core.game import Person, Settings
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
@@ -39,7 +40,7 @@ async def unblock(call: Call, bot: Dicejack, person: Person) -> None:
 
 
 async def ask_before_reset(call: Call, bot: Dicejack) -> None:
-    await call.answer(leaderboard.confirm_reset(_managed_server(call), call.say))
+    await call.answer(replies.are_you_sure(Verdict.RESET, _managed_server(call), call.say))
 
 
 async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:

@@ -5,9 +5,10 @@ import asyncio
 from bot import export
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
+from bot.core.clicks import Verdict
 from bot.core.screen import plain
 from bot.play import forgetting
-from bot.screens import my_data, replies
+from bot.screens import replies
 from bot.storage import blocks
 
 LARGEST_FILE = 10 << 20
@@ -22,12 +23,12 @@ async def send_export(call: Call, bot: Dicejack, upload_limit: int) -> None:
         files = document.files(packing)
         for number in range(1, packing.files + 1):
             data = await asyncio.to_thread(files.__next__)
-            await call.answer(my_data.parcel(data, number, packing.files, packing.compressed, call.say))
+            await call.answer(replies.export(data, number, packing.files, packing.compressed, call.say))
             del data  # So that two files are never in memory at once.
 
 
 async def ask_before_forgetting(call: Call, bot: Dicejack) -> None:
-    await call.answer(my_data.confirm_deletion(call.request.user_id, call.say))
+    await call.answer(replies.are_you_sure(Verdict.FORGET, call.request.user_id, call.say))
 
 
 async def forget(call: Call, bot: Dicejack) -> None:

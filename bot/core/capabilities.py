@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from bot.core.language import Translator
 from bot.core.moves import By, GameAction
+from bot.core.refusals import Reason, Refusal
 from bot.core.screen import Block
 from bot.core.tally import Counts, Decision, Review
 from bot.core.view import Deed, Player, Rules, State, View
@@ -15,10 +16,10 @@ from bot.core.view import Deed, Player, Rules, State, View
 class Coach(Generic[State, Rules]):
     """Hints, and reviews in the game's own words. This one, which a game has by default, only lists the moves."""
 
-    gives_hints = False
+    no_hints: Reason | None = Refusal.NO_COACH  # None if it gives them.
 
     def hint(self, state: State, seat: int, say: Translator) -> str:
-        """Needed if it `gives_hints`."""
+        """Needed unless it has a reason for giving none."""
         raise NotImplementedError
 
     def chances(self, state: State, seat: int) -> Mapping[GameAction, float] | None:

@@ -87,32 +87,21 @@ class DayClick(Struct, frozen=True):
         return f"dj:day-{self.kind}:{self.guild_id}:{self.day}"
 
 
-class ForgetClick(Struct, frozen=True):
-    user_id: int
+class Verdict(StrEnum):
+    FORGET = "forget"  # A person.
+    RESET = "reset"  # A server's leaderboards.
+    KEEP = "keep"  # Either.
+
+
+class VerdictClick(Struct, frozen=True):
+    """Answers the question before something that cannot be undone."""
+
+    verdict: Verdict
+    subject: int  # The person or the server.
 
     @property
     def id(self) -> str:
-        return f"dj:forget:{self.user_id}:0"
-
-
-class ResetClick(Struct, frozen=True):
-    """Confirms that a server's leaderboards are to start afresh."""
-
-    guild_id: int
-
-    @property
-    def id(self) -> str:
-        return f"dj:reset:{self.guild_id}:0"
-
-
-class KeepClick(Struct, frozen=True):
-    """Cancels a deletion or a reset."""
-
-    spared: int  # The person or the server.
-
-    @property
-    def id(self) -> str:
-        return f"dj:keep:{self.spared}:0"
+        return f"dj:{self.verdict}:{self.subject}:0"
 
 
 class HelpClick(Struct, frozen=True):
@@ -123,7 +112,7 @@ class HelpClick(Struct, frozen=True):
         return f"dj:help-{self.topic}:0:0"
 
 
-Click = TableClick | AutoClick | PageClick | DayClick | ForgetClick | ResetClick | KeepClick | HelpClick
+Click = TableClick | AutoClick | PageClick | DayClick | VerdictClick | HelpClick
 
 
 def parse(custom_id: str) -> Click | None:
@@ -139,12 +128,8 @@ def parse(custom_id: str) -> Click | None:
             return PageClick(kind, Period(period), number)
         case ["day", kind] if 0 < number <= date.max.toordinal():
             return DayClick(kind, subject, number)
-        case ["forget"]:
-            return ForgetClick(subject)
-        case ["reset"]:
-            return ResetClick(subject)
-        case ["keep"]:
-            return KeepClick(subject)
+        case [verdict] if verdict in tuple(Verdict):
+            return VerdictClick(Verdict(verdict), subject)
         case ["help", topic] if topic in tuple(Topic):
             return HelpClick(Topic(topic))
         case _:

@@ -8,10 +8,11 @@ import msgspec
 
 from bot.core.capabilities import Announcer, Autoplay, Coach, Daily, Figures
 from bot.core.chance import Draw
+from bot.core.language import Translator
 from bot.core.moves import GameAction, Outcome
-from bot.core.presenter import Presenter
+from bot.core.screen import Screen
 from bot.core.series import Series
-from bot.core.view import Rules, State
+from bot.core.view import Rules, State, View
 
 Settings = Mapping[str, int | str | bool]
 """Choices by name, such as a server's. A game picks its rules out of them."""
@@ -20,14 +21,16 @@ Json = dict[str, Any]
 
 
 class Game(ABC, Generic[State, Rules]):
-    """A game holds no state and does no I/O. It must define all down to `outcome`; the rest has defaults.
+    """A game holds no state and does no I/O. It must define all down to `guide`; the rest has defaults.
 
     `State` and `Rules` are frozen `msgspec.Struct`s. They are stored by their field names, so a released field is never
     renamed, and a new one has a default.
     """
 
     kind: str  # Its name in records, exports and the database.
-    presenter: Presenter[State, Rules]
+    title: str  # Marked with `later`.
+    emoji: str
+    command: str  # The slash command that opens it.
     state_type: type[State]
     rules_type: type[Rules]
     seats: range
@@ -51,6 +54,14 @@ class Game(ABC, Generic[State, Rules]):
     def outcome(self, state: State) -> Outcome | None:
         """None until it is over."""
 
+    @abstractmethod
+    def board(self, view: View[State, Rules], say: Translator, typing: bool) -> Screen:
+        """A game in play, or played to its end. `typing` says whether the bot can read typed words there."""
+
+    @abstractmethod
+    def guide(self, rules: Rules, say: Translator) -> str | None:
+        """Its paragraph in `/help`."""
+
     # Capabilities, which capabilities.py describes
 
     coach: Coach[State, Rules] = Coach()
@@ -60,11 +71,12 @@ class Game(ABC, Generic[State, Rules]):
     daily: Daily[State, Rules] | None = None
     asking: "Asking | None" = None
 
-    # Finer points of the rules
+    # Finer points
 
     series_type: type[Series] | None = None
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
     has_winners = True  # If not, it has no wins, losses or leaderboard, only its `figures`.
+    colour = "#f08fb4"  # Of its line in a chart.
 
     def public(self, state: State) -> State:
         """The state without its secrets. No screen or export sees any other."""
@@ -103,6 +115,9 @@ class Game(ABC, Generic[State, Rules]):
     @property
     def computers(self) -> Sequence[str]:
         return self.autoplay.computers if self.autoplay else ()
+
+    def name(self, say: Translator) -> str:
+        return f"{self.emoji} {say(self.title)}"
 
     def rules_in(self, server: Settings, chosen: Settings | None = None) -> Rules:
         followed = {name: server[name] for name in self.follows if name in server}

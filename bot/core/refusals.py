@@ -1,64 +1,76 @@
-"""The reasons for saying no. Their sentences are in bot/screens/refusals.py, and in each game's words."""
+"""The reasons for saying no."""
 
-from enum import StrEnum
+from enum import Enum
+
+from bot.core.language import later
 
 
-class Reason(StrEnum):
-    """A game lists reasons of its own in a subclass."""
+class Reason(Enum):
+    """Its value is a sentence, marked with `later`, that says why and what to do next. A game lists its own too."""
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", " ")
 
 
 class Refusal(Reason):
-    """The reasons that all games share."""
+    """The reasons that all games share. bot/screens/refusals.py fills their gaps."""
 
-    NO_GAME = "no game"
-    NO_COMPETITION = "no competition"
-    GONE = "gone"
-    GAME_OVER = "game over"
-    NOT_SEATED = "not seated"
-    ALREADY_SEATED = "already seated"
-    ALREADY_STARTED = "already started"
-    TOO_LATE = "too late"
-    NOT_STARTED = "not started"
-    TABLE_FULL = "table full"
-    TOO_FEW = "too few"
-    CANNOT_CANCEL = "cannot cancel"
-    ALREADY_OUT = "already out"
-    ALREADY_MOVED = "already moved"
-    TIMED_OUT = "timed out"
-    NOT_YOUR_TURN = "not your turn"
-    WRONG_GAME = "wrong game"
-    OLD_BUTTON = "old button"
-    UNSEEN = "unseen"
-    DUPLICATE = "duplicate"
-    NO_HINTS = "no hints"
-    NO_COACH = "no coach"
-    NOTHING_TO_REVIEW = "nothing to review"
-    NOT_YOUR_GAME = "not your game"
-    NEEDS_SERVER = "needs server"
-    NOT_IN_THREAD = "not in thread"
-    NO_LEADERBOARD = "no leaderboard"
-    NEEDS_MANAGER = "needs manager"
-    BLOCKED = "blocked"
-    REMOVED = "removed"
-    NOT_HOST = "not host"
-    CANNOT_KICK = "cannot kick"
-    THEY_ARE_NOT_SEATED = "they are not seated"
-    TOO_MANY_LOBBIES = "too many lobbies"
-    BETWEEN_GAMES = "between games"
-    BETWEEN_TRIES = "between tries"
-    OUT_OF_MATCH = "out of match"
-    SITTING_OUT = "not in play-off"
-    NOT_CHALLENGED = "not challenged"
-    CHALLENGED_A_BOT = "challenged a bot"
-    CHALLENGED_ONESELF = "challenged oneself"
-    CHALLENGED_LATELY = "challenged lately"
-    RIVAL_BLOCKED = "rival blocked"
-    TOO_SLOW = "too slow"
-    NO_REMATCH = "no rematch"
-    DAY_OVER = "day over"
-    NOT_YOURS = "not yours"
-    EXPIRED = "expired"
-    UNKNOWN_BUTTON = "unknown button"
+    NO_GAME = later("You have no game going. Start one with {commands}.")
+    NO_COMPETITION = later("There is no dice game in this channel. Open one with `/dice new`.")
+    GONE = later("That game is no longer here. Start one with {commands}.")
+    GAME_OVER = later("That game is over. Tap Play again for another.")
+    NOT_SEATED = later("You're not in this game. Join one before it starts, or play alone with `/dice solo`.")
+    ALREADY_SEATED = later("You already have a seat. Start when everyone is in.")
+    ALREADY_STARTED = later("This game has already started. Play on, or leave it with `/quit`.")
+    TOO_LATE = later("This game has already started. Join the next one, or play alone with `/dice solo`.")
+    NOT_STARTED = later("The game hasn't started yet. Tap Start when everyone is in.")
+    TABLE_FULL = later("All {seats} seats are taken. Open another game in a thread or another channel.")
+    TOO_FEW = later("It takes two. Wait for someone to join, or add a computer.")
+    CANNOT_CANCEL = later("Only a moderator (Manage Messages) can cancel this game. A player can leave with `/quit`.")
+    ALREADY_OUT = later("You're out of this game. Join the next one.")
+    ALREADY_MOVED = later("You've had your move in this round. Wait for the next.")
+    TIMED_OUT = later("Your time ran out, so you stood in this round. You're back in for the next.")
+    NOT_YOUR_TURN = later("It's not your turn yet. The board shows whose it is.")
+    WRONG_GAME = later("That move is from another game. Yours is {game}, and `/board` shows it.")
+    OLD_BUTTON = later("The game moved on before that click, so I didn't play it. Use the newest board, or `/board`.")
+    UNSEEN = later("That came before the new board was up, so I didn't play it. Have a look, then choose.")
+    DUPLICATE = later("I already have that one. See `/board`.")
+    NO_HINTS = later("Hints are off in this competition. `/review` will show the best moves afterwards.")
+    NO_COACH = later("This game has no hints.")
+    NOTHING_TO_REVIEW = later("You have no finished game to review. Start one with {commands}.")
+    NOT_YOUR_GAME = later("You have no result in that game. `/review` shows your own last one.")
+    NEEDS_SERVER = later(
+        "A competition needs me in the server. Ask an admin to [add me](<{invite}>), or play `/dice solo`."
+    )
+    NOT_IN_THREAD = later("I'm not in this private thread yet. Mention me here first, then try again.")
+    NO_LEADERBOARD = later("Leaderboards belong to servers that have added me. `/stats` works anywhere.")
+    NEEDS_MANAGER = later("That needs Manage Server, in a server that has added me. Ask an admin.")
+    BLOCKED = later("This server's admins have blocked you from its competitions. Private games still work.")
+    REMOVED = later("You were removed from this game, so you can't rejoin it.")
+    NOT_HOST = later("That's up to the host. If they do nothing for three minutes, any player can take over.")
+    CANNOT_KICK = later("Only a moderator (Manage Messages), or the host before the start, can remove someone.")
+    THEY_ARE_NOT_SEATED = later("They're not in this game.")
+    TOO_MANY_LOBBIES = later("You already host two lobbies in this server. Start or cancel one first.")
+    BETWEEN_GAMES = later("That game is over. The next begins in a moment.")
+    BETWEEN_TRIES = later("That try is over. Tap Try again, or type `again`.")
+    OUT_OF_MATCH = later("You're out of this match: you left, were removed or were away for two games.")
+    SITTING_OUT = later("Only those who are tied at the top play off.")
+    NOT_CHALLENGED = later("Only the person who was challenged can accept or decline.")
+    CHALLENGED_A_BOT = later("Bots can't take up a challenge. For a computer, use `/dice match` and add one.")
+    CHALLENGED_ONESELF = later("You can't challenge yourself. Pick someone else, or play `/dice solo`.")
+    CHALLENGED_LATELY = later(
+        "You've challenged them already. If they don't accept, you can ask again ten minutes after it closes."
+    )
+    RIVAL_BLOCKED = later("They can't play in this server's competitions. Pick someone else.")
+    TOO_SLOW = later(
+        "In a channel, a round can last 600 seconds at most, and games × seconds can't pass 1,800. "
+        "In a thread, a round can last a day."
+    )
+    NO_REMATCH = later("A rematch is for the two who played. Start your own with `/dice challenge`.")
+    DAY_OVER = later("That day's puzzle has closed. `/daily` has today's.")
+    NOT_YOURS = later("That button is someone else's. Use `/mydata delete` for your own data.")
+    EXPIRED = later("That question is over five minutes old, so I deleted nothing. Use the command again.")
+    UNKNOWN_BUTTON = later("I don't know that button any more. `/board` shows your game.")
 
 
 class IllegalMove(Exception):

@@ -79,9 +79,8 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
         _must_be_playing(table)
         if not table.private and not table.house.hints:
             raise IllegalMove(Refusal.NO_HINTS)
-        if not table.game.coach.gives_hints:
-            raise IllegalMove(Refusal.NO_COACH)
-        if reason := table.objection_to(seat, table.game.on_timeout):  # That move is open to whoever has any.
+        # A time-out's move is open to whoever has any.
+        if reason := table.game.coach.no_hints or table.objection_to(seat, table.game.on_timeout):
             raise IllegalMove(reason)
     table.players[seat].hinted = True
     store.save_quietly(tx, table)
@@ -152,7 +151,7 @@ def _no_game(tx: Transaction, request: Request, word: str) -> Refused:
     """A single private game that has just ended has the better answer for one of its moves."""
     for table_id in [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1):
         if (last := store.by_id(tx, table_id)) and last.private and not last.series and word in last.game.words:
-            return Refused(_why_over(last, word), kind=last.kind)
+            return Refused(_why_over(last, word))
     return Refused(Refusal.NO_GAME)
 
 

@@ -34,7 +34,7 @@ def open_table(
     """`channel_id` is where a new table's board is to go. With None, it will be ephemeral."""
     game, organiser = setup.game, organiser_of(setup.series)
     if setup.series and (reason := setup.series.objection()):
-        raise Refused(reason, kind=game.kind)
+        raise Refused(reason)
     store.claim(tx, request)
     if table := organiser.table_at(tx, request, game, venue):
         organiser.asked_for(tx, request, table)
@@ -74,10 +74,10 @@ def _lobbies_hosted(tx: Transaction, request: Request) -> int:
 
 def _lay_lobby(tx: Transaction, request: Request, setup: Setup, table: Table) -> None:
     if blocks.has(tx, table.guild_id, request.user_id):
-        raise Refused(Refusal.BLOCKED, kind=table.kind)
+        raise Refused(Refusal.BLOCKED)
     if table.house.host_controls:
         if _lobbies_hosted(tx, request) >= MOST_LOBBIES:
-            raise Refused(Refusal.TOO_MANY_LOBBIES, kind=table.kind)
+            raise Refused(Refusal.TOO_MANY_LOBBIES)
         table.make_host(table.players[0], request.now)
     for _ in range(min(setup.computers, table.most_seats - 1)):
         lobby.seat_computer(table)

@@ -38,9 +38,8 @@ class Request(NamedTuple):
 
 
 class Refused(Declined):
-    """`snapshot` is the table as it stands, and `kind` the game that a reason of its own is from."""
+    """`snapshot` is the table as it stands."""
 
-    def __init__(self, reason: Reason, snapshot: Snapshot | None = None, *, kind: str | None = None) -> None:
+    def __init__(self, reason: Reason, snapshot: Snapshot | None = None) -> None:
         super().__init__(reason)
         self.reason, self.snapshot = reason, snapshot
-        self.kind = snapshot.view.kind if snapshot else kind

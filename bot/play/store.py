@@ -110,7 +110,9 @@ def snapshot(tx: Transaction, table: Table) -> Snapshot:
 
 
 def delivery_of(tx: Transaction, table: Table) -> Delivery:
-    return read_delivery(tables.delivery(tx, table.id))
+    stored = tables.delivery(tx, table.id)
+    assert stored
+    return read_delivery(stored.delivery)
 
 
 def _encode(value: Table | Delivery) -> str:

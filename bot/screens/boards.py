@@ -19,7 +19,7 @@ def board(view: AnyView, say: Translator, typing: bool) -> Screen:
     match = view.match
     if match and view.phase is not Phase.PLAYING:
         return matches.between(view, match, say) if view.open else matches.podium(view, match, say)
-    games_own = GAMES[view.kind].presenter.board(view, say, typing)
+    games_own = GAMES[view.kind].board(view, say, typing)
     return matches.in_play(games_own, view, match, say) if match else games_own
 
 

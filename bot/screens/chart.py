@@ -38,7 +38,7 @@ def chart(stats: Stats, say: Translator) -> Picture | None:
                 "{game}: {wins} wins against best play over {number} game.",
                 "{game}: {wins} wins against best play over {number} games.",
                 len(run) - 1,
-                game=say(GAMES[kind].presenter.title),
+                game=say(GAMES[kind].title),
                 wins=say.number(run[-1], "+.1f"),
             )
             for kind, run in leads.items()
@@ -82,14 +82,12 @@ def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Trans
     _dashes(pen, top + high * scale, right, say("expected"))
     for column, (kind, run) in enumerate(leads.items()):
         points = [(MARGIN + (right - MARGIN) * n / (len(run) - 1), top + (high - y) * scale) for n, y in enumerate(run)]
-        presenter = GAMES[kind].presenter
-        pen.line(points, presenter.colour, 10, "curve")
-        pen.circle(points[-1], 16, presenter.colour)
+        game = GAMES[kind]
+        pen.line(points, game.colour, 10, "curve")
+        pen.circle(points[-1], 16, game.colour)
         wins = say.number(run[-1], "+.1f")
-        label = say("{game} {wins}, last {games}", game=say(presenter.title), wins=wins, games=len(run) - 1)
-        _write(
-            pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, presenter.colour, 50, room=1240 / len(leads)
-        )
+        label = say("{game} {wins}, last {games}", game=say(game.title), wins=wins, games=len(run) - 1)
+        _write(pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, game.colour, 50, room=1240 / len(leads))
     _write(pen, MARGIN, PANEL - 10, say("older"), FAINT, 46)
     _write(pen, right, PANEL - 10, say("latest"), FAINT, 46, "rm")
 

@@ -40,7 +40,7 @@ TIPS = (
 def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator) -> Screen:
     blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
     if topic is Topic.PLAY:
-        guides = (game.presenter.guide(game.rules_in(in_force), say) for game in GAMES.values())
+        guides = (game.guide(game.rules_in(in_force), say) for game in GAMES.values())
         paragraphs = [guide for guide in guides if guide]
     else:
         paragraphs = [say(paragraph) for paragraph in (COMMANDS if topic is Topic.COMMANDS else TIPS)]

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.core import text
-from bot.core.clicks import KeepClick, Period, ResetClick
+from bot.core.clicks import Period
 from bot.core.language import Translator, later
-from bot.core.screen import GOLD, Block, Button, Divider, Heading, Note, Row, Screen, SmallPrint, Text, lines
+from bot.core.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN
 from bot.games import GAMES
 from bot.play.reports import Leaderboard, Ranked
@@ -38,13 +38,13 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
         if period is not asked.period
     ]
     other_games = [
-        Button(say(other.presenter.title), replace(asked, kind=kind, page=0).id, other.presenter.emoji)
+        Button(say(other.title), replace(asked, kind=kind, page=0).id, other.emoji)
         for kind, other in GAMES.items()
         if other.has_winners and other is not game
     ]
     return Screen(
         [
-            Heading(f"{game.presenter.name(say)} · {say(PERIODS[asked.period])}"),
+            Heading(f"{game.name(say)} · {say(PERIODS[asked.period])}"),
             *_rows(board, say),
             Divider(),
             Text(_own(board.own, text.shortened(caller, text.NAME), say)),
@@ -58,7 +58,7 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
 
 def _rows(board: Leaderboard, say: Translator) -> list[Block]:
     if not board.rows:
-        command = GAMES[board.asked.kind].presenter.command
+        command = GAMES[board.asked.kind].command
         return [Text(say("No results here yet. Be the first with `{command}`!", command=command))]
     blocks: list[Block] = []
     if established := [_row(ranked, say) for ranked in board.rows if not ranked.standing.provisional]:
@@ -101,21 +101,12 @@ def _own(own: Ranked | None, name: str, say: Translator) -> str:
     )
 
 
-def confirm_reset(guild_id: int, say: Translator) -> Screen:
-    warning = say(
-        "This empties all of this server's leaderboards, titles too, and can't be undone. "
-        "People keep their own wins and losses."
-    )
-    confirm = Button(say("Confirm"), ResetClick(guild_id).id, style="danger")
-    return Screen([Note(warning), Row([confirm, Button(say("Cancel"), KeepClick(guild_id).id)])])
-
-
 def farewell(leaders: Mapping[str, Sequence[Standing]], say: Translator) -> Screen:
     """For the whole channel, after a reset."""
     blocks: list[Block] = [Heading(say("🏁 The leaderboards start afresh"))]
     for kind, standings in leaders.items():
         if standings:
-            title = say("{game}, outgoing leaders:", game=GAMES[kind].presenter.name(say))
+            title = say("{game}, outgoing leaders:", game=GAMES[kind].name(say))
             places = [1 + sum(other.rating > each.rating for other in standings) for each in standings]
             rows = (f"{MEDALS[place]} {_standing(each, say)}" for place, each in zip(places, standings, strict=True))
             blocks.append(lines(title, *rows))

@@ -30,7 +30,7 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
         invitation += "\n" + say("A point for each rival you beat.")
     how = [say("Tap, or type `join` or `start`.")] if typing else []
     clock = say("Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.countdown(view))
-    start = replace(buttons.START, emoji=game.presenter.emoji)
+    start = replace(buttons.START, emoji=game.emoji)
     return Screen(
         [
             Heading(heading, large=True),
@@ -48,7 +48,7 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
 
 def _invitation(view: AnyView, say: Translator) -> tuple[str, str]:
     game = GAMES[view.kind]
-    return game.announcer.invitation(view.rules, say) or (game.presenter.name(say), say("Who wants to play?"))
+    return game.announcer.invitation(view.rules, say) or (game.name(say), say("Who wants to play?"))
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -107,7 +107,7 @@ def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
 
 
 def closed(view: AnyView, say: Translator) -> Screen:
-    heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].presenter.emoji))
+    heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].emoji))
     choices = [buttons.AGAIN, buttons.PROOF] if view.state else [buttons.AGAIN]
     if view.match and view.match.played:
         heading = Heading(say("🏁 No champion"))

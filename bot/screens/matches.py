@@ -150,7 +150,7 @@ def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
         if gained.get(seat):
             parts.append(f"(+{text.points(gained[seat], say)})")
         if seat in scores and not last.void:
-            parts.append("💥" if scores[seat] is None else f"{GAMES[view.kind].presenter.emoji}{scores[seat]}")
+            parts.append("💥" if scores[seat] is None else f"{GAMES[view.kind].emoji}{scores[seat]}")
         rows.append(" ".join(parts))
     if more := len(places) - len(shown):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))

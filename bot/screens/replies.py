@@ -1,9 +1,9 @@
 """One-line answers. The constants are sentences that are yet to be translated."""
 
 from bot.core import text
-from bot.core.clicks import TableAction
+from bot.core.clicks import TableAction, Verdict, VerdictClick
 from bot.core.language import Translator, later
-from bot.core.screen import Button, Note, Row, Screen, plain
+from bot.core.screen import Button, File, Note, Row, Screen, plain
 from bot.core.view import AnyView, Deed
 from bot.games import GAMES
 
@@ -45,6 +45,16 @@ DATABASE_TROUBLE = later("I can't reach my records just now. Your game is safe: 
 COMMAND_FAILED = later("Something went wrong with that command.")
 BUG = later("Something went wrong on my side. Your game is safe: `/board` shows where it stands.")
 
+WARNINGS = {
+    Verdict.FORGET: later(
+        "This deletes your games, tallies and name from every server, and takes you out of any open game. "
+        "It can't be undone. To keep a copy, use `/mydata export` first."
+    ),
+    Verdict.RESET: later(
+        "This empties all of this server's leaderboards, titles too, and can't be undone. "
+        "People keep their own wins and losses."
+    ),
+}
 PERMISSIONS = {
     # Translators: Permissions are named exactly as Discord names them in your language.
     "view_channel": later("View Channel"),
@@ -86,5 +96,19 @@ def missing(permissions: list[str], say: Translator) -> Screen:
 
 def in_your_dms(view: AnyView, channel_id: int, say: Translator) -> Screen:
     url = f"https://discord.com/channels/@me/{channel_id}"
-    button = Button(say("Open the game"), url, GAMES[view.kind].presenter.emoji, "link")
+    button = Button(say("Open the game"), url, GAMES[view.kind].emoji, "link")
     return Screen([Note(say("Your game is in [our DMs](<{url}>).", url=url)), Row([button])])
+
+
+def are_you_sure(verdict: Verdict, subject: int, say: Translator) -> Screen:
+    confirm = Button(say("Confirm"), VerdictClick(verdict, subject).id, style="danger")
+    cancel = Button(say("Cancel"), VerdictClick(Verdict.KEEP, subject).id)
+    return Screen([Note(say(WARNINGS[verdict])), Row([confirm, cancel])])
+
+
+def export(data: bytes, number: int, files: int, compressed: bool, say: Translator) -> Screen:
+    ending = "json.gz" if compressed else "json"
+    if files == 1:
+        return Screen([Note(say("Here is everything I store about you.")), File(f"dicejack-data.{ending}", data)])
+    note = Note(say("Your data, part {number} of {files}.", number=number, files=files))
+    return Screen([note, File(f"dicejack-data-{number}.{ending}", data)])

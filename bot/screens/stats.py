@@ -23,7 +23,7 @@ def stats(
     if career.played:
         blocks += [_matches(career, say), Divider()]
     if not played and own:
-        commands = say.any_of([f"`{game.presenter.command}`" for game in GAMES.values() if game.has_winners])
+        commands = say.any_of([f"`{game.command}`" for game in GAMES.values() if game.has_winners])
         blocks.append(Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands)))
     elif not played:
         blocks.append(Text(say("They haven't played yet: 0 wins, 0 losses.")))
@@ -41,7 +41,7 @@ def _matches(career: Career, say: Translator) -> Text:
 
 
 def _game(game: AnyGame, tally: Tally, here: Tally | None, today: date, say: Translator) -> Text:
-    name = game.presenter.name(say)
+    name = game.name(say)
     told = _wins(game, tally, here, say) if game.has_winners else [f"**{name}**"]
     if game.figures and (counts := game.figures.described(tally.counts, today, say)):
         told.append(counts)
@@ -50,7 +50,7 @@ def _game(game: AnyGame, tally: Tally, here: Tally | None, today: date, say: Tra
 
 def _wins(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> list[str]:
     rate = say.percent(tally.wins / (tally.wins + tally.losses))
-    told = [say("**{game}: {tally}**", game=game.presenter.name(say), tally=text.tally(tally.wins, tally.losses, say))]
+    told = [say("**{game}: {tally}**", game=game.name(say), tally=text.tally(tally.wins, tally.losses, say))]
     if game.multiplayer:
         sole = tally.wins - tally.shared
         told.append(say("Win rate {rate}: {sole} sole, {shared} shared", rate=rate, sole=sole, shared=tally.shared))

@@ -1,22 +1,19 @@
 """Queries for the people whom a server keeps out of its competitions and leaderboards."""
 
-from sqlalchemy import Executable, bindparam, delete, select
+from sqlalchemy import bindparam, delete, select
 
 from bot.storage.schema import blocks
-from bot.storage.transaction import Insert, Transaction, parameters
+from bot.storage.transaction import Transaction, upsert
 
 _here, _them = blocks.c.guild_id == bindparam("guild_id"), blocks.c.user_id == bindparam("user_id")
 _HAS = select(blocks.c.user_id).where(_here, _them)
 _REMOVE = delete(blocks).where(_here, _them)
 _SERVERS = select(blocks.c.guild_id).where(_them).order_by(blocks.c.guild_id)
-
-
-def _add(insert: Insert) -> Executable:
-    return insert(blocks).values(parameters("guild_id", "user_id")).on_conflict_do_nothing()
+_ADD = upsert(blocks)
 
 
 def add(tx: Transaction, guild_id: int, user_id: int) -> None:
-    tx.run(_add, guild_id=guild_id, user_id=user_id)
+    tx.run(_ADD, guild_id=guild_id, user_id=user_id)
 
 
 def remove(tx: Transaction, guild_id: int, user_id: int) -> bool:

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Executable, bindparam, delete, select
+from sqlalchemy import bindparam, delete, select
 
 from bot.storage.schema import blocks, entries
-from bot.storage.transaction import Insert, Transaction, parameters
+from bot.storage.transaction import Transaction, upsert
 
 ANYWHERE = 0  # Stands in for a server's id in the one entry that everybody has.
 
@@ -28,14 +28,11 @@ _IN_SERVER = _that_day.where(entries.c.user_id.not_in(_blocked)).order_by(entrie
 _OF_PERSON = _rows.where(_mine).order_by(*entries.primary_key)
 _ERASE = delete(entries).where(_mine)
 _PRUNE = delete(entries).where(entries.c.day < bindparam("day"))
-
-
-def _add(insert: Insert) -> Executable:
-    return insert(entries).values(parameters(*Entry._fields)).on_conflict_do_nothing()
+_ADD = upsert(entries)
 
 
 def add(tx: Transaction, entry: Entry) -> None:
-    tx.run(_add, **entry._asdict())
+    tx.run(_ADD, **entry._asdict())
 
 
 def one(tx: Transaction, guild_id: int, day: int, kind: str, user_id: int) -> Entry | None:

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Executable, bindparam, delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.core.game import Json
 from bot.storage.schema import cooldowns, match_results, matches, rivals
-from bot.storage.transaction import Insert, Transaction, parameters
+from bot.storage.transaction import Transaction, parameters, upsert
 
 
 class MatchResult(NamedTuple):
@@ -47,6 +47,8 @@ _ERASE_OWN_RIVALS = delete(rivals).where(_my_rivals)
 
 _COOLING = select(cooldowns.c.until).where(cooldowns.c.id == bindparam("id"))
 _PRUNE = delete(cooldowns).where(cooldowns.c.until <= bindparam("now"))
+_COOL_DOWN = upsert(cooldowns, replacing=["until"])
+_ADD_TO_RIVAL = upsert(rivals, replacing=["name"], adding=["wins", "losses"])
 
 
 def add(tx: Transaction, match_id: int, record: Json) -> None:
@@ -71,15 +73,9 @@ def played_and_won(tx: Transaction, user_id: int) -> tuple[int, int]:
     return played, int(won)
 
 
-def _add_to_rival(insert: Insert) -> Executable:
-    add = insert(rivals).values(parameters("user_id", *Rival._fields))
-    sums = {name: rivals.c[name] + add.excluded[name] for name in ("wins", "losses")}
-    return add.on_conflict_do_update(index_elements=rivals.primary_key, set_={**sums, "name": add.excluded.name})
-
-
 def add_to_rival(tx: Transaction, user_id: int, more: Rival) -> None:
     """Each of a pair has a row about the other, and both must be written."""
-    tx.run(_add_to_rival, user_id=user_id, **more._asdict())
+    tx.run(_ADD_TO_RIVAL, user_id=user_id, **more._asdict())
 
 
 def rivals_of(tx: Transaction, user_id: int) -> list[Rival]:
@@ -103,13 +99,8 @@ def erase_rivals(tx: Transaction, user_id: int) -> None:
     tx.run(_ERASE_OWN_RIVALS, user_id=user_id)
 
 
-def _cool_down(insert: Insert) -> Executable:
-    add = insert(cooldowns).values(parameters("id", "until"))
-    return add.on_conflict_do_update(index_elements=cooldowns.primary_key, set_={"until": add.excluded.until})
-
-
 def cool_down(tx: Transaction, pair: int, until: float) -> None:
-    tx.run(_cool_down, id=pair, until=until)
+    tx.run(_COOL_DOWN, id=pair, until=until)
 
 
 def is_cooling(tx: Transaction, pair: int, now: float) -> bool:

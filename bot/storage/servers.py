@@ -2,21 +2,17 @@
 
 import json
 
-from sqlalchemy import Executable, bindparam, delete, select, union
+from sqlalchemy import bindparam, delete, select, union
 
 from bot.core.game import Settings
 from bot.storage.schema import blocks, servers
-from bot.storage.transaction import Insert, Transaction, parameters
+from bot.storage.transaction import Transaction, upsert
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)
 _ALL = union(select(servers.c.id), select(blocks.c.guild_id))
 _REMOVE = (delete(servers).where(_this), delete(blocks).where(blocks.c.guild_id == bindparam("id")))
-
-
-def _put(insert: Insert) -> Executable:
-    add = insert(servers).values(parameters("id", "settings"))
-    return add.on_conflict_do_update(index_elements=servers.primary_key, set_={"settings": add.excluded.settings})
+_PUT = upsert(servers, replacing=["settings"])
 
 
 def get(tx: Transaction, guild_id: int) -> Settings:
@@ -25,7 +21,7 @@ def get(tx: Transaction, guild_id: int) -> Settings:
 
 
 def put(tx: Transaction, guild_id: int, settings: Settings) -> None:
-    tx.run(_put, id=guild_id, settings=json.dumps(settings))
+    tx.run(_PUT, id=guild_id, settings=json.dumps(settings))
 
 
 def ids(tx: Transaction) -> list[int]:

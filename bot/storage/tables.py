@@ -2,20 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import (
-    Executable,
-    bindparam,
-    delete,
-    exists,
-    func,
-    insert,
-    null,
-    select,
-    update,
-)
+from sqlalchemy import bindparam, delete, exists, func, insert, null, select, update
 
 from bot.storage.schema import events, seats, tables
-from bot.storage.transaction import Insert, Transaction, parameters
+from bot.storage.transaction import Transaction, parameters, upsert
 
 NEWEST = 2**63 - 1  # An id above all others.
 
@@ -74,15 +64,12 @@ _OPEN_TO = [
     select(tables.c.id).where(_in_a_channel, exists().where(_mine, seats.c.table_id == tables.c.id)),
 ]
 _PRUNE = delete(events).where(events.c.id < bindparam("before"))
-
-
-def _claim(insert: Insert) -> Executable:
-    return insert(events).values(parameters("id", "user_id")).on_conflict_do_nothing()
+_CLAIM = upsert(events)
 
 
 def claim(tx: Transaction, event_id: int, user_id: int) -> bool:
     """False if this event has been acted on before."""
-    return bool(tx.run(_claim, id=event_id, user_id=user_id))
+    return bool(tx.run(_CLAIM, id=event_id, user_id=user_id))
 
 
 def prune_events(tx: Transaction, before: int) -> None:
@@ -134,12 +121,8 @@ def remove(tx: Transaction, table_id: int) -> None:
     tx.run(_REMOVE, table_id=table_id)
 
 
-def delivery(tx: Transaction, table_id: int) -> str:
-    return StoredDelivery(*tx.row(_DELIVERY, table_id=table_id)).delivery
-
-
-def lock_delivery(tx: Transaction, table_id: int) -> StoredDelivery | None:
-    row = tx.row(_LOCK_DELIVERY, table_id=table_id)
+def delivery(tx: Transaction, table_id: int) -> StoredDelivery | None:
+    row = tx.row(_LOCK_DELIVERY if tx.writing else _DELIVERY, table_id=table_id)
     return StoredDelivery(*row) if row else None
 
 

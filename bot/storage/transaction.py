@@ -5,7 +5,7 @@ number or text, and needs no conversion.
 """
 
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -22,6 +22,20 @@ Statement = Executable | Callable[[Insert], Executable]
 
 def parameters(*names: str) -> dict[str, BindParameter[object]]:
     return {name: bindparam(name) for name in names}
+
+
+def upsert(table: Table, *, replacing: Sequence[str] = (), adding: Sequence[str] = ()) -> Statement:
+    """Inserts a row. If its key is there already, it changes only these columns."""
+
+    def statement(insert: Insert) -> Executable:
+        add = insert(table).values(parameters(*table.c.keys()))
+        changes = {name: add.excluded[name] for name in replacing}
+        sums = {name: table.c[name] + add.excluded[name] for name in adding}
+        if not changes and not sums:
+            return add.on_conflict_do_nothing()
+        return add.on_conflict_do_update(index_elements=table.primary_key, set_={**changes, **sums})
+
+    return statement
 
 
 class Transaction:

@@ -61,7 +61,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
             assert table.seed not in repr(screen) and table.awaited and all(offered)
             seat = random.choice(table.awaited)
             person = table.players[seat].user_id
-            assert not game.coach.gives_hints or game.coach.hint(table.view().state, seat, ENGLISH)
+            assert game.coach.no_hints or game.coach.hint(table.view().state, seat, ENGLISH)
             if table.deadline and random.random() < 0.05:
                 table = club.wait(table, table.deadline - club.now)
             elif person != people[0] and random.random() < 0.03:

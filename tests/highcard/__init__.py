@@ -9,7 +9,6 @@ from bot.core import buttons, text
 from bot.core.game import Game
 from bot.core.language import later
 from bot.core.moves import GameAction, Outcome
-from bot.core.presenter import Presenter
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.screen import Button, Heading, Row, Screen, SmallPrint, lines
 
@@ -30,10 +29,17 @@ class Cards(Struct, frozen=True):
     cards: tuple[int | None, ...]  # None until a seat has moved.
 
 
-class HighCardPresenter(Presenter[Cards, Rules]):
+class HighCard(Game[Cards, Rules]):
+    kind = "highcard"
     title = later("High card")
     emoji = "🂡"
     command = "/highcard"
+    state_type = Cards
+    rules_type = Rules
+    seats = range(2, 5)
+    actions = Action
+    words = {"draw": Action.DRAW, "fold": Action.FOLD}
+    on_timeout = on_quit = Action.FOLD
 
     def board(self, view, say, typing):
         rows = [
@@ -48,17 +54,6 @@ class HighCardPresenter(Presenter[Cards, Rules]):
         return say(
             "**High card** · `/highcard`\nDraw a card from 1 to {highest}. The highest wins.", highest=rules.highest
         )
-
-
-class HighCard(Game[Cards, Rules]):
-    kind = "highcard"
-    presenter = HighCardPresenter()
-    state_type = Cards
-    rules_type = Rules
-    seats = range(2, 5)
-    actions = Action
-    words = {"draw": Action.DRAW, "fold": Action.FOLD}
-    on_timeout = on_quit = Action.FOLD
 
     def start(self, rules, seats):
         return Cards(rules.highest, (None,) * seats)

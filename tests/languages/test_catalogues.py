@@ -78,7 +78,7 @@ def test_labels_and_descriptions_are_within_discords_limits(catalogue):
 def test_the_charts_font_has_every_letter(catalogue):
     font = ImageFont.truetype(chart.FONT, 20)
     on_the_chart = [
-        entry for entry in catalogue if any(file.endswith(("chart.py", "presenter.py")) for file, _ in entry.locations)
+        entry for entry in catalogue if any(file.endswith(("chart.py", "game.py")) for file, _ in entry.locations)
     ]
     letters = {letter for entry in on_the_chart for letter in "".join(forms(entry.string)) if letter.isalpha()}
     missing = bytes(font.getmask("\u4e00"))

@@ -54,7 +54,7 @@ def test_a_playoff_seats_only_those_who_are_tied(club, rig):
     rig(TO_18, TO_20, TO_20)
     table = club.wait(all_stand(club, club.match(ANN, BOB, CY, games=1)), PAUSE)
     assert [player.user_id for player in table.players] == [BOB, CY]
-    with pytest.raises(Refused, match="not in play-off"):
+    with pytest.raises(Refused, match="sitting out"):
         club.move(ANN, "roll")
     assert all_stand(club, table).series.champions == [2]
     playoff = club.export(CY)["games"][1]

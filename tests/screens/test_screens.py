@@ -50,7 +50,7 @@ def fits(screen):
 
 def test_every_refusal_has_a_sentence_of_its_own():
     reasons = [*Refusal, *NoRoll]
-    assert len({repr(refusals.refusal(Refused(reason, kind="dice"), ENGLISH)) for reason in reasons}) == len(reasons)
+    assert len({repr(refusals.refusal(Refused(reason), ENGLISH)) for reason in reasons}) == len(reasons)
 
 
 @pytest.mark.parametrize(

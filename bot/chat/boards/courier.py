@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections import Counter
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from bot.chat.allowance import Priority
@@ -10,7 +12,6 @@ from bot.chat.boards import ledger
 from bot.chat.boards.channels import Channels, Watch
 from bot.chat.boards.errands import Errands, route
 from bot.chat.boards.knowledge import Ending, Report
-from bot.chat.boards.lanes import Lanes
 from bot.chat.boards.ledger import Job
 from bot.chat.boards.plan import Chat, Delete, Draw, Errand, Post, RemoveButtons, Rest, Seen, Wait
 from bot.chat.call import now
@@ -23,6 +24,31 @@ GATHER = 0.25  # Seconds between draws at a busy shared table, so that more move
 LONGEST_WAIT = 6  # Seconds. The clock sees to anything that is due later than that.
 LONGEST_BACKOFF = 60
 MOST_REJECTIONS = 3
+PATIENCE = 1  # Seconds that a draw waits for the one before, which may have stalled.
+
+
+class Lanes:
+    """One draw at a time for each table, so that its board does not flicker. The ledger copes if two overlap."""
+
+    def __init__(self) -> None:
+        self._locks: dict[int, asyncio.Lock] = {}
+        self.draws = Counter[int]()  # By table: those that are under way or queued.
+
+    @asynccontextmanager
+    async def turn(self, table_id: int, patience: float = PATIENCE) -> AsyncIterator[None]:
+        lock, held = self._locks.setdefault(table_id, asyncio.Lock()), False
+        self.draws[table_id] += 1
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience if self.draws[table_id] > 1 else None):
+                    held = await lock.acquire()
+            yield
+        finally:
+            if held:
+                lock.release()
+            self.draws[table_id] -= 1
+            if not self.draws[table_id]:
+                del self._locks[table_id], self.draws[table_id]
 
 
 class Courier:
@@ -55,7 +81,8 @@ class Courier:
 
     async def _take_a_step(self) -> bool:
         """Returns whether there may be more to do."""
-        await self._lanes.clear(self._table_id)  # Clicks go first, since they draw for free.
+        async with self._lanes.turn(self._table_id):
+            pass  # Clicks go first, since they draw for free.
         self._news, listening = False, len(self._listeners)
         if not (plan := await self._db.write(ledger.look, self._table_id, self._seen(), now())):
             return False

@@ -90,7 +90,7 @@ def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int
 
 def _as_it_is_now(tx: Transaction, earlier: Snapshot) -> Snapshot | None:
     """Most often only the delivery can have changed, and the table need not be read again."""
-    stored = tables.lock_delivery(tx, earlier.view.id)
+    stored = tables.delivery(tx, earlier.view.id)
     if stored and stored.version == earlier.view.version:
         return earlier._replace(delivery=store.read_delivery(stored.delivery))
     return load(tx, earlier.view.id)

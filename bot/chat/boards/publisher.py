@@ -8,10 +8,9 @@ from typing import Any
 from bot.chat.allowance import Priority
 from bot.chat.boards import knowledge, ledger
 from bot.chat.boards.channels import Channels
-from bot.chat.boards.courier import Courier
+from bot.chat.boards.courier import Courier, Lanes
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.knowledge import Ending
-from bot.chat.boards.lanes import Lanes
 from bot.chat.boards.ledger import Job, Plan
 from bot.chat.boards.plan import Edit, Errand, PostAsReply, Rest, Seen, ShowEphemeral
 from bot.chat.call import Call, now
@@ -37,7 +36,7 @@ class Publisher:
         """Runs a use case, and answers the click with the board. Most often that takes one commit and one request."""
         table_id = call.clicked_table
         assert table_id
-        if self.lanes.busy(table_id):
+        if table_id in self.lanes.draws:
             snapshot = await self._db.write(change)
             await self._draw(call, table_id, _by_click(call, stale=False), note(snapshot))
             return snapshot
@@ -89,7 +88,7 @@ class Publisher:
         return bool(self._couriers)
 
     def is_tending(self, table_id: int) -> bool:
-        return table_id in self._couriers or self.lanes.busy(table_id)
+        return table_id in self._couriers or table_id in self.lanes.draws
 
     async def messages_deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
         if watch := self.channels.get(channel_id):

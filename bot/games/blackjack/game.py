@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from bot.core.capabilities import Autoplay
 from bot.core.chance import Draw
 from bot.core.game import AnyGame, Asking, Game, Json, Setup
+from bot.core.language import Translator, later
 from bot.core.moves import By, GameAction, Outcome
-from bot.core.view import Player
-from bot.games.blackjack import rules, words
-from bot.games.blackjack.presenter import BlackjackCoach, BlackjackPresenter
+from bot.core.screen import Screen
+from bot.core.view import Player, View
+from bot.games.blackjack import boards, rules, words
+from bot.games.blackjack.coach import BlackjackCoach
 from bot.games.blackjack.rules import Action, Hand, Rules
 from bot.games.blackjack.sitting import Sitting, rounds_in
 
@@ -34,7 +36,10 @@ def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:
 
 class Blackjack(Game[Hand, Rules]):
     kind = "blackjack"
-    presenter = BlackjackPresenter()
+    title = later("Blackjack")
+    emoji = "🃏"
+    command = "/blackjack"
+    colour = "#5ad1b3"
     state_type = Hand
     rules_type = Rules
     series_type = Sitting
@@ -58,6 +63,17 @@ class Blackjack(Game[Hand, Rules]):
 
     def outcome(self, state: Hand) -> Outcome | None:
         return Outcome((state.total if state.won else None,)) if state.over else None
+
+    def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
+        return boards.board(view, say)
+
+    def guide(self, rules: Rules, say: Translator) -> str:
+        return say(
+            "**🃏 Blackjack** `/blackjack`\n"
+            "**Hit** or **stay** to beat the dealer, without passing 21.\n"
+            "-# Cards are 1 to 11. The dealer draws to {dealer_stands}, loses above 21 and wins ties.",
+            dealer_stands=rules.dealer_stands,
+        )
 
     def public(self, state: Hand) -> Hand:
         return state.public()

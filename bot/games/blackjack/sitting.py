@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from bot.core.language import later
 from bot.core.moves import Outcome
 from bot.core.refusals import Reason
 from bot.core.series import Series
@@ -13,7 +14,7 @@ REMEMBERED = 7  # Results, which is as many as fit in a line of the board.
 
 
 class NoSitting(Reason):
-    ROUNDS = "rounds"
+    ROUNDS = later("Rounds go from 1 to 100. Try `blackjack 10`.")
 
 
 class Sitting(Series, frozen=True):

@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 
 from bot.core.chance import Draw
 from bot.core.game import AnyGame, Asking, Game, Json, Setup
+from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
-from bot.games.daily import rules, shoes, words
-from bot.games.daily.presenter import DailyCoach, DailyFigures, DailyPresenter, Sharing
+from bot.core.screen import Screen
+from bot.games.daily import boards, rules, shoes, words
+from bot.games.daily.boards import DailyView
+from bot.games.daily.capabilities import DailyCoach, DailyFigures, Sharing
 from bot.games.daily.rules import Action, Rules, Try
 from bot.games.daily.tries import Tries
 
@@ -17,7 +20,9 @@ def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:
 
 class Daily(Game[Try, Rules]):
     kind = "daily"
-    presenter = DailyPresenter()
+    title = later("Daily puzzle")
+    emoji = "🧩"
+    command = "/daily"
     state_type = Try
     rules_type = Rules
     series_type = Tries
@@ -43,6 +48,12 @@ class Daily(Game[Try, Rules]):
     def outcome(self, state: Try) -> Outcome | None:
         """The score is minus the hands that were not won, which `Tries.after` reads back."""
         return None if state.hand else Outcome((state.won - state.hands,))
+
+    def board(self, view: DailyView, say: Translator, typing: bool) -> Screen:
+        return boards.board(view, say)
+
+    def guide(self, rules: Rules, say: Translator) -> str:
+        return say("**🧩 Daily puzzle** `/daily`\nBlackjack with every card face up. Win every hand, in three tries.")
 
     def round(self, state: Try) -> int:
         return len(state.finished) + 1

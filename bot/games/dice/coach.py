@@ -22,7 +22,7 @@ _ENDINGS = {
 
 
 class DiceCoach(Coach[Dice, OwnRules]):
-    gives_hints = True
+    no_hints = None
 
     def hint(self, state: Dice, seat: int, say: Translator) -> str:
         return hints.hint(state, seat, say)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.core import match
+from bot.core import art, match
 from bot.core.chance import Draw
 from bot.core.game import Game, Json
+from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
-from bot.games.dice import advice, counts, odds, rules, words
+from bot.core.screen import Screen
+from bot.core.view import View
+from bot.games.dice import advice, boards, counts, odds, rules, words
 from bot.games.dice.announcer import DiceAnnouncer
 from bot.games.dice.coach import CompetitionCoach, SoloCoach
-from bot.games.dice.presenter import CompetitionPresenter, SoloPresenter
 from bot.games.dice.rules import Action, Dice, OwnRules, Pace, Rules, SoloRules
+from bot.games.dice.standings import DiceView
 
 
 class DiceGame(Game[Dice, OwnRules]):
@@ -39,7 +42,10 @@ class DiceGame(Game[Dice, OwnRules]):
 
 class Competition(DiceGame[Rules]):
     kind = "dice"
-    presenter = CompetitionPresenter()
+    title = later("Dice")
+    emoji = "🎲"
+    command = "/dice new"
+    colour = "#ffc857"
     rules_type = Rules
     series_type = match.Match
     seats = match.SEATS
@@ -55,6 +61,19 @@ class Competition(DiceGame[Rules]):
         quick = chosen.pace is Pace.QUICK
         return rules.start(seats, chosen.goal, chosen.order, quick=quick, for_points=chosen.for_points)
 
+    def board(self, view: DiceView, say: Translator, typing: bool) -> Screen:
+        return boards.result(view, say) if view.state.over else boards.in_play(view, say, typing)
+
+    def guide(self, rules: Rules, say: Translator) -> str:
+        return say(
+            "**🎲 Dice** {dice}\n"
+            "Each round, **roll** or **stand**. The total closest to {goal} wins, and past it you are bust.\n"
+            "-# Standing skips that round only. The game ends when nobody rolls.\n"
+            "`/dice new` `/dice match`\n`/dice challenge` `/dice solo`",
+            dice=art.dice([6, 5, 4]),
+            goal=rules.goal,
+        )
+
     def round(self, state: Dice) -> int:
         return state.round
 
@@ -69,7 +88,9 @@ class Solo(DiceGame[SoloRules]):
     """All its rolls are one round to the bot, so that they can be typed as fast as one likes."""
 
     kind = "solo"
-    presenter = SoloPresenter()
+    title = later("Solo dice")
+    emoji = "🎯"
+    command = "/dice solo"
     rules_type = SoloRules
     seats = range(1, 2)
     words = words.ALONE
@@ -81,6 +102,12 @@ class Solo(DiceGame[SoloRules]):
 
     def start(self, chosen: SoloRules, seats: int) -> Dice:
         return rules.start(seats, chosen.goal)
+
+    def board(self, view: View[Dice, SoloRules], say: Translator, typing: bool) -> Screen:
+        return boards.solo(view, say)
+
+    def guide(self, rules: SoloRules, say: Translator) -> None:
+        """The competition's paragraph covers it."""
 
     def result(self, state: Dice, outcome: Outcome) -> Json:
         return {"totals": state.totals, "outcome": state.standing(0).value}

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bot.core.chance import Draw
+from bot.core.language import later
 from bot.core.moves import GameAction, Outcome
 from bot.core.refusals import IllegalMove, Reason, Refusal
 
@@ -22,8 +23,8 @@ class Action(GameAction):
 
 
 class NoRoll(Reason):
-    GOAL_REACHED = "goal already reached"
-    GOAL_EXCEEDED = "goal already exceeded"
+    GOAL_ALREADY_REACHED = later("No more rolls: goal already reached. Sit back until the next game.")
+    GOAL_ALREADY_EXCEEDED = later("No more rolls: goal already exceeded. Better luck in the next game.")
 
 
 class Order(StrEnum):
@@ -163,7 +164,7 @@ def start(
 def objection(game: Dice, seat: int) -> Reason | None:
     """Why this seat may not roll or stand now, if it may not."""
     if game.gap(seat) <= 0:
-        return NoRoll.GOAL_REACHED if game.gap(seat) == 0 else NoRoll.GOAL_EXCEEDED
+        return NoRoll.GOAL_ALREADY_REACHED if game.gap(seat) == 0 else NoRoll.GOAL_ALREADY_EXCEEDED
     if game.over:
         return Refusal.GAME_OVER
     if game.seats[seat].left:

@@ -1,11 +1,10 @@
-"""What players type and tap in dice, and its own refusals."""
+"""What players type and tap in dice."""
 
 from bot.core.clicks import TableAction
 from bot.core.language import later
 from bot.core.moves import GameAction
-from bot.core.refusals import Reason
 from bot.core.screen import Button
-from bot.games.dice.rules import Action, NoRoll
+from bot.games.dice.rules import Action
 
 # Translators: The name of a move in dice, as in "Advice: roll".
 ALONE: dict[str, GameAction] = {later("roll"): Action.ROLL, later("stand"): Action.STAND, "stay": Action.STAND}
@@ -20,8 +19,3 @@ MY_TOTAL = Button(later("My total"), TableAction.DETAILS)
 CHASER = later("Chaser")
 CAUTIOUS = later("Cautious")
 PERFECT = later("Perfect")
-
-REFUSALS: dict[Reason, str] = {
-    NoRoll.GOAL_REACHED: later("No more rolls: goal already reached. Sit back until the next game."),
-    NoRoll.GOAL_EXCEEDED: later("No more rolls: goal already exceeded. Better luck in the next game."),
-}

@@ -29,7 +29,7 @@ class Challenges(Matches):
 
     def set_up(self, tx: Transaction, request: Request, setup: Setup, table: Table, server: Settings) -> None:
         if refusal := _objection(tx, request, setup, match_at(table).games):
-            raise Refused(refusal, kind=table.kind)
+            raise Refused(refusal)
         super().set_up(tx, request, setup, table, server)
         seconds, usual = table.house.round_seconds, msgspec.convert(server, House).round_seconds
         if not request.in_thread:  # The server's own round time may be slower than a challenger could ask for.

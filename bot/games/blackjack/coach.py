@@ -1,40 +1,17 @@
-"""How blackjack reads, beyond its board."""
+"""Hints and reviews in blackjack."""
 
 from collections.abc import Mapping, Sequence
 
 from bot.core.capabilities import Coach
 from bot.core.language import Translator, later
 from bot.core.moves import GameAction
-from bot.core.presenter import Presenter
-from bot.core.screen import Screen
 from bot.core.tally import Decision, Review
-from bot.core.view import View
-from bot.games.blackjack import boards, odds, words
+from bot.games.blackjack import odds, words
 from bot.games.blackjack.rules import Action, Hand, Rules
-from bot.games.blackjack.sitting import NoSitting
-
-
-class BlackjackPresenter(Presenter[Hand, Rules]):
-    title = later("Blackjack")
-    emoji = "🃏"
-    command = "/blackjack"
-    colour = "#5ad1b3"
-    refusals = {NoSitting.ROUNDS: later("Rounds go from 1 to 100. Try `blackjack 10`.")}
-
-    def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
-        return boards.board(view, say)
-
-    def guide(self, rules: Rules, say: Translator) -> str:
-        return say(
-            "**🃏 Blackjack** `/blackjack`\n"
-            "**Hit** or **stay** to beat the dealer, without passing 21.\n"
-            "-# Cards are 1 to 11. The dealer draws to {dealer_stands}, loses above 21 and wins ties.",
-            dealer_stands=rules.dealer_stands,
-        )
 
 
 class BlackjackCoach(Coach[Hand, Rules]):
-    gives_hints = True
+    no_hints = None
 
     def chances(self, state: Hand, seat: int) -> Mapping[GameAction, float]:
         return odds.chances(state.total, state.dealer[0], state.dealer_stands)

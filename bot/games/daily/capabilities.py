@@ -1,31 +1,16 @@
-"""How the daily puzzle reads, beyond its boards."""
+"""The daily puzzle beyond its boards: sharing, reviews and figures."""
 
 import datetime
 
 from bot.core.capabilities import Coach, Daily, Figures
 from bot.core.game import Json
 from bot.core.language import Translator, later
-from bot.core.presenter import Presenter
-from bot.core.refusals import Refusal
-from bot.core.screen import Screen
+from bot.core.refusals import Reason
 from bot.core.tally import Counts, Decision, Review
 from bot.games.daily import boards, tries
 from bot.games.daily.boards import DailyView, tries_of
 from bot.games.daily.rules import Action, Rules, Try
 from bot.games.daily.tries import TRIES
-
-
-class DailyPresenter(Presenter[Try, Rules]):
-    title = later("Daily puzzle")
-    emoji = "🧩"
-    command = "/daily"
-    refusals = {Refusal.NO_COACH: later("The puzzle has no hints: all there is to know is on the board.")}
-
-    def board(self, view: DailyView, say: Translator, typing: bool) -> Screen:
-        return boards.board(view, say)
-
-    def guide(self, rules: Rules, say: Translator) -> str:
-        return say("**🧩 Daily puzzle** `/daily`\nBlackjack with every card face up. Win every hand, in three tries.")
 
 
 class Sharing(Daily[Try, Rules]):
@@ -40,7 +25,13 @@ class Sharing(Daily[Try, Rules]):
         return (TRIES + 1, say("⏳ still at it")) if view.open else (TRIES + 2, say("❌ missed"))
 
 
+class NoPuzzle(Reason):
+    HINTS = later("The puzzle has no hints: all there is to know is on the board.")
+
+
 class DailyCoach(Coach[Try, Rules]):
+    no_hints = NoPuzzle.HINTS
+
     def decision(self, decision: Decision[Try], say: Translator) -> str:
         attempt = decision.position
         sentence = later("Hand {number}: hit on {total}")
