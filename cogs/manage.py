@@ -55,15 +55,7 @@ class Manage(commands.Cog):
         host_controls: bool | None = None,
         language: str | None = None,
     ) -> None:
-        changes = given(
-            goal=goal,
-            order=order,
-            round_seconds=round_seconds,
-            dealer_stands=dealer_stands,
-            hints=hints,
-            host_controls=host_controls,
-            language=language,
-        )
+        changes = given(**dict(interaction.namespace))  # The options above, by name.
         await self.bot.serve(interaction, managing.change_settings, changes)
 
     @manage.command(description="Keep someone out of competitions and leaderboards")

@@ -205,5 +205,6 @@ def _is_own_install(interaction: discord.Interaction) -> bool:
 
 
 def _authors_permissions(message: discord.Message) -> discord.Permissions:
-    author = message.author
-    return author.guild_permissions if isinstance(author, discord.Member) else discord.Permissions.none()
+    if message.guild and isinstance(message.author, discord.Member):
+        return message.author.guild_permissions
+    return discord.Permissions.none()

@@ -16,7 +16,6 @@ from bot.chat import checks, emoji, internals, registration
 from bot.chat.allowance import Allowance, share_of
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
-from bot.chat.call import now
 from bot.chat.clock import Clock
 from bot.chat.desk import Desk
 from bot.chat.heavy import Heavy
@@ -98,7 +97,7 @@ class Dicejack(commands.AutoShardedBot):
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
-        self.desk.flood.tidy(now())
+        self.desk.tidy()
         self.wire.allowance.forget_idle_channels()
         try:
             await self.clock.tick()

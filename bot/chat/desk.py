@@ -10,7 +10,6 @@ import discord
 
 from bot.chat import registration
 from bot.chat.call import Answer, Call, now
-from bot.chat.flood import Flood
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
 from bot.core.view import InPrivate
@@ -30,16 +29,22 @@ REMEMBERED = 4096
 # A word that is refused for one of these was most likely chat, and gets no answer.
 UNANSWERED = (Refusal.DUPLICATE, Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED)
 QUIET = 3  # Seconds between refusals of typed words in a channel, which share its rate limit with the board.
+BURST, PER_SECOND = 30, 5  # Of one person's words, clicks and commands.
 
 
 class Desk:
     def __init__(self, bot: "Dicejack") -> None:
-        self.flood = Flood()
         self.open = True
         self.serving = 0
         self.on_served: Callable[[Call], None] | None = None
         self._bot = bot
         self._seen: OrderedDict[int, None] = OrderedDict()
+        self._debts: dict[int, float] = {}  # By person: when time will have paid off what they have asked for.
+        self._told_to_slow_down: set[int] = set()
+
+    def tidy(self) -> None:
+        self._debts = {user_id: paid_at for user_id, paid_at in self._debts.items() if paid_at > now()}
+        self._told_to_slow_down &= self._debts.keys()
 
     async def serve(
         self,
@@ -84,14 +89,19 @@ class Desk:
         if not self.open:
             await self._apologise(call, plain(call.say(replies.RESTARTING)))
             return False
-        verdict = self.flood.admit(call.request.user_id, call.request.now)
-        if verdict != "no":
+        user_id, asked_at = call.request.user_id, call.request.now
+        paid_at = max(self._debts.get(user_id, 0), asked_at)
+        if (paid_at - asked_at) * PER_SECOND < BURST - 0.5:
+            self._debts[user_id] = paid_at + 1 / PER_SECOND
             await self._bot.readers.settle_language(call)
-        if verdict == "tell":
+            return True
+        if user_id not in self._told_to_slow_down:
+            self._told_to_slow_down.add(user_id)
+            await self._bot.readers.settle_language(call)
             await self._apologise(call, plain(call.say(replies.SLOW_DOWN)))
-        elif verdict == "no" and call.is_command:
+        elif call.is_command:
             await call.answer(plain(replies.SKIPPED))  # A command cannot be answered with nothing.
-        return verdict == "yes"
+        return False
 
     async def _apologise(self, call: Call, screen: Screen) -> None:
         """In a channel, only where there is a game, and only now and then."""

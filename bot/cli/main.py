@@ -88,16 +88,13 @@ def parser() -> argparse.ArgumentParser:
     for game in (play_dice, play_cards, puzzle, dice_odds, card_odds):
         game.add_argument("--json", action="store_true", help="end with the result as one line of JSON")
 
-    command("verify", "verify:verify", "check a game's record, or an export").add_argument(
-        "file", type=Path, metavar="FILE"
-    )
+    verify = command("verify", "verify:verify", "check a game's record, or an export")
+    verify.add_argument("file", type=Path, metavar="FILE")
     for name, about in (("export", "print a person's data as JSON"), ("forget", "delete a person's data")):
-        command(name, f"records:{name}", about).add_argument(
-            "user_id", type=_within(range(1, 2**63)), metavar="USER_ID"
-        )
-    command("copy-db", "records:copy_db", "copy the database into an empty one").add_argument(
-        "target", metavar="TARGET_URL"
-    )
+        personal = command(name, f"records:{name}", about)
+        personal.add_argument("user_id", type=_within(range(1, 2**63)), metavar="USER_ID")
+    copy_db = command("copy-db", "records:copy_db", "copy the database into an empty one")
+    copy_db.add_argument("target", metavar="TARGET_URL")
     backup = command("backup", "records:backup", "put a checked copy of the database in a folder")
     backup.add_argument("folder", type=Path, metavar="FOLDER")
     backup.add_argument("--keep", type=_within(range(1, 100_001)), metavar="N", help="remove all but the newest N")

@@ -99,13 +99,9 @@ def duration(seconds: int, say: Translator) -> str:
     return say("{number} s", number=seconds) if seconds % 60 else say("{number} min", number=seconds // 60)
 
 
-def countdown(view: AnyView) -> str:
+def moment(timestamp: float | None) -> str:
     """Discord shows this as "in 40 seconds". Some phones never move it on, so say the time allowed beside it."""
-    return moment(view.deadline or 0)
-
-
-def moment(timestamp: float) -> str:
-    return f"<t:{int(timestamp)}:R>"
+    return f"<t:{int(timestamp or 0)}:R>"
 
 
 def proof(view: AnyView) -> str:

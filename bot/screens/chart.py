@@ -93,14 +93,8 @@ def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Trans
 
 
 def _faces(pen: ImageDraw.ImageDraw, faces: list[int], top: int, say: Translator) -> None:
-    _write(
-        pen,
-        MARGIN,
-        top + 110,
-        say.plural("Die faces in {number} roll", "Die faces in {number} rolls", sum(faces)),
-        INK,
-        70,
-    )
+    title = say.plural("Die faces in {number} roll", "Die faces in {number} rolls", sum(faces))
+    _write(pen, MARGIN, top + 110, title, INK, 70)
     floor, right = top + PANEL - 110, WIDTH - 290
     scale, slot = 280 / max(faces), (right - MARGIN) / len(faces)
     for n, times in enumerate(faces):

@@ -29,7 +29,6 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
         heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", view.match.games)
         invitation += "\n" + say("A point for each rival you beat.")
     how = [say("Tap, or type `join` or `start`.")] if typing else []
-    clock = say("Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.countdown(view))
     start = replace(buttons.START, emoji=game.emoji)
     return Screen(
         [
@@ -38,7 +37,7 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
             Divider(),
             lines(*_seated(view, say)),
             Divider(),
-            SmallPrint("\n".join([*_who_starts(view, say), clock, *how, text.proof(view)])),
+            SmallPrint("\n".join([*_who_starts(view, say), _clock(view, say), *how, text.proof(view)])),
             Row(buttons.on(view, say, buttons.JOIN, start, buttons.LEAVE)),
             Row(buttons.on(view, say, *_for_computers(view))),
             Row(buttons.on(view, say, *([buttons.CANCEL] if view.host else []), buttons.PROOF)),
@@ -49,6 +48,12 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
 def _invitation(view: AnyView, say: Translator) -> tuple[str, str]:
     game = GAMES[view.kind]
     return game.announcer.invitation(view.rules, say) or (game.name(say), say("Who wants to play?"))
+
+
+def _clock(view: AnyView, say: Translator) -> str:
+    return say(
+        "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.moment(view.deadline)
+    )
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -92,14 +97,13 @@ def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
         match.games,
         allowed=text.duration(view.house.round_seconds, say),
     )
-    clock = say("Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.countdown(view))
     return Screen(
         [
             Heading(say("⚔️ Challenge"), large=True),
             lines(who, *matches.head_to_head(challenger, rival, say)),
             Divider(),
             Text(aim),
-            SmallPrint("\n".join([terms, clock, text.proof(view)])),
+            SmallPrint("\n".join([terms, _clock(view, say), text.proof(view)])),
             Row(buttons.on(view, say, buttons.ACCEPT, buttons.DECLINE)),
             Row(buttons.on(view, say, buttons.CANCEL, buttons.PROOF)),
         ]

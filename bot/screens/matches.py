@@ -47,9 +47,8 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
             Divider(),
             Text(say("⏳ Next: **{game}**", game=coming)),
             SmallPrint("\n".join([clock, text.proof(view)])),
-            Row(
-                [buttons.auto(view, say), *buttons.on(view, say, _details(match))]
-            ),  # No Leave, which a late tap could hit.
+            # No Leave, which a late tap could hit.
+            Row([buttons.auto(view, say), *buttons.on(view, say, _details(match))]),
         ],
         GREEN,
     )

@@ -1,19 +1,18 @@
 """Queries for the people whose data is still being deleted."""
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, select
 
 from bot.storage.schema import deletions
-from bot.storage.transaction import Transaction, parameters
+from bot.storage.transaction import Transaction, upsert
 
 _theirs = deletions.c.user_id == bindparam("user_id")
-_ADD = insert(deletions).values(parameters("user_id", "before_id"))
+_ADD = upsert(deletions, replacing=["before_id"])
 _BOUND = select(deletions.c.before_id).where(_theirs).with_for_update()
 _REMOVE = delete(deletions).where(_theirs)
 _ALL = select(deletions.c.user_id)
 
 
 def add(tx: Transaction, user_id: int, before: int) -> None:
-    tx.run(_REMOVE, user_id=user_id)
     tx.run(_ADD, user_id=user_id, before_id=before)
 
 

@@ -4,34 +4,31 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, select
 
 from bot.core.tally import Tally
 from bot.storage.schema import tallies
-from bot.storage.transaction import Transaction, parameters
+from bot.storage.transaction import Transaction, upsert
 
 OVERALL = 0  # Stands in for a server's id in a tally's key, where NULL cannot.
 
-_KEY = ("user_id", "guild_id", "kind")
 _figures = [tallies.c[name] for name in Tally._fields]
-_this = [tallies.c[name] == bindparam(f"its_{name}") for name in _KEY]
+_this = [tallies.c[name] == bindparam(name) for name in ("user_id", "guild_id", "kind")]
 _LOCK = select(*_figures).where(*_this).with_for_update()
-_ADD = insert(tallies).values(parameters(*_KEY, *Tally._fields))
-_PUT = update(tallies).where(*_this).values(parameters(*Tally._fields))
+_ADD, _PUT = upsert(tallies), upsert(tallies, replacing=Tally._fields)
 _theirs = select(tallies.c.guild_id, tallies.c.kind, *_figures).where(tallies.c.user_id == bindparam("user_id"))
 _OF_PERSON = _theirs.order_by(*tallies.primary_key)
 
 
 def lock(tx: Transaction, user_id: int, scope: int, kind: str) -> Tally:
     """The tally, which is made if need be, and locked until the commit. `scope` is a server or `OVERALL`."""
-    if row := tx.row(_LOCK, its_user_id=user_id, its_guild_id=scope, its_kind=kind):
-        return _tally(row)
-    tx.run(_ADD, user_id=user_id, guild_id=scope, kind=kind, **_columns(Tally()))
-    return Tally()
+    while not (row := tx.row(_LOCK, user_id=user_id, guild_id=scope, kind=kind)):
+        tx.run(_ADD, user_id=user_id, guild_id=scope, kind=kind, **_columns(Tally()))
+    return _tally(row)
 
 
 def put(tx: Transaction, user_id: int, scope: int, kind: str, tally: Tally) -> None:
-    tx.run(_PUT, its_user_id=user_id, its_guild_id=scope, its_kind=kind, **_columns(tally))
+    tx.run(_PUT, user_id=user_id, guild_id=scope, kind=kind, **_columns(tally))
 
 
 def of_person(tx: Transaction, user_id: int) -> dict[tuple[int, str], Tally]:

@@ -1,16 +1,18 @@
 """High card: each player draws once or folds, and the highest card wins.
 
-It exists only in the tests, to prove the recipe for a new game in docs/architecture.md.
+It exists only in the tests, to prove the recipe for a new game in docs/architecture.md. Its cog is in cogs/ here.
 """
 
 from msgspec import Struct
 
 from bot.core import buttons, text
+from bot.core.chance import Draw
 from bot.core.game import Game
-from bot.core.language import later
+from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.screen import Button, Heading, Row, Screen, SmallPrint, lines
+from bot.core.view import View
 
 FOLDED = 0
 
@@ -41,7 +43,7 @@ class HighCard(Game[Cards, Rules]):
     words = {"draw": Action.DRAW, "fold": Action.FOLD}
     on_timeout = on_quit = Action.FOLD
 
-    def board(self, view, say, typing):
+    def board(self, view: View[Cards, Rules], say: Translator, typing: bool) -> Screen:
         rows = [
             f"{text.name(player, say)}: {'…' if card is None else card}"
             for player, card in zip(view.players, view.state.cards, strict=True)
@@ -50,25 +52,25 @@ class HighCard(Game[Cards, Rules]):
         choices = buttons.on(view, say, *(moves if view.open else (buttons.AGAIN, buttons.REVIEW)))
         return Screen([Heading(self.name(say)), lines(*rows), SmallPrint(text.proof(view)), Row(choices)])
 
-    def guide(self, rules, say):
+    def guide(self, rules: Rules, say: Translator) -> str:
         return say(
             "**High card** · `/highcard`\nDraw a card from 1 to {highest}. The highest wins.", highest=rules.highest
         )
 
-    def start(self, rules, seats):
+    def start(self, rules: Rules, seats: int) -> Cards:
         return Cards(rules.highest, (None,) * seats)
 
-    def play(self, state, seat, action, draw):
+    def play(self, state: Cards, seat: int, action: GameAction, draw: Draw) -> Cards:
         if state.cards[seat] is not None:
             raise IllegalMove(Refusal.ALREADY_MOVED)
         cards = list(state.cards)
         cards[seat] = draw(seat, 0, state.highest) if action is Action.DRAW else FOLDED
         return Cards(state.highest, tuple(cards))
 
-    def to_move(self, state):
+    def to_move(self, state: Cards) -> list[int]:
         return [seat for seat, card in enumerate(state.cards) if card is None]
 
-    def outcome(self, state):
+    def outcome(self, state: Cards) -> Outcome | None:
         if self.to_move(state):
             return None
         return Outcome(tuple(None if card == FOLDED else card for card in state.cards))

@@ -110,7 +110,7 @@ async def test_old_and_foreign_buttons_get_a_private_reason(stage):
     assert answer.ephemeral and "not in this game" in text_of(answer) and stage.table() == before
     await fake.click(stage.ann, board, "Stand")
     await fake.click(stage.bob, board, "Stand")
-    for custom_id, reason in ((roll, "is over"), ("dj:roll:1:1", "no longer here"), ("what", "don't know")):
+    for custom_id, reason in ((roll, "is over"), ("dj:roll:1:1", "no longer here"), ("dj:what", "don't know")):
         assert reason in await stage.told(await fake.click(stage.ann, board, custom_id, stale=True))
 
 

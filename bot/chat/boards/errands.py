@@ -135,10 +135,7 @@ def _view(snapshot: Snapshot) -> AnyView:
         return view
     say = language.translator(view.language)
     nameless = [
-        replace(
-            player,
-            name=say("Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)),
-        )
+        replace(player, name=say("Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)))
         for n, player in enumerate((*view.players, *view.aside))
     ]
     return replace(view, players=nameless[: len(view.players)], aside=nameless[len(view.players) :])

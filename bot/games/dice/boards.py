@@ -60,7 +60,7 @@ def _awaited(view: DiceView, say: Translator) -> str:
 
 
 def _clock(view: DiceView, say: Translator) -> str:
-    allowed, when = text.duration(view.seconds, say), text.countdown(view)
+    allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
     if view.state.order is Order.SEATS:
         return say("{allowed} a turn · ends {when}", allowed=allowed, when=when)
     return say("{allowed} a round · ends {when}", allowed=allowed, when=when)
