@@ -55,8 +55,9 @@ class Manage(commands.Cog):
         host_controls: bool | None = None,
         language: str | None = None,
     ) -> None:
-        changes = given(**dict(interaction.namespace))  # The options above, by name.
-        await self.bot.serve(interaction, managing.change_settings, changes)
+        of_games = given(goal=goal, order=order, dealer_stands=dealer_stands)
+        of_tables = given(round_seconds=round_seconds, hints=hints, host_controls=host_controls, language=language)
+        await self.bot.serve(interaction, managing.change_settings, {**of_games, **of_tables})
 
     @manage.command(description="Keep someone out of competitions and leaderboards")
     @app_commands.describe(player="Who")

@@ -123,10 +123,8 @@ async def ask_again(call: Call, bot: Dicejack, typed: str) -> None:
 
 async def hint(call: Call, bot: Dicejack) -> None:
     snapshot = await bot.db.write(moves.hint, call.request)
-    view = snapshot.view
+    view, seat = snapshot.view, snapshot.view.seat_of(call.request.user_id) or 0
     await bot.boards.mend(call, snapshot)
-    seat = view.seat_of(call.request.user_id)
-    assert seat is not None
     advice = await asyncio.to_thread(GAMES[view.kind].coach.hint, view.state, seat, call.say)
     await call.answer(plain(f"💡 {advice}"))
 

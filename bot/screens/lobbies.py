@@ -51,9 +51,8 @@ def _invitation(view: AnyView, say: Translator) -> tuple[str, str]:
 
 
 def _clock(view: AnyView, say: Translator) -> str:
-    return say(
-        "Waits {allowed} · closes {when}", allowed=text.duration(view.seconds, say), when=text.moment(view.deadline)
-    )
+    allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
+    return say("Waits {allowed} · closes {when}", allowed=allowed, when=when)
 
 
 def _for_computers(view: AnyView) -> list[Button]:

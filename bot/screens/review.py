@@ -40,10 +40,7 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Matc
         blocks.append(lines(*_summary(reviews, say), *_accuracy(reviews, say)))
     if moves:
         blocks += [Divider(), Text(moves)]
-    notes = [
-        game.coach.footnote(games[0].record.state, say),
-        say("🔒 Every draw checks out."),
-    ]
+    notes = [game.coach.footnote(games[0].record.state, say), say("🔒 Every draw checks out.")]
     if can_attach:
         notes.append(say("`dicejack verify` checks this record offline."))
     else:
