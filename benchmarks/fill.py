@@ -66,3 +66,14 @@ def one_persons_history(engine, user, games):
             club.move(user, "stay")
     same_person = {name: _IDS[name] for name in ("id", "table_id", "game_id", "state")}
     _clone(engine, games, only=("tables", "seats", "games", "results"), **same_person)
+
+
+def a_finished_match(engine, people):
+    """Of five games, in which everyone rolled below 18."""
+    with Croupier(engine) as club:
+        table = club.match(*people)
+        while table.open:
+            for seat in table.awaited[:1]:
+                table = club.move(table.players[seat].user_id, "roll" if table.state.totals[seat] < 18 else "stand")
+            if table.phase == "between":
+                table = club.wait(table, 5)

@@ -16,6 +16,7 @@ from tests.standin.fake import FakeDiscord
 from tests.standin.models import User, text_of
 
 VETERAN, GAMES, COMPETITIONS = 4242, 20_000, 2000
+CROWD = range(5000, 5100)
 
 
 async def export(running, user):
@@ -53,23 +54,63 @@ async def limited_channel(running, user):
     await asyncio.sleep(3)
 
 
+async def reviews(running, user):
+    """All of them must have theirs in ten seconds."""
+    fake, began = running.fake, time.perf_counter()
+    people = [fake.users.setdefault(number, User(number, f"P{number}")) for number in CROWD]
+    asked = [await fake.slash(person, fake.dm(person), "review", _wait=False) for person in people]
+    await fake.until(lambda: all(map(_has_its_review, asked)), 300)
+    assert time.perf_counter() - began < 10
+
+
+async def huge_match(running, user):
+    fake, room = running.fake, running.fake.add_channel(running.guild)
+    board = (await fake.slash(user, room, "dice match", games=15, goal=100, computers=99)).message
+    await fake.click(user, board, "Start")
+    await fake.until(lambda: "Auto" in labels(board), 60)
+    await fake.click(user, board, "Auto")
+    await fake.until(lambda: "Review" in labels(board), 600)
+    asked = [await fake.click(user, board, "Review", wait=False) for _ in range(25)]
+    await fake.until(lambda: all(map(_has_its_review, asked)), 300)
+
+
+def _has_its_review(interaction):
+    return any(each and "Review" in text_of(each) for each in (interaction.original, *interaction.followups))
+
+
+async def _asking(running, job, command):
+    """Seconds from each use of a command to its whole answer, picture and all."""
+    fake, times = running.fake, []
+    while not job.done():
+        user, began = running.tables[len(times) % len(running.tables)][0], time.perf_counter()
+        asked = await fake.slash(user, fake.dm(user), command)
+        await fake.until(lambda asked=asked: text_of(asked.message), 60)
+        times.append(time.perf_counter() - began)
+        await asyncio.sleep(0.1 if command == "help" else 0.4)
+    return times
+
+
 async def bystander(heavy):
-    """The p99 of milliseconds to a click's board, the most that memory rose in MB, and the heavy job's seconds."""
+    """The p99s in milliseconds of a click, /help and /stats; the most that memory rose in MB; the job's seconds."""
     with tempfile.TemporaryDirectory() as folder:
         migrate(engine := make_engine(f"sqlite:///{folder}/veteran.db"))
         fill.one_persons_history(engine, VETERAN, GAMES)
+        fill.a_finished_match(engine, CROWD)
         async with arena("dice", str(engine.url), tables=100) as running:
             user = running.fake.users[VETERAN] = User(VETERAN, "veteran")
-            await running.warm_up()
+            for _ in range(12):  # So that everyone has a chart.
+                await running.warm_up()
+            await _asking(running, asyncio.create_task(asyncio.sleep(0.1)), "stats")
             Path(f"/proc/{running.pid}/clear_refs").write_text("5")  # Resets its peak.
             before, began, clicks = rss_mb(running.pid), time.perf_counter(), []
             job = asyncio.create_task(heavy(running, user))
+            others = asyncio.gather(_asking(running, job, "help"), _asking(running, job, "stats"))
             while not job.done():
                 clicks.append(await running.click(running.tables[len(clicks) % len(running.tables)]))
                 await asyncio.sleep(0.01)
             job.result()
-            rise = rss_mb(running.pid, "VmHWM") - before
-            return percentile(clicks, 0.99) * 1000, rise, time.perf_counter() - began
+            rise, seconds = rss_mb(running.pid, "VmHWM") - before, time.perf_counter() - began
+            return [percentile(times, 0.99) * 1000 for times in (clicks, *await others)], rise, seconds
 
 
 async def restart(folder):
@@ -101,4 +142,6 @@ JOBS = {
     "30 charts": charts,
     "a goal-100 table, opened, started and left": solver,
     "a channel that is rate-limited": limited_channel,
+    "100 people's reviews of their match": reviews,
+    "15 games to 100 with 99 computers, and 25 reviews": huge_match,
 }

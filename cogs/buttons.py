@@ -43,7 +43,7 @@ async def _route(call: Call, bot: Dicejack, click: clicks.Click | None) -> None:
         case HelpClick():
             await reports.help_page(call, bot, click.topic)
         case VerdictClick(Verdict.KEEP):
-            await call.replace(plain(call.say(replies.KEPT)))
+            await call.answer_in_place(plain(call.say(replies.KEPT)))
         case VerdictClick(Verdict.FORGET, user_id) if user_id != call.request.user_id:
             raise Refused(Refusal.NOT_YOURS)
         case VerdictClick() if _is_stale(call):

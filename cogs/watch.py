@@ -48,10 +48,23 @@ class Watch(commands.Cog):
 
     @listener()
     async def on_shard_ready(self, shard: int) -> None:
-        """Servers that removed the bot while it was down send no event."""
+        """Servers that removed the bot while it was down send no event, and nor do those in an outage."""
+        for guild in self.bot.guilds:
+            if guild.unavailable and guild.shard_id == shard:
+                self.bot.clock.server_down(guild.id)
         for guild_id in await _insist(lambda: self.bot.db.read(servers.ids)):
             if self.bot.shard_of(guild_id) == shard and not self.bot.get_guild(guild_id):
                 await self._lose_server(guild_id)
+
+    @listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        log.warning("Server %d has an outage at Discord, so its clocks wait", guild.id)
+        self.bot.clock.server_down(guild.id)
+
+    @listener("on_guild_join")
+    @listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.bot.clock.server_up(guild.id)
 
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

@@ -7,6 +7,7 @@ from bot.chat import actions, opening, reports, words
 from bot.chat.call import Call, server_of
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
+from bot.screens import replies
 
 
 class Words(commands.Cog):
@@ -31,8 +32,15 @@ class Words(commands.Cog):
                 await bot.serve(message, reports.stats, message.author)
             case str():
                 await bot.serve(message, _do, meaning, None if in_dm else words.languages_of(text))
+            case None if own_roles and not message.content:  # Without Message Content, it comes with no text.
+                await bot.serve(message, _point, replies.ROLE_MENTIONED)
             case None if in_dm and not (await bot.get_context(message)).valid:  # Unless it is another cog's command.
                 await bot.serve(message, actions.ask_again, text)
+
+
+async def _point(call: Call, bot: Dicejack, sentence: str) -> None:
+    if bot.desk.may_speak(call):
+        await call.tell(sentence)
 
 
 async def _do(call: Call, bot: Dicejack, word: str, languages: frozenset[str] | None) -> None:

@@ -114,7 +114,8 @@ async def simulated():
             await done.wait()
 
     hosting = asyncio.create_task(host())
-    yield await ready
+    await asyncio.wait([ready, hosting], return_when=asyncio.FIRST_COMPLETED)
+    yield ready.result() if ready.done() else hosting.result()  # A bot that cannot start raises here.
     done.set()
     await hosting
 

@@ -18,7 +18,7 @@ from bot.games.daily.tries import Tries
 from bot.play import forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running
 from bot.play.request import Refused, Request
-from bot.storage import tallies
+from bot.storage import results, tallies
 from bot.storage.database import NotReady
 from bot.storage.schema import metadata
 from bot.storage.transaction import Transaction
@@ -184,6 +184,10 @@ class Croupier:
         _complete(forgetting.finish(_Inline(self), user, self.now))
         for table_id in changed:
             self.draw(table_id)
+
+    def review(self, user, table_id=None):
+        theirs = self.run(reports.last_results, user, table_id)
+        return [reports.replay(self.run(results.record_text, each.game_id)).of_seat(each.seat) for each in theirs]
 
     def tally(self, user, kind="dice", guild=tallies.OVERALL):
         return self.run(tallies.of_person, user).get((guild, kind), Tally())

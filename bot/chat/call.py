@@ -1,24 +1,27 @@
 """One word, click or command, and the ways to answer it."""
 
 import asyncio
-import logging
+from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
+from functools import partial
 
 import discord
 
 from bot.chat import render
-from bot.chat.wire import Http, Reply, Wire
+from bot.chat.reply import ALREADY_ANSWERED, AUTOMOD, UNKNOWN_INTERACTION, UNKNOWN_MESSAGE, Reply
+from bot.chat.wire import Http, Wire
 from bot.core import language
 from bot.core.game import Json, Person
-from bot.core.screen import Screen, plain
+from bot.core.language import Translator
+from bot.core.screen import File, Picture, Screen, plain
 from bot.play.request import Request, Via
-from bot.screens import replies
-
-log = logging.getLogger(__name__)
+from bot.screens import plainer, replies
 
 NEW_MESSAGE, THINKING, ACKNOWLEDGED, EDIT = 4, 5, 6, 7  # The kinds of first answer to an interaction.
-UNKNOWN_MESSAGE, ALREADY_ANSWERED = 10008, 40060
 STALE_AFTER = 30  # Seconds after which the answer to a typed word is no longer worth sending.
+
+Send = Callable[[Screen], Awaitable[Reply]]
+Files = Sequence[File | Picture]
 
 
 class Answer(Enum):
@@ -37,7 +40,21 @@ def now() -> float:
 
 
 def person(user: discord.User | discord.Member) -> Person:
-    return Person(user.id, user.display_name, user.bot)
+    """Discord lets a name end in half an emoji, which no database would store."""
+    return Person(user.id, str(user.display_name).encode(errors="ignore").decode().replace("\0", ""), bool(user.bot))
+
+
+async def in_some_form(
+    screen: Screen, say: Translator, send: Send, nameless: Callable[[Reply], Screen | None]
+) -> Reply:
+    """If Discord refuses a screen, it is sent without its pictures, and then as `nameless` has it, if at all."""
+    reply = await send(screen)
+    lost_a_file = render.files(screen) and not reply.ok and reply.status is not None
+    if lost_a_file or (reply.refuses_the_content and reply.code not in AUTOMOD):
+        reply = await send(screen := plainer.without_pictures(screen, say))
+    if reply.refuses_the_content and (plainest := nameless(reply)):
+        reply = await send(plainer.without_pictures(plainest, say))
+    return reply
 
 
 class Call:
@@ -56,7 +73,7 @@ class Call:
         self.request = Request(
             event.id,
             user.id,
-            user.display_name,
+            person(user).name,
             None if self.guest else guild_id,
             event.channel.id if event.channel else 0,
             now(),
@@ -68,6 +85,8 @@ class Call:
         self.say = language.translator(self.request.language)
         self.state = Answer.NONE
         self.latency: float | None = None  # Seconds until Discord had the first answer.
+        self.unshown: int | None = None  # A table whose board was to be the answer, and was not.
+        self._what = f"answer {_name_of(event)} in {place(self.request.channel_id, guild_id)}"
         self._wire, self._markup = wire, markup
         self._answering = asyncio.Lock()
 
@@ -102,24 +121,27 @@ class Call:
 
     async def answer(self, screen: Screen, *, public: bool = False) -> None:
         """Answer, privately unless asked. No game depends on these answers, so a failure is owned up to and left."""
-        reply = await (self.send(screen, public=public) if self.interaction else self._send_in_channel(screen))
-        if not reply.ok:
-            log.warning("An answer was not delivered (%s)", reply)
-            if self.interaction and self.state is not Answer.EXPIRED:
-                await self.send(plain(self.say(replies.NOT_DELIVERED)), public=False)
+        if not self.interaction and not self.in_dm:
+            screen = replies.addressed(screen, self.request.name, self.say)
+        send = partial(self.send, public=public) if self.interaction else self._send_in_channel
+        if not (await self._in_some_form(screen, send)).ok:
+            apology = plain(self.say(replies.NOT_DELIVERED))
+            await (self.send(apology, public=False) if self.interaction else send(apology))
+
+    async def answer_in_place(self, screen: Screen) -> None:
+        """In place of the message that was clicked, or if that cannot be, beside it."""
+        if not self.clicked or not (await self._in_some_form(screen, self.replace)).ok:
+            await self.answer(screen)
 
     async def send(self, screen: Screen, *, public: bool) -> Reply:
         """Answer an interaction with a new message, which is the reply's body."""
-        body, files = render.new_message(screen, self._markup, 0 if public else render.EPHEMERAL), render.files(screen)
+        flags = 0 if public else render.EPHEMERAL
+        body, files = render.new_message(screen, self._markup, flags), render.files(screen)
         async with self._answering:
-            if not (self._lacks_a_first_answer and (reply := await self._send_first(body, screen))):
-                if self.state is Answer.THINKING:
-                    body["flags"] &= ~render.EPHEMERAL  # That was settled with the placeholder.
-                    self.state = Answer.ACKNOWLEDGED  # An edit that fails may have landed, and is not written over.
-                    reply = await self._wire.insist(Http("PATCH", self._original, body, files))
-                else:
-                    follow_up = Http("POST", f"{self._webhook}?wait=true", body, files)
-                    reply = await self._wire.insist(follow_up, repeatable=False)
+            if files and self._lacks_a_first_answer:  # An upload may take longer than Discord waits for one.
+                await self._think(flags)
+            if not (self._lacks_a_first_answer and (reply := await self._send_first(body, files))):
+                reply = await self._send_later(body, files)
             if reply.ok:
                 self.state = Answer.GIVEN
         return reply
@@ -130,21 +152,16 @@ class Call:
         async with self._answering:
             if self._lacks_a_first_answer and (reply := await self._answer_first(EDIT, body)).code != ALREADY_ANSWERED:
                 return reply
-            return await self._wire.insist(Http("PATCH", self._original, body), repeatable=False)
+            return await self._request("PATCH", self._original, body, repeatable=False)
 
     async def acknowledge(self) -> None:
         """Meet Discord's three seconds, and leave the real answer for later."""
         if not self.interaction or not self._lacks_a_first_answer or self._answering.locked():
             return
         async with self._answering:
-            if self.clicked:
-                reply = await self._answer_first(ACKNOWLEDGED)
-            elif (reply := await self._answer_first(THINKING, {"flags": render.EPHEMERAL})).ok:
-                self.state = Answer.THINKING
-        if reply.code == UNKNOWN_MESSAGE:  # The board that was clicked has just been deleted.
+            reply = await (self._answer_first(ACKNOWLEDGED) if self.clicked else self._think(render.EPHEMERAL))
+        if reply.code == UNKNOWN_MESSAGE and self.clicked:  # The board that was clicked has just been deleted.
             await self.tell(replies.BOARD_IS_BELOW)
-        elif not reply.ok and reply.code != ALREADY_ANSWERED:
-            log.warning("An interaction was not acknowledged (%s)", reply)
 
     @property
     def _lacks_a_first_answer(self) -> bool:
@@ -159,40 +176,74 @@ class Call:
     def _original(self) -> str:
         return f"{self._webhook}/messages/@original"
 
-    async def _send_first(self, body: Json, screen: Screen) -> Reply | None:
+    async def _in_some_form(self, screen: Screen, send: Send) -> Reply:
+        return await in_some_form(screen, self.say, send, lambda _: plainer.without_names(screen, self.say))
+
+    async def _think(self, flags: int) -> Reply:
+        is_first_try = self.state is Answer.NONE
+        reply = await self._answer_first(THINKING, {"flags": flags})
+        if reply.ok or (reply.code == ALREADY_ANSWERED and is_first_try):
+            self.state = Answer.THINKING
+        return reply
+
+    async def _send_first(self, body: Json, files: Files) -> Reply | None:
         """None if it turns out that an earlier first answer got through."""
         is_first_try = self.state is Answer.NONE
-        reply = await self._answer_first(NEW_MESSAGE, body, screen)
+        reply = await self._answer_first(NEW_MESSAGE, body, files)
         if reply.code == ALREADY_ANSWERED:  # On a first try it was this very one, and only Discord's reply was lost.
-            return await self._wire.insist(Http("GET", self._original)) if is_first_try else None
-        if reply.status == 404:
-            self.state = Answer.EXPIRED
+            return await self._request("GET", self._original) if is_first_try else None
         return Reply(reply.status, reply.body["resource"]["message"]) if reply.ok else reply
 
-    async def _answer_first(self, kind: int, data: Json | None = None, new: Screen | None = None) -> Reply:
+    async def _send_later(self, body: Json, files: Files) -> Reply:
+        if self.state is not Answer.THINKING:
+            return await self._request("POST", f"{self._webhook}?wait=true", body, files, repeatable=False)
+        body["flags"] &= ~render.EPHEMERAL  # That was settled with the placeholder.
+        reply = await self._request("PATCH", self._original, body, files)
+        if reply.status not in (400, 403, 413):  # Even if it failed it may have landed, and must not be written over.
+            self.state = Answer.ACKNOWLEDGED
+        return reply
+
+    async def _answer_first(self, kind: int, data: Json | None = None, files: Files = ()) -> Reply:
         """Discord takes only one of these for an interaction, so it is safe to repeat."""
         assert self.interaction
         self.state = Answer.UNCONFIRMED
         path = f"/interactions/{self.request.event_id}/{self.interaction.token}/callback"
         body = {"type": kind, "data": data} if data else {"type": kind}
-        request = (
-            Http("POST", f"{path}?with_response=true", body, render.files(new)) if new else Http("POST", path, body)
-        )
-        reply = await self._wire.insist(request)
+        reply = await self._request("POST", f"{path}?with_response=true" if kind == NEW_MESSAGE else path, body, files)
         if reply.ok or reply.code == ALREADY_ANSWERED:
             self.state, self.latency = Answer.ACKNOWLEDGED, now() - self.request.now
+        elif reply.code == UNKNOWN_INTERACTION:
+            self.state = Answer.EXPIRED
         return reply
+
+    async def _request(
+        self, method: str, path: str, body: Json | None = None, files: Files = (), *, repeatable: bool = True
+    ) -> Reply:
+        if self.state is Answer.EXPIRED:
+            return Reply(404, {"code": UNKNOWN_INTERACTION})
+        return await self._wire.insist(Http(self._what, method, path, body, files), repeatable=repeatable)
 
     async def _send_in_channel(self, screen: Screen) -> Reply:
         channel_id = self.request.channel_id
-        screen = screen if self.in_dm else replies.addressed(screen, self.request.name)
         body = render.new_message(screen, self._markup) | {"nonce": str(self.request.event_id), "enforce_nonce": True}
+        request = Http(self._what, "POST", f"/channels/{channel_id}/messages", body, render.files(screen), channel_id)
         try:
             async with asyncio.timeout(STALE_AFTER):
-                path = f"/channels/{channel_id}/messages"
-                return await self._wire.insist(Http("POST", path, body, render.files(screen), channel_id))
+                return await self._wire.insist(request)
         except TimeoutError:
-            return Reply(None)
+            self._wire.failures.note(self._what, late := Reply(None, fault="its turn under the rate limit never came"))
+            return late
+
+
+def place(channel_id: int, guild_id: int | None) -> str:
+    """For the log."""
+    return f"channel {channel_id} of server {guild_id}" if guild_id else f"channel {channel_id}"
+
+
+def _name_of(event: discord.Interaction | discord.Message) -> str:
+    if isinstance(event, discord.Message):
+        return "a typed word"
+    return f"/{event.command.qualified_name}" if event.command else "a tap"
 
 
 def server_of(message: discord.Message) -> int | None:

@@ -1,9 +1,10 @@
-"""Answering a command that failed outside the desk: one from any other cog, or one that an older version registered."""
+"""Commands that go wrong before the desk serves them: those of other cogs, and those that Discord garbles."""
 
 import logging
 from contextlib import suppress
 
 import discord
+from discord import AppCommandOptionType as OptionType
 from discord import app_commands
 from discord.ext import commands
 
@@ -12,6 +13,8 @@ from bot.core.language import Translator
 from bot.screens import replies
 
 log = logging.getLogger(__name__)
+
+_TYPES = {OptionType.integer: int, OptionType.string: str, OptionType.boolean: bool}
 
 
 async def slash_command_failed(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
@@ -55,3 +58,19 @@ def _refusal(error: Exception, say: Translator) -> str:
 
 def _named(permissions: list[str], say: Translator) -> str:
     return say.all_of([name.replace("guild", "server").replace("_", " ").title() for name in permissions])
+
+
+def options_fit(interaction: discord.Interaction) -> bool:
+    """discord.py trusts Discord to keep to each option's type and range. What does not must never be stored."""
+    command = interaction.command
+    for option in command.parameters if isinstance(command, app_commands.Command) else ():
+        if option.name not in interaction.namespace:
+            continue
+        value = interaction.namespace[option.name]
+        if option.type in _TYPES and type(value) is not _TYPES[option.type]:
+            return False
+        if option.choices and value not in [choice.value for choice in option.choices]:
+            return False
+        if type(value) is int and not (option.min_value or 0) <= value <= (option.max_value or value):
+            return False
+    return True

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import pkgutil
 from collections.abc import Coroutine
-from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -16,15 +15,17 @@ from bot.chat import checks, emoji, internals, registration
 from bot.chat.allowance import Allowance, share_of
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
+from bot.chat.call import now
 from bot.chat.clock import Clock
 from bot.chat.desk import Desk
 from bot.chat.heavy import Heavy
 from bot.chat.readers import Readers
-from bot.chat.registration import DISCORD_FAULTS, describe
 from bot.chat.render import Markup
+from bot.chat.replays import Replays
 from bot.chat.wire import Wire
 from bot.config import Config
 from bot.core.game import Settings
+from bot.core.view import AnyView, InChannel
 from bot.problem import Problem
 from bot.storage.database import Database
 from bot.storage.errors import StorageError
@@ -34,6 +35,7 @@ log = logging.getLogger(__name__)
 # The kinds of event that Discord sends us. For a cog that listens for others, add their intents here.
 INTENTS = discord.Intents(guilds=True, messages=True, reactions=True)
 RECENT_MESSAGES = 100  # Kept in memory, for cogs that listen for edits and deletions.
+WAIT_FOR_COMMANDS = 5  # Seconds. The games in play do not need them, so after that the bot connects without.
 DRAIN = 2.5  # Seconds that moves under way get to finish in.
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -56,18 +58,19 @@ class Dicejack(commands.AutoShardedBot):
             **shards,
         )
         internals.skip_unreadable_events(self)
-        self.config, self.db = config, db
+        self.config, self.db, self._words = config, db, words
         self.defaults: Settings = {"round_seconds": config.round_seconds}
         self.wire = wire or Wire(config.discord_token, Allowance(share_of(config.shard_ids, config.shard_count)))
         self.markup = Markup()
-        self.boards = Publisher(db, Errands(self.wire, self.markup, typing=words), self.spawn)
+        self.boards = Publisher(db, Errands(self.wire, self.markup, self._can_type), self.spawn)
         self.readers = Readers(db, self.boards.channels)
         self.desk = Desk(self)
         self.serve = self.desk.serve
-        self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, partial(internals.hears, self))
+        self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, self._hears, self.spawn)
         self.charts, self.personal_data = Heavy(at_once=1), Heavy(at_once=2)
+        self.replays, self.reviews = Replays(db, self.spawn), Heavy(at_once=100)
         self.moves = 0
-        self._background: set[asyncio.Task[None]] = set()
+        self._background: set[asyncio.Task[Any]] = set()
         self.tree.error(checks.slash_command_failed)
         self.add_listener(checks.prefix_command_failed, "on_command_error")
 
@@ -88,16 +91,13 @@ class Dicejack(commands.AutoShardedBot):
         self.tick.start()
         first = 0 in (self.config.shard_ids or [0])  # Of several processes, only this one changes the application.
         self.spawn(emoji.provide(self.wire, self.application_id, self.markup, upload=first))
-        try:
-            if first:
-                await registration.register(self.tree, self.wire)
-            self.markup.command_ids = await registration.command_ids(self.tree)
-        except DISCORD_FAULTS as fault:  # The games in play do not need them.
-            log.error("The commands were not registered (%s). Restart to try again.", describe(fault))
+        registering = self.spawn(registration.provide(self.tree, self.wire, self.markup, register=first))
+        await asyncio.wait([registering], timeout=WAIT_FOR_COMMANDS)
 
     @tasks.loop(seconds=1)
     async def tick(self) -> None:
         self.desk.tidy()
+        self.wire.failures.sum_up(now())
         self.wire.allowance.forget_idle_channels()
         try:
             await self.clock.tick()
@@ -121,7 +121,16 @@ class Dicejack(commands.AutoShardedBot):
     def shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self.shard_count or 1)
 
-    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[None]:
+    async def _hears(self, shard: int) -> bool:
+        return not self.wire.ban_left and await internals.hears(self, shard)
+
+    def _can_type(self, view: AnyView) -> bool:
+        """Slow mode could keep a player from typing in every round."""
+        channel = self.get_channel(view.venue.channel_id) if isinstance(view.venue, InChannel) else None
+        slow_mode = getattr(channel, "slowmode_delay", None)
+        return self._words and not (isinstance(slow_mode, int) and slow_mode >= view.house.round_seconds)
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._finished)

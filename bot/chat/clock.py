@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 import discord
 
@@ -36,10 +37,14 @@ class Clock:
         allowance: Allowance,
         shard_of: Callable[[int], int],
         hears: Callable[[int], Awaitable[bool]],
+        spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
     ) -> None:
         """`shard_of` takes a server's id. `hears` says whether a shard has just heard from Discord."""
         self.shards = defaultdict[int, ShardState](ShardState)
         self._db, self._boards, self._allowance, self._shard_of, self._hears = db, boards, allowance, shard_of, hears
+        self._spawn = spawn
+        self._timing_out: set[int] = set()
+        self._outages: dict[int, bool] = {}  # By server: whether it is back, with its clocks yet to start afresh.
         self._asked_at: dict[int, float] = {}  # When a quiet shard was first asked for a sign of life.
         self._faulty_until: dict[int, float] = {}
         self._trouble = ""
@@ -53,6 +58,13 @@ class Clock:
     def shard_down(self, number: int) -> None:
         self.shards[number].connected = False
         self.shards[number].goes_unheard(self._asked_at.pop(number, now()))
+
+    def server_down(self, guild_id: int) -> None:
+        self._outages[guild_id] = False
+
+    def server_up(self, guild_id: int) -> None:
+        if guild_id in self._outages:
+            self._outages[guild_id] = True
 
     async def tick(self) -> None:
         try:
@@ -85,12 +97,19 @@ class Clock:
             restart, below = shard.restart, shard.restart_below
             found = await self._db.read(tables.in_channels)
             ours = [table_id for table_id, guild_id in found if self._shard_of(guild_id) == number and table_id < below]
-            change = partial(upkeep.restart_clock, announce=restart is Restart.ANNOUNCED)
-            for start in range(0, len(ours), AT_ONCE):
-                await asyncio.gather(*(self._change(table_id, change) for table_id in ours[start : start + AT_ONCE]))
-                self._last_tick = self._last_tick if self._trouble else now()
+            await self._restart(ours, announce=restart is Restart.ANNOUNCED)
             if shard.restart_below == below:  # Otherwise there has been another gap meanwhile.
                 shard.restart = Restart.NONE
+        if back := {guild_id for guild_id, is_back in self._outages.items() if is_back}:
+            found = await self._db.read(tables.in_channels)
+            await self._restart([table_id for table_id, guild_id in found if guild_id in back], announce=True)
+            self._outages = {key: is_back for key, is_back in self._outages.items() if not (is_back and key in back)}
+
+    async def _restart(self, table_ids: list[int], *, announce: bool) -> None:
+        change = partial(upkeep.restart_clock, announce=announce)
+        for start in range(0, len(table_ids), AT_ONCE):
+            await asyncio.gather(*(self._change(table_id, change) for table_id in table_ids[start : start + AT_ONCE]))
+            self._last_tick = self._last_tick if self._trouble else now()
 
     async def _time_out(self, due: list[tables.Owned]) -> None:
         """Takes only as many as can be shown in about a second. The rest get a little longer to move."""
@@ -98,13 +117,18 @@ class Clock:
         self._asked_at = {number: when for number, when in self._asked_at.items() if number in numbers}
         running = {number for number in numbers if await self._is_running(number)}
         ready = [table.id for table in due if table.at <= now() and self._shard_of(table.guild_id) in running]
-        ready = ready[: self._room(Priority.DEADLINE)]
+        ready = [table_id for table_id in ready if table_id not in self._timing_out][: self._room(Priority.DEADLINE)]
+        self._timing_out.update(ready)
         for start in range(0, len(ready), AT_ONCE):
-            await asyncio.gather(*map(self._time_out_one, ready[start : start + AT_ONCE]))
+            some = [self._spawn(self._time_out_one(table_id)) for table_id in ready[start : start + AT_ONCE]]
+            await asyncio.wait(some, timeout=0.2)  # A large table's next game takes longer, and is left to it.
 
     async def _time_out_one(self, table_id: int) -> None:
-        if await self._change(table_id, upkeep.time_out):
-            self._boards.tend(table_id, Priority.DEADLINE)
+        try:
+            if await self._change(table_id, upkeep.time_out):
+                self._boards.tend(table_id, Priority.DEADLINE)
+        finally:
+            self._timing_out.remove(table_id)
 
     async def _change(self, table_id: int, change: Callable[[Transaction, int, float], object]) -> object:
         """A fault in one table must not stop the clock for the others."""
@@ -118,7 +142,8 @@ class Clock:
             return None
 
     def _sound(self, found: list[tables.Owned]) -> list[tables.Owned]:
-        return [table for table in found if self._faulty_until.get(table.id, 0) <= now()]
+        reachable = (table for table in found if table.guild_id not in self._outages)
+        return [table for table in reachable if self._faulty_until.get(table.id, 0) <= now()]
 
     async def _is_running(self, number: int) -> bool:
         """discord.py takes a minute to notice a dead connection, so we check before a deadline passes."""

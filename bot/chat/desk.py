@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 import discord
 
-from bot.chat import registration
+from bot.chat import checks, registration
 from bot.chat.call import Answer, Call, now
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
@@ -41,9 +41,18 @@ class Desk:
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._debts: dict[int, float] = {}  # By person: when time will have paid off what they have asked for.
         self._told_to_slow_down: set[int] = set()
+        self._spoke_at: dict[int, float] = {}  # By channel.
+
+    def may_speak(self, call: Call) -> bool:
+        """For an answer to something typed in a channel, which all there can see."""
+        if now() - self._spoke_at.get(call.request.channel_id, 0) < QUIET:
+            return False
+        self._spoke_at[call.request.channel_id] = now()
+        return True
 
     def tidy(self) -> None:
         self._debts = {user_id: paid_at for user_id, paid_at in self._debts.items() if paid_at > now()}
+        self._spoke_at = {channel_id: when for channel_id, when in self._spoke_at.items() if now() - when < QUIET}
         self._told_to_slow_down &= self._debts.keys()
 
     async def serve(
@@ -59,7 +68,11 @@ class Desk:
         self._seen[event.id] = None
         if len(self._seen) > REMEMBERED:
             self._seen.popitem(last=False)
-        call = Call(event, self._bot.wire, self._bot.markup)
+        try:
+            call = Call(event, self._bot.wire, self._bot.markup)
+        except (AttributeError, TypeError, ValueError) as error:
+            log.warning("Skipped event %d, which is not whole (%s)", event.id, type(error).__name__)
+            return
         timer = asyncio.get_running_loop().call_later(PATIENCE, lambda: self._bot.spawn(call.acknowledge()))
         self.serving += 1
         try:
@@ -68,9 +81,7 @@ class Desk:
                     await action(call, self._bot, *args, **kwargs)
                 except Refused as refused:
                     await self._refuse(call, refused)
-                if call.is_command and call.state not in (Answer.GIVEN, Answer.EXPIRED):
-                    # It was too late to answer with a board.
-                    await call.tell(replies.BOARD_IS_BELOW)
+                await self._account_for_the_board(call)
         except StorageError as error:
             log.error("%s", error)
             await self._apologise(call, plain(call.say(replies.DATABASE_TROUBLE)))
@@ -86,6 +97,12 @@ class Desk:
             self.on_served(call)
 
     async def _admit(self, call: Call) -> bool:
+        if self._bot.wire.ban_left:  # No answer could be sent, and no deadline passes meanwhile.
+            return False
+        if call.interaction and not checks.options_fit(call.interaction):
+            log.warning("Skipped event %d, whose options are not those of its command", call.request.event_id)
+            await call.tell(replies.COMMAND_FAILED)
+            return False
         if not self.open:
             await self._apologise(call, plain(call.say(replies.RESTARTING)))
             return False
@@ -103,9 +120,19 @@ class Desk:
             await call.answer(plain(replies.SKIPPED))  # A command cannot be answered with nothing.
         return False
 
+    async def _account_for_the_board(self, call: Call) -> None:
+        """For an interaction that was to be answered with one."""
+        if call.state in (Answer.GIVEN, Answer.EXPIRED):
+            return
+        if call.unshown and not await self._bot.boards.is_shown(call.unshown):
+            await call.tell(replies.NOT_SHOWN)
+        elif call.unshown and call.is_command:
+            await call.tell(replies.BOARD_IS_BELOW)
+
     async def _apologise(self, call: Call, screen: Screen) -> None:
         """In a channel, only where there is a game, and only now and then."""
-        if call.interaction or call.in_dm or self._bot.boards.channels.may_speak(call.request.channel_id, QUIET, now()):
+        has_a_game = call.request.channel_id in self._bot.boards.channels
+        if call.interaction or call.in_dm or (has_a_game and self.may_speak(call)):
             await call.answer(screen)
 
     async def _refuse(self, call: Call, refused: Refused) -> None:

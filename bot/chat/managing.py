@@ -47,7 +47,7 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
     if _managed_server(call) != guild_id:
         raise Refused(Refusal.NEEDS_MANAGER)
     leaders = await moderation.reset(bot.db, guild_id)
-    await call.replace(plain(call.say(replies.RESET)))
+    await call.answer_in_place(plain(call.say(replies.RESET)))
     if any(leaders.values()):
         await call.answer(leaderboard.farewell(leaders, await for_the_channel(call, bot)), public=True)
 
@@ -60,4 +60,4 @@ def _managed_server(call: Call) -> int:
 
 
 async def _tell_about(call: Call, sentence: str, person: Person) -> None:
-    await call.answer(plain(call.say(sentence, name=text.inert(person.name))))
+    await call.answer(plain(call.say(sentence, name=text.someone(person.name, call.say))))

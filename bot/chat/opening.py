@@ -1,6 +1,5 @@
 """The actions that open a table, and the checks that it can be played where it was asked for."""
 
-import asyncio
 import logging
 
 import discord
@@ -40,7 +39,10 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     """If the person's DMs are closed, the game is played on the spot."""
     if not call.request.guild_id:
         return await here_in_private(call, bot, setup)
-    dm = await bot.wire.insist(Http("POST", "/users/@me/channels", {"recipient_id": str(call.request.user_id)}))
+    recipient = {"recipient_id": str(call.request.user_id)}
+    dm = await bot.wire.insist(
+        Http(f"open a DM from server {call.request.guild_id}", "POST", "/users/@me/channels", recipient)
+    )
     if not dm.ok and dm.status not in DM_REFUSED:
         return await call.tell(replies.DMS_NOT_OPENED)
     dm_id = int(dm.body["id"]) if dm.ok else None
@@ -49,7 +51,7 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     if dm_id:
         await bot.boards.show_anew(call, view.id, dm_id, note)
         shown = await bot.db.write(ledger.load, view.id)
-        if shown and shown.delivery.channel_id:
+        if shown and shown.delivery.channel_id and not shown.delivery.refused_since:
             return await call.answer(replies.in_your_dms(view, dm_id, call.say))
     await bot.boards.show_anew(call, view.id, None, f"{call.say(replies.DMS_CLOSED)} {note}".strip())
 
@@ -81,7 +83,7 @@ async def bring_to_front(call: Call, bot: Dicejack, snapshot: Snapshot, *, was_p
 def prepare(bot: Dicejack, view: AnyView) -> None:
     """Whatever slow work the game needs is begun in the lobby, so that it is done by the start."""
     if view.phase is Phase.LOBBY and (preparation := GAMES[view.kind].preparation(view.rules, len(view.players))):
-        bot.spawn(asyncio.to_thread(preparation))
+        bot.spawn(bot.db.slowly(preparation))
 
 
 async def _open(call: Call, bot: Dicejack, setup: Setup, venue: Venue, channel_id: int | None) -> Opened:
@@ -112,10 +114,15 @@ async def _can_host(call: Call, bot: Dicejack) -> bool:
     assert call.interaction
     if not call.request.guild_id:
         raise Refused(Refusal.NEEDS_SERVER)
-    # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
-    is_private_thread = isinstance(channel := call.interaction.channel, discord.Thread) and channel.is_private()
-    if is_private_thread and (await bot.wire.ask(Http("GET", f"/channels/{call.request.channel_id}"))).status == 403:
-        raise Refused(Refusal.NOT_IN_THREAD)
+    if not (channel := call.interaction.channel):
+        raise Refused(Refusal.CHANNEL_UNKNOWN)
+    if isinstance(channel, discord.Thread):
+        if channel.locked and not call.interaction.app_permissions.manage_threads:
+            raise Refused(Refusal.THREAD_LOCKED)
+        # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
+        look = Http(f"look into private thread {channel.id}", "GET", f"/channels/{channel.id}")
+        if channel.is_private() and (await bot.wire.ask(look)).status == 403:
+            raise Refused(Refusal.NOT_IN_THREAD)
     needed = ("view_channel", "send_messages_in_threads" if call.request.in_thread else "send_messages")
     if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
         await call.answer(replies.missing(missing, call.say))

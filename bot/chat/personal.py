@@ -38,7 +38,7 @@ async def forget(call: Call, bot: Dicejack) -> None:
     bot.readers.forget(user_id)
     await finish_forgetting(bot, user_id)
     is_blocked = await bot.db.read(blocks.servers_of, user_id)
-    await call.replace(plain(call.say(replies.FORGOTTEN_BUT_BLOCKED if is_blocked else replies.FORGOTTEN)))
+    await call.answer_in_place(plain(call.say(replies.FORGOTTEN_BUT_BLOCKED if is_blocked else replies.FORGOTTEN)))
 
 
 async def finish_forgetting(bot: Dicejack, user_id: int) -> None:

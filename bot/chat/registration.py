@@ -1,5 +1,6 @@
 """What Discord knows about this application: its switches, its invite link and its commands."""
 
+import asyncio
 import logging
 from typing import NamedTuple
 
@@ -8,17 +9,19 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Part
 
-from bot.chat.wire import Failure, Wire
+from bot.chat.render import Markup
+from bot.chat.reply import Reply
+from bot.chat.wire import Failure, Http, Wire, reply_of
 from bot.core import language
 from bot.core.game import Json
 
 log = logging.getLogger(__name__)
 
-DISCORD_FAULTS = (Failure, discord.HTTPException, aiohttp.ClientError, OSError)
+# discord.py raises KeyError for a 429 that gives no wait.
+DISCORD_FAULTS = (Failure, discord.HTTPException, aiohttp.ClientError, OSError, KeyError)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
-    embed_links=True,
     attach_files=True,
     read_message_history=True,
     send_messages_in_threads=True,
@@ -31,17 +34,9 @@ FEW_LOGINS = 200
 SPARE_LOGINS = 10  # For the connections that a running bot has to make afresh.
 ENTRY_POINT = 4  # The type of the command that launches an Activity.
 ENTRY_POINT_LEFT_OUT = 50240
+LONGEST_PAUSE = 900  # Seconds between tries at registering.
 # Commands and their options keep their English names.
 TRANSLATED_PARTS = (Part.command_description, Part.group_description, Part.parameter_description, Part.choice_name)
-
-
-def describe(fault: Exception) -> str:
-    """For the log. A fault's own text can hold a URL with a token in it."""
-    if isinstance(fault, Failure):
-        return str(fault)
-    return (
-        f"HTTP {fault.status}, code {fault.code}" if isinstance(fault, discord.HTTPException) else type(fault).__name__
-    )
 
 
 class Logins(NamedTuple):
@@ -72,7 +67,7 @@ async def application(token: str) -> discord.AppInfo:
 
 
 async def logins(wire: Wire) -> Logins:
-    gateway = await wire.fetch("/gateway/bot")
+    gateway = await wire.fetch("ask Discord where to connect", "/gateway/bot")
     limit = gateway["session_start_limit"]
     return Logins(limit["remaining"], limit["reset_after"] / 1000, gateway["shards"])
 
@@ -84,6 +79,13 @@ def reads_words(app: discord.AppInfo) -> bool:
 def allows_user_install(app: discord.AppInfo) -> bool:
     """Discord rejects commands for a kind of install that is switched off in the Portal."""
     return app.user_integration_config is not None or app.guild_integration_config is None
+
+
+def lacking(granted: discord.Permissions) -> str:
+    """Those that the bot needs and has not got, as Discord names them."""
+    missing = [name for name, wanted in PERMISSIONS if wanted and not getattr(granted, name)]
+    names = ["View Channel" if name == "read_messages" else name.replace("_", " ").title() for name in missing]
+    return "" if granted.administrator else ", ".join(names)
 
 
 def invite_link(application_id: int) -> str:
@@ -109,22 +111,55 @@ def entry_points(commands: list[Json]) -> list[Json]:
     return [command for command in commands if command.get("type") == ENTRY_POINT]
 
 
-async def register(tree: app_commands.CommandTree, wire: Wire) -> None:
-    await tree.set_translator(translator := Translator())
+async def provide(tree: app_commands.CommandTree, wire: Wire, markup: Markup, *, register: bool) -> None:
+    """Goes on until the commands are registered, translations and all. Only one process may `register` them."""
+    pause, refusals = 1, 0
+    while True:
+        failure = await _register(tree, wire, Translator()) if register else None
+        refusals += bool(failure and failure.status == 400)
+        if failure and refusals == 2:
+            if await _register(tree, wire, None):
+                refusals = 1
+            else:
+                log.warning("The commands are registered in English only, since Discord refuses a translation.")
+                pause = LONGEST_PAUSE
+        try:
+            markup.command_ids = await _command_ids(tree)
+        except DISCORD_FAULTS as fault:
+            wire.take_note(Http("list the commands", "GET", ""), failure := reply_of(fault))
+        if markup.command_ids and not failure:
+            return
+        await asyncio.sleep(max(pause, wire.ban_left))
+        pause = min(2 * pause, LONGEST_PAUSE)
+
+
+async def _register(tree: app_commands.CommandTree, wire: Wire, translator: Translator | None) -> Reply | None:
+    """Returns the reply if it is a failure."""
+    request = Http("register the commands", "PUT", f"/applications/{tree.client.application_id}/commands")
+    await tree.set_translator(translator)
     try:
         await tree.sync()
-    except discord.HTTPException as refusal:
-        if refusal.code != ENTRY_POINT_LEFT_OUT:
-            raise
-        # `sync` cannot list such a command, and it is not ours to delete.
-        path = f"/applications/{tree.client.application_id}/commands"
-        ours = [await command.get_translated_payload(tree, translator) for command in tree.get_commands()]
-        await wire.fetch(path, "PUT", ours + entry_points(await wire.fetch(path)))
+        return None
+    except DISCORD_FAULTS as fault:
+        if (failure := reply_of(fault)).code != ENTRY_POINT_LEFT_OUT:
+            wire.take_note(request, failure)
+            return failure
+    # `sync` cannot list such a command, and it is not ours to delete.
+    if (reply := await wire.insist(request._replace(method="GET"))).ok:
+        ours = [
+            await command.get_translated_payload(tree, translator) if translator else command.to_dict(tree)
+            for command in tree.get_commands()
+        ]
+        reply = await wire.insist(request._replace(body=ours + entry_points(reply.body)))
+    return None if reply.ok else reply
 
 
-async def command_ids(tree: app_commands.CommandTree) -> dict[str, int]:
-    """The id to mention each command by, which is that of its group."""
+async def _command_ids(tree: app_commands.CommandTree) -> dict[str, int]:
     slash = discord.AppCommandType.chat_input
-    ids = {command.name: command.id for command in await tree.fetch_commands() if command.type is slash}
+    return by_whole_name(tree, {each.name: each.id for each in await tree.fetch_commands() if each.type is slash})
+
+
+def by_whole_name(tree: app_commands.CommandTree, ids: dict[str, int]) -> dict[str, int]:
+    """The id to mention each command by, which is that of its group."""
     names = [each.qualified_name for each in tree.walk_commands() if isinstance(each, app_commands.Command)]
     return {name: ids[name.split()[0]] for name in names if name.split()[0] in ids}

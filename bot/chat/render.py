@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bot.core import art
 from bot.core.game import Json
 from bot.core.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.core.text import NAME_BEGINS, NAME_ENDS
 
 EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
 ROW, BUTTON, TEXT, GALLERY, FILE, SEPARATOR, CONTAINER = 1, 2, 10, 12, 13, 14, 17
@@ -23,7 +24,7 @@ class Markup:
         self.command_ids: Mapping[str, int] = {}  # By whole name, with its group's.
 
     def apply(self, text: str) -> str:
-        text = art.draw(text, self.emoji_ids)
+        text = art.draw(text.replace(NAME_BEGINS, "").replace(NAME_ENDS, ""), self.emoji_ids)
         return _COMMAND.sub(self._clickable, text) if "`/" in text else text
 
     def _clickable(self, command: re.Match[str]) -> str:

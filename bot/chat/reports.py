@@ -5,7 +5,7 @@ from datetime import date
 
 import discord
 
-from bot.chat.call import Call, now
+from bot.chat.call import Call, now, person
 from bot.chat.client import Dicejack
 from bot.core.clicks import DayClick, PageClick, Period, Topic
 from bot.core.language import Translator, translator
@@ -21,6 +21,8 @@ from bot.screens import review as reviews
 from bot.screens import stats as stats_page
 from bot.storage import standings
 
+TABLES_AT_ONCE = 25  # So that other reads can come between.
+
 
 async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
     """For an answer that everyone there can read."""
@@ -29,9 +31,9 @@ async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
 
 
 async def review(call: Call, bot: Dicejack) -> None:
-    games = await bot.db.read(reports.last_game, call.request.user_id, call.clicked_table)
-    match = await bot.db.read(matches.checked, [each.record for each in games])
-    await call.answer(reviews.review(games, call.say, call.can_attach, match))
+    async with bot.reviews.turn(call.request.user_id):
+        games = await bot.replays.games(call.request.user_id, call.clicked_table)
+        await call.answer(reviews.review(games, call.say, call.can_attach, await bot.replays.match(games)))
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
@@ -41,7 +43,7 @@ async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member
         career = await bot.db.read(matches.career, player.id, call.request.user_id)
         chart = await asyncio.to_thread(_chart, found, say) if call.can_attach else None
     own = player.id == call.request.user_id
-    screen = stats_page.stats(player.display_name, found, career, say, own=own, chart=chart)
+    screen = stats_page.stats(person(player).name, found, career, say, own=own, chart=chart)
     await call.answer(screen, public=True)
 
 
@@ -59,7 +61,7 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
     kind = kind or await bot.db.read(reports.first_played, guild_id, period, now())
     board = await bot.db.read(reports.leaderboard, call.request.user_id, guild_id, PageClick(kind, period, page), now())
     screen = leaderboards.leaderboard(board, call.request.name, await for_the_channel(call, bot))
-    await (call.replace(screen) if call.clicked else call.answer(screen, public=True))
+    await (call.answer_in_place(screen) if call.clicked else call.answer(screen, public=True))
 
 
 async def share(call: Call, bot: Dicejack) -> None:
@@ -73,11 +75,13 @@ async def share(call: Call, bot: Dicejack) -> None:
 
 
 async def day_in_server(call: Call, bot: Dicejack, click: DayClick) -> None:
-    theirs = await bot.db.read(days.in_server, call.request, click)
+    entries, theirs = await bot.db.read(days.entries_in_server, call.request, click), []
+    for start in range(0, len(entries), TABLES_AT_ONCE):
+        theirs += await bot.db.read(days.with_their_tables, entries[start : start + TABLES_AT_ONCE])
     await call.answer(days_pages.in_server(click.kind, date.fromordinal(click.day), theirs, call.say))
 
 
 async def help_page(call: Call, bot: Dicejack, topic: Topic = Topic.PLAY) -> None:
     in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
     screen = help_pages.page(topic, in_force, bot.config.privacy_url, call.say)
-    await (call.replace(screen) if call.clicked else call.answer(screen))
+    await call.answer_in_place(screen)

@@ -1,12 +1,12 @@
-"""Requests for messages, made once each and with a time limit.
+"""Requests to Discord, made once each, with a time limit, and logged if they fail.
 
 discord.py's own client retries and sleeps out of our sight, even after a request has worked, and has no time limit.
 A board can be kept right only if we know when each request began and how it ended.
 """
 
 import asyncio
-import logging
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -17,20 +17,19 @@ from yarl import URL
 
 from bot import VERSION
 from bot.chat.allowance import Allowance, Priority
+from bot.chat.reply import EDITS_USED_UP, Failures, Reply
 from bot.core.game import Json
 from bot.core.screen import File, Picture
 
-log = logging.getLogger(__name__)
-
 TIMEOUT = 5  # Seconds.
 TRIES = 3
-LONGEST_PAUSE = 30  # Seconds between tries.
-TOO_OLD_TO_EDIT = 30046  # It comes as a 429, but no wait would help.
+LONGEST_PAUSE = 30  # Seconds between tries. After a longer rate limit, the request is given up.
 
 _LIMIT, _UPLOAD_LIMIT = aiohttp.ClientTimeout(TIMEOUT), aiohttp.ClientTimeout(300)
 
 
 class Http(NamedTuple):
+    what: str  # For the log, where it follows "Could not". The path is never logged, since it may hold a token.
     method: str
     path: str
     body: Json | list[Json] | None = None
@@ -43,65 +42,45 @@ class Http(NamedTuple):
         return self.path.startswith(("/interactions", "/webhooks"))
 
 
-class Reply(NamedTuple):
-    status: int | None  # None if none came, in which case the request may yet take effect.
-    body: Any = None
-
-    @property
-    def ok(self) -> bool:
-        return self.status is not None and self.status < 300
-
-    @property
-    def code(self) -> int:
-        """Discord's reason for refusing. An error from a proxy has none."""
-        return self.body.get("code", 0) if isinstance(self.body, dict) else 0
-
-    @property
-    def retry_after(self) -> float:
-        return float(self.body.get("retry_after", 1)) if isinstance(self.body, dict) else 60
-
-    def __str__(self) -> str:
-        return f"HTTP {self.status}, code {self.code}" if self.status else "no reply"
-
-
 class Failure(Exception):
-    """Its text is the reply's."""
+    def __init__(self, reply: Reply) -> None:
+        super().__init__(str(reply))
+        self.reply = reply
 
 
 class Wire:
     def __init__(self, token: str, allowance: Allowance) -> None:
         self._token, self.allowance = token, allowance
+        self.failures = Failures()
+        self._banned_until = 0.0
         self._session: aiohttp.ClientSession | None = None
+
+    @property
+    def ban_left(self) -> float:
+        """Seconds. Until then nothing is sent, since each request could make the ban longer."""
+        return max(0, self._banned_until - asyncio.get_running_loop().time())
 
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         """Wait for this before each request but the answers to an interaction."""
         await self.allowance.turn(method, channel_id, priority)
 
     async def send(self, request: Http) -> Reply:
-        method, path, body, files, channel_id = request
-        self._session = self._session or _new_session()
-        headers = {"User-Agent": f"DiscordBot (dicejack, {VERSION})"}
-        if counted := not request.answers_an_interaction:
-            headers["Authorization"] = f"Bot {self._token}"
-        if body is not None and not files:
-            headers["Content-Type"] = "application/json"
-        url, limit = URL(discord.http.Route.BASE + path, encoded=True), _UPLOAD_LIMIT if files else _LIMIT
-        try:
-            async with self._session.request(method, url, data=_data(request), headers=headers, timeout=limit) as sent:
-                reply = Reply(sent.status, _json(await sent.read()))
-        except aiohttp.ClientConnectorError:
-            return Reply(503)  # It never left.
-        except (aiohttp.ClientError, OSError):
-            return Reply(None)
-        if channel_id:
-            self.allowance.learn(method, channel_id, sent.headers)
-        if counted and reply.status == 429 and reply.code != TOO_OLD_TO_EDIT:
-            if channel_id and isinstance(reply.body, dict) and not reply.body.get("global"):
-                self.allowance.pause_channel(method, channel_id, reply.retry_after)
-            elif not isinstance(reply.body, dict) or reply.body.get("global"):
-                log.warning("Discord asks the whole bot to wait %g s", reply.retry_after)
-                self.allowance.pause_all(reply.retry_after)
+        if self._banned_until and self.ban_left:
+            return Reply(429, retry_header=self.ban_left)
+        reply = await self.exchange(request)
+        if not reply.ok:
+            self.take_note(request, reply)
         return reply
+
+    def take_note(self, request: Http, failed: Reply) -> None:
+        self.failures.note(request.what, failed)
+        is_about_one_message = request.method == "PATCH" and failed.code in EDITS_USED_UP
+        if failed.is_a_ban:
+            self._banned_until = asyncio.get_running_loop().time() + failed.retry_after
+        if failed.is_a_ban or (failed.is_global and not request.answers_an_interaction):
+            self.allowance.pause_all(failed.retry_after)
+        elif failed.status == 429 and request.channel_id and not is_about_one_message:
+            self.allowance.pause_channel(request.method, request.channel_id, failed.retry_after)
 
     async def ask(self, request: Http, priority: Priority = Priority.MOVE) -> Reply:
         await self.turn(request.method, request.channel_id, priority)
@@ -112,20 +91,53 @@ class Wire:
         for tries_left in reversed(range(TRIES)):
             reply = await (self.send if request.answers_an_interaction else self.ask)(request)
             faulted = reply.status is None or reply.status >= 500
-            if not tries_left or not (reply.status == 429 or (faulted and repeatable)):
+            must_wait = reply.status == 429 and reply.retry_after <= LONGEST_PAUSE
+            if not tries_left or not (must_wait or (faulted and repeatable)):
                 break
-            await asyncio.sleep(min(reply.retry_after, LONGEST_PAUSE) if reply.status == 429 else 0.1)
+            await asyncio.sleep(reply.retry_after if must_wait else 0.1)
         return reply
 
-    async def fetch(self, path: str, method: str = "GET", body: list[Json] | None = None) -> Any:
+    async def fetch(self, what: str, path: str, method: str = "GET", body: list[Json] | None = None) -> Any:
         """The reply's body, or `Failure`."""
-        if not (reply := await self.insist(Http(method, path, body))).ok:
+        if not (reply := await self.insist(Http(what, method, path, body))).ok:
             raise Failure(reply)
         return reply.body
+
+    async def exchange(self, request: Http) -> Reply:
+        self._session = self._session or _new_session()
+        headers = {"User-Agent": f"DiscordBot (dicejack, {VERSION})"}
+        if not request.answers_an_interaction:
+            headers["Authorization"] = f"Bot {self._token}"
+        if request.body is not None and not request.files:
+            headers["Content-Type"] = "application/json"
+        url, data = URL(discord.http.Route.BASE + request.path, encoded=True), _data(request)
+        limit = _UPLOAD_LIMIT if request.files else _LIMIT
+        try:
+            async with self._session.request(request.method, url, data=data, headers=headers, timeout=limit) as sent:
+                reply = Reply(sent.status, _json(await sent.read()), _retry_after(sent.headers))
+        except (aiohttp.ClientError, OSError) as fault:
+            return reply_of(fault)
+        if request.channel_id:
+            self.allowance.learn(request.method, request.channel_id, sent.headers)
+        return reply
 
     async def aclose(self) -> None:
         if self._session:
             await self._session.close()
+
+
+def reply_of(fault: Exception) -> Reply:
+    """For what aiohttp and discord.py raise. A fault's own text can hold a URL with a token in it."""
+    if isinstance(fault, Failure):
+        return fault.reply
+    if isinstance(fault, discord.HTTPException):
+        headers = getattr(fault.response, "headers", {})
+        wait = {"retry_after": _retry_after(headers)} if "Via" in headers else {}  # A ban has no such header.
+        return Reply(fault.status, {"code": fault.code, "message": fault.text, **wait}, _retry_after(headers))
+    if isinstance(fault, discord.ConnectionClosed):
+        return Reply(None, fault=f"the gateway closed with code {fault.code}")
+    never_left = isinstance(fault, aiohttp.ClientConnectorError)
+    return Reply(503 if never_left else None, fault=type(fault).__name__)
 
 
 def _new_session() -> aiohttp.ClientSession:
@@ -143,6 +155,13 @@ def _data(request: Http) -> bytes | aiohttp.FormData | None:
 
 
 def _json(data: bytes) -> object:
-    with suppress(msgspec.DecodeError):
-        return msgspec.json.decode(data) if data else None
+    """Not msgspec's, which refuses the half an emoji that someone's chat may hold."""
+    with suppress(ValueError):
+        return json.loads(data) if data else None
     return None
+
+
+def _retry_after(headers: Mapping[str, str]) -> float:
+    with suppress(ValueError):
+        return float(headers.get("Retry-After", 60))
+    return 60

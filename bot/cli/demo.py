@@ -73,7 +73,7 @@ async def _serve(server: Server, language: str) -> None:
     say = translator(language)
     for channel, welcome in (server.room, _welcome(say)), (dee.dm_channel, _welcome_to_a_dm(say)):
         body = render.new_message(welcome, env.bot.markup)
-        await env.bot.wire.send(Http("POST", f"/channels/{channel.id}/messages", body))
+        await env.bot.wire.send(Http("post the welcome", "POST", f"/channels/{channel.id}/messages", body))
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
     with _our_additions(lag, language):

@@ -1,16 +1,21 @@
 """`dicejack doctor`: each part of the set-up, and its fix. Unless asked to, it changes nothing."""
 
 import asyncio
+import logging
 import shutil
 from argparse import Namespace
+from functools import partial
 
 import discord
 
 from bot.chat import emoji, registration
 from bot.chat.client import Dicejack
-from bot.chat.registration import DISCORD_FAULTS, PERMISSIONS, describe
+from bot.chat.registration import PERMISSIONS
+from bot.chat.wire import Failure
 from bot.cli import disks
-from bot.cli.serve import application, with_token
+from bot.cli.rehearsal import rehearse
+from bot.cli.report import Report
+from bot.cli.serve import ABOUT_BANS, application, with_token
 from bot.cli.terminal import printable
 from bot.config import Config
 from bot.problem import Problem
@@ -22,17 +27,6 @@ MOST_SERVERS = 25  # Each takes a request.
 LITTLE_SPACE = 100 << 20
 
 
-class Report:
-    """FAIL stops the bot from working, warn will spoil some games, and a note is only worth knowing."""
-
-    def __init__(self) -> None:
-        self.failed = False
-
-    def add(self, mark: str, part: str, text: object) -> None:
-        self.failed |= mark == "FAIL"
-        print(f"{mark:5} {part}: {text}")
-
-
 def doctor(args: Namespace) -> int:
     report = Report()
     try:
@@ -40,13 +34,16 @@ def doctor(args: Namespace) -> int:
     except Problem as problem:
         report.add("FAIL", "Settings", problem)
         return 1
+    report.token = settings.discord_token
+    logging.disable(logging.WARNING)  # The report says it all.
     _settings(settings, report)
     try:
         _database(settings, report)
     except Problem as problem:
         report.add("FAIL", "Database", problem)
     try:
-        asyncio.run(_ask_discord(settings, report, args.clear_leftovers))
+        settings.token()
+        asyncio.run(_ask_discord(settings, report, args))
     except Problem as problem:
         report.add("FAIL", "Token", problem)
     return int(report.failed)
@@ -70,27 +67,31 @@ def _database(settings: Config, report: Report) -> None:
         report.add("warn", "Disk", f"Under {LITTLE_SPACE >> 20} MB is free beside {file}. Free some space.")
 
 
-async def _ask_discord(settings: Config, report: Report, clear_leftovers: bool) -> None:
-    app, logins = await application(settings)
-    report.add("ok", "Token", "accepted")
-    if logins.are_few:
-        report.add("warn", "Logins", f"Only {logins.remaining} are left today, so starts will wait. Is it crashing?")
-    _portal(app, report)
-    unused = Database(make_engine("sqlite:///unused"))  # The bot is built only for its commands.
-    async with Dicejack(settings, unused, words=False, user_install=registration.allows_user_install(app)) as bot:
+async def _ask_discord(settings: Config, report: Report, args: Namespace) -> None:
+    unused = Database(make_engine("sqlite:///unused"))  # The bot is built only for its commands and its wire.
+    async with Dicejack(settings, unused, words=False) as bot:
+        try:
+            app, logins = await application(settings, bot.wire)
+        except Failure as ban:
+            return report.add("FAIL", "Discord", f"{ban}. Wait that long. {ABOUT_BANS}")
+        report.add("ok", "Token", "accepted")
+        if logins.are_few:
+            report.add("warn", "Logins", f"Only {logins.remaining} are left today, so starts wait. Is it crashing?")
+        _portal(app, report)
         await bot.load_cogs()
-        checks = {
-            "Commands": _commands(bot, app, report),
-            "Emoji": _emoji(bot, app, report),
-            "Servers": _servers(bot, app, report, clear_leftovers),
-        }
+        checks = {"Commands": _commands(bot, app, report), "Emoji": _emoji(bot, app, report)}
+        if args.clear_leftovers or not args.channel:  # A rehearsal is about one server, and names none.
+            checks["Servers"] = _servers(bot, app, report, args.clear_leftovers)
         for part, check in checks.items():
             try:
                 await check
-            except DISCORD_FAULTS as fault:
-                mark = "FAIL" if part == "Commands" else "warn"
-                report.add(mark, part, f"Discord did not list them ({describe(fault)}). Try again.")
+            except Failure as failure:
+                report.add("FAIL" if part == "Commands" else "warn", part, f"Discord did not list them ({failure}).")
+        if args.channel:
+            await rehearse(bot.wire, bot.markup, args.channel, report)
     print(f"\nInvite the bot: {registration.invite_link(app.id)}")
+    if not args.channel:
+        print("Then try every kind of message in one of its channels: dicejack doctor --channel ID")
 
 
 def _portal(app: discord.AppInfo, report: Report) -> None:
@@ -104,15 +105,16 @@ def _portal(app: discord.AppInfo, report: Report) -> None:
     if not app.bot_public:
         report.add("note", "Invite link", "Only you can use it. For others, turn on Portal > Bot > Public Bot.")
     install = app.guild_integration_config and app.guild_integration_config.oauth2_install_params
-    if install and ("bot" not in install.scopes or _missing(install.permissions)):
+    if install and ("bot" not in install.scopes or registration.lacking(install.permissions)):
         fault = "adds the commands but not the bot" if "bot" not in install.scopes else "asks for too few permissions"
-        needed = _missing(discord.Permissions())
+        needed = registration.lacking(discord.Permissions())
         fix = f"In Portal > Installation > Guild Install, tick the scope `bot`, and then {needed}."
         report.add("warn", "Add App link", f"The one on the bot's profile {fault}. {fix}")
 
 
 async def _commands(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
-    theirs = await bot.wire.fetch(f"/applications/{app.id}/commands")
+    theirs = await bot.wire.fetch("list the commands", f"/applications/{app.id}/commands")
+    bot.markup.command_ids = registration.by_whole_name(bot.tree, {each["name"]: int(each["id"]) for each in theirs})
     if {command.name for command in bot.tree.get_commands()} <= {command["name"] for command in theirs}:
         report.add("ok", "Commands", "all registered; each start brings them up to date")
     else:
@@ -123,9 +125,11 @@ async def _commands(bot: Dicejack, app: discord.AppInfo, report: Report) -> None
 
 
 async def _emoji(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
-    there = {each["name"] for each in (await bot.wire.fetch(f"/applications/{app.id}/emojis"))["items"]}
-    missing = len(emoji.pictures().keys() - there)
+    listed = await bot.wire.fetch("list the bot's emoji", f"/applications/{app.id}/emojis")
+    there = {each["name"]: int(each["id"]) for each in listed["items"]}
+    missing = len(emoji.pictures().keys() - there.keys())
     if not missing:
+        bot.markup.emoji_ids = there
         report.add("ok", "Emoji", "the dice and cards are uploaded")
     elif len(there) + missing > emoji.MOST:
         report.add(
@@ -138,7 +142,7 @@ async def _emoji(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
 
 
 async def _servers(bot: Dicejack, app: discord.AppInfo, report: Report, clear_leftovers: bool) -> None:
-    fetch, ours = bot.wire.fetch, f"/applications/{app.id}"
+    fetch, ours = partial(bot.wire.fetch, "check the servers"), f"/applications/{app.id}"
     if clear_leftovers:
         for command in registration.entry_points(await fetch(f"{ours}/commands")):
             await fetch(f"{ours}/commands/{command['id']}", "DELETE")
@@ -154,7 +158,7 @@ async def _servers(bot: Dicejack, app: discord.AppInfo, report: Report, clear_le
         report.add("note", "Servers", "It is in none yet. Open the link below.")
     for server in servers:
         name = printable(server["name"])
-        if missing := _missing(discord.Permissions(int(server.get("permissions", PERMISSIONS.value)))):
+        if missing := registration.lacking(discord.Permissions(int(server.get("permissions", PERMISSIONS.value)))):
             report.add(
                 "warn", name, f"Its roles there lack {missing}. Open the link below again, or allow them by channel."
             )
@@ -168,10 +172,3 @@ async def _servers(bot: Dicejack, app: discord.AppInfo, report: Report, clear_le
             report.add(
                 "warn", name, f"{listed}: left over from another program. Run `dicejack doctor --clear-leftovers`."
             )
-
-
-def _missing(granted: discord.Permissions) -> str:
-    """As the Portal names them. Embed Links is in the invite link, but no screen needs it."""
-    lacking = [name for name, wanted in PERMISSIONS if wanted and not getattr(granted, name) and name != "embed_links"]
-    names = ["View Channels" if name == "read_messages" else name.replace("_", " ").title() for name in lacking]
-    return "" if granted.administrator else ", ".join(names)

@@ -4,6 +4,7 @@ import argparse
 import datetime
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -27,6 +28,14 @@ def _within(allowed: range) -> Callable[[str], int]:
 
 def _draws(sides: int) -> Callable[[str], list[int]]:
     return lambda text: [_within(range(1, sides + 1))(each) for each in text.replace(",", " ").split()]
+
+
+def _channel(text: str) -> int:
+    """Its id, its mention, or the link that Discord copies for it."""
+    found = re.fullmatch(r"(?:<#|https://[\w.]+/channels/[0-9]+/)?([0-9]{1,19})(?:>|/[0-9]*)?", text.strip())
+    if not found or not 0 < int(found[1]) < 2**63:
+        raise argparse.ArgumentTypeError(f"{text[:30]!r} is not a channel's id. Right-click the channel, and Copy Link")
+    return int(found[1])
 
 
 def _date(text: str) -> datetime.date:
@@ -56,6 +65,8 @@ def parser() -> argparse.ArgumentParser:
     demo = command("demo", "demo:demo", "the real bot in a simulated server, with no token")
     demo.add_argument("--language", choices=language.ALL, default=language.DEFAULT)
     doctor = command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
+    rehearse = "also post, edit and delete every kind of message in that channel"
+    doctor.add_argument("--channel", type=_channel, metavar="ID", help=rehearse)
     doctor.add_argument("--clear-leftovers", action="store_true", help="remove commands that another program left")
 
     play_dice = command("dice", "dice:play", "play dice in the terminal")

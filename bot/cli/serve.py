@@ -17,8 +17,9 @@ from bot import VERSION, config
 from bot.chat import registration
 from bot.chat.allowance import Allowance
 from bot.chat.client import Dicejack
-from bot.chat.registration import DISCORD_FAULTS, Logins, describe
-from bot.chat.wire import Wire
+from bot.chat.registration import DISCORD_FAULTS, Logins
+from bot.chat.reply import Reply
+from bot.chat.wire import Failure, Wire, reply_of
 from bot.cli import disks
 from bot.config import Config
 from bot.games import GAMES
@@ -30,6 +31,7 @@ from bot.storage.engine import migrate, only_bot
 log = logging.getLogger(__name__)
 
 NO_TOKEN = 3  # Tells scripts/run to go on to the demo.
+ABOUT_BANS = "On a shared host, another customer's bot may be the cause: ask for an address of your own."
 NO_CERTIFICATES = (
     "Python cannot check Discord's certificate. On macOS, open Applications > Python 3.x and run Install "
     "Certificates.command. Elsewhere, install the system's ca-certificates, and check the clock and any proxy."
@@ -60,17 +62,36 @@ def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
     return settings
 
 
-async def application(settings: Config) -> tuple[discord.AppInfo, Logins]:
+async def application(settings: Config, wire: Wire) -> tuple[discord.AppInfo, Logins]:
+    """Raises `Failure` if the host is banned, and `Problem` for anything else."""
     try:
-        app = await registration.application(settings.token())
-        async with aclosing(Wire(settings.token(), Allowance(share=1))) as wire:
-            return app, await registration.logins(wire)
+        logins = await registration.logins(wire)
+        return await registration.application(settings.token()), logins
     except discord.LoginFailure:
         raise settings.rejected() from None
-    except aiohttp.ClientConnectorCertificateError:
-        raise Problem(NO_CERTIFICATES) from None
     except DISCORD_FAULTS as fault:
-        raise Problem(f"Discord cannot be reached ({describe(fault)}). Check the network, and try again.") from None
+        reply = reply_of(fault)
+    if reply.is_a_ban:
+        raise Failure(reply)
+    if reply.status == 401:
+        raise settings.rejected()
+    if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:
+        raise Problem(NO_CERTIFICATES)
+    raise Problem(f"Discord cannot be reached ({reply}). Check the network, and try again.")
+
+
+async def _application_after_any_ban(settings: Config) -> tuple[discord.AppInfo, Logins]:
+    async with aclosing(Wire(settings.token(), Allowance(share=1))) as wire:
+        while True:
+            try:
+                return await application(settings, wire)
+            except Failure as ban:
+                await _sit_out(ban.reply)
+
+
+async def _sit_out(ban: Reply) -> None:
+    log.warning("%s. This start waits that long. %s", ban, ABOUT_BANS)
+    await asyncio.sleep(ban.retry_after)
 
 
 def run(args: Namespace) -> int:
@@ -108,7 +129,7 @@ async def _until_signal(settings: Config, db: Database) -> None:
 
 
 async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> None:
-    app, logins = await application(settings)
+    app, logins = await _application_after_any_ban(settings)
     if wait := logins.wait(len(settings.shard_ids or range(settings.shard_count or logins.shards))):
         log.warning(
             "Discord allows only %d more logins today, so this start waits %.0f min.", logins.remaining, wait / 60
@@ -116,6 +137,7 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
         await asyncio.sleep(wait)
     words = registration.reads_words(app)
     log.info("Invite the bot with %s", registration.invite_link(app.id))
+    log.info("To see whether Discord takes every kind of message in a channel, run: dicejack doctor --channel ID")
     if not words:
         log.warning(registration.SWITCH_ON_WORDS)
     bot = Dicejack(settings, db, words=words, user_install=registration.allows_user_install(app))
@@ -136,7 +158,9 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
     except discord.PrivilegedIntentsRequired:
         raise Problem("Message Content was switched off just now. Start again, and Dicejack does without.") from None
     except (*DISCORD_FAULTS, discord.ConnectionClosed, discord.GatewayNotFound) as fault:
-        raise Problem(f"Discord ended the connection ({describe(fault)}). Run `dicejack doctor`.") from None
+        if (reply := reply_of(fault)).is_a_ban:
+            await _sit_out(reply)  # Or a supervisor would start us again at once.
+        raise Problem(f"Discord ended the connection ({reply}). Run `dicejack doctor`.") from None
 
 
 class _Redacting(logging.Formatter):

@@ -14,7 +14,8 @@ import discord
 from bot.chat import emoji
 from bot.chat.allowance import Allowance, Priority
 from bot.chat.client import Dicejack
-from bot.chat.wire import Http, Reply, Wire
+from bot.chat.reply import Reply
+from bot.chat.wire import Http, Wire
 from bot.config import Config
 from bot.core.language import DEFAULT
 from bot.storage.address import make_engine
@@ -39,7 +40,7 @@ class SimulatedWire(Wire):
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         pass
 
-    async def send(self, request: Http) -> Reply:
+    async def exchange(self, request: Http) -> Reply:
         path, _, query = request.path.partition("?")
         files = [discord.File(io.BytesIO(file.data), file.name) for file in request.files]
         route, body = discord.http.Route(request.method, path), json.loads(json.dumps(request.body))
@@ -48,7 +49,7 @@ class SimulatedWire(Wire):
                 200, await self.client.http.request(route, json=body, files=files, params=dict(parse_qsl(query)))
             )
         except discord.HTTPException as refusal:
-            return Reply(refusal.status, {"code": refusal.code, "message": refusal.text})
+            return Reply(refusal.status, {"code": refusal.code, "message": refusal.text, "retry_after": 1})
 
 
 def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:

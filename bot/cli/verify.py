@@ -5,6 +5,8 @@ import json
 import zlib
 from argparse import Namespace
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from bot.core import match_records, records
@@ -15,6 +17,7 @@ from bot.problem import Problem
 LARGEST = 500_000_000
 MOST_GROWTH = 100
 MOST_LISTED = 20
+LONGEST_REASON = 200
 
 
 def verify(args: Namespace) -> None:
@@ -23,26 +26,11 @@ def verify(args: Namespace) -> None:
         raise Problem(f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export.")
     if "games" in document and (form := document.get("format", records.FORMAT)) != records.FORMAT:
         raise Problem(f"{args.file} is in format {form!a:.20}, and this version reads format {records.FORMAT}.")
-    mismatches, by_match = [], defaultdict[str, list[records.Record]](list)
-    for number, game in enumerate(games, 1):
-        try:
-            record = records.verify(game, GAMES)
-            if record.in_match:
-                by_match[record.in_match.match].append(record._replace(moves=()))
-        except records.Mismatch as mismatch:
-            mismatches.append(f"Game {number} fails: {ascii(str(mismatch))[1:-1]}.")
-            if len(mismatches) == MOST_LISTED:
-                raise Problem("\n".join([*mismatches, "The rest were not checked."])) from None
     matches = document.get("matches", [])
-    for number, match in enumerate(matches if isinstance(matches, list) else [matches], 1):
-        try:
-            match_records.verify(match, by_match)
-        except records.Mismatch as mismatch:
-            mismatches.append(f"Match {number} fails: {ascii(str(mismatch))[1:-1]}.")
-    if not mismatches and "tallies" in document and not document.get("partial") and not _tallies_hold(document):
-        mismatches.append("The tallies do not follow from the games.")
-    if mismatches:
-        raise Problem("\n".join(mismatches))
+    if mismatches := list(islice(_mismatches(games, matches if isinstance(matches, list) else [matches]), MOST_LISTED)):
+        raise Problem("\n".join(mismatches + ["The rest were not checked."] * (len(mismatches) == MOST_LISTED)))
+    if "tallies" in document and not document.get("partial") and not _tallies_hold(document):
+        raise Problem("The tallies do not follow from the games.")
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
     print(f"Verified {count}: every hash, draw and result follows from its seed.")
     if matches:
@@ -50,6 +38,27 @@ def verify(args: Namespace) -> None:
         print(f"Verified {count}: the points and champions follow from the games.")
     if len(games) == 1 and not GAMES[games[0]["game"]].daily:  # A puzzle has no secret, and shows no hash.
         print(f"The board showed the first half of its hash from the start: {games[0]['hash']}")
+
+
+def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:
+    by_match = defaultdict[str, list[records.Record]](list)
+    for number, game in enumerate(games, 1):
+        try:
+            if part := (record := records.verify(game, GAMES)).in_match:
+                by_match[part.match].append(record._replace(moves=()))
+        except records.Mismatch as mismatch:
+            yield f"Game {number} fails: {_short(mismatch)}."
+    for number, match in enumerate(matches, 1):
+        try:
+            match_records.verify(match, by_match)
+        except records.Mismatch as mismatch:
+            yield f"Match {number} fails: {_short(mismatch)}."
+
+
+def _short(mismatch: records.Mismatch) -> str:
+    """It may quote the file."""
+    text = str(mismatch)
+    return ascii(text[:LONGEST_REASON])[1:-1] + "..." * (len(text) > LONGEST_REASON)
 
 
 def _tallies_hold(document: Json) -> bool:
@@ -72,9 +81,12 @@ def _read(file: Path) -> object:
     try:
         is_packed = file.suffix == ".gz"
         most = min(LARGEST, MOST_GROWTH * max(file.stat().st_size, 10_000)) if is_packed else LARGEST
+        data = bytearray()
         with gzip.open(file) if is_packed else file.open("rb") as stream:
-            data = stream.read(most + 1)
-        if len(data) > LARGEST:
+            # In blocks, since one read takes all the memory that it might need.
+            while file.stat().st_size <= LARGEST and len(data) <= most and (block := stream.read(1 << 20)):
+                data += block
+        if max(len(data), file.stat().st_size) > LARGEST:
             raise Problem(f"{file} is over {LARGEST // 10**6} MB. /mydata export gives it in parts.")
         if len(data) > most:
             raise Problem(f"{file} unpacks to over {MOST_GROWTH} times its size, which no export does.")

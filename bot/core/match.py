@@ -14,6 +14,7 @@ from bot.core.moves import Outcome
 from bot.core.series import Series
 
 SEATS = range(2, 101)
+LENGTHS = range(1, 16)
 MOST_PLAYOFFS = 10
 GAMES_FOR_A_TITLE = 3
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.core.game import Json
-from bot.core.match import SEATS, Match, Played
+from bot.core.match import LENGTHS, MOST_PLAYOFFS, SEATS, Match, Played
 from bot.core.moves import Outcome
 from bot.core.records import UNREADABLE, Mismatch, Record
 
@@ -38,6 +38,7 @@ class _Claims(msgspec.Struct):
     out: list[int]
     points: list[float]
     champions: list[int]
+    your_seat: int | None = None
 
 
 def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Match:
@@ -48,14 +49,24 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Match:
         raise Mismatch(f"it is not a match's record: {error}") from None
     if claims.format != FORMAT or len(claims.points) not in SEATS:
         raise Mismatch("it is not a match's record that this version reads")
+    seats = set(range(len(claims.points)))
+    for some in (claims.people, claims.out, claims.champions, *(played.match_seats for played in claims.played)):
+        if len(set(some)) != len(some) or not seats.issuperset(some):
+            raise Mismatch("it lists a seat twice, or one that it does not have")
+    if claims.length not in LENGTHS or not 0 < len(claims.played) <= claims.length + MOST_PLAYOFFS:
+        raise Mismatch("no match has that many games, or that few")
+    if not claims.people or claims.your_seat not in (None, *claims.people) or (claims.challenge and len(seats) != 2):
+        raise Mismatch("its people do not fit its seats")
     match = Match(claims.length, claims.challenge).seated(len(claims.points), claims.people)
     for number, played in enumerate(claims.played, 1):
-        if len(played.match_seats) != len(played.scores) or played.playoff != match.in_playoffs:
+        if not 2 <= len(played.match_seats) == len(played.scores) or played.playoff != match.in_playoffs:
             raise Mismatch(f"game {number} does not belong there")
         match = replace(match, in_game=played.match_seats).after(Outcome(played.scores, played.void))
     match = replace(match, out=frozenset(claims.out))
     if list(match.points) != claims.points:
         raise Mismatch("the points do not follow from the games")
+    if match.goes_on(len(match.played)):
+        raise Mismatch("its games stop before the end")
     if match.champions != claims.champions:
         raise Mismatch("the champions do not follow from the points and the play-offs")
     for record in games.get(claims.id, ()):

@@ -43,6 +43,8 @@ class Refusal(Reason):
         "A competition needs me in the server. Ask an admin to [add me](<{invite}>), or play `/dice solo`."
     )
     NOT_IN_THREAD = later("I'm not in this private thread yet. Mention me here first, then try again.")
+    THREAD_LOCKED = later("This thread is locked, so I can't run a game in it. Try another channel.")
+    CHANNEL_UNKNOWN = later("Discord didn't tell me which channel this is. Please try again.")
     NO_LEADERBOARD = later("Leaderboards belong to servers that have added me. `/stats` works anywhere.")
     NEEDS_MANAGER = later("That needs Manage Server, in a server that has added me. Ask an admin.")
     BLOCKED = later("This server's admins have blocked you from its competitions. Private games still work.")

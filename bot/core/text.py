@@ -11,6 +11,9 @@ from bot.core.view import AnyView, Player
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
 NAME = 100  # Pixels for a name that shares its line.
 
+# A name stands between these, so that a screen can be shown without names. They are never sent.
+NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
+
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
 
@@ -34,6 +37,8 @@ def width(text: str) -> int:
 
 
 def _width(letter: str) -> int:
+    if letter in (NAME_BEGINS, NAME_ENDS):
+        return 0
     if letter in "\\*" or unicodedata.category(letter) in ("Mn", "Cf"):
         return 3  # Most often it is not shown at all.
     if letter in " .,:;'!|ijlftrI":
@@ -56,7 +61,13 @@ def name(player: Player, say: Translator, room: int = NAME) -> str:
     if player.computer:  # Such as "Chaser 2", whose first word its game has marked with `later`.
         word, space, number = player.name.partition(" ")
         return shortened(say(word) + space + number, room)
-    return shortened(player.name, room) or say("Someone")
+    return someone(player.name, say, room)
+
+
+def someone(their_name: str, say: Translator, room: int | None = None) -> str:
+    """A person's name, cut to about so many pixels if need be."""
+    shown = shortened(their_name, room) if room else inert(their_name)
+    return NAME_BEGINS + shown + NAME_ENDS if shown else say("Someone")
 
 
 def names(players: Sequence[Player], say: Translator, room: int = LINE) -> str:

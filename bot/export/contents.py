@@ -2,6 +2,8 @@
 
 from datetime import UTC, date, datetime
 
+import msgspec
+
 from bot.core.game import AnyGame, Json
 from bot.core.records import FORMAT
 from bot.core.tally import WIN, Tally
@@ -15,7 +17,7 @@ from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
 from bot.storage.transaction import Transaction
 
-AT_ONCE = 50
+AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
 
 
 def summary(tx: Transaction, user_id: int) -> tuple[Json, dict[str, list[Json]], int]:
@@ -62,8 +64,13 @@ def some_matches(tx: Transaction, user_id: int, after: int) -> tuple[list[Json],
 
 def some_games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[list[Json], int]:
     theirs = [result for result in results.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
-    items = [results.record(tx, result.game_id) | _own_part(result) for result in theirs]
-    return items, theirs[-1].game_id if theirs else last
+    items, size = list[Json](), 0
+    for result in theirs:
+        text = results.record_text(tx, result.game_id)
+        items.append(msgspec.json.decode(text) | _own_part(result))
+        if (size := size + len(text)) > MOST_BYTES:
+            break
+    return items, theirs[len(items) - 1].game_id if items else last
 
 
 def _id(number: int | None) -> str | None:

@@ -91,7 +91,7 @@ class Delivery(Struct, omit_defaults=True, tag_field="format", tag=2):
     running: Running | None = None
     ping: Ping | None = None  # The latest notice of whose turn it is.
     resumed: int = 0  # The table's `resumed`, once a notice has been sent for it.
-    nameless: bool = False  # Discord refused the board, perhaps for a player's name.
+    refused_since: float | None = None  # Discord has refused our requests from then on.
 
     @property
     def channel_id(self) -> int | None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from bot.core.clicks import AutoClick
 from bot.core.moves import By
 from bot.core.refusals import IllegalMove, Reason, Refusal
-from bot.core.view import Phase
+from bot.core.view import InChannel, Phase
 from bot.play import focus, lobby, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request, Via
@@ -125,7 +125,7 @@ def _typed_in_a_server(request: Request) -> bool:
 
 def _table(tx: Transaction, request: Request, word: str | None = None) -> Table:
     if not (table := find(tx, request, word)):
-        raise _no_game(tx, request, word) if word else Refused(Refusal.NO_GAME)
+        raise _no_game(tx, request, word)
     if reason := organiser_of(table.series).why_lapsed(table, request.now):
         turns.close(tx, table, Phase.OVER, request.now)
         raise Refused(reason, store.save(tx, table, request.now))
@@ -147,10 +147,13 @@ def _seat(tx: Transaction, table: Table, request: Request) -> int:
     return seat
 
 
-def _no_game(tx: Transaction, request: Request, word: str) -> Refused:
-    """A single private game that has just ended has the better answer for one of its moves."""
-    for table_id in [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1):
-        if (last := store.by_id(tx, table_id)) and last.private and not last.series and word in last.game.words:
+def _no_game(tx: Transaction, request: Request, word: str | None) -> Refused:
+    """The person's last table may have the better answer: one that the bot had to give up, or a single private game."""
+    table_ids = [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1)
+    if table_ids and (last := store.by_id(tx, table_ids[0])):
+        if last.phase is Phase.RELEASED and last.venue == InChannel(request.channel_id):
+            return Refused(Refusal.GAME_OVER, store.snapshot(tx, last))
+        if last.private and not last.series and word and word in last.game.words:
             return Refused(_why_over(last, word))
     return Refused(Refusal.NO_GAME)
 

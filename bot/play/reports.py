@@ -3,15 +3,17 @@
 from datetime import date
 from typing import Any, NamedTuple
 
+import msgspec
+
 from bot.core import records
 from bot.core.clicks import PageClick, Period
+from bot.core.moves import By
 from bot.core.periods import periods, today
 from bot.core.records import Record
 from bot.core.refusals import Refusal
 from bot.core.review import review
 from bot.core.tally import Review, Tally
 from bot.games import GAMES
-from bot.play import store
 from bot.play.request import Refused
 from bot.storage import results, standings, tallies
 from bot.storage.results import Result
@@ -26,6 +28,16 @@ class Reviewed(NamedTuple):
     record: Record
     review: Review[Any]
     seat: int
+    text: str  # The record as JSON.
+
+
+class Replay(NamedTuple):
+    record: Record
+    text: str
+    reviews: dict[int, Review[Any]]
+
+    def of_seat(self, seat: int) -> Reviewed:
+        return Reviewed(self.record, self.reviews[seat], seat, self.text)
 
 
 class Stats(NamedTuple):
@@ -49,17 +61,19 @@ class Leaderboard(NamedTuple):
     own: Ranked | None
 
 
-def last_game(tx: Transaction, user_id: int, table_id: int | None = None) -> list[Reviewed]:
-    """Each finished game of the person's at that table, or at their last. Every record is checked on the way."""
+def last_results(tx: Transaction, user_id: int, table_id: int | None) -> list[Result]:
+    """Each of the person's at that table, or at their last."""
     wanted = table_id or next((result.table_id for result in results.newest(tx, user_id, 1)), None)
-    reviewed = []
-    for result in results.at_table(tx, user_id, wanted) if wanted else []:
-        record = records.verify(results.record(tx, result.game_id), GAMES)
-        store.must_be_prepared(record.game, record.rules, record.seats)
-        reviewed.append(Reviewed(record, review(record, [result.seat])[result.seat], result.seat))
-    if not reviewed:
+    if not wanted or not (found := results.at_table(tx, user_id, wanted)):
         raise Refused(Refusal.NOT_YOUR_GAME if table_id else Refusal.NOTHING_TO_REVIEW)
-    return reviewed
+    return found
+
+
+def replay(text: str) -> Replay:
+    """Checks a stored record, and judges its people. That takes long for a large game, and needs no transaction."""
+    record = records.verify(msgspec.json.decode(text), GAMES)
+    computers = {move.seat for move in record.moves if move.by is By.COMPUTER}
+    return Replay(record, text, review(record, set(range(record.seats)) - computers))
 
 
 def stats(tx: Transaction, user_id: int, guild_id: int | None, now: float) -> Stats:

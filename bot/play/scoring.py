@@ -1,5 +1,6 @@
 """What a finished game leaves behind: its record, each person's result and tally, and the standings."""
 
+from functools import partial
 from typing import Any
 
 from bot.core.moves import Outcome
@@ -7,7 +8,7 @@ from bot.core.periods import periods
 from bot.core.records import Record
 from bot.core.review import review
 from bot.core.tally import WIN, Review, Tally
-from bot.play import store
+from bot.play import slow, store
 from bot.play.table import Table
 from bot.storage import results, standings, tallies
 from bot.storage.results import Result
@@ -20,9 +21,12 @@ def record(table: Table, outcome: Outcome) -> Record:
 
 
 def score(tx: Transaction, table: Table, record: Record, now: float) -> None:
+    judge = partial(review, record, table.people)
+    is_quick = len(record.moves) * record.seats <= slow.QUICK
+    verdicts = judge() if is_quick else slow.result_of(judge, (record.seed, tuple(record.moves), *table.people))
     game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
     results.add_game(tx, game_id, record.json())
-    for seat, verdict in review(record, table.people).items():
+    for seat, verdict in verdicts.items():
         player = table.players[seat]
         if player.user_id is None:
             continue

@@ -1,10 +1,14 @@
 """Making a move at a table, and all that follows by itself: computers, the result, the next game, the clock."""
 
+from functools import partial
+
+import msgspec
+
 from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import LONG_WAIT, Clock, Finished, Phase, Player
-from bot.play import store
+from bot.play import slow, store
 from bot.play.series import organiser_of
 from bot.play.table import Table
 from bot.storage.transaction import Transaction
@@ -91,21 +95,39 @@ def _move(table: Table, seat: int, action: GameAction, by: By) -> None:
 def _play_on(tx: Transaction, table: Table, now: float) -> None:
     """Until a person must decide, or the table pauses or closes."""
     table.just_finished = []
-    for _ in range(MOST_UNASKED):
-        if table.phase is not Phase.PLAYING:
-            return
+    while table.phase is Phase.PLAYING:
+        if not _make_unasked_moves(table, slow.QUICK // len(table.players)):
+            position = msgspec.json.encode((table.seed, table.state, table.moves, table.players, table.series))
+            table.state, moves = slow.result_of(partial(_played_on, table), hash(position))
+            for move in moves[len(table.moves) :]:
+                table.moves.append(move)
+                table.players[move.seat].hinted = False
         if outcome := table.game.outcome(table.state):
             _finish(tx, table, outcome, now)
-        elif due := _unasked_move(table):
-            _move(table, *due)
+        elif _unasked_move(table):  # It would never end.
+            close(tx, table, Phase.CANCELLED, now)
         else:
             return
-    close(tx, table, Phase.CANCELLED, now)
+
+
+def _make_unasked_moves(table: Table, most: int) -> bool:
+    """Returns whether that was all of them."""
+    for _ in range(most):
+        if not (due := _unasked_move(table)):
+            return True
+        _move(table, *due)
+    return False
+
+
+def _played_on(table: Table) -> tuple[object, list[Move]]:
+    _make_unasked_moves(table, MOST_UNASKED)
+    return table.state, table.moves
 
 
 def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:
     game = table.game
-    to_move = game.to_move(table.state)
+    if not (to_move := game.to_move(table.state)):
+        return None
     for seat in to_move:
         if game.autoplay and (unasked := game.autoplay.move(table.state, seat, table.players[seat])):
             return seat, *unasked

@@ -22,14 +22,14 @@ def to_copy(view: AnyView, say: Translator) -> Screen:
 def shared(view: AnyView, name: str, say: Translator, guild_id: int | None) -> Screen:
     game = GAMES[view.kind]
     invitation = say("-# Your turn: `{command}`", command=game.command)
-    post = Note(f"**{text.inert(name)}**\n{_daily(view.kind).share(view, say)}\n{invitation}")
+    post = Note(f"**{text.someone(name, say)}**\n{_daily(view.kind).share(view, say)}\n{invitation}")
     return Screen([post, Row(buttons.others(view, say, guild_id))] if guild_id else [post])
 
 
 def in_server(kind: str, day: date, theirs: Sequence[tuple[str, AnyView]], say: Translator) -> Screen:
     game = GAMES[kind]
     ranked = sorted(((*_daily(kind).standing(view, say), name) for name, view in theirs), key=lambda row: row[0])
-    rows = [f"**{text.shortened(name, 120) or say('Someone')}** {result}" for _, result, name in ranked[:MOST_ROWS]]
+    rows = [f"**{text.someone(name, say, 120)}** {result}" for _, result, name in ranked[:MOST_ROWS]]
     if more := len(ranked) - len(rows):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
     who = say("Those who used `{command}` in this server. Only the last two days are kept.", command=game.command)

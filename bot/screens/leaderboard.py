@@ -47,7 +47,7 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
             Heading(f"{game.name(say)} · {say(PERIODS[asked.period])}"),
             *_rows(board, say),
             Divider(),
-            Text(_own(board.own, text.shortened(caller, text.NAME), say)),
+            Text(_own(board.own, text.someone(caller, say, text.NAME), say)),
             SmallPrint(score),
             Row([*other_periods, *other_games]),
             Row(pages),
@@ -78,7 +78,7 @@ def _row(ranked: Ranked, say: Translator) -> str:
 
 
 def _standing(standing: Standing, say: Translator) -> str:
-    parts = [f"**{text.shortened(standing.name, 80) or say('Someone')}**"]
+    parts = [f"**{text.someone(standing.name, say, 80)}**"]
     if standing.ranked:
         parts.append(say.number(standing.score * 100 / WIN, "+.1f"))
     parts.append("· " + text.short_tally(standing.wins, standing.losses, say))

@@ -39,6 +39,7 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
     coming = game_name(match, view.number + 1, say)
     if match.in_playoffs:
         coming += ": " + text.names([view.roster[seat] for seat in match.contenders], say, room=130)
+    auto = [buttons.auto(view, say)] if GAMES[view.kind].autoplay else []
     clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))
     return Screen(
         [
@@ -48,7 +49,7 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
             Text(say("⏳ Next: **{game}**", game=coming)),
             SmallPrint("\n".join([clock, text.proof(view)])),
             # No Leave, which a late tap could hit.
-            Row([buttons.auto(view, say), *buttons.on(view, say, _details(match))]),
+            Row([*auto, *buttons.on(view, say, _details(match))]),
         ],
         GREEN,
     )

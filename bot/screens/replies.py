@@ -24,7 +24,10 @@ PUT_ASIDE = later("Put aside, with your try kept. `/daily` brings it back.")
 YESTERDAYS = later("You were in the middle of yesterday's. Finish this try, and `/daily` gives you today's.")
 DMS_CLOSED = later("I can't DM you, so let's play here with the buttons. Only you can see this.")
 NO_GAME_IN_DM = later("You have no game going. Type `blackjack` or `daily` to play, or `help` for the rules.")
-NOT_DELIVERED = later("Discord wouldn't take my answer. Please try again.")
+NOT_DELIVERED = later("Discord wouldn't take my answer, so I can't show it just now.")
+NOT_SHOWN = later("Discord wouldn't let me show the board. Your game is safe: try `/board` in a moment.")
+NOT_PINGED = later("Discord wouldn't let me ping the other player, so tell them yourself.")
+ROLE_MENTIONED = later("That mentions my role, so I can't read it. Pick me from the list instead, or use `/help`.")
 DMS_NOT_OPENED = later("Discord couldn't open our DMs just now. Please try again.")
 BOARD_IS_BELOW = later("The board is in the channel.")
 AUTO_ON = later("Auto is on: I roll for you while you can't bust or are behind, and otherwise stand.")
@@ -76,11 +79,11 @@ def left(view: AnyView, say: Translator) -> Screen:
     return plain(GAMES[view.kind].announcer.farewell(view, say))
 
 
-def addressed(screen: Screen, name: str) -> Screen:
+def addressed(screen: Screen, name: str, say: Translator) -> Screen:
     """For a one-line answer that the whole channel sees."""
     note, *rest = screen.blocks
     assert isinstance(note, Note)
-    return screen._replace(blocks=[Note(f"**{text.inert(name)}** · {note.text}"), *rest])
+    return screen._replace(blocks=[Note(f"**{text.someone(name, say)}** · {note.text}"), *rest])
 
 
 def invalid(typed: str, say: Translator) -> str:

@@ -1,6 +1,5 @@
 """A finished game, move by move."""
 
-import json
 from typing import Any
 
 from bot.core import text
@@ -27,9 +26,9 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Matc
             told.append(heading)
         told += [_decision(game, decision, say) for decision in each.review.decisions]
     moves = "\n".join(told)
-    records = [each.record.json() for each in games]
-    document = records[0] if len(records) == 1 else {"format": FORMAT, "games": records}
-    files = [File("dicejack-record.json", json.dumps(document).encode())]
+    records = ",".join(each.text for each in games)
+    document = records if len(games) == 1 else f'{{"format":{FORMAT},"games":[{records}]}}'
+    files = [File("dicejack-record.json", document.encode())]
     if len(moves) > ROOM:
         files.append(File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode()))
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if can_attach else "…")

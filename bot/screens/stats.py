@@ -17,7 +17,7 @@ def stats(
 ) -> Screen:
     played = [game for kind, game in GAMES.items() if kind in found.overall]
     played.sort(key=lambda game: not game.has_winners)
-    blocks: list[Block] = [Heading(f"📊 {text.inert(name)}", large=True)]
+    blocks: list[Block] = [Heading(f"📊 {text.someone(name, say)}", large=True)]
     for game in played:
         blocks += [_game(game, found.overall[game.kind], found.here.get(game.kind), found.today, say), Divider()]
     if career.played:
@@ -35,7 +35,7 @@ def stats(
 def _matches(career: Career, say: Translator) -> Text:
     told = [say("**🏆 Matches: won {won} of {played}**", won=career.won, played=career.played)]
     for rival in career.rivals:
-        name = text.shortened(rival.name, text.NAME) or say("Someone")
+        name = text.someone(rival.name, say, text.NAME)
         told.append(say("Against {name}: {wins}–{losses}", name=name, wins=rival.wins, losses=rival.losses))
     return lines(*told)
 

@@ -9,17 +9,18 @@ from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine, create_engine, inspect
 
 from bot.storage import copy
 from bot.storage.address import engine_of, file_of
 from bot.storage.copy import Progress
-from bot.storage.engine import connected, must_be_stopped, only_bot, revision_of
+from bot.storage.engine import connected, must_be_stopped, only_bot, revision_of, upgrade
 from bot.storage.errors import StorageError
 
 NAME = re.compile(r"dicejack-\d{8}-\d{6}-\d{6}\.db")
 # SQLite's header has two numbers for an application's own use. Ours say that a file is a backup, and give its checksum.
 MARK, HEADER = 0xD1CE, 100
+WRITE_AHEAD = 2
 
 
 def back_up(source: Engine, folder: Path, progress: Progress, prefix: str = "dicejack") -> Path:
@@ -44,8 +45,9 @@ def check(file: Path) -> None:
     """Any sound database of Dicejack's will do. One that `back_up` made must also be the same to the byte."""
     if not file.is_file():
         raise StorageError(f"There is no backup at {file}. Name one of the files that `dicejack backup` made.")
-    stored = _stored_checksum(file)
-    if stored is not None and stored != _checksum(file):
+    mark, stored, journal = _header(file)
+    # Once a bot has been started on a backup, it is in write-ahead mode, and its checksum is out of date.
+    if (mark, stored) != (0, 0) and not (mark == MARK and (journal == WRITE_AHEAD or stored == _checksum(file))):
         raise StorageError(f"{file} is damaged: it has changed since it was made. Try another backup.")
     try:
         with closing(sqlite3.connect(file)) as raw:
@@ -55,8 +57,18 @@ def check(file: Path) -> None:
     if not is_sound:
         raise StorageError(f"{file} is damaged. Try another backup.")
     with connected(engine_of(file)) as connection:
-        if not revision_of(connection):
+        if not (revision := revision_of(connection)):
             raise StorageError(f"{file} is empty, or not a database of Dicejack's. Try another backup.")
+        found = _columns(connection)
+    with create_engine("sqlite://").connect() as model:
+        upgrade(model, revision)
+        if missing := sorted(_columns(model) - found):
+            raise StorageError(f"{file} is not whole: it lacks {missing[0]}. Try another backup.")
+
+
+def _columns(connection: Connection) -> set[str]:
+    tables = inspect(connection).get_multi_columns()
+    return {f"{table}.{column['name']}" for (_, table), columns in tables.items() for column in columns}
 
 
 def restore(file: Path, target: Engine, progress: Progress) -> Path | None:
@@ -97,15 +109,19 @@ def _moment() -> str:
 
 
 def _is_ours(file: Path) -> bool:
-    return bool(NAME.fullmatch(file.name)) and file.is_file() and _stored_checksum(file) is not None
+    if not (NAME.fullmatch(file.name) and file.is_file()):
+        return False
+    mark, _, journal = _header(file)
+    return mark == MARK and journal != WRITE_AHEAD
 
 
-def _stored_checksum(file: Path) -> int | None:
-    """None if it is no backup, or if a bot has since been started on it, which switches it to write-ahead logging."""
+def _header(file: Path) -> tuple[int, int, int]:
+    """Its mark, its checksum and its mode of journal. A file that is not SQLite's has none."""
     with file.open("rb") as stream:
         header = stream.read(HEADER)
-    is_untouched = int.from_bytes(header[68:72]) == MARK and header[18] == 1
-    return int.from_bytes(header[60:64]) if is_untouched else None
+    if len(header) < HEADER or not header.startswith(b"SQLite"):
+        return 0, 0, 0
+    return int.from_bytes(header[68:72]), int.from_bytes(header[60:64]), header[18]
 
 
 def _checksum(file: Path) -> int:

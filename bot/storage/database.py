@@ -18,6 +18,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MOST_PER_COMMIT = 200
+MOST_PREPARATIONS = 100
 LOCK_TIMEOUT = "55P03"
 LINGER = 0.05  # Seconds for which a write that is in no hurry looks for a commit to share.
 PATIENCE = 7  # Seconds after which a transaction is taken to have hung.
@@ -46,6 +47,7 @@ class Database:
     def __init__(self, engine: Engine, linger: float = LINGER, patience: float = PATIENCE) -> None:
         self.engine, self._linger = engine, linger
         self._writer, self._reader = _Worker(engine, patience, writing=True), _Worker(engine, patience, writing=False)
+        self._slow_thread = ThreadPoolExecutor(1, "slow")
 
     async def write(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Returns once the work is on disk. Writes run, and return, in the order they were asked for."""
@@ -61,19 +63,25 @@ class Database:
         """Reads one consistent state, and never holds up a move."""
         return await self._run(self._reader, lambda tx: work(tx, *args, **kwargs))
 
+    async def slowly(self, work: Callable[[], T]) -> T:
+        """For long sums. They take turns on one thread, since each further one would slow the event loop down."""
+        return await asyncio.get_running_loop().run_in_executor(self._slow_thread, work)
+
     async def breathe(self) -> None:
         """For between the pieces of a long job. It lets other threads, and other processes, have the database."""
         await asyncio.sleep(self._linger / 25)
 
     async def close(self) -> None:
         await asyncio.gather(self._reader.close(), self._writer.close())
+        self._slow_thread.shutdown(wait=False, cancel_futures=True)
 
     async def _run(self, worker: "_Worker", work: Callable[[Transaction], T]) -> T:
-        while True:
+        for _ in range(MOST_PREPARATIONS):
             try:
                 return await worker.submit(work)
             except NotReady as wanted:
-                await asyncio.to_thread(wanted.preparation)
+                await self.slowly(wanted.preparation)
+        raise RuntimeError("a use case asks for something new each time that it is run")
 
 
 class _Worker:
@@ -178,7 +186,7 @@ class _Worker:
                 tx.commit()
                 return
             except Exception as error:
-                tx.close()
+                tx.roll_back() if isinstance(error, NotReady) else tx.close()
                 row_is_held = getattr(error, "sqlstate", "") == LOCK_TIMEOUT
                 if culprit and (row_is_held or not isinstance(error, self._faults)):  # That must not fail the others.
                     culprit.error = explain(self._name, error) if row_is_held else error

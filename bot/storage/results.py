@@ -10,6 +10,8 @@ from bot.storage.schema import events, games, results, standings, tallies
 from bot.storage.tables import NEWEST
 from bot.storage.transaction import Transaction, parameters
 
+LATELY = 2000  # Games. A search for one kind looks no further back, so that a long history costs no more.
+
 
 class Result(NamedTuple):
     game_id: int
@@ -26,14 +28,15 @@ _ADD_GAME = insert(games).values(parameters("id", "record"))
 _ADD_RESULT = insert(results).values(parameters("user_id", *Result._fields))
 _RECORD = select(games.c.record).where(games.c.id == bindparam("id"))
 _mine = results.c.user_id == bindparam("user_id")
-_of_kind = results.c.kind == bindparam("kind")
 _columns: dict[str, Any] = {name: results.c[name] for name in Result._fields}
-_columns["guild_id"] = func.nullif(results.c.guild_id, 0)  # The column holds 0 for a game outside any server.
+_columns["guild_id"] = func.nullif(results.c.guild_id, 0).label("guild_id")  # It holds 0 outside any server.
 _newest = select(*_columns.values()).where(_mine).order_by(results.c.game_id.desc())
 _NEWEST = _newest.where(results.c.game_id < bindparam("before")).limit(bindparam("most"))
 _after = select(*_columns.values()).where(_mine, results.c.game_id > bindparam("after"))
 _OLDEST = _after.order_by(results.c.game_id).limit(bindparam("most"))
-_OF_KIND = _NEWEST.where(_of_kind)
+_lately = _newest.limit(LATELY).subquery()
+_OF_KIND = select(_lately).where(_lately.c.kind == bindparam("kind")).order_by(_lately.c.game_id.desc())
+_OF_KIND = _OF_KIND.limit(bindparam("most"))
 # A game is never older than its table, which bounds the search.
 _AT_TABLE = _newest.where(results.c.game_id >= bindparam("table_id"), results.c.table_id == bindparam("table_id"))
 _ERASE = delete(results).where(_mine, results.c.game_id == bindparam("game_id"))
@@ -49,8 +52,8 @@ def add(tx: Transaction, user_id: int, result: Result) -> None:
     tx.run(_ADD_RESULT, user_id=user_id, **result._replace(guild_id=result.guild_id or 0)._asdict())
 
 
-def record(tx: Transaction, game_id: int) -> Json:
-    return msgspec.json.decode(tx.row(_RECORD, id=game_id)[0], type=Json)
+def record_text(tx: Transaction, game_id: int) -> str:
+    return str(tx.row(_RECORD, id=game_id)[0])
 
 
 def newest(tx: Transaction, user_id: int, most: int, kind: str | None = None, before: int = NEWEST) -> list[Result]:

@@ -68,6 +68,12 @@ class Transaction:
             self._cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
         self.shred = False
 
+    def roll_back(self) -> None:
+        try:
+            self._connection.rollback()
+        except Exception:
+            self.close()
+
     def close(self) -> None:
         """Anything uncommitted is rolled back."""
         connection, self._connection = self._connection, None

@@ -65,6 +65,8 @@ def test_a_restore_refuses_a_running_bot(club, url, capsys):
     [
         lambda data: data[: len(data) // 2],
         lambda data: data.replace(b"Annabel", b"Annabex"),
+        lambda data: data[:70] + bytes([data[70] ^ 1]) + data[71:].replace(b"Annabel", b"Annabem"),  # And its mark.
+        lambda data: data[:18] + b"\x03" + data[19:].replace(b"Annabel", b"Annabem"),
         lambda data: b"",
         lambda data: b"junk" * 500,
         lambda data: data[:16] + b"\x00\x03" + data[18:],
@@ -76,6 +78,15 @@ def test_a_restore_refuses_a_damaged_file(club, damage, capsys):
     assert main(["restore", str(renamed)]) == 1
     assert "renamed.db" in (message := capsys.readouterr().err) and message.endswith("Try another backup.\n")
     assert club.dump() == before and not list(Path().glob("*before-restore*"))
+
+
+@ON_SQLITE
+@pytest.mark.parametrize("loss", ["DROP TABLE blocks", "ALTER TABLE rivals DROP COLUMN name"])
+def test_a_restore_refuses_an_unmarked_file_that_is_not_whole(club, loss, capsys):
+    assert main(["copy-db", "sqlite:///plain.db"]) == 0
+    with closing(sqlite3.connect("plain.db")) as plain:
+        plain.execute(loss)
+    assert main(["restore", "plain.db"]) == 1 and f"lacks {loss.split()[2]}." in capsys.readouterr().err
 
 
 @ON_SQLITE

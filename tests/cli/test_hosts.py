@@ -85,9 +85,9 @@ def test_a_commit_reaches_the_disk_on_macos_too():
 
 async def test_missing_certificates_name_the_remedy(monkeypatch):
     fault = aiohttp.ClientConnectorCertificateError(Mock(), ssl.SSLCertVerificationError())
-    monkeypatch.setattr(registration, "application", Mock(side_effect=fault))
+    monkeypatch.setattr(registration, "logins", Mock(side_effect=fault))
     with pytest.raises(problem.Problem, match=r"Install Certificates\.command"):
-        await serve.application(config.Config("a.b.c"))
+        await serve.application(config.Config("a.b.c"), None)
 
 
 @pytest.mark.parametrize("shards", [1, 4, 16])

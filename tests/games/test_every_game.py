@@ -19,7 +19,7 @@ from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.tries import Tries
-from bot.play import moves, opening, reports, store
+from bot.play import moves, opening, store
 from bot.play.request import Refused
 from bot.screens import notices
 from bot.screens.boards import board
@@ -72,7 +72,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
                 table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
         if not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
-            assert review(club.run(reports.last_game, people[0], table.id), ENGLISH, can_attach=True)
+            assert review(club.review(people[0], table.id), ENGLISH, can_attach=True)
     played = club.export(PEOPLE[0])["games"]
     assert len(played) > 10 and all(records.verify(record, GAMES).game is game for record in played)
 

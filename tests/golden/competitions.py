@@ -104,8 +104,10 @@ async def endings(play, rig):
     await play.command(ann, "dice cancel")
     await duel("The bot may no longer post or edit")
     roll = play.buttons(play.board())["roll"]
-    play.env.inject_error("PATCH", f"/channels/{play.room.id}/messages/*", status=403, code=50001)
+    play.env.inject_error("PATCH", f"/channels/{play.room.id}/messages/*", status=403, code=50001, times=None)
     await play.type(ann, "roll")
+    await play.wait(80)
+    await play.command(ann, "roll")
     await play.tap(bob, roll)
     await play.command(cy, "leaderboard")
 

@@ -7,7 +7,6 @@ import io
 import logging
 import re
 from gettext import NullTranslations
-from pathlib import Path
 
 import pytest
 
@@ -15,13 +14,13 @@ from bot.cli.main import main
 from bot.core.language import ENGLISH
 from bot.games.daily import shoes
 from scripts import translations
+from tests.golden.competitions import endings
 from tests.golden.elsewhere import trouble
 from tests.golden.scenes import SCENES
 from tests.golden.theatre import Theatre
 
 pytestmark = pytest.mark.usefixtures("only_our_games")
 
-HERE = Path(__file__).parent
 IN_THE_TEMPLATE = {form for entry in translations.read(translations.TEMPLATE) for form in translations.forms(entry.id)}
 IN_THE_TERMINAL = {
     "dice --seed 1 --goal 8": "hint roll oops roll roll roll",
@@ -49,23 +48,12 @@ def no_shoe_is_made_yet(monkeypatch):
     monkeypatch.setattr(shoes, "_made", {})
 
 
-@pytest.fixture
-def compare(request):
-    def compare(name, transcript):
-        file = HERE / f"{name}.txt"
-        if request.config.getoption("--remake-transcripts"):
-            file.write_text(transcript, "utf-8")
-        assert transcript == file.read_text("utf-8")
-
-    return compare
-
-
 @pytest.mark.parametrize("scene", SCENES)
 async def test_a_scene_reads_as_recorded(scene, simulated, rig, compare, caplog):
     rig()
     await scene(theatre := Theatre(simulated), rig)
     compare(scene.__name__, "\n".join(theatre.lines))
-    assert scene is trouble or not [entry for entry in caplog.records if entry.levelno >= logging.WARNING]
+    assert scene in (trouble, endings) or not [entry for entry in caplog.records if entry.levelno >= logging.WARNING]
 
 
 class Pseudo(NullTranslations):

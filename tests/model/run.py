@@ -47,6 +47,7 @@ class ModelCall:
         self.request = Request(world.new_id(), user, f"P{user}", None if private else GUILD, CHANNEL, now(), via)
         self.clicked = message_id and SimpleNamespace(id=message_id, flags=discord.MessageFlags())
         self.clicked_table = via.table_id if message_id else None
+        self.interaction = via is not Via.WORD
         self.dm_id = CHANNEL if private else None
         self.is_command, self.unanswered = via is Via.COMMAND, via is not Via.WORD
 
@@ -55,6 +56,8 @@ class ModelCall:
 
     async def answer(self, screen):
         self.unanswered = False
+
+    tell = answer
 
     async def replace(self, screen):
         return await self.world.request(lambda: self.world.edit(self.clicked.id, render.edit(screen, render.Markup())))
@@ -69,9 +72,9 @@ class Process:
         self.db, self.tasks, self.moves, self.bugs = ProcessDatabase(random), set(), 0, []
         markup = render.Markup()
         markup.bot_id = BOT
-        self.boards = Publisher(self.db, Errands(world, markup, typing=True), self.spawn)
+        self.boards = Publisher(self.db, Errands(world, markup, lambda view: True), self.spawn)
         if owns_the_shard:
-            clock = Clock(self.db, self.boards, Allowance(1), lambda _: 0, lambda _: asyncio.sleep(0, True))
+            clock = Clock(self.db, self.boards, Allowance(1), lambda _: 0, lambda _: asyncio.sleep(0, True), self.spawn)
             clock.shard_up(0, events_lost=True)
             self.spawn(self._tick(clock))
 
@@ -84,6 +87,7 @@ class Process:
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(lambda _: task.cancelled() or not task.exception() or self.bugs.append(task.exception()))
+        return task
 
     def serve(self, call, action, *args):
         async def serving():
@@ -128,7 +132,9 @@ async def _play(seed):
         user = PEOPLE[0] if private else random.choice(PEOPLE)
         number = random.randrange(2) if private else 0  # A channel's events all go to its shard.
         process, boards = processes[number], [key for key, message in world.messages.items() if buttons_of(message)]
-        match random.choice(["click"] * 5 + ["word"] * 3 + ["command", "board", "chat", "delete", "age", "crash"]):
+        match random.choice(
+            ["click"] * 5 + ["word"] * 3 + ["command", "board", "chat", "delete", "age", "403", "crash"]
+        ):
             case "click" if seen:
                 message_id, custom_id = random.choice(seen[-random.choice([2, 2, 12]) :])
                 if (click := clicks.parse(custom_id)).action not in ("again", "review", "details"):
@@ -145,6 +151,8 @@ async def _play(seed):
                 world.delete(random.choice(boards))
             case "age" if boards:
                 world.messages[random.choice(boards)]["too_old"] = True
+            case "403" if not private:
+                world.timed_out_until = asyncio.get_running_loop().time() + 3
             case "crash":
                 process.crash()
                 processes[number] = Process(world, random, owns_the_shard=number == 0)

@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 import discord
 from sqlalchemy import StaticPool, create_engine
 
-from bot.chat.wire import TIMEOUT, Reply
+from bot.chat.reply import Reply
+from bot.chat.wire import TIMEOUT
 from bot.storage.database import Declined
 from bot.storage.schema import metadata
 from bot.storage.transaction import Transaction
@@ -93,6 +94,7 @@ class Discord:
         self.random, self.faulty = random, True
         self.messages, self.requests = {}, 0
         self.on_message = self.on_delete = None
+        self.timed_out_until = 0
         self._nonces, self._last_id = {}, 0
 
     def new_id(self):
@@ -138,7 +140,9 @@ class Discord:
         return Reply(204)
 
     def _serve(self, request):
-        method, path, body, _, channel_id = request
+        _, method, path, body, _, channel_id = request
+        if self.timed_out_until > asyncio.get_running_loop().time() and method != "GET":
+            return Reply(403, {"code": 50013})
         if method == "GET":
             return Reply(200, [dict(each) for each in self.messages.values() if each["channel_id"] == channel_id])
         if method == "POST":

@@ -124,7 +124,8 @@ def test_a_server_sees_only_those_who_asked_there(club):
     click = DayClick("daily", GUILD, table.series.date.toordinal())
 
     def seen_by(person, **where):
-        return [name for name, _ in club.run(days.in_server, club.request(person, **where), click)]
+        entries = club.run(days.entries_in_server, club.request(person, **where), click)
+        return [name for name, _ in club.run(days.with_their_tables, entries)]
 
     assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]
     with pytest.raises(Refused):

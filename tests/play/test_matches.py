@@ -1,11 +1,12 @@
 import json
+from collections import OrderedDict
 
 import pytest
 
 from bot.cli.main import main
-from bot.core import match_records, records
+from bot.core import chance, match_records, records
 from bot.games import GAMES
-from bot.play import forgetting, reports, settings, store, upkeep
+from bot.play import forgetting, settings, slow, store, upkeep
 from bot.play.request import Refused
 from bot.play.series.matches import career
 from bot.play.turns import PAUSE
@@ -47,7 +48,7 @@ def test_a_match_goes_on_by_itself_and_each_game_is_an_ordinary_one(club, rig):
         ("Roberto", 0),
     ]
     assert [club.run(career, person, ANN)[:2] for person in (ANN, BOB)] == [(1, 1), (1, 0)]
-    assert not any(each.review.graded for each in club.run(reports.last_game, BOB))
+    assert not any(each.review.graded for each in club.review(BOB))
 
 
 def test_a_playoff_seats_only_those_who_are_tied(club, rig):
@@ -236,3 +237,19 @@ def test_a_slow_challenge_that_falls_through_cools_for_ten_minutes_only(club, en
     club.run(settings.change, GUILD, {}, {"round_seconds": 3600})
     house = club.challenge(ANN, BOB, games=15).house
     assert (house.round_seconds, house.pings) == (120, False)
+
+
+def test_long_runs_of_moves_are_made_outside_the_transaction_and_come_to_the_same(club, monkeypatch):
+    def play(quick):
+        monkeypatch.setattr(slow, "QUICK", quick)
+        monkeypatch.setattr(chance, "new_seed", iter(map(str, range(99))).__next__)
+        club.match_lobby(ANN, games=1, computers=30)
+        monkeypatch.setattr(chance, "new_seed", lambda: "next")
+        table = club.seat(ANN, "start")
+        while table.open:
+            table = club.wait(table, table.deadline - club.now)
+        return [(each.record.moves, each.review) for each in club.review(ANN, table.id)]
+
+    inside = play(quick=10**9)
+    monkeypatch.setattr(slow, "_results", results := OrderedDict())
+    assert play(quick=100) == inside and len(results) >= 2

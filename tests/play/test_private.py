@@ -6,7 +6,7 @@ from bot.core import records
 from bot.core.clicks import TableClick
 from bot.games import GAMES
 from bot.games.blackjack import odds as blackjack_odds
-from bot.play import moves, opening, reports, settings
+from bot.play import moves, opening, settings
 from bot.play.request import Refused, Via
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
 
@@ -60,7 +60,7 @@ def test_a_hinted_move_is_marked_and_earns_no_accuracy(club, rig):
     club.run(moves.hint, club.request(ANN))
     club.move(ANN, "hit")
     club.move(ANN, "stay")
-    [(_, verdict, _)] = club.run(reports.last_game, ANN)
+    [(_, verdict, *_)] = club.review(ANN)
     assert [decision.move.by for decision in verdict.decisions] == ["hint", "player"]
     assert (verdict.graded, verdict.sound) == (1, 0) and club.tally(ANN, "blackjack").cost == verdict.cost > 0
 
@@ -91,7 +91,7 @@ def test_the_last_game_is_the_last_to_end(club):
     club.move(ANN, "stand", room=0)
     club.auto(ANN)
     club.auto(BOB)
-    assert [record.game.kind for record, *_ in club.run(reports.last_game, ANN)] == ["dice"]
+    assert [record.game.kind for record, *_ in club.review(ANN)] == ["dice"]
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])

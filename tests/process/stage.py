@@ -4,6 +4,8 @@ import itertools
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+import pytest
+
 from bot.chat import emoji, render
 from bot.chat.boards import ledger
 from bot.core import chance
@@ -59,6 +61,17 @@ def process(fake, folder, url, *args, name="bot", **settings):
     give_emoji(fake)
     env = {"DATABASE_URL": url, "PYTHONPATH": str(ROOT), **settings}
     return BotProcess(fake, *(args or ("-m", "bot", "run")), log=folder / f"{name}.log", env=env, cwd=folder)
+
+
+async def finish(stage, *args, timeout=30, **settings):
+    """Runs a command to its end. Returns its status and its output."""
+    other = await stage.another("-m", "bot", *args, name="other", **settings)
+    other.log.unlink(missing_ok=True)
+    with pytest.raises(RuntimeError, match="exited with"):
+        await other.start(shards=99, timeout=timeout)
+    output = other.log.read_text()
+    assert "Traceback" not in output
+    return other.process.returncode, output
 
 
 class Stage(AsyncExitStack):

@@ -187,15 +187,6 @@ async def test_a_board_that_discord_refuses_is_shown_without_names(stage):
     assert stage.log.partition("is connected")[2].count("WARNING") == 1
 
 
-async def test_a_board_that_discord_always_refuses_ends_its_game(stage):
-    fake, _ = stage.fake, await stage.game(stage.ann, stage.bob)
-    fake.refuses = lambda body: True
-    await fake.say(stage.ann, stage.room, "roll")
-    await fake.until(lambda: not stage.table() and not stage.query(tables.count, "tend_at"), 20)
-    assert stage.log.partition("is connected")[2].count("WARNING") == 1
-    assert sum(request.status == 400 for request in fake.requests) <= 6
-
-
 async def test_a_message_that_is_too_old_or_in_an_archived_thread_gets_a_new_board(stage):
     fake, thread = stage.fake, stage.fake.add_thread(stage.room)
     old, shelved = await stage.game(stage.ann, stage.bob), await stage.game(stage.ann, stage.bob, room=thread)

@@ -210,7 +210,7 @@ async def test_a_board_in_a_dm_that_closed_catches_up_at_the_next_click(stage):
     fake.fail_next("POST /interactions", 404, code=10062)
     fake.fail_next("PATCH /channels", 403, code=50001)
     await fake.click(stage.ann, board, "Hit", wait=False)
-    await fake.until(lambda: "out of reach" in stage.log)
+    await fake.until(lambda: not stage.snapshot(stage.private()).delivery.live and "code 50001" in stage.log)
     await fake.click(stage.ann, board, "Hit")
     assert "You have 3 " in text_of(board) and stage.private().state.total == 3
 
@@ -261,7 +261,7 @@ async def test_an_old_board_loses_its_buttons_even_if_it_cannot_be_searched_for(
     fake.fail_next("GET /channels", 403, times=100)
     fake.fail_next("PATCH /channels", 503)
     await fake.say(stage.ann, stage.dm, "hit")
-    await fake.until(lambda: "trying again" in stage.log)
+    await fake.until(lambda: "Could not take the buttons off" in stage.log)
     await fake.until(lambda: len(boards(stage.dm)) == 1)
     assert "You have 3 " in latest(stage.dm)
 

@@ -8,18 +8,8 @@ import aiohttp
 import pytest
 
 from tests import postgres
-from tests.process.stage import ROOT, boards, latest, said
+from tests.process.stage import ROOT, boards, finish, latest, said
 from tests.standin.models import text_of
-
-
-async def finish(stage, *args, **settings):
-    other = await stage.another("-m", "bot", *args, name="other", **settings)
-    other.log.unlink(missing_ok=True)
-    with pytest.raises(RuntimeError, match="exited with"):
-        await other.start(shards=99)
-    output = other.log.read_text()
-    assert "Traceback" not in output
-    return other.process.returncode, output
 
 
 async def test_a_rejected_or_missing_token_gets_one_sentence(offstage):
@@ -49,10 +39,10 @@ async def test_each_start_brings_the_commands_up_to_date(stage):
 
 async def test_doctor(offstage):
     status, output = await finish(offstage, "doctor")
-    assert status == 0 and "permissions=274878024704" in output and "missing or out of date" in output
+    assert status == 0 and "permissions=274878008320" in output and "missing or out of date" in output
     assert not (offstage.folder / "bot.db").exists()
     await offstage.bot.start()
-    assert "all registered" in (await finish(offstage, "doctor"))[1] and "permissions=274878024704" in offstage.log
+    assert "all registered" in (await finish(offstage, "doctor"))[1] and "permissions=274878008320" in offstage.log
     (offstage.folder / ".env").write_text("ROUND_SECOND=3")
     (offstage.folder / "junk").write_text("junk" * 500)
     status, output = await finish(offstage, "doctor", DISCORD_TOKEN="a.b.c", DATABASE_URL="sqlite:///junk")

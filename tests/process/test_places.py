@@ -24,6 +24,7 @@ async def test_each_permission_is_unneeded_or_named(stage):
                 await fake.until(lambda room=room: "Round 1" in latest(room))
                 await fake.click(host, answer, "Auto")
                 stats = (await fake.slash(host, room, "stats")).message
+                await fake.until(lambda stats=stats: text_of(stats))
                 assert "Dice: " in text_of(stats) and bool(stats.files) == (permission != ATTACH)
 
 

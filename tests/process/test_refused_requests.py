@@ -1,7 +1,5 @@
 """A request that Discord refuses, or a table that cannot be read, costs no more than it must."""
 
-import asyncio
-
 from sqlalchemy import update
 
 from bot.storage.address import make_engine
@@ -23,12 +21,12 @@ async def test_an_unreadable_table_stops_no_other_tables_clock(offstage):
 
 
 async def test_an_answer_that_discord_refuses_is_owned_up_to(stage):
-    stage.fake.fail_next("POST /interactions", 400, code=200000)
+    stage.fake.fail_next("POST /interactions", 400, code=200000, times=2)
     assert "wouldn't take my answer" in await stage.told(await stage.fake.slash(stage.ann, stage.room, "stats"))
 
 
 async def test_a_command_whose_board_discord_refuses_is_still_answered(stage):
-    stage.fake.fail_next("POST /interactions", 400, code=200000)
+    stage.fake.fail_next("POST /interactions", 400, code=200000, times=2)
     assert "in the channel" in await stage.told(await stage.fake.slash(stage.ann, stage.room, "dice new"))
     await stage.fake.until(lambda: boards(stage.room))
 
@@ -56,9 +54,9 @@ async def test_a_post_to_a_locked_thread_is_not_repeated_at_once(stage):
     fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
     fake.fail_next("POST /channels", 400, code=50083, times=100)
     await fake.delete_message(board)
-    await fake.until(lambda: not stage.table())
-    await asyncio.sleep(0.5)
-    assert sum(request.status == 400 for request in fake.requests) == 1
+    await fake.until(lambda: sum(request.status == 400 for request in fake.requests) >= 3)
+    first, _, third = [request.at for request in fake.requests if request.status == 400][:3]
+    assert third - first >= 1.5 and stage.table()
 
 
 async def test_a_result_that_chat_has_buried_moves_down(stage):

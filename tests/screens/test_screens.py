@@ -217,7 +217,7 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
     table = club.private(ANN, rounds=100)
     while table.open:
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
-    screen = review.review(club.run(reports.last_game, ANN), ENGLISH, can_attach=True)
+    screen = review.review(club.review(ANN), ENGLISH, can_attach=True)
     files = [block for block in screen.blocks if isinstance(block, File)]
     pattern = r"won (\d+) of 100.*averages ([\d.]*\d)\..*cost you ([\d.]+)\.\n(Good|Bad) luck \w+ ([\d.]*\d)"
     won, expected, cost, which, luck = re.search(pattern, shown(screen), re.S).groups()

@@ -19,6 +19,8 @@ from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games
 from tests.soak.players import Crowd
 from tests.standin.fake import FakeDiscord
 
+PASSING_REFUSALS = ["bot timed out", "refused by Cloudflare", "valid body refused"] * 3
+
 
 @dataclass
 class Plan:
@@ -41,7 +43,7 @@ class Gremlins:
     async def strike(self):
         fake, pick = self.fake, self.random.choice
         common = ["http", "lost reply", "repeated event", "repeated event", "reordered event"]
-        kind = pick(common * 20 + ["deleted board"] * 3 + ["dropped gateway", "database", "stall"])
+        kind = pick(common * 20 + ["deleted board"] * 3 + ["dropped gateway", "database", "stall"] + PASSING_REFUSALS)
         self.done[kind] += 1
         route, event = (
             pick(["POST /channels", "PATCH", "DELETE", "POST /interactions"]),
@@ -51,6 +53,12 @@ class Gremlins:
             fake.fail_next(route, pick([429, 500, 502, 503, 0]))
         elif kind == "lost reply":
             fake.fail_next(route, pick([500, 503, 0]), applied=True)
+        elif kind == "bot timed out":
+            fake.time_out_bot(pick(list(fake.guilds.values())), 3)
+        elif kind == "refused by Cloudflare":
+            fake.fail_next(route, 403, code=40333)
+        elif kind == "valid body refused":
+            fake.fail_next(pick(["POST /channels", "PATCH", "POST /interactions"]), 400, code=50035)
         elif kind == "repeated event":
             fake.duplicate_next(f"{event}_CREATE")
         elif kind == "reordered event":

@@ -25,6 +25,7 @@ from tests.standin.models import (
     ApiError,
     Channel,
     Fault,
+    Guild,
     Interaction,
     Json,
     Message,
@@ -135,6 +136,13 @@ class FakeDiscord(Rest):
     def stall_next(self, pattern: str, seconds: float) -> None:
         """The next such request hangs, and then takes effect, whether or not anyone still waits for it."""
         self._stalls.append((pattern, seconds))
+
+    def ban(self, seconds: float) -> None:
+        """As Cloudflare bans an address: every request is refused, and the wait is only in a header."""
+        self.banned_until = time.perf_counter() + seconds
+
+    def time_out_bot(self, guild: Guild, seconds: float) -> None:
+        guild.bot_timed_out_until = time.perf_counter() + seconds
 
     def clear_faults(self) -> None:
         self._faults.clear()

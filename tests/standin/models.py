@@ -35,6 +35,7 @@ class ApiError(Exception):
     text: str
     violation: bool = False
     retry_after: float = 0.05
+    field: tuple[str, ...] = ()  # The path to what a 50035 objects to.
 
 
 @dataclass(eq=False)
@@ -62,6 +63,8 @@ class Guild:
     name: str
     has_bot: bool = True  # If not, the bot is there only through people's own installs.
     commands_only: bool = False  # It was added without the `bot` scope.
+    bot_timed_out_until: float = 0  # Its channels refuse what the bot writes, while interactions work.
+    unavailable: bool = False
     locale: str = "en-US"
 
 
@@ -78,11 +81,18 @@ class Channel:
     bot_is_in: bool = True  # A private thread sends its commands to a bot that is not.
     archived: bool = False
     locked: bool = False
+    slow_mode: int = 0
 
     def require(self, permissions: int) -> None:
         if self.guild and not (self.guild.has_bot and self.allowed & VIEW and self.bot_is_in):
             raise ApiError(403, 50001, "Missing Access")
+        if self.guild and self.guild.unavailable:
+            raise ApiError(503, 0, "Service Unavailable")
         if self.guild and permissions & ~self.allowed:
+            raise ApiError(403, 50013, "Missing Permissions")
+
+    def require_no_time_out(self) -> None:
+        if self.guild and time.perf_counter() < self.guild.bot_timed_out_until:
             raise ApiError(403, 50013, "Missing Permissions")
 
     def where(self) -> Json:
@@ -101,7 +111,10 @@ class Channel:
             }
             data |= {"parent_id": str(self.parent.id), "owner_id": "1", "thread_metadata": meta,
                      "message_count": 0, "member_count": 1}  # fmt: skip
-        return data | {"name": self.name, "position": 0, "permission_overwrites": [], "permissions": str(EVERYONE)}
+        denied = [{"id": str(self.guild.id + 1), "type": 0, "allow": "0", "deny": str(INVITE & ~self.allowed)}]
+        return data | {"name": self.name, "position": 0, "permissions": str(EVERYONE),
+                       "rate_limit_per_user": self.slow_mode,
+                       "permission_overwrites": denied * (self.allowed != INVITE)}  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -120,6 +133,7 @@ class Message:
     edited_id: int = 0  # When, as an id.
     deleted: bool = False
     too_old: bool = False  # Its edits are used up.
+    published: bool = False  # So they are here too, in an announcement channel.
 
     @property
     def ephemeral(self) -> bool:

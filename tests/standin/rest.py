@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+import math
 import re
 import time
 from collections.abc import Callable
@@ -46,7 +47,9 @@ class Rest(Gateway):
             (r"GET /users/@me/guilds", self._servers),
             (r"DELETE /applications/\d+/commands/(\d+)", self._delete_command),
             (r"GET /users/(@me|\d+)", lambda r, u: self._user(u).json()),
-            (r"GET /guilds/\d+/members/(\d+)", lambda r, u: self._user(u).member()),
+            (r"GET /guilds/(\d+)/roles", lambda r, g: self._guild_json(self.guilds[int(g)])["roles"]),
+            (r"GET /guilds/(\d+)/members/(\d+)",
+             lambda r, g, u: self._user(u).member() | {"roles": [str(int(g) + 1)] * self._user(u).bot}),
             (r"GET (?:/oauth2)?/applications/@me", lambda r: self._application()),
             (r"GET /gateway(?:/bot)?",
              lambda r: {"url": self._ws_url, "shards": self.shards, "session_start_limit": self.logins}),
@@ -60,13 +63,17 @@ class Rest(Gateway):
         # Without generous bucket headers discord.py sends one request at a time on each route.
         headers, too_many = self.limits.check(line) if self.limits else (UNLIMITED, None)
         self.requests.append(request)
+        if (ban := self.banned_until - time.perf_counter()) > 0:
+            request.status, kind = 429, "text/html" if self.ban_page.startswith(b"<") else "application/json"
+            headers = {"Retry-After": str(math.ceil(ban)), "Content-Type": kind}
+            return web.Response(status=429, body=self.ban_page, headers=headers)
         self._in_flight += 1
         try:
             await _read_body(raw, request)
             stall = next((each for each in self._stalls if re.search(each[0], line)), None)
             if stall:
                 self._stalls.remove(stall)
-            if delay := stall[1] if stall else self.rest_delay():
+            if delay := stall[1] if stall else self.rest_delay() + self.upload_seconds * bool(request.files):
                 await asyncio.sleep(delay)
             if too_many:
                 raise ApiError(429, 0, "You are being rate limited.")
@@ -78,6 +85,10 @@ class Rest(Gateway):
             request.status = 204 if result is None else 200
         except ApiError as error:
             request.status, result = error.status, {"code": error.code, "message": error.text}
+            if error.field:
+                result["errors"] = {"_errors": [{"code": "BASE_TYPE_BAD", "message": "This field is not valid."}]}
+                for key in reversed(error.field):
+                    result["errors"] = {key: result["errors"]}
             if error.violation:
                 self.violations.append(f"{line}: {error.text}")
             if error.status == 429:  # With no Via header discord.py takes a 429 for a ban.
@@ -116,6 +127,7 @@ class Rest(Gateway):
         scope = int(guild_id) if guild_id else None
         if request.method == "PUT":
             limit("command count", sum(c.get("type", 1) == 1 for c in request.body), 100)
+            self._screen({"commands": request.body})
             entry_points = [c["name"] for c in self.commands.get(scope, []) if c.get("type") == 4]
             if entry_points != [c["name"] for c in request.body if c.get("type") == 4]:
                 raise ApiError(400, 50240, "You cannot remove this app's Entry Point command in a bulk update")
@@ -197,6 +209,7 @@ class Rest(Gateway):
         channel, body = self._channel(channel_id), request.body
         extras = EMBED * bool(body.get("embeds")) | ATTACH * bool(request.files)
         channel.require((SEND_IN_THREADS if channel.parent else SEND) | extras)
+        channel.require_no_time_out()
         if channel.recipient and channel.recipient.dms_closed:
             raise ApiError(403, 50007, "Cannot send messages to this user")
         limit("nonce", len(nonce := str(body.get("nonce", ""))), 25)
@@ -227,6 +240,12 @@ class Rest(Gateway):
         message = self._message(channel_id, message_id)
         if request.method != "GET" and message.channel.archived:
             raise ApiError(400, 50083, "Thread is archived")
+        if request.method != "GET":
+            message.channel.require_no_time_out()
+        if request.method == "PATCH" and message.published:
+            raise ApiError(
+                429, 20022, "This message cannot be edited due to announcement rate limits", retry_after=1163
+            )
         if request.method == "PATCH" and message.too_old:
             raise ApiError(429, 30046, "Maximum number of edits to messages older than 1 hour reached", retry_after=15)
         return self._act(request, message)

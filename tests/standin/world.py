@@ -53,7 +53,12 @@ class World:
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 16}
         self.emojis: dict[str, Json] = {}
         self.refuses = lambda body: False  # Whether AutoMod blocks a message.
-        self.upload_limit = 10 << 20
+        self.invalid = lambda body: None  # The path to a field that a message or the commands are refused for.
+        self.upload_limit, self.upload_seconds = 10 << 20, 0.0
+        self.banned_until, self.ban_page = (
+            0.0,
+            b'{"code": 0, "message": "You are being blocked from the API"}',
+        )
         self.on_shown = lambda message: None  # Hears of each message that the bot posts or edits.
         self.answer_deadline, self.token_lifetime = 3.0, 900.0
         self.url = ""
@@ -112,6 +117,17 @@ class World:
         guild.has_bot = False
         self.dispatch("GUILD_DELETE", {"id": str(guild.id)}, guild, GUILDS)
 
+    def update_channel(self, channel: Channel, **changes: object) -> None:
+        vars(channel).update(changes)
+        self.dispatch("THREAD_UPDATE" if channel.parent else "CHANNEL_UPDATE", channel.json(), channel.guild, GUILDS)
+
+    def set_outage(self, guild: Guild, unavailable: bool) -> None:
+        guild.unavailable = unavailable
+        data = {"id": str(guild.id)} if unavailable else self._guild_json(guild)
+        self.dispatch(
+            "GUILD_DELETE" if unavailable else "GUILD_CREATE", data | {"unavailable": unavailable}, guild, GUILDS
+        )
+
     def dm(self, user: User) -> Channel:
         channel_id = user.id | 1 << 21  # Generated ids never have this bit, so no index is needed.
         return self.channels.setdefault(channel_id, Channel(channel_id, user.name, DM, recipient=user))
@@ -166,6 +182,8 @@ class World:
     def _screen(self, body: Json) -> None:
         if self.refuses(body):
             raise ApiError(400, 200000, "Message was blocked by automatic moderation")
+        if field := self.invalid(body):
+            raise ApiError(400, 50035, "Invalid Form Body", field=field)
 
     def _publish(self, message: Message) -> Message:
         self.messages[message.id] = message

@@ -20,7 +20,7 @@ from bot.core.language import ENGLISH
 from bot.core.view import InChannel
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
-from bot.play import focus, reports, settings, store
+from bot.play import focus, settings, store
 from bot.screens.boards import board
 from bot.storage.address import make_engine
 from bot.storage.copy import copy
@@ -75,7 +75,7 @@ def test_its_finished_games_and_settings_are_whole(old):
     games = old.export(ANN)["games"]
     assert [records.verify(game, GAMES).game.kind for game in games] == ["dice", "solo", *["blackjack"] * 3]
     assert (old.tally(ANN)[:3], old.tally(ANN, "blackjack", GUILD)[:3]) == ((1, 1, 0), (1, 0, 2))
-    assert [review.cost for _, review, _ in old.run(reports.last_game, EVE)] == [204_717]
+    assert [review.cost for _, review, *_ in old.review(EVE)] == [204_717]
     ranking = old.leaderboard(ANN, "blackjack", "week")
     assert [standing[:3] for _, standing in ranking.rows] == [("Annabel", 1, 2), ("Evelyn", 0, 1)]
     assert old.run(settings.of_server, GUILD, {}) == {"round_seconds": 60, "dealer_stands": 16}

@@ -19,7 +19,6 @@ class Watch:
     board_id: int | None = None
     latest: deque[int] = field(default_factory=lambda: deque(maxlen=8))  # The ids of the channel's last messages.
     moved_at: float = 0.0
-    spoke_at: float = 0.0
 
     def chat(self, now: float) -> Chat:
         below = sum(message_id > self.board_id for message_id in self.latest) if self.board_id else 0
@@ -62,10 +61,3 @@ class Channels(dict[int, Watch]):
         watches = {channel_id: self[channel_id] for channel_id in self._chatty if channel_id in self}
         self._chatty = {key for key, watch in watches.items() if watch.chat(float("inf")) is Chat.OUT_OF_SIGHT}
         return [watch.table_id for watch in watches.values() if watch.chat(now) is Chat.OUT_OF_SIGHT]
-
-    def may_speak(self, channel_id: int, quiet: float, now: float) -> bool:
-        watch = self.get(channel_id)
-        if not watch or now - watch.spoke_at < quiet:
-            return False
-        watch.spoke_at = now
-        return True

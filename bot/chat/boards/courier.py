@@ -1,7 +1,6 @@
 """Running one table's errands through its channel, until there is nothing left to do."""
 
 import asyncio
-import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -13,17 +12,16 @@ from bot.chat.boards.channels import Channels, Watch
 from bot.chat.boards.errands import Errands, route
 from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.ledger import Job
-from bot.chat.boards.plan import Chat, Delete, Draw, Errand, Post, RemoveButtons, Rest, Seen, Wait
-from bot.chat.call import now
+from bot.chat.boards.plan import Chat, Delete, Draw, Errand, PingTurn, Post, RemoveButtons, Rest, Seen, Wait
+from bot.chat.call import Call, now
+from bot.screens import replies
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
-
-log = logging.getLogger(__name__)
 
 GATHER = 0.25  # Seconds between draws at a busy shared table, so that more moves share one.
 LONGEST_WAIT = 6  # Seconds. The clock sees to anything that is due later than that.
 LONGEST_BACKOFF = 60
-MOST_REJECTIONS = 3
+LONGEST_REFUSED_BACKOFF = 15
 PATIENCE = 1  # Seconds that a draw waits for the one before, which may have stalled.
 
 
@@ -54,12 +52,13 @@ class Lanes:
 class Courier:
     def __init__(self, table_id: int, db: Database, errands: Errands, lanes: Lanes, channels: Channels) -> None:
         self._table_id, self._db, self._errands, self._lanes, self._channels = table_id, db, errands, lanes, channels
+        self.mover: Call | None = None  # The interaction to tell if the ping that it leads to is refused.
         self._priority = Priority.TIDYING
         self._post_in: int | None = None
         self._note = ""
         self._watch: Watch | None = None
         self._news = False
-        self._failures = self._rejections = 0
+        self._failures = 0
         self._pause: asyncio.Task[None] | None = None
         self._listeners: list[asyncio.Future[None]] = []
 
@@ -101,7 +100,7 @@ class Courier:
                 await self._unless_woken(asyncio.sleep(until - now()))
             case errand if report := await self._run(errand):
                 self._tell(listening)
-                await self._take_stock(errand, report)
+                await self._take_stock(errand, report.ending)
         return True
 
     async def _run(self, errand: Errand) -> Report | None:
@@ -136,36 +135,19 @@ class Courier:
         snapshot = ledger.load(tx, self._table_id)
         return ledger.begin(tx, snapshot, seen, errand, now()) if snapshot else None
 
-    async def _take_stock(self, errand: Errand, report: Report) -> None:
-        if report.ending in (Ending.FAILED, Ending.SILENT):
+    async def _take_stock(self, errand: Errand, ending: Ending) -> None:
+        is_refused = ending in (Ending.SHUT_OUT, Ending.REJECTED)
+        if is_refused and isinstance(errand, PingTurn) and (mover := self.mover):
+            self.mover = None
+            await mover.tell(replies.NOT_PINGED)
+        if ending is not Ending.DONE and (ending is not Ending.GONE or isinstance(errand, Post)):
             self._failures += 1
-            if self._failures == 1:
-                log.warning("Table %d: a request failed (%s); trying again", self._table_id, report.cause)
-            await self._unless_woken(asyncio.sleep(min(0.25 * 2 ** min(self._failures, 10), LONGEST_BACKOFF)))
+            longest = LONGEST_REFUSED_BACKOFF if is_refused else LONGEST_BACKOFF
+            await self._unless_woken(asyncio.sleep(min(0.25 * 2 ** min(self._failures, 10), longest)))
         elif isinstance(errand, Draw):
             self._failures = 0
-            if report.ending is Ending.REJECTED:
-                await self._rejected(report)
-            elif report.ending is Ending.SHUT_OUT:
-                log.info("Table %d is out of reach (%s)", self._table_id, report.cause)
-            elif self._news and self._watch:
+            if self._news and self._watch:
                 await asyncio.sleep(GATHER)
-
-    async def _rejected(self, report: Report) -> None:
-        self._rejections += 1
-        if self._rejections == 1:
-            log.warning(
-                "Table %d: Discord refuses its board (%s). It goes without names, or ends.",
-                self._table_id,
-                report.cause,
-            )
-        if self._rejections >= MOST_REJECTIONS:
-            await self._db.write(self._give_up)
-        await asyncio.sleep(0.5)
-
-    def _give_up(self, tx: Transaction) -> None:
-        if snapshot := ledger.load(tx, self._table_id):
-            ledger.give_up(tx, snapshot, now())
 
     def _seen(self) -> Seen:
         return Seen(post_in=self._post_in, chat=self._watch.chat(now()) if self._watch else Chat.QUIET)

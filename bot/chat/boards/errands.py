@@ -1,55 +1,71 @@
 """Each errand as one request to Discord, and Discord's reply as a report."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 
 import discord
-from msgspec.structs import replace
 
 from bot.chat import render
 from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.ledger import Job
 from bot.chat.boards.plan import AnnounceReturn, Delete, Edit, Errand, PingTurn, Post, RemoveButtons, Search
-from bot.chat.call import Call
-from bot.chat.wire import TOO_OLD_TO_EDIT, Http, Reply, Wire
+from bot.chat.call import Call, Send, in_some_form, now
+from bot.chat.reply import (
+    ARCHIVED,
+    AUTOMOD,
+    CLOSED_DMS,
+    CLOUDFLARE,
+    EDITS_USED_UP,
+    LOCKED,
+    UNKNOWN_CHANNEL,
+    UNKNOWN_MESSAGE,
+    Reply,
+)
+from bot.chat.wire import Http, Wire
 from bot.core import clicks, language
 from bot.core.game import Json
 from bot.core.screen import GREY, Row, Screen
 from bot.core.view import AnyView
-from bot.play.delivery import Message, Snapshot
-from bot.screens import boards, notices
+from bot.play.delivery import Message
+from bot.screens import boards, notices, plainer
 
-ARCHIVED = 50083
-GONE = (10008, TOO_OLD_TO_EDIT, ARCHIVED)  # The message is deleted, or can no longer be edited.
-SHUT_OUT = (50007, 50278, 160005)  # Closed DMs and locked threads do not always come as a 403.
 REMEMBERED = 1000  # Private boards.
+NAMES_SUSPECTED_AFTER = 5  # Seconds of refusals that do not say what is wrong.
+DOINGS = {
+    Post: "post a board",
+    Edit: "update a board",
+    Search: "look for a lost board",
+    AnnounceReturn: "say that a game has resumed",
+    PingTurn: "ping a player",
+    RemoveButtons: "take the buttons off an old board",
+    Delete: "delete an old message",
+}
 
 
 class Errands:
-    def __init__(self, wire: Wire, markup: render.Markup, *, typing: bool) -> None:
-        self.wire, self._markup, self._typing = wire, markup, typing
+    def __init__(self, wire: Wire, markup: render.Markup, can_type: Callable[[AnyView], bool]) -> None:
+        """`can_type` says whether a table's players may be told to type."""
+        self.wire, self._markup, self._can_type = wire, markup, can_type
         # To lose its buttons, a message must be sent its text again. A DM keeps that as the history of the game.
         self._history: OrderedDict[Message, Screen] = OrderedDict()
 
-    def board(self, snapshot: Snapshot) -> Screen:
-        return boards.board(_view(snapshot), language.translator(snapshot.view.language), self._typing)
+    def board(self, view: AnyView) -> Screen:
+        return boards.board(view, language.translator(view.language), self._can_type(view))
 
     async def through_interaction(self, job: Job, call: Call, note: str) -> Report:
         """That is outside the rate limits, and answers the interaction too."""
-        screen = self.board(job.snapshot).under(note)
-        if call.clicked and not isinstance(job.errand, Post) and call.clicked_table == job.snapshot.view.id:
-            reply = await call.replace(screen)
-            # Only the time of the click is kept, since its id is personal data.
-            report = Report(Ending.DONE, discord_time=call.request.event_id >> 22 << 22)
-        else:
-            reply = await call.send(screen, public=isinstance(job.errand, Post))
-            report = _done(reply.body) if reply.ok else Report(Ending.FAILED)
-        if reply.ok:
-            self._remember(job, report, screen)
-            return report
-        # An interaction that has expired says nothing about the channel.
-        ending = _ending(reply)
-        return Report(Ending.FAILED if ending is Ending.SHUT_OUT else ending, cause=str(reply))
+        screen = self.board(job.snapshot.view).under(note)
+        in_place = call.clicked and not isinstance(job.errand, Post) and call.clicked_table == job.snapshot.view.id
+        send = call.replace if in_place else partial(call.send, public=isinstance(job.errand, Post))
+        if not (reply := await self._show(job, screen, note, send)).ok:
+            ending = _ending(reply, "PATCH")  # A refused interaction says nothing about the channel.
+            return Report(Ending.FAILED if ending in (Ending.SHUT_OUT, Ending.NO_CHANNEL) else ending)
+        # Only the time of a click is kept, since its id is personal data.
+        report = Report(Ending.DONE, discord_time=call.request.event_id >> 22 << 22) if in_place else _done(reply.body)
+        self._remember(job, report, screen)
+        return report
 
     async def through_channel(self, job: Job, note: str) -> Report:
         method, channel_id = route(job.errand)
@@ -59,12 +75,14 @@ class Errands:
         elif isinstance(job.errand, Search):
             sent_at = datetime.fromtimestamp(job.errand.lost.sent_at, UTC)
             path += f"?around={discord.utils.time_snowflake(sent_at)}&limit=100"
-        screen = self._screen(job, note)
-        reply = await self.wire.send(Http(method, path, screen and self._body(job, screen), channel_id=channel_id))
-        if method == "POST" and reply.code == ARCHIVED:  # A post wakes a thread, unless the thread is locked.
-            return Report(Ending.SHUT_OUT, cause=str(reply))
-        if not reply.ok:
-            return Report(_ending(reply), cause=str(reply))
+        what = f"{DOINGS[type(job.errand)]} in channel {channel_id} (table {job.snapshot.view.id})"
+
+        async def send(form: Screen | None) -> Reply:
+            return await self.wire.send(Http(what, method, path, form and self._body(job, form), (), channel_id))
+
+        screen = self._screen(job.errand, job.snapshot.view, note)
+        if not (reply := await (self._show(job, screen, note, send) if screen else send(None))).ok:
+            return Report(_ending(reply, method))
         if isinstance(job.errand, Search):
             table_id = job.snapshot.view.id
             return Report(Ending.DONE, [_message(each) for each in reply.body if self._is_board(each, table_id)])
@@ -73,21 +91,32 @@ class Errands:
         self._remember(job, report := _done(reply.body), screen)
         return report
 
-    def _screen(self, job: Job, note: str) -> Screen | None:
-        say = language.translator(job.snapshot.view.language)
-        match job.errand:
-            case Edit() | Post():
-                return self.board(job.snapshot).under(note)
+    async def _show(self, job: Job, screen: Screen, note: str, send: Send) -> Reply:
+        """Each draw begins with the fine form, so a refusal that has passed leaves no mark."""
+        view, since = job.snapshot.view, job.snapshot.delivery.refused_since
+        say = language.translator(view.language)
+
+        def nameless(refusal: Reply) -> Screen | None:
+            suspected = refusal.code in AUTOMOD or (since and now() - since > NAMES_SUSPECTED_AFTER)
+            return self._screen(job.errand, plainer.by_seat(view, say), note) if suspected else None
+
+        return await in_some_form(screen, say, send, nameless)
+
+    def _screen(self, errand: Errand, view: AnyView, note: str) -> Screen | None:
+        say = language.translator(view.language)
+        match errand:
             case AnnounceReturn():
-                return notices.resumed(_view(job.snapshot), say)
+                return notices.resumed(view, say)
             case PingTurn():
-                return notices.ping(_view(job.snapshot), say)
+                return notices.ping(view, say)
             case RemoveButtons(message) if old := self._history.get(message):
                 return old._replace(blocks=[block for block in old.blocks if not isinstance(block, Row)], colour=GREY)
             case RemoveButtons():
                 return boards.superseded(say)
-            case _:
+            case Search() | Delete():
                 return None
+            case _:
+                return self.board(view).under(note)
 
     def _body(self, job: Job, screen: Screen) -> Json:
         snapshot, flags = job.snapshot, 0
@@ -129,18 +158,6 @@ def route(errand: Errand) -> tuple[str, int]:
             raise ValueError("only an interaction can show an ephemeral board")
 
 
-def _view(snapshot: Snapshot) -> AnyView:
-    view = snapshot.view
-    if not snapshot.delivery.nameless:
-        return view
-    say = language.translator(view.language)
-    nameless = [
-        replace(player, name=say("Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)))
-        for n, player in enumerate((*view.players, *view.aside))
-    ]
-    return replace(view, players=nameless[: len(view.players)], aside=nameless[len(view.players) :])
-
-
 def table_on(message: Json) -> int | None:
     """The table whose board a message is, going by its buttons."""
     click = clicks.parse(_first_button(message.get("components", [])) or "")
@@ -162,11 +179,15 @@ def _done(json: Json) -> Report:
     return Report(Ending.DONE, [_message(json)], when)
 
 
-def _ending(reply: Reply) -> Ending:
+def _ending(reply: Reply, method: str) -> Ending:
     if reply.status is None:
         return Ending.SILENT
-    if reply.code in GONE:
+    if reply.code == UNKNOWN_CHANNEL:
+        return Ending.NO_CHANNEL
+    # A post wakes an archived thread, unless the thread is locked.
+    if reply.code == UNKNOWN_MESSAGE or (method != "POST" and reply.code in (ARCHIVED, *EDITS_USED_UP)):
         return Ending.GONE
-    if reply.code in SHUT_OUT or (reply.code and reply.status in (403, 404)):
-        return Ending.SHUT_OUT
-    return Ending.REJECTED if reply.code and reply.status == 400 else Ending.FAILED
+    if reply.refuses_the_content:
+        return Ending.REJECTED
+    is_forbidden = reply.status in (403, 404) and reply.code not in (0, CLOUDFLARE)
+    return Ending.SHUT_OUT if is_forbidden or reply.code in (ARCHIVED, LOCKED, *CLOSED_DMS) else Ending.FAILED

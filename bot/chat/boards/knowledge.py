@@ -12,6 +12,7 @@ from bot.chat.boards.plan import (
     LIFETIME,
     AnnounceReturn,
     Delete,
+    Draw,
     Edit,
     Errand,
     PingTurn,
@@ -26,6 +27,7 @@ from bot.play import store
 from bot.play.delivery import Delivery, Due, Flight, Leftover, Live, LostPost, Message, Ping, Snapshot
 from bot.screens import notices
 
+REFUSALS_PASS_WITHIN = 60  # Seconds, as when the bot is timed out. One that lasts longer is taken for good.
 LAST_TAPS = 3  # Seconds between an old board losing its buttons and its deletion.
 
 
@@ -35,14 +37,15 @@ class Ending(Enum):
     SILENT = auto()  # It may yet take effect.
     GONE = auto()  # The message is deleted, or can no longer be edited.
     SHUT_OUT = auto()  # We may not do that in this channel.
+    NO_CHANNEL = auto()
     REJECTED = auto()  # Discord will not take this content.
+    NOT_NOW = auto()  # It was shut out or rejected, but that may pass.
 
 
 class Report(NamedTuple):
     ending: Ending
     messages: Collection[Message] = ()  # The one that was posted, or those that a search found.
     discord_time: int = 0  # When it showed, as a Discord id.
-    cause: str = ""  # For the log.
 
 
 def time_passes(snapshot: Snapshot, now: float) -> None:
@@ -97,6 +100,22 @@ def setting_out(snapshot: Snapshot, errand: Errand, now: float) -> Flight:
     return flight
 
 
+def weigh(snapshot: Snapshot, errand: Errand, ending: Ending, now: float) -> Ending:
+    """Whether a refusal is to be taken for good. In a DM it is, since the player's next word brings another try."""
+    delivery = snapshot.delivery
+    if ending is Ending.DONE and isinstance(errand, Draw):
+        delivery.refused_since = None
+    if ending is Ending.NO_CHANNEL:
+        return Ending.SHUT_OUT
+    may_pass = ending is Ending.REJECTED or (ending is Ending.SHUT_OUT and not snapshot.view.private)
+    if not may_pass or isinstance(errand, ShowEphemeral):
+        return ending
+    if isinstance(errand, Post) and delivery.live and not snapshot.view.private:
+        return Ending.SHUT_OUT  # The board can stay where it is.
+    delivery.refused_since = delivery.refused_since or now
+    return Ending.NOT_NOW if now - delivery.refused_since < REFUSALS_PASS_WITHIN else ending
+
+
 def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report, now: float) -> None:
     delivery, ending = snapshot.delivery, report.ending
     flight = next((each for each in delivery.flights if each.id == sent.id), None)
@@ -110,6 +129,9 @@ def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report
     match errand:
         case _ if ending is Ending.FAILED:
             _doubt(delivery, sent)
+        case _ if ending is Ending.NOT_NOW:
+            if sent.looks_for:
+                _doubt(delivery, sent)
         case ShowEphemeral() if ending is Ending.DONE:
             out_of_reach(delivery)
         case Post() if ending is Ending.DONE:

@@ -1,5 +1,6 @@
 """The transactions around each request for a board: one before it is sent, and one when it is over."""
 
+import logging
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from bot.play import focus, store, turns, upkeep
 from bot.play.delivery import Asked, Flight, Running, Snapshot
 from bot.storage import tables
 from bot.storage.transaction import Transaction
+
+log = logging.getLogger(__name__)
 
 LATE = 2  # Seconds of a countdown that may be gone before it is drawn. Past that, the clock is set again.
 
@@ -56,13 +59,14 @@ def finish(tx: Transaction, job: Job, report: Report, now: float) -> Plan | None
     if not (snapshot := _as_it_is_now(tx, job.snapshot)):
         return None
     delivery = snapshot.delivery
+    report = report._replace(ending=knowledge.weigh(snapshot, job.errand, report.ending, now))
     knowledge.coming_back(snapshot, job.errand, job.flight, report, now)
     if isinstance(job.errand, Draw):
         if report.ending is Ending.DONE:
             _note_what_was_shown(snapshot, job, report, now)
-        delivery.nameless |= report.ending is Ending.REJECTED
-        if snapshot.view.open and not snapshot.view.private and not delivery.channel_id:
-            return give_up(tx, snapshot, now)
+        is_lost = snapshot.view.open and not snapshot.view.private and not delivery.channel_id
+        if is_lost or (report.ending is Ending.REJECTED and job.flight.channel_id):
+            return _give_up(tx, snapshot, now)
     knowledge.time_passes(snapshot, now)
     plan, view = Plan(snapshot, _save(tx, snapshot, now)), snapshot.view
     if report.messages and isinstance(job.errand, Post | Search) and view.open and isinstance(view.venue, InPrivate):
@@ -70,13 +74,14 @@ def finish(tx: Transaction, job: Job, report: Report, now: float) -> Plan | None
     return plan
 
 
-def give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
+def _give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
     """The board cannot be shown. A private game waits for its player's next click, and a channel's is released."""
     table, delivery = store.by_id(tx, snapshot.view.id), snapshot.delivery
     assert table
     if table.private or not table.open:
         knowledge.out_of_reach(delivery)
     upkeep.release(tx, table, now)
+    log.warning("Table %d can no longer be shown%s", table.id, "" if table.private else ", so it has ended")
     snapshot = Snapshot(table.view(), delivery)
     return Plan(snapshot, _save(tx, snapshot, now))
 
@@ -124,6 +129,7 @@ def _save(tx: Transaction, snapshot: Snapshot, now: float) -> Step:
     """Also says when the clock is to see to the board, should this process not get to it."""
     match step := decide(snapshot, Seen(), now):
         case Rest():
+            snapshot.delivery.refused_since = None
             store.save_delivery(tx, snapshot, tend_at=None)
         case Wait(until):
             store.save_delivery(tx, snapshot, tend_at=until)

@@ -110,7 +110,8 @@ def _board(snapshot: Snapshot, seen: Seen) -> Step | None:
     if live and not snapshot.shown and (seen.clicked == live.message or (due and due.tried)):
         return Edit(live.message)
     if due:
-        return Search(delivery.lost_posts[0]) if delivery.lost_posts else Post(due.channel_id)
+        must_search = delivery.lost_posts and not delivery.refused_since  # A refused search holds up no board.
+        return Search(delivery.lost_posts[0]) if must_search else Post(due.channel_id)
     if not live:
         return None
     if seen.chat is Chat.OUT_OF_SIGHT or (seen.chat is Chat.BURIED and not snapshot.shown):
@@ -132,15 +133,13 @@ def _notice(snapshot: Snapshot) -> Step | None:
 
 def _tidying(snapshot: Snapshot, now: float) -> Step | None:
     delivery = snapshot.delivery
-    if delivery.lost_posts:
-        return Search(delivery.lost_posts[0])
     for leftover in delivery.leftovers:
         if leftover.delete_at is None:
             return RemoveButtons(leftover.message)
     for leftover in delivery.leftovers:
         if leftover.delete_at is not None and leftover.delete_at <= now:
             return Delete(leftover.message)
-    return None
+    return Search(delivery.lost_posts[0]) if delivery.lost_posts else None
 
 
 def _next_look(flight: Flight) -> float:

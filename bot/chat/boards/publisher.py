@@ -1,7 +1,6 @@
 """The way in to the boards. An interaction draws its own board if it can, and a courier does whatever is left."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Collection, Coroutine
 from typing import Any
 
@@ -18,8 +17,6 @@ from bot.core.screen import Row
 from bot.play.delivery import Message, Snapshot
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
-
-log = logging.getLogger(__name__)
 
 Spawn = Callable[[Coroutine[Any, Any, None]], object]
 Change = Callable[[Transaction], Snapshot]
@@ -53,7 +50,7 @@ class Publisher:
     async def mend(self, call: Call, snapshot: Snapshot) -> None:
         """For a click that changed nothing. If its button is not on the right board, it may be on a wrong one."""
         table_id, click = snapshot.view.id, call.request.click
-        rows = [block for block in self._errands.board(snapshot).blocks if isinstance(block, Row)]
+        rows = [block for block in self._errands.board(snapshot.view).blocks if isinstance(block, Row)]
         if click and all(button.target != click.id for row in rows for button in row.buttons):
             await self._draw(call, table_id, _by_click(call, stale=True), "")
         elif snapshot.delivery.channel_id and not snapshot.shown:
@@ -62,7 +59,7 @@ class Publisher:
     async def show_anew(self, call: Call, table_id: int, channel_id: int | None, note: str = "") -> None:
         """Answers with a new board in that channel, or with None an ephemeral one."""
         if channel_id and not (call.unanswered and channel_id == call.request.channel_id):
-            return await self.tend(table_id, post_in=channel_id, note=note)
+            return await self._post(call, table_id, channel_id, note)
 
         def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
             if not channel_id:
@@ -98,6 +95,22 @@ class Publisher:
             if plan and not plan.snapshot.shown:
                 self.tend(watch.table_id)
 
+    async def is_shown(self, table_id: int) -> bool:
+        """After another try through its channel, which may take a search, a post and an edit."""
+        await self.tend(table_id)
+        for _ in range(8):
+            snapshot = await self._db.write(ledger.load, table_id)
+            if not snapshot or snapshot.shown or not snapshot.delivery.channel_id:
+                return snapshot is not None and snapshot.shown
+            await asyncio.sleep(0.25)
+        return False
+
+    async def _post(self, call: Call, table_id: int, channel_id: int, note: str) -> None:
+        posted = self.tend(table_id, post_in=channel_id, note=note)
+        if call.interaction:  # It is too late, or the wrong place, to answer with the board.
+            call.unshown, self._couriers[table_id].mover = table_id, call
+        await posted
+
     async def _run_courier(self, table_id: int) -> None:
         try:
             await self._couriers[table_id].run()
@@ -112,7 +125,7 @@ class Publisher:
             job = await self._db.write(load_and_begin)
             finishing = await self._send(call, job, note)
         if post_in and not job:
-            await self.tend(table_id, post_in=post_in, note=note)
+            await self._post(call, table_id, post_in, note)
         else:
             await self._follow_up(call, table_id, finishing)
 
@@ -123,7 +136,7 @@ class Publisher:
         self.channels.track(job.snapshot)
         report = await self._errands.through_interaction(job, call, note)
         if report.ending is not Ending.DONE:
-            log.warning("Table %d was not drawn by its interaction (%s)", job.snapshot.view.id, report.cause)
+            call.unshown = job.snapshot.view.id
         return self._db.write_soon(ledger.finish, job, report, now())
 
     async def _follow_up(self, call: Call, table_id: int, finishing: asyncio.Future[Plan | None] | None) -> None:
@@ -132,16 +145,18 @@ class Publisher:
             if plan.step == Rest():
                 return
         self.tend(table_id)
+        self._couriers[table_id].mover = call
 
 
 def _by_click(call: Call, *, stale: bool) -> Beginning:
     def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
         assert call.clicked
         errand: Errand
-        if call.clicked.flags.ephemeral:
+        channel_id = call.request.channel_id or snapshot.delivery.channel_id  # Discord may leave it out.
+        if call.clicked.flags.ephemeral or not channel_id:
             seen, errand = Seen(ephemeral=snapshot.view.private), ShowEphemeral()
         else:
-            message = Message(call.request.channel_id, call.clicked.id)
+            message = Message(channel_id, call.clicked.id)
             knowledge.clicked(snapshot.delivery, message, stale=stale)
             seen, errand = Seen(clicked=message), Edit(message)
         return ledger.begin(tx, snapshot, seen, errand, now())

@@ -68,13 +68,13 @@ class Days(Organiser):
         entries.prune(tx, before_day=today(now).toordinal() - 1)
 
 
-def in_server(tx: Transaction, request: Request, click: DayClick) -> list[tuple[str, AnyView]]:
-    """Each person's name there, and their table. From elsewhere, only one of them may look."""
+def entries_in_server(tx: Transaction, request: Request, click: DayClick) -> list[Entry]:
+    """From elsewhere, only one of those people may look."""
     guild_id, day, kind = click.guild_id, click.day, click.kind
     if request.guild_id != guild_id and not (guild_id and entries.one(tx, guild_id, day, kind, request.user_id)):
         raise Refused(Refusal.DAY_OVER)
-    theirs = (
-        (entry.name, store.by_id(tx, entry.table_id))
-        for entry in entries.in_server(tx, guild_id, day, kind, MOST_COMPARED)
-    )
-    return [(name, table.view()) for name, table in theirs if table]
+    return entries.in_server(tx, guild_id, day, kind, MOST_COMPARED)
+
+
+def with_their_tables(tx: Transaction, some: list[Entry]) -> list[tuple[str, AnyView]]:
+    return [(entry.name, table.view()) for entry in some if (table := store.by_id(tx, entry.table_id))]

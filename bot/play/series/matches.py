@@ -1,6 +1,5 @@
 """A match at a table: who plays each game, who drops out, what is stored at the end, and what is read back."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -10,7 +9,7 @@ from bot.core.game import Settings, Setup
 from bot.core.match import Match
 from bot.core.moves import Outcome
 from bot.core.periods import periods
-from bot.core.records import InMatch, Record
+from bot.core.records import InMatch
 from bot.core.refusals import Refusal
 from bot.core.view import Phase, Player
 from bot.play import scoring
@@ -100,10 +99,3 @@ class Career(NamedTuple):
 def career(tx: Transaction, user_id: int, asker_id: int) -> Career:
     rivals = sorted(matches.rivals_of(tx, user_id), key=lambda rival: rival.rival_id != asker_id)
     return Career(*matches.played_and_won(tx, user_id), rivals[:RIVALS_SHOWN])
-
-
-def checked(tx: Transaction, games: Sequence[Record]) -> Match | None:
-    """The match that these games are from, once it is over. Its record is checked on the way."""
-    if not (part := games[0].in_match) or not (document := matches.record(tx, int(part.match))):
-        return None
-    return match_records.verify(document, {part.match: games})

@@ -36,30 +36,30 @@ class Greetings(commands.Cog):
         self.heard.append(str(reaction.emoji))
 
     @commands.command()
-    async def hello(self, context):
+    async def trial_hello(self, context):
         await context.send(f"Hello, {context.author.name}! @everyone")
 
     @app_commands.command()
-    async def counter(self, interaction):
+    async def trial_counter(self, interaction):
         await interaction.response.send_message("Count", view=Counter())
 
     @app_commands.command()
-    async def feedback(self, interaction):
+    async def trial_feedback(self, interaction):
         await interaction.response.send_modal(Feedback())
 
     @app_commands.command()
-    async def channels(self, interaction):
+    async def trial_channels(self, interaction):
         here = self.bot.get_channel(interaction.channel_id)
         names = [channel.name for channel in interaction.guild.text_channels]
         await interaction.response.send_message(f"{names} {here.permissions_for(interaction.user).manage_messages}")
 
     @app_commands.command()
     @app_commands.checks.has_permissions(manage_messages=True, manage_guild=True)
-    async def tidy(self, interaction):
+    async def trial_tidy(self, interaction):
         await interaction.response.send_message("Tidied")
 
     @app_commands.command()
-    async def broken(self, interaction):
+    async def trial_broken(self, interaction):
         await interaction.response.defer()
         raise KeyError("a bug")
 

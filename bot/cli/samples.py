@@ -1,0 +1,105 @@
+"""One of each kind of message that the bot can send in a channel, at its largest, from games in a scratch database."""
+
+import itertools
+import tempfile
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.chat.call import now
+from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClick
+from bot.core.game import Person, Setup
+from bot.core.language import Translator
+from bot.core.match import SEATS, Match
+from bot.core.screen import Screen
+from bot.core.view import AnyView, InChannel, InPrivate
+from bot.games.daily import DAILY
+from bot.games.daily.tries import Tries
+from bot.games.dice import COMPETITION
+from bot.play import lobby, moves, opening, reports, store, turns
+from bot.play.delivery import Snapshot
+from bot.play.request import Request
+from bot.play.series.matches import career
+from bot.screens import boards, chart, days, leaderboard, notices, review, stats
+from bot.storage import results
+from bot.storage.address import make_engine
+from bot.storage.database import Database
+from bot.storage.engine import migrate
+from bot.storage.transaction import Transaction
+
+PLAYER, SERVER, NAME = 1, 1, "A rehearsal by dicejack doctor"
+Sample = Callable[[Translator], Screen]
+
+
+async def samples(bot_id: int) -> dict[str, Sample]:
+    """The only one who is mentioned in them is the bot itself."""
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(engine := make_engine(f"sqlite:///{folder}/rehearsal.db"))
+        db = Database(engine)
+        try:
+            return await _Player(db).play(bot_id)
+        finally:
+            await db.close()
+
+
+class _Player:
+    def __init__(self, db: Database) -> None:
+        self._db, self._events = db, itertools.count(1)
+
+    async def play(self, bot_id: int) -> dict[str, Sample]:
+        big = await self._open(Setup(COMPETITION, {}, Match(2), computers=SEATS[-1] - 1), channel_id=1)
+        crowded = await self._do(lobby.act, big, TableAction.START)
+        between = await self._do(moves.switch_auto, crowded, AutoClick(big.id, frozenset()))
+        podium = between
+        while podium.open:
+            podium = await self._db.write(_next_game, big.id)
+        small = await self._open(Setup(COMPETITION, {"goal": 50}, computers=7), channel_id=2)
+        small = await self._do(lobby.act, small, TableAction.START)
+        for _ in range(8):
+            small = await self._do(moves.play, small, "roll")
+        rival = [Person(bot_id, NAME)]
+        challenge = await self._open(Setup(COMPETITION, {}, Match(3, challenge=True), invited=rival), channel_id=3)
+        puzzle = await self._open(Setup(DAILY, series=Tries()), channel_id=None)
+
+        result, *_ = await self._db.read(reports.last_results, PLAYER, big.id)
+        games = [reports.replay(await self._db.read(results.record_text, result.game_id)).of_seat(result.seat)]
+        theirs = await self._db.read(reports.stats, PLAYER, SERVER, now())
+        stats_page = partial(stats.stats, NAME, theirs, await self._db.read(career, PLAYER, PLAYER), own=True)
+        ranking = await self._db.read(reports.leaderboard, PLAYER, SERVER, PageClick("dice", Period.ALL, 0), now())
+        return {
+            "A lobby of 100": _board(big),
+            "A round of 100 players": _board(crowded),
+            "A round of 8, with dice": _board(small),
+            "Between two games": _board(between),
+            "A podium": _board(podium),
+            "A challenge": _board(challenge),
+            "A ping": partial(notices.ping, challenge),
+            "A plain notice": partial(notices.resumed, small),
+            "The puzzle, with cards": _board(puzzle),
+            "A shared puzzle": lambda say: days.shared(puzzle, NAME, say, SERVER),
+            "A leaderboard": partial(leaderboard.leaderboard, ranking, NAME),
+            "Stats, with a picture": lambda say: stats_page(say, chart=chart.chart(theirs, say)),
+            "A review, with a file": lambda say: review.review(games, say, can_attach=True),
+        }
+
+    async def _open(self, setup: Setup, channel_id: int | None) -> AnyView:
+        request = Request(next(self._events), PLAYER, NAME, SERVER, channel_id or 0, now())
+        venue = InChannel(channel_id) if channel_id else InPrivate(PLAYER)
+        return (await self._db.write(opening.open_table, request, {}, setup, venue, None)).snapshot.view
+
+    async def _do(self, use_case: Callable[..., Snapshot], view: AnyView, what: object) -> AnyView:
+        request = Request(next(self._events), PLAYER, NAME, SERVER, 0, now(), TableClick("", view.id, view.step))
+        return (await self._db.write(use_case, request, what)).view
+
+
+def _next_game(tx: Transaction, table_id: int) -> AnyView:
+    table = store.by_id(tx, table_id)
+    assert table
+    turns.begin(tx, table, now())
+    return store.save(tx, table, now()).view
+
+
+def _board(view: AnyView) -> Sample:
+    long_names = [replace(player, name=NAME, computer=None) for player in view.players]
+    return lambda say: boards.board(replace(view, players=long_names), say, typing=True)
