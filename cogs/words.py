@@ -39,7 +39,7 @@ class Words(commands.Cog):
 
 
 async def _point(call: Call, bot: Dicejack, sentence: str) -> None:
-    if bot.desk.may_speak(call):
+    if await bot.desk.may_speak(call):
         await call.tell(sentence)
 
 

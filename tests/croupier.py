@@ -145,6 +145,9 @@ class Croupier:
     def kick(self, user, target, **more):
         return self.shown(self.run(moderation.kick, self.request(user, **more), target))
 
+    def block(self, user, by=1):
+        return self.run(moderation.block, self.request(by), GUILD, user)
+
     def reset(self):
         return _complete(moderation.reset(_Inline(self), GUILD))
 
@@ -172,7 +175,7 @@ class Croupier:
 
     def export(self, user):
         async def write():
-            async with export.of(_Inline(self), user) as document:
+            async with export.of(_Inline(self), user, self.now) as document:
                 document.write(out)
 
         out = io.BytesIO()

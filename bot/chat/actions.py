@@ -69,13 +69,16 @@ async def quit_game(call: Call, bot: Dicejack) -> None:
 
     view = (await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), note)).view
     await _moved(call, bot, view, lambda: replies.left(view, call.say))
+    if call.clicked and not view.private:
+        await call.answer(replies.left(view, call.say))
 
 
 async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
     view = (await _change(call, bot, lambda tx: moves.switch_auto(tx, call.request, click))).view
     bot.moves += 1
     is_on = any(player.auto and player.user_id == call.request.user_id for player in view.players)
-    await call.tell(replies.AUTO_ON if is_on else replies.AUTO_OFF)
+    if view.open:
+        await call.tell(replies.AUTO_OFF if not is_on else replies.AUTO_IN_A_MATCH if view.match else replies.AUTO_ON)
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
@@ -86,6 +89,8 @@ async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
     if call.is_command:
         leaving = action is TableAction.LEAVE
         await call.answer(replies.left(view, call.say) if leaving else plain(call.say(replies.DONE[action])))
+    elif call.clicked_in_private:  # It was a copy of the lobby.
+        await call.answer_in_place(plain(call.say(replies.DONE[action])))
 
 
 async def _change(
@@ -114,7 +119,7 @@ async def _moved(call: Call, bot: Dicejack, view: AnyView, receipt: Callable[[],
 
 
 async def show_board(call: Call, bot: Dicejack, note: str = "") -> None:
-    await opening.present(call, bot, (await bot.db.write(moves.look, call.request)).view, note)
+    await opening.present(call, bot, await bot.db.write(moves.look, call.request), note)
 
 
 async def ask_again(call: Call, bot: Dicejack, typed: str) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 
@@ -102,6 +103,16 @@ class Call:
     @property
     def is_command(self) -> bool:
         return self.interaction is not None and self.clicked is None
+
+    @property
+    def clicked_own(self) -> bool:
+        """Whether the button is on an answer to this same person."""
+        asked = self.clicked and self.clicked.interaction_metadata
+        return bool(asked and asked.user.id == self.request.user_id) or self.clicked_in_private
+
+    @property
+    def clicked_in_private(self) -> bool:
+        return self.clicked is not None and (self.in_dm or self.clicked.flags.ephemeral)
 
     @property
     def clicked_table(self) -> int | None:
@@ -256,6 +267,9 @@ def _is_own_install(interaction: discord.Interaction) -> bool:
 
 
 def _authors_permissions(message: discord.Message) -> discord.Permissions:
-    if message.guild and isinstance(message.author, discord.Member):
+    """With the channel's overrides, as an interaction has them."""
+    if isinstance(message.author, discord.Member):
+        with suppress(discord.ClientException):  # A thread whose channel we have not been told of.
+            return message.channel.permissions_for(message.author) or message.author.guild_permissions
         return message.author.guild_permissions
     return discord.Permissions.none()

@@ -13,6 +13,7 @@ from bot.chat.call import Answer, Call, now
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
 from bot.core.view import InPrivate
+from bot.play import limits
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused
 from bot.screens import refusals, replies
@@ -43,12 +44,19 @@ class Desk:
         self._told_to_slow_down: set[int] = set()
         self._spoke_at: dict[int, float] = {}  # By channel.
 
-    def may_speak(self, call: Call) -> bool:
+    async def may_speak(self, call: Call) -> bool:
         """For an answer to something typed in a channel, which all there can see."""
         if now() - self._spoke_at.get(call.request.channel_id, 0) < QUIET:
             return False
-        self._spoke_at[call.request.channel_id] = now()
-        return True
+        if not await self._bot.db.write(limits.may_post, call.request, limits.ANSWERS):
+            return False
+        return self._takes_its_turn(call)
+
+    def _takes_its_turn(self, call: Call) -> bool:
+        is_quiet = now() - self._spoke_at.get(call.request.channel_id, 0) >= QUIET
+        if is_quiet:
+            self._spoke_at[call.request.channel_id] = now()
+        return is_quiet
 
     def tidy(self) -> None:
         self._debts = {user_id: paid_at for user_id, paid_at in self._debts.items() if paid_at > now()}
@@ -84,7 +92,8 @@ class Desk:
                 await self._account_for_the_board(call)
         except StorageError as error:
             log.error("%s", error)
-            await self._apologise(call, plain(call.say(replies.DATABASE_TROUBLE)))
+            if call.interaction or call.in_dm or (self._has_a_game(call) and self._takes_its_turn(call)):
+                await call.tell(replies.DATABASE_TROUBLE)
         except Exception:
             log.exception("Event %d could not be handled", event.id)
             await self._apologise(call, plain(call.say(replies.BUG)))
@@ -131,9 +140,11 @@ class Desk:
 
     async def _apologise(self, call: Call, screen: Screen) -> None:
         """In a channel, only where there is a game, and only now and then."""
-        has_a_game = call.request.channel_id in self._bot.boards.channels
-        if call.interaction or call.in_dm or (has_a_game and self.may_speak(call)):
+        if call.interaction or call.in_dm or (self._has_a_game(call) and await self.may_speak(call)):
             await call.answer(screen)
+
+    def _has_a_game(self, call: Call) -> bool:
+        return call.request.channel_id in self._bot.boards.channels
 
     async def _refuse(self, call: Call, refused: Refused) -> None:
         snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction

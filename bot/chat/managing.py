@@ -1,6 +1,6 @@
 """The actions of those in charge of a server or a lobby."""
 
-from bot.chat.call import Call, now
+from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.chat.reports import for_the_channel
 from bot.core import text
@@ -16,8 +16,8 @@ from bot.storage import blocks
 
 
 async def change_settings(call: Call, bot: Dicejack, changes: Settings) -> None:
-    in_force = await bot.db.write(settings.change, _managed_server(call), bot.defaults, changes)
-    await call.answer(settings_page.settings(in_force, call.say))
+    in_force = await bot.db.write(settings.change, guild_id := _managed_server(call), bot.defaults, changes)
+    await call.answer(settings_page.settings(in_force, await bot.db.read(blocks.in_server, guild_id), call.say))
 
 
 async def kick(call: Call, bot: Dicejack, person: Person) -> None:
@@ -29,7 +29,10 @@ async def kick(call: Call, bot: Dicejack, person: Person) -> None:
 
 
 async def block(call: Call, bot: Dicejack, person: Person) -> None:
-    for table_id in await bot.db.write(moderation.block, _managed_server(call), person.user_id, now()):
+    guild_id = _managed_server(call)
+    if person.is_bot:
+        raise Refused(Refusal.BLOCKED_A_BOT)
+    for table_id in await bot.db.write(moderation.block, call.request, guild_id, person.user_id):
         bot.boards.tend(table_id)
     await _tell_about(call, replies.BLOCKED, person)
 

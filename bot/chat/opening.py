@@ -14,11 +14,11 @@ from bot.core.periods import today
 from bot.core.refusals import Refusal
 from bot.core.view import AnyView, InChannel, InPrivate, Phase, Venue
 from bot.games import GAMES
-from bot.play import opening
+from bot.play import limits, opening
 from bot.play.delivery import Snapshot
 from bot.play.opening import Opened
 from bot.play.request import Refused
-from bot.screens import replies
+from bot.screens import boards, replies
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
 
 
 async def play_again(call: Call, bot: Dicejack) -> None:
-    private = call.in_dm or bool(call.clicked and call.clicked.flags.ephemeral)
+    private = call.in_dm or call.clicked_in_private
     if private or await _can_host(call, bot):
         channel_id = call.dm_id if private else call.request.channel_id
         opened = await bot.db.write(opening.again, call.request, bot.defaults, channel_id)
@@ -68,10 +68,26 @@ async def play_again(call: Call, bot: Dicejack) -> None:
             await _show(call, bot, opened)
 
 
-async def present(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
-    """Answer with a new board."""
+async def present(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> None:
+    """Answer with the board of a table that was open already. Within a limit, a channel's moves to the bottom."""
+    if snapshot.view.private or await bot.db.write(limits.may_post, call.request):
+        await _post(call, bot, snapshot.view, note)
+    else:
+        await _show_a_copy(call, bot, snapshot, note)
+
+
+async def _post(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
     channel_id = view.venue.channel_id if isinstance(view.venue, InChannel) else call.dm_id
     await bot.boards.show_anew(call, view.id, channel_id, note)
+
+
+async def _show_a_copy(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> None:
+    live, url = (
+        snapshot.delivery.live,
+        f"https://discord.com/channels/{call.request.guild_id}/{call.request.channel_id}",
+    )
+    url += f"/{live.message.message_id}" if live else ""
+    await call.answer(boards.copy(snapshot.view, call.request.user_id, url, call.say).under(note))
 
 
 async def bring_to_front(call: Call, bot: Dicejack, snapshot: Snapshot, *, was_posted: bool) -> None:
@@ -95,7 +111,11 @@ async def _show(call: Call, bot: Dicejack, opened: Opened, setup: Setup | None =
     if opened.new:
         log.info("Table %d (%s): %s", view.id, view.kind, view.phase)
         prepare(bot, view)
-    await present(call, bot, view, _note(call, opened, setup))
+        await _post(call, bot, view, _note(call, opened, setup))
+    elif view.private or any(each.user_id == call.request.user_id and not each.removed for each in view.roster):
+        await present(call, bot, opened.snapshot, _note(call, opened, setup))
+    else:
+        await _show_a_copy(call, bot, opened.snapshot, replies.channel_held(view, call.request.moderator, call.say))
     await bring_to_front(call, bot, opened.snapshot, was_posted=True)
 
 

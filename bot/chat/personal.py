@@ -18,7 +18,7 @@ async def send_export(call: Call, bot: Dicejack, upload_limit: int) -> None:
     if not call.can_attach:
         return await call.tell(replies.CANNOT_ATTACH)
     await call.acknowledge()  # An upload may take longer than Discord waits for a first answer.
-    async with bot.personal_data.turn(call.request.user_id), export.of(bot.db, call.request.user_id) as document:
+    async with bot.personal_data.turn(call.request.user_id), export.of(bot.db, call.request.user_id, now()) as document:
         packing = await asyncio.to_thread(document.packing, min(upload_limit, LARGEST_FILE))
         files = document.files(packing)
         for number in range(1, packing.files + 1):

@@ -11,15 +11,16 @@ from bot.core.clicks import DayClick, PageClick, Period, Topic
 from bot.core.language import Translator, translator
 from bot.core.refusals import Refusal
 from bot.core.screen import Picture
-from bot.play import moves, reports, settings
+from bot.play import limits, moves, reports, settings
 from bot.play.request import Refused
 from bot.play.series import days, matches
 from bot.screens import days as days_pages
 from bot.screens import help as help_pages
 from bot.screens import leaderboard as leaderboards
+from bot.screens import replies
 from bot.screens import review as reviews
 from bot.screens import stats as stats_page
-from bot.storage import standings
+from bot.storage import blocks, standings
 
 TABLES_AT_ONCE = 25  # So that other reads can come between.
 
@@ -44,7 +45,7 @@ async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member
         chart = await asyncio.to_thread(_chart, found, say) if call.can_attach else None
     own = player.id == call.request.user_id
     screen = stats_page.stats(person(player).name, found, career, say, own=own, chart=chart)
-    await call.answer(screen, public=True)
+    await call.answer(screen, public=await bot.db.write(limits.may_post, call.request))
 
 
 def _chart(found: reports.Stats, say: Translator) -> Picture | None:
@@ -61,7 +62,12 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
     kind = kind or await bot.db.read(reports.first_played, guild_id, period, now())
     board = await bot.db.read(reports.leaderboard, call.request.user_id, guild_id, PageClick(kind, period, page), now())
     screen = leaderboards.leaderboard(board, call.request.name, await for_the_channel(call, bot))
-    await (call.answer_in_place(screen) if call.clicked else call.answer(screen, public=True))
+    if not call.clicked:
+        await call.answer(screen, public=await bot.db.write(limits.may_post, call.request))
+    elif call.clicked_own and not await bot.db.read(blocks.has, guild_id, call.request.user_id):
+        await call.answer_in_place(screen)
+    else:  # The page has its asker's own line on it.
+        await call.answer(screen)
 
 
 async def share(call: Call, bot: Dicejack) -> None:
@@ -70,6 +76,8 @@ async def share(call: Call, bot: Dicejack) -> None:
         raise Refused(Refusal.NOT_YOUR_GAME)
     if call.in_dm:
         return await call.answer(days_pages.to_copy(view, call.say))
+    if not await bot.db.write(limits.may_share, call.request, view.id):
+        return await call.answer(days_pages.to_copy(view, call.say).under(call.say(replies.NOT_SHARED) + "\n"))
     say = await for_the_channel(call, bot)
     await call.answer(days_pages.shared(view, call.request.name, say, call.request.guild_id), public=True)
 

@@ -33,7 +33,7 @@ async def _database(args: Namespace) -> AsyncIterator[Database]:
 
 def export(args: Namespace) -> None:
     async def run() -> None:
-        async with _database(args) as db, exports.of(db, args.user_id) as document:
+        async with _database(args) as db, exports.of(db, args.user_id, time.time()) as document:
             document.write(sys.stdout.buffer)
             print()
 

@@ -26,9 +26,9 @@ class Coach(Generic[State, Rules]):
         """The share of the win that each move leads to, where that is known. Reviews grade moves by it."""
         return None
 
-    def par(self, rules: Rules, seats: int, /) -> Sequence[float]:
-        """The share of the win that best play expects for each seat."""
-        return [1 / seats] * seats
+    def par(self, rules: Rules, seats: int, /) -> Sequence[float] | None:
+        """The share of the win that best play expects for each seat, where that is known."""
+        return None
 
     def decision(self, decision: Decision[State], say: Translator) -> str:
         """One move of a review."""
@@ -92,7 +92,7 @@ class Figures(ABC, Generic[State]):
         """With one more finished game."""
 
     @abstractmethod
-    def exported(self, counts: Counts) -> dict[str, Any]: ...
+    def exported(self, counts: Counts, today: date) -> dict[str, Any]: ...
 
     def described(self, counts: Counts, today: date, say: Translator) -> str | None:
         """For `/stats`."""

@@ -13,7 +13,7 @@ from bot.core.records import UNREADABLE, Mismatch, Record
 FORMAT = 1
 
 
-def json(match: Match, match_id: int, kind: str) -> Json:
+def json(match: Match, match_id: int, kind: str, removed: Sequence[int] = ()) -> Json:
     return {
         "format": FORMAT,
         "id": str(match_id),
@@ -23,6 +23,7 @@ def json(match: Match, match_id: int, kind: str) -> Json:
         "people": sorted(match.people),
         "played": msgspec.to_builtins(match.played),
         "out": sorted(match.out),
+        **({"removed": list(removed)} if removed else {}),
         "points": list(match.points),
         "champions": match.champions,
     }

@@ -21,11 +21,12 @@ class By(StrEnum):
     DEALER = "dealer"
 
 
-class Move(Struct, frozen=True):
+class Move(Struct, frozen=True, omit_defaults=True):
     seat: int
     action: str
     draws: tuple[int, ...]
     by: By
+    removed: bool = False  # It is a resignation that a moderator made for them.
 
 
 class Outcome(NamedTuple):

@@ -55,6 +55,7 @@ class Record(NamedTuple):
             "seed": self.seed,
             "moves": [
                 {"seat": move.seat, "action": str(move.action), "draws": list(move.draws), "by": move.by.value}
+                | ({"removed": True} if move.removed else {})
                 for move in self.moves
             ],
             "result": self.game.result(self.state, self.outcome),
@@ -95,6 +96,8 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
     for number, move in enumerate(claims.moves, 1):
         if move.seat not in range(claims.seats) or move.action not in tuple(game.actions):
             raise Mismatch(f"move {number} has a seat or an action that does not exist")
+        if move.removed and move.action != game.on_quit:
+            raise Mismatch(f"move {number} is marked as a removal, and is not one")
         draw = chance.Recorder(claims.seed)
         try:
             state = game.play(state, move.seat, game.actions(move.action), draw)

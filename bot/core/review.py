@@ -4,33 +4,37 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.core.game import AnyGame
-from bot.core.moves import Move
+from bot.core.moves import By, Move
 from bot.core.records import Record
 from bot.core.tally import WIN, Best, Decision, Review
 
 
 def review(record: Record, seats: Iterable[int]) -> dict[int, Review[Any]]:
-    game = record.game
-    winners = record.outcome.winners if game.has_winners else []
-    par = game.coach.par(record.rules, record.seats) if game.has_winners else [0] * record.seats
-    reviews: dict[int, Review[Any]] = {
-        seat: Review([], WIN // len(winners) if seat in winners else 0, round(par[seat] * WIN)) for seat in seats
-    }
+    game, decisions = record.game, {seat: list[Decision[Any]]() for seat in seats}
     for position, move in record.positions():
-        if move.seat in reviews and not (game.autoplay and game.autoplay.is_dealing(position)):
-            so_far = reviews[move.seat]
-            so_far.decisions.append(_judge(game, position, move, so_far))
-    return reviews
+        if move.seat in decisions and not (game.autoplay and game.autoplay.is_dealing(position)):
+            decisions[move.seat].append(_judge(game, position, move))
+    winners = record.outcome.winners if game.has_winners else []
+    is_played_out = game.has_winners and not any(move.removed for move in record.moves)
+    pars = game.coach.par(record.rules, record.seats) if is_played_out else None
+    return {
+        seat: Review(
+            theirs,
+            WIN // len(winners) if seat in winners else 0,
+            round(pars[seat] * WIN) if pars and all(map(_is_accounted_for, theirs)) else None,
+        )
+        for seat, theirs in decisions.items()
+    }
 
 
-def _judge(game: AnyGame, position: object, move: Move, so_far: Review[Any]) -> Decision[Any]:
-    # Where quitting is just an ordinary move, it is the one that a time-out makes too.
-    walked_out = move.action == game.on_quit and game.on_quit is not game.on_timeout
-    if walked_out:  # That is no bad luck, so it costs all that was still expected.
-        return Decision(position, move, max(so_far.expected - so_far.cost, 0), None)
+def _is_accounted_for(decision: Decision[Any]) -> bool:
+    """Luck is what is left when every move has been weighed, so it must not soak up a move that was not."""
+    return decision.best is not None and decision.move.by is not By.TIMEOUT and decision.shortfall == decision.cost
+
+
+def _judge(game: AnyGame, position: object, move: Move) -> Decision[Any]:
     chances = game.coach.chances(position, move.seat)
     if not chances or move.action not in chances:
-        return Decision(position, move, None, None)
+        return Decision(position, move, None)
     best = max(chances, key=chances.__getitem__)
-    theirs = chances[game.actions(move.action)]
-    return Decision(position, move, round((chances[best] - theirs) * WIN), Best(best, chances[best], theirs))
+    return Decision(position, move, Best(best, chances[best], chances[game.actions(move.action)]))

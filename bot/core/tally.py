@@ -24,22 +24,41 @@ class Best(NamedTuple):
 class Decision(NamedTuple, Generic[State]):
     position: State
     move: Move
-    cost: int | None  # The share that it threw away. None where the odds are not known.
-    best: Best | None  # None where the odds are not known, and for walking out.
+    best: Best | None  # None where the odds are not known.
+
+    @property
+    def is_own(self) -> bool:
+        return self.move.by in (By.PLAYER, By.HINT)
+
+    @property
+    def shortfall(self) -> int:
+        """The share of the win that the best move has over this one."""
+        return round((self.best.chance - self.best.chance_of_theirs) * WIN) if self.best else 0
+
+    @property
+    def cost(self) -> int:
+        """Only what a player chose can be their mistake."""
+        return self.shortfall if self.is_own else 0
 
     @property
     def graded(self) -> bool:
-        return self.best is not None and self.move.by is By.PLAYER
+        """A hint that is followed earns nothing, and one that is ignored is a mistake like any other."""
+        return self.best is not None and (self.move.by is By.PLAYER or self.cost > 0)
 
 
 class Review(NamedTuple, Generic[State]):
     decisions: list[Decision[State]]
     share: int
-    expected: int
+    par: int | None  # What best play expects. None if the game says nothing about luck.
+
+    @property
+    def expected(self) -> int:
+        """Without a par, it is whatever leaves no luck."""
+        return self.share + self.cost if self.par is None else self.par
 
     @property
     def cost(self) -> int:
-        return sum(decision.cost or 0 for decision in self.decisions)
+        return sum(decision.cost for decision in self.decisions)
 
     @property
     def luck(self) -> int:

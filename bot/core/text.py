@@ -81,6 +81,13 @@ def names(players: Sequence[Player], say: Translator, room: int = LINE) -> str:
     return f"{', '.join(shown[:fitting])} +{len(shown) - fitting}"
 
 
+def departure(view: AnyView, player: Player, say: Translator) -> str:
+    if not player.removed_by:
+        return say("🚪 {name} left, which counts as a loss.", name=name(player, say))
+    remover = view.person(player.removed_by) or Player("")
+    return say("🚪 {remover} removed {name}.", remover=name(remover, say), name=name(player, say))
+
+
 def tally(wins: int, losses: int, say: Translator) -> str:
     won = say.plural("{number} win", "{number} wins", wins)
     lost = say.plural("{number} loss", "{number} losses", losses)

@@ -74,8 +74,11 @@ class Player(Struct, omit_defaults=True):
     match_seat: int | None = None
     challenges_won: int = 0  # In a challenge: against this rival, all time.
     host: bool = False
+    stands_in: bool = False  # They are host only because whoever opened the lobby has left it.
+    moderator: bool = False
     invited: bool = False  # They have been offered a seat, and have not taken it.
     removed: bool = False  # They were kicked, and cannot come back.
+    removed_by: int | None = None  # A user's id, if the kick took them out of anything.
     cancelled: bool = False  # It was they who cancelled the table.
 
 
@@ -144,6 +147,9 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
         """Everyone who has a seat. Once a match has begun, they are in the order of its seats."""
         sitting_out = [player for player in self.aside if player.match_seat is not None]
         return sorted([*self.players, *sitting_out], key=attrgetter("match_seat")) if sitting_out else self.players
+
+    def has_removed_a_rival(self, player: Player) -> bool:
+        return player.user_id is not None and any(each.removed_by == player.user_id for each in self.roster)
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

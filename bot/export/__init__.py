@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from bot.core.periods import today
 from bot.export import contents
 from bot.export.document import Document
 from bot.storage import tables
@@ -12,9 +13,9 @@ from bot.storage.database import Database
 
 
 @asynccontextmanager
-async def of(db: Database, user_id: int) -> AsyncIterator[Document]:
+async def of(db: Database, user_id: int, now: float) -> AsyncIterator[Document]:
     """It is read a little at a time and waits on disk, so a long history takes little memory and holds nobody up."""
-    head, short_lists, last_game = await db.read(contents.summary, user_id)
+    head, short_lists, last_game = await db.read(contents.summary, user_id, today(now))
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
         document = Document(head, spool)
         for name, items in short_lists.items():

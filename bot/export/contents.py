@@ -20,12 +20,12 @@ from bot.storage.transaction import Transaction
 AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
 
 
-def summary(tx: Transaction, user_id: int) -> tuple[Json, dict[str, list[Json]], int]:
+def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str, list[Json]], int]:
     """The document's fields, its short lists by name, and the id of the last game that they count."""
     theirs = tallies.of_person(tx, user_id)
-    overall = {kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally())) for kind, game in GAMES.items()}
+    overall = {kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally()), today) for kind, game in GAMES.items()}
     by_server = [
-        {"server": _id(scope), "game": kind} | _tally(GAMES[kind], tally)
+        {"server": _id(scope), "game": kind} | _tally(GAMES[kind], tally, today)
         for (scope, kind), tally in theirs.items()
         if scope != tallies.OVERALL
     ]
@@ -78,8 +78,8 @@ def _id(number: int | None) -> str | None:
     return str(number) if number else None
 
 
-def _tally(game: AnyGame, tally: Tally) -> Json:
-    own = game.figures.exported(tally.counts) if game.figures else {}
+def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
+    own = game.figures.exported(tally.counts, today) if game.figures else {}
     if not game.has_winners:
         return own
     return {

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.core.clicks import TableAction
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import Phase, Player
-from bot.play import permissions, store, turns
+from bot.play import limits, permissions, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request
 from bot.play.series import organiser_of
@@ -34,8 +34,6 @@ def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
 
 def _steps(tx: Transaction, table: Table, request: Request, action: TableAction) -> Refusal | Sequence[TableAction]:
     organiser, player = organiser_of(table.series), table.person(request.user_id)
-    if action in (TableAction.JOIN, TableAction.ACCEPT) and blocks.has(tx, table.guild_id, request.user_id):
-        return Refusal.BLOCKED
     reason = permissions.objection(table, request, action)
     if reason is Refusal.ALREADY_SEATED and player:
         return organiser.why_out(table, player) or reason
@@ -48,7 +46,8 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
         case TableAction.JOIN:
             if player:  # They were invited.
                 _unseat(tx, table, player)
-            table.players.append(replace(player or Player("", request.user_id), name=request.name, invited=False))
+            player = player or Player("", request.user_id)
+            table.players.append(replace(player, name=request.name, invited=False, moderator=request.moderator))
             tables.seat(tx, request.user_id, table.id)
         case TableAction.LEAVE if player:
             leave_or_refuse(tx, table, player, request.now)
@@ -61,6 +60,7 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
         case TableAction.START:
             for absentee in [each for each in table.aside if each.invited]:
                 _unseat(tx, table, absentee)
+            limits.LOBBIES.take_back(tx, request.now, table.guild_id, table.players[table.people[0]].user_id)
             turns.begin(tx, table, request.now)
         case TableAction.CANCEL:
             turns.close(tx, table, Phase.CANCELLED, request.now)
@@ -75,15 +75,16 @@ def meant_by(tx: Transaction, request: Request) -> Table:
     table = store.by_id(tx, click.table_id) if click else store.in_channel_of(tx, request)
     if not table or table.private:
         raise Refused(Refusal.GONE if click else Refusal.NO_COMPETITION)
+    if blocks.has(tx, table.guild_id, request.user_id):
+        raise Refused(Refusal.BLOCKED)
     store.claim(tx, request)
     return table
 
 
 def note_host(table: Table, request: Request) -> None:
-    """For one of the host's actions that has been allowed. Taking one for a quiet host makes you the host."""
-    player = table.person(request.user_id)
-    if table.host and player and table.has_seated(player) and (player.host or table.host_is_quiet(request.now)):
-        table.make_host(player, request.now)
+    """For one of the host's actions that has been allowed. It shows that the host has not gone quiet."""
+    if table.host and table.host.user_id == request.user_id:
+        table.make_host(table.host, request.now)
 
 
 def seat_computer(table: Table) -> None:
@@ -109,7 +110,8 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
         if not table.people:
             table.phase = Phase.DESERTED
         elif player.host:
-            table.make_host(table.players[table.people[0]], now)
+            table.make_host(heir := table.players[table.people[0]], now)
+            heir.stands_in = True
 
 
 def leave_or_refuse(tx: Transaction, table: Table, player: Player, now: float) -> None:

@@ -1,7 +1,5 @@
 """What those in charge can do about people: remove one from a game, block one, or start the leaderboards afresh."""
 
-from contextlib import suppress
-
 from bot.core.clicks import Period
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import Phase, Player
@@ -26,30 +24,36 @@ def kick(tx: Transaction, request: Request, user_id: int) -> Snapshot:
         raise Refused(Refusal.CANNOT_KICK, store.snapshot(tx, table))
     if not (player := table.person(user_id)) or player.removed:
         raise Refused(Refusal.THEY_ARE_NOT_SEATED, store.snapshot(tx, table))
-    if player.host and player.user_id != request.user_id and not request.moderator:  # A quiet host keeps their seat.
-        raise Refused(Refusal.CANNOT_KICK, store.snapshot(tx, table))
+    if player.moderator and not request.moderator:
+        raise Refused(Refusal.KICKED_A_MODERATOR, store.snapshot(tx, table))
     lobby.note_host(table, request)
-    _remove(tx, table, player, request.now)
+    _remove(tx, table, player, request)
     return store.save(tx, table, request.now)
 
 
-def block(tx: Transaction, guild_id: int, user_id: int, now: float) -> list[int]:
-    """Returns the tables that they were taken out of, which need a redraw."""
+def block(tx: Transaction, request: Request, guild_id: int, user_id: int) -> list[int]:
+    """Returns the tables that they were taken out of, which need a redraw. There it looks like any removal."""
     blocks.add(tx, guild_id, user_id)
     theirs = [table for table in store.open_to(tx, user_id) if not table.private and table.guild_id == guild_id]
     for table in theirs:
-        if player := table.person(user_id):
-            _remove(tx, table, player, now)
-            store.save(tx, table, now)
+        if (player := table.person(user_id)) and not player.removed:
+            _remove(tx, table, player, request)
+            store.save(tx, table, request.now)
     return [table.id for table in theirs]
 
 
-def _remove(tx: Transaction, table: Table, player: Player, now: float) -> None:
-    with suppress(IllegalMove):  # They may be out already.
-        lobby.leave(tx, table, player, now)
+def _remove(tx: Transaction, table: Table, player: Player, request: Request) -> None:
+    if player.user_id != request.user_id:  # Removing oneself is leaving, and spares no rating.
+        player.removed, player.removed_by = True, request.user_id  # First, since leaving may end the game.
+    try:
+        lobby.leave(tx, table, player, request.now)
+    except IllegalMove:  # They were out already.
+        player.removed_by = None
     if player.user_id and not table.person(player.user_id):
-        lobby.set_aside(tx, table, player := Player(player.name, player.user_id))
+        lobby.set_aside(tx, table, player := Player(player.name, player.user_id, removed_by=player.removed_by))
     player.removed = True
+    if player.removed_by and not table.person(request.user_id):
+        lobby.set_aside(tx, table, Player(request.name, request.user_id))
 
 
 async def reset(db: Database, guild_id: int) -> dict[str, list[Standing]]:

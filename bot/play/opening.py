@@ -10,7 +10,7 @@ from bot.core.clicks import TableAction, TableClick
 from bot.core.game import Person, Settings, Setup
 from bot.core.refusals import Refusal
 from bot.core.view import House, InChannel, InPrivate, Phase, Player, Venue
-from bot.play import focus, lobby, moves, settings, store, turns
+from bot.play import focus, limits, lobby, moves, settings, store, turns
 from bot.play.delivery import Delivery, Due, Snapshot
 from bot.play.request import Refused, Request, Via
 from bot.play.series import organiser_of
@@ -50,7 +50,8 @@ def open_table(
         rules=game.rules_in(server, setup.chosen),
         house=msgspec.convert({**server, **setup.chosen}, House),
         language=settings.shared_language(server, request.language),
-        players=[Player(request.name, request.user_id)],
+        players=[Player(request.name, request.user_id, moderator=request.moderator)],
+        in_thread=request.in_thread,
         series=setup.series,
         seed=chance.new_seed(),
     )
@@ -62,22 +63,29 @@ def open_table(
     if table.private:
         turns.begin(tx, table, request.now)
     else:
+        limits.LOBBIES.spend(tx, request.now, table.guild_id, request.user_id)
         turns.start_clock(table, request.now)
     return Opened(focus.save(tx, table, request), new=True)
 
 
-def _lobbies_hosted(tx: Transaction, request: Request) -> int:
-    here = [table for table in store.open_to(tx, request.user_id) if table.guild_id == request.guild_id]
-    hosts = [table.host for table in here if table.phase is Phase.LOBBY]
-    return sum(host is not None and host.user_id == request.user_id for host in hosts)
+def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Refusal | None:
+    if blocks.has(tx, table.guild_id, request.user_id):
+        return Refusal.BLOCKED
+    theirs = [each for each in store.open_to(tx, request.user_id) if each.guild_id == table.guild_id]
+    hosts = [each.host.user_id for each in theirs if each.phase is Phase.LOBBY and each.host]
+    if table.house.host_controls and hosts.count(request.user_id) >= MOST_LOBBIES:
+        return Refusal.TOO_MANY_LOBBIES
+    held = sum(not each.private and not each.in_thread and each.is_alone(request.user_id) for each in theirs)
+    if not table.in_thread and held >= limits.CHANNELS_HELD_ALONE:
+        return Refusal.HOLDING_TOO_MANY
+    is_reached = limits.LOBBIES.is_reached(tx, request.now, table.guild_id, request.user_id)
+    return Refusal.OPENED_TOO_MANY if is_reached else None
 
 
 def _lay_lobby(tx: Transaction, request: Request, setup: Setup, table: Table) -> None:
-    if blocks.has(tx, table.guild_id, request.user_id):
-        raise Refused(Refusal.BLOCKED)
+    if reason := _objection_to_a_lobby(tx, request, table):
+        raise Refused(reason)
     if table.house.host_controls:
-        if _lobbies_hosted(tx, request) >= MOST_LOBBIES:
-            raise Refused(Refusal.TOO_MANY_LOBBIES)
         table.make_host(table.players[0], request.now)
     for _ in range(min(setup.computers, table.most_seats - 1)):
         lobby.seat_computer(table)

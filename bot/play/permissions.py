@@ -33,15 +33,18 @@ def in_a_lobby(table: Table, request: Request, action: TableAction) -> Refusal |
 
 
 def to_running_the_lobby(table: Table, request: Request, action: TableAction | None = None) -> Refusal | None:
-    """Where there is no host, everyone who is seated runs it."""
+    """Where there is no host, everyone who is seated runs it. With no `action`, this is about a kick."""
     player = table.person(request.user_id)
     seated = table.has_seated(player)
     if request.moderator and (table.host or action is TableAction.CANCEL):
         return None
     if not seated:
         return Refusal.CANNOT_CANCEL if action is TableAction.CANCEL else Refusal.NOT_SEATED
-    may_run = not table.host or player is table.host or table.host_is_quiet(request.now)
-    return None if may_run else Refusal.NOT_HOST
+    if not (host := table.host) or (player is host and (not host.stands_in or table.is_alone(request.user_id))):
+        return None
+    if action in (TableAction.CANCEL, None):  # Taking over is for starting it.
+        return Refusal.NOT_YOUR_EVENT
+    return None if player is host or table.host_is_quiet(request.now) else Refusal.NOT_HOST
 
 
 def _once_started(request: Request, action: TableAction, seated: bool) -> Refusal | None:

@@ -9,6 +9,7 @@ from bot.core.records import Record
 from bot.core.review import review
 from bot.core.tally import WIN, Review, Tally
 from bot.play import slow, store
+from bot.play.ratings import Rating
 from bot.play.table import Table
 from bot.storage import results, standings, tallies
 from bot.storage.results import Result
@@ -20,10 +21,11 @@ def record(table: Table, outcome: Outcome) -> Record:
     return Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome)
 
 
-def score(tx: Transaction, table: Table, record: Record, now: float) -> None:
+def score(tx: Transaction, table: Table, record: Record, rating: Rating, now: float) -> None:
     judge = partial(review, record, table.people)
     is_quick = len(record.moves) * record.seats <= slow.QUICK
     verdicts = judge() if is_quick else slow.result_of(judge, (record.seed, tuple(record.moves), *table.people))
+    edges = rating(record, table.people)
     game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
     results.add_game(tx, game_id, record.json())
     for seat, verdict in verdicts.items():
@@ -38,11 +40,8 @@ def score(tx: Transaction, table: Table, record: Record, now: float) -> None:
         player.wins, player.losses = overall.wins, overall.losses
         player.counts = {} if table.game.has_winners else overall.counts
         if table.guild_id and table.game.has_winners:
-            edge = _edge(table, seat, verdict, record.outcome)
-            standings.rename(tx, table.guild_id, player.user_id, player.name)
-            for period in periods(now).values():
-                ladder = Ladder(table.guild_id, table.kind, period)
-                standings.add_game(tx, ladder, player.user_id, player.name, won=verdict.share > 0, edge=edge)
+            ladders = [Ladder(table.guild_id, table.kind, period) for period in periods(now).values()]
+            _rank(tx, table, record, seat, edges.get(seat), ladders)
 
 
 def _add_to_tally(tx: Transaction, table: Table, seat: int, verdict: Review[Any], user_id: int, scope: int) -> Tally:
@@ -68,13 +67,14 @@ def _add_to_tally(tx: Transaction, table: Table, seat: int, verdict: Review[Any]
     return tally
 
 
-def _edge(table: Table, seat: int, verdict: Review[Any], outcome: Outcome) -> int | None:
-    """How much better than par the game went, or None if it is not ranked."""
-    if not table.game.multiplayer:
-        return verdict.share - verdict.expected
-    # Computers are left out, so a game is ranked only if one person did better than another.
-    people = table.people
-    best = [people[n] for n in Outcome(tuple(outcome.scores[person] for person in people)).winners]
-    if len(best) in (0, len(people)):
-        return None
-    return (WIN // len(best) if seat in best else 0) - WIN // len(people)
+def _rank(tx: Transaction, table: Table, record: Record, seat: int, edge: int | None, ladders: list[Ladder]) -> None:
+    """A removal pays nobody: it leaves its victim's rating alone, and can only lower its maker's."""
+    player, won = table.players[seat], seat in record.outcome.winners
+    assert player.user_id
+    removed = [move.seat for move in record.moves if move.removed]
+    is_remover = any(table.players[each].removed_by == player.user_id for each in removed)
+    standings.rename(tx, ladders[0].guild_id, player.user_id, player.name)
+    for ladder in ladders:
+        own = standings.own(tx, ladder, player.user_id) if is_remover else None
+        is_rated = seat not in removed and not (is_remover and (edge or 0) >= (own.score if own else 0))
+        standings.add_game(tx, ladder, player.user_id, player.name, won=won, edge=edge if is_rated else None)

@@ -16,6 +16,7 @@ STEPS_A_GAME = 100  # In a series. Buttons that release 1.0.0 posted count on it
 class Table(Public[Any, Any], kw_only=True, tag_field="format", tag=2):
     guild_id: int | None  # The server where its results count.
     chosen: Settings  # What its opener chose, for Play again.
+    in_thread: bool = False
     held_until: float = 0  # Until when the seats of the invited are kept for them.
     seed: str
     next_seed: str | None = None  # Only during a pause.
@@ -67,9 +68,12 @@ class Table(Public[Any, Any], kw_only=True, tag_field="format", tag=2):
     def host_is_quiet(self, now: float) -> bool:
         return now >= self.host_until
 
+    def is_alone(self, user_id: int) -> bool:
+        """Whether they are the only person who has a seat."""
+        return [player.user_id for player in self.roster if not player.computer] == [user_id]
+
     def make_host(self, player: Player, now: float) -> None:
-        for each in self.players:
-            each.host = each is player
+        player.host = True
         self.host_until = now + QUIET_HOST
 
     def objection_to(self, seat: int, action: GameAction) -> Reason | None:

@@ -88,7 +88,7 @@ def _time_allowed(table: Table) -> int:
 def _move(table: Table, seat: int, action: GameAction, by: By) -> None:
     draw = chance.Recorder(table.seed)
     table.state = table.game.play(table.state, seat, action, draw)
-    table.moves.append(Move(seat, action, draw.drawn, by))
+    table.moves.append(Move(seat, action, draw.drawn, by, table.players[seat].removed))
     table.players[seat].hinted = False
 
 

@@ -5,7 +5,7 @@ from bot.play import store, turns
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.series import ORGANISERS
 from bot.play.table import Table
-from bot.storage import servers, tables
+from bot.storage import cooldowns, servers, tables
 from bot.storage.transaction import Transaction
 
 
@@ -37,6 +37,7 @@ def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool)
 
 def prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
     tables.prune_events(tx, oldest_event_id)
+    cooldowns.prune(tx, now)
     for organiser in ORGANISERS:
         organiser.prune(tx, now)
 

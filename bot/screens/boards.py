@@ -1,8 +1,9 @@
 """Any table's board and its details."""
 
+from bot.core import buttons
 from bot.core.chance import seed_hash
 from bot.core.language import Translator
-from bot.core.screen import GREY, Block, Heading, Screen, SmallPrint, Text
+from bot.core.screen import GREY, Block, Button, Heading, Row, Screen, SmallPrint, Text
 from bot.core.view import AnyView, Phase
 from bot.games import GAMES
 from bot.screens import lobbies, matches
@@ -21,6 +22,15 @@ def board(view: AnyView, say: Translator, typing: bool) -> Screen:
         return matches.between(view, match, say) if view.open else matches.podium(view, match, say)
     games_own = GAMES[view.kind].board(view, say, typing)
     return matches.in_play(games_own, view, match, say) if match else games_own
+
+
+def copy(view: AnyView, user_id: int, url: str, say: Translator) -> Screen:
+    """A channel's board as it is now, for one person. It is never redrawn, so it has no moves on it."""
+    screen = board(view, say, typing=False)
+    may_join = view.phase is Phase.LOBBY and not view.person(user_id) and len(view.players) < view.most_seats
+    join = buttons.on(view, say, buttons.JOIN) if may_join and not (view.match and view.match.challenge) else []
+    row = Row([*join, Button(say("Open the game"), url, style="link")])
+    return screen._replace(blocks=[*(block for block in screen.blocks if not isinstance(block, Row)), row])
 
 
 def details(view: AnyView, user_id: int, say: Translator) -> Screen:

@@ -99,10 +99,10 @@ def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
     return Screen(
         [
             Heading(say("⚔️ Challenge"), large=True),
-            lines(who, *matches.head_to_head(challenger, rival, say)),
+            lines(who, terms, *matches.head_to_head(challenger, rival, say)),
             Divider(),
             Text(aim),
-            SmallPrint("\n".join([terms, _clock(view, say), text.proof(view)])),
+            SmallPrint("\n".join([_clock(view, say), text.proof(view)])),
             Row(buttons.on(view, say, buttons.ACCEPT, buttons.DECLINE)),
             Row(buttons.on(view, say, buttons.CANCEL, buttons.PROOF)),
         ]
@@ -131,6 +131,10 @@ def why_closed(view: AnyView, say: Translator) -> str:
         return stopped + " " + say("Its finished games still count.")
     if canceller:
         return say("{name} cancelled this game, so it counts for no one.", name=text.name(canceller, say))
+    if view.phase is Phase.DESERTED and (removed := [each for each in (*view.players, *view.aside) if each.removed_by]):
+        return text.departure(view, removed[-1], say)
+    if view.phase is Phase.DECLINED:
+        return say("{name} declined the challenge.", name=text.name(view.aside[0], say))
     if view.match and view.match.challenge and view.phase is Phase.IDLE:
         return say("The challenge got no answer, and has lapsed.")
     if view.match and view.match.challenge and view.phase is Phase.DESERTED:

@@ -31,6 +31,8 @@ ROLE_MENTIONED = later("That mentions my role, so I can't read it. Pick me from 
 DMS_NOT_OPENED = later("Discord couldn't open our DMs just now. Please try again.")
 BOARD_IS_BELOW = later("The board is in the channel.")
 AUTO_ON = later("Auto is on: I roll for you while you can't bust or are behind, and otherwise stand.")
+AUTO_IN_A_MATCH = later("Auto is on: I make the move that Hint would give you. Tap Auto again to stop.")
+NOT_SHARED = later("I post each result once in a channel. Here it is to copy:")
 AUTO_OFF = later("Auto is off.")
 CANNOT_ATTACH = later("To send your data here I need Attach Files. Use `/mydata export` in a DM with me instead.")
 FORGOTTEN = later("Done. I no longer store anything about you.")
@@ -75,8 +77,23 @@ def left(view: AnyView, say: Translator) -> Screen:
     if view.state is None:
         return plain(say("You left."))
     if view.match:
-        return plain(say("You left the match. You keep your points, but can't take the title."))
+        return plain(say("You left the match. A game that you leave counts as a loss."))
     return plain(GAMES[view.kind].announcer.farewell(view, say))
+
+
+def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
+    """For someone who asked for a game where others have one."""
+    names, when = text.names([each for each in view.roster if not each.computer], say), text.moment(view.deadline)
+    if view.state is None:
+        held = say(
+            "This channel has a lobby open, for {names}. Unless it starts, it closes {when}.", names=names, when=when
+        )
+    else:
+        held = say(
+            "This channel has a game going, with {names}. Their time to move ends {when}.", names=names, when=when
+        )
+    ways = say("For a game of your own, use a thread or another channel.")
+    return " ".join([held, ways, *([say("As a moderator, you can end it with `/dice cancel`.")] * is_moderator)])
 
 
 def addressed(screen: Screen, name: str, say: Translator) -> Screen:

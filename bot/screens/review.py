@@ -35,7 +35,7 @@ def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Matc
     blocks: list[Block] = [Heading(say("🔍 Review"))]
     if match and (part := games[0].record.in_match):
         blocks.append(Text(matches.own_place(match, part.match_seats[games[0].seat], say)))
-    if game.has_winners:
+    if all(each.par is not None for each in reviews):
         blocks.append(lines(*_summary(reviews, say), *_accuracy(reviews, say)))
     if moves:
         blocks += [Divider(), Text(moves)]

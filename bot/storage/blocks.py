@@ -9,6 +9,7 @@ _here, _them = blocks.c.guild_id == bindparam("guild_id"), blocks.c.user_id == b
 _HAS = select(blocks.c.user_id).where(_here, _them)
 _REMOVE = delete(blocks).where(_here, _them)
 _SERVERS = select(blocks.c.guild_id).where(_them).order_by(blocks.c.guild_id)
+_IN_SERVER = select(blocks.c.user_id).where(_here).order_by(blocks.c.user_id)
 _ADD = upsert(blocks)
 
 
@@ -27,3 +28,7 @@ def has(tx: Transaction, guild_id: int | None, user_id: int) -> bool:
 
 def servers_of(tx: Transaction, user_id: int) -> list[int]:
     return [guild_id for (guild_id,) in tx.rows(_SERVERS, user_id=user_id)]
+
+
+def in_server(tx: Transaction, guild_id: int) -> list[int]:
+    return [user_id for (user_id,) in tx.rows(_IN_SERVER, guild_id=guild_id)]

@@ -1,4 +1,4 @@
-"""Queries for finished matches, head-to-head records, and the wait between two challenges."""
+"""Queries for finished matches and head-to-head records."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.core.game import Json
-from bot.storage.schema import cooldowns, match_results, matches, rivals
+from bot.storage.schema import match_results, matches, rivals
 from bot.storage.transaction import Transaction, parameters, upsert
 
 
@@ -45,9 +45,6 @@ _RIVAL = _rivals.where(rivals.c.rival_id == bindparam("rival_id"))
 _ERASE_RIVAL = delete(rivals).where(_my_rivals, rivals.c.rival_id == bindparam("rival_id"))
 _ERASE_OWN_RIVALS = delete(rivals).where(_my_rivals)
 
-_COOLING = select(cooldowns.c.until).where(cooldowns.c.id == bindparam("id"))
-_PRUNE = delete(cooldowns).where(cooldowns.c.until <= bindparam("now"))
-_COOL_DOWN = upsert(cooldowns, replacing=["until"])
 _ADD_TO_RIVAL = upsert(rivals, replacing=["name"], adding=["wins", "losses"])
 
 
@@ -97,16 +94,3 @@ def erase_rivals(tx: Transaction, user_id: int) -> None:
     for rival in rivals_of(tx, user_id):
         tx.run(_ERASE_RIVAL, user_id=rival.rival_id, rival_id=user_id)
     tx.run(_ERASE_OWN_RIVALS, user_id=user_id)
-
-
-def cool_down(tx: Transaction, pair: int, until: float) -> None:
-    tx.run(_COOL_DOWN, id=pair, until=until)
-
-
-def is_cooling(tx: Transaction, pair: int, now: float) -> bool:
-    row = tx.row(_COOLING, id=pair)
-    return bool(row and row[0] > now)
-
-
-def prune_cooldowns(tx: Transaction, now: float) -> None:
-    tx.run(_PRUNE, now=now)

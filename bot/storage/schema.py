@@ -105,7 +105,7 @@ rivals = Table(
     sqlite_with_rowid=False,
 )
 
-# Until when one person may not challenge another. The id is a hash of the two.
+# Until when something counts against a limit. The id is a hash of what, who and where.
 cooldowns = Table("cooldowns", metadata, _key("id"), Column("until", Double, nullable=False))
 
 # Who has asked for a day's game, and in which servers. Server 0 is anywhere.

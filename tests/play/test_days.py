@@ -6,7 +6,7 @@ from bot.core import records
 from bot.core.clicks import DayClick, TableClick
 from bot.games import GAMES
 from bot.games.daily import solver
-from bot.play import moderation, moves, opening, store, upkeep
+from bot.play import moves, opening, store, upkeep
 from bot.play.request import Refused, Via
 from bot.play.series import days
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
@@ -130,7 +130,7 @@ def test_a_server_sees_only_those_who_asked_there(club):
     assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]
     with pytest.raises(Refused):
         seen_by(CY, guild=None)
-    club.run(moderation.block, GUILD, BOB, club.now)
+    club.block(BOB)
     club.forget(ANN)
     assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
     club.run(upkeep.prune, 0, club.now + DAY)

@@ -18,7 +18,10 @@ HOSTS_ACTIONS = ("start", "cancel", "computer", "uncomputer")
 @pytest.mark.parametrize("action", HOSTS_ACTIONS)
 def test_only_the_host_or_a_moderator_runs_a_matchs_lobby(club, action):
     club.match_lobby(ANN, BOB, computers=1)
-    for person, why in ((BOB, "not host"), (CY, "not seated|cannot cancel")):
+    for person, why in (
+        (BOB, "not your event" if action == "cancel" else "not host"),
+        (CY, "not seated|cannot cancel"),
+    ):
         with pytest.raises(Refused, match=why):
             club.seat(person, action)
     assert club.seat(CY, action, moderator=True).host.user_id == ANN
@@ -37,8 +40,30 @@ def test_the_role_passes_on_from_a_host_who_leaves_or_goes_quiet(club):
         club.seat(DEE, "start")
     with pytest.raises(Refused, match="cannot kick"):
         club.kick(CY, BOB)
-    table = club.seat(CY, "uncomputer")
-    assert (table.host.user_id, table.computers) == (CY, 0)
+    assert club.seat(CY, "uncomputer").computers == 0 and club.seat(CY, "start").phase == "playing"
+
+
+@pytest.mark.parametrize("how", ["quiet", "left"])
+def test_taking_over_is_for_starting(club, how):
+    club.match_lobby(ANN, BOB, CY)
+    club.now += 180
+    if how == "left":
+        club.seat(ANN, "leave")
+    club.seat(BOB, "computer")
+    with pytest.raises(Refused, match="not your event"):
+        club.seat(BOB, "cancel")
+    with pytest.raises(Refused, match="cannot kick"):
+        club.kick(BOB, CY)
+    club.seat(CY, "leave")
+    assert club.seat(ANN if how == "quiet" else BOB, "cancel").phase == "cancelled"
+
+
+def test_a_player_cannot_kick_a_moderator(club):
+    club.match_lobby(ANN)
+    club.seat(BOB, "join", moderator=True)
+    with pytest.raises(Refused, match="kicked a moderator"):
+        club.kick(ANN, BOB)
+    assert len(club.kick(CY, BOB, moderator=True).players) == 1
 
 
 def test_whoever_is_kicked_cannot_rejoin(club):
@@ -87,7 +112,7 @@ def test_a_block_keeps_someone_out_until_it_is_lifted_even_if_they_are_forgotten
     rig([6], [5], [4])
     old = play_once(club, ANN, BOB, CY)
     lobby = club.lobby(BOB, ANN)
-    assert club.run(moderation.block, GUILD, ANN, club.now) == [lobby.id]
+    assert club.block(ANN) == [lobby.id]
     board = club.leaderboard(CY)
     assert [(place, row.name) for place, row in board.rows] == [(1, "Cyrano"), (1, "Roberto")] and board.own.place == 1
     for attempt in (
@@ -102,7 +127,7 @@ def test_a_block_keeps_someone_out_until_it_is_lifted_even_if_they_are_forgotten
     assert club.private(ANN, "solo", guild=GUILD).open and club.export(ANN)["blocked_in"] == [str(GUILD)]
 
     assert club.run(blocks.remove, GUILD, ANN) and club.leaderboard(ANN).own.place == 1
-    club.run(moderation.block, GUILD, ANN, club.now)
+    club.block(ANN)
     club.forget(ANN)
     assert [name for name, rows in club.dump().items() if str(ANN) in repr(rows)] == ["blocks"]
 
@@ -138,7 +163,7 @@ def test_everyone_has_a_place_at_once_and_the_provisional_come_below_the_establi
 def test_a_block_leaves_games_in_other_servers_alone(club):
     elsewhere = club.open(club.request(ANN, guild=GUILD + 1, room=ROOM + 1), Setup(GAMES["dice"]), InChannel(ROOM + 1))
     hand, here = club.private(ANN, "solo", guild=GUILD), club.lobby(BOB, ANN)
-    assert club.run(moderation.block, GUILD, ANN, club.now) == [here.id]
+    assert club.block(ANN) == [here.id]
     assert [club.draw(table.id).seat_of(ANN) for table in (elsewhere, hand, here)] == [0, 0, None]
 
 

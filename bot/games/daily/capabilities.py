@@ -47,9 +47,10 @@ class DailyFigures(Figures[Try]):
     def add(self, so_far: Counts, state: Try, seat: int) -> Counts:
         return tries.count(so_far, state)
 
-    def exported(self, counts: Counts) -> Json:
+    def exported(self, counts: Counts, today: datetime.date) -> Json:
         last = counts.get("last_solved")
         figures = {name: counts.get(name, 0) for name in ("solved", "tries", "streak", "longest_streak")}
+        figures["streak"] = tries.streak(counts, today)
         return figures | {"last_solved": datetime.date.fromordinal(last).isoformat() if last else None}
 
     def described(self, counts: Counts, today: datetime.date, say: Translator) -> str:

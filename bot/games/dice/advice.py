@@ -21,6 +21,7 @@ def chaser(game: Dice, seat: int) -> bool:
 
 
 def auto(game: Dice, seat: int) -> bool:
+    """Outside a match. In one, Auto plays as `perfect` does, and so as hints advise."""
     return game.cannot_bust(seat) or seat not in game.leaders
 
 
@@ -64,7 +65,7 @@ class Computers(Autoplay[Dice]):
         if player.computer:
             return move(ADVISERS[player.computer], state, seat), By.COMPUTER
         if player.auto:
-            return move(auto, state, seat), By.AUTO
+            return move(auto if player.match_seat is None else perfect, state, seat), By.AUTO
         if state.seats[seat].stood and state.is_last_in(seat):  # They have won, and have said that they want no more.
             return Action.STAND, By.AUTO
         return None

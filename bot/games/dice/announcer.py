@@ -40,8 +40,8 @@ class DiceAnnouncer(Announcer[Dice, Rules]):
         if view.state.void:
             return say("You left.")
         if view.state.untouched:
-            return say("You left. That counts as a bust if anyone rolls; if nobody does, the game is void.")
-        return say("You left. That counts as a bust.")
+            return say("You left. That counts as a loss, unless nobody rolls.")
+        return say("You left. That counts as a loss.")
 
     def turn_notice(self, view: DiceView, say: Translator) -> str | None:
         game, seat = view.state, view.awaited[0]

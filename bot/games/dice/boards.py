@@ -1,5 +1,7 @@
 """The boards of the dice games."""
 
+from msgspec.structs import replace
+
 from bot.core import art, buttons, text
 from bot.core.language import Translator
 from bot.core.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
@@ -15,14 +17,17 @@ SOLO_DICE_SHOWN = 22
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     news = [_news(view, view.latest, say)] if view.latest else []
     hint = [buttons.HINT] if view.house.hints else []
+    game, last = view.state, _has_the_last_word(view)
+    stand_wins = last is not None and not game.untouched and game.leaders == [last]
+    moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     return Screen(
         [
             Heading(_heading(view, say), large=True),
             lines(*standings(view, say)),
             Divider(),
-            lines(*news, _awaited(view, say)),
+            lines(*news, _awaited(view, say) if last is None else _last_word(view, last, say)),
             SmallPrint("\n".join([_clock(view, say), *_tips(view, say, typing), text.proof(view)])),
-            Row(buttons.on(view, say, ROLL, STAND, *hint)),
+            Row(buttons.on(view, say, *moves, *hint)),
             Row([buttons.auto(view, say), *buttons.on(view, say, _details(view), buttons.WALK_OUT)]),
         ]
     )
@@ -45,10 +50,30 @@ def _news(view: DiceView, deed: Deed, say: Translator) -> str:
     if deed.action == Action.STAND:
         return say("{name} stood on {total}.", name=name, total=seat.total)
     if deed.action == Action.LEAVE:
-        return say("{name} left.", name=name)
+        return text.departure(view, view.players[deed.seat], say)
     if seat.total > view.state.goal:
         return say("{name} rolled {die} and bust!", name=name, die=art.dice(seat.dice[-1:]))
     return say("{name} rolled {die} for {total}.", name=name, die=art.dice(seat.dice[-1:]), total=seat.total)
+
+
+def _has_the_last_word(view: DiceView) -> int | None:
+    """The one seat that is yet to choose, if its stand would end the game."""
+    choosing = [(seat, view.players[seat]) for seat in view.state.yet_to_move]
+    people = [seat for seat, player in choosing if not (player.computer or player.auto or player.away)]
+    return people[0] if len(people) == 1 and advice.stand_ends_game(view.state, view.players) else None
+
+
+def _last_word(view: DiceView, seat: int, say: Translator) -> str:
+    game, name = view.state, text.name(view.players[seat], say, room=80)
+    if game.untouched:
+        return say("⏳ **{name}**: roll, or there's no game.", name=name)
+    if game.leaders == [seat]:
+        return say("⏳ **{name}**: Stand to win.", name=name)
+    if seat in game.leaders:
+        return say("⏳ **{name}**: roll, or stand and tie.", name=name)
+    if game.for_points:
+        return say("⏳ **{name}**: roll, or stand to end it.", name=name)
+    return say("⏳ **{name}**: roll, or stand and lose.", name=name)
 
 
 def _awaited(view: DiceView, say: Translator) -> str:
@@ -68,17 +93,10 @@ def _clock(view: DiceView, say: Translator) -> str:
 
 def _tips(view: DiceView, say: Translator, typing: bool) -> list[str]:
     """Two lines at most."""
-    game, tips = view.state, _auto(view, say)
+    tips = _auto(view, say)
     if typing and not tips:
         tips.append(say("Tap, or type `roll` or `stand`."))
-    if not advice.stand_ends_game(game, view.players):
-        return [*tips, say("Standing skips this round only.")]
-    yet_to_move = (view.players[seat] for seat in game.yet_to_move)
-    if sum(not (player.computer or player.auto or player.away) for player in yet_to_move) > 1:
-        return [*tips, say("Stand skips a round; if all do, it ends.")]
-    if game.untouched:
-        return [*tips, say("⚠️ **A stand now voids the game.**")]
-    return [*tips, say("⚠️ **A stand now ends the game.**")]
+    return [*tips, say("The game ends when nobody rolls.")]
 
 
 def _auto(view: DiceView, say: Translator) -> list[str]:

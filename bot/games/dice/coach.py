@@ -36,10 +36,8 @@ class CompetitionCoach(DiceCoach[Rules]):
     def chances(self, state: Dice, seat: int) -> Mapping[GameAction, float] | None:
         return odds.chances(state, seat)
 
-    def par(self, chosen: Rules, seats: int) -> Sequence[float]:
-        if chosen.for_points and seats > 2:
-            return [1 / seats] * seats
-        return odds.before_the_start(seats, chosen.goal)
+    def par(self, chosen: Rules, seats: int) -> Sequence[float] | None:
+        return None if chosen.for_points and seats > 2 else odds.before_the_start(seats, chosen.goal)
 
     def footnote(self, state: Dice, say: Translator) -> str:
         if state.for_points:

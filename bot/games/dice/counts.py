@@ -16,7 +16,7 @@ class Faces(Figures[Dice]):
     def add(self, so_far: Counts, state: Dice, seat: int) -> Counts:
         return Counter(so_far) + Counter(f"face_{face}" for face in state.seats[seat].dice)
 
-    def exported(self, counts: Counts) -> Json:
+    def exported(self, counts: Counts, today: date) -> Json:
         return {"die_faces": faces(counts)}
 
 
@@ -24,8 +24,8 @@ class FacesAndEndings(Faces):
     def add(self, so_far: Counts, state: Dice, seat: int) -> Counts:
         return Counter(super().add(so_far, state, seat)) + Counter([ENDINGS[state.standing(seat)]])
 
-    def exported(self, counts: Counts) -> Json:
-        return _endings(counts) | super().exported(counts)
+    def exported(self, counts: Counts, today: date) -> Json:
+        return _endings(counts) | super().exported(counts, today)
 
     def described(self, counts: Counts, today: date, say: Translator) -> str:
         return say("{at_goal} at goal, {short} short, {exceeded} exceeded", **_endings(counts))

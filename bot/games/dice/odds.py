@@ -4,19 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 
 from bot.core.moves import GameAction
-from bot.games.dice.rules import SIDES, Action, Dice, Standing
+from bot.games.dice.rules import SIDES, Action, Dice
 
 MOST_SOLVED = 3
 
 _prepared: set[tuple[int, int]] = set()  # Numbers of players, each with a goal.
-
-
-def next_roll(gap: int) -> dict[Standing, float]:
-    return {
-        Standing.SHORT: min(gap - 1, SIDES) / SIDES,
-        Standing.AT_GOAL: (gap <= SIDES) / SIDES,
-        Standing.EXCEEDED: bust(gap),
-    }
 
 
 def bust(gap: int) -> float:
@@ -56,10 +48,10 @@ def stand_voids(game: Dice, seat: int) -> bool:
     return game.untouched and len(game.seats) > 1 and game.yet_to_move == [seat]
 
 
-def before_the_start(seats: int, goal: int) -> list[float]:
-    """What best play expects for each seat. Beyond the solver's reach that is taken to be an even share."""
+def before_the_start(seats: int, goal: int) -> list[float] | None:
+    """What best play expects for each seat. None beyond the solver's reach."""
     if seats > MOST_SOLVED:
-        return [1 / seats] * seats
+        return None
     from bot.games.dice.solver import solution
 
     return solution(seats, goal).opening(goal)

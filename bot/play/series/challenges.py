@@ -1,6 +1,5 @@
 """A challenge: who may be asked, on what clock and how soon again, who may answer, and the record of the two."""
 
-import hashlib
 from collections.abc import Sequence
 
 import msgspec
@@ -11,10 +10,11 @@ from bot.core.game import Settings, Setup
 from bot.core.match import Match
 from bot.core.refusals import Refusal
 from bot.core.view import DEFAULT_ROUND_SECONDS, LONG_WAIT, House, Phase, Player
+from bot.play import limits
 from bot.play.request import Refused, Request
 from bot.play.series.matches import Matches, match_at
 from bot.play.table import Table
-from bot.storage import blocks, matches
+from bot.storage import blocks, cooldowns, matches
 from bot.storage.matches import Rival
 from bot.storage.transaction import Transaction
 
@@ -70,6 +70,7 @@ class Challenges(Matches):
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
         if table.number == 1:
             _cool_down(tx, table, until=now)
+            limits.CHALLENGES_TO_ONE_PERSON.take_back(tx, now, table.guild_id, table.players[1].user_id)
         super().line_up(tx, table, now)
 
     def closed(self, tx: Transaction, table: Table, now: float) -> None:
@@ -78,7 +79,7 @@ class Challenges(Matches):
             _cool_down(tx, table, until=now + COOLDOWN)
         elif table.phase is Phase.OVER and len(champions := match_at(table).champions) == 1:
             winner, loser = table.roster[champions[0]], table.roster[1 - champions[0]]
-            if winner.user_id and loser.user_id:
+            if winner.user_id and loser.user_id and not loser.removed:
                 matches.add_to_rival(tx, winner.user_id, Rival(loser.user_id, loser.name, wins=1, losses=0))
                 matches.add_to_rival(tx, loser.user_id, Rival(winner.user_id, winner.name, wins=0, losses=1))
                 _look_up_record(tx, table)
@@ -89,9 +90,6 @@ class Challenges(Matches):
 
     def forget(self, tx: Transaction, user_id: int) -> None:
         matches.erase_rivals(tx, user_id)
-
-    def prune(self, tx: Transaction, now: float) -> None:
-        matches.prune_cooldowns(tx, now)
 
 
 def _objection(tx: Transaction, request: Request, setup: Setup, games: int) -> Refusal | None:
@@ -106,8 +104,11 @@ def _objection(tx: Transaction, request: Request, setup: Setup, games: int) -> R
         return Refusal.RIVAL_BLOCKED
     if not request.in_thread and (seconds > SLOWEST_ROUND or seconds * games > MOST_SECONDS):
         return Refusal.TOO_SLOW
-    if matches.is_cooling(tx, _pair(request.user_id, rival.user_id), request.now):
+    pair = limits.hashed(request.user_id, rival.user_id)
+    if cooldowns.running(tx, range(pair, pair + 1), request.now):
         return Refusal.CHALLENGED_LATELY
+    if not limits.CHALLENGES_TO_ONE_PERSON.spend(tx, request.now, request.guild_id, rival.user_id):
+        return Refusal.RIVAL_IN_DEMAND
     return None
 
 
@@ -124,9 +125,4 @@ def _look_up_record(tx: Transaction, table: Table) -> None:
 
 def _cool_down(tx: Transaction, table: Table, until: float) -> None:
     challenger, rival = _the_two(table)
-    matches.cool_down(tx, _pair(challenger.user_id or 0, rival.user_id or 0), until)
-
-
-def _pair(challenger_id: int, rival_id: int) -> int:
-    """It names neither, so it can stay when one is forgotten: deleting one's data is no way to ping again."""
-    return int.from_bytes(hashlib.sha256(f"{challenger_id}:{rival_id}".encode()).digest()[:7])
+    cooldowns.put(tx, limits.hashed(challenger.user_id or 0, rival.user_id or 0), until)

@@ -1,18 +1,20 @@
 """A match at a table: who plays each game, who drops out, what is stored at the end, and what is read back."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from bot.core import match_records
 from bot.core.game import Settings, Setup
-from bot.core.match import Match
+from bot.core.match import Match, points
 from bot.core.moves import Outcome
 from bot.core.periods import periods
-from bot.core.records import InMatch
+from bot.core.records import InMatch, Record
 from bot.core.refusals import Refusal
+from bot.core.tally import WIN
 from bot.core.view import Phase, Player
-from bot.play import scoring
+from bot.play import ratings, scoring
 from bot.play.request import Request
 from bot.play.series.organiser import Organiser
 from bot.play.table import Table
@@ -27,6 +29,15 @@ RIVALS_SHOWN = 3
 def match_at(table: Table) -> Match:
     assert isinstance(table.series, Match)
     return table.series
+
+
+def by_points(record: Record, people: Sequence[int]) -> dict[int, int]:
+    """A match's game is rated by what it is played for. The points are counted afresh, without the computers."""
+    theirs = points([record.outcome.scores[seat] for seat in people])
+    if len(set(theirs)) < 2:
+        return {}
+    mean, rivals = sum(theirs) / len(people), len(people) - 1
+    return {seat: round(WIN * (each - mean) / rivals) for seat, each in zip(people, theirs, strict=True)}
 
 
 class Matches(Organiser):
@@ -66,7 +77,8 @@ class Matches(Organiser):
         match = match_at(table)
         if not outcome.void:
             part = InMatch(str(table.id), table.number, match.in_game, match.in_playoffs)
-            scoring.score(tx, table, scoring.record(table, outcome)._replace(in_match=part), now)
+            rating = ratings.unrated if match.in_playoffs else by_points
+            scoring.score(tx, table, scoring.record(table, outcome)._replace(in_match=part), rating, now)
         away = [seat for seat, player in zip(match.in_game, table.players, strict=True) if player.away]
         table.series = match.after(outcome).with_absent(away)
 
@@ -75,8 +87,9 @@ class Matches(Organiser):
             return
         assert table.guild_id
         match = match_at(table)
-        champions = match.champions
-        matches.add(tx, table.id, match_records.json(match, table.id, table.kind))
+        champions = [seat for seat in match.champions if not table.has_removed_a_rival(table.roster[seat])]
+        removed = [seat for seat, player in enumerate(table.roster) if player.removed_by]
+        matches.add(tx, table.id, match_records.json(match, table.id, table.kind, removed))
         for seat, player in enumerate(table.roster):
             if player.user_id is None:
                 continue

@@ -7,7 +7,7 @@ from bot.core.game import AnyGame, Settings, Setup
 from bot.core.moves import Outcome
 from bot.core.refusals import Refusal
 from bot.core.view import Player, Venue
-from bot.play import permissions, scoring, store
+from bot.play import permissions, ratings, scoring, store
 from bot.play.request import Request
 from bot.play.table import Table
 from bot.storage.transaction import Transaction
@@ -71,7 +71,7 @@ class Organiser:
 
     def game_over(self, tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
         if not outcome.void:
-            scoring.score(tx, table, scoring.record(table, outcome), now)
+            scoring.score(tx, table, scoring.record(table, outcome), ratings.by_the_win, now)
         table.series = table.series and table.series.after(outcome)
 
     def closed(self, tx: Transaction, table: Table, now: float) -> None:

@@ -1,0 +1,59 @@
+"""How often a member can make the bot post in public or ping someone. docs/playing.md lists these limits."""
+
+import hashlib
+from typing import NamedTuple
+
+from bot.play.request import Request
+from bot.storage import blocks, cooldowns
+from bot.storage.transaction import Transaction
+
+
+class Limit(NamedTuple):
+    """So many times in so many seconds, for each set of ids, such as a server's and a person's."""
+
+    name: str
+    most: int
+    seconds: float
+
+    def is_reached(self, tx: Transaction, now: float, *ids: int | None) -> bool:
+        return len(cooldowns.running(tx, self._slots(ids), now)) >= self.most
+
+    def spend(self, tx: Transaction, now: float, *ids: int | None) -> bool:
+        """False, and nothing is counted, if the limit has been reached."""
+        taken = cooldowns.running(tx, slots := self._slots(ids), now)
+        if free := next((slot for slot in slots if slot not in taken), None):
+            cooldowns.put(tx, free, now + self.seconds)
+        return free is not None
+
+    def take_back(self, tx: Transaction, now: float, *ids: int | None) -> None:
+        if taken := cooldowns.running(tx, self._slots(ids), now):
+            cooldowns.put(tx, max(taken, key=taken.__getitem__), now)
+
+    def _slots(self, ids: tuple[int | None, ...]) -> range:
+        first = hashed(self.name, *ids)
+        return range(first, first + self.most)
+
+
+# These two are taken back when the game starts, so real play never meets them.
+LOBBIES = Limit("lobbies", 10, 600)
+CHALLENGES_TO_ONE_PERSON = Limit("challenged", 5, 600)
+POSTS = Limit("posts", 10, 300)  # Stats, leaderboards, shares, and moves of a board to the bottom.
+ANSWERS = Limit("answers", 10, 300)  # To words typed in a channel.
+SHARES = Limit("shares", 1, 30 * 86_400)  # Of one puzzle in one channel.
+CHANNELS_HELD_ALONE = 3
+
+
+def hashed(*parts: object) -> int:
+    """It names nobody, so it can stay when a person is forgotten: deleting one's data is no way around a limit."""
+    return int.from_bytes(hashlib.sha256(":".join(map(str, parts)).encode()).digest()[:7])
+
+
+def may_post(tx: Transaction, request: Request, limit: Limit = POSTS) -> bool:
+    """Whether an answer may be one that the whole channel sees. If so, it is counted."""
+    guild_id, user_id = request.guild_id, request.user_id
+    return not guild_id or (not blocks.has(tx, guild_id, user_id) and limit.spend(tx, request.now, guild_id, user_id))
+
+
+def may_share(tx: Transaction, request: Request, table_id: int) -> bool:
+    where = request.now, request.channel_id, table_id
+    return not SHARES.is_reached(tx, *where) and may_post(tx, request) and SHARES.spend(tx, *where)
