@@ -7,7 +7,18 @@ from bot.chat import actions, managing, personal, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.core import clicks
-from bot.core.clicks import AutoClick, DayClick, HelpClick, PageClick, TableClick, Verdict, VerdictClick
+from bot.core.clicks import (
+    AutoClick,
+    DayClick,
+    HelpClick,
+    OpenClick,
+    PageClick,
+    ReviewClick,
+    StatsClick,
+    TableClick,
+    Verdict,
+    VerdictClick,
+)
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.games import GAMES
@@ -36,10 +47,16 @@ async def _route(call: Call, bot: Dicejack, click: clicks.Click | None) -> None:
         case AutoClick():
             call.request = call.request._replace(via=click)
             await actions.switch_auto(call, bot, click)
-        case PageClick() if click.kind in GAMES:
+        case PageClick() if click.kind in GAMES and GAMES[click.kind].is_ranked:
             await reports.leaderboard(call, bot, click.kind, click.period, click.page)
         case DayClick() if click.kind in GAMES and GAMES[click.kind].daily:
             await reports.day_in_server(call, bot, click)
+        case OpenClick(what) if what in bot.openings:
+            await bot.openings[what](call, bot)
+        case ReviewClick():
+            await reports.review(call, bot, click)
+        case StatsClick(user_id):
+            await reports.stats_details(call, bot, user_id)
         case HelpClick():
             await reports.help_page(call, bot, click.topic)
         case VerdictClick(Verdict.KEEP):

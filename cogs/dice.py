@@ -1,5 +1,6 @@
 """The slash commands of dice."""
 
+from functools import partial
 from typing import Literal
 
 from discord import Interaction, User, app_commands
@@ -9,11 +10,11 @@ from discord.ext import commands
 from bot.chat import actions, managing, opening
 from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.core.clicks import TableAction
+from bot.core.clicks import Opening, TableAction
 from bot.core.game import Setup, given
 from bot.core.match import Match
-from bot.games.dice import COMPETITION, SOLO
-from bot.games.dice.rules import Action, Order
+from bot.games.dice import COMPETITION, IN_A_MATCH, SOLO
+from bot.games.dice.rules import Action
 
 GOAL = "Total to aim for"
 GAMES = "How many games"
@@ -27,6 +28,7 @@ class Dice(commands.Cog):
 
     def __init__(self, bot: Dicejack) -> None:
         self.bot = bot
+        bot.openings[Opening.MATCH] = partial(opening.in_channel, setup=Setup(COMPETITION, IN_A_MATCH, Match(5)))
 
     @dice.command(description="Open a game here")
     @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers=COMPUTERS, pace=PACE)
@@ -42,7 +44,9 @@ class Dice(commands.Cog):
         await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Open a run of games, for points")
-    @app_commands.describe(games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE)
+    @app_commands.describe(
+        games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE, starts_in="Minutes until it starts by itself"
+    )
     async def match(
         self,
         interaction: Interaction,
@@ -50,9 +54,10 @@ class Dice(commands.Cog):
         goal: Range[int, 1, 100] | None = None,
         computers: Range[int, 0, 99] = 0,
         pace: Pace = "quick",
+        starts_in: Range[int, 1, 60] | None = None,
     ) -> None:
-        # Never in seat order, where a full table would wait for one person at a time.
-        setup = Setup(COMPETITION, given(goal=goal, order=Order.FREE, pace=pace), Match(games), computers)
+        chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace)}
+        setup = Setup(COMPETITION, chosen, Match(games), computers, starts_in=starts_in and 60 * starts_in)
         await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Invite someone to a match of two")
@@ -66,7 +71,7 @@ class Dice(commands.Cog):
         pace: Pace = "quick",
         seconds: Range[int, 1, 86_400] | None = None,
     ) -> None:
-        chosen = given(goal=goal, order=Order.FREE, pace=pace, round_seconds=seconds)
+        chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace, round_seconds=seconds)}
         setup = Setup(COMPETITION, chosen, Match(games, challenge=True), invited=[person(player)])
         await self.bot.serve(interaction, opening.in_channel, setup)
 

@@ -36,7 +36,7 @@ class Manage(commands.Cog):
         order="All at once, or by seats",
         round_seconds="Time for a dice round",
         dealer_stands="Where the dealer stops",
-        hints="Hints in competitions",
+        hints="Hints in shared games",
         host_controls="Only its opener runs a lobby",
         language="For boards that a channel shares",
     )
@@ -59,7 +59,7 @@ class Manage(commands.Cog):
         of_tables = given(round_seconds=round_seconds, hints=hints, host_controls=host_controls, language=language)
         await self.bot.serve(interaction, managing.change_settings, {**of_games, **of_tables})
 
-    @manage.command(description="Keep someone out of competitions and leaderboards")
+    @manage.command(description="Keep someone out of shared games and leaderboards")
     @app_commands.describe(player="Who")
     async def block(self, interaction: Interaction, player: User) -> None:
         await self.bot.serve(interaction, managing.block, person(player))

@@ -27,7 +27,7 @@ class Reports(commands.Cog):
     @app_commands.command(description="This server's best")
     @app_commands.describe(game="Which game", period="Usually all time")
     @app_commands.choices(
-        game=[Choice(name=kind, value=kind) for kind, game in GAMES.items() if game.has_winners],
+        game=[Choice(name=kind, value=kind) for kind, game in GAMES.items() if game.is_ranked],
         period=[Choice(name=name, value=period.value) for period, name in PERIODS.items()],
     )
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)

@@ -7,6 +7,8 @@ from bot.chat import actions, opening, reports, words
 from bot.chat.call import Call, server_of
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
+from bot.core.refusals import Refusal
+from bot.play.request import Refused
 from bot.screens import replies
 
 
@@ -23,7 +25,8 @@ class Words(commands.Cog):
             return
         own_roles = [role.id for role in message.role_mentions if role.tags and role.tags.bot_id == bot.user.id]
         text, in_dm = words.without_mention(message.content, bot.user.id, own_roles), not server_of(message)
-        match meaning := words.parse(text, in_dm=in_dm):
+        meaning, pointer = words.parse(text, in_dm=in_dm), None if in_dm else _pointer(bot, message, text, own_roles)
+        match meaning:
             case Setup():
                 await bot.serve(message, opening.here_in_private, meaning)
             case words.HELP:
@@ -31,11 +34,22 @@ class Words(commands.Cog):
             case words.STATS:
                 await bot.serve(message, reports.stats, message.author)
             case str():
-                await bot.serve(message, _do, meaning, None if in_dm else words.languages_of(text))
-            case None if own_roles and not message.content:  # Without Message Content, it comes with no text.
-                await bot.serve(message, _point, replies.ROLE_MENTIONED)
-            case None if in_dm and not (await bot.get_context(message)).valid:  # Unless it is another cog's command.
+                await bot.serve(message, _do, meaning, None if in_dm else words.languages_of(text), pointer)
+            case None if not (pointer or in_dm) or (await bot.get_context(message)).valid:
+                pass  # It is chat, or another cog's command.
+            case None if pointer:
+                await bot.serve(message, _point, pointer)
+            case None:
                 await bot.serve(message, actions.ask_again, text)
+
+
+def _pointer(bot: Dicejack, message: discord.Message, text: str, own_roles: list[int]) -> str | None:
+    """What to say to something typed in a channel that was meant for the bot, should it be no move there."""
+    if own_roles and not message.content:  # Without Message Content, it comes with no text.
+        return replies.ROLE_MENTIONED
+    if bot.boards.ephemerals.has_one_in(message.author.id, message.channel.id) and words.is_a_private_move(text):
+        return replies.USE_BUTTONS
+    return replies.POINTER if text != message.content.strip() else None
 
 
 async def _point(call: Call, bot: Dicejack, sentence: str) -> None:
@@ -43,9 +57,14 @@ async def _point(call: Call, bot: Dicejack, sentence: str) -> None:
         await call.tell(sentence)
 
 
-async def _do(call: Call, bot: Dicejack, word: str, languages: frozenset[str] | None) -> None:
+async def _do(call: Call, bot: Dicejack, word: str, languages: frozenset[str] | None, pointer: str | None) -> None:
     call.request = call.request._replace(word_of=languages)
-    await actions.do(call, bot, word)
+    try:
+        await actions.do(call, bot, word)
+    except Refused as refused:
+        if not pointer or refused.reason not in (Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED):
+            raise
+        await _point(call, bot, pointer)
 
 
 async def setup(bot: Dicejack) -> None:

@@ -40,11 +40,11 @@ def die(face):
     return image
 
 
-def card(value):
-    image, _ = blank(CARD, 64, IVORY)
+def card(value, face=IVORY, ink=RED):
+    image, _ = blank(CARD, 64, face)
     number = Image.new("RGBA", (2 * SIDE, SIDE))
     font = ImageFont.load_default(440)
-    ImageDraw.Draw(number).text((SIDE, SIDE / 2), str(value), RED, font, "mm", stroke_width=14, stroke_fill=RED)
+    ImageDraw.Draw(number).text((SIDE, SIDE / 2), str(value), ink, font, "mm", stroke_width=14, stroke_fill=ink)
     number = number.crop(number.getbbox())
     number = number.resize((min(number.width, 320), number.height))  # Two digits are squeezed, not shrunk.
     image.alpha_composite(number, ((SIDE - number.width) // 2, (SIDE - number.height) // 2))
@@ -60,5 +60,7 @@ def card_back():
 
 if __name__ == "__main__":
     pictures = {f"d{face}": die(face) for face in PIPS} | {f"c{value}": card(value) for value in range(1, 12)}
+    pictures |= {f"u{value}": card(value, "#4e5058", "#9a9ea6") for value in range(1, 12)}
+    pictures |= {f"n{value}": card(value, "#ffd21f", INK) for value in range(1, 12)}
     for name, image in (pictures | {"cb": card_back()}).items():
         image.resize((SIZE, SIZE), Image.Resampling.LANCZOS).save(FOLDER / f"{PREFIX}{name}.png", optimize=True)

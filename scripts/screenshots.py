@@ -18,13 +18,22 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import BrowserType
 
-from bot.cli.simulator import emoji_assets, simulated_server, text_of
+from bot.chat.call import now
+from bot.cli.simulator import emoji_assets, simulated_server, skip_ahead
 from bot.core import chance, language
+from bot.core.periods import DAY
 from bot.core.view import InChannel, InPrivate
-from bot.play import store
+from bot.games.daily import solver
+from bot.play import focus, store
+from bot.play.week import schedule
+from bot.play.week.schedule import Duty, Schedule
 
 DOCS = Path(__file__).parents[1] / "docs"
-PICTURES = {"games.png": ["4-round", "match-podium", "daily"], "coach.png": ["review", "stats"]}
+PICTURES = {
+    "games.png": ["4-round", "match-podium", "daily"],
+    "coach.png": ["review", "stats"],
+    "week.png": ["welcome", "monday", "night"],
+}
 LONG_NAMES = [
     "Maximiliana von Hohenzollern",
     "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW",
@@ -43,7 +52,7 @@ class Studio:
     def board(self, channel=None):
         viewer = {} if channel else {"viewer": self.ann}
         return next(
-            message for message in reversed((channel or self.room).history(**viewer)) if len(message.components) > 1
+            message for message in reversed((channel or self.room).history(**viewer)) if len(message.components) > 2
         )
 
     async def view(self, venue):
@@ -72,6 +81,8 @@ class Studio:
         while view := await self.view(InChannel(self.room.id)):
             if waiting and view.state.round >= 5 and len(view.awaited) <= 1 + len(people) // 3:
                 await self.snap(f"{name}-round")
+                if name == "4":
+                    await self.tapped("4-rules", "Rules")
                 waiting = False
             seat = view.awaited[-1]
             person = next(each for each in people if each.id == view.players[seat].user_id)
@@ -100,20 +111,71 @@ class Studio:
         while view := await self.view(InPrivate(self.user.id)):
             if view.number == snap_at and view.just_finished:
                 await self.snap("hand", in_dm=True)
+                hint = await self.user.click(self.board(self.user.dm_channel), label=say("Hint"))
+                await self.snap("hint", hint.response, in_dm=True)
+                snap_at = None
             await self.user.click(
                 self.board(self.user.dm_channel), label=say("Hit" if view.state.total < 15 else "Stay")
             )
+
+    async def tapped(self, name, label, message=None, person=None):
+        """Shows what a button answers with, and returns that."""
+        answer = (await (person or self.ann).click(message or self.board(), label=say(label))).response
+        await self.snap(name, answer)
+        return answer
 
     async def puzzle(self):
         ann, room = self.ann, self.room
         board = (await ann.slash(room, "daily")).response
         await self.snap("daily", board)
+        await self.tapped("daily-rules", "Rules", board)
         for number in range(3):
-            while say("Cards to come, from the left:") in text_of(self.board()):
-                await ann.click(self.board(), label=say("Hit"))
+            while (table := await self.env.bot.db.read(focus.table_of, ann.id)) and table.phase == "playing":
+                await ann.click(board, label=say("Hit"))
             await self.snap("daily-lost" if number < 2 else "daily-missed", board)
-            await ann.click(self.board(), label=say("Try again" if number < 2 else "Share"))
-        await self.snap("daily-shared", room.history()[-1])
+            if number < 2:
+                await ann.click(board, label=say("Try again"))
+
+    async def solve(self, person, name=None):
+        board = (await person.slash(self.room, "daily")).response
+        while table := await self.env.bot.db.read(focus.table_of, person.id):
+            [solution] = solver.solutions(table.state.shoe, table.state.hands)
+            if name and table.state.won == 1 and len(table.state.hand.cards) == 2:
+                await self.snap(f"{name}-second-hand", board)
+            await self.env.advance_time(2 + len(person.name))
+            is_done = table.state.hand.cards == solution[table.state.won].cards
+            await person.click(board, label=say("Stay" if is_done else "Hit"))
+        return board
+
+    async def week(self):
+        """From the simulator's Thursday to the next Monday."""
+        ann, room, env = self.ann, self.room, self.env
+        await env.bot.db.write(
+            schedule.save, Schedule(env.guild.id, Duty.WELCOME, 0, now(), channel_id=room.id, language=LOCALE)
+        )
+        await skip_ahead(env, 1)
+        await self.snap("welcome", room.history()[-1])
+        for _ in range(3):
+            await skip_ahead(env, DAY)
+            for person in self.members[1:3]:
+                await self.solve(person)
+        solved = await self.solve(ann, "daily")
+        await self.snap("daily-solved", solved)
+        await self.tapped("daily-solvers", "Who solved it?", solved)
+        await self.tapped("daily-shared", "Share", solved)
+        await self.snap("daily-ranking", (await ann.slash(room, "leaderboard", game="daily")).response)
+        await self.snap("schedule-daily", (await ann.slash(room, "schedule daily")).response)
+        night = await ann.slash(room, "schedule night", day="monday", time="8pm", zone="UTC")
+        await self.snap("schedule-night", night.response)
+        await skip_ahead(env, DAY - now() % DAY)
+        await self.snap("monday", room.history()[-1])
+        await skip_ahead(env, 20 * 3600 - 600)
+        for person in self.members[1:4]:
+            await person.click(self.board(), label=say("Join"))
+        await self.snap("night-call", room.history()[-2])
+        await self.snap("night")
+        await self.snap("settings-later", (await ann.slash(room, "settings")).response)
+        await ann.slash(room, "dice cancel")
 
     async def shoot(self):
         ann, room, members = self.ann, self.room, self.members
@@ -128,7 +190,12 @@ class Studio:
         await self.hands(4, snap_at=3)
         await self.snap("sitting", in_dm=True)
         for command in ("review", "stats", "leaderboard", "help", "settings", "mydata delete"):
-            await self.snap(command, (await ann.slash(room, command)).response)
+            await self.snap(command, answer := (await ann.slash(room, command)).response)
+            for label in {"review": ["Details", "Proof"], "stats": ["Details"], "leaderboard": ["Rules"]}.get(
+                command, []
+            ):
+                await self.tapped(f"{command}-{label.lower()}", label, answer)
+        await self.week()
         if self.folder != EVERY_SCREEN:
             return
         solo = (await ann.slash(room, "dice solo")).response
@@ -137,7 +204,6 @@ class Studio:
         await self.snap("solo", solo)
         await ann.click(solo, label=say("Stand"))
         await self.dice(members[:2], name="2")
-        await self.snap("proof", (await ann.click(self.board(), label=say("Proof"))).response)
         await self.dice([ann, *members[3:6]], name="4-long")
         for seats in (5, 8, 12, 25):
             await self.dice([ann, *members[3 : seats + 2]], name=str(seats))

@@ -1,5 +1,6 @@
 """Drives the use cases as the bot would, with no Discord and no event loop."""
 
+import datetime
 import io
 import itertools
 import json
@@ -14,6 +15,7 @@ from bot.core.tally import Tally
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
+from bot.games.daily.practice import EndlessTries
 from bot.games.daily.tries import Tries
 from bot.play import forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running
@@ -28,8 +30,9 @@ ANN, BOB, CY, DEE, EVE = PEOPLE = [111_000_000_000_000_000 * n for n in range(1,
 NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], strict=True))
 
 
-def private_setup(kind, rounds=1, **chosen):
-    return Setup(GAMES[kind], chosen, {"blackjack": Sitting(rounds), "daily": Tries()}.get(kind))
+def private_setup(kind, rounds=1, date=datetime.date(2026, 1, 1), **chosen):
+    series = {"blackjack": Sitting(rounds), "daily": Tries(), "practice": EndlessTries(date=date)}
+    return Setup(GAMES[kind], chosen, series.get(kind))
 
 
 class _Inline:

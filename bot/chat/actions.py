@@ -15,7 +15,7 @@ from bot.games import GAMES
 from bot.play import lobby, moves
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused
-from bot.screens import boards, replies
+from bot.screens import refusals, replies, rules
 from bot.storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
@@ -38,8 +38,8 @@ async def do(call: Call, bot: Dicejack, word: str) -> None:
             await reports.share(call, bot)
         case TableAction.REVIEW:
             await reports.review(call, bot)
-        case TableAction.DETAILS:
-            await details(call, bot)
+        case TableAction.DETAILS | TableAction.RULES:
+            await explain(call, bot, own_place=word == TableAction.DETAILS)
         case _ if any(word in game.words for game in GAMES.values()):
             await move(call, bot, word)
         case _:
@@ -62,12 +62,7 @@ async def move(call: Call, bot: Dicejack, word: str) -> None:
 
 
 async def quit_game(call: Call, bot: Dicejack) -> None:
-    def note(snapshot: Snapshot) -> str:
-        if not (snapshot.view.private and snapshot.view.open):
-            return ""
-        return call.say(replies.PUT_ASIDE if snapshot.view.day else replies.LAST_HAND)
-
-    view = (await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), note)).view
+    view = (await _change(call, bot, lambda tx: moves.quit_game(tx, call.request), replies.LAST_HAND)).view
     await _moved(call, bot, view, lambda: replies.left(view, call.say))
     if call.clicked and not view.private:
         await call.answer(replies.left(view, call.say))
@@ -94,17 +89,24 @@ async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
 
 
 async def _change(
-    call: Call, bot: Dicejack, change: Callable[[Transaction], Snapshot], note: Callable[[Snapshot], str] = lambda _: ""
+    call: Call, bot: Dicejack, change: Callable[[Transaction], Snapshot], if_it_goes_on: str = ""
 ) -> Snapshot:
     """Runs a use case and sees to its board. A private board follows its player, and a shared one stays put."""
+
+    def note(snapshot: Snapshot) -> str:
+        if snapshot.waiting:
+            return refusals.way_back(snapshot.waiting, call.say)
+        goes_on = snapshot.view.private and snapshot.view.open and not snapshot.view.shelved
+        return call.say(if_it_goes_on) if if_it_goes_on and goes_on else ""
+
     if call.clicked:
         snapshot = await bot.boards.change_by_click(call, change, note)
-        await opening.bring_to_front(call, bot, snapshot, was_posted=False)
+        if snapshot.comes_to_front and call.in_dm:  # There, the newest board is the one that words go to.
+            await bot.boards.tend(snapshot.view.id, post_in=call.dm_id)
         return snapshot
     snapshot = await bot.db.write(change)
     if snapshot.view.private:
         await bot.boards.show_anew(call, snapshot.view.id, call.dm_id, note(snapshot))
-        await opening.bring_to_front(call, bot, snapshot, was_posted=True)
     else:
         bot.boards.tend(snapshot.view.id)
     return snapshot
@@ -134,7 +136,8 @@ async def hint(call: Call, bot: Dicejack) -> None:
     await call.answer(plain(f"💡 {advice}"))
 
 
-async def details(call: Call, bot: Dicejack) -> None:
+async def explain(call: Call, bot: Dicejack, *, own_place: bool) -> None:
     snapshot = await bot.db.write(moves.look, call.request)
     await bot.boards.mend(call, snapshot)
-    await call.answer(boards.details(snapshot.view, call.request.user_id, call.say))
+    view, say = snapshot.view, call.say
+    await call.answer(rules.own_place(view, call.request.user_id, say) if own_place else rules.panel(view, say))

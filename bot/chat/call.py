@@ -87,6 +87,7 @@ class Call:
         self.state = Answer.NONE
         self.latency: float | None = None  # Seconds until Discord had the first answer.
         self.unshown: int | None = None  # A table whose board was to be the answer, and was not.
+        self.last_shown: tuple[int, str] | None = None  # The message last sent or edited, and the path to edit it by.
         self._what = f"answer {_name_of(event)} in {place(self.request.channel_id, guild_id)}"
         self._wire, self._markup = wire, markup
         self._answering = asyncio.Lock()
@@ -155,11 +156,13 @@ class Call:
                 reply = await self._send_later(body, files)
             if reply.ok:
                 self.state = Answer.GIVEN
+                self.last_shown = int(reply.body["id"]), f"{self._webhook}/messages/{reply.body['id']}"
         return reply
 
     async def replace(self, screen: Screen) -> Reply:
         """Edit the message that was clicked."""
-        body = render.edit(screen, self._markup)
+        assert self.clicked
+        body, self.last_shown = render.edit(screen, self._markup), (self.clicked.id, self._original)
         async with self._answering:
             if self._lacks_a_first_answer and (reply := await self._answer_first(EDIT, body)).code != ALREADY_ANSWERED:
                 return reply

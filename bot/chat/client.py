@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import pkgutil
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from importlib import import_module
 from typing import Any
 
@@ -15,15 +15,17 @@ from bot.chat import checks, emoji, internals, registration
 from bot.chat.allowance import Allowance, share_of
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
-from bot.chat.call import now
+from bot.chat.call import Call, now
 from bot.chat.clock import Clock
 from bot.chat.desk import Desk
 from bot.chat.heavy import Heavy
 from bot.chat.readers import Readers
 from bot.chat.render import Markup
 from bot.chat.replays import Replays
+from bot.chat.week.herald import Herald
 from bot.chat.wire import Wire
 from bot.config import Config
+from bot.core.clicks import Opening
 from bot.core.game import Settings
 from bot.core.view import AnyView, InChannel
 from bot.problem import Problem
@@ -69,6 +71,8 @@ class Dicejack(commands.AutoShardedBot):
         self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, self._hears, self.spawn)
         self.charts, self.personal_data = Heavy(at_once=1), Heavy(at_once=2)
         self.replays, self.reviews = Replays(db, self.spawn), Heavy(at_once=100)
+        self.herald = Herald(self)
+        self.openings: dict[Opening, Callable[[Call, Dicejack], Awaitable[None]]] = {}  # Cogs fill it in.
         self.moves = 0
         self._background: set[asyncio.Task[Any]] = set()
         self.tree.error(checks.slash_command_failed)

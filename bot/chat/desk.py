@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 PATIENCE = 1.5  # Seconds before a slow answer is acknowledged. Discord allows three, travel included.
 REMEMBERED = 4096
 # A word that is refused for one of these was most likely chat, and gets no answer.
-UNANSWERED = (Refusal.DUPLICATE, Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED)
+UNANSWERED = (Refusal.DUPLICATE, Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED, Refusal.NO_CHALLENGE)
 QUIET = 3  # Seconds between refusals of typed words in a channel, which share its rate limit with the board.
 BURST, PER_SECOND = 30, 5  # Of one person's words, clicks and commands.
 

@@ -10,14 +10,17 @@ from bot.core.refusals import Refusal
 from bot.core.screen import plain
 from bot.play import moderation, settings
 from bot.play.request import Refused
-from bot.screens import leaderboard, replies
+from bot.play.week import digest, schedule
+from bot.screens import leaderboard, replies, week
 from bot.screens import settings as settings_page
 from bot.storage import blocks
 
 
 async def change_settings(call: Call, bot: Dicejack, changes: Settings) -> None:
-    in_force = await bot.db.write(settings.change, guild_id := _managed_server(call), bot.defaults, changes)
-    await call.answer(settings_page.settings(in_force, await bot.db.read(blocks.in_server, guild_id), call.say))
+    in_force = await bot.db.write(settings.change, guild_id := managed_server(call), bot.defaults, changes)
+    blocked, scheduled = await bot.db.read(blocks.in_server, guild_id), await bot.db.read(schedule.of_server, guild_id)
+    overview = week.overview(scheduled, await bot.db.read(digest.week_so_far, guild_id, call.request.now), call.say)
+    await call.answer(settings_page.settings(in_force, blocked, overview, call.say))
 
 
 async def kick(call: Call, bot: Dicejack, person: Person) -> None:
@@ -29,7 +32,7 @@ async def kick(call: Call, bot: Dicejack, person: Person) -> None:
 
 
 async def block(call: Call, bot: Dicejack, person: Person) -> None:
-    guild_id = _managed_server(call)
+    guild_id = managed_server(call)
     if person.is_bot:
         raise Refused(Refusal.BLOCKED_A_BOT)
     for table_id in await bot.db.write(moderation.block, call.request, guild_id, person.user_id):
@@ -38,16 +41,16 @@ async def block(call: Call, bot: Dicejack, person: Person) -> None:
 
 
 async def unblock(call: Call, bot: Dicejack, person: Person) -> None:
-    was_blocked = await bot.db.write(blocks.remove, _managed_server(call), person.user_id)
+    was_blocked = await bot.db.write(blocks.remove, managed_server(call), person.user_id)
     await _tell_about(call, replies.UNBLOCKED if was_blocked else replies.WAS_NOT_BLOCKED, person)
 
 
 async def ask_before_reset(call: Call, bot: Dicejack) -> None:
-    await call.answer(replies.are_you_sure(Verdict.RESET, _managed_server(call), call.say))
+    await call.answer(replies.are_you_sure(Verdict.RESET, managed_server(call), call.say))
 
 
 async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
-    if _managed_server(call) != guild_id:
+    if managed_server(call) != guild_id:
         raise Refused(Refusal.NEEDS_MANAGER)
     leaders = await moderation.reset(bot.db, guild_id)
     await call.answer_in_place(plain(call.say(replies.RESET)))
@@ -55,7 +58,7 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
         await call.answer(leaderboard.farewell(leaders, await for_the_channel(call, bot)), public=True)
 
 
-def _managed_server(call: Call) -> int:
+def managed_server(call: Call) -> int:
     """A server can show these commands to anyone, so their default permission is not enough."""
     if not (call.request.guild_id and call.permissions.manage_guild):
         raise Refused(Refusal.NEEDS_MANAGER)

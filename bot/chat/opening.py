@@ -18,7 +18,7 @@ from bot.play import limits, opening
 from bot.play.delivery import Snapshot
 from bot.play.opening import Opened
 from bot.play.request import Refused
-from bot.screens import boards, replies
+from bot.screens import boards, refusals, replies
 
 log = logging.getLogger(__name__)
 
@@ -90,12 +90,6 @@ async def _show_a_copy(call: Call, bot: Dicejack, snapshot: Snapshot, note: str)
     await call.answer(boards.copy(snapshot.view, call.request.user_id, url, call.say).under(note))
 
 
-async def bring_to_front(call: Call, bot: Dicejack, snapshot: Snapshot, *, was_posted: bool) -> None:
-    """In a DM, the newest board is the one that words go to. `was_posted` says that the snapshot's is the newest."""
-    if call.in_dm and snapshot.to_front and not (was_posted and snapshot.to_front == snapshot.view.id):
-        await bot.boards.tend(snapshot.to_front, post_in=call.dm_id)
-
-
 def prepare(bot: Dicejack, view: AnyView) -> None:
     """Whatever slow work the game needs is begun in the lobby, so that it is done by the start."""
     if view.phase is Phase.LOBBY and (preparation := GAMES[view.kind].preparation(view.rules, len(view.players))):
@@ -116,17 +110,18 @@ async def _show(call: Call, bot: Dicejack, opened: Opened, setup: Setup | None =
         await present(call, bot, opened.snapshot, _note(call, opened, setup))
     else:
         await _show_a_copy(call, bot, opened.snapshot, replies.channel_held(view, call.request.moderator, call.say))
-    await bring_to_front(call, bot, opened.snapshot, was_posted=True)
 
 
 def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
     view = opened.snapshot.view
+    if opened.snapshot.waiting:
+        return refusals.way_back(opened.snapshot.waiting, call.say)
     if opened.new:
         return call.say(setup.note) if setup and setup.note else ""
     if view.day:
         return call.say(replies.YESTERDAYS) if view.day.date < today(call.request.now) else ""
     if not setup or not (setup.chosen or setup.computers):
-        return call.say(replies.ALREADY_OPEN)
+        return "" if opened.snapshot.comes_to_front else call.say(replies.ALREADY_OPEN)
     return call.say(replies.LOBBY_IN_THE_WAY if view.phase is Phase.LOBBY else replies.OPTIONS_UNUSED)
 
 

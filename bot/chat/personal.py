@@ -1,15 +1,17 @@
 """The actions on a person's own data: all of it in a file, or none of it anywhere."""
 
 import asyncio
+from contextlib import suppress
 
 from bot import export
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
+from bot.chat.wire import Failure
 from bot.core.clicks import Verdict
 from bot.core.screen import plain
 from bot.play import forgetting
 from bot.screens import replies
-from bot.storage import blocks
+from bot.storage import blocks, schedules
 
 LARGEST_FILE = 10 << 20
 
@@ -33,9 +35,13 @@ async def ask_before_forgetting(call: Call, bot: Dicejack) -> None:
 
 async def forget(call: Call, bot: Dicejack) -> None:
     user_id = call.request.user_id
+    roles = await bot.db.read(schedules.roles_of, user_id)
     for table_id in await bot.db.write(forgetting.begin, user_id, now()):
         bot.boards.tend(table_id)
     bot.readers.forget(user_id)
+    for guild_id, role_id in roles:  # Later, the bot would no longer know whom to take it from.
+        with suppress(Failure):
+            await bot.herald.change_role("DELETE", guild_id, user_id, role_id)
     await finish_forgetting(bot, user_id)
     is_blocked = await bot.db.read(blocks.servers_of, user_id)
     await call.answer_in_place(plain(call.say(replies.FORGOTTEN_BUT_BLOCKED if is_blocked else replies.FORGOTTEN)))

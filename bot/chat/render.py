@@ -33,6 +33,8 @@ class Markup:
 
 def new_message(screen: Screen, markup: Markup, flags: int = 0) -> Json:
     body: Json = {"allowed_mentions": {"parse": []} | ({"users": list(map(str, screen.pings))} if screen.pings else {})}
+    if screen.pinged_role:
+        body["allowed_mentions"]["roles"] = [str(screen.pinged_role)]
     notes = [block.text for block in screen.blocks if isinstance(block, Note)]
     if len(notes) == len(screen.blocks):  # Only plain text can be read on a phone's lock screen.
         return body | {"content": markup.apply(" ".join(notes)), "flags": flags}

@@ -23,13 +23,13 @@ class Replays:
         self._db, self._spawn = db, spawn
         self._shared: OrderedDict[int, asyncio.Task[Any]] = OrderedDict()
 
-    async def games(self, user_id: int, table_id: int | None) -> list[Reviewed]:
-        """The person's at that table, or at their last. They go one by one, so a long match takes turns with others."""
+    async def games(self, user_id: int, table_id: int | None) -> tuple[int, list[Reviewed]]:
+        """That table, or their last, with their games there. They go one by one, so a long match takes its turn."""
         reviewed = []
         for result in await self._db.read(reports.last_results, user_id, table_id):
             replay = await self._once(result.game_id, self._replay, keep=_is_large)
             reviewed.append(replay.of_seat(result.seat))
-        return reviewed
+        return result.table_id, reviewed
 
     async def match(self, games: list[Reviewed]) -> Match | None:
         """The match that these games are from, once it is over."""

@@ -7,11 +7,11 @@ import discord
 
 from bot.chat.call import Call, now, person
 from bot.chat.client import Dicejack
-from bot.core.clicks import DayClick, PageClick, Period, Topic
+from bot.core.clicks import DayClick, PageClick, Period, ReviewClick, ReviewPage, Topic
 from bot.core.language import Translator, translator
 from bot.core.refusals import Refusal
 from bot.core.screen import Picture
-from bot.play import limits, moves, reports, settings
+from bot.play import limits, reports, settings
 from bot.play.request import Refused
 from bot.play.series import days, matches
 from bot.screens import days as days_pages
@@ -22,8 +22,6 @@ from bot.screens import review as reviews
 from bot.screens import stats as stats_page
 from bot.storage import blocks, standings
 
-TABLES_AT_ONCE = 25  # So that other reads can come between.
-
 
 async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
     """For an answer that everyone there can read."""
@@ -31,27 +29,43 @@ async def for_the_channel(call: Call, bot: Dicejack) -> Translator:
     return translator(settings.shared_language(in_force, call.request.language))
 
 
-async def review(call: Call, bot: Dicejack) -> None:
+async def review(call: Call, bot: Dicejack, click: ReviewClick | None = None) -> None:
+    table_id = click.table_id if click else call.clicked_table
     async with bot.reviews.turn(call.request.user_id):
-        games = await bot.replays.games(call.request.user_id, call.clicked_table)
-        await call.answer(reviews.review(games, call.say, call.can_attach, await bot.replays.match(games)))
+        table_id, games = await bot.replays.games(call.request.user_id, table_id)
+        if not click:
+            await call.answer(reviews.summary(games, table_id, call.say, await bot.replays.match(games)))
+        else:
+            page = reviews.proof if click.page is ReviewPage.PROOF else reviews.details
+            await call.answer(page(games, call.say, call.can_attach))
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:
     say = await for_the_channel(call, bot)
-    async with bot.charts.turn(call.request.user_id):
-        found = await bot.db.read(reports.stats, player.id, call.request.guild_id, now())
-        career = await bot.db.read(matches.career, player.id, call.request.user_id)
-        chart = await asyncio.to_thread(_chart, found, say) if call.can_attach else None
-    own = player.id == call.request.user_id
-    screen = stats_page.stats(person(player).name, found, career, say, own=own, chart=chart)
+    found, chart = await _charted(call, bot, player.id, say, in_detail=False)
+    career = await bot.db.read(matches.career, player.id, call.request.user_id)
+    screen = stats_page.stats(
+        person(player).name, found, career, say, own=player.id == call.request.user_id, chart=chart
+    )
     await call.answer(screen, public=await bot.db.write(limits.may_post, call.request))
 
 
-def _chart(found: reports.Stats, say: Translator) -> Picture | None:
-    from bot.screens.chart import chart  # Pillow is loaded on first use, off the event loop.
+async def stats_details(call: Call, bot: Dicejack, user_id: int) -> None:
+    found, chart = await _charted(call, bot, user_id, call.say, in_detail=True)
+    await call.answer(stats_page.details(found, call.say, chart))
 
-    return chart(found, say)
+
+async def _charted(
+    call: Call, bot: Dicejack, user_id: int, say: Translator, *, in_detail: bool
+) -> tuple[reports.Stats, Picture | None]:
+    def draw(found: reports.Stats) -> Picture | None:
+        from bot.screens import chart  # Pillow is loaded on first use, off the event loop.
+
+        return (chart.luck_and_dice if in_detail else chart.latest_games)(found, say)
+
+    async with bot.charts.turn(call.request.user_id):
+        found = await bot.db.read(reports.stats, user_id, call.request.guild_id, now())
+        return found, await asyncio.to_thread(draw, found) if call.can_attach else None
 
 
 async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Period, page: int = 0) -> None:
@@ -71,9 +85,7 @@ async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Perio
 
 
 async def share(call: Call, bot: Dicejack) -> None:
-    view = (await bot.db.write(moves.look, call.request)).view
-    if view.open or not view.day or view.seat_of(call.request.user_id) is None:
-        raise Refused(Refusal.NOT_YOUR_GAME)
+    view = await bot.db.write(days.to_share, call.request)
     if call.in_dm:
         return await call.answer(days_pages.to_copy(view, call.say))
     if not await bot.db.write(limits.may_share, call.request, view.id):
@@ -83,13 +95,11 @@ async def share(call: Call, bot: Dicejack) -> None:
 
 
 async def day_in_server(call: Call, bot: Dicejack, click: DayClick) -> None:
-    entries, theirs = await bot.db.read(days.entries_in_server, call.request, click), []
-    for start in range(0, len(entries), TABLES_AT_ONCE):
-        theirs += await bot.db.read(days.with_their_tables, entries[start : start + TABLES_AT_ONCE])
-    await call.answer(days_pages.in_server(click.kind, date.fromordinal(click.day), theirs, call.say))
+    entries = await bot.db.read(days.entries_in_server, call.request, click)
+    await call.answer(days_pages.in_server(click.kind, date.fromordinal(click.day), entries, call.say))
 
 
 async def help_page(call: Call, bot: Dicejack, topic: Topic = Topic.PLAY) -> None:
     in_force = await bot.db.read(settings.of_server, call.request.guild_id, bot.defaults)
     screen = help_pages.page(topic, in_force, bot.config.privacy_url, call.say)
-    await call.answer_in_place(screen)
+    await (call.answer(screen) if topic is Topic.RATINGS else call.answer_in_place(screen))

@@ -15,6 +15,7 @@ HELP, STATS = "help", "stats"
 TYPED = "typed word"  # The context of the catalogues' entries that list what players type.
 LONGEST = 200
 _PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
+_SYNONYMS = {"leave": "quit", "play again": "again", "try again": "again"}  # In DMs.
 _CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>")
 _DRESSING = ("So", "Sk", "Mn", "Me", "Cf")  # Unicode's names for emoji, accents and what is invisible.
 
@@ -26,12 +27,20 @@ class Translated(NamedTuple):
 
 def in_channels() -> set[str]:
     moves = {word for game in GAMES.values() if game.multiplayer for word in game.words}
-    return moves | {TableAction.JOIN, TableAction.START, TableAction.LEAVE}
+    return moves | {TableAction.JOIN, TableAction.START, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE}
 
 
 def in_dms() -> set[str]:
     moves = {word for game in GAMES.values() if 1 in game.seats for word in game.words}
-    return moves | {TableAction.HINT, TableAction.QUIT, TableAction.AGAIN, TableAction.REVIEW, STATS, HELP}
+    return moves | {
+        TableAction.HINT,
+        TableAction.QUIT,
+        TableAction.AGAIN,
+        TableAction.REVIEW,
+        TableAction.SHARE,
+        STATS,
+        HELP,
+    }
 
 
 def to_translate() -> list[str]:
@@ -63,11 +72,22 @@ def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | Setup 
     if meaning or only_english:
         return meaning
     if whole := _translations().get(text):
-        return _in_english(whole.english, in_dm)
+        # A translation of `stay` means something like "enough", which in a channel is chat.
+        return _in_english(whole.english, in_dm) if in_dm or not _is_another_name(whole.english) else None
     if not in_dm:
         return None
     found = (_translations().get(word, Translated(word, frozenset())) for word in text.split())
     return _in_english(" ".join(word.english for word in found), in_dm)
+
+
+def _is_another_name(word: str) -> bool:
+    """Whether a channel's game takes it only as another name for one of its own moves."""
+    return any(game.words.get(word, word) != word for game in GAMES.values() if game.multiplayer)
+
+
+def is_a_private_move(text: str) -> bool:
+    word = parse(text, in_dm=True)
+    return isinstance(word, str) and any(word in game.words for game in GAMES.values())
 
 
 def languages_of(text: str) -> frozenset[str] | None:
@@ -82,7 +102,7 @@ def _in_english(text: str, in_dm: bool) -> str | Setup | None:
     for game in GAMES.values():
         if game.asking and (setup := game.asking.read(game, text.split())):
             return setup
-    text = TableAction.QUIT if text == TableAction.LEAVE else text  # In most languages they are one word.
+    text = _SYNONYMS.get(text, text)
     return text if text in in_dms() else None
 
 

@@ -36,10 +36,11 @@ def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
             print("Solved!")
         if attempt.solved or attempt.hand:
             return {"solved": attempt.solved, "tries": number}
-        print(words.why_lost(attempt, ENGLISH) if reveal else "That try is lost.")
+        print(words.where_it_went_wrong(attempt, ENGLISH) if reveal else "That try is lost.")
         if number < TRIES and (word := _after_a_loss()) == TableAction.QUIT:
             return {"solved": False, "tries": number}
     if reveal:
+        print(words.first_wrong_move(attempt, ENGLISH))
         [solution] = solver.solutions(fresh.shoe, fresh.hands)
         print(f"The solution, hand by hand: {', '.join(words.moves(hand, ENGLISH) for hand in solution)}.")
     return {"solved": False, "tries": TRIES}

@@ -15,12 +15,17 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import discord
+
 from bot.chat import render
 from bot.chat.wire import Http
 from bot.cli import demo_in_print
-from bot.cli.simulator import Server, emoji_assets, simulated_server
+from bot.cli.simulator import Server, emoji_assets, simulated_server, skip_ahead
 from bot.core.language import Translator, translator
+from bot.core.periods import DAY
 from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
+from bot.play.week import schedule
+from bot.play.week.schedule import Duty, Schedule
 from bot.problem import Problem, install_line
 from bot.storage import people
 
@@ -30,10 +35,11 @@ def _welcome(say: Translator) -> Screen:
         [
             Heading(say("Welcome to Dicejack"), large=True),
             Text(say("This is the real bot, in a pretend server. Type **/** below and try:")),
-            Text("🎲 `/dice new`\n🏆 `/dice match`\n⚔️ `/dice challenge`\n🃏 `/blackjack`\n🧩 `/daily`\n❓ `/help`"),
+            Text("`/dice new` `/dice match` `/blackjack` `/daily` `/help`"),
             Divider(),
             # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
             SmallPrint(say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as.")),
+            SmallPrint(say("After `/schedule daily` or `/schedule night`, `/skip` jumps to the next post.")),
             SmallPrint(
                 say("Private games stay on this page; for a DM, press Enter in the terminal. The date is made up.")
             ),
@@ -65,18 +71,21 @@ def demo(args: Namespace) -> None:
 async def _serve(server: Server, language: str) -> None:
     """The simulator shows one channel at a time, so Enter swaps the page between the server and a DM."""
     env, enter = server.env, threading.Event()
-    lag = time.time() - env.backend.clock.now().timestamp()  # The simulator's clock starts on a day of its own.
     for user in server.users:  # With closed DMs, /blackjack plays on the page that the visitor is looking at.
         env.inject_error("POST", f"/channels/{user.dm_channel.id}/messages", status=403, code=50007, times=None)
     dee = env.create_user("Dee")
     await env.bot.db.write(people.note_language, dee.id, language)
     say = translator(language)
+    new = Schedule(env.guild.id, Duty.WELCOME, 0, _now(env), channel_id=server.room.id, language=language)
+    await env.bot.db.write(schedule.save, new)
+    await env.advance_time(11)
     for channel, welcome in (server.room, _welcome(say)), (dee.dm_channel, _welcome_to_a_dm(say)):
         body = render.new_message(welcome, env.bot.markup)
         await env.bot.wire.send(Http("post the welcome", "POST", f"/channels/{channel.id}/messages", body))
+    skips = await _add_skip(env, say)
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
-    with _our_additions(lag, language):
+    with _our_additions(env, language):
         for channel, viewers, other in cycle(pages):
             async with env.preview(
                 channel, viewers=viewers, layout="channel", locale=language, assets=emoji_assets(env)
@@ -84,11 +93,29 @@ async def _serve(server: Server, language: str) -> None:
                 print(f"\nOpen {page.url}")
                 print(f"To switch to {other}, press Enter here. To end the demo, press Ctrl-C.", flush=True)
                 threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-                await _let_time_pass(env, page, lag, until=enter)
+                await _let_time_pass(env, page, skips, until=enter)
             enter.clear()
 
 
-def _our_additions(lag: float, language: str) -> Any:
+def _now(env: Any) -> float:
+    return float(env.now().timestamp())
+
+
+async def _add_skip(env: Any, say: Translator) -> list[float]:
+    """A command that only the demo has. The times that it asks for are put in the list."""
+    skips: list[float] = []
+
+    async def skip(interaction: discord.Interaction) -> None:
+        scheduled = await env.bot.db.read(schedule.of_server, env.guild.id)
+        skips.append(min([each.due_at for each in scheduled if each.due_at] or [_now(env) + DAY]))
+        await interaction.response.send_message(f"⏭️ <t:{int(skips[-1])}:F>")
+
+    env.bot.tree.command(description="⏭️")(skip)
+    await env.bot.tree.sync()
+    return skips
+
+
+def _our_additions(env: Any, language: str) -> Any:
     """The simulator has no way to add to its page, so ours is appended to its own script and style."""
     from simcord.preview._server import PreviewServer
 
@@ -96,7 +123,7 @@ def _our_additions(lag: float, language: str) -> Any:
         response = await serve(server, request)
         if name := {"/app.js": "demo_page.js", "/preview.css": "demo_page.css"}.get(request.path):
             ours = Path(__file__).with_name(name).read_text("utf-8")
-            response.body += ours.replace("$LAG", str(lag)).replace("$LOCALE", language).encode()
+            response.body += ours.replace("$LAG", str(time.time() - _now(env))).replace("$LOCALE", language).encode()
         return response
 
     return patch.object(PreviewServer, "_static", with_ours)
@@ -107,7 +134,7 @@ def _watch_keyboard(enter: threading.Event) -> None:
         enter.set()
 
 
-async def _let_time_pass(env: Any, page: Any, lag: float, until: threading.Event) -> None:
+async def _let_time_pass(env: Any, page: Any, skips: list[float], until: threading.Event) -> None:
     """The simulator's clock stands still unless it is moved, and it drops a click that comes while it moves."""
     turn, act = asyncio.Lock(), page._action
 
@@ -115,13 +142,16 @@ async def _let_time_pass(env: Any, page: Any, lag: float, until: threading.Event
         async with turn:
             return await act(*click)
 
-    page._action = act_in_turn
+    page._action, lag = act_in_turn, time.time() - _now(env)  # The simulator's clock starts on a day of its own.
     while not until.is_set():
         await asyncio.sleep(0.5)
         async with turn:
             requests = len(env.http_requests)
+            if skips:
+                await skip_ahead(env, max(0, skips.pop() - _now(env)))
+                lag = time.time() - _now(env)
             # After the machine has slept, it catches up a few seconds at a time.
-            await env.advance_time(min(10, max(0.1, time.time() - lag - env.backend.clock.now().timestamp())))
+            await env.advance_time(min(10, max(0.1, time.time() - lag - _now(env))))
             page.capture_time = env.backend.clock.now()
             if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.
                 await page.refresh()

@@ -12,6 +12,7 @@ from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClic
 from bot.core.game import Person, Setup
 from bot.core.language import Translator
 from bot.core.match import SEATS, Match
+from bot.core.periods import today
 from bot.core.screen import Screen
 from bot.core.view import AnyView, InChannel, InPrivate
 from bot.games.daily import DAILY
@@ -21,11 +22,13 @@ from bot.play import lobby, moves, opening, reports, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Request
 from bot.play.series.matches import career
-from bot.screens import boards, chart, days, leaderboard, notices, review, stats
+from bot.play.week.digest import Digest
+from bot.screens import boards, chart, days, leaderboard, notices, review, stats, week
 from bot.storage import results
 from bot.storage.address import make_engine
 from bot.storage.database import Database
 from bot.storage.engine import migrate
+from bot.storage.entries import Entry
 from bot.storage.transaction import Transaction
 
 PLAYER, SERVER, NAME = 1, 1, "A rehearsal by dicejack doctor"
@@ -67,6 +70,8 @@ class _Player:
         theirs = await self._db.read(reports.stats, PLAYER, SERVER, now())
         stats_page = partial(stats.stats, NAME, theirs, await self._db.read(career, PLAYER, PLAYER), own=True)
         ranking = await self._db.read(reports.leaderboard, PLAYER, SERVER, PageClick("dice", Period.ALL, 0), now())
+        solvers = [Entry(SERVER, 1, DAILY.kind, PLAYER, NAME, 1, tries=2, seconds=90, streak=12)] * 9
+        monday = Digest(today(now()), solvers, 12, dict.fromkeys(("dice", "daily"), ranking.rows * 3), [NAME])
         return {
             "A lobby of 100": _board(big),
             "A round of 100 players": _board(crowded),
@@ -78,9 +83,12 @@ class _Player:
             "A plain notice": partial(notices.resumed, small),
             "The puzzle, with cards": _board(puzzle),
             "A shared puzzle": lambda say: days.shared(puzzle, NAME, say, SERVER),
+            "The welcome": partial(week.welcome, 1),
+            "A Monday's post": partial(week.daily, monday),
+            "Game night's call": partial(week.night, now(), now(), None),
             "A leaderboard": partial(leaderboard.leaderboard, ranking, NAME),
-            "Stats, with a picture": lambda say: stats_page(say, chart=chart.chart(theirs, say)),
-            "A review, with a file": lambda say: review.review(games, say, can_attach=True),
+            "Stats, with a picture": lambda say: stats_page(say, chart=chart.latest_games(theirs, say)),
+            "A review, with a file": lambda say: review.proof(games, say, can_attach=True),
         }
 
     async def _open(self, setup: Setup, channel_id: int | None) -> AnyView:

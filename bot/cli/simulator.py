@@ -5,11 +5,13 @@ import json
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from typing import Any, NamedTuple
 from unittest.mock import patch
 from urllib.parse import parse_qsl
 
 import discord
+from discord.ext import tasks
 
 from bot.chat import emoji
 from bot.chat.allowance import Allowance, Priority
@@ -67,6 +69,16 @@ def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
     }
 
 
+async def skip_ahead(env: Any, seconds: float) -> None:
+    """Moves the date on, without living through each second on the way."""
+    env.backend.clock._epoch += timedelta(seconds=seconds)
+    for owner in (env.bot, *env.bot.cogs.values()):
+        for loop in vars(owner).values():
+            if isinstance(loop, tasks.Loop):
+                loop.restart()  # Or it would make up for every run that it has missed.
+    await env.advance_time(1)
+
+
 def text_of(message: Any) -> str:
     """All the text of one of simcord's messages."""
     outermost = [each if isinstance(each, dict) else each.to_dict() for each in message.components]
@@ -91,9 +103,10 @@ async def simulated_server(locale: str = DEFAULT) -> AsyncIterator[Server]:
         try:
             async with simcord.run(simulated_bot(db)) as env:
                 env.backend.bot_user.name = "Dicejack"
-                guild = env.create_guild("Dicejack demo")
+                users = list(map(env.create_user, PEOPLE))
+                guild = env.create_guild("Dicejack demo", owner=users[0])
                 rights = discord.Permissions(manage_guild=True, manage_messages=True)
-                admin, users = guild.create_role("Admin", permissions=rights), list(map(env.create_user, PEOPLE))
+                admin = guild.create_role("Admin", permissions=rights)
                 members = [guild.add_member(user, roles=[admin] * (user is users[0])) for user in users]
                 yield Server(env, guild.create_text_channel("games"), members, users)
         finally:

@@ -36,8 +36,8 @@ def verify(args: Namespace) -> None:
     if matches:
         count = "1 match" if len(matches) == 1 else f"{len(matches):,} matches"
         print(f"Verified {count}: the points and champions follow from the games.")
-    if len(games) == 1 and not GAMES[games[0]["game"]].daily:  # A puzzle has no secret, and shows no hash.
-        print(f"The board showed the first half of its hash from the start: {games[0]['hash']}")
+    if len(games) == 1 and GAMES[games[0]["game"]].has_luck:
+        print(f"Compare its fingerprint with the one that Rules showed during the game: {games[0]['hash']}")
 
 
 def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:

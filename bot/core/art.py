@@ -11,7 +11,9 @@ PREFIX = "dj_"  # Of the emoji's names, which are short because they count towar
 FACE_DOWN = "?"
 WIDTH = 22  # Pixels that one takes up, as an emoji or as a number.
 
-_MARK = re.compile(r"<(dice|cards):([0-9? ]+)>")
+_JOINT = re.compile(r"(?<=[0-9]>)(?=<(?:cards|used|next):)")  # Numbers need a space where pictures do not.
+_AS_NUMBERS = {"used": "~~{}~~", "next": "**[{}]**"}
+_MARK = re.compile(r"<(dice|cards|used|next):([0-9? ]+)>")
 
 
 def dice(faces: Iterable[int]) -> str:
@@ -22,14 +24,30 @@ def cards(values: Iterable[int | str]) -> str:
     return f"<cards:{' '.join(map(str, values))}>"
 
 
+def card(value: int) -> str:
+    return cards([value])
+
+
+def used(value: int) -> str:
+    """A card, dimmed."""
+    return f"<used:{value}>"
+
+
+def up_next(value: int) -> str:
+    """A card, marked."""
+    return f"<next:{value}>"
+
+
 def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
     """Replaces each mark. With no ids, it does so with numbers."""
 
     def pictures(mark: re.Match[str]) -> str:
         if not emoji_ids:
-            return f"`{mark[2]}`"
+            return _AS_NUMBERS.get(mark[1], "`{}`").format(mark[2])
         start = PREFIX + mark[1][0]
         names = [start + value for value in mark[2].replace(FACE_DOWN, "b").split()]
         return "".join([f"<:{name}:{emoji_ids[name]}>" for name in names])
 
-    return _MARK.sub(pictures, text) if "<" in text else text
+    if "<" not in text:
+        return text
+    return _MARK.sub(pictures, text if emoji_ids else _JOINT.sub(" ", text))

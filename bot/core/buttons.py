@@ -1,8 +1,8 @@
 """Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
 
-from bot.core.clicks import AutoClick, DayClick, TableAction, TableClick
+from bot.core.clicks import AutoClick, DayClick, OpenClick, Opening, TableAction, TableClick
 from bot.core.language import Translator, later
-from bot.core.screen import Button
+from bot.core.screen import Button, Row
 from bot.core.view import AnyView
 
 # Until a button is put on a board, its target is just its action.
@@ -10,14 +10,16 @@ JOIN = Button(later("Join"), TableAction.JOIN, "🙋", "success")
 LEAVE = Button(later("Leave"), TableAction.LEAVE)
 ADD_COMPUTER = Button(later("Add computer"), TableAction.ADD_COMPUTER, "🤖")
 REMOVE_COMPUTER = Button(later("Remove computer"), TableAction.REMOVE_COMPUTER)
-CANCEL = Button(later("Cancel"), TableAction.CANCEL)
+CANCEL = Button(later("Cancel"), TableAction.CANCEL, style="danger")
 ACCEPT = Button(later("Accept"), TableAction.ACCEPT, "⚔️", "success")
 DECLINE = Button(later("Decline"), TableAction.DECLINE)
 START = Button(later("Start"), TableAction.START, style="primary")
 HINT = Button(later("Hint"), TableAction.HINT)
 QUIT = Button(later("Quit"), TableAction.QUIT)
-WALK_OUT = Button(later("Leave"), TableAction.QUIT)  # The lobby's Leave must not work once the game is on.
-PROOF = Button(later("Proof"), TableAction.DETAILS, "🔒")
+WALK_OUT = Button(
+    later("Leave"), TableAction.QUIT, "🏳️", "danger"
+)  # The lobby's Leave must not work once the game is on.
+RULES = Button(later("Rules"), TableAction.RULES)
 MY_PLACE = Button(later("My place"), TableAction.DETAILS)
 AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
 TRY_AGAIN = Button(later("Try again"), TableAction.TRY_AGAIN, "🔁", "primary")
@@ -33,11 +35,24 @@ def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
     ]
 
 
+def after_a_game(view: AnyView, say: Translator, *more: Button) -> list[Row]:
+    """Play again is in the last row, where no move was, so that a late tap cannot land on it."""
+    return [Row(on(view, say, REVIEW, *more, RULES)), Row(on(view, say, AGAIN))]
+
+
 def others(view: AnyView, say: Translator, guild_id: int | None) -> list[Button]:
     """For a game that is played once a day: how that server did, if there is one."""
     if not (guild_id and view.day):
         return []
     return [Button(say("Who solved it?"), DayClick(view.kind, guild_id, view.day.date.toordinal()).id)]
+
+
+def todays_puzzle(say: Translator, mark: int = 0) -> Button:
+    return Button(say("Today's puzzle"), OpenClick(Opening.PUZZLE, mark).id, "🧩", "primary")
+
+
+def practice(say: Translator) -> Button:
+    return Button(say("Practice"), OpenClick(Opening.PRACTICE).id)
 
 
 def auto(view: AnyView, say: Translator) -> Button:

@@ -9,7 +9,7 @@ from bot.core.language import Translator
 from bot.core.moves import By, GameAction
 from bot.core.refusals import Reason, Refusal
 from bot.core.screen import Block
-from bot.core.tally import Counts, Decision, Review
+from bot.core.tally import Counts, Decision
 from bot.core.view import Deed, Player, Rules, State, View
 
 
@@ -34,11 +34,20 @@ class Coach(Generic[State, Rules]):
         """One move of a review."""
         return say(decision.move.action)
 
-    def heading(self, number: int, review: Review[State], say: Translator) -> str | None:
-        """A line above the moves of each game in a series."""
+    def place(self, number: int, say: Translator) -> str:
+        """The name of one game of a series."""
+        return say("Game {number}", number=number)
+
+    def score(self, won: int, played: int, say: Translator) -> str:
+        return say.plural(
+            "**You won {won} of {number} game.**", "**You won {won} of {number} games.**", played, won=won
+        )
+
+    def ending(self, state: State, say: Translator) -> str | None:
+        """In place of the score, for a game with no winners."""
         return None
 
-    def footnote(self, state: State, say: Translator) -> str | None:
+    def why_ungraded(self, state: State, say: Translator) -> str | None:
         return None
 
 
@@ -50,7 +59,11 @@ class Announcer(Generic[State, Rules]):
         return None
 
     def details(self, view: View[State, Rules], seat: int | None, say: Translator) -> list[Block]:
-        """What its board has no room for. It stands above the proof, for whoever taps `buttons.PROOF`."""
+        """What its board has no room for. It is for whoever taps `buttons.MY_PLACE`."""
+        return []
+
+    def notes(self, view: View[State, Rules], say: Translator) -> list[str]:
+        """Lines to stand under the key to the board's symbols, behind Rules."""
         return []
 
     def recap(self, view: View[State, Rules], say: Translator) -> list[str]:
@@ -105,7 +118,3 @@ class Daily(ABC, Generic[State, Rules]):
     @abstractmethod
     def share(self, view: View[State, Rules], say: Translator) -> str:
         """The result, in a form that spoils nothing."""
-
-    @abstractmethod
-    def standing(self, view: View[State, Rules], say: Translator) -> tuple[int, str]:
-        """A number to sort a server's results by, lowest first, and this one in a few words."""

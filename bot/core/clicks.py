@@ -28,18 +28,26 @@ class TableAction(StrEnum):
     SHARE = "share"
     REVIEW = "review"
     DETAILS = "details"
+    RULES = "rules"
 
 
 class Period(StrEnum):
     WEEK = "week"
     MONTH = "month"
     ALL = "all"
+    LAST_WEEK = "last_week"
 
 
 class Topic(StrEnum):
     PLAY = "play"
     COMMANDS = "commands"
     TIPS = "tips"
+    RATINGS = "ratings"
+
+
+class ReviewPage(StrEnum):
+    MOVES = "moves"
+    PROOF = "proof"
 
 
 class TableClick(Struct, frozen=True):
@@ -112,7 +120,42 @@ class HelpClick(Struct, frozen=True):
         return f"dj:help-{self.topic}:0:0"
 
 
-Click = TableClick | AutoClick | PageClick | DayClick | VerdictClick | HelpClick
+class ReviewClick(Struct, frozen=True):
+    page: ReviewPage
+    table_id: int
+
+    @property
+    def id(self) -> str:
+        return f"dj:review-{self.page}:{self.table_id}:0"
+
+
+class StatsClick(Struct, frozen=True):
+    user_id: int
+
+    @property
+    def id(self) -> str:
+        return f"dj:stats-details:{self.user_id}:0"
+
+
+class Opening(StrEnum):
+    PUZZLE = "puzzle"
+    PRACTICE = "practice"
+    MATCH = "match"
+    DAILY_POST = "post"
+
+
+class OpenClick(Struct, frozen=True):
+    """Starts something for whoever taps it."""
+
+    what: Opening
+    mark: int = 0  # Tells the post that it is on from others, so that the bot can find that again.
+
+    @property
+    def id(self) -> str:
+        return f"dj:open-{self.what}:{self.mark}:0"
+
+
+Click = OpenClick | TableClick | AutoClick | PageClick | DayClick | VerdictClick | HelpClick | ReviewClick | StatsClick
 
 
 def parse(custom_id: str) -> Click | None:
@@ -132,5 +175,11 @@ def parse(custom_id: str) -> Click | None:
             return VerdictClick(Verdict(verdict), subject)
         case ["help", topic] if topic in tuple(Topic):
             return HelpClick(Topic(topic))
+        case ["review", page] if page in tuple(ReviewPage):
+            return ReviewClick(ReviewPage(page), subject)
+        case ["open", what] if what in tuple(Opening):
+            return OpenClick(Opening(what), subject)
+        case ["stats", "details"]:
+            return StatsClick(subject)
         case _:
             return TableClick(parts[1], subject, number)

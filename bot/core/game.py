@@ -59,8 +59,8 @@ class Game(ABC, Generic[State, Rules]):
         """A game in play, or played to its end. `typing` says whether the bot can read typed words there."""
 
     @abstractmethod
-    def guide(self, rules: Rules, say: Translator) -> str | None:
-        """Its paragraph in `/help`."""
+    def guide(self, rules: Rules, say: Translator) -> str:
+        """The game in three lines, for Rules and `/help`."""
 
     # Capabilities, which capabilities.py describes
 
@@ -76,6 +76,9 @@ class Game(ABC, Generic[State, Rules]):
     series_type: type[Series] | None = None
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
     has_winners = True  # If not, it has no wins, losses or leaderboard, only its `figures`.
+    has_luck = True  # If not, it has no fingerprint and no proof.
+    is_listed = True  # In `/help`. One that is only a way to play another is not.
+    symbols: Mapping[str, str] = {}  # What each emoji on its board means, marked with `later`.
     colour = "#f08fb4"  # Of its line in a chart.
 
     def public(self, state: State) -> State:
@@ -106,6 +109,10 @@ class Game(ABC, Generic[State, Rules]):
         """What an export says that someone holds in an open game."""
         return {}
 
+    def way_back(self, rules: Rules, /) -> str:
+        """The command that returns to an open private game."""
+        return self.command
+
     # What follows from the above
 
     @property
@@ -115,6 +122,10 @@ class Game(ABC, Generic[State, Rules]):
     @property
     def computers(self) -> Sequence[str]:
         return self.autoplay.computers if self.autoplay else ()
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.has_winners or self.daily is not None
 
     def name(self, say: Translator) -> str:
         return f"{self.emoji} {say(self.title)}"
@@ -142,6 +153,7 @@ class Setup(NamedTuple):
     series: Series | None = None
     computers: int = 0
     invited: Sequence[Person] = ()  # They are offered seats, which they must take themselves.
+    starts_in: int | None = None  # Seconds until its lobby starts by itself.
     note: str = ""  # A sentence to say with the first board, marked with `later`.
 
 

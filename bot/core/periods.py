@@ -1,12 +1,24 @@
 """Days, weeks and months. They all change at midnight UTC, and a week begins on Monday."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 
 from bot.core.clicks import Period
+
+DAY = 86_400
+WEEK = 7 * DAY
 
 
 def today(now: float) -> date:
     return datetime.fromtimestamp(now, UTC).date()
+
+
+def midnight(day: date) -> float:
+    """When it begins."""
+    return datetime.combine(day, time(), UTC).timestamp()
+
+
+def name_of(period: Period, now: float) -> str:
+    return periods(now - WEEK)[Period.WEEK] if period is Period.LAST_WEEK else periods(now)[period]
 
 
 def periods(now: float) -> dict[Period, str]:

@@ -60,6 +60,7 @@ class Screen(NamedTuple):
     blocks: Sequence[Block]
     colour: int = BLUE
     pings: Sequence[int] = ()  # The only people it may notify.
+    pinged_role: int | None = None  # And the only role.
 
     def under(self, note: str) -> "Screen":
         return self._replace(blocks=[Note(note), *self.blocks]) if note else self

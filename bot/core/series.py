@@ -51,9 +51,26 @@ class Day(Series, frozen=True, kw_only=True):
     """The series of a game that each person plays once for each date. That date is also the game's rule `date`."""
 
     date: datetime.date = datetime.date.min  # It is set as its table opens.
+    opened_at: float = 0
+    seconds: int = 0  # From then to its end.
     asked_in: int | None = None  # The server where its player last asked for it.
     ended_late: bool = False  # The next day's had come by the time it ended.
 
     @property
     def slot(self) -> str:
         return self.date.isoformat()
+
+    @property
+    def solved(self) -> bool:
+        raise NotImplementedError
+
+
+class Practice(Series, frozen=True, kw_only=True):
+    """An earlier date of such a game, which counts for nothing. A person has one at a time."""
+
+    date: datetime.date
+    pauses: ClassVar[bool] = True
+
+    @property
+    def slot(self) -> str:
+        return "any date"

@@ -1,11 +1,13 @@
 """Making what people write harmless and short enough for a phone, and the few phrases that every game uses."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.core.language import Translator
+from bot.core.periods import midnight
 from bot.core.view import AnyView, Player
 
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
@@ -16,13 +18,16 @@ NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
+_BLANKS = _JOINERS + " \u115f\u1160\u2800\u3164\uffa0"
 
 
 @lru_cache(maxsize=2048)
-def inert(text: str, most: int = 24) -> str:
+def inert(text: str, most: int = 32) -> str:
     """One short line that formats nothing, links nowhere, pings nobody and cannot turn its row around."""
     kept = (c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs") or c in _JOINERS)
     text = "".join(kept).strip()
+    if all(c in _BLANKS or unicodedata.category(c) == "Mn" for c in text):
+        return ""
     if len(text) > most:
         text = text[: most - 1] + "…"
     text = _MARKUP.sub(r"\\\g<0>", text).replace("@", "@\u200b")
@@ -60,7 +65,7 @@ def shortened(text: str, room: int) -> str:
 def name(player: Player, say: Translator, room: int = NAME) -> str:
     if player.computer:  # Such as "Chaser 2", whose first word its game has marked with `later`.
         word, space, number = player.name.partition(" ")
-        return shortened(say(word) + space + number, room)
+        return "🤖" + shortened(say(word) + space + number, room)
     return someone(player.name, say, room)
 
 
@@ -75,10 +80,10 @@ def names(players: Sequence[Player], say: Translator, room: int = LINE) -> str:
     shown = [name(player, say) for player in players]
     if len(shown) < 2 or width(everyone := say.all_of(shown)) <= room:
         return say.all_of(shown) if len(shown) < 2 else everyone
-    fitting, used = 1, width(shown[0]) + width(" +99")
+    fitting, used = 1, width(shown[0]) + width(" +9 more")
     while fitting < len(shown) - 1 and (used := used + width(", ") + width(shown[fitting])) <= room:
         fitting += 1
-    return f"{', '.join(shown[:fitting])} +{len(shown) - fitting}"
+    return say("{names} +{number} more", names=", ".join(shown[:fitting]), number=len(shown) - fitting)
 
 
 def departure(view: AnyView, player: Player, say: Translator) -> str:
@@ -92,11 +97,6 @@ def tally(wins: int, losses: int, say: Translator) -> str:
     won = say.plural("{number} win", "{number} wins", wins)
     lost = say.plural("{number} loss", "{number} losses", losses)
     return f"{won}, {lost}"
-
-
-def short_tally(wins: int, losses: int, say: Translator) -> str:
-    # Translators: Wins and losses, each with a one-letter abbreviation.
-    return say("{wins}W {losses}L", wins=say.number(wins), losses=say.number(losses))
 
 
 def points(value: float, say: Translator) -> str:
@@ -122,6 +122,19 @@ def moment(timestamp: float | None) -> str:
     return f"<t:{int(timestamp or 0)}:R>"
 
 
-def proof(view: AnyView) -> str:
-    """The first 128 bits of the hash. That fills a line, and the Proof button has the rest."""
-    return view.seed_hash[:32]
+def date(day: datetime.date) -> str:
+    """Discord writes it in the reader's own way. At this hour it is the same date nearly everywhere."""
+    return f"<t:{int(midnight(day)) + 37_800}:D>" if day.year >= 1970 else day.isoformat()
+
+
+def tries(number: int, say: Translator) -> str:
+    return say.plural("{number} try", "{number} tries", number)
+
+
+def time_and_streak(seconds: int, streak: int, say: Translator) -> str:
+    """Of a puzzle that was solved. Either is left out if there is nothing to tell."""
+    unit = 1 if seconds < 120 else 60 if seconds < 7200 else 3600
+    time = ["⏱️ " + duration(seconds // unit * unit, say)] * bool(seconds)
+    return " · ".join(
+        time + [say.plural("🔥 {number} day in a row", "🔥 {number} days in a row", streak)] * (streak > 1)
+    )

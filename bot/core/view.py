@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from bot.core.language import DEFAULT
 from bot.core.match import Match
+from bot.core.moves import By
 from bot.core.series import Day, Series
 
 State = TypeVar("State")
@@ -17,6 +18,7 @@ Rules = TypeVar("Rules")
 DEFAULT_ROUND_SECONDS = 45
 ROUND_SECONDS = range(1, 86_401)
 LONG_WAIT = 600  # Seconds for an idle lobby, and for one person among computers.
+LONGEST_DELAY = 1800  # Seconds past its time after which a timed lobby no longer opens or starts.
 QUIET_HOST = 180  # Seconds after which anyone seated may take over from a host who has done nothing.
 
 
@@ -30,6 +32,7 @@ class Phase(StrEnum):
     IDLE = "idle"
     DESERTED = "deserted"
     DECLINED = "declined"
+    GAVE_WAY = "gave_way"  # To game night, or as a timed lobby to another game.
     RELEASED = "released"  # The bot could no longer show it.
 
 
@@ -95,6 +98,7 @@ class Deed(NamedTuple):
 
     seat: int
     action: str
+    by: By = By.PLAYER
 
 
 class Round(NamedTuple):
@@ -127,6 +131,10 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     version: int = 0  # Goes up with every change that a board must show.
     turn: int = 0  # The version at which someone was last asked for a move that they were not asked for before.
     resumed: int = 0  # The version at which the bot last came back.
+    starts_at: float | None = None  # For a lobby that starts by itself, and a game that did.
+    is_game_night: bool = False
+    shelved: bool = False  # Its player has quit it for now.
+    latest: list[Deed] = []  # At a shared table, what just happened: one move for each seat that made any.
     clock: Clock | None = None
     deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
 
@@ -137,6 +145,10 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     @property
     def private(self) -> bool:
         return isinstance(self.venue, InPrivate)
+
+    @property
+    def day(self) -> Day | None:
+        return self.series if isinstance(self.series, Day) else None
 
     @property
     def host(self) -> Player | None:
@@ -164,7 +176,7 @@ class View(Public[State, Rules], kw_only=True):
     just_finished: Sequence[Finished[State]]  # The games of the series that the last move ended.
     most_seats: int
     awaited: Sequence[int]
-    latest: Deed | None  # The last move that a person chose, unless they have moved since or the table is closed.
+    is_fresh: bool  # No person has had a move in the game in hand, or missed one.
     step: int
     round: Round | None
     seed_hash: str  # During a pause, that of the next game.
@@ -178,10 +190,6 @@ class View(Public[State, Rules], kw_only=True):
     @property
     def match(self) -> Match | None:
         return self.series if isinstance(self.series, Match) else None
-
-    @property
-    def day(self) -> Day | None:
-        return self.series if isinstance(self.series, Day) else None
 
 
 AnyView = View[Any, Any]

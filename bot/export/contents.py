@@ -11,7 +11,7 @@ from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
-from bot.storage import blocks, entries, matches, people, results, standings, tables, tallies
+from bot.storage import blocks, entries, matches, people, results, schedules, standings, tables, tallies
 from bot.storage.matches import MatchResult
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
@@ -23,13 +23,22 @@ AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
 def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str, list[Json]], int]:
     """The document's fields, its short lists by name, and the id of the last game that they count."""
     theirs = tallies.of_person(tx, user_id)
-    overall = {kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally()), today) for kind, game in GAMES.items()}
+    counted = {kind: game for kind, game in GAMES.items() if game.has_winners or game.figures}
+    overall = {
+        kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally()), today) for kind, game in counted.items()
+    }
     by_server = [
         {"server": _id(scope), "game": kind} | _tally(GAMES[kind], tally, today)
         for (scope, kind), tally in theirs.items()
         if scope != tallies.OVERALL
     ]
-    ranks = [_standing(ladder, standing) for ladder, standing in standings.of_person(tx, user_id)]
+    ladders = standings.of_person(tx, user_id)
+    ranks = [_standing(ladder, standing) for ladder, standing in ladders if GAMES[ladder.kind].has_winners]
+    solves = [
+        _on(ladder, standing) | {"days_solved": standing.wins, "tries": standing.ranked}
+        for ladder, standing in ladders
+        if not GAMES[ladder.kind].has_winners
+    ]
     # A rival's name and id are their own data, not this person's.
     rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in matches.rivals_of(tx, user_id)]
     blocked_in = list(map(str, blocks.servers_of(tx, user_id)))
@@ -42,9 +51,12 @@ def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str,
             "server": _id(entry.guild_id),
             "your_name": entry.name,
         }
+        | ({"tries": entry.tries, "seconds": entry.seconds, "streak": entry.streak} if entry.tries else {})
         for entry in entries.of_person(tx, user_id)
     ]
     lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals, "recent_days": days}
+    roles = [{"server": _id(guild_id), "role": _id(role_id)} for guild_id, role_id in schedules.roles_of(tx, user_id)]
+    lists |= {"puzzle_standings": solves, "champion_roles": roles}
     last_game = max((result.game_id for result in results.newest(tx, user_id, 1)), default=0)
     return fields, lists, last_game
 
@@ -97,12 +109,12 @@ def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
     }
 
 
+def _on(ladder: Ladder, standing: Standing) -> Json:
+    return {"server": _id(ladder.guild_id), "game": ladder.kind, "period": ladder.period, "your_name": standing.name}
+
+
 def _standing(ladder: Ladder, standing: Standing) -> Json:
-    return {
-        "server": _id(ladder.guild_id),
-        "game": ladder.kind,
-        "period": ladder.period,
-        "your_name": standing.name,
+    return _on(ladder, standing) | {
         "wins": standing.wins,
         "losses": standing.losses,
         "ranked_games": standing.ranked,
@@ -127,6 +139,8 @@ def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
         "channel": _id(snapshot.delivery.channel_id),
         "message": _id(live.message.message_id if live else None),
     }
+    if view.day and view.day.seconds:
+        entry["seconds"] = view.day.seconds
     if view.phase is Phase.PLAYING and seat is not None:
         entry |= {"hash": view.seed_hash} | table.game.holding(view.state, seat)
     return entry

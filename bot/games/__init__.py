@@ -10,5 +10,6 @@ GAMES: dict[str, AnyGame] = {
         dice.SOLO,
         blackjack.BLACKJACK,
         daily.DAILY,
+        daily.PRACTICE,
     )
 }

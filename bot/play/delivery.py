@@ -107,7 +107,8 @@ class Snapshot(NamedTuple):
 
     view: AnyView
     delivery: Delivery
-    to_front: int | None = None  # The private table that the person's words now go to, if that has changed.
+    comes_to_front: bool = False  # Its player's words went to another table until now.
+    waiting: AnyView | None = None  # Another table of theirs that is open, now that this one is done with.
 
     @property
     def shown(self) -> bool:

@@ -1,35 +1,42 @@
-"""Which of a person's private tables their words go to: the one that they last opened or played."""
+"""Which of a person's private tables their words go to: the one that they last opened or played, and never another."""
 
 from bot.play import store
 from bot.play.delivery import Due, Snapshot
-from bot.play.request import Request, Via
+from bot.play.request import Request
 from bot.play.table import Table
 from bot.storage import tables
 from bot.storage.transaction import Transaction
 
 
 def table_of(tx: Transaction, user_id: int) -> Table | None:
+    """None once that one has ended."""
     at_hand = (table for table in store.private_to(tx, user_id) if not table.put_aside)
     return max(at_hand, key=lambda table: table.touched, default=None)
 
 
-def save(tx: Transaction, table: Table, request: Request, *, put_aside: bool = False) -> Snapshot:
-    """Saves a table that someone has just opened or played, and says which board must now be the newest."""
-    user_id, now = request.user_id, request.now
+def waiting(tx: Transaction, user_id: int) -> Table | None:
+    """The latest of those that are open."""
+    return max(store.private_to(tx, user_id), key=lambda table: table.touched, default=None)
+
+
+def save(tx: Transaction, table: Table, request: Request, *, shelve: bool = False) -> Snapshot:
+    """Saves a table that someone has just opened or played, and puts their others aside."""
     if not table.private:
-        return store.save(tx, table, now)
-    has_others = tables.has_others(tx, user_id, table.id)
-    before = table_of(tx, user_id) if has_others else None
-    table.touched, table.put_aside, table.language = store.new_id(), put_aside, request.language
-    snapshot = store.save(tx, table, now)
-    after = table_of(tx, user_id) if has_others else None
-    if not after or (after.id == table.id and before and before.id == table.id):
-        return snapshot
-    if after.id != table.id:  # A second move for this table must not be played at that one.
-        other = store.snapshot(tx, after)
-        if request.via is Via.WORD or other.delivery.channel_id == request.channel_id:
-            _hold_until_shown(tx, other, now)
-    return snapshot._replace(to_front=after.id)
+        return store.save(tx, table, request.now)
+    has_others = tables.has_others(tx, request.user_id, table.id)
+    others = [each for each in store.private_to(tx, request.user_id) if each.id != table.id] if has_others else []
+    was_behind = any(other.touched > table.touched for other in others) or table.put_aside
+    for other in others:
+        if not other.put_aside:
+            other.put_aside = True
+            store.save_quietly(tx, other)
+    table.touched, table.language = store.new_id(), request.language
+    table.put_aside = table.shelved = shelve
+    snapshot = store.save(tx, table, request.now)
+    if table.open and not shelve:
+        return snapshot._replace(comes_to_front=was_behind)
+    latest = max(others, key=lambda other: other.touched, default=None)
+    return snapshot._replace(waiting=latest.view() if latest else None)
 
 
 def keep_in_front(tx: Transaction, user_id: int, posted_id: int, now: float) -> None:
@@ -43,10 +50,5 @@ def keep_in_front(tx: Transaction, user_id: int, posted_id: int, now: float) -> 
     boards = [other.message for each in store.private_to(tx, user_id) if (other := store.delivery_of(tx, each).live)]
     if any(board.channel_id == channel_id and board.message_id > live.message.message_id for board in boards):
         front.delivery.due = front.delivery.due or Due(channel_id, store.new_id())
-        _hold_until_shown(tx, front, now)
-
-
-def _hold_until_shown(tx: Transaction, snapshot: Snapshot, now: float) -> None:
-    """No word or command is played at the table until its board has been drawn again."""
-    snapshot.delivery.asked = None
-    store.save_delivery(tx, snapshot, tend_at=now + store.GRACE)
+        front.delivery.asked = None  # No word is played at it until it has been drawn again.
+        store.save_delivery(tx, front, tend_at=now + store.GRACE)

@@ -11,7 +11,7 @@ from bot.core.view import Phase
 from bot.games import GAMES
 from bot.play import lobby, store, turns
 from bot.play.series import ORGANISERS, organiser_of
-from bot.storage import deletions, people, results, tables
+from bot.storage import deletions, people, results, schedules, tables
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
 
@@ -29,6 +29,7 @@ def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     for organiser in ORGANISERS:
         organiser.forget(tx, user_id)
     people.erase(tx, user_id)
+    schedules.erase_champion(tx, user_id)
     deletions.add(tx, user_id, before=store.new_id())  # Whatever they play from now on is a fresh start.
     return open_tables
 

@@ -35,8 +35,8 @@ def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
 def _steps(tx: Transaction, table: Table, request: Request, action: TableAction) -> Refusal | Sequence[TableAction]:
     organiser, player = organiser_of(table.series), table.person(request.user_id)
     reason = permissions.objection(table, request, action)
-    if reason is Refusal.ALREADY_SEATED and player:
-        return organiser.why_out(table, player) or reason
+    if reason is Refusal.ALREADY_STARTED and player and not organiser.is_playing(table, player):
+        return organiser.why_out(table, player) or Refusal.ALREADY_OUT
     return reason or (organiser.in_lobby(table, request, action) if table.phase is Phase.LOBBY else [action])
 
 
@@ -58,15 +58,21 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
         case TableAction.REMOVE_COMPUTER:
             del table.players[max(seat for seat, each in enumerate(table.players) if each.computer)]
         case TableAction.START:
-            for absentee in [each for each in table.aside if each.invited]:
-                _unseat(tx, table, absentee)
-            limits.LOBBIES.take_back(tx, request.now, table.guild_id, table.players[table.people[0]].user_id)
-            turns.begin(tx, table, request.now)
+            table.starts_at = None
+            start(tx, table, request.now)
         case TableAction.CANCEL:
             turns.close(tx, table, Phase.CANCELLED, request.now)
             if not player:
                 set_aside(tx, table, player := Player(request.name, request.user_id))
             player.cancelled = True
+
+
+def start(tx: Transaction, table: Table, now: float) -> None:
+    for absentee in [each for each in table.aside if each.invited]:
+        _unseat(tx, table, absentee)
+    for seat in table.people[:1]:
+        limits.LOBBIES.take_back(tx, now, table.guild_id, table.players[seat].user_id)
+    turns.begin(tx, table, now)
 
 
 def meant_by(tx: Transaction, request: Request) -> Table:
@@ -107,7 +113,7 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
         turns.close(tx, table, Phase.DESERTED, now)
     else:
         _unseat(tx, table, player)
-        if not table.people:
+        if not table.people and not table.is_game_night:
             table.phase = Phase.DESERTED
         elif player.host:
             table.make_host(heir := table.players[table.people[0]], now)

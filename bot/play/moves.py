@@ -45,7 +45,7 @@ def quit_game(tx: Transaction, request: Request) -> Snapshot:
         table.series = table.series.quit()
     else:
         lobby.leave_or_refuse(tx, table, player, request.now)
-    return focus.save(tx, table, request, put_aside=bool(table.slot))
+    return focus.save(tx, table, request, shelve=bool(table.slot))
 
 
 def try_again(tx: Transaction, request: Request) -> Snapshot:
@@ -149,6 +149,8 @@ def _seat(tx: Transaction, table: Table, request: Request) -> int:
 
 def _no_game(tx: Transaction, request: Request, word: str | None) -> Refused:
     """The person's last table may have the better answer: one that the bot had to give up, or a single private game."""
+    if not _typed_in_a_server(request) and (waiting := focus.waiting(tx, request.user_id)):
+        return Refused(Refusal.PUT_ASIDE, store.snapshot(tx, waiting))
     table_ids = [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1)
     if table_ids and (last := store.by_id(tx, table_ids[0])):
         if last.phase is Phase.RELEASED and last.venue == InChannel(request.channel_id):

@@ -36,9 +36,9 @@ def open_table(
     if setup.series and (reason := setup.series.objection()):
         raise Refused(reason)
     store.claim(tx, request)
-    if table := organiser.table_at(tx, request, game, venue):
-        organiser.asked_for(tx, request, table)
-        return Opened(focus.save(tx, table, request) if table.private else store.snapshot(tx, table), new=False)
+    if (old := organiser.table_at(tx, request, setup, venue)) and not _gives_way(old, request):
+        organiser.asked_for(tx, request, old)
+        return Opened(focus.save(tx, old, request) if old.private else store.snapshot(tx, old), new=False)
 
     server = settings.of_server(tx, request.guild_id, defaults)
     table = Table(
@@ -54,10 +54,14 @@ def open_table(
         in_thread=request.in_thread,
         series=setup.series,
         seed=chance.new_seed(),
+        starts_at=setup.starts_in and request.now + setup.starts_in,
     )
     if not table.private:
         _lay_lobby(tx, request, setup, table)
     organiser.set_up(tx, request, setup, table, server)
+    if old:
+        turns.close(tx, old, Phase.GAVE_WAY, request.now)
+        store.save(tx, old, request.now)
     store.add(tx, table, Delivery(due=Due(channel_id, nonce=table.id) if channel_id else None))
     organiser.asked_for(tx, request, table)
     if table.private:
@@ -68,6 +72,14 @@ def open_table(
     return Opened(focus.save(tx, table, request), new=True)
 
 
+def _gives_way(table: Table, request: Request) -> bool:
+    """An hour is too long for one person to hold a channel against others."""
+    host = table.host
+    if table.phase is not Phase.LOBBY or not table.starts_at or not host or not host.user_id:
+        return False
+    return not host.moderator and host.user_id != request.user_id and table.is_alone(host.user_id)
+
+
 def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Refusal | None:
     if blocks.has(tx, table.guild_id, request.user_id):
         return Refusal.BLOCKED
@@ -75,6 +87,9 @@ def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Re
     hosts = [each.host.user_id for each in theirs if each.phase is Phase.LOBBY and each.host]
     if table.house.host_controls and hosts.count(request.user_id) >= MOST_LOBBIES:
         return Refusal.TOO_MANY_LOBBIES
+    timed = [each.host.user_id for each in theirs if each.phase is Phase.LOBBY and each.starts_at and each.host]
+    if table.starts_at and not request.moderator and request.user_id in timed:
+        return Refusal.ONE_TIMED_LOBBY
     held = sum(not each.private and not each.in_thread and each.is_alone(request.user_id) for each in theirs)
     if not table.in_thread and held >= limits.CHANNELS_HELD_ALONE:
         return Refusal.HOLDING_TOO_MANY
@@ -123,5 +138,5 @@ def _last_private(tx: Transaction, user_id: int) -> Table | None:
         return table
     latest = (store.by_id(tx, table_id) for table_id in tables.of_person(tx, user_id, most=50))
     # The one that was played last is among the few that were opened last.
-    private = islice((table for table in latest if table and table.private), 3)
+    private = islice((table for table in latest if table and table.private), 5)
     return max(private, key=lambda table: table.touched, default=None)

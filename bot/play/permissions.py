@@ -17,7 +17,7 @@ def objection(table: Table, request: Request, action: TableAction) -> Refusal | 
     if action is TableAction.JOIN and player and player.removed:
         return Refusal.REMOVED
     if action is TableAction.JOIN and table.has_seated(player):
-        return Refusal.ALREADY_SEATED
+        return Refusal.ALREADY_SEATED if table.phase is Phase.LOBBY else Refusal.ALREADY_STARTED
     return None if table.phase is Phase.LOBBY else _once_started(request, action, table.has_seated(player))
 
 
@@ -29,15 +29,17 @@ def in_a_lobby(table: Table, request: Request, action: TableAction) -> Refusal |
         return None if player and not player.removed else Refusal.NOT_SEATED
     if action is TableAction.JOIN:
         return Refusal.TABLE_FULL if _is_full(table, player, request.now) else None
-    return Refusal.NOT_CHALLENGED  # There is nothing here to accept or decline.
+    return Refusal.NO_CHALLENGE
 
 
 def to_running_the_lobby(table: Table, request: Request, action: TableAction | None = None) -> Refusal | None:
     """Where there is no host, everyone who is seated runs it. With no `action`, this is about a kick."""
     player = table.person(request.user_id)
     seated = table.has_seated(player)
-    if request.moderator and (table.host or action is TableAction.CANCEL):
+    if request.moderator and (table.host or table.starts_at or action is TableAction.CANCEL):
         return None
+    if table.starts_at and not (player and player.host and (not player.stands_in or table.is_alone(request.user_id))):
+        return Refusal.STARTS_BY_ITSELF
     if not seated:
         return Refusal.CANNOT_CANCEL if action is TableAction.CANCEL else Refusal.NOT_SEATED
     if not (host := table.host) or (player is host and (not host.stands_in or table.is_alone(request.user_id))):
@@ -60,7 +62,7 @@ def _not_now(table: Table, request: Request, action: TableAction) -> Refusal | N
     if action is TableAction.CANCEL:
         return None
     if action is TableAction.START:
-        return Refusal.TOO_FEW if len(table.players) < table.game.seats[0] else None
+        return Refusal.TOO_FEW if len(table.players) < table.game.seats[0] or not table.people else None
     if action is TableAction.ADD_COMPUTER and _is_full(table, None, request.now):
         return Refusal.TABLE_FULL
     possible = table.game.computers if action is TableAction.ADD_COMPUTER else table.computers

@@ -8,7 +8,7 @@ import msgspec
 from bot.core import records
 from bot.core.clicks import PageClick, Period
 from bot.core.moves import By
-from bot.core.periods import periods, today
+from bot.core.periods import name_of, today
 from bot.core.records import Record
 from bot.core.refusals import Refusal
 from bot.core.review import review
@@ -41,8 +41,9 @@ class Replay(NamedTuple):
 
 
 class Stats(NamedTuple):
-    """The first three are by kind of game."""
+    """The three dictionaries are by kind of game."""
 
+    user_id: int
     overall: dict[str, Tally]
     here: dict[str, Tally]
     recent: dict[str, list[Result]]  # Oldest first.
@@ -82,18 +83,18 @@ def stats(tx: Transaction, user_id: int, guild_id: int | None, now: float) -> St
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
     charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
     recent = {kind: results.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted}
-    return Stats(overall, here, recent, today(now))
+    return Stats(user_id, overall, here, recent, today(now))
 
 
 def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> str:
     """The first game with anyone on its leaderboard, or else the first that has one."""
     kinds = [kind for kind, game in GAMES.items() if game.has_winners]
-    played = (kind for kind in kinds if standings.page(tx, Ladder(guild_id, kind, periods(now)[period]), 0, 1))
+    played = (kind for kind in kinds if standings.page(tx, Ladder(guild_id, kind, name_of(period, now)), 0, 1))
     return next(played, kinds[0])
 
 
 def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: PageClick, now: float) -> Leaderboard:
-    ladder, skip = Ladder(guild_id, asked.kind, periods(now)[asked.period]), asked.page * PAGE
+    ladder, skip = Ladder(guild_id, asked.kind, name_of(asked.period, now)), asked.page * PAGE
     found = standings.page(tx, ladder, skip, PAGE + 1)
     rows: list[Ranked] = []
     for place, standing in enumerate(found[:PAGE], skip + 1):

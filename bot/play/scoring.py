@@ -4,14 +4,14 @@ from functools import partial
 from typing import Any
 
 from bot.core.moves import Outcome
-from bot.core.periods import periods
+from bot.core.periods import periods, today
 from bot.core.records import Record
 from bot.core.review import review
 from bot.core.tally import WIN, Review, Tally
 from bot.play import slow, store
 from bot.play.ratings import Rating
 from bot.play.table import Table
-from bot.storage import results, standings, tallies
+from bot.storage import activity, results, standings, tallies
 from bot.storage.results import Result
 from bot.storage.standings import Ladder
 from bot.storage.transaction import Transaction
@@ -28,6 +28,8 @@ def score(tx: Transaction, table: Table, record: Record, rating: Rating, now: fl
     edges = rating(record, table.people)
     game_id = store.new_id()  # Given at the end, so that a person's results are in the order they came.
     results.add_game(tx, game_id, record.json())
+    if table.guild_id:
+        activity.add(tx, table.guild_id, today(now).toordinal(), now, games=1)
     for seat, verdict in verdicts.items():
         player = table.players[seat]
         if player.user_id is None:

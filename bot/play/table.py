@@ -7,7 +7,7 @@ from bot.core.game import AnyGame, Settings
 from bot.core.moves import By, GameAction, Move
 from bot.core.refusals import IllegalMove, Reason
 from bot.core.series import MOST_SEATS
-from bot.core.view import QUIET_HOST, AnyView, Deed, Finished, Phase, Player, Public, Round, View
+from bot.core.view import QUIET_HOST, AnyView, Finished, Phase, Player, Public, Round, View
 from bot.games import GAMES
 
 STEPS_A_GAME = 100  # In a series. Buttons that release 1.0.0 posted count on it.
@@ -93,17 +93,9 @@ class Table(Public[Any, Any], kw_only=True, tag_field="format", tag=2):
             just_finished=[Finished(past.number, public(past.state), past.seed) for past in self.just_finished],
             most_seats=self.most_seats,
             awaited=self.awaited,
-            latest=self._latest_deed(),
+            is_fresh=not any(move.by in (By.PLAYER, By.HINT, By.TIMEOUT) for move in reversed(self.moves)),
             step=self.step,
             round=self.round,
             seed_hash=chance.seed_hash(self.next_seed if self.next_seed and self.open else self.seed),
             seed=None if self.open else self.seed,
         )
-
-    def _latest_deed(self) -> Deed | None:
-        moved_since = set()
-        for move in reversed(self.moves[-30:]):
-            if move.by in (By.PLAYER, By.HINT):
-                return None if move.seat in moved_since else Deed(move.seat, move.action)
-            moved_since.add(move.seat)
-        return None

@@ -7,7 +7,7 @@ import msgspec
 from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
 from bot.core.refusals import IllegalMove, Refusal
-from bot.core.view import LONG_WAIT, Clock, Finished, Phase, Player
+from bot.core.view import LONG_WAIT, Clock, Deed, Finished, Phase, Player
 from bot.play import slow, store
 from bot.play.series import organiser_of
 from bot.play.table import Table
@@ -20,7 +20,7 @@ MOST_UNASKED = 20_000  # Moves in a row that nobody chose. A game that needs mor
 def begin(tx: Transaction, table: Table, now: float) -> None:
     """The first game, or the next one after a pause."""
     _set_up_game(tx, table, now)
-    _play_on(tx, table, now)
+    _play_on(tx, table, now, told=0)
     table.turn = table.version + 1
     start_clock(table, now)
 
@@ -33,11 +33,12 @@ def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now
     if table.phase is not Phase.PLAYING:
         return
     before, could_move, mover = table.round, set(table.game.to_move(table.state)), None
+    told = len(table.moves)
     if move:
         mover, action = move
         _move(table, mover, action, By.HINT if table.players[mover].hinted else By.PLAYER)
         table.players[mover].away = False
-    _play_on(tx, table, now)
+    _play_on(tx, table, now, told)
     can_move = set(table.game.to_move(table.state))
     is_new_turn = table.round != before or not can_move <= could_move
     if is_new_turn:
@@ -71,13 +72,13 @@ def close(tx: Transaction, table: Table, phase: Phase, now: float) -> None:
 
 def start_clock(table: Table, now: float) -> None:
     if not table.private:
-        table.clock = Clock(table.version + 1, _time_allowed(table))
+        table.clock = Clock(table.version + 1, _time_allowed(table, now))
         table.deadline = now + table.clock.seconds
 
 
-def _time_allowed(table: Table) -> int:
+def _time_allowed(table: Table, now: float) -> int:
     if table.phase is Phase.LOBBY:
-        return table.house.lobby_seconds
+        return max(1, round(table.starts_at - now)) if table.starts_at else table.house.lobby_seconds
     if table.phase is Phase.BETWEEN:
         return PAUSE
     why_out = organiser_of(table.series).why_out
@@ -92,8 +93,8 @@ def _move(table: Table, seat: int, action: GameAction, by: By) -> None:
     table.players[seat].hinted = False
 
 
-def _play_on(tx: Transaction, table: Table, now: float) -> None:
-    """Until a person must decide, or the table pauses or closes."""
+def _play_on(tx: Transaction, table: Table, now: float, told: int) -> None:
+    """Until a person must decide, or the table pauses or closes. `told` is how many of its moves are no news."""
     table.just_finished = []
     while table.phase is Phase.PLAYING:
         if not _make_unasked_moves(table, slow.QUICK // len(table.players)):
@@ -102,12 +103,20 @@ def _play_on(tx: Transaction, table: Table, now: float) -> None:
             for move in moves[len(table.moves) :]:
                 table.moves.append(move)
                 table.players[move.seat].hinted = False
+        if not table.private:
+            table.latest = _deeds(table.moves[told:]) or table.latest
         if outcome := table.game.outcome(table.state):
             _finish(tx, table, outcome, now)
         elif _unasked_move(table):  # It would never end.
             close(tx, table, Phase.CANCELLED, now)
         else:
             return
+
+
+def _deeds(moves: list[Move]) -> list[Deed]:
+    """Each seat's last move, or the first of all if a person chose that."""
+    chosen = [move for move in moves[:1] if move.by in (By.PLAYER, By.HINT)]
+    return list({move.seat: Deed(move.seat, move.action, move.by) for move in moves + chosen}.values())
 
 
 def _make_unasked_moves(table: Table, most: int) -> bool:
@@ -161,4 +170,5 @@ def _set_up_game(tx: Transaction, table: Table, now: float) -> None:
         table.number += 1
         table.seed, table.next_seed, table.moves = table.next_seed or chance.new_seed(), None, []
     organiser_of(table.series).line_up(tx, table, now)
+    table.latest = []
     table.phase, table.state = Phase.PLAYING, table.game.start(table.rules, len(table.players))

@@ -1,7 +1,7 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
-from bot.core.view import InChannel, Phase
-from bot.play import store, turns
+from bot.core.view import LONGEST_DELAY, InChannel, Phase
+from bot.play import lobby, store, turns
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.series import ORGANISERS
 from bot.play.table import Table
@@ -14,7 +14,9 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     table = store.by_id(tx, table_id)
     if not table or (runs_out := store.snapshot(tx, table).runs_out) is None or runs_out > now:
         return False
-    if table.phase is Phase.LOBBY:
+    if table.phase is Phase.LOBBY and len(table.people) > 1 and now < (table.starts_at or 0) + LONGEST_DELAY:
+        lobby.start(tx, table, now)
+    elif table.phase is Phase.LOBBY:
         turns.close(tx, table, Phase.IDLE, now)
     elif table.phase is Phase.BETWEEN:
         turns.begin(tx, table, now)

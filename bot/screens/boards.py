@@ -1,20 +1,20 @@
-"""Any table's board and its details."""
+"""Any table's board."""
 
 from bot.core import buttons
-from bot.core.chance import seed_hash
 from bot.core.language import Translator
-from bot.core.screen import GREY, Block, Button, Heading, Row, Screen, SmallPrint, Text
+from bot.core.screen import GREY, Button, Row, Screen, SmallPrint, Text
 from bot.core.view import AnyView, Phase
 from bot.games import GAMES
 from bot.screens import lobbies, matches
-
-MOST_PROOFS = 5
 
 
 def board(view: AnyView, say: Translator, typing: bool) -> Screen:
     """`typing` says whether the bot can read what is typed in servers."""
     if view.phase is Phase.LOBBY:
         return lobbies.lobby(view, say, typing)
+    if view.shelved and view.open:
+        way_back = GAMES[view.kind].way_back(view.rules)
+        return Screen([Text(say("Put aside, with your try kept. `{command}` brings it back.", command=way_back))], GREY)
     if view.phase in lobbies.CLOSED:
         return lobbies.closed(view, say)
     match = view.match
@@ -31,33 +31,6 @@ def copy(view: AnyView, user_id: int, url: str, say: Translator) -> Screen:
     join = buttons.on(view, say, buttons.JOIN) if may_join and not (view.match and view.match.challenge) else []
     row = Row([*join, Button(say("Open the game"), url, style="link")])
     return screen._replace(blocks=[*(block for block in screen.blocks if not isinstance(block, Row)), row])
-
-
-def details(view: AnyView, user_id: int, say: Translator) -> Screen:
-    """What a board has no room for, for the one person who asked."""
-    blocks: list[Block] = []
-    if view.state is not None:
-        blocks += GAMES[view.kind].announcer.details(view, view.seat_of(user_id), say)
-    if view.match:
-        blocks += matches.details(view, view.match, user_id, say)
-    blocks.append(Heading(say("🔒 Fair play")))
-    if view.seed:
-        blocks.append(Text(say("Every draw came from this seed, whose hash was on the board from the start.")))
-        blocks.append(SmallPrint(_proof(view.seed, say)))
-    else:
-        blocks.append(
-            Text(say("Every draw is already fixed by a secret seed. This is its hash; the seed follows at the end."))
-        )
-        blocks.append(SmallPrint(say("Hash `{hash}`", hash=view.seed_hash)))
-    for past in [past for past in view.just_finished if past.seed != view.seed][-MOST_PROOFS:]:
-        blocks.append(
-            SmallPrint(say("**Game {number}, finished**", number=past.number) + "\n" + _proof(past.seed, say))
-        )
-    return Screen([*blocks, SmallPrint(say("`/review` checks the draws of finished games."))], GREY)
-
-
-def _proof(seed: str, say: Translator) -> str:
-    return say("Hash `{hash}`", hash=seed_hash(seed)) + "\n" + say("Seed `{seed}`", seed=seed)
 
 
 def superseded(say: Translator) -> Screen:

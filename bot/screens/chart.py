@@ -1,6 +1,7 @@
-"""The picture under /stats. It brings its own background, so it reads the same in light and dark themes."""
+"""The pictures under /stats. They bring their own background, so they read the same in light and dark themes."""
 
 import io
+import math
 from collections import Counter
 from itertools import accumulate
 from pathlib import Path
@@ -17,11 +18,43 @@ from bot.play.reports import Stats
 # Drawn at twice the size and scaled down, which smooths the lines. A phone shows it about 300 points wide.
 WIDTH, PANEL, MARGIN = 1440, 640, 70
 PAPER, INK, FAINT = "#1c2033", "#f4f5fa", "#a6accb"
-BARS = "#8c9bff"
+BARS, WON, LOST = "#8c9bff", "#2da44e", "#a8323a"
+TILES, ROW = 15, 290
 FONT = Path(__file__).with_name("font") / "NotoSans-subset.ttf"  # Pillow's own has no Cyrillic, and few accents.
 
 
-def chart(stats: Stats, say: Translator) -> Picture | None:
+def latest_games(stats: Stats, say: Translator) -> Picture | None:
+    """A row of tiles for each game, one for each result."""
+    if not (runs := {kind: results[-TILES:] for kind, results in stats.recent.items() if results}):
+        return None
+    image = Image.new("RGB", (WIDTH, ROW * len(runs) + 140), PAPER)
+    pen, alt = ImageDraw.Draw(image), []
+    for number, (kind, run) in enumerate(runs.items()):
+        top, won, game = number * ROW, sum(result.share > 0 for result in run), say(GAMES[kind].title)
+        alt.append(say("{game}: won {won} of the last {games}", game=game, won=won, games=len(run)))
+        _write(pen, MARGIN, top + 100, alt[-1], INK, 70)
+        for place, result in enumerate(run):
+            _tile(pen, MARGIN + place * (WIDTH - 2 * MARGIN) / TILES, top + 170, won=result.share > 0)
+    for left, label, won in (MARGIN, say("won"), True), (520, say("lost"), False):
+        _tile(pen, left, image.height - 130, won=won)
+        _write(pen, left + 100, image.height - 90, label, FAINT, room=330)
+    _write(pen, WIDTH - MARGIN, image.height - 90, say("newest last"), FAINT, at="rm", room=400)
+    return _picture(image, "stats.png", ". ".join(alt))
+
+
+def _tile(pen: ImageDraw.ImageDraw, x: float, y: float, *, won: bool) -> None:
+    """It has a tick or a cross, for those who cannot tell its colours apart."""
+    pen.rounded_rectangle((x, y, x + 78, y + 78), 14, WON if won else LOST)
+    for stroke in [[(18, 42), (34, 58), (62, 22)]] if won else [[(22, 22), (56, 56)], [(56, 22), (22, 56)]]:
+        pen.line([(x + across, y + down) for across, down in stroke], INK, 9, "curve")
+
+
+def _picture(image: Image.Image, name: str, alt: str) -> Picture:
+    image.reduce(2).save(png := io.BytesIO(), "PNG")
+    return Picture(name, png.getvalue(), alt)
+
+
+def luck_and_dice(stats: Stats, say: Translator) -> Picture | None:
     leads = {
         kind: [0.0, *accumulate((result.share - result.expected) / WIN for result in results)]
         for kind, results in stats.recent.items()
@@ -47,8 +80,7 @@ def chart(stats: Stats, say: Translator) -> Picture | None:
         _faces(pen, faces, PANEL if leads else 0, say)
         times, even = ", ".join(map(str, faces)), say.number(sum(faces) / 6, ".1f")
         alt.append(say("Die faces 1 to 6 came up {times} times; even is {even} each.", times=times, even=even))
-    image.reduce(2).save(png := io.BytesIO(), "PNG")
-    return Picture("stats.png", png.getvalue(), " ".join(alt))
+    return _picture(image, "details.png", " ".join(alt))
 
 
 def _write(
@@ -75,11 +107,13 @@ def _dashes(pen: ImageDraw.ImageDraw, y: float, right: int, label: str) -> None:
 
 
 def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Translator) -> None:
-    _write(pen, MARGIN, 100, say("Wins above or below best play"), INK, 70)
-    high, low = max(1.0, *map(max, leads.values())), min(-1.0, *map(min, leads.values()))
+    _write(pen, MARGIN, 100, say("Wins more or fewer than perfect play averages"), INK, 70)
+    high, low = math.ceil(max(1, *map(max, leads.values()))), math.floor(min(-1, *map(min, leads.values())))
     top, bottom, right = 270, PANEL - 70, WIDTH - 290
     scale = (bottom - top) / (high - low)
-    _dashes(pen, top + high * scale, right, say("expected"))
+    _dashes(pen, top + high * scale, right, say("average"))
+    for y, mark in (top, high), (bottom, low):
+        _write(pen, right + 30, y, say.number(mark, "+.0f"), FAINT, 50)
     for column, (kind, run) in enumerate(leads.items()):
         points = [(MARGIN + (right - MARGIN) * n / (len(run) - 1), top + (high - y) * scale) for n, y in enumerate(run)]
         game = GAMES[kind]
@@ -103,7 +137,7 @@ def _faces(pen: ImageDraw.ImageDraw, faces: list[int], top: int, say: Translator
         _write(pen, middle, floor - 325, say.number(times), FAINT, 50, "mm")
         _die(pen, middle, floor + 75, n + 1)
     # Translators: The label of the line that all six faces would reach if they came up equally often.
-    _dashes(pen, floor - sum(faces) / len(faces) * scale, right, say("even"))
+    _dashes(pen, floor - sum(faces) / len(faces) * scale, right, say("fair die"))
 
 
 def _die(pen: ImageDraw.ImageDraw, x: float, y: float, face: int) -> None:

@@ -2,41 +2,50 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
 
 from bot.core import buttons, text
-from bot.core.capabilities import Daily
 from bot.core.language import Translator
 from bot.core.screen import GOLD, Heading, Note, Row, Screen, SmallPrint, lines, plain
-from bot.core.view import AnyView
+from bot.core.view import AnyView, Player
 from bot.games import GAMES
+from bot.screens.matches import MEDALS
+from bot.storage.entries import Entry
 
 MOST_ROWS = 15
 
 
 def to_copy(view: AnyView, say: Translator) -> Screen:
     """Nothing but the text, since a phone copies a whole message."""
-    return plain(_daily(view.kind).share(view, say))
+    return plain(_result(view, say))
 
 
 def shared(view: AnyView, name: str, say: Translator, guild_id: int | None) -> Screen:
-    game = GAMES[view.kind]
-    invitation = say("-# Your turn: `{command}`", command=game.command)
-    post = Note(f"**{text.someone(name, say)}**\n{_daily(view.kind).share(view, say)}\n{invitation}")
-    return Screen([post, Row(buttons.others(view, say, guild_id))] if guild_id else [post])
+    post = Note(f"**{text.someone(name, say)}**\n{_result(view, say)}")
+    return Screen([post, Row([buttons.todays_puzzle(say), *buttons.others(view, say, guild_id)])])
 
 
-def in_server(kind: str, day: date, theirs: Sequence[tuple[str, AnyView]], say: Translator) -> Screen:
-    game = GAMES[kind]
-    ranked = sorted(((*_daily(kind).standing(view, say), name) for name, view in theirs), key=lambda row: row[0])
-    rows = [f"**{text.someone(name, say, 120)}** {result}" for _, result, name in ranked[:MOST_ROWS]]
-    if more := len(ranked) - len(rows):
-        rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    who = say("Those who used `{command}` in this server. Only the last two days are kept.", command=game.command)
-    return Screen([Heading(f"{game.name(say)} · {day}"), lines(*rows or ["–"]), SmallPrint(who)], GOLD)
-
-
-def _daily(kind: str) -> Daily[Any, Any]:
-    daily = GAMES[kind].daily
+def _result(view: AnyView, say: Translator) -> str:
+    daily = GAMES[view.kind].daily
     assert daily
-    return daily
+    return daily.share(view, say)
+
+
+def in_server(kind: str, day: date, entries: Sequence[Entry], say: Translator) -> Screen:
+    rows = solvers(entries, MOST_ROWS, say) or [say("Nobody here has solved it yet.")]
+    if others := [Player(entry.name) for entry in entries if not entry.tries]:
+        rows.append(say("Also tried: {names}", names=text.names(others, say, 2 * text.LINE)))
+    how = SmallPrint(say("Fewest tries first, and then the quickest."))
+    heading = Heading(f"{GAMES[kind].name(say)} · {text.date(day)}")
+    return Screen([heading, lines(*rows), how, Row([buttons.todays_puzzle(say)])], GOLD)
+
+
+def solvers(entries: Sequence[Entry], most: int, say: Translator) -> list[str]:
+    """`entries` has the best first."""
+    solved = [entry for entry in entries if entry.tries]
+    rows = [
+        f"{MEDALS.get(place, f'`{place}`')} **{text.someone(entry.name, say, 120)}** · {text.tries(entry.tries, say)}"
+        f" · {text.time_and_streak(entry.seconds, entry.streak, say)}"
+        for place, entry in enumerate(solved[:most], 1)
+    ]
+    more = len(solved) - len(rows)
+    return rows + [say.plural("…and {number} more", "…and {number} more", more)] * bool(more)

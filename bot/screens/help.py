@@ -3,14 +3,23 @@
 from bot.core.clicks import HelpClick, Topic
 from bot.core.game import Settings
 from bot.core.language import Translator, later
-from bot.core.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
+from bot.core.screen import Block, Button, Heading, Row, Screen, SmallPrint, Text
 from bot.games import GAMES
 
-TITLES = {Topic.PLAY: later("How to play"), Topic.COMMANDS: later("Commands"), Topic.TIPS: later("Tips")}
+TITLES = {
+    Topic.PLAY: later("How to play"),
+    Topic.COMMANDS: later("Commands"),
+    Topic.TIPS: later("Tips"),
+    Topic.RATINGS: later("Ratings"),
+}
 COMMANDS = (
     later(
+        "**More dice**\n`/dice match` is several games, for points\n"
+        "`/dice challenge` asks a friend\n`/dice solo` is for one"
+    ),
+    later(
         "**In a game**\n`/roll` `/stand` `/hit` `/stay` make a move\n"
-        "`/hint` gives the odds\n`/board` shows it again\n`/quit` leaves it"
+        "`/hint` gives advice\n`/board` shows it again\n`/quit` leaves it"
     ),
     later(
         "**Afterwards**\n`/review` goes through your last game\n"
@@ -18,34 +27,51 @@ COMMANDS = (
     ),
     later(
         "**Your data and your server**\n`/mydata export` sends you your data\n"
-        "`/mydata delete` removes it\n`/settings` `/manage` are for admins"
+        "`/mydata delete` removes it\n`/settings` `/schedule daily` are for admins"
     ),
 )
 TIPS = (
     later(
         "**Typing.** A move counts when it is your whole message, in any casing. Edits don't count, so send it again."
     ),
-    later(
-        "**Auto** plays dice for you: it rolls while you can't bust or are behind, and otherwise stands. "
-        "If nobody else has a choice left, the game ends at once. Tap it again to take over."
-    ),
+    later("**Auto** plays dice for you. Tap it again to take over."),
     later("**Out of time?** You stand, and nobody waits for you until you tap or move again."),
-    later(
-        "**Fair play.** The code at the foot of a board fixes a game's draws before it starts. "
-        "Proof has the details, and `/review` checks them."
-    ),
+    later("**Rules**, under any game, explains it and its symbols."),
 )
+RATINGS = (
+    later(
+        "Everyone starts at **1000**. Do better than the other people at your table, and your rating rises; "
+        "do worse, and it falls. In blackjack, you are compared with perfect play."
+    ),
+    later("Dice games against computers alone don't count, nor do those where everyone ties."),
+    later("You are **new** until ten of your games have counted, and are listed below those who aren't."),
+    later("The puzzle has no rating. A solve counts in each server where you opened that day's puzzle."),
+    later("🏆 counts matches won in which two people played three games or more."),
+)
+PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS, Topic.RATINGS: RATINGS}
 
 
 def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator) -> Screen:
     blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
     if topic is Topic.PLAY:
-        guides = (game.guide(game.rules_in(in_force), say) for game in GAMES.values())
-        paragraphs = [guide for guide in guides if guide]
+        paragraphs = [
+            f"**{game.name(say)}** `{game.command}`\n{game.guide(game.rules_in(in_force), say)}"
+            for game in GAMES.values()
+            if game.is_listed
+        ]
     else:
-        paragraphs = [say(paragraph) for paragraph in (COMMANDS if topic is Topic.COMMANDS else TIPS)]
-    for paragraph in paragraphs:
-        blocks += [Text(paragraph), Divider()]
-    privacy = say("[Privacy](<{url}>)", url=privacy_url) if privacy_url else say("For the privacy policy, ask my host.")
-    others = [Button(say(title), HelpClick(other).id) for other, title in TITLES.items() if other is not topic]
+        paragraphs = [say(paragraph) for paragraph in PAGES[topic]]
+    blocks += map(Text, paragraphs)
+    if topic is Topic.RATINGS:
+        return Screen(blocks)
+    privacy = (
+        say("[Privacy](<{url}>)", url=privacy_url)
+        if privacy_url
+        else say("For the privacy policy, ask whoever runs this bot.")
+    )
+    others = [
+        Button(say(title), HelpClick(other).id)
+        for other, title in TITLES.items()
+        if other not in (topic, Topic.RATINGS)
+    ]
     return Screen([*blocks, SmallPrint(privacy), Row(others)])

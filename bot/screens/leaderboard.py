@@ -5,28 +5,26 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from bot.core import text
-from bot.core.clicks import Period
+from bot.core.clicks import HelpClick, Period, Topic
 from bot.core.language import Translator, later
 from bot.core.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN
 from bot.games import GAMES
 from bot.play.reports import Leaderboard, Ranked
 from bot.screens.matches import MEDALS
-from bot.storage.standings import QUALIFYING, Standing
+from bot.storage.standings import Standing
 
-PERIODS = {Period.WEEK: later("this week"), Period.MONTH: later("this month"), Period.ALL: later("all time")}
+PERIODS = {
+    Period.WEEK: later("this week"),
+    Period.MONTH: later("this month"),
+    Period.ALL: later("all time"),
+    Period.LAST_WEEK: later("last week"),
+}
 PERIOD_BUTTONS = {Period.WEEK: later("Week"), Period.MONTH: later("Month"), Period.ALL: later("All time")}
 
 
 def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
     asked, game = board.asked, GAMES[board.asked.kind]
-    if game.multiplayer:
-        score = say("The score is wins per 100 games above an even share. Computers and all-round ties don't count.")
-    else:
-        score = say("The score is wins per 100 games above best play.")
-    if any(ranked.standing.titles for ranked in board.rows):
-        score += " " + say("🏆 counts matches won.")
-
     pages = []
     if asked.page:
         pages.append(Button(say("Previous"), replace(asked, page=asked.page - 1).id))
@@ -40,7 +38,7 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
     other_games = [
         Button(say(other.title), replace(asked, kind=kind, page=0).id, other.emoji)
         for kind, other in GAMES.items()
-        if other.has_winners and other is not game
+        if other.is_ranked and other is not game
     ]
     return Screen(
         [
@@ -48,9 +46,8 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
             *_rows(board, say),
             Divider(),
             Text(_own(board.own, text.someone(caller, say, text.NAME), say)),
-            SmallPrint(score),
-            Row([*other_periods, *other_games]),
-            Row(pages),
+            Row([*other_periods, Button(say("Rules"), HelpClick(Topic.RATINGS).id)]),
+            Row([*other_games[:3], *pages]),
         ],
         GOLD,
     )
@@ -60,45 +57,41 @@ def _rows(board: Leaderboard, say: Translator) -> list[Block]:
     if not board.rows:
         command = GAMES[board.asked.kind].command
         return [Text(say("No results here yet. Be the first with `{command}`!", command=command))]
-    blocks: list[Block] = []
-    if established := [_row(ranked, say) for ranked in board.rows if not ranked.standing.provisional]:
+    if GAMES[kind := board.asked.kind].daily:
+        return [
+            SmallPrint(say("Most days solved first, then fewest tries.")),
+            lines(*(row(kind, each, say) for each in board.rows)),
+        ]
+    blocks: list[Block] = [SmallPrint(say("Ratings start at 1000, and rise as you win."))]
+    if established := [row(kind, ranked, say) for ranked in board.rows if not ranked.standing.provisional]:
         blocks.append(lines(*established))
-    if provisional := [_row(ranked, say) for ranked in board.rows if ranked.standing.provisional]:
-        why = say.plural(
-            "Provisional: under {number} ranked game", "Provisional: under {number} ranked games", QUALIFYING
-        )
-        blocks += [SmallPrint(why), lines(*provisional)]
+    if provisional := [row(kind, ranked, say) for ranked in board.rows if ranked.standing.provisional]:
+        blocks.append(lines(say("*New here, so listed last:*") if established else say("*New here:*"), *provisional))
     return blocks
 
 
-def _row(ranked: Ranked, say: Translator) -> str:
+def row(kind: str, ranked: Ranked, say: Translator) -> str:
     place, standing = ranked
-    mark = f"`{place}?`" if standing.provisional else MEDALS.get(place, f"`{place}`")
-    return f"{mark} {_standing(standing, say)}"
+    if GAMES[kind].daily:
+        days = say.plural("{number} day", "{number} days", standing.wins)
+        solves = f"**{days}** {text.someone(standing.name, say)} · {text.tries(standing.ranked, say)}"
+        return f"{MEDALS.get(place, f'`{place}`')} {solves}"
+    medal = None if standing.provisional else MEDALS.get(place)
+    played = standing.wins + standing.losses
+    won = say("won {won} of {played}", won=say.number(standing.wins), played=say.number(played))
+    titles = f" 🏆{say.number(standing.titles)}" * bool(standing.titles)
+    return f"{medal or f'`{place}`'} **{rating(standing)}** {text.someone(standing.name, say)} · {won}{titles}"
 
 
-def _standing(standing: Standing, say: Translator) -> str:
-    parts = [f"**{text.someone(standing.name, say, 80)}**"]
-    if standing.ranked:
-        parts.append(say.number(standing.score * 100 / WIN, "+.1f"))
-    parts.append("· " + text.short_tally(standing.wins, standing.losses, say))
-    if standing.titles:
-        parts.append("🏆" + (say.number(standing.titles) if standing.titles > 1 else ""))
-    return " ".join(parts)
+def rating(standing: Standing) -> int:
+    """Ten points for each win in 100 games above par."""
+    return 1000 + round(10 * round(standing.score * 100 / WIN, 1))
 
 
 def _own(own: Ranked | None, name: str, say: Translator) -> str:
     if not own:
         return say("{name}: no games here yet.", name=name)
-    if not own.standing.provisional:
-        return say("{name}: place **{place}**.", name=name, place=own.place)
-    return say.plural(
-        "{name}: place **{place}**, provisional for {number} more ranked game.",
-        "{name}: place **{place}**, provisional for {number} more ranked games.",
-        QUALIFYING - own.standing.ranked,
-        name=name,
-        place=own.place,
-    )
+    return say("{name}, you are number **{place}**.", name=name, place=own.place)
 
 
 def farewell(leaders: Mapping[str, Sequence[Standing]], say: Translator) -> Screen:
@@ -106,8 +99,8 @@ def farewell(leaders: Mapping[str, Sequence[Standing]], say: Translator) -> Scre
     blocks: list[Block] = [Heading(say("🏁 The leaderboards start afresh"))]
     for kind, standings in leaders.items():
         if standings:
-            title = say("{game}, outgoing leaders:", game=GAMES[kind].name(say))
+            title = say("{game}, the last leaders:", game=GAMES[kind].name(say))
             places = [1 + sum(other.rating > each.rating for other in standings) for each in standings]
-            rows = (f"{MEDALS[place]} {_standing(each, say)}" for place, each in zip(places, standings, strict=True))
+            rows = (row(kind, Ranked(place, each), say) for place, each in zip(places, standings, strict=True))
             blocks.append(lines(title, *rows))
     return Screen(blocks, GOLD)

@@ -6,7 +6,7 @@ from bot.core import buttons, text
 from bot.core.language import Translator, later
 from bot.core.match import Match
 from bot.core.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.core.view import AnyView, Phase
+from bot.core.view import AnyView, Phase, Player
 from bot.games import GAMES
 from bot.screens import matches
 
@@ -16,6 +16,7 @@ CLOSED = {
     Phase.IDLE: later("Nobody started this game in 10 minutes, so the lobby closed."),
     Phase.DESERTED: later("Everyone left, so the lobby closed."),
     Phase.DECLINED: later("The challenge was declined."),
+    Phase.GAVE_WAY: later("This made way for another game, and counts for no one."),
     Phase.RELEASED: later("This game counts for no one: Discord would no longer let me show it here."),
 }
 
@@ -29,18 +30,19 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
         heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", view.match.games)
         invitation += "\n" + say("A point for each rival you beat.")
     how = [say("Tap, or type `join` or `start`.")] if typing else []
-    start = replace(buttons.START, emoji=game.emoji)
+    is_ready = len(view.players) >= game.seats[0] and not _invited(view) and not view.starts_at
+    join = replace(buttons.JOIN, style="secondary" if is_ready else "success")
+    start = replace(buttons.START, emoji=game.emoji, style="primary" if is_ready else "secondary")
     return Screen(
         [
             Heading(heading, large=True),
             Text(invitation),
             Divider(),
-            lines(*_seated(view, say)),
-            Divider(),
-            SmallPrint("\n".join([*_who_starts(view, say), _clock(view, say), *how, text.proof(view)])),
-            Row(buttons.on(view, say, buttons.JOIN, start, buttons.LEAVE)),
-            Row(buttons.on(view, say, *_for_computers(view))),
-            Row(buttons.on(view, say, *([buttons.CANCEL] if view.host else []), buttons.PROOF)),
+            lines(*_seated(view, say), _who_starts(view, say)),
+            SmallPrint("\n".join([_clock(view, say), *how])),
+            Row(buttons.on(view, say, join, *([] if view.is_game_night else [start]), buttons.LEAVE)),
+            Row(buttons.on(view, say, *([] if view.is_game_night else _for_computers(view)))),
+            Row(buttons.on(view, say, buttons.RULES, *([buttons.CANCEL] if view.host else []))),
         ]
     )
 
@@ -51,8 +53,10 @@ def _invitation(view: AnyView, say: Translator) -> tuple[str, str]:
 
 
 def _clock(view: AnyView, say: Translator) -> str:
-    allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
-    return say("Waits {allowed} · closes {when}", allowed=allowed, when=when)
+    allowed, when = text.duration(view.house.round_seconds, say), text.moment(view.deadline)
+    if view.starts_at:
+        return say("{allowed} a move · it takes two people", allowed=allowed)
+    return say("{allowed} a move · start it or it closes {when}", allowed=allowed, when=when)
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -61,27 +65,35 @@ def _for_computers(view: AnyView) -> list[Button]:
     return [buttons.ADD_COMPUTER] if GAMES[view.kind].computers else []
 
 
+def _invited(view: AnyView) -> list[Player]:
+    return [player for player in view.aside if player.invited and not player.removed]
+
+
 def _seated(view: AnyView, say: Translator) -> list[str]:
     if len(view.players) <= MOST_LISTED:
-        seated = [f"{'🤖' if each.computer else '🙂'} **{text.name(each, say, room=200)}**" for each in view.players]
+        seated = [f"{'🙂 ' * (not each.computer)}**{text.name(each, say, room=200)}**" for each in view.players]
     else:
-        seated = [text.names(view.players, say, room=6 * text.LINE)]
-    if invited := [player for player in view.aside if player.invited and not player.removed]:
-        seated.append(say("⏳ Tap Join to play on: {names}", names=text.names(invited, say, room=2 * text.LINE)))
-    return seated
+        names = text.names(view.players, say, room=6 * text.LINE)
+        seated = [
+            say.plural("**{number} player:** {names}", "**{number} players:** {names}", len(view.players), names=names)
+        ]
+    if invited := _invited(view):
+        seated.append(say("Invited back: {names}", names=text.names(invited, say, room=2 * text.LINE)))
+    return seated + [text.departure(view, player, say) for player in view.aside if player.removed_by][-1:]
 
 
-def _who_starts(view: AnyView, say: Translator) -> list[str]:
-    game = GAMES[view.kind]
-    seats = say.plural(
-        "{taken} of {number} seat", "{taken} of {number} seats", view.most_seats, taken=len(view.players)
-    )
+def _who_starts(view: AnyView, say: Translator) -> str:
+    if view.starts_at:
+        return say(
+            "It starts by itself at {time}, {when}.",
+            time=f"<t:{int(view.starts_at)}:t>",
+            when=text.moment(view.starts_at),
+        )
+    if len(view.players) < GAMES[view.kind].seats[0]:
+        return say("Waiting for more players.")
     if host := view.host:
-        hosts = say("{name} hosts", name=text.name(host, say))
-        return [f"{seats} · {hosts}", say("Others may start {when}", when=text.moment(view.host_until))]
-    if len(view.players) in game.seats:
-        return [seats + " · " + say("any player can start")]
-    return [seats + " · " + say("or add a computer") if game.computers else seats]
+        return say("{name} starts when everyone is in.", name=text.name(host, say, room=70))
+    return say("Tap Start when everyone is in.")
 
 
 def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
@@ -91,8 +103,8 @@ def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
         "**{challenger}** challenges **{rival}**!", challenger=text.name(challenger, say), rival=text.name(rival, say)
     )
     terms = say.plural(
-        "{number} game · {allowed} a round",
-        "{number} games · {allowed} a round",
+        "{number} game, with **{allowed}** for each move",
+        "{number} games, with **{allowed}** for each move",
         match.games,
         allowed=text.duration(view.house.round_seconds, say),
     )
@@ -102,22 +114,22 @@ def _challenge(view: AnyView, match: Match, say: Translator) -> Screen:
             lines(who, terms, *matches.head_to_head(challenger, rival, say)),
             Divider(),
             Text(aim),
-            SmallPrint("\n".join([_clock(view, say), text.proof(view)])),
+            SmallPrint(say("With no answer, it closes {when}.", when=text.moment(view.deadline))),
             Row(buttons.on(view, say, buttons.ACCEPT, buttons.DECLINE)),
-            Row(buttons.on(view, say, buttons.CANCEL, buttons.PROOF)),
+            Row(buttons.on(view, say, buttons.RULES, buttons.CANCEL)),
         ]
     )
 
 
 def closed(view: AnyView, say: Translator) -> Screen:
     heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].emoji))
-    choices = [buttons.AGAIN, buttons.PROOF] if view.state else [buttons.AGAIN]
+    first, last = [buttons.RULES], [buttons.AGAIN]
     if view.match and view.match.played:
-        heading = Heading(say("🏁 No champion"))
-        choices.insert(1, buttons.REVIEW)
+        heading, first = Heading(say("🏁 No winner")), [buttons.REVIEW, *first]
     elif view.match and view.match.challenge and not view.state:
-        choices = []  # It could only be refused, since the same person cannot be asked again at once.
-    return Screen([heading, Text(why_closed(view, say)), Row(buttons.on(view, say, *choices))], GREY)
+        first, last = [], []  # Play again could only be refused, since the same person cannot be asked again at once.
+    rows = Row(buttons.on(view, say, *first)), Row(buttons.on(view, say, *last))
+    return Screen([heading, Text(why_closed(view, say)), *rows], GREY)
 
 
 def why_closed(view: AnyView, say: Translator) -> str:
@@ -133,10 +145,12 @@ def why_closed(view: AnyView, say: Translator) -> str:
         return say("{name} cancelled this game, so it counts for no one.", name=text.name(canceller, say))
     if view.phase is Phase.DESERTED and (removed := [each for each in (*view.players, *view.aside) if each.removed_by]):
         return text.departure(view, removed[-1], say)
+    if view.phase is Phase.IDLE and view.starts_at:
+        return say("Too few came this time.")
     if view.phase is Phase.DECLINED:
         return say("{name} declined the challenge.", name=text.name(view.aside[0], say))
     if view.match and view.match.challenge and view.phase is Phase.IDLE:
-        return say("The challenge got no answer, and has lapsed.")
+        return say("The challenge got no answer in time.")
     if view.match and view.match.challenge and view.phase is Phase.DESERTED:
         return say("The challenge was withdrawn.")
     return say(CLOSED[view.phase])

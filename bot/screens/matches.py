@@ -1,7 +1,7 @@
 """A match's screens: its line on a game's board, the standings between games, and the podium."""
 
 from bot.core import buttons, text
-from bot.core.language import Translator
+from bot.core.language import Translator, later
 from bot.core.match import Match, Played
 from bot.core.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.view import AnyView, Player
@@ -9,6 +9,10 @@ from bot.games import GAMES
 
 MOST_ROWS = 12
 MOST_IN_DETAILS = 25
+RULES = later(
+    "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. The most points win. "
+    "That earns a 🏆 on the leaderboard if two people played three games."
+)
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -19,20 +23,17 @@ def game_name(match: Match, number: int, say: Translator) -> str:
 
 
 def in_play(board: Screen, view: AnyView, match: Match, say: Translator) -> Screen:
-    """A game's own board, with the state of the match under its heading."""
+    """A game's own board, under the state of the match. Its own heading becomes a line of that."""
     heading, *rest = board.blocks
-    where = [game_name(match, view.number, say)]
+    where = [heading.text] if isinstance(heading, Heading) else []
     if len(match.points) == 2 and match.played:
-        where.append(_score(view, match, say))
+        where = [_score(view, match, say)]
     elif any(match.points) and not match.in_playoffs:
         best = max(match.points[seat] for seat in match.remaining)
-        roster = view.roster
-        leaders = [roster[seat] for seat in match.remaining if match.points[seat] == best]
-        if len(leaders) == 1:
-            where.append(say("{name} leads", name=text.name(leaders[0], say, room=80)))
-        else:
-            where.append(say.plural("{number} shares the lead", "{number} share the lead", len(leaders)))
-    return board._replace(blocks=[heading, SmallPrint(" · ".join(where)), *rest])
+        leaders = [view.roster[seat] for seat in match.remaining if match.points[seat] == best]
+        where = [say("Most points so far: {names}", names=text.names(leaders, say, room=110))]
+    title = Heading(game_name(match, view.number, say), large=True)
+    return board._replace(blocks=[title, *map(Text, where), *rest])
 
 
 def between(view: AnyView, match: Match, say: Translator) -> Screen:
@@ -40,16 +41,14 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
     if match.in_playoffs:
         coming += ": " + text.names([view.roster[seat] for seat in match.contenders], say, room=130)
     auto = [buttons.auto(view, say)] if GAMES[view.kind].autoplay else []
-    clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))
     return Screen(
         [
             Heading(_winners(view, match.played[-1], say), large=True),
             *_standings(view, match, say),
             Divider(),
-            Text(say("⏳ Next: **{game}**", game=coming)),
-            SmallPrint("\n".join([clock, text.proof(view)])),
-            # No Leave, which a late tap could hit.
-            Row([*auto, *buttons.on(view, say, _details(match))]),
+            lines(*_departures(view, say), say("Next: **{game}**", game=coming)),
+            SmallPrint(say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))),
+            Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),  # A late tap could hit Leave.
         ],
         GREEN,
     )
@@ -57,33 +56,36 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
 
 def podium(view: AnyView, match: Match, say: Translator) -> Screen:
     champions = [view.roster[seat] for seat in match.champions]
+    has_removed = any(map(view.has_removed_a_rival, champions))
+    prize = "🏆" if match.gives_a_title and not has_removed else "🥇"
     if len(champions) == 1:
-        headline = say("🏆 {name} is champion!", name=text.name(champions[0], say))
-    elif champions:
-        headline = say("🏆 The title is shared")
+        headline = f"{prize} " + say("{name} wins the match!", name=text.name(champions[0], say, room=80))
     else:
-        headline = say("🏁 No champion")
+        headline = f"{prize} " + say("The match is shared") if champions else say("🏁 No winner")
+    ending = say("A win by removal earns nothing.") if has_removed else _how_it_ended(match, say)
     record = head_to_head(view.roster[0], view.roster[1], say) if match.challenge else []
     return Screen(
         [
             Heading(headline, large=True),
-            Text(_how_it_ended(match, say)),
+            lines(*_departures(view, say), ending),
             Divider(),
             *_standings(view, match, say),
-            Divider(),
-            SmallPrint("\n".join([*record, text.proof(view)])),
-            Row(buttons.on(view, say, buttons.AGAIN, buttons.REVIEW)),
-            Row(buttons.on(view, say, _details(match))),
+            *map(SmallPrint, record),
+            *buttons.after_a_game(view, say, *_my_place(match)),
         ],
         GOLD if champions else GREY,
     )
+
+
+def _departures(view: AnyView, say: Translator) -> list[str]:
+    return [text.departure(view, player, say) for player in view.players if player.removed_by][-1:]
 
 
 def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
     if not (first.challenges_won or second.challenges_won):
         return []
     score = _versus(first, say.number(first.challenges_won), say.number(second.challenges_won), second, say)
-    return [say("Head to head: {score}", score=score)]
+    return [say("Challenges won so far: {score}", score=score)]
 
 
 def details(view: AnyView, match: Match, user_id: int, say: Translator) -> list[Block]:
@@ -92,6 +94,12 @@ def details(view: AnyView, match: Match, user_id: int, say: Translator) -> list[
         return []
     roster = view.roster
     own = [own_place(match, seat, say) for seat, player in enumerate(roster) if player.user_id == user_id]
+    gained = match.played[-1].points
+    own += [
+        say("From the last game: **{points}**", points=text.points(gained[seat], say))
+        for seat, player in enumerate(roster)
+        if player.user_id == user_id and seat in gained
+    ]
     table = [f"{text.name(roster[seat], say)} {text.points(match.points[seat], say)}" for seat in match.places()]
     more = ["…"] * (len(table) > MOST_IN_DETAILS)
     return [lines(*own, " · ".join(table[:MOST_IN_DETAILS] + more)), Divider()]
@@ -100,39 +108,41 @@ def details(view: AnyView, match: Match, user_id: int, say: Translator) -> list[
 def own_place(match: Match, seat: int, say: Translator) -> str:
     place, points = match.places()[seat], text.points(match.points[seat], say)
     return say(
-        "Match: place **{place}** of {all}. Points: **{points}**", place=place, all=len(match.points), points=points
+        "You are number **{place}** of {all} in the match. Points: **{points}**",
+        place=place,
+        all=len(match.points),
+        points=points,
     )
 
 
-def _details(match: Match) -> Button:
-    return buttons.MY_PLACE if len(match.points) > 2 else buttons.PROOF
+def _my_place(match: Match) -> list[Button]:
+    return [buttons.MY_PLACE] if len(match.points) > 2 else []
 
 
 def _winners(view: AnyView, game: Played, say: Translator) -> str:
     if game.void:
-        return say("Void: nobody played")
+        return say("Nobody played")
     if all(score is None for score in game.scores):
         return say("Nobody wins")
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
     if len(winners) == 1:
-        # Translators: A heading, as are "All level" and "3 share it", about one game of a match.
-        return say("{name} takes it", name=text.name(winners[0], say, room=130))
-    if len(winners) == len(game.match_seats):
-        return say("All level")
-    return say.plural("{number} shares it", "{number} share it", len(winners))
+        return say("{name} wins this game", name=text.name(winners[0], say, room=80))
+    return say("This game is a tie")
 
 
 def _how_it_ended(match: Match, say: Translator) -> str:
     if not match.champions:
         return say("Nobody is left to play.")
     if len(match.champions) > 1:
-        return say("Still level after ten play-offs.")
+        return say("Still tied after ten play-offs.")
     if len(match.remaining) == 1 and len(match.played) <= match.games:
-        return say("The last one at the table.")
+        return say("Everyone else is out.")
     if len(match.played) > match.games:
         return say("Won in a play-off.")
     if len(match.played) < match.games:
-        return say.plural("Out of reach after {number} game.", "Out of reach after {number} games.", len(match.played))
+        return say.plural(
+            "Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", len(match.played)
+        )
     return say.plural("Most points in {number} game.", "Most points in {number} games.", match.games)
 
 
@@ -142,33 +152,27 @@ def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
         return [lines(*recap, f"**{_score(view, match, say)}**")]
     places, last, roster = match.places(), match.played[-1], view.roster
     shown = list(places)[: MOST_ROWS if len(places) <= MOST_ROWS else MOST_ROWS - 1]
-    scores, gained = dict(zip(last.match_seats, last.scores, strict=True)), last.points
+    scores = {} if last.void else dict(zip(last.match_seats, last.scores, strict=True))
     rows = []
     for seat in shown:
-        parts = [_mark(view, match, seat, places[seat]), text.name(roster[seat], say, room=80)]
-        parts.append(f"**{text.points(match.points[seat], say)}**")
-        if gained.get(seat):
-            parts.append(f"(+{text.points(gained[seat], say)})")
-        if seat in scores and not last.void:
-            parts.append("💥" if scores[seat] is None else f"{GAMES[view.kind].emoji}{scores[seat]}")
+        mark = MEDALS.get(places[seat]) if match.champions else "👑" * (places[seat] == 1 and match.points[seat] > 0)
+        parts = [mark or f"`{places[seat]}`", text.name(roster[seat], say, room=80)]
+        parts.append(say("**{points}** pts", points=text.points(match.points[seat], say)))
+        if seat in match.out or roster[seat].away:
+            parts.append("· " + (say("out") if seat in match.out else say("away")))
+        elif seat in scores and view.open:
+            parts.append("· " + (say("bust") if scores[seat] is None else say("had {total}", total=scores[seat])))
         rows.append(" ".join(parts))
     if more := len(places) - len(shown):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return [SmallPrint(say("Points in all, then the last game")), lines(*rows)]
-
-
-def _mark(view: AnyView, match: Match, seat: int, place: int) -> str:
-    if seat in match.out:
-        return "🚪"
-    if not view.open and match.champions:
-        return MEDALS.get(place, "▫️")
-    return "💤" if view.roster[seat].away else "👑" if place == 1 and match.points[seat] else "▫️"
+    return [lines(*rows)]
 
 
 def _score(view: AnyView, match: Match, say: Translator) -> str:
     first, second = view.roster
-    return _versus(first, text.points(match.points[0], say), text.points(match.points[1], say), second, say)
+    score = _versus(first, text.points(match.points[0], say), text.points(match.points[1], say), second, say)
+    return say("Points: {score}", score=score)
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:
-    return f"{text.name(first, say, room=60)} {theirs}–{others} {text.name(second, say, room=60)}"
+    return f"{text.name(first, say, room=60)} {theirs}, {text.name(second, say, room=60)} {others}"

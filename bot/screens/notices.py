@@ -2,17 +2,20 @@
 
 from bot.core import text
 from bot.core.language import ENGLISH, Translator
-from bot.core.screen import Screen, plain
+from bot.core.screen import Note, Screen, Text, plain
 from bot.core.view import AnyView, Phase
 from bot.games import GAMES
 
-CHALLENGE = 1  # The number of the turn that is a challenge's answer.
+CHALLENGE, STARTED = 1, -1  # The numbers of the turns that are a challenge's answer, and a timed lobby's start.
+MOST_IN_PLAIN_TEXT = 80  # Mentions.
 
 
 def turn_to_ping(view: AnyView) -> int | None:
     """A number that tells this turn from others, if someone is to be pinged for it."""
     if view.phase is Phase.LOBBY:
         return CHALLENGE if view.match and view.match.challenge else None
+    if view.starts_at and view.number == 1:
+        return STARTED
     if not view.awaited:
         return None
     if view.house.pings:
@@ -23,6 +26,10 @@ def turn_to_ping(view: AnyView) -> int | None:
 
 
 def ping(view: AnyView, say: Translator) -> Screen:
+    if turn_to_ping(view) == STARTED:
+        seated = [player.user_id for player in view.players if player.user_id]
+        call = say("{mention} the match has begun!", mention=" ".join(f"<@{user_id}>" for user_id in seated))
+        return Screen([Note(call) if len(seated) <= MOST_IN_PLAIN_TEXT else Text(call)], pings=seated)
     if view.phase is Phase.LOBBY:
         people = [view.aside[0].user_id]
     else:
@@ -45,6 +52,6 @@ def resumed(view: AnyView, say: Translator) -> Screen:
         state = say("The next game begins in a moment.")
     else:
         names = text.names([view.players[seat] for seat in view.awaited], say, room=10 * text.LINE)
-        state = say("Round {round} is waiting for {names}.", round=view.round and view.round.number, names=names)
+        state = say("It is waiting for {names}.", names=names)
     back = say("I was away, and the game has resumed with a fresh clock.")
     return plain(" ".join([back, state, say("If I missed your move, repeat it.")]))

@@ -3,6 +3,7 @@
 from bot.core.language import Translator
 from bot.core.refusals import Refusal
 from bot.core.screen import Screen, plain
+from bot.core.view import AnyView
 from bot.games import GAMES
 from bot.play.request import Refused
 from bot.screens.lobbies import CLOSED, why_closed
@@ -14,7 +15,7 @@ def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
     if reason is Refusal.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
         another = say("Open another with `{command}`.", command=game.command)
         return plain(f"{why_closed(refused.snapshot.view, say)} {another}")
-    commands = say.any_of([f"`{each.command}`" for each in GAMES.values()])
+    commands = say.any_of([f"`{each.command}`" for each in GAMES.values() if each.is_listed])
     return plain(
         say(
             reason.value,
@@ -22,5 +23,12 @@ def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
             invite=invite,
             seats=refused.snapshot and refused.snapshot.view.most_seats,
             game=game and game.name(say),
+            way_back=game and refused.snapshot and game.way_back(refused.snapshot.view.rules),
         )
     )
+
+
+def way_back(view: AnyView, say: Translator) -> str:
+    """To a private game that was put aside."""
+    game = GAMES[view.kind]
+    return say(Refusal.PUT_ASIDE.value, game=game.name(say), way_back=game.way_back(view.rules))

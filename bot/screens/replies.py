@@ -20,7 +20,6 @@ LOBBY_IN_THE_WAY = later(
     "This lobby is already open, so I didn't use your options. Join it, or cancel it first with `/dice cancel`."
 )
 LAST_HAND = later("This is now your last hand. It will wait for you, however long you take.")
-PUT_ASIDE = later("Put aside, with your try kept. `/daily` brings it back.")
 YESTERDAYS = later("You were in the middle of yesterday's. Finish this try, and `/daily` gives you today's.")
 DMS_CLOSED = later("I can't DM you, so let's play here with the buttons. Only you can see this.")
 NO_GAME_IN_DM = later("You have no game going. Type `blackjack` or `daily` to play, or `help` for the rules.")
@@ -28,6 +27,8 @@ NOT_DELIVERED = later("Discord wouldn't take my answer, so I can't show it just 
 NOT_SHOWN = later("Discord wouldn't let me show the board. Your game is safe: try `/board` in a moment.")
 NOT_PINGED = later("Discord wouldn't let me ping the other player, so tell them yourself.")
 ROLE_MENTIONED = later("That mentions my role, so I can't read it. Pick me from the list instead, or use `/help`.")
+POINTER = later("Type `/help` for the rules, or start with `/dice new`, `/blackjack` or `/daily`.")
+USE_BUTTONS = later("Only you can see your game here, so play it with its buttons.")
 DMS_NOT_OPENED = later("Discord couldn't open our DMs just now. Please try again.")
 BOARD_IS_BELOW = later("The board is in the channel.")
 AUTO_ON = later("Auto is on: I roll for you while you can't bust or are behind, and otherwise stand.")
@@ -39,7 +40,7 @@ FORGOTTEN = later("Done. I no longer store anything about you.")
 FORGOTTEN_BUT_BLOCKED = later("Done. All that is left is your id, on the list of a server that has blocked you.")
 KEPT = later("Cancelled. I deleted nothing.")
 KICKED = later("{name} is out of this game, and can't rejoin it.")
-BLOCKED = later("{name} is blocked from this server's competitions and leaderboards. `/manage unblock` undoes that.")
+BLOCKED = later("{name} is blocked from this server's shared games and leaderboards. `/manage unblock` undoes that.")
 UNBLOCKED = later("{name} can play here again, and is back on the leaderboards.")
 WAS_NOT_BLOCKED = later("{name} wasn't blocked.")
 RESET = later("Done. The leaderboards are empty.")
@@ -52,7 +53,7 @@ BUG = later("Something went wrong on my side. Your game is safe: `/board` shows 
 
 WARNINGS = {
     Verdict.FORGET: later(
-        "This deletes your games, tallies and name from every server, and takes you out of any open game. "
+        "This deletes your games, scores and name from every server, and takes you out of any open game. "
         "It can't be undone. To keep a copy, use `/mydata export` first."
     ),
     Verdict.RESET: later(
@@ -84,7 +85,9 @@ def left(view: AnyView, say: Translator) -> Screen:
 def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
     """For someone who asked for a game where others have one."""
     names, when = text.names([each for each in view.roster if not each.computer], say), text.moment(view.deadline)
-    if view.state is None:
+    if view.state is None and view.starts_at:
+        held = say("A match starts here {when}. Join it!", when=when)
+    elif view.state is None:
         held = say(
             "This channel has a lobby open, for {names}. Unless it starts, it closes {when}.", names=names, when=when
         )
@@ -106,7 +109,7 @@ def addressed(screen: Screen, name: str, say: Translator) -> Screen:
 def invalid(typed: str, say: Translator) -> str:
     echo = text.inert(typed[:200], 40)
     verdict = say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
-    return verdict + " " + say("Send your move again; edits don't count.")
+    return verdict + " " + say("Tap a button, or send your move again.")
 
 
 def missing(permissions: list[str], say: Translator) -> Screen:

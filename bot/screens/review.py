@@ -1,106 +1,174 @@
-"""A finished game, move by move."""
+"""A finished game: what a friend would say of it, every move of it, and the proof of its draws."""
 
+import math
 from typing import Any
 
 from bot.core import text
+from bot.core.chance import seed_hash
+from bot.core.clicks import ReviewClick, ReviewPage
 from bot.core.game import AnyGame
 from bot.core.language import Translator, later
 from bot.core.match import Match, points
 from bot.core.moves import By
 from bot.core.records import FORMAT
-from bot.core.screen import Block, Divider, File, Heading, Screen, SmallPrint, Text, lines
+from bot.core.screen import Block, Button, Divider, File, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN, Decision, Review
 from bot.play.reports import Reviewed
 from bot.screens import matches
 
 ROOM = 1500  # Characters of moves. The rest go in a file.
-_MARKS = {By.HINT: later("{move} (hinted)"), By.AUTO: later("{move} (auto)"), By.TIMEOUT: later("{move} (timed out)")}
+_MARKS = {
+    By.HINT: later("{move} (after a hint)"),
+    By.AUTO: later("{move} (made for you)"),
+    By.TIMEOUT: later("{move} (time ran out)"),
+}
 
 
-def review(games: list[Reviewed], say: Translator, can_attach: bool, match: Match | None = None) -> Screen:
+def summary(games: list[Reviewed], table_id: int, say: Translator, match: Match | None = None) -> Screen:
     """`match` is the one that the games are from, if it is over."""
+    game, last = games[0].record.game, games[-1]
+    told = [game.coach.ending(last.record.state, say) or _score(games, say)]
+    if match and (part := last.record.in_match):
+        told.insert(0, matches.own_place(match, part.match_seats[last.seat], say))
+    told += _interruptions(games, say)
+    blocks: list[Block] = [Heading(say("🔍 Review")), lines(*told)]
+    blocks += [lines(*paragraph) for paragraph in (_mistakes(games, say), _luck(games, say)) if paragraph]
+    pages = {ReviewPage.MOVES: say("Details"), **({ReviewPage.PROOF: say("Proof")} if game.has_luck else {})}
+    return Screen([*blocks, Row([Button(label, ReviewClick(page, table_id).id) for page, label in pages.items()])])
+
+
+def _score(games: list[Reviewed], say: Translator) -> str:
+    reviews, coach = [each.review for each in games], games[0].record.game.coach
+    if len(reviews) == 1:
+        share = reviews[0].share
+        return (
+            say("**You won.**") if share == WIN else say("**You shared the win.**") if share else say("**You lost.**")
+        )
+    score = coach.score(sum(each.share > 0 for each in reviews), len(reviews), say)
+    if games[0].record.seats > 1 or any(each.par is None for each in reviews):  # There, ties would blur the count.
+        return score
+    expected = round(sum(each.expected for each in reviews) / WIN)
+    return score + " " + say("Perfect play wins about {number}.", number=expected)
+
+
+def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
+    game = games[0].record.game
+    moves = [decision.move for each in games for decision in each.review.decisions]
+    if any(move.removed for move in moves):
+        return [say("You were removed from the game. Your rating is not affected.")]
+    if game.on_quit is not game.on_timeout and any(move.action == game.on_quit for move in moves):
+        return [say("You left, which counts as a loss.")]
+    return [say("Your time ran out, so I stood for you.")] * any(move.by is By.TIMEOUT for move in moves)
+
+
+def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
+    coach = games[0].record.game.coach
+    mistakes = [(n, each) for n, game in enumerate(games, 1) for each in game.review.decisions if each.cost]
+    if not mistakes:
+        if not any(each.review.graded for each in games):
+            return [note] if (note := coach.why_ungraded(games[0].record.state, say)) else []
+        return [say("✅ I found no mistakes.")]
+    number, worst = max(mistakes, key=lambda mistake: mistake[1].cost)
+    count = say.plural("❌ **{number} mistake.**", "❌ **{number} mistakes.** The worst:", len(mistakes))
+    place = f"{coach.place(number, say)}: " if len(games) > 1 else ""
+    return [count, f"{place}{coach.decision(worst, say)}.", _better(worst, say)]
+
+
+def _better(decision: Decision[Any], say: Translator) -> str:
+    assert decision.best
+    best, made = text.odds(decision.best.chance, decision.best.chance_of_theirs, say)
+    move = say(decision.best.action)
+    return say("Better was **{move}**: it wins {best} of the time, not {made}.", move=move, best=best, made=made)
+
+
+def _luck(games: list[Reviewed], say: Translator) -> list[str]:
+    judged = [each.review for each in games if each.review.par is not None]
+    return [verdict_on_luck(sum(each.luck for each in judged), len(judged), say)] if judged else []
+
+
+def verdict_on_luck(luck: int, games: int, say: Translator) -> str:
+    """About half of all runs of games fall in the middle."""
+    if abs(luck) < 0.33 * WIN * math.sqrt(games):
+        return say("Your luck was about average.")
+    return say("🍀 Luck was on your side.") if luck > 0 else say("Luck was against you.")
+
+
+def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     game, reviews = games[0].record.game, [each.review for each in games]
     told = []
     for number, each in enumerate(games, 1):
-        if heading := _heading_in_match(each, say) or game.coach.heading(number, each.review, say):
-            told.append(heading)
+        if len(games) > 1 or each.record.in_match:
+            told.append(_heading(each, number, say))
         told += [_decision(game, decision, say) for decision in each.review.decisions]
-    moves = "\n".join(told)
-    records = ",".join(each.text for each in games)
-    document = records if len(games) == 1 else f'{{"format":{FORMAT},"games":[{records}]}}'
-    files = [File("dicejack-record.json", document.encode())]
+    moves, files = "\n".join(told), []
     if len(moves) > ROOM:
-        files.append(File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode()))
-        moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if can_attach else "…")
-    blocks: list[Block] = [Heading(say("🔍 Review"))]
-    if match and (part := games[0].record.in_match):
-        blocks.append(Text(matches.own_place(match, part.match_seats[games[0].seat], say)))
-    if all(each.par is not None for each in reviews):
-        blocks.append(lines(*_summary(reviews, say), *_accuracy(reviews, say)))
-    if moves:
-        blocks += [Divider(), Text(moves)]
-    notes = [game.coach.footnote(games[0].record.state, say), say("🔒 Every draw checks out.")]
-    if can_attach:
-        notes.append(say("`dicejack verify` checks this record offline."))
-    else:
-        notes.append(say("To attach the record I need Attach Files."))
-    return Screen([*blocks, Divider(), SmallPrint("\n".join(filter(None, notes))), *(files if can_attach else [])])
+        files = [File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode())] * can_attach
+        moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if files else "…")
+    blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves or say("You had no choice to make."))]
+    if figures := [*_accuracy(reviews, say), *_in_figures([each for each in reviews if each.par is not None], say)]:
+        blocks += [Divider(), lines(*figures)]
+    return Screen([*blocks, *files])
 
 
-def _heading_in_match(reviewed: Reviewed, say: Translator) -> str | None:
-    if not (part := reviewed.record.in_match):
-        return None
-    if part.playoff:
-        return say("**Play-off**")
-    gained = text.points(points(reviewed.record.outcome.scores)[reviewed.seat], say)
-    return say("**Game {number}: +{points}**", number=part.match_game, points=gained)
+def _heading(reviewed: Reviewed, number: int, say: Translator) -> str:
+    record = reviewed.record
+    if part := record.in_match:
+        gained = text.points(points(record.outcome.scores)[reviewed.seat], say)
+        in_points = say("**Game {number}**, points: {points}", number=part.match_game, points=gained)
+        return say("**Play-off**") if part.playoff else in_points
+    place = record.game.coach.place(number, say)
+    if not record.game.has_winners:
+        return f"**{place}**"
+    return say("**{place}: won**", place=place) if reviewed.review.share else say("**{place}: lost**", place=place)
 
 
 def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
+    if decision.move.removed:
+        return say("You were removed")
     move = game.coach.decision(decision, say)
     if decision.move.by in _MARKS:
         move = say(_MARKS[decision.move.by], move=move)
-    if not decision.cost or not decision.best:
-        return f"{'✅' if decision.graded else '▫️'} {move}"
-    best, made = text.odds(decision.best.chance, decision.best.chance_of_theirs, say)
-    why = say("That wins {made}; **{move}** wins {best}.", made=made, move=say(decision.best.action), best=best)
-    return f"❌ {move}\n-# {why}"
-
-
-def _summary(reviews: list[Review[Any]], say: Translator) -> list[str]:
-    # In hundredths, with luck as the remainder, so that the figures add up as they are printed too.
-    share = round(sum(each.share for each in reviews) * 100 / WIN)
-    expected = round(sum(each.expected for each in reviews) * 100 / WIN)
-    cost = round(sum(each.cost for each in reviews) * 100 / WIN)
-    luck = share - expected + cost
-
-    def wins(hundredths: int) -> str:
-        return say.number(abs(hundredths) / 100, "g")
-
-    return [
-        say("**You won {wins} of {games}.**", wins=wins(share), games=len(reviews)),
-        say("Best play averages {wins}.", wins=wins(expected)),
-        *([say("Mistakes cost you {wins}.", wins=wins(cost))] if cost else []),
-        say("Good luck added {wins}.", wins=wins(luck)) if luck >= 0 else say("Bad luck took {wins}.", wins=wins(luck)),
-    ]
+    return f"❌ {move}\n-# {_better(decision, say)}" if decision.cost else "✅ " * decision.graded + move
 
 
 def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
     graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
-    helped = sum(decision.move.by in _MARKS for each in reviews for decision in each.decisions)
-    if not graded:
+    best = say.plural(
+        "Best move in {sound} of {number} choice.", "Best move in {sound} of {number} choices.", graded, sound=sound
+    )
+    return [best] if graded else []
+
+
+def _in_figures(judged: list[Review[Any]], say: Translator) -> list[str]:
+    if not judged:
         return []
-    told = [
-        say.plural(
-            "Best move in {sound} of {number} choice.", "Best move in {sound} of {number} choices.", graded, sound=sound
-        )
+    share, expected = sum(each.share for each in judged), sum(each.expected for each in judged)
+    return [in_wins(share, expected, sum(each.cost for each in judged), say)]
+
+
+def in_wins(share: int, expected: int, cost: int, say: Translator) -> str:
+    """In hundredths, with luck as the remainder, so that the figures add up as they are printed too."""
+    share, expected, cost = (round(figure * 100 / WIN) for figure in (share, expected, cost))
+    return say(
+        "Counted in wins, with a shared one split:\nPerfect play averages {expected}\n"
+        "Mistakes {cost}\nLuck {luck}\nYou got {share}",
+        expected=say.number(expected / 100, ",.2f"),
+        cost=say.number(-cost / 100, ",.2f"),
+        luck=say.number((share - expected + cost) / 100, "+,.2f"),
+        share=say.number(share / 100, ",.2f"),
+    )
+
+
+def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
+    blocks: list[Block] = [
+        Heading(say("🔒 Nothing was rigged")),
+        Text(say("The dice and cards were shuffled before play began. I replayed every move, and they all match.")),
     ]
-    if helped:
-        told.append(
-            say.plural(
-                "-# That leaves out {number} hinted or automatic move.",
-                "-# That leaves out {number} hinted or automatic moves.",
-                helped,
-            )
-        )
-    return told
+    if len(games) == 1:
+        blocks.append(SmallPrint(say("Fingerprint, as under Rules: `{hash}`", hash=seed_hash(games[0].record.seed))))
+    if not can_attach:
+        return Screen([*blocks, SmallPrint(say("To attach the record I need Attach Files."))])
+    records = ",".join(each.text for each in games)
+    document = records if len(games) == 1 else f'{{"format":{FORMAT},"games":[{records}]}}'
+    how = say("To check it yourself, give this file to the program `dicejack verify` on a computer.")
+    return Screen([*blocks, SmallPrint(how), File("dicejack-record.json", document.encode())])

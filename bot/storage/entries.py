@@ -17,6 +17,9 @@ class Entry(NamedTuple):
     user_id: int
     name: str
     table_id: int
+    tries: int = 0  # 0 until it is solved.
+    seconds: int = 0
+    streak: int = 0
 
 
 _rows = select(*(entries.c[name] for name in Entry._fields))
@@ -24,15 +27,20 @@ _that_day = _rows.where(*(entries.c[name] == bindparam(name) for name in ("guild
 _mine = entries.c.user_id == bindparam("user_id")
 _ONE = _that_day.where(_mine)
 _blocked = select(blocks.c.user_id).where(blocks.c.guild_id == bindparam("guild_id"))
-_IN_SERVER = _that_day.where(entries.c.user_id.not_in(_blocked)).order_by(entries.c.table_id).limit(bindparam("most"))
+_best_first = entries.c.tries == 0, entries.c.tries, entries.c.seconds, entries.c.table_id
+_IN_SERVER = _that_day.where(entries.c.user_id.not_in(_blocked)).order_by(*_best_first).limit(bindparam("most"))
 _OF_PERSON = _rows.where(_mine).order_by(*entries.primary_key)
 _ERASE = delete(entries).where(_mine)
 _PRUNE = delete(entries).where(entries.c.day < bindparam("day"))
-_ADD = upsert(entries)
+_ADD, _SOLVE = upsert(entries), upsert(entries, replacing=["tries", "seconds", "streak"])
 
 
 def add(tx: Transaction, entry: Entry) -> None:
     tx.run(_ADD, **entry._asdict())
+
+
+def solve(tx: Transaction, entry: Entry) -> None:
+    tx.run(_SOLVE, **entry._asdict())
 
 
 def one(tx: Transaction, guild_id: int, day: int, kind: str, user_id: int) -> Entry | None:
@@ -41,7 +49,7 @@ def one(tx: Transaction, guild_id: int, day: int, kind: str, user_id: int) -> En
 
 
 def in_server(tx: Transaction, guild_id: int, day: int, kind: str, most: int) -> list[Entry]:
-    """The earliest first, without those whom the server has blocked."""
+    """The best first, without those whom the server has blocked."""
     return [Entry(*row) for row in tx.rows(_IN_SERVER, guild_id=guild_id, day=day, kind=kind, most=most)]
 
 

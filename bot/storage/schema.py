@@ -108,7 +108,7 @@ rivals = Table(
 # Until when something counts against a limit. The id is a hash of what, who and where.
 cooldowns = Table("cooldowns", metadata, _key("id"), Column("until", Double, nullable=False))
 
-# Who has asked for a day's game, and in which servers. Server 0 is anywhere.
+# Who has asked for a day's game, and in which servers. Server 0 is anywhere. `tries` is 0 until it is solved.
 entries = Table(
     "entries",
     metadata,
@@ -118,9 +118,33 @@ entries = Table(
     Column("kind", Text, primary_key=True),
     Column("name", Text, nullable=False),
     *_numbers("table_id"),
+    *(Column(name, BigInteger, nullable=False, server_default="0") for name in ("tries", "seconds", "streak")),
     Index("entries_day", "day", "guild_id"),
     sqlite_with_rowid=False,
 )
+
+activity = Table(
+    "activity",
+    metadata,
+    _key("guild_id"),
+    _key("day"),
+    *_numbers("last_played", "games", "solved"),
+    sqlite_with_rowid=False,
+)
+
+# What the bot does unasked in a server. `state` is JSON.
+schedules = Table(
+    "schedules",
+    metadata,
+    _key("guild_id"),
+    Column("duty", Text, primary_key=True),
+    Column("due_at", Double),  # Not set once it is stopped.
+    Column("state", Text, nullable=False),
+    _sparse("schedules", "due_at"),
+)
+
+# Who has been given a champion's role. Discord lists a role's members only to bots with a privileged intent.
+champions = Table("champions", metadata, _key("guild_id"), _key("user_id"), _key("role_id"), sqlite_with_rowid=False)
 
 blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_with_rowid=False)
 

@@ -5,13 +5,14 @@ import json
 from sqlalchemy import bindparam, delete, select, union
 
 from bot.core.game import Settings
-from bot.storage.schema import blocks, servers
+from bot.storage.schema import activity, blocks, champions, schedules, servers
 from bot.storage.transaction import Transaction, upsert
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)
-_ALL = union(select(servers.c.id), select(blocks.c.guild_id))
-_REMOVE = (delete(servers).where(_this), delete(blocks).where(blocks.c.guild_id == bindparam("id")))
+_ALL = union(select(servers.c.id), select(blocks.c.guild_id), select(schedules.c.guild_id))
+_REMOVE = [delete(servers).where(_this)]
+_REMOVE += [delete(each).where(each.c.guild_id == bindparam("id")) for each in (blocks, schedules, champions, activity)]
 _PUT = upsert(servers, replacing=["settings"])
 
 
@@ -25,10 +26,10 @@ def put(tx: Transaction, guild_id: int, settings: Settings) -> None:
 
 
 def ids(tx: Transaction) -> list[int]:
-    return [guild_id for (guild_id,) in tx.rows(_ALL)]
+    return [guild_id for (guild_id,) in tx.rows(_ALL) if guild_id]
 
 
 def remove(tx: Transaction, guild_id: int) -> None:
-    """Its settings and its blocks."""
+    """All that is its own. Its people keep their results."""
     for statement in _REMOVE:
         tx.run(statement, id=guild_id)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from sqlalchemy import Executable, bindparam, case, delete, func, select, tuple_, update
 
 from bot.storage.schema import blocks, standings
-from bot.storage.transaction import Insert, Transaction, parameters
+from bot.storage.transaction import Insert, Transaction, parameters, upsert
 
 QUALIFYING = 10  # Ranked games after which a place is no longer provisional.
 BALLAST = 20  # Average games mixed into every rating, so that a short lucky run weighs little.
 _PROVISIONAL = -(10**9)
+_A_DAY = 10**6
 
 
 def _handicap(ranked: int) -> int:
@@ -28,6 +29,8 @@ class Ladder(NamedTuple):
 
 
 class Standing(NamedTuple):
+    """On a puzzle's ladder, `wins` holds the days solved, and `ranked` the tries that they took."""
+
     name: str
     wins: int
     losses: int
@@ -51,6 +54,8 @@ _blocked = standings.c.user_id.in_(select(blocks.c.user_id).where(blocks.c.guild
 _rows = select(*(standings.c[name] for name in Standing._fields)).where(*_ladder, ~_blocked)
 _best_first = _rows.order_by(standings.c.rating.desc(), standings.c.user_id.desc())
 _PAGE = _best_first.limit(bindparam("most")).offset(bindparam("skip"))
+_LEADERS = _best_first.add_columns(standings.c.user_id).limit(bindparam("most"))
+_EVERYONE = select(standings.c.user_id).where(*_ladder)
 _mine = standings.c.user_id == bindparam("user_id")
 _OWN = _rows.where(_mine)
 _AHEAD = select(func.count()).where(*_ladder, standings.c.rating > bindparam("rating"))
@@ -60,6 +65,7 @@ _RENAME = update(standings).where(*_misnamed, standings.c.name != bindparam("new
 _columns = (standings.c[name] for name in (*Ladder._fields, *Standing._fields))
 _ALL = select(*_columns).where(_mine).order_by(*standings.primary_key)
 _some = select(*standings.primary_key).where(standings.c.guild_id == bindparam("guild_id")).limit(bindparam("most"))
+_ADD_SOLVE = upsert(standings, adding=["wins", "ranked", "rating"])
 _CLEAR = delete(standings).where(tuple_(*standings.primary_key).in_(_some.correlate(None)))
 
 
@@ -84,6 +90,12 @@ def add_title(tx: Transaction, ladder: Ladder, user_id: int, name: str) -> None:
     tx.run(_add, user_id=user_id, name=name, rating=_handicap(0), **sums, **ladder._asdict())
 
 
+def add_solve(tx: Transaction, ladder: Ladder, user_id: int, name: str, tries: int) -> None:
+    """A puzzle's ladder goes by days solved, and then by fewest tries."""
+    sums = dict.fromkeys(_SUMS, 0) | {"wins": 1, "ranked": tries, "rating": _A_DAY - tries}
+    tx.run(_ADD_SOLVE, user_id=user_id, name=name, **sums, **ladder._asdict())
+
+
 def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
     """On all of a server's leaderboards."""
     tx.run(_RENAME, server=guild_id, whose=user_id, new=name)
@@ -92,6 +104,16 @@ def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
 def page(tx: Transaction, ladder: Ladder, skip: int, most: int) -> list[Standing]:
     """Those whom the server has blocked keep their rows, but show here no more than in `own` and `place`."""
     return [Standing(*row) for row in tx.rows(_PAGE, skip=skip, most=most, **ladder._asdict())]
+
+
+def leaders(tx: Transaction, ladder: Ladder, most: int) -> list[tuple[int, Standing]]:
+    """Those who share first place, each with their id."""
+    best = [(row[-1], Standing(*row[:-1])) for row in tx.rows(_LEADERS, most=most, **ladder._asdict())]
+    return [(user_id, standing) for user_id, standing in best if standing.rating == best[0][1].rating]
+
+
+def everyone(tx: Transaction, ladder: Ladder) -> list[int]:
+    return [user_id for (user_id,) in tx.rows(_EVERYONE, **ladder._asdict())]
 
 
 def own(tx: Transaction, ladder: Ladder, user_id: int) -> Standing | None:

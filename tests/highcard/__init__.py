@@ -11,7 +11,7 @@ from bot.core.game import Game
 from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
 from bot.core.refusals import IllegalMove, Refusal
-from bot.core.screen import Button, Heading, Row, Screen, SmallPrint, lines
+from bot.core.screen import Button, Heading, Row, Screen, lines
 from bot.core.view import View
 
 FOLDED = 0
@@ -49,13 +49,11 @@ class HighCard(Game[Cards, Rules]):
             for player, card in zip(view.players, view.state.cards, strict=True)
         ]
         moves = Button(later("Draw"), Action.DRAW), Button(later("Fold"), Action.FOLD)
-        choices = buttons.on(view, say, *(moves if view.open else (buttons.AGAIN, buttons.REVIEW)))
-        return Screen([Heading(self.name(say)), lines(*rows), SmallPrint(text.proof(view)), Row(choices)])
+        choices = [Row(buttons.on(view, say, *moves, buttons.RULES))] if view.open else buttons.after_a_game(view, say)
+        return Screen([Heading(self.name(say)), lines(*rows), *choices])
 
     def guide(self, rules: Rules, say: Translator) -> str:
-        return say(
-            "**High card** · `/highcard`\nDraw a card from 1 to {highest}. The highest wins.", highest=rules.highest
-        )
+        return say("Draw a card from 1 to {highest}. The highest wins.", highest=rules.highest)
 
     def start(self, rules: Rules, seats: int) -> Cards:
         return Cards(rules.highest, (None,) * seats)

@@ -8,6 +8,7 @@ from bot.chat.allowance import Priority
 from bot.chat.boards import knowledge, ledger
 from bot.chat.boards.channels import Channels
 from bot.chat.boards.courier import Courier, Lanes
+from bot.chat.boards.ephemerals import Ephemerals
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.knowledge import Ending
 from bot.chat.boards.ledger import Job, Plan
@@ -26,6 +27,7 @@ Beginning = Callable[[Transaction, Snapshot], Job | None]
 class Publisher:
     def __init__(self, db: Database, errands: Errands, spawn: Spawn) -> None:
         self.channels, self.lanes = Channels(), Lanes()
+        self.ephemerals = Ephemerals(errands.wire)
         self._db, self._errands, self._spawn = db, errands, spawn
         self._couriers: dict[int, Courier] = {}
 
@@ -58,6 +60,12 @@ class Publisher:
 
     async def show_anew(self, call: Call, table_id: int, channel_id: int | None, note: str = "") -> None:
         """Answers with a new board in that channel, or with None an ephemeral one."""
+        old = self.ephemerals.of(call, table_id)
+        await self._show_anew(call, table_id, channel_id, note)
+        if old and (channel_id or not call.unshown):
+            self._spawn(self.ephemerals.retire(call, table_id, old))
+
+    async def _show_anew(self, call: Call, table_id: int, channel_id: int | None, note: str) -> None:
         if channel_id and not (call.unanswered and channel_id == call.request.channel_id):
             return await self._post(call, table_id, channel_id, note)
 
@@ -137,6 +145,8 @@ class Publisher:
         report = await self._errands.through_interaction(job, call, note)
         if report.ending is not Ending.DONE:
             call.unshown = job.snapshot.view.id
+        elif isinstance(job.errand, ShowEphemeral):
+            self.ephemerals.note(call, job.snapshot.view)
         return self._db.write_soon(ledger.finish, job, report, now())
 
     async def _follow_up(self, call: Call, table_id: int, finishing: asyncio.Future[Plan | None] | None) -> None:

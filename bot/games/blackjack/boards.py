@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core import art, buttons, text
 from bot.core.language import Translator, later
-from bot.core.screen import BLUE, GREEN, GREY, RED, Divider, Heading, Row, Screen, SmallPrint, lines
+from bot.core.screen import BLUE, GREEN, GREY, RED, Block, Heading, Row, Screen, SmallPrint, lines
 from bot.core.view import Finished, View
 from bot.games.blackjack import words
 from bot.games.blackjack.rules import Ending, Hand, Rules
@@ -21,21 +21,25 @@ def board(view: HandView, say: Translator) -> Screen:
 
 def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     hand, rounds = view.state, view.number if sitting.quitting else sitting.rounds
-    where = say("Hand {number} of {rounds}", number=view.number, rounds=rounds)
-    below = []
+    news: list[Block] = []
+    below = [say("Hand {number} of {rounds}", number=view.number, rounds=rounds)]
     if view.just_finished:
-        below += [*_showdown(view.just_finished[0], say), *_on_the_deal(view.just_finished[1:], say)]
-    below.append(f"{where} {_strip(sitting)}".strip())
+        played, *dealt = view.just_finished
+        cards = _dealers_cards(played.state, say) if played.state.dealer_played else _own_cards(played.state, say)
+        news = [lines(_verdict(played, say), cards, *_decided_as_dealt(dealt, say))]
     if view.number > 1:
-        below.append(_tallies(view, sitting.won, view.number - 1, say))
-    # The last hand has nothing to quit.
-    others = (buttons.PROOF, buttons.QUIT) if view.number < rounds else (buttons.PROOF,)
+        below[0] += " · " + say("won {won}, lost {lost}", won=sitting.won, lost=view.number - 1 - sitting.won)
+        below.append(_all_time(view, say))
+    others = (buttons.RULES, buttons.QUIT) if view.number < rounds else (buttons.RULES,)  # The last cannot be quit.
     return Screen(
         [
+            *news,
             Heading(say("You have {total} {cards}", total=hand.total, cards=art.cards(hand.cards)), large=True),
-            lines(say("Dealer {cards} · **Hit or stay?**", cards=art.cards([hand.dealer[0], art.FACE_DOWN]))),
-            Divider(),
-            SmallPrint("\n".join([*below, text.proof(view)])),
+            lines(
+                say("Dealer shows {cards}", cards=art.cards([hand.dealer[0], art.FACE_DOWN])),
+                say("**Hit or stay?** Don't go over 21."),
+            ),
+            SmallPrint("\n".join(below)),
             Row(buttons.on(view, say, words.HIT, words.STAY, buttons.HINT)),
             Row(buttons.on(view, say, *others)),
         ],
@@ -46,90 +50,52 @@ def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
 def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     won, lost = sitting.won, view.number - sitting.won
     played, *dealt = view.just_finished
-    if view.number == 1:
-        headline = later("🏆 You won!") if won else later("You lost")
-    elif won == lost:
-        headline = later("🤝 Level, {won}–{lost}")
-    else:
-        headline = later("🏆 You win {won}–{lost}!") if won > lost else later("Dealer wins {lost}–{won}")
     hand = played.state
-    last_hand = [
-        words.ending(hand, say) if view.number == 1 else _verdict(played, say),
-        say("You {cards}={total}", cards=art.cards(hand.cards), total=hand.total),
-        say("Dealer {cards}", cards=_dealers_play(hand)),
-    ]
-    strip = [_strip(sitting)] if view.number > 1 and sitting.latest else []
+    if view.number == 1:
+        headline, verdict = say("🏆 You won!") if won else say("You lost"), words.ending(hand, say)
+    else:
+        headline = "🏆 " * (won > lost) + say("Won {won}, lost {lost}", won=won, lost=lost)
+        verdict = _verdict(played, say)
+    cards = [_own_cards(hand, say), *([_dealers_cards(hand, say)] if hand.dealer_played else [])]
     return Screen(
         [
-            Heading(say(headline, won=won, lost=lost), large=True),
-            lines(*last_hand),
-            Divider(),
-            SmallPrint(
-                "\n".join([*_on_the_deal(dealt, say), *strip, _tallies(view, won, view.number, say), text.proof(view)])
-            ),
-            Row(buttons.on(view, say, buttons.AGAIN, buttons.REVIEW)),
-            Row(buttons.on(view, say, buttons.PROOF)),
+            Heading(headline, large=True),
+            lines(verdict, *cards, *_decided_as_dealt(dealt, say)),
+            SmallPrint(_all_time(view, say)),
+            *buttons.after_a_game(view, say),
         ],
         GREEN if won > lost else GREY if won == lost else RED,
     )
 
 
-def _mark(won: bool) -> str:
-    return "✅" if won else "❌"
-
-
-def _strip(sitting: Sitting) -> str:
-    return "".join(map(_mark, sitting.latest))
-
-
 def _verdict(past: Finished[Hand], say: Translator) -> str:
-    sentence = later("Won hand {number}: {reason}") if past.state.won else later("Lost hand {number}: {reason}")
-    return say(sentence, number=past.number, reason=words.brief_ending(past.state, say))
-
-
-def _showdown(past: Finished[Hand], say: Translator) -> list[str]:
     hand = past.state
-    yours = (
-        later("Won hand {number} with {cards}={total}")
-        if hand.won
-        else later("Lost hand {number} with {cards}={total}")
-    )
-    theirs = later("Dealer {cards} wins ties") if hand.ending is Ending.TIE else later("Dealer {cards}")
-    return [
-        say(yours, number=past.number, cards=art.cards(hand.cards), total=hand.total),
-        say(theirs, cards=_dealers_play(hand)),
-    ]
+    if len(hand.cards) == 2 and hand.total >= 21 and hand.ending is not Ending.TIE:
+        reason = say("you were dealt {total}", total=hand.total)
+    else:
+        reason = words.brief_ending(hand, say)
+    sentence = later("✅ Hand {number} won: {reason}") if hand.won else later("❌ Hand {number} lost: {reason}")
+    return say(sentence, number=past.number, reason=reason)
 
 
-def _dealers_play(hand: Hand) -> str:
-    """Their two cards and then each draw, with the total so far."""
-    if not hand.dealer_played:
-        return art.cards([hand.dealer[0], art.FACE_DOWN])
-    steps = [hand.dealer[:2], *((card,) for card in hand.dealer[2:])]
-    return " ".join(f"{art.cards(cards)}={sum(hand.dealer[: n + 2])}" for n, cards in enumerate(steps))
+def _own_cards(hand: Hand, say: Translator) -> str:
+    return say("You had {cards} {total}", cards=art.cards(hand.cards), total=hand.total)
 
 
-def _on_the_deal(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:
-    """The hands that needed no choice, in one line. Their player has seen them nowhere else."""
-    if not hands:
-        return []
-    if len(hands) == 1:
-        hand = hands[0].state
-        sentence = (
-            later("Won hand {number} on the deal: {reason}")
-            if hand.won
-            else later("Lost hand {number} on the deal: {reason}")
-        )
-        return [say(sentence, number=hands[0].number, reason=words.brief_ending(hand, say))]
-    scores = (
-        f"{_mark(hand.won)}{hand.total}" + (f"–{sum(hand.dealer)}" if hand.dealer_played else "")
-        for hand in (past.state for past in hands)
-    )
+def _dealers_cards(hand: Hand, say: Translator) -> str:
+    """With the total of the first two, and then after each draw."""
+    totals = (str(sum(hand.dealer[:count])) for count in range(2, len(hand.dealer) + 1))
+    return say("Dealer had {cards} {total}", cards=art.cards(hand.dealer), total="→".join(totals))
+
+
+def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:
+    """The hands that needed no choice. Their player has seen them nowhere else."""
+    if len(hands) < 3:
+        return [_verdict(past, say) for past in hands]
+    totals = " ".join(f"{'✅' if past.state.won else '❌'}{past.state.total}" for past in hands)
     first, last = hands[0].number, hands[-1].number
-    return [say("Hands {first}–{last}, on the deal: {scores}", first=first, last=last, scores=" ".join(scores))]
+    return [say("In hands {first} to {last} you were dealt: {totals}", first=first, last=last, totals=totals)]
 
 
-def _tallies(view: HandView, won: int, played: int, say: Translator) -> str:
-    player = view.players[0]
-    now, ever = text.short_tally(won, played - won, say), text.short_tally(player.wins, player.losses, say)
-    return say("Sitting {now} · all time {ever}", now=now, ever=ever)
+def _all_time(view: HandView, say: Translator) -> str:
+    return say("All time: {tally}", tally=text.tally(view.players[0].wins, view.players[0].losses, say))

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.capabilities import Coach
-from bot.core.language import Translator, later
+from bot.core.language import Translator
 from bot.core.moves import GameAction
-from bot.core.tally import Decision, Review
+from bot.core.tally import Decision
 from bot.games.blackjack import odds, words
 from bot.games.blackjack.rules import Action, Hand, Rules
 
@@ -25,14 +25,13 @@ class BlackjackCoach(Coach[Hand, Rules]):
     def decision(self, decision: Decision[Hand], say: Translator) -> str:
         total, shown = decision.position.total, decision.position.dealer[0]
         if decision.move.action == Action.HIT:
-            return say("Hit on {total} against {shown}", total=total, shown=shown)
-        return say("Stay on {total} against {shown}", total=total, shown=shown)
+            return say("You hit on {total} against the dealer's {shown}", total=total, shown=shown)
+        return say("You stayed on {total} against the dealer's {shown}", total=total, shown=shown)
 
-    def heading(self, number: int, review: Review[Hand], say: Translator) -> str:
-        if review.decisions:
-            sentence = later("**Hand {number}: won**") if review.share else later("**Hand {number}: lost**")
-        elif review.share:
-            sentence = later("**Hand {number}: won** on the deal")
-        else:
-            sentence = later("**Hand {number}: lost** on the deal")
-        return say(sentence, number=number)
+    def place(self, number: int, say: Translator) -> str:
+        return say("Hand {number}", number=number)
+
+    def score(self, won: int, played: int, say: Translator) -> str:
+        return say.plural(
+            "**You won {won} of {number} hand.**", "**You won {won} of {number} hands.**", played, won=won
+        )

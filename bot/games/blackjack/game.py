@@ -69,9 +69,9 @@ class Blackjack(Game[Hand, Rules]):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "**🃏 Blackjack** `/blackjack`\n"
-            "**Hit** or **stay** to beat the dealer, without passing 21.\n"
-            "-# Cards are 1 to 11. The dealer draws to {dealer_stands}, loses above 21 and wins ties.",
+            "Get closer to 21 than the dealer; over 21 loses.\n"
+            "**Hit** takes a card, from 1 to 11. **Stay** stops.\n"
+            "The dealer then takes cards until {dealer_stands}, and wins a tie.",
             dealer_stands=rules.dealer_stands,
         )
 

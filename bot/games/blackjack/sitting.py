@@ -10,25 +10,22 @@ from bot.core.refusals import Reason
 from bot.core.series import Series
 
 ROUNDS = range(1, 101)
-REMEMBERED = 7  # Results, which is as many as fit in a line of the board.
 
 
 class NoSitting(Reason):
-    ROUNDS = later("Rounds go from 1 to 100. Try `blackjack 10`.")
+    ROUNDS = later("You can play 1 to 100 hands. Try `blackjack 10`.")
 
 
 class Sitting(Series, frozen=True):
     rounds: int
     won: int = 0
-    latest: tuple[bool, ...] = ()  # Whether each of the last few hands was won.
     quitting: bool = False  # A dealt hand is never thrown away, so quitting makes it the last.
 
     def objection(self) -> Reason | None:
         return None if self.rounds in ROUNDS else NoSitting.ROUNDS
 
     def after(self, outcome: Outcome) -> "Sitting":
-        won = bool(outcome.winners)
-        return replace(self, won=self.won + won, latest=(*self.latest, won)[-REMEMBERED:])
+        return replace(self, won=self.won + bool(outcome.winners))
 
     def goes_on(self, played: int) -> bool:
         return played < self.rounds and not self.quitting

@@ -1,6 +1,5 @@
 """What players type and tap in blackjack, and the sentences that the terminal shares with Discord."""
 
-from bot.core import text
 from bot.core.language import Translator, later
 from bot.core.moves import GameAction
 from bot.core.screen import Button
@@ -16,17 +15,17 @@ NO_NUMBER = later("I didn't catch a number, so here is one hand. For more, type 
 
 _ENDINGS = {
     Ending.BUST: later("{total} is over 21."),
-    Ending.DEALER_BUST: later("The dealer bust with {dealer}."),
+    Ending.DEALER_BUST: later("The dealer went over 21, with {dealer}."),
     Ending.HIGHER: later("{total} beats {dealer}."),
     Ending.TIE: later("Both have {dealer}, and the dealer wins ties."),
     Ending.LOWER: later("The dealer's {dealer} beats {total}."),
 }
 _BRIEF_ENDINGS = {
-    Ending.BUST: later("bust with {total}"),
-    Ending.DEALER_BUST: later("dealer bust"),
-    Ending.HIGHER: later("{total} to {dealer}"),
+    Ending.BUST: later("you went over 21"),
+    Ending.DEALER_BUST: later("dealer went over"),
+    Ending.HIGHER: later("{total} beats {dealer}"),
     Ending.TIE: later("dealer wins ties"),
-    Ending.LOWER: later("{total} to {dealer}"),
+    Ending.LOWER: later("{dealer} beats your {total}"),
 }
 
 
@@ -40,7 +39,9 @@ def brief_ending(hand: Hand, say: Translator) -> str:
 
 def hint(total: int, shown: int, dealer_stands: int, say: Translator) -> str:
     hit, stay = odds.hit(total, shown, dealer_stands), odds.stay(total, shown, dealer_stands)
-    high, low = text.odds(max(hit, stay), min(hit, stay), say)
+    high, low = say.percent(max(hit, stay)), say.percent(min(hit, stay))
+    if high == low:
+        return say("Hit, by a hair.") if hit >= stay else say("Stay, by a hair.")
     if hit >= stay:
-        return say("Hit wins {high}, stay wins {low}", high=high, low=low)
-    return say("Stay wins {high}, hit wins {low}", high=high, low=low)
+        return say("Hit. That wins {high} of hands like this, and staying {low}.", high=high, low=low)
+    return say("Stay. That wins {high} of hands like this, and hitting {low}.", high=high, low=low)

@@ -1,5 +1,6 @@
 """The daily puzzle: blackjack from a shoe that is face up, where every hand must be won."""
 
-from bot.games.daily.game import Daily
+from bot.games.daily.game import Daily, Practice
 
 DAILY = Daily()
+PRACTICE = Practice()

@@ -1,17 +1,17 @@
-"""The boards of the daily puzzle."""
-
-import datetime
+"""The boards of the puzzle. The shoe keeps its place on all of them."""
 
 from bot.core import art, buttons, text
 from bot.core.language import Translator
+from bot.core.periods import midnight
 from bot.core.screen import GOLD, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.view import Phase, View
-from bot.games.daily import solver, words
-from bot.games.daily.rules import DEALER_STANDS, GOAL, Hand, Rules, Shoe, Try
+from bot.games.daily import rules, solver, words
+from bot.games.daily.rules import GOAL, Action, Hand, Rules, Try
 from bot.games.daily.tries import TRIES, Tries
 
 DailyView = View[Try, Rules]
-GROUP = 5  # Cards to come are shown in fives, two to a line, to be counted at a glance.
+
+CARDS_IN_A_LINE = 10
 
 
 def board(view: DailyView, say: Translator) -> Screen:
@@ -20,75 +20,97 @@ def board(view: DailyView, say: Translator) -> Screen:
     return _lost_try(view, say) if view.phase is Phase.BETWEEN else _in_play(view, say)
 
 
-def tries_of(view: DailyView) -> Tries:
-    assert isinstance(view.series, Tries)
-    return view.series
-
-
-def grid(view: DailyView) -> list[str]:
-    """A row for each finished try. It says which hands were won, and nothing of how."""
-    hands = view.state.hands
-    return ["🟩" * (hands - short) + "🟥" * bool(short) + "⬜" * (short - 1) for short in tries_of(view).short_by]
-
-
 def _in_play(view: DailyView, say: Translator) -> Screen:
     attempt, hand = view.state, view.state.hand
     assert hand
-    dealer = sum(hand.dealer)
-    # Translators: What the dealer will do with this hand.
-    plan = say("will draw") if dealer < DEALER_STANDS else say("stays") if dealer <= GOAL else say("bust")
-    hands = [
-        say("You {cards} **{total}**", cards=art.cards(hand.cards), total=hand.total),
-        say("Dealer {cards} **{total}**", cards=art.cards(hand.dealer), total=dealer) + f" · {plan}",
-    ]
-    idea: list[Block] = (
-        [Text(words.idea(attempt.hands, say)), Divider()] if view.number == 1 and not attempt.moves else []
-    )
-    blocks: list[Block] = [
-        Heading(say("🧩 Hand {number} of {rounds}", number=attempt.won + 1, rounds=attempt.hands), large=True),
-        *idea,
-        lines(*hands),
-        Divider(),
-        SmallPrint(say("Cards to come, from the left:")),
-        lines(*_shoe(attempt.to_come)),
-        Divider(),
-    ]
-    latest = [say("You : the dealer"), _hand(attempt.finished[-1])] if attempt.finished else []
-    where = say("Try {number} of {tries} · {date}", number=view.number, tries=TRIES, date=attempt.date)
+    just_won = attempt.finished and len(hand.cards) == 2
     return Screen(
         [
-            *blocks,
-            SmallPrint("\n".join([*latest, say(words.DEALING), where])),
+            Heading(say("🧩 Hand {number} of {rounds}", number=attempt.won + 1, rounds=attempt.hands), large=True),
+            lines(
+                _verdict(attempt.won, attempt.finished[-1], say) if just_won else say("Beat the dealer in every hand."),
+                say("You have **{total}** {cards}", cards=art.cards(hand.cards), total=hand.total),
+                say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer)),
+            ),
+            _shoe(attempt, say),
+            lines(*_if_you_hit(attempt, hand, say), *_if_you_stay(attempt, say)),
+            SmallPrint(say("Blackjack: closest to 21 wins, over it loses.") + "\n" + _which_try(view, say)),
             Row(buttons.on(view, say, words.HIT, words.STAY)),
-            Row(buttons.on(view, say, buttons.QUIT)),
+            Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
         ]
     )
 
 
-def _shoe(cards: Shoe) -> list[str]:
-    groups = [art.cards(cards[start : start + GROUP]) for start in range(0, len(cards), GROUP)]
-    return ["\u2003".join(groups[start : start + 2]) for start in range(0, len(groups), 2)] or ["–"]
+def _shoe(attempt: Try, say: Translator) -> Text:
+    used = len(attempt.shoe) - len(attempt.to_come)
+    looks = [art.used] * used + [art.up_next] * bool(attempt.hand) + [art.card] * len(attempt.shoe)
+    cards = [look(card) for look, card in zip(looks, attempt.shoe, strict=False)]
+    rows = ["".join(cards[start : start + CARDS_IN_A_LINE]) for start in range(0, len(cards), CARDS_IN_A_LINE)]
+    return lines(say("**The deck**, read like a book:"), *rows)
 
 
-def _hand(hand: Hand) -> str:
-    """Yours, and then the dealer's."""
-    dealer = sum(hand.dealer)
-    theirs = f"~~{dealer}~~" if dealer > GOAL else dealer
-    return f"{'✅' if hand.won else '❌'} {art.cards(hand.cards)} **{hand.total}** : {theirs} {art.cards(hand.dealer)}"
+def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> list[str]:
+    card = attempt.to_come[0]
+    takes = say("**Hit:** take {card}, making {total}.", card=art.up_next(card), total=hand.total + card)
+    if hand.total + card > GOAL:
+        return [takes + " " + say("You lose.")]
+    if hand.total + card < GOAL:
+        return [takes]
+    ends, *next_deal = _how_it_ends(attempt, Action.HIT, say)
+    return [takes, "↳ " + ends, *next_deal]
+
+
+def _if_you_stay(attempt: Try, say: Translator) -> list[str]:
+    ends, *next_deal = _how_it_ends(attempt, Action.STAY, say)
+    return [say("**Stay:** {outcome}", outcome=ends), *next_deal]
+
+
+def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
+    """One step ahead, and no more."""
+    after = rules.play(attempt, action)
+    hand = after.finished[len(attempt.finished)]
+    if not hand.won:
+        return [say("dealer gets {total}. You lose.", total=sum(hand.dealer))]
+    ends = say("dealer gets {total}. You win.", total=sum(hand.dealer))
+    if not after.hand:
+        return [ends]
+    return [
+        ends,
+        say("↳ Next hand: you {total}, dealer {dealer}.", total=after.hand.total, dealer=sum(after.hand.dealer)),
+    ]
+
+
+def _which_try(view: DailyView, say: Translator) -> str:
+    if view.day:
+        return say("Try {number} of {tries} · your time is counted", number=view.number, tries=TRIES)
+    return say("Practice, try {number} · {date}", number=view.number, date=text.date(view.state.date))
+
+
+def _verdict(number: int, hand: Hand, say: Translator) -> str:
+    reason = words.reason(hand, say)
+    if hand.won:
+        return say("✅ Hand {number} won: {reason}", number=number, reason=reason)
+    return say("❌ Hand {number} lost: {reason}", number=number, reason=reason)
+
+
+def _verdicts(attempt: Try, say: Translator) -> list[str]:
+    return [_verdict(number, hand, say) for number, hand in enumerate(attempt.finished, 1)]
 
 
 def _lost_try(view: DailyView, say: Translator) -> Screen:
-    left = say.plural(
-        "{number} try left, on the same cards.", "{number} tries left, on the same cards.", TRIES - view.number
-    )
+    if view.day:
+        left = TRIES - view.number
+        below = say.plural("{number} try left, on the same cards.", "{number} tries left, on the same cards.", left)
+    else:
+        below = _which_try(view, say)
+    advice = words.where_it_went_wrong if view.number < TRIES else words.first_wrong_move
     return Screen(
         [
             Heading(say("Hand {number} is lost", number=len(view.state.finished)), large=True),
-            SmallPrint(say("You : the dealer")),
-            lines(*map(_hand, view.state.finished)),
-            Divider(),
-            Text(words.why_lost(view.state, say)),
-            SmallPrint(left),
+            lines(*_verdicts(view.state, say), advice(view.state, say)),
+            _shoe(view.state, say),
+            SmallPrint(below),
+            Row(buttons.on(view, say, buttons.RULES)),
             Row(buttons.on(view, say, buttons.TRY_AGAIN, buttons.QUIT)),
         ],
         RED,
@@ -96,32 +118,38 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
 
 
 def _result(view: DailyView, say: Translator) -> Screen:
-    attempt, solved = view.state, tries_of(view).solved
-    if solved:
+    attempt, tries = view.state, view.series
+    blocks: list[Block]
+    if attempt.solved:
         headline = say.plural("🧩 Solved in {number} try!", "🧩 Solved in {number} tries!", view.number)
-        hands: list[Block] = [SmallPrint(say("You : the dealer")), lines(*map(_hand, attempt.finished))]
+        blocks = [lines(*_verdicts(attempt, say), *([time_and_streak(view, say)] if view.day else []))]
+    elif isinstance(tries, Tries):
+        headline, blocks = say("🧩 Not this time"), _solution(attempt, say)
     else:
-        headline = say("🧩 Not this time")
-        [solution] = solver.solutions(attempt.shoe, attempt.hands)
-        how = say("The solution: {moves}.", moves=", ".join(words.moves(hand, say) for hand in solution))
-        hands = [] if attempt.hand else [lines(_hand(attempt.finished[-1]), words.why_lost(attempt, say)), Divider()]
-        hands += [Text(how), lines(*map(_hand, solution))]
-    streak = view.players[0].counts.get("streak", 0) if solved else 0
-    midnight = datetime.datetime.combine(attempt.date, datetime.time(), datetime.UTC).timestamp() + 86_400
-    coming = say("Next `/daily`: {when}, at midnight UTC", when=text.moment(midnight))
-    below = [
-        say.plural("🔥 Streak: {number} day", "🔥 Streak: {number} days", streak),
-        say("The next one is ready: `/daily`") if tries_of(view).ended_late else coming,
+        return Screen([Text(say("This practice has ended.")), Row([buttons.practice(say)])], GREY)
+    others, last_row = [], [buttons.practice(say)]
+    if isinstance(tries, Tries):
+        coming = say("The next puzzle comes {when}.", when=text.moment(midnight(attempt.date) + 86_400))
+        blocks.append(SmallPrint(say("The next one is ready: `/daily`") if tries.ended_late else coming))
+        others, last_row = buttons.others(view, say, tries.asked_in), [*buttons.on(view, say, buttons.SHARE), *last_row]
+    rows = Row([*buttons.on(view, say, buttons.RULES), *others]), Row(last_row)
+    return Screen([Heading(headline, large=True), *blocks, *rows], GOLD if attempt.solved else GREY)
+
+
+def _solution(attempt: Try, say: Translator) -> list[Block]:
+    [solution] = solver.solutions(attempt.shoe, attempt.hands)
+    hands = [
+        say("Hand {number}: {cards} **{total}**, dealer {dealer}", **_gaps(number, hand))
+        for number, hand in enumerate(solution, 1)
     ]
-    return Screen(
-        [
-            Heading(headline, large=True),
-            lines(*grid(view) or ["⬜" * attempt.hands]),
-            Divider(),
-            *hands,
-            Divider(),
-            lines(*below),
-            Row([*buttons.on(view, say, buttons.SHARE), *buttons.others(view, say, tries_of(view).asked_in)]),
-        ],
-        GOLD if solved else GREY,
-    )
+    wrong = [] if attempt.hand else [_verdicts(attempt, say)[-1], words.first_wrong_move(attempt, say)]
+    return [lines(*wrong, say("**The way to win:**"), *hands), Divider(), _shoe(attempt, say)]
+
+
+def _gaps(number: int, hand: Hand) -> dict[str, object]:
+    return {"number": number, "cards": art.cards(hand.cards), "total": hand.total, "dealer": sum(hand.dealer)}
+
+
+def time_and_streak(view: DailyView, say: Translator) -> str:
+    assert view.day
+    return text.time_and_streak(view.day.seconds, view.players[0].counts.get("streak", 0), say)

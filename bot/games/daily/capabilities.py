@@ -6,23 +6,27 @@ from bot.core.capabilities import Coach, Daily, Figures
 from bot.core.game import Json
 from bot.core.language import Translator, later
 from bot.core.refusals import Reason
-from bot.core.tally import Counts, Decision, Review
+from bot.core.tally import Counts, Decision
 from bot.games.daily import boards, tries
-from bot.games.daily.boards import DailyView, tries_of
+from bot.games.daily.boards import DailyView
 from bot.games.daily.rules import Action, Rules, Try
-from bot.games.daily.tries import TRIES
+from bot.games.daily.tries import Tries
+
+FIRST_DAY = datetime.date(2026, 1, 1)  # Puzzles are numbered from it, since a date reads differently in each country.
 
 
 class Sharing(Daily[Try, Rules]):
     def share(self, view: DailyView, say: Translator) -> str:
-        tries_taken = view.number if tries_of(view).solved else "✗"
-        heading = say("🧩 Dicejack {date} · {score}", date=view.state.date, score=f"{tries_taken}/{TRIES}")
-        return "\n".join([heading, *boards.grid(view)])
-
-    def standing(self, view: DailyView, say: Translator) -> tuple[int, str]:
-        if tries_of(view).solved:
-            return view.number, say.plural("✅ {number} try", "✅ {number} tries", view.number)
-        return (TRIES + 1, say("⏳ still at it")) if view.open else (TRIES + 2, say("❌ missed"))
+        series = view.series
+        assert isinstance(series, Tries)
+        heading = say("🧩 Dicejack puzzle {number}", number=(series.date - FIRST_DAY).days + 1)
+        result = [say("Not solved")]
+        if series.solved:
+            solved = say.plural("Solved in {number} try", "Solved in {number} tries", view.number)
+            result = [solved, boards.time_and_streak(view, say)]
+        hands = view.state.hands  # A row for each try says which hands were won, and nothing of how.
+        grid = ["✅" * (hands - short) + "❌" * bool(short) for short in series.short_by]
+        return "\n".join([heading, " · ".join(filter(None, result)), *grid])
 
 
 class NoPuzzle(Reason):
@@ -39,8 +43,11 @@ class DailyCoach(Coach[Try, Rules]):
             sentence = later("Hand {number}: stay on {total}")
         return say(sentence, number=attempt.won + 1, total=attempt.hand and attempt.hand.total)
 
-    def heading(self, number: int, review: Review[Try], say: Translator) -> str:
-        return say("**Try {number}**", number=number)
+    def place(self, number: int, say: Translator) -> str:
+        return say("Try {number}", number=number)
+
+    def ending(self, state: Try, say: Translator) -> str:
+        return say("**You solved the puzzle.**") if state.solved else say("**The puzzle is not solved.**")
 
 
 class DailyFigures(Figures[Try]):
@@ -54,10 +61,10 @@ class DailyFigures(Figures[Try]):
         return figures | {"last_solved": datetime.date.fromordinal(last).isoformat() if last else None}
 
     def described(self, counts: Counts, today: datetime.date, say: Translator) -> str:
-        solved = say("Days solved: {solved} · tries: {tries}", solved=counts.get("solved", 0), tries=counts["tries"])
-        streak = tries.streak(counts, today)
-        return (
-            solved
-            + "\n"
-            + say("Streak {streak} · longest {longest}", streak=streak, longest=counts.get("longest_streak", 0))
+        solved, streak = counts.get("solved", 0), tries.streak(counts, today)
+        told = say.plural("Solved on {number} day", "Solved on {number} days", solved)
+        told += " · " + say.plural("{number} try in all", "{number} tries in all", counts["tries"])
+        in_a_row = say(
+            "Days in a row: {streak} (best {longest})", streak=streak, longest=counts.get("longest_streak", 0)
         )
+        return f"{told}\n{in_a_row}" if solved else told

@@ -10,6 +10,7 @@ from bot.core.screen import Screen
 from bot.games.daily import boards, rules, shoes, words
 from bot.games.daily.boards import DailyView
 from bot.games.daily.capabilities import DailyCoach, DailyFigures, Sharing
+from bot.games.daily.practice import EndlessTries
 from bot.games.daily.rules import Action, Rules, Try
 from bot.games.daily.tries import Tries
 
@@ -18,23 +19,17 @@ def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:
     return Setup(game, series=Tries()) if list(typed) == ["daily"] else None
 
 
-class Daily(Game[Try, Rules]):
-    kind = "daily"
-    title = later("Daily puzzle")
+class Puzzle(Game[Try, Rules]):
     emoji = "🧩"
     command = "/daily"
     state_type = Try
     rules_type = Rules
-    series_type = Tries
     seats = range(1, 2)
     actions = Action
     words = words.MOVES
     on_timeout = on_quit = Action.STAY
-    has_winners = False
+    has_winners = has_luck = False
     coach = DailyCoach()
-    figures = DailyFigures()
-    daily = Sharing()
-    asking = Asking(["daily"], _asked_for)
 
     def start(self, chosen: Rules, seats: int) -> Try:
         return rules.start(chosen.date, shoes.shoe(chosen.date))
@@ -53,7 +48,11 @@ class Daily(Game[Try, Rules]):
         return boards.board(view, say)
 
     def guide(self, rules: Rules, say: Translator) -> str:
-        return say("**🧩 Daily puzzle** `/daily`\nBlackjack with every card face up. Win every hand, in three tries.")
+        return say(
+            "Blackjack with every card face up. There is one way to win all the hands.\n"
+            "**Hit** takes the next card, in yellow. After **Stay**, the dealer takes cards until 15, and wins a tie.\n"
+            "Then the next two cards are yours, and two more the dealer's."
+        )
 
     def round(self, state: Try) -> int:
         return len(state.finished) + 1
@@ -69,3 +68,22 @@ class Daily(Game[Try, Rules]):
 
     def holding(self, state: Try, seat: int) -> Json:
         return {"date": state.date.isoformat(), "hands_won": state.won, "your_cards": state.hand and state.hand.cards}
+
+
+class Daily(Puzzle):
+    kind = "daily"
+    title = later("Daily puzzle")
+    series_type = Tries
+    figures = DailyFigures()
+    daily = Sharing()
+    asking = Asking(["daily"], _asked_for)
+
+
+class Practice(Puzzle):
+    kind = "practice"
+    title = later("Practice")
+    series_type = EndlessTries
+    is_listed = False
+
+    def way_back(self, chosen: Rules) -> str:
+        return f"{self.command} date:{chosen.date}"

@@ -12,6 +12,7 @@ from bot.games.daily import solver
 from bot.games.daily.rules import GOAL, HANDS, SIDES, Hand, Shoe
 
 MOST_CARDS = 45
+KEPT = 4096  # Shoes, since practice can ask for any date.
 EASIEST = {3: 1 / 4, 4: 1 / 6, 5: 1 / 8}  # By hands: the most that `solver.chance_by_guessing` may be.
 
 Habit = Callable[[Sequence[Hand]], Hand]
@@ -29,6 +30,8 @@ def shoe(date: datetime.date) -> Shoe:
         hands = HANDS[date.weekday()]
         cards = next(cards for number in count() if _is_good(cards := _random_shoe(date, number), hands))
         reach = max(sum(hand.size for hand in line) for line in solver.lines(cards, hands))
+        if len(_made) >= KEPT:
+            del _made[next(iter(_made))]
         _made[date] = cards[:reach]
     return _made[date]
 

@@ -22,17 +22,39 @@ def idea(hands: int, say: Translator) -> str:
     )
 
 
-def why_lost(attempt: Try, say: Translator) -> str:
-    hand = attempt.finished[-1]
-    if hand.total > GOAL:
-        how = say("{total} is over 21.", total=hand.total)
-    elif hand.total == sum(hand.dealer):
-        how = say("Both have {dealer}, and the dealer wins ties.", dealer=sum(hand.dealer))
-    else:
-        how = say("The dealer's {dealer} beats {total}.", dealer=sum(hand.dealer), total=hand.total)
-    if solver.winning_ways(attempt.shoe[attempt.position - hand.size :]):
-        return how + " " + say("That hand could have been won.")
-    return how + " " + say("No play wins that deal, so an earlier hand must go another way.")
+def reason(hand: Hand, say: Translator) -> str:
+    """Why a finished hand was won or lost."""
+    dealer = sum(hand.dealer)
+    if hand.total > GOAL or dealer > GOAL:
+        return say("dealer went over") if hand.won else say("you went over 21")
+    if hand.won:
+        return say("{total} beats {dealer}", total=hand.total, dealer=dealer)
+    return (
+        say("dealer wins ties")
+        if dealer == hand.total
+        else say("{dealer} beats your {total}", total=hand.total, dealer=dealer)
+    )
+
+
+def _parting(attempt: Try) -> tuple[int, Hand, Hand]:
+    """Where a lost try left the solution: the hand's number, as it was played, and as it should have been."""
+    [solution] = solver.solutions(attempt.shoe, attempt.hands)
+    return next(
+        (n, *pair) for n, pair in enumerate(zip(attempt.finished, solution, strict=False), 1) if len(set(pair)) > 1
+    )
+
+
+def where_it_went_wrong(attempt: Try, say: Translator) -> str:
+    if _parting(attempt)[0] == len(attempt.finished):
+        return say("All was well until this hand.")
+    return say("An earlier hand must be won another way.")
+
+
+def first_wrong_move(attempt: Try, say: Translator) -> str:
+    number, played, right = _parting(attempt)
+    if len(played.cards) < len(right.cards):
+        return say("It went wrong in hand {number}: you stayed on {total}.", number=number, total=played.total)
+    return say("It went wrong in hand {number}: you hit on {total}.", number=number, total=right.total)
 
 
 def moves(hand: Hand, say: Translator) -> str:

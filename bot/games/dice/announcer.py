@@ -1,10 +1,11 @@
 """What is said around a competition."""
 
+from bot.core import text
 from bot.core.capabilities import Announcer
 from bot.core.language import Translator
 from bot.core.screen import Block, Divider, lines
 from bot.core.view import Deed
-from bot.games.dice import standings
+from bot.games.dice import standings, words
 from bot.games.dice.rules import Action, Dice, Order, Pace, Rules
 from bot.games.dice.standings import DiceView
 
@@ -12,18 +13,30 @@ from bot.games.dice.standings import DiceView
 class DiceAnnouncer(Announcer[Dice, Rules]):
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
         if rules.order is Order.SEATS:
-            aim = say("Take turns to get near **{goal}**, but don't pass it.", goal=rules.goal)
+            aim = say("Take turns. Closest to **{goal}** wins.", goal=rules.goal)
         else:
-            aim = say("Get near **{goal}**, but don't pass it.", goal=rules.goal)
+            aim = say("Closest to **{goal}** wins. Don't go over.", goal=rules.goal)
         if rules.pace is Pace.QUICK:
-            aim += "\n" + say("The safe rolls are made for you.")
-        return say("🎲 Dice · goal {goal}", goal=rules.goal), aim
+            aim += "\n" + say("I roll for you until it gets risky.")
+        return say("🎲 Who plays dice?"), aim
 
     def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:
+        if not standings.crowded(view) and not (view.match and len(view.match.points) > 2):
+            return []
         blocks: list[Block] = [] if seat is None else [lines(*standings.own_place(view, seat, say)), Divider()]
         if standings.crowded(view):
             blocks += [lines(*standings.everyone(view, say)), Divider()]
         return blocks
+
+    def notes(self, view: DiceView, say: Translator) -> list[str]:
+        computers = {player.computer: player for player in reversed(view.players) if player.computer}
+        told = [say(words.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
+        if view.open and view.state:
+            told.append(say("**Auto** plays for you. **Leave** counts as a loss."))
+        elif view.state:
+            people = [player for player in view.players if player.user_id][: standings.MOST_ROWS]
+            told += [f"{text.name(each, say)}: {text.tally(each.wins, each.losses, say)}" for each in people]
+        return told
 
     def recap(self, view: DiceView, say: Translator) -> list[str]:
         return standings.standings(view, say)

@@ -5,55 +5,46 @@ from msgspec.structs import replace
 from bot.core import art, buttons, text
 from bot.core.language import Translator
 from bot.core.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.core.view import Deed, View
+from bot.core.view import View
 from bot.games.dice import advice
-from bot.games.dice.rules import Action, Dice, Order, SoloRules
+from bot.games.dice.news import interruptions, news
+from bot.games.dice.rules import Dice, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
 from bot.games.dice.words import MY_TOTAL, ROLL, STAND
 
 SOLO_DICE_SHOWN = 22
+MOST_TALLIES = 4
 
 
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
-    news = [_news(view, view.latest, say)] if view.latest else []
-    hint = [buttons.HINT] if view.house.hints else []
     game, last = view.state, _has_the_last_word(view)
     stand_wins = last is not None and not game.untouched and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
+    hint = [buttons.HINT] if view.house.hints else []
     return Screen(
         [
             Heading(_heading(view, say), large=True),
             lines(*standings(view, say)),
             Divider(),
-            lines(*news, _awaited(view, say) if last is None else _last_word(view, last, say)),
-            SmallPrint("\n".join([_clock(view, say), *_tips(view, say, typing), text.proof(view)])),
+            lines(*news(view, say), _awaited(view, say) if last is None else _last_word(view, last, say)),
+            SmallPrint(_clock(view, say) + "\n" + _tip(view, say, typing)),
             Row(buttons.on(view, say, *moves, *hint)),
-            Row([buttons.auto(view, say), *buttons.on(view, say, _details(view), buttons.WALK_OUT)]),
+            Row([buttons.auto(view, say), *buttons.on(view, say, buttons.RULES, buttons.WALK_OUT)]),
+            Row(buttons.on(view, say, *_own_place(view))),
         ]
     )
 
 
 def _heading(view: DiceView, say: Translator) -> str:
-    if view.match:  # There it is the game that players count, and the match adds a line for that.
-        return say("Closest to {goal}", goal=view.state.goal)
-    return say("Round {round} · goal {goal}", round=view.state.round, goal=view.state.goal)
+    if view.match or view.state.quick:  # There, the first rounds go by unseen.
+        return say("Closest to {goal} wins", goal=view.state.goal)
+    return say("Round {round} · aim for {goal}", round=view.state.round, goal=view.state.goal)
 
 
-def _details(view: DiceView) -> Button:
+def _own_place(view: DiceView) -> list[Button]:
     if crowded(view):
-        return MY_TOTAL
-    return buttons.MY_PLACE if view.match and len(view.match.points) > 2 else buttons.PROOF
-
-
-def _news(view: DiceView, deed: Deed, say: Translator) -> str:
-    name, seat = text.name(view.players[deed.seat], say), view.state.seats[deed.seat]
-    if deed.action == Action.STAND:
-        return say("{name} stood on {total}.", name=name, total=seat.total)
-    if deed.action == Action.LEAVE:
-        return text.departure(view, view.players[deed.seat], say)
-    if seat.total > view.state.goal:
-        return say("{name} rolled {die} and bust!", name=name, die=art.dice(seat.dice[-1:]))
-    return say("{name} rolled {die} for {total}.", name=name, die=art.dice(seat.dice[-1:]), total=seat.total)
+        return [MY_TOTAL]
+    return [buttons.MY_PLACE] if view.match and view.match.played and len(view.match.points) > 2 else []
 
 
 def _has_the_last_word(view: DiceView) -> int | None:
@@ -86,52 +77,38 @@ def _awaited(view: DiceView, say: Translator) -> str:
 
 def _clock(view: DiceView, say: Translator) -> str:
     allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
-    if view.state.order is Order.SEATS:
-        return say("{allowed} a turn · ends {when}", allowed=allowed, when=when)
-    return say("{allowed} a round · ends {when}", allowed=allowed, when=when)
+    return say("{allowed} to move · time's up {when}", allowed=allowed, when=when)
 
 
-def _tips(view: DiceView, say: Translator, typing: bool) -> list[str]:
-    """Two lines at most."""
-    tips = _auto(view, say)
-    if typing and not tips:
-        tips.append(say("Tap, or type `roll` or `stand`."))
-    return [*tips, say("The game ends when nobody rolls.")]
-
-
-def _auto(view: DiceView, say: Translator) -> list[str]:
-    if not (on_auto := [player for player in view.players if player.auto]):
-        return []
-    names = text.names(on_auto, say, room=120)
-    if view.open:
-        return [say("Auto is playing for {names}.", names=names)]
-    return [say("Auto played for {names}, rolling while safe or behind.", names=names)]
+def _tip(view: DiceView, say: Translator, typing: bool) -> str:
+    if on_auto := [player for player in view.players if player.auto]:
+        return say("I'm playing for {names} (Auto).", names=text.names(on_auto, say, room=120))
+    if typing and view.number == 1 and (view.state.round < 3 or view.state.quick):
+        return say("Tap, or type `roll` or `stand`.")
+    return say("The game ends when nobody rolls.")
 
 
 def result(view: DiceView, say: Translator) -> Screen:
     game, winners = view.state, [view.players[seat] for seat in view.state.winners]
     if game.void:
-        why = Text(say("Nobody rolled, so this game is void and counts for no one."))
-        choices = Row(buttons.on(view, say, buttons.AGAIN, buttons.PROOF))
-        return Screen([Heading(say("🎲 No game")), why, SmallPrint(text.proof(view)), choices], GREY)
+        why = Text(say("Nobody rolled, so this game counts for no one."))
+        choices = Row(buttons.on(view, say, buttons.RULES)), Row(buttons.on(view, say, buttons.AGAIN))
+        return Screen([Heading(say("🎲 No game")), why, *choices], GREY)
     if len(winners) == 1:
-        headline = say("🏆 {name} wins!", name=text.name(winners[0], say, room=130))
-    elif len(winners) == 2 and text.width(both := text.names(winners, say)) < 130:
-        headline = say("🏆 {names} win!", names=both)
+        headline, how = say("🏆 {name} wins!", name=text.name(winners[0], say, room=130)), _how_it_ended(view, say)
     elif winners:
-        headline = say.plural("🏆 {number} shares the win!", "🏆 {number} share the win!", len(winners))
+        names, total = text.names(winners, say, room=text.LINE), game.totals[game.winners[0]]
+        headline, how = say("🏆 A shared win!"), say("{names} tie on **{total}**.", names=names, total=total)
     else:
-        headline = say("Nobody wins")
+        headline, how = say("Nobody wins"), _how_it_ended(view, say)
     return Screen(
         [
             Heading(headline, large=True),
-            Text(_how_it_ended(view, say)),
+            lines(*interruptions(view, say), how),
             Divider(),
             lines(*standings(view, say)),
-            Divider(),
-            SmallPrint("\n".join([*_auto(view, say), *_tallies(view, say), text.proof(view)])),
-            Row(buttons.on(view, say, buttons.AGAIN, buttons.REVIEW)),
-            Row(buttons.on(view, say, _details(view))),
+            *_all_time(view, say),
+            *buttons.after_a_game(view, say, *_own_place(view)),
         ],
         GOLD if winners else RED,
     )
@@ -149,19 +126,17 @@ def _how_it_ended(view: DiceView, say: Translator) -> str:
     return say("**{total}** was closest to {goal}.", total=total, goal=game.goal)
 
 
-def _tallies(view: DiceView, say: Translator) -> list[str]:
-    """On a crowded board, each player finds theirs under My total."""
+def _all_time(view: DiceView, say: Translator) -> list[SmallPrint]:
+    """At a larger table, each player finds theirs behind a button."""
     people = [player for seat in ranked(view.state) if (player := view.players[seat]).user_id]
-    if crowded(view) or not people:
-        return []
-    records = (f"{text.name(each, say, room=70)} {text.short_tally(each.wins, each.losses, say)}" for each in people)
-    return [say("All time: {tally}", tally=" · ".join(record.replace(" ", "\u00a0") for record in records))]
+    wins = " · ".join(f"{text.name(each, say, room=70)}\u00a0{say.number(each.wins)}" for each in people)
+    return [SmallPrint(say("All-time wins: {wins}", wins=wins))] if 0 < len(people) <= MOST_TALLIES else []
 
 
 def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
     game, seat, gap = view.state, view.state.seats[0], view.state.gap(0)
     if not game.over:
-        colour, verdict = BLUE, say("{gap} to go. **Roll or stand?**", gap=gap)
+        colour, verdict = BLUE, say("**Roll or stand?** Don't go over {goal}.", goal=game.goal)
     elif gap > 0:
         colour, verdict = GREY, say("✋ **Short of goal** by {gap}.", gap=gap)
     elif gap == 0:
@@ -169,14 +144,12 @@ def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
     else:
         colour, verdict = RED, say("💥 **Exceeded goal** by {excess}.", excess=-gap)
     dice = [("…" if len(seat.dice) > SOLO_DICE_SHOWN else "") + art.dice(seat.dice[-SOLO_DICE_SHOWN:])]
-    choices = (buttons.AGAIN, buttons.REVIEW) if game.over else (ROLL, STAND, buttons.HINT)
+    choices = [Row(buttons.on(view, say, ROLL, STAND, buttons.HINT)), Row(buttons.on(view, say, buttons.RULES))]
     return Screen(
         [
-            Heading(say("{total} of {goal}", total=seat.total, goal=game.goal), large=True),
+            Heading(say("🎲 {total}, aiming for {goal}", total=seat.total, goal=game.goal), large=True),
             lines(*(dice if seat.dice else []), verdict),
-            SmallPrint(text.proof(view)),
-            Row(buttons.on(view, say, *choices)),
-            Row(buttons.on(view, say, buttons.PROOF)),
+            *(buttons.after_a_game(view, say) if game.over else choices),
         ],
         colour,
     )

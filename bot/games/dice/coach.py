@@ -10,9 +10,9 @@ from bot.games.dice import hints, odds
 from bot.games.dice.rules import Action, Dice, OwnRules, Rules, SoloRules, Standing
 
 _DECISIONS: dict[str, str] = {
-    Action.ROLL: later("Round {round}: roll on {total}"),
-    Action.STAND: later("Round {round}: stand on {total}"),
-    Action.LEAVE: later("Round {round}: leave on {total}"),
+    Action.ROLL: later("You rolled on {total}"),
+    Action.STAND: later("You stood on {total}"),
+    Action.LEAVE: later("You left on {total}"),
 }
 _ENDINGS = {
     Standing.SHORT: later("**Short of goal.**"),
@@ -29,7 +29,9 @@ class DiceCoach(Coach[Dice, OwnRules]):
 
     def decision(self, decision: Decision[Dice], say: Translator) -> str:
         game, move = decision.position, decision.move
-        return say(_DECISIONS[move.action], round=game.round, total=game.totals[move.seat])
+        made = say(_DECISIONS[move.action], total=game.totals[move.seat])
+        best = max((game.totals[seat] for seat in game.still_in if seat != move.seat), default=0)
+        return say("{move}, against {total}", move=made, total=best) if best else made
 
 
 class CompetitionCoach(DiceCoach[Rules]):
@@ -39,14 +41,11 @@ class CompetitionCoach(DiceCoach[Rules]):
     def par(self, chosen: Rules, seats: int) -> Sequence[float] | None:
         return None if chosen.for_points and seats > 2 else odds.before_the_start(seats, chosen.goal)
 
-    def footnote(self, state: Dice, say: Translator) -> str:
-        if state.for_points:
-            return say("Moves are not graded in a match of three or more, where every place counts.")
-        return say(
-            "A shared win is split between its winners. Moves are graded only while three players or fewer are in."
-        )
+    def why_ungraded(self, state: Dice, say: Translator) -> str | None:
+        is_too_big = state.for_points or len(state.seats) > odds.MOST_SOLVED
+        return say("With this many players, I can't tell skill from luck.") if is_too_big else None
 
 
 class SoloCoach(DiceCoach[SoloRules]):
-    def footnote(self, state: Dice, say: Translator) -> str:
+    def ending(self, state: Dice, say: Translator) -> str:
         return say(_ENDINGS[state.standing(0)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.core import art, match
+from bot.core import match
 from bot.core.chance import Draw
 from bot.core.game import Game, Json
 from bot.core.language import Translator, later
@@ -49,6 +49,7 @@ class Competition(DiceGame[Rules]):
     rules_type = Rules
     series_type = match.Match
     seats = match.SEATS
+    symbols = words.SYMBOLS
     words = words.IN_COMPETITIONS
     on_quit = Action.LEAVE
     follows = ("goal", "order")
@@ -66,11 +67,9 @@ class Competition(DiceGame[Rules]):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "**🎲 Dice** {dice}\n"
-            "Each round, **roll** or **stand**. The total closest to {goal} wins, and past it you are bust.\n"
-            "-# Standing skips that round only. The game ends when nobody rolls.\n"
-            "`/dice new` `/dice match`\n`/dice challenge` `/dice solo`",
-            dice=art.dice([6, 5, 4]),
+            "The total closest to {goal} wins. Going over is a bust, and loses.\n"
+            "Each round, **roll** to add a die, or **stand** to skip that round.\n"
+            "It ends when nobody rolls.",
             goal=rules.goal,
         )
 
@@ -96,7 +95,7 @@ class Solo(DiceGame[SoloRules]):
     words = words.ALONE
     on_quit = Action.STAND
     follows = ("goal",)
-    has_winners = False
+    has_winners = is_listed = False
     coach = SoloCoach()
     figures = counts.FacesAndEndings()
 
@@ -106,8 +105,11 @@ class Solo(DiceGame[SoloRules]):
     def board(self, view: View[Dice, SoloRules], say: Translator, typing: bool) -> Screen:
         return boards.solo(view, say)
 
-    def guide(self, rules: SoloRules, say: Translator) -> None:
-        """The competition's paragraph covers it."""
+    def guide(self, rules: SoloRules, say: Translator) -> str:
+        return say(
+            "Get as close to {goal} as you can, without going over.\n**Roll** adds a die. **Stand** ends the game.",
+            goal=rules.goal,
+        )
 
     def result(self, state: Dice, outcome: Outcome) -> Json:
         return {"totals": state.totals, "outcome": state.standing(0).value}

@@ -23,8 +23,8 @@ class Action(GameAction):
 
 
 class NoRoll(Reason):
-    GOAL_ALREADY_REACHED = later("No more rolls: goal already reached. Sit back until the next game.")
-    GOAL_ALREADY_EXCEEDED = later("No more rolls: goal already exceeded. Better luck in the next game.")
+    GOAL_ALREADY_REACHED = later("No more rolls: goal already reached.")
+    GOAL_ALREADY_EXCEEDED = later("No more rolls: goal already exceeded.")
 
 
 class Order(StrEnum):

@@ -43,12 +43,16 @@ def _leaders(game: Dice) -> list[int]:
 
 
 def _row(view: DiceView, seat: int, leads: bool, say: Translator) -> str:
-    game, name = view.state, text.name(view.players[seat], say)
-    dice, total = game.seats[seat].dice, game.seats[seat].total
-    out = game.seats[seat].left or total > game.goal
-    parts = [_icon(view, seat, leads), f"~~{total}~~" if out else f"**{total}**", f"**{name}**" if leads else name]
-    room = (text.LINE - BEFORE_NAME - text.width(name)) // art.WIDTH
-    if len(dice) > room:
+    game, player = view.state, view.players[seat]
+    dice, total, name = game.seats[seat].dice, game.seats[seat].total, text.name(player, say)
+    parts = [_icon(view, seat, leads), f"**{total}**" if game.is_in(seat) else f"~~{total}~~"]
+    parts.append(name + " 👑" * (leads and not game.over))
+    room = (text.LINE - BEFORE_NAME - text.width(parts[-1])) // art.WIDTH
+    if game.seats[seat].left:
+        parts.append("· " + (say("removed") if player.removed_by else say("left")))
+    elif parts[0] == "💤":
+        parts.append("· " + say("away"))
+    elif len(dice) > room:
         parts.append("…" + art.dice(dice[-max(room - 1, 1) :]))
     elif dice:
         parts.append(art.dice(dice))
@@ -57,17 +61,17 @@ def _row(view: DiceView, seat: int, leads: bool, say: Translator) -> str:
 
 def _icon(view: DiceView, n: int, leads: bool) -> str:
     game, seat = view.state, view.state.seats[n]
-    if seat.left or seat.total > game.goal:
+    if not game.is_in(n):
         return "🚪" if seat.left else "💥"
-    if leads:
-        return "🏆" if game.over else "👑"
-    if n in view.awaited:
-        return "⏳"
+    if leads and game.over:
+        return "🏆"
+    if seat.total == game.goal:
+        return "🎯"
     if view.players[n].away:
         return "💤"
-    if game.over or not seat.move:
-        return "▫️"
-    return "🎲" if seat.move is Action.ROLL else "✋"
+    if not game.over and not seat.move:
+        return "⏳"
+    return "🎲" if seat.move is Action.ROLL and not game.over else "✋"
 
 
 def _by_total(view: DiceView) -> list[tuple[int, list[Player]]]:
@@ -89,10 +93,10 @@ def _grouped(view: DiceView, say: Translator) -> list[str]:
     spare = MOST_GROUPED_LINES - len(named) - (len(named) < len(groups)) - (len(game.still_in) < len(game.seats))
     rows = []
     for n, ((total, players), extra) in enumerate(zip(named, _extra_lines(named, spare, say), strict=True)):
-        icon = "▫️" if n or game.untouched else "🏆" if game.over else "👑"
-        rows.append(f"{icon} **{total}** {text.names(players, say, room + extra * WRAPPED)}")
+        icon = "" if n or game.untouched else "🏆 " if game.over else "👑 "
+        rows.append(f"{icon}**{total}** {text.names(players, say, room + extra * WRAPPED)}")
     if rest := [player for _, players in groups[len(named) :] for player in players]:
-        rows.append(f"▫️ **≤{groups[len(named)][0]}** {text.names(rest, say, room - 12)}")
+        rows.append(say("Lower: {names}", names=text.names(rest, say, room)))
     return rows + _out(view, say, room - 12)
 
 

@@ -19,3 +19,15 @@ MY_TOTAL = Button(later("My total"), TableAction.DETAILS)
 CHASER = later("Chaser")
 CAUTIOUS = later("Cautious")
 PERFECT = later("Perfect")
+
+SYMBOLS = {
+    "🎲": later("rolled in this round"),
+    "✋": later("stood"),
+    "🎯": later("is right on the goal"),
+    "💥": later("went over the goal: bust"),
+}
+HABITS = {
+    "chaser": later("{name} rolls whenever it is behind."),
+    "cautious": later("{name} stops three short of the goal."),
+    "perfect": later("{name} makes the best move that I know."),
+}

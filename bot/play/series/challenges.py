@@ -57,15 +57,15 @@ class Challenges(Matches):
         match action:
             case TableAction.CANCEL if request.moderator:
                 return [action]
-            case TableAction.START | TableAction.LEAVE if not player:
-                return Refusal.NOT_SEATED
             case TableAction.ACCEPT | TableAction.JOIN if player and player.invited:
                 return [TableAction.JOIN, TableAction.START]
             case TableAction.DECLINE | TableAction.LEAVE if player and player.invited:
                 return [TableAction.DECLINE]
             case TableAction.CANCEL | TableAction.LEAVE if player and not player.invited:
                 return [action]
-        return Refusal.NOT_CHALLENGED
+        if not player:
+            return Refusal.NOT_SEATED if action is TableAction.LEAVE else Refusal.NOT_CHALLENGED
+        return Refusal.YOURS_TO_ANSWER if player.invited else Refusal.THEIRS_TO_ANSWER
 
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
         if table.number == 1:

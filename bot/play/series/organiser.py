@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.core.clicks import TableAction
-from bot.core.game import AnyGame, Settings, Setup
+from bot.core.game import Settings, Setup
 from bot.core.moves import Outcome
 from bot.core.refusals import Refusal
 from bot.core.view import Player, Venue
@@ -18,7 +18,7 @@ class Organiser:
 
     # Opening
 
-    def table_at(self, tx: Transaction, request: Request, game: AnyGame, venue: Venue) -> Table | None:
+    def table_at(self, tx: Transaction, request: Request, setup: Setup, venue: Venue) -> Table | None:
         """The table to return to, in place of opening one."""
         return store.open_at(tx, venue)
 

@@ -1,0 +1,1 @@
+"""Doing what is scheduled, and choosing it. Start with herald.py."""

@@ -1,0 +1,171 @@
+"""Does each duty when it is due, and once.
+
+A try is written down before it is made. Whenever an earlier one may have landed, the channel is searched first: after
+a fault, and for anything that was due before this process began, since its database may be a restored one.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot.chat import render
+from bot.chat.allowance import Priority
+from bot.chat.call import in_some_form, now
+from bot.chat.reply import CLOUDFLARE, UNKNOWN_MEMBER, UNKNOWN_ROLE, Reply
+from bot.chat.week import fitness
+from bot.chat.wire import Failure, Http
+from bot.core import text
+from bot.core.clicks import OpenClick, Opening
+from bot.core.language import Translator, translator
+from bot.core.periods import DAY
+from bot.core.refusals import IllegalMove
+from bot.core.screen import Screen
+from bot.core.view import LONGEST_DELAY
+from bot.play import limits, settings
+from bot.play.series import nights
+from bot.play.week import digest, schedule
+from bot.play.week.schedule import Duty, Schedule
+from bot.screens import plainer, week
+from bot.storage import schedules
+
+if TYPE_CHECKING:
+    from bot.chat.client import Dicejack
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 20  # Enough to use all of Discord's rate when a request takes 400 ms.
+PAGE, MOST_PAGES = 100, 100  # Of messages, in a search.
+AFTER_A_FAULT, WHILE_BUSY = 30, 10  # Seconds until the next try.
+
+
+class Herald:
+    def __init__(self, bot: "Dicejack") -> None:
+        self._bot, self._db, self._began = bot, bot.db, now()
+        self._under_way: set[tuple[int, str]] = set()
+        self._places = asyncio.Semaphore(AT_ONCE)
+
+    async def look(self) -> None:
+        """Only this process's servers are in its cache, and none is tried while Discord has it down."""
+        for guild_id, duty in await self._db.read(schedules.due, now()):
+            guild = self._bot.get_guild(guild_id)
+            if guild and not guild.unavailable and (guild_id, duty) not in self._under_way:
+                self._under_way.add((guild_id, duty))
+                self._bot.spawn(self._see_to(guild_id, Duty(duty)))
+
+    async def _see_to(self, guild_id: int, duty: Duty) -> None:
+        try:
+            async with self._places:
+                guild = self._bot.get_guild(guild_id)
+                if guild and (claimed := await self._db.write(schedule.claim, guild_id, duty, now())):
+                    await self._try(guild, claimed)
+        finally:
+            self._under_way.remove((guild_id, duty))
+
+    async def _try(self, guild: discord.Guild, claimed: Schedule) -> None:
+        duties = {Duty.WELCOME: self._welcome, Duty.DAILY: self._daily, Duty.NIGHT: self._night, Duty.ROLE: self._role}
+        try:
+            if claimed.duty is not Duty.ROLE and (unfit := fitness.to_post_in(guild, claimed.channel_id)):
+                raise IllegalMove(unfit)
+            return await duties[claimed.duty](guild, claimed)
+        except IllegalMove as unfitness:
+            trouble = str(unfitness.reason.value)
+            log.warning("Could not do the %s duty in server %d: %s", claimed.duty, guild.id, trouble)
+        except Failure as failure:
+            reply, trouble = failure.reply, text.inert(str(failure.reply), 200)
+            if reply.status is None or reply.status == 429 or reply.status >= 500 or reply.code == CLOUDFLARE:
+                return await self._db.write(schedule.put_off, claimed, now() + AFTER_A_FAULT, trouble)
+        if await self._db.write(schedule.refused, claimed, trouble, now()):
+            log.warning("The %s duty in server %d kept failing, and is stopped", claimed.duty, guild.id)
+
+    async def _welcome(self, guild: discord.Guild, claimed: Schedule) -> None:
+        mark = int(claimed.occasion)
+        is_recent = now() < claimed.occasion + schedule.WELCOME_WITHIN
+        if is_recent and not await self._is_up(claimed, OpenClick(Opening.PUZZLE, mark).id):
+            await self._post(claimed, partial(week.welcome, mark))
+        await self._db.write(schedule.move_on, claimed, None, went_well=True)
+
+    async def _daily(self, guild: discord.Guild, claimed: Schedule) -> None:
+        news = await self._db.read(digest.for_the_day, claimed)
+        if news and not await self._is_up(claimed, OpenClick(Opening.PUZZLE, int(claimed.occasion)).id):
+            await self._post(claimed, partial(week.daily, news), render.SILENT)
+        await self._db.write(schedule.move_on, claimed, claimed.occasion + DAY, went_well=True)
+
+    async def _night(self, guild: discord.Guild, claimed: Schedule) -> None:
+        assert claimed.night
+        lobby: nights.Lobby | nights.NoLobby = nights.NoLobby.NOT_TONIGHT
+        if nights.may_open(claimed.occasion, now()) and not await self._is_up(
+            claimed, week.mark_of_night(claimed.occasion), nights.LEAD
+        ):
+            lobby = await self._db.write(nights.open_lobby, claimed, self._bot.defaults, now())
+        if lobby is nights.NoLobby.CHANNEL_IS_BUSY:
+            return await self._db.write(schedule.put_off, claimed, now() + WHILE_BUSY)
+        if was_opened := isinstance(lobby, nights.Lobby):
+            role_id = claimed.role_id if claimed.role_id and guild.get_role(claimed.role_id) else None
+            try:
+                await self._post(claimed, partial(week.night, claimed.occasion, lobby.starts_at, role_id))
+            finally:
+                self._bot.boards.tend(lobby.table_id, Priority.DEADLINE)
+        coming = claimed.night.when.after(max(claimed.occasion, now() - LONGEST_DELAY))
+        await self._db.write(schedule.move_on, claimed, coming, nights.LEAD, went_well=was_opened)
+
+    async def _role(self, guild: discord.Guild, claimed: Schedule) -> None:
+        """Whoever may have the role is written down before they get it, and crossed out after they lose it."""
+        champions = await self._db.read(digest.champions, guild.id, now())
+        wanted = {(user_id, claimed.role_id) for user_id in champions} if claimed.role_id else set()
+        for user_id, role_id in await self._db.read(schedules.champions_of, guild.id) - wanted:
+            await self.change_role("DELETE", guild.id, user_id, role_id)
+            await self._db.write(schedules.uncrown, guild.id, user_id, role_id)
+        for user_id, role_id in wanted:
+            if unfit := fitness.to_give(guild, role_id, claimed.below_role_id):
+                raise IllegalMove(unfit)
+            await self._db.write(schedules.crown, guild.id, user_id, role_id)
+            await self.change_role("PUT", guild.id, user_id, role_id)
+        coming = digest.next_monday(now()) if claimed.role_id else None
+        await self._db.write(schedule.move_on, claimed, coming, went_well=True)
+
+    async def change_role(self, method: str, guild_id: int, user_id: int, role_id: int) -> None:
+        path = f"/guilds/{guild_id}/members/{user_id}/roles/{role_id}"
+        reply = await self._bot.wire.ask(
+            Http(f"move the champion's role in server {guild_id}", method, path), Priority.TIDYING
+        )
+        if not reply.ok and reply.code not in (UNKNOWN_MEMBER, UNKNOWN_ROLE):
+            raise Failure(reply)
+
+    async def _is_up(self, claimed: Schedule, mark: str, lead: float = 0) -> bool:
+        """Whether this occasion's post, which has that mark in it, is in its channel already."""
+        due_at = claimed.occasion - lead
+        if claimed.done >= claimed.occasion or not (claimed.tried or due_at < self._began):
+            return claimed.done >= claimed.occasion
+        after = discord.utils.time_snowflake(datetime.fromtimestamp(due_at - 60, UTC))  # Clocks may differ.
+        for _ in range(MOST_PAGES):
+            request = self._request(claimed, "look for", "GET", f"?after={after}&limit={PAGE}")
+            if not (reply := await self._bot.wire.ask(request, Priority.TIDYING)).ok:
+                raise Failure(reply)
+            ours = [each for each in reply.body if int(each["author"]["id"]) == self._bot.markup.bot_id]
+            if (found := any(mark in repr(each) for each in ours)) or len(reply.body) < PAGE:
+                return found
+            after = max(int(each["id"]) for each in reply.body)
+        return True  # Better none than two.
+
+    async def _post(self, claimed: Schedule, screen_in: Callable[[Translator], Screen], flags: int = 0) -> None:
+        in_force = await self._db.read(settings.of_server, claimed.guild_id, self._bot.defaults)
+        say = translator(settings.shared_language(in_force, claimed.language))
+        screen, nonce = screen_in(say), limits.hashed(claimed.channel_id, claimed.duty, claimed.occasion)
+
+        async def send(form: Screen) -> Reply:
+            body = render.new_message(form, self._bot.markup, flags) | {"nonce": str(nonce), "enforce_nonce": True}
+            return await self._bot.wire.ask(
+                self._request(claimed, "make", "POST")._replace(body=body), Priority.TIDYING
+            )
+
+        if not (reply := await in_some_form(screen, say, send, lambda _: plainer.without_names(screen, say))).ok:
+            raise Failure(reply)
+
+    def _request(self, claimed: Schedule, verb: str, method: str, query: str = "") -> Http:
+        what = f"{verb} the {claimed.duty} post in channel {claimed.channel_id} of server {claimed.guild_id}"
+        return Http(what, method, f"/channels/{claimed.channel_id}/messages{query}", channel_id=claimed.channel_id)

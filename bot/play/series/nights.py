@@ -1,0 +1,96 @@
+"""Game night: an empty match lobby that nobody opened."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import msgspec
+
+from bot.core import chance
+from bot.core.game import Settings
+from bot.core.match import Match
+from bot.core.view import LONGEST_DELAY, House, InChannel, Phase
+from bot.games import GAMES
+from bot.play import settings, store, turns
+from bot.play.delivery import Delivery, Due
+from bot.play.table import Table
+from bot.play.week import schedule
+from bot.play.week.schedule import Night, Schedule
+from bot.storage import activity
+from bot.storage.transaction import Transaction
+
+LEAD = 600  # Seconds for which the lobby is open before the start.
+ON_TIME = 60  # Seconds by which it may open late, and still start when it was to.
+MOST_EMPTY = 3
+
+
+class Lobby(NamedTuple):
+    table_id: int
+    starts_at: float
+
+
+class NoLobby(Enum):
+    CHANNEL_IS_BUSY = auto()
+    NOT_TONIGHT = auto()
+
+
+def open_lobby(tx: Transaction, claimed: Schedule, defaults: Settings, now: float) -> Lobby | NoLobby:
+    """If it was opened before and still waits for its ping, this is that one."""
+    stored = schedule.still(tx, claimed)
+    if not stored or not (night := stored.night):
+        return NoLobby.NOT_TONIGHT
+    last = store.by_id(tx, night.table_id) if night.table_id else None
+    if night.opened_for == claimed.occasion:
+        is_waiting = last and last.phase is Phase.LOBBY
+        return Lobby(last.id, last.starts_at or now) if last and is_waiting else NoLobby.NOT_TONIGHT
+    _count(night, last)
+    if night.empty >= MOST_EMPTY and activity.last_played(tx, claimed.guild_id) > night.opened_for:
+        night.empty = 0
+    schedule.save(tx, stored)
+    if night.empty >= MOST_EMPTY:
+        return NoLobby.NOT_TONIGHT
+    if other := store.open_at(tx, InChannel(claimed.channel_id)):
+        if other.phase is not Phase.LOBBY and sum(not player.computer for player in other.roster) > 1:
+            return NoLobby.CHANNEL_IS_BUSY
+        turns.close(tx, other, Phase.GAVE_WAY, now)
+        store.save(tx, other, now)
+    table = _lobby(claimed, night, settings.of_server(tx, claimed.guild_id, defaults), now)
+    store.add(tx, table, Delivery(due=Due(claimed.channel_id, nonce=table.id)))
+    turns.start_clock(table, now)
+    store.save(tx, table, now)
+    night.opened_for, night.table_id = claimed.occasion, table.id
+    schedule.save(tx, stored)
+    return Lobby(table.id, start_of(claimed.occasion, now))
+
+
+def may_open(occasion: float, now: float) -> bool:
+    return now <= occasion + LONGEST_DELAY
+
+
+def _count(night: Night, last: Table | None) -> None:
+    """A night that was cancelled, or never shown, is neither empty nor well attended."""
+    if last and (last.state is not None or last.phase is Phase.IDLE):
+        night.empty = night.empty + 1 if last.state is None else 0
+    night.table_id = None
+
+
+def start_of(occasion: float, now: float) -> float:
+    """For a lobby that opens now, or is yet to."""
+    return occasion if now + LEAD <= occasion + ON_TIME else now + LEAD
+
+
+def _lobby(claimed: Schedule, night: Night, server: Settings, now: float) -> Table:
+    return Table(
+        id=store.new_id(),
+        kind=night.kind,
+        venue=InChannel(claimed.channel_id),
+        guild_id=claimed.guild_id,
+        chosen=night.chosen,
+        rules=GAMES[night.kind].rules_in(server, night.chosen),
+        house=msgspec.convert(server, House),
+        language=settings.shared_language(server, claimed.language),
+        players=[],
+        series=Match(night.games),
+        seed=chance.new_seed(),
+        starts_at=start_of(claimed.occasion, now),
+        is_game_night=True,
+    )

@@ -1,0 +1,70 @@
+"""What the daily post says, who is champion, and how the week is going."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from bot.core.clicks import PageClick, Period
+from bot.core.periods import DAY, midnight, name_of, today
+from bot.games import GAMES
+from bot.play import reports
+from bot.play.reports import Ranked
+from bot.play.series import days
+from bot.play.week.schedule import Schedule
+from bot.storage import activity, standings
+from bot.storage.standings import Ladder
+from bot.storage.transaction import Transaction
+
+QUIET_DAYS = 7  # After which the daily post rests.
+PODIUM = 3
+MOST_CHAMPIONS = 10
+
+
+class Digest(NamedTuple):
+    day: date
+    solvers: days.Solvers  # Yesterday's.
+    streak: int
+    podiums: dict[str, list[Ranked]]  # Last week's, by kind of game. Only on a Monday.
+    champions: list[str]
+
+
+class WeekSoFar(NamedTuple):
+    people: int
+    games: int
+    puzzles: int
+
+
+def _shared_game() -> str:
+    return next(kind for kind, game in GAMES.items() if game.multiplayer)
+
+
+def for_the_day(tx: Transaction, schedule: Schedule) -> Digest | None:
+    """None while the server is resting."""
+    guild_id, day = schedule.guild_id, today(schedule.occasion)
+    if (day - today(max(activity.last_played(tx, guild_id), schedule.since))).days > QUIET_DAYS:
+        return None
+    puzzle, yesterday = next(kind for kind, game in GAMES.items() if game.daily), day.toordinal() - 1
+    podiums, names = {}, []
+    if day.weekday() == 0:
+        for kind in (_shared_game(), puzzle):
+            board = reports.leaderboard(tx, 0, guild_id, PageClick(kind, Period.LAST_WEEK, 0), schedule.occasion)
+            podiums[kind] = [row for row in board.rows if row.standing.ranked][:PODIUM]
+        names = list(champions(tx, guild_id, schedule.occasion).values())
+    solvers = days.solvers(tx, guild_id, yesterday, puzzle)
+    return Digest(day, solvers, activity.streak(tx, guild_id, yesterday), podiums, names)
+
+
+def champions(tx: Transaction, guild_id: int, now: float) -> dict[int, str]:
+    """Last week's: their names, by id."""
+    best = standings.leaders(tx, Ladder(guild_id, _shared_game(), name_of(Period.LAST_WEEK, now)), MOST_CHAMPIONS)
+    return {user_id: standing.name for user_id, standing in best if not standing.provisional}
+
+
+def next_monday(now: float) -> float:
+    return midnight(today(now)) + (7 - today(now).weekday()) * DAY
+
+
+def week_so_far(tx: Transaction, guild_id: int, now: float) -> WeekSoFar:
+    monday = today(now) - timedelta(days=today(now).weekday())
+    ladders = [Ladder(guild_id, kind, name_of(Period.WEEK, now)) for kind, game in GAMES.items() if game.is_ranked]
+    people = {user_id for ladder in ladders for user_id in standings.everyone(tx, ladder)}
+    return WeekSoFar(len(people), *activity.since(tx, guild_id, monday.toordinal()))

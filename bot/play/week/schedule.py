@@ -1,0 +1,141 @@
+"""A server's duties: when each is due, and how a try at one is written down before it is made and after."""
+
+from enum import StrEnum
+
+import msgspec
+from msgspec import Struct
+
+from bot.core.game import Settings
+from bot.core.language import DEFAULT
+from bot.core.periods import DAY, midnight, today
+from bot.play.week.local_time import Weekly
+from bot.storage import schedules
+from bot.storage.transaction import Transaction
+
+LEASE = 60  # Seconds after which a try whose process never came back is made again.
+PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the duty is dropped.
+WELCOME_WITHIN = DAY  # Of joining.
+
+
+class Duty(StrEnum):
+    WELCOME = "welcome"
+    DAILY = "daily"
+    NIGHT = "night"
+    ROLE = "role"
+
+
+class Night(Struct, omit_defaults=True):
+    when: Weekly
+    kind: str
+    chosen: Settings
+    games: int
+    opened_for: float = 0  # The scheduled start of the last night whose lobby was opened.
+    table_id: int | None = None  # That lobby, until it has been counted as empty or not.
+    empty: int = 0  # Nights running.
+
+
+class Schedule(Struct, omit_defaults=True):
+    """An *occasion* is one time that a duty comes round, and is named by its timestamp."""
+
+    guild_id: int = 0
+    duty: Duty = Duty.WELCOME
+    due_at: float | None = None  # When it is next tried. None once it is stopped.
+    occasion: float = 0  # The one that it is waiting for.
+    done: float = 0  # The last that was seen to.
+    tried: bool = False  # A request for this occasion has set out, and may have landed.
+    since: float = 0  # When it was chosen.
+    channel_id: int = 0
+    role_id: int | None = None  # To give, or to ping.
+    below_role_id: int | None = None  # The top role of whoever chose the one to give, unless they own the server.
+    language: str = DEFAULT
+    night: Night | None = None
+    refusals: int = 0
+    trouble: str = ""  # Why it last failed: a sentence to translate, or Discord's own words.
+
+
+def load(tx: Transaction, guild_id: int, duty: Duty) -> Schedule | None:
+    row = schedules.get(tx, guild_id, duty)
+    return msgspec.json.decode(row[1], type=Schedule) if row else None
+
+
+def save(tx: Transaction, schedule: Schedule) -> None:
+    schedules.put(tx, schedule.guild_id, schedule.duty, schedule.due_at, msgspec.json.encode(schedule).decode())
+
+
+def of_server(tx: Transaction, guild_id: int) -> list[Schedule]:
+    """Those that its admins chose."""
+    return [found for duty in (Duty.DAILY, Duty.ROLE, Duty.NIGHT) if (found := load(tx, guild_id, duty))]
+
+
+def choose(tx: Transaction, new: Schedule) -> None:
+    """Choosing again what has been done in that channel does not repeat it."""
+    if (old := load(tx, new.guild_id, new.duty)) and old.channel_id == new.channel_id:
+        new.done, new.tried = old.done, old.tried
+        if new.night and old.night:
+            new.night.opened_for = old.night.opened_for
+    save(tx, new)
+
+
+def stop(tx: Transaction, guild_id: int, duty: Duty, now: float) -> bool:
+    """False if it was not on."""
+    if duty is Duty.DAILY and (role := load(tx, guild_id, Duty.ROLE)):
+        role.role_id, role.due_at, role.trouble = None, now, ""  # It runs once more, to take the role back.
+        save(tx, role)
+    if not (schedule := load(tx, guild_id, duty)):
+        return False
+    was_on, schedule.due_at, schedule.trouble = schedule.due_at is not None, None, ""
+    save(tx, schedule)
+    return was_on
+
+
+def welcome(tx: Transaction, new: Schedule) -> None:
+    """Its occasion is when the bot joined. Server 0's row has the time of the upgrade that brought welcomes."""
+    earlier = (load(tx, guild_id, Duty.WELCOME) for guild_id in (0, new.guild_id))
+    if all(max(each.done, each.occasion) < new.occasion for each in earlier if each):
+        save(tx, new)
+
+
+def claim(tx: Transaction, guild_id: int, duty: Duty, now: float) -> Schedule | None:
+    """The schedule as it was, if it is still due. No other process takes it up until the lease has run out."""
+    schedule = load(tx, guild_id, duty)
+    if not schedule or schedule.due_at is None or schedule.due_at > now:
+        return None
+    if duty is Duty.DAILY and schedule.occasion < (this_midnight := midnight(today(now))):
+        schedule.occasion, schedule.tried = this_midnight, False  # Older days are dropped.
+    save(tx, leased := msgspec.structs.replace(schedule, due_at=now + LEASE, tried=True))
+    schedule.due_at = leased.due_at
+    return schedule
+
+
+def still(tx: Transaction, claimed: Schedule) -> Schedule | None:
+    """As it is stored, unless an admin has changed or stopped it since it was claimed."""
+    stored = load(tx, claimed.guild_id, claimed.duty)
+    return stored if stored and (stored.since, stored.due_at) == (claimed.since, claimed.due_at) else None
+
+
+def move_on(tx: Transaction, claimed: Schedule, occasion: float | None, lead: float = 0, *, went_well: bool) -> None:
+    """To its next occasion, which is due `lead` seconds early. With None, there are no more."""
+    if schedule := still(tx, claimed):
+        schedule.done, schedule.tried = claimed.occasion, False
+        schedule.occasion, schedule.due_at = occasion or claimed.occasion, occasion and occasion - lead
+        if went_well:
+            schedule.refusals, schedule.trouble = 0, ""
+        save(tx, schedule)
+
+
+def put_off(tx: Transaction, claimed: Schedule, until: float, trouble: str = "") -> None:
+    """For what will pass. Without `trouble`, no request was made."""
+    if schedule := still(tx, claimed):
+        schedule.due_at, schedule.trouble = until, trouble or schedule.trouble
+        schedule.tried = bool(trouble) or claimed.tried
+        save(tx, schedule)
+
+
+def refused(tx: Transaction, claimed: Schedule, trouble: str, now: float) -> bool:
+    """Returns whether it has been dropped."""
+    if not (schedule := still(tx, claimed)):
+        return False
+    schedule.due_at = now + PAUSES[schedule.refusals] if schedule.refusals < len(PAUSES) else None
+    schedule.refusals, schedule.trouble = schedule.refusals + 1, trouble
+    save(tx, schedule)
+    return schedule.due_at is None

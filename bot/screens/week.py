@@ -1,0 +1,110 @@
+"""What the bot says unasked, and what it tells the admins who choose that."""
+
+from bot.core import buttons, text
+from bot.core.clicks import OpenClick, Opening
+from bot.core.language import Translator, later
+from bot.core.periods import midnight
+from bot.core.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines, plain
+from bot.core.view import Player
+from bot.games import GAMES
+from bot.play.series import nights
+from bot.play.week.digest import Digest, WeekSoFar
+from bot.play.week.schedule import Duty, Schedule
+from bot.screens import days, leaderboard
+
+MOST_SOLVERS = 5
+DUTIES = {Duty.DAILY: later("Daily post"), Duty.NIGHT: later("Game night"), Duty.ROLE: later("Champion's role")}
+STOPPED = later("Stopped. `/schedule daily` and `/schedule night` turn things on again.")
+WAS_NOT_ON = later("That wasn't on. `/settings` shows what is.")
+
+
+def welcome(mark: int, say: Translator) -> Screen:
+    what = say(
+        "🎲 **Dice** for a whole channel, in a minute.\n"
+        "🃏 **Blackjack** in private, with `/blackjack`.\n"
+        "🧩 A new **puzzle** every day."
+    )
+    match = Button(say("Start a match"), OpenClick(Opening.MATCH).id, "🎲")
+    post = Button(say("Post here daily"), OpenClick(Opening.DAILY_POST).id)
+    for_admins = SmallPrint(say("Admins: I only post the puzzle each day if you ask me to."))
+    rows = Row([buttons.todays_puzzle(say, mark), match]), Row([post])
+    return Screen([Heading(say("Hello, I'm Dicejack")), Text(what), for_admins, *rows])
+
+
+def daily(digest: Digest, say: Translator) -> Screen:
+    blocks: list[Block] = [Heading(say("🧩 A new puzzle is here"))]
+    if solvers := days.solvers(digest.solvers, MOST_SOLVERS, say):
+        blocks.append(lines(say("Yesterday's was solved by:"), *solvers))
+    else:
+        blocks.append(Text(say("Blackjack with every card face up. Can you win every hand?")))
+    if digest.streak > 1:
+        run = say.plural("🔥 Solved here {number} day running.", "🔥 Solved here {number} days running.", digest.streak)
+        blocks.append(Text(run))
+    row = Row([buttons.todays_puzzle(say, int(midnight(digest.day)))])
+    return Screen([*blocks, *_last_week(digest, say), row], GOLD)
+
+
+def _last_week(digest: Digest, say: Translator) -> list[Block]:
+    podiums = [
+        lines(f"**{GAMES[kind].name(say)}**", *(leaderboard.row(kind, ranked, say) for ranked in podium))
+        for kind, podium in digest.podiums.items()
+        if podium
+    ]
+    if not podiums:
+        return []
+    names = text.names([Player(name) for name in digest.champions], say)
+    heading = say("👑 Last week's champion: {names}", names=names) if digest.champions else say("Last week's best")
+    return [Divider(), Heading(heading), *podiums, SmallPrint(say("The rest: `/leaderboard period:last week`"))]
+
+
+def mark_of_night(occasion: float) -> str:
+    """It stands in the announcement, so that the bot can find that again."""
+    return f"<t:{int(occasion)}:t>"
+
+
+def night(occasion: float, starts_at: float, role_id: int | None, say: Translator) -> Screen:
+    call = say(
+        "🎲 It's the {time} game night! Tap Join; the match starts {when}.",
+        time=mark_of_night(occasion),
+        when=text.moment(starts_at),
+    )
+    return plain(f"<@&{role_id}> {call}" if role_id else call)._replace(pinged_role=role_id)
+
+
+def chosen(schedule: Schedule, role_id: int | None, now: float, say: Translator) -> Screen:
+    channel = f"<#{schedule.channel_id}>"
+    if schedule.night:
+        start = int(nights.start_of(schedule.occasion, now))
+        told = say(
+            "Game night is on, every week in {channel}. The next starts {time} by your clock, {when}. "
+            "Its lobby opens ten minutes before.",
+            channel=channel,
+            time=f"<t:{start}:F>",
+            when=text.moment(start),
+        )
+    else:
+        time = f"<t:{int(schedule.occasion)}:t>"
+        told = say("I'll post the puzzle in {channel} each day at {time}, silently.", channel=channel, time=time)
+        told += " " + say("Each week's champion gets {role}.", role=f"<@&{role_id}>") if role_id else ""
+    return plain(told + " " + say("`/schedule stop` ends that."))
+
+
+def overview(schedules: list[Schedule], week: WeekSoFar, say: Translator) -> list[Block]:
+    """For `/settings`."""
+    told = [line for schedule in schedules for line in _state(schedule, say)]
+    so_far = say("This week so far: players {people} · games {games} · puzzles solved {puzzles}", **week._asdict())
+    return [lines(*told or [say("Nothing is scheduled. Try `/schedule daily` or `/schedule night`.")], so_far)]
+
+
+def _state(schedule: Schedule, say: Translator) -> list[str]:
+    where = f"<@&{schedule.role_id}>" if schedule.duty is Duty.ROLE else f"<#{schedule.channel_id}>"
+    name = say(DUTIES[schedule.duty])
+    trouble = say("⚠️ It last failed: {why}", why=say.catalogue.gettext(schedule.trouble)) if schedule.trouble else ""
+    if schedule.duty is Duty.ROLE and not schedule.role_id:
+        return []
+    if schedule.due_at is None:
+        return [say("{what}: **stopped**, since it kept failing.", what=name), trouble] if trouble else []
+    if schedule.night and schedule.night.empty >= nights.MOST_EMPTY:
+        return [say("{what}: {where}, resting until someone plays", what=name, where=where)]
+    on = say("{what}: {where}, next {when}", what=name, where=where, when=text.moment(schedule.occasion))
+    return [on, trouble] if trouble else [on]
