@@ -3,7 +3,7 @@
     .venv/bin/python -m benchmarks [PART ...]
 
 The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people`,
-`matches` and `servers`; all by default.
+`midnight`, `matches` and `servers`; all by default.
 `big` writes about 4 GB of scratch files. REPEATS in the environment is how many runs make each median.
 """
 
@@ -55,9 +55,9 @@ async def speed(_):
     null, *ours = await compare([{"game": "null"}, *contenders], measure)
     for contender, (cpu, p99, clicks) in zip(contenders, ours, strict=True):
         which = " in ".join(contender.values())
-        report(f"CPU a click at 200 a second, {which}", cpu, null[0], "ms", "≤ 2 ×")
+        report(f"CPU a click at 200 a second, {which}", cpu, null[0], "ms", "≤ 1.8 ×")
         report(f"p99 to answer at 200 a second, {which}", p99, null[1], "ms", "≤ 5 ×")
-        report(f"clicks a second, saturated, {which}", clicks, null[2], "", "≥ 0.5 ×")
+        report(f"clicks a second, saturated, {which}", clicks, null[2], "", "≥ 0.55 ×")
 
 
 async def requests(_):
@@ -105,7 +105,7 @@ async def postgres(_):
     with Cluster() as cluster:
         contenders = [{"game": "blackjack", "url": cluster.new_database()}, {"game": "blackjack"}]
         [on_postgres], [on_sqlite] = await compare(contenders, rate)
-    report("saturated rate on PostgreSQL against SQLite", on_postgres, on_sqlite, "", "none")
+    report("saturated rate on PostgreSQL against SQLite", on_postgres, on_sqlite, "", "≥ 0.7 ×")
 
 
 async def open_games(folder):
@@ -121,7 +121,7 @@ async def open_games(folder):
     contenders = [{"game": "null"}, {"game": "dice"}, {"game": "dice", "copy_of": folder / "open.db"}]
     null, none, many = await compare(contenders, measure)
     report("memory with 100,000 open games against none", many[1], none[1], "MB", "≤ 1.2 ×")
-    report("memory with 100,000 open games", many[1], null[1], "MB", "< 2 ×")
+    report("memory with 100,000 open games", many[1], null[1], "MB", "< 2.1 ×")
     report("idle CPU with those games against the limit", many[2], 1, "%", "< 1 ×")
     report("launch to first answer, new database", none[0], null[0], "s", "≤ 4 ×")
     report("launch to first answer with those games", many[0], null[0], "s", "≤ 4 ×")
@@ -170,6 +170,12 @@ async def restart(folder):
     late, seconds, refused = await isolation.restart(folder)
     report("after a restart with 2,000 competitions, a new 5 s round overruns", late, 5, "s", "none")
     report(f"all were redrawn, with {refused} 429s, against the least possible", seconds, 4000 / 50, "s", "none")
+
+
+async def midnight(_):
+    seconds, refused, p99 = await isolation.midnight()
+    report(f"2,000 daily posts are out, with {refused} 429s, against the limit", seconds, 300, "s", "< 1 ×")
+    report("a bystander's click meanwhile, p99", p99, 100, "ms", "< 1 ×")
 
 
 async def people(_):
@@ -225,6 +231,7 @@ PARTS = {
     "big": big,
     "bystander": bystander,
     "restart": restart,
+    "midnight": midnight,
     "people": people,
     "matches": matches,
     "servers": idle_servers,

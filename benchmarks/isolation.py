@@ -8,14 +8,18 @@ from pathlib import Path
 from benchmarks import fill
 from benchmarks.load import arena
 from benchmarks.meter import percentile, rss_mb
+from bot.play.week import schedule
+from bot.play.week.schedule import Duty, Schedule
 from bot.storage.address import make_engine
 from bot.storage.engine import migrate
 from tests.croupier import Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord
 from tests.standin.models import User, text_of
+from tests.standin.ratelimits import RateLimits
 
 VETERAN, GAMES, COMPETITIONS = 4242, 20_000, 2000
+SERVERS = 2000
 CROWD = range(5000, 5100)
 
 
@@ -128,12 +132,37 @@ async def restart(folder):
         await asyncio.sleep(5)
         await stage.game(stage.ann, stage.bob, settle=False)
         shown = time.perf_counter()
-        await fake.until(lambda: "void" in latest(stage.room), 300)
+        await fake.until(lambda: "No game" in latest(stage.room), 300)
         late = time.perf_counter() - shown - 5
         while not all(map(said, rooms)):
             assert time.perf_counter() - began < 900
             await asyncio.sleep(1)
         return late, time.perf_counter() - began, sum(request.status == 429 for request in fake.requests)
+
+
+async def midnight():
+    """With 2,000 daily posts due at once: the seconds until all are out, the 429s, and a bystander's p99 in ms."""
+    async with arena("dice", tables=100) as running:
+        fake, due_at, clicks = running.fake, time.time() + 15, []
+        rooms = [fake.add_channel(fake.add_guild()) for _ in range(SERVERS)]
+
+        def schedule_all(tx):
+            for room in rooms:  # Its occasion lies after the bot's start, as a midnight's does.
+                schedule.save(tx, Schedule(room.guild.id, Duty.DAILY, due_at, due_at, since=due_at, channel_id=room.id))
+
+        with Croupier(make_engine(running.url)) as club:
+            club.run(schedule_all)
+        await asyncio.sleep(due_at - time.time())
+        fake.limits = RateLimits()
+        waiting = list(rooms)
+        while (
+            waiting := [room for room in waiting[:50] if not room.messages] + waiting[50:]
+        ) and time.time() < due_at + 600:
+            clicks.append(await running.click(running.tables[len(clicks) % len(running.tables)]))
+            await asyncio.sleep(0.02)
+        seconds = time.time() - due_at
+        assert all(len(room.messages) == 1 for room in rooms)
+        return seconds, sum(request.status == 429 for request in fake.requests), percentile(clicks, 0.99) * 1000
 
 
 JOBS = {

@@ -45,9 +45,11 @@ class Arena:
         label = (choices := labels(board))[0]
         if label == self.join:
             label = choices[1]
+        elif button(board, label).startswith("dj:review"):
+            label = choices[-1]
         elif button(board, label).startswith(("dj:roll", "dj:hit")):
-            total = re.search(r"(\d+)(?:\*\* \**ann| <:dj_c)", str(board.components[0]))
-            label = choices[int(total[1]) >= 17]
+            total = re.search(r"(\d+)\*\* ann|## \D+(\d+) <:dj_c", str(board.components[0]))
+            label = choices[int(total[1] or total[2]) >= 17]
         answer = await self.fake.click(user, board, label)
         table[1] = answer.message
         assert not answer.message.ephemeral, text_of(answer.message)  # A refusal is not a move.
@@ -97,6 +99,7 @@ async def arena(game, url=None, copy_of=None, slow_disk=False, tables=TABLES, lo
             running, began = Arena(fake, game, locale), time.perf_counter()
             await bot.start()
             await running.open_table()
+            running.url = url
             running.pid, running.launch = bot.process.pid, time.perf_counter() - began
             for _ in range(tables - 1):
                 await running.open_table()

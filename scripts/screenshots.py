@@ -25,8 +25,6 @@ from bot.core.periods import DAY
 from bot.core.view import InChannel, InPrivate
 from bot.games.daily import solver
 from bot.play import focus, store
-from bot.play.week import schedule
-from bot.play.week.schedule import Duty, Schedule
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = {
@@ -50,9 +48,10 @@ class Studio:
         self.members += [self.env.guild.add_member(self.env.create_user(name)) for name in LONG_NAMES + NAMES]
 
     def board(self, channel=None):
-        viewer = {} if channel else {"viewer": self.ann}
         return next(
-            message for message in reversed((channel or self.room).history(**viewer)) if len(message.components) > 2
+            each
+            for each in reversed((channel or self.room).history())
+            if len(each.components) > 1 and not each.flags.ephemeral
         )
 
     async def view(self, venue):
@@ -150,11 +149,6 @@ class Studio:
     async def week(self):
         """From the simulator's Thursday to the next Monday."""
         ann, room, env = self.ann, self.room, self.env
-        await env.bot.db.write(
-            schedule.save, Schedule(env.guild.id, Duty.WELCOME, 0, now(), channel_id=room.id, language=LOCALE)
-        )
-        await skip_ahead(env, 1)
-        await self.snap("welcome", room.history()[-1])
         for _ in range(3):
             await skip_ahead(env, DAY)
             for person in self.members[1:3]:
@@ -179,6 +173,8 @@ class Studio:
 
     async def shoot(self):
         ann, room, members = self.ann, self.room, self.members
+        await self.env.advance_time(1)
+        await self.snap("welcome")
         await self.dice(members[:3], computers=1, name="4")
         await self.match([*members[:3], *members[7:16]], "match")
         await self.match(members[:2], "challenge", player=members[1])
@@ -211,7 +207,7 @@ class Studio:
 
 
 async def shoot(folder):
-    async with simulated_server(LOCALE) as server:
+    async with simulated_server(LOCALE, welcome=True) as server:
         await Studio(server, folder).shoot()
 
 

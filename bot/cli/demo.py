@@ -25,7 +25,6 @@ from bot.core.language import Translator, translator
 from bot.core.periods import DAY
 from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
 from bot.play.week import schedule
-from bot.play.week.schedule import Duty, Schedule
 from bot.problem import Problem, install_line
 from bot.storage import people
 
@@ -61,7 +60,7 @@ def demo(args: Namespace) -> None:
         task = asyncio.current_task()
         assert task
         signal.signal(signal.SIGTERM, lambda *_: task.cancel())  # As Ctrl-C does, so that the database is removed.
-        async with simulated_server(args.language) as server:
+        async with simulated_server(args.language, welcome=in_browser) as server:
             await (_serve(server, args.language) if in_browser else demo_in_print.play(server))
 
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
@@ -76,9 +75,7 @@ async def _serve(server: Server, language: str) -> None:
     dee = env.create_user("Dee")
     await env.bot.db.write(people.note_language, dee.id, language)
     say = translator(language)
-    new = Schedule(env.guild.id, Duty.WELCOME, 0, _now(env), channel_id=server.room.id, language=language)
-    await env.bot.db.write(schedule.save, new)
-    await env.advance_time(11)
+    await env.advance_time(1)  # For the bot's own welcome.
     for channel, welcome in (server.room, _welcome(say)), (dee.dm_channel, _welcome_to_a_dm(say)):
         body = render.new_message(welcome, env.bot.markup)
         await env.bot.wire.send(Http("post the welcome", "POST", f"/channels/{channel.id}/messages", body))

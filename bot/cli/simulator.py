@@ -20,6 +20,8 @@ from bot.chat.reply import Reply
 from bot.chat.wire import Http, Wire
 from bot.config import Config
 from bot.core.language import DEFAULT
+from bot.play.week import schedule
+from bot.play.week.schedule import Schedule
 from bot.storage.address import make_engine
 from bot.storage.database import Database
 from bot.storage.engine import migrate
@@ -71,7 +73,7 @@ def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
 
 async def skip_ahead(env: Any, seconds: float) -> None:
     """Moves the date on, without living through each second on the way."""
-    env.backend.clock._epoch += timedelta(seconds=seconds)
+    env.backend.clock._epoch += timedelta(seconds=seconds + 0.001)
     for owner in (env.bot, *env.bot.cogs.values()):
         for loop in vars(owner).values():
             if isinstance(loop, tasks.Loop):
@@ -87,7 +89,7 @@ def text_of(message: Any) -> str:
 
 
 @asynccontextmanager
-async def simulated_server(locale: str = DEFAULT) -> AsyncIterator[Server]:
+async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> AsyncIterator[Server]:
     """`locale` is the one that everyone's Discord is set to."""
     import simcord
     from simcord import interactions
@@ -101,6 +103,8 @@ async def simulated_server(locale: str = DEFAULT) -> AsyncIterator[Server]:
         # Time stands still here until it is moved, and the simulator waits out any timer that is nearly due.
         db = Database(engine, linger=0, patience=10**9)
         try:
+            if not welcome:
+                await db.write(schedule.save, Schedule(guild_id=0, done=2**40))
             async with simcord.run(simulated_bot(db)) as env:
                 env.backend.bot_user.name = "Dicejack"
                 users = list(map(env.create_user, PEOPLE))

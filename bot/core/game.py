@@ -60,7 +60,7 @@ class Game(ABC, Generic[State, Rules]):
 
     @abstractmethod
     def guide(self, rules: Rules, say: Translator) -> str:
-        """The game in three lines, for Rules and `/help`."""
+        """The game in three lines, for Rules. `/help` shows all but the last."""
 
     # Capabilities, which capabilities.py describes
 

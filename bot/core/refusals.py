@@ -19,7 +19,7 @@ class Refusal(Reason):
     NO_COMPETITION = later("There is no dice game in this channel. Open one with `/dice new`.")
     GONE = later("That game is no longer here. Start one with {commands}.")
     GAME_OVER = later("That game is over.")
-    NOT_SEATED = later("You're not in this game. Join one before it starts, or play alone with `/dice solo`.")
+    NOT_SEATED = later("You're not in this game. To play alone, use `/dice solo`.")
     ALREADY_SEATED = later("You already have a seat.")
     ALREADY_STARTED = later("This game has already started. Play on, or leave it with `/quit`.")
     TOO_LATE = later("This game has already started. Join the next one, or play alone with `/dice solo`.")

@@ -107,7 +107,7 @@ def _dashes(pen: ImageDraw.ImageDraw, y: float, right: int, label: str) -> None:
 
 
 def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Translator) -> None:
-    _write(pen, MARGIN, 100, say("Wins more or fewer than perfect play averages"), INK, 70)
+    _write(pen, MARGIN, 100, say("Your wins, compared with perfect play"), INK, 70)
     high, low = math.ceil(max(1, *map(max, leads.values()))), math.floor(min(-1, *map(min, leads.values())))
     top, bottom, right = 270, PANEL - 70, WIDTH - 290
     scale = (bottom - top) / (high - low)

@@ -34,7 +34,7 @@ def in_server(kind: str, day: date, entries: Sequence[Entry], say: Translator) -
     rows = solvers(entries, MOST_ROWS, say) or [say("Nobody here has solved it yet.")]
     if others := [Player(entry.name) for entry in entries if not entry.tries]:
         rows.append(say("Also tried: {names}", names=text.names(others, say, 2 * text.LINE)))
-    how = SmallPrint(say("Fewest tries first, and then the quickest."))
+    how = SmallPrint(say("By tries, then time. 🔥 is days in a row."))
     heading = Heading(f"{GAMES[kind].name(say)} · {text.date(day)}")
     return Screen([heading, lines(*rows), how, Row([buttons.todays_puzzle(say)])], GOLD)
 
@@ -43,8 +43,8 @@ def solvers(entries: Sequence[Entry], most: int, say: Translator) -> list[str]:
     """`entries` has the best first."""
     solved = [entry for entry in entries if entry.tries]
     rows = [
-        f"{MEDALS.get(place, f'`{place}`')} **{text.someone(entry.name, say, 120)}** · {text.tries(entry.tries, say)}"
-        f" · {text.time_and_streak(entry.seconds, entry.streak, say)}"
+        f"{MEDALS.get(place, f'`{place}`')} **{text.someone(entry.name, say, 100)}** · {text.tries(entry.tries, say)}"
+        f" · {text.time_and_streak(entry.seconds, 0, say)}{f' 🔥{entry.streak}' * (entry.streak > 1)}"
         for place, entry in enumerate(solved[:most], 1)
     ]
     more = len(solved) - len(rows)

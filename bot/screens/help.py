@@ -3,7 +3,7 @@
 from bot.core.clicks import HelpClick, Topic
 from bot.core.game import Settings
 from bot.core.language import Translator, later
-from bot.core.screen import Block, Button, Heading, Row, Screen, SmallPrint, Text
+from bot.core.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
 from bot.games import GAMES
 
 TITLES = {
@@ -46,7 +46,7 @@ RATINGS = (
     later("Dice games against computers alone don't count, nor do those where everyone ties."),
     later("You are **new** until ten of your games have counted, and are listed below those who aren't."),
     later("The puzzle has no rating. A solve counts in each server where you opened that day's puzzle."),
-    later("🏆 counts matches won in which two people played three games or more."),
+    later("🏆 counts match wins. The match needs at least two people and three games."),
 )
 PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS, Topic.RATINGS: RATINGS}
 
@@ -55,15 +55,16 @@ def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator) ->
     blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
     if topic is Topic.PLAY:
         paragraphs = [
-            f"**{game.name(say)}** `{game.command}`\n{game.guide(game.rules_in(in_force), say)}"
+            f"**{game.name(say)}** `{game.command}`\n" + game.guide(game.rules_in(in_force), say).rpartition("\n")[0]
             for game in GAMES.values()
             if game.is_listed
         ]
     else:
         paragraphs = [say(paragraph) for paragraph in PAGES[topic]]
-    blocks += map(Text, paragraphs)
+    for paragraph in paragraphs:
+        blocks += [Text(paragraph), Divider()]
     if topic is Topic.RATINGS:
-        return Screen(blocks)
+        return Screen(blocks[:-1])
     privacy = (
         say("[Privacy](<{url}>)", url=privacy_url)
         if privacy_url

@@ -59,10 +59,10 @@ def _rows(board: Leaderboard, say: Translator) -> list[Block]:
         return [Text(say("No results here yet. Be the first with `{command}`!", command=command))]
     if GAMES[kind := board.asked.kind].daily:
         return [
-            SmallPrint(say("Most days solved first, then fewest tries.")),
+            SmallPrint(say("By days solved, then by fewest tries.")),
             lines(*(row(kind, each, say) for each in board.rows)),
         ]
-    blocks: list[Block] = [SmallPrint(say("Ratings start at 1000, and rise as you win."))]
+    blocks: list[Block] = [SmallPrint(say("Everyone's rating starts at 1000."))]
     if established := [row(kind, ranked, say) for ranked in board.rows if not ranked.standing.provisional]:
         blocks.append(lines(*established))
     if provisional := [row(kind, ranked, say) for ranked in board.rows if ranked.standing.provisional]:

@@ -29,7 +29,7 @@ def lobby(view: AnyView, say: Translator, typing: bool) -> Screen:
     if view.match:
         heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", view.match.games)
         invitation += "\n" + say("A point for each rival you beat.")
-    how = [say("Tap, or type `join` or `start`.")] if typing else []
+    how = [say("Tap, or type `join` or `start`.")] if typing and not view.starts_at else []
     is_ready = len(view.players) >= game.seats[0] and not _invited(view) and not view.starts_at
     join = replace(buttons.JOIN, style="secondary" if is_ready else "success")
     start = replace(buttons.START, emoji=game.emoji, style="primary" if is_ready else "secondary")
@@ -55,8 +55,8 @@ def _invitation(view: AnyView, say: Translator) -> tuple[str, str]:
 def _clock(view: AnyView, say: Translator) -> str:
     allowed, when = text.duration(view.house.round_seconds, say), text.moment(view.deadline)
     if view.starts_at:
-        return say("{allowed} a move · it takes two people", allowed=allowed)
-    return say("{allowed} a move · start it or it closes {when}", allowed=allowed, when=when)
+        return say("{allowed} a move · needs at least 2 players", allowed=allowed)
+    return say("{allowed} a move · closes {when}", allowed=allowed, when=when)
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -85,7 +85,7 @@ def _seated(view: AnyView, say: Translator) -> list[str]:
 def _who_starts(view: AnyView, say: Translator) -> str:
     if view.starts_at:
         return say(
-            "It starts by itself at {time}, {when}.",
+            "Starts at {time}, {when}.",
             time=f"<t:{int(view.starts_at)}:t>",
             when=text.moment(view.starts_at),
         )

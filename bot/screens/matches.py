@@ -11,7 +11,7 @@ MOST_ROWS = 12
 MOST_IN_DETAILS = 25
 RULES = later(
     "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. The most points win. "
-    "That earns a 🏆 on the leaderboard if two people played three games."
+    "With at least two people and three games, that earns a 🏆 on the leaderboard."
 )
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -31,7 +31,7 @@ def in_play(board: Screen, view: AnyView, match: Match, say: Translator) -> Scre
     elif any(match.points) and not match.in_playoffs:
         best = max(match.points[seat] for seat in match.remaining)
         leaders = [view.roster[seat] for seat in match.remaining if match.points[seat] == best]
-        where = [say("Most points so far: {names}", names=text.names(leaders, say, room=110))]
+        where = [say("Leading the match: {names}", names=text.names(leaders, say, room=110))]
     title = Heading(game_name(match, view.number, say), large=True)
     return board._replace(blocks=[title, *map(Text, where), *rest])
 
@@ -40,6 +40,7 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
     coming = game_name(match, view.number + 1, say)
     if match.in_playoffs:
         coming += ": " + text.names([view.roster[seat] for seat in match.contenders], say, room=130)
+    clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))
     auto = [buttons.auto(view, say)] if GAMES[view.kind].autoplay else []
     return Screen(
         [
@@ -47,7 +48,7 @@ def between(view: AnyView, match: Match, say: Translator) -> Screen:
             *_standings(view, match, say),
             Divider(),
             lines(*_departures(view, say), say("Next: **{game}**", game=coming)),
-            SmallPrint(say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))),
+            SmallPrint(say("1 point per rival beaten, ½ per tie.") + "\n" + clock),
             Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),  # A late tap could hit Leave.
         ],
         GREEN,
@@ -70,7 +71,7 @@ def podium(view: AnyView, match: Match, say: Translator) -> Screen:
             lines(*_departures(view, say), ending),
             Divider(),
             *_standings(view, match, say),
-            *map(SmallPrint, record),
+            SmallPrint(record[0] if record else say("1 point per rival beaten, ½ per tie.")),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],
         GOLD if champions else GREY,

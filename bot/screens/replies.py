@@ -86,7 +86,7 @@ def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
     """For someone who asked for a game where others have one."""
     names, when = text.names([each for each in view.roster if not each.computer], say), text.moment(view.deadline)
     if view.state is None and view.starts_at:
-        held = say("A match starts here {when}. Join it!", when=when)
+        held = say("A match starts here {when}.", when=when)
     elif view.state is None:
         held = say(
             "This channel has a lobby open, for {names}. Unless it starts, it closes {when}.", names=names, when=when

@@ -32,7 +32,8 @@ def summary(games: list[Reviewed], table_id: int, say: Translator, match: Match 
         told.insert(0, matches.own_place(match, part.match_seats[last.seat], say))
     told += _interruptions(games, say)
     blocks: list[Block] = [Heading(say("🔍 Review")), lines(*told)]
-    blocks += [lines(*paragraph) for paragraph in (_mistakes(games, say), _luck(games, say)) if paragraph]
+    if verdicts := _mistakes(games, say) + _luck(games, say):
+        blocks += [Divider(), lines(*verdicts)]
     pages = {ReviewPage.MOVES: say("Details"), **({ReviewPage.PROOF: say("Proof")} if game.has_luck else {})}
     return Screen([*blocks, Row([Button(label, ReviewClick(page, table_id).id) for page, label in pages.items()])])
 
@@ -83,12 +84,12 @@ def _better(decision: Decision[Any], say: Translator) -> str:
 
 def _luck(games: list[Reviewed], say: Translator) -> list[str]:
     judged = [each.review for each in games if each.review.par is not None]
-    return [verdict_on_luck(sum(each.luck for each in judged), len(judged), say)] if judged else []
+    return [_verdict_on_luck(sum(each.luck for each in judged), len(judged), say)] if judged else []
 
 
-def verdict_on_luck(luck: int, games: int, say: Translator) -> str:
-    """About half of all runs of games fall in the middle."""
-    if abs(luck) < 0.33 * WIN * math.sqrt(games):
+def _verdict_on_luck(luck: int, games: int, say: Translator) -> str:
+    """About two runs of games in five fall in the middle."""
+    if abs(luck) < 0.25 * WIN * math.sqrt(games):
         return say("Your luck was about average.")
     return say("🍀 Luck was on your side.") if luck > 0 else say("Luck was against you.")
 
@@ -99,12 +100,12 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     for number, each in enumerate(games, 1):
         if len(games) > 1 or each.record.in_match:
             told.append(_heading(each, number, say))
-        told += [_decision(game, decision, say) for decision in each.review.decisions]
+        told += [_decision(game, move, say) for move in each.review.decisions] or [say("You had no choice to make.")]
     moves, files = "\n".join(told), []
     if len(moves) > ROOM:
         files = [File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode())] * can_attach
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if files else "…")
-    blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves or say("You had no choice to make."))]
+    blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves)]
     if figures := [*_accuracy(reviews, say), *_in_figures([each for each in reviews if each.par is not None], say)]:
         blocks += [Divider(), lines(*figures)]
     return Screen([*blocks, *files])
@@ -150,10 +151,10 @@ def in_wins(share: int, expected: int, cost: int, say: Translator) -> str:
     """In hundredths, with luck as the remainder, so that the figures add up as they are printed too."""
     share, expected, cost = (round(figure * 100 / WIN) for figure in (share, expected, cost))
     return say(
-        "Counted in wins, with a shared one split:\nPerfect play averages {expected}\n"
-        "Mistakes {cost}\nLuck {luck}\nYou got {share}",
+        "Wins that perfect play averages: {expected}\nWins lost to mistakes: {cost}\n"
+        "Wins from luck: {luck}\nYour wins (a tie for two is ½): {share}",
         expected=say.number(expected / 100, ",.2f"),
-        cost=say.number(-cost / 100, ",.2f"),
+        cost=say.number(cost / 100, ",.2f"),
         luck=say.number((share - expected + cost) / 100, "+,.2f"),
         share=say.number(share / 100, ",.2f"),
     )
@@ -161,14 +162,14 @@ def in_wins(share: int, expected: int, cost: int, say: Translator) -> str:
 
 def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     blocks: list[Block] = [
-        Heading(say("🔒 Nothing was rigged")),
+        Heading(say("🔒 Nothing was changed")),
         Text(say("The dice and cards were shuffled before play began. I replayed every move, and they all match.")),
     ]
-    if len(games) == 1:
-        blocks.append(SmallPrint(say("Fingerprint, as under Rules: `{hash}`", hash=seed_hash(games[0].record.seed))))
+    blocks.append(SmallPrint(say("The last game's fingerprint, to compare with the one under Rules:")))
+    blocks.append(SmallPrint(f"`{seed_hash(games[-1].record.seed)}`"))
     if not can_attach:
         return Screen([*blocks, SmallPrint(say("To attach the record I need Attach Files."))])
     records = ",".join(each.text for each in games)
     document = records if len(games) == 1 else f'{{"format":{FORMAT},"games":[{records}]}}'
-    how = say("To check it yourself, give this file to the program `dicejack verify` on a computer.")
+    how = say("For programmers: `dicejack verify`, in the bot's source code, checks this file.")
     return Screen([*blocks, SmallPrint(how), File("dicejack-record.json", document.encode())])

@@ -32,7 +32,8 @@ def panel(view: AnyView, say: Translator) -> Screen:
 def _fingerprints(view: AnyView, say: Translator) -> str:
     told = [
         say(
-            "🔒 This code is the game's fingerprint: keep it, and Review can show that no luck was changed afterwards."
+            "🔒 This is the game's fingerprint. "
+            "Save it, and you can check afterwards that its dice or cards weren't changed."
         ),
         f"`{view.seed_hash}`",
     ]

@@ -11,7 +11,7 @@ from bot.games.dice.rules import Order
 
 ORDERS = {Order.FREE: later("everyone at once"), Order.SEATS: later("one after another")}
 MOST_BLOCKED = 50
-ITS_OPENERS = later("each game follows its opener's Discord")
+ITS_OPENERS = later("that of whoever starts a game")
 
 
 def settings(in_force: Settings, blocked: list[int], week: list[Block], say: Translator) -> Screen:
@@ -40,7 +40,7 @@ def settings(in_force: Settings, blocked: list[int], week: list[Block], say: Tra
     names = " ".join([f"<@{user_id}>" for user_id in blocked[:MOST_BLOCKED]] + ["…"] * (len(blocked) > MOST_BLOCKED))
     kept_out = [Text(say("Blocked: {names}", names=names))] if blocked else []
     if not house.host_controls:
-        how += " " + say("One person against computers always gets 10 minutes.")
+        how += " " + say("Alone against computers, you always have 10 minutes a move.")
     return Screen(
         [
             Heading(say("⚙️ This server's settings")),

@@ -19,7 +19,8 @@ def stats(
 ) -> Screen:
     played = sorted((GAMES[kind] for kind in GAMES if kind in found.overall), key=lambda game: not game.has_winners)
     blocks: list[Block] = [Heading(f"📊 {text.someone(name, say)}", large=True)]
-    blocks += [_game(game, found.overall[game.kind], found.today, say) for game in played]
+    for game in played:
+        blocks += [_game(game, found.overall[game.kind], found.today, say), Divider()]
     if career.played:
         blocks.append(_matches(career, say))
     if not played and own:
@@ -52,7 +53,7 @@ def _matches(career: Career, say: Translator) -> Text:
     told = [say("**🥇 Matches: won {won} of {played}**", won=career.won, played=career.played)]
     for rival in career.rivals:
         name, tally = text.someone(rival.name, say, 70), text.tally(rival.wins, rival.losses, say)
-        told.append(say("Against {name}: {tally}", name=name, tally=tally))
+        told.append(say("Challenges with {name}: {tally}", name=name, tally=tally))
     return lines(*told)
 
 

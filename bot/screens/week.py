@@ -20,14 +20,12 @@ WAS_NOT_ON = later("That wasn't on. `/settings` shows what is.")
 
 def welcome(mark: int, say: Translator) -> Screen:
     what = say(
-        "🎲 **Dice** for a whole channel, in a minute.\n"
-        "🃏 **Blackjack** in private, with `/blackjack`.\n"
-        "🧩 A new **puzzle** every day."
+        "🎲 **Dice** for the whole channel.\n🃏 **Blackjack** in private: `/blackjack`\n🧩 A new **puzzle** every day."
     )
-    match = Button(say("Start a match"), OpenClick(Opening.MATCH).id, "🎲")
+    match = Button(say("Start a match"), OpenClick(Opening.MATCH, mark).id, "🎲")
     post = Button(say("Post here daily"), OpenClick(Opening.DAILY_POST).id)
     for_admins = SmallPrint(say("Admins: I only post the puzzle each day if you ask me to."))
-    rows = Row([buttons.todays_puzzle(say, mark), match]), Row([post])
+    rows = Row([buttons.todays_puzzle(say), match]), Row([post])
     return Screen([Heading(say("Hello, I'm Dicejack")), Text(what), for_admins, *rows])
 
 
@@ -38,7 +36,9 @@ def daily(digest: Digest, say: Translator) -> Screen:
     else:
         blocks.append(Text(say("Blackjack with every card face up. Can you win every hand?")))
     if digest.streak > 1:
-        run = say.plural("🔥 Solved here {number} day running.", "🔥 Solved here {number} days running.", digest.streak)
+        run = say.plural(
+            "🔥 This server's streak: {number} day", "🔥 This server's streak: {number} days", digest.streak
+        )
         blocks.append(Text(run))
     row = Row([buttons.todays_puzzle(say, int(midnight(digest.day)))])
     return Screen([*blocks, *_last_week(digest, say), row], GOLD)
@@ -54,7 +54,7 @@ def _last_week(digest: Digest, say: Translator) -> list[Block]:
         return []
     names = text.names([Player(name) for name in digest.champions], say)
     heading = say("👑 Last week's champion: {names}", names=names) if digest.champions else say("Last week's best")
-    return [Divider(), Heading(heading), *podiums, SmallPrint(say("The rest: `/leaderboard period:last week`"))]
+    return [Divider(), Heading(heading), *podiums, SmallPrint(say("For the rest, pick last week in `/leaderboard`."))]
 
 
 def mark_of_night(occasion: float) -> str:
@@ -106,5 +106,5 @@ def _state(schedule: Schedule, say: Translator) -> list[str]:
         return [say("{what}: **stopped**, since it kept failing.", what=name), trouble] if trouble else []
     if schedule.night and schedule.night.empty >= nights.MOST_EMPTY:
         return [say("{what}: {where}, resting until someone plays", what=name, where=where)]
-    on = say("{what}: {where}, next {when}", what=name, where=where, when=text.moment(schedule.occasion))
+    on = say("{what}: {where}, next on {when}", what=name, where=where, when=f"<t:{int(schedule.occasion)}:f>")
     return [on, trouble] if trouble else [on]

@@ -23,9 +23,10 @@ async def lobby(play, rig):
     await play.command(bob, "quit")
     await play.command(bob, "dice new", goal=15)
     join = play.buttons(play.board())["join"]
+    lobby = play.board(having="start")
     await play.command(ann, "dice cancel")
-    await play.tap(bob, join)
-    await play.tap(bob, "again")
+    await play.tap(bob, join, on=lobby)
+    await play.tap(bob, "again", on=lobby)
     await play.tap(bob, "leave")
     await play.command(ann, "dice new", goal=30, order="seats", computers=24)
     await play.tap(bob, "join")
@@ -53,7 +54,7 @@ async def competition(play, rig):
     await play.command(ann, "hit")
     await play.command(bob, "roll")
     await play.tap(cy, "hint")
-    await play.tap(cy, "details")
+    await play.tap(cy, "rules")
     await play.tap(cy, "roll")
     await play.tap(cy, first_roll)
     await play.command(cy, "roll")
@@ -66,10 +67,15 @@ async def competition(play, rig):
     await play.tap(bob, "roll")
     await play.tap(bob, first_roll)
     finished = play.board()
-    await play.tap(dee, "details", on=finished)
+    await play.tap(dee, play.buttons(finished)["rules"].replace("rules", "details"), on=finished)
     for person in (cy, dee):
         await play.tap(person, "review", on=finished)
+    await play.command(bob, "review")
+    review = play.board()
+    for page in ("moves", "proof"):
+        await play.tap(bob, f"review-{page}", on=review)
     await play.command(ann, "stats")
+    await play.tap(cy, "stats-details")
     await play.tap(bob, "again", on=finished)
     await play.tap(ann, "again", on=finished)
 

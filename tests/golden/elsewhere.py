@@ -57,12 +57,13 @@ async def blackjack(play, rig):
     await play.command(ann, "hit")
     await play.command(ann, "board", dm)
     await play.type(ann, "stand", dm)
-    await play.tap(ann, "details", dm)
+    await play.tap(ann, "rules", dm)
     await play.tap(ann, "stay", dm)
     await play.tap(ann, "stay", dm)
     await play.tap(ann, "quit", dm)
     await play.tap(ann, "stay", dm)
     await play.tap(ann, "review", dm)
+    await play.tap(ann, "review-moves", dm)
     await play.command(ann, "stats")
     await play.type(ann, "blackjack 101", dm)
     await play.type(ann, "blackjack ten", dm)
@@ -111,6 +112,41 @@ async def daily(play, rig):
     await play.tap(play.cy, "day-daily", on=post)
     await play.command(bob, "stats")
     await play.command(bob, "review")
+    await play.command(bob, "leaderboard", game="daily", period="week")
+    await play.type(bob, "share", dm)
+
+
+async def practice(play, rig):
+    ann, dm = play.ann, play.dm(play.ann)
+    rig([10, 9, 9, 9])
+    for date in ("soon", "01/02/2025", "2026-01-01"):
+        await play.command(ann, "daily", date=date)
+    await play.command(ann, "daily", dm, date="25.12.2025")
+    await play.tap(ann, "rules", dm)
+    while "retry" not in play.buttons(play.board(dm, having="quit")):
+        await play.type(ann, "hit", dm)
+    await play.type(ann, "try again", dm, quietly=True)
+    play.note("Words stay with the game that ends")
+    await play.type(ann, "daily", dm, quietly=True)
+    await play.type(ann, "blackjack", dm, quietly=True)
+    for word in ("stay", "stay", "play again", "stay", "daily", "quit", "hit", "share"):
+        await play.type(ann, word, dm)
+
+
+async def pointers(play, rig):
+    ann, mention = play.ann, f"<@{play.env.bot.user.id}>"
+    rig([2, 3, 4])
+    for words in (f"{mention} help", f"{mention} roll", "hit"):
+        await play.type(ann, words)
+        await play.wait(3)
+    await play.command(ann, "dice solo", quietly=True)
+    await play.type(ann, "roll")
+    await play.command(ann, "roll")
+    await play.command(ann, "stand")
+    await play.command(ann, "dice challenge", player=play.bob, quietly=True)
+    await play.command(play.cy, "dice match")
+    await play.type(play.bob, "Accept", quietly=True)
+    await play.command(ann, "dice kick", player=play.bob)
 
 
 async def long_sittings(play, rig):
@@ -120,7 +156,10 @@ async def long_sittings(play, rig):
     rig([10, 11, 9, 9])
     await play.type(ann, "blackjack 100", dm, quietly=True)
     await play.command(ann, "review", dm)
-    await play.command(ann, "review", discord_says=without("attach_files"))
+    for page in ("moves", "proof"):
+        await play.tap(ann, f"review-{page}", dm)
+    await play.command(ann, "review", quietly=True)
+    await play.tap(ann, "review-proof", discord_says=without("attach_files"))
 
 
 async def places(play, rig):
@@ -226,4 +265,4 @@ async def trouble(play, rig):
     await play.command(ann, "board")
 
 
-SCENES = [solo, blackjack, daily, long_sittings, places, settings, rankings, my_data, trouble]
+SCENES = [solo, blackjack, daily, practice, pointers, long_sittings, places, settings, rankings, my_data, trouble]

@@ -1,5 +1,5 @@
 """The scenes that the transcripts record. Each takes the theatre, and `rig` to choose its dice and cards."""
 
-from tests.golden import competitions, elsewhere, evenings
+from tests.golden import competitions, elsewhere, evenings, month
 
-SCENES = [*competitions.SCENES, *evenings.SCENES, *elsewhere.SCENES]
+SCENES = [*competitions.SCENES, *evenings.SCENES, *elsewhere.SCENES, month.a_month]

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
+from datetime import UTC, datetime
 from unittest.mock import patch
 
 from simcord import actors, interactions
 from simcord.components import walk_components
 
 from bot.chat.render import CONTAINER, GALLERY, ROW, SEPARATOR, TEXT
-from bot.cli.simulator import simulated_bot
+from bot.cli.simulator import simulated_bot, skip_ahead
 
 BUTTON_STYLES = {1: " blue", 2: "", 3: " green", 4: " red", 5: " link"}
 
@@ -40,10 +41,10 @@ class Theatre:
     def note(self, text):
         self.lines += [f"## {text}", ""]
 
-    def board(self, where=None):
-        """The newest message there that has buttons to click."""
-        messages = self.env.backend.messages[(where or self.room).id].values()
-        return [message for message in messages if self.buttons(message)][-1]
+    def board(self, where=None, having=None):
+        """The newest message there that has that button, or else any."""
+        messages = [each for each in self.env.backend.messages[(where or self.room).id].values() if self.buttons(each)]
+        return ([message for message in messages if having in self.buttons(message)] or messages)[-1]
 
     def buttons(self, message):
         """The ids of a message's buttons, by the action that each names."""
@@ -67,7 +68,7 @@ class Theatre:
 
     async def tap(self, person, button, where=None, *, on=None, **how):
         """`button` is an action on the newest board, or a whole id, which may be from an earlier state of it."""
-        message = on or self.board(where)
+        message = on or self.board(where, having=button)
         custom_id = self.buttons(message).get(button, button)
         actor = person if self.env.backend.get_channel(message.channel_id).guild_id else self.users[person.id]
         sending = actors._component_interaction(actor, message, {"custom_id": custom_id, "component_type": 2})
@@ -76,6 +77,11 @@ class Theatre:
 
     async def wait(self, seconds):
         await self._step(f"{seconds} seconds pass", self.env.advance_time(seconds))
+
+    async def skip_to(self, moment):
+        await self._step(
+            f"it is {moment:%a %d %b, %H:%M} UTC", skip_ahead(self.env, (moment - self.env.now()).total_seconds())
+        )
 
     async def restart(self, *, words=True):
         bot = self.env.bot
@@ -147,6 +153,9 @@ class Theatre:
     def _plain(self, line, now):
         """Without what differs from run to run, and with invisible characters spelt out."""
         line = re.sub(r"<t:(\d+):R>", lambda stamp: f"<in {int(stamp[1]) - now:.0f} s>", line)
+        line = re.sub(
+            r"<t:(\d+):[tfFD]>", lambda stamp: f"<{datetime.fromtimestamp(int(stamp[1]), UTC):%d %b %H:%M}>", line
+        )
         line = re.sub(r"<:dj_(\w+):\d+>", r"(\1)", line)
         line = re.sub(r"<(/[a-z ]+):\d+>", r"<\1>", line)
         line = re.sub(r"\b\d{17,19}\b", lambda number: self._alias(int(number[0])), line)

@@ -53,7 +53,7 @@ class HighCard(Game[Cards, Rules]):
         return Screen([Heading(self.name(say)), lines(*rows), *choices])
 
     def guide(self, rules: Rules, say: Translator) -> str:
-        return say("Draw a card from 1 to {highest}. The highest wins.", highest=rules.highest)
+        return say("Draw a card from 1 to {highest}.\nThe highest wins.", highest=rules.highest)
 
     def start(self, rules: Rules, seats: int) -> Cards:
         return Cards(rules.highest, (None,) * seats)

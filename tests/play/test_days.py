@@ -1,11 +1,15 @@
 """The daily puzzle at a table, beside another private game."""
 
+import datetime
+
 import pytest
 
 from bot.core import records
 from bot.core.clicks import DayClick, TableClick
+from bot.core.language import ENGLISH
+from bot.core.refusals import IllegalMove
 from bot.games import GAMES
-from bot.games.daily import solver
+from bot.games.daily import practice, rules, shoes, solver, words
 from bot.play import moves, opening, store, upkeep
 from bot.play.request import Refused, Via
 from bot.play.series import days
@@ -103,15 +107,15 @@ def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
     rig([1] * 40)
     hand, puzzle = club.private(ANN), club.private(ANN, "daily")
     assert club.run(moves.find, club.request(ANN)).id == puzzle.id
-    assert club.run(moves.play, club.request(ANN, via=TableClick("hit", hand.id, hand.step)), "hit").to_front == hand.id
+    assert club.run(moves.play, club.request(ANN, via=TableClick("hit", hand.id, hand.step)), "hit").comes_to_front
     assert club.move(ANN, "hit", **TYPED).id == hand.id
     assert club.private(ANN, "daily").id == puzzle.id
-    assert club.run(moves.quit_game, club.request(ANN, **TYPED)).to_front == hand.id
-    with pytest.raises(Refused, match="unseen"):  # Until the hand's board is back at the bottom.
+    assert club.run(moves.quit_game, club.request(ANN, **TYPED)).waiting.id == hand.id
+    with pytest.raises(Refused, match="put aside"):
         club.move(ANN, "hit", **TYPED)
-    club.draw(hand.id)
+    assert club.private(ANN).id == hand.id
     assert not club.move(ANN, "stay", **TYPED).open
-    with pytest.raises(Refused, match="no game"):
+    with pytest.raises(Refused, match="put aside"):
         club.move(ANN, "stay", **TYPED)
     assert solve(club, club.private(ANN, "daily")).number == 1
 
@@ -125,7 +129,7 @@ def test_a_server_sees_only_those_who_asked_there(club):
 
     def seen_by(person, **where):
         entries = club.run(days.entries_in_server, club.request(person, **where), click)
-        return [name for name, _ in club.run(days.with_their_tables, entries)]
+        return [entry.name for entry in entries]
 
     assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]
     with pytest.raises(Refused):
@@ -145,10 +149,10 @@ def test_a_move_meant_for_a_game_that_has_just_ended_is_not_played_at_the_one_be
     rig([1] * 40)
     puzzle, hand = club.private(ANN, "daily"), club.private(ANN)
     assert not club.move(ANN, "stay", via=TableClick("stay", hand.id, hand.step) if by_button else Via.COMMAND).open
-    with pytest.raises(Refused, match="unseen"):
-        club.move(ANN, "stay")
     club.draw(puzzle.id)
-    assert club.move(ANN, "stay").id == puzzle.id
+    with pytest.raises(Refused, match="put aside"):
+        club.move(ANN, "stay")
+    assert again(club).kind == "blackjack" and not club.draw(puzzle.id).moves
 
 
 def test_a_word_is_not_played_at_a_puzzle_that_is_out_of_sight_behind_another_game(club, rig):
@@ -157,3 +161,73 @@ def test_a_word_is_not_played_at_a_puzzle_that_is_out_of_sight_behind_another_ga
     club.private(ANN, "daily")
     with pytest.raises(Refused, match="unseen"):
         club.move(ANN, "hit", room=ROOM + 1, **TYPED)
+
+
+def test_a_solve_counts_once_in_each_server_where_it_was_opened_before_or_after(club):
+    table = club.private(ANN, "daily", guild=GUILD + 1)
+    club.now += 75
+    lose(club, table)
+    solve(club, again(club))
+    for _ in range(2):
+        club.private(ANN, "daily", guild=GUILD)
+    solve(club, club.private(BOB, "daily", guild=GUILD), BOB)
+    ranked = [(row.name, row.wins, row.ranked) for _, row in club.leaderboard(ANN, "daily", "week").rows]
+    assert ranked == [("Roberto", 1, 1), ("Annabel", 1, 2)]
+    export = club.export(ANN)
+    assert [(day.get("tries"), day.get("seconds")) for day in export["recent_days"]] == [(None, None), (2, 75), (2, 75)]
+    assert [row["days_solved"] for row in export["puzzle_standings"]] == [1] * 6 and not export["standings"]
+    club.forget(ANN)
+    assert str(ANN) not in repr(club.dump())
+
+
+def test_practice_has_endless_tries_and_touches_nothing(club, rig):
+    rig([2, 3, 9, 9])
+    hand, puzzle = club.private(ANN), club.private(ANN, "daily", guild=GUILD)
+    before = {name: rows for name, rows in club.dump().items() if name not in ("tables", "seats", "events")}
+    first = club.private(ANN, "practice", guild=GUILD, date=datetime.date(2026, 5, 4))
+    table = club.private(ANN, "practice", guild=GUILD)
+    for _ in range(4):
+        lose(club, table)
+        table = again(club)
+    assert solve(club, table).number == 5 and not club.draw(first.id).open
+    assert before.items() <= club.dump().items()
+    assert (club.draw(hand.id).state, club.draw(puzzle.id).state) == (hand.state, puzzle.state)
+
+
+def test_a_day_that_can_still_be_played_is_not_practice(club):
+    date = club.private(ANN, "daily").series.date
+    with pytest.raises(Refused, match="not yet past"):
+        club.private(ANN, "practice", date=date)
+    club.now += DAY
+    with pytest.raises(Refused, match="still to finish"):
+        club.private(ANN, "practice", date=date)
+    assert club.private(BOB, "practice", date=date).open
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("2026-3-4", "2026-03-04"),
+        (" 25/12/2025", "2025-12-25"),
+        ("12/25/2025", "2025-12-25"),
+        ("Yesterday", "2026-12-28"),
+        ("3/4/2026", "ambiguous"),
+        ("2026-02-30", "unreadable"),
+        ("0000-01-01", "unreadable"),
+        ("last week", "unreadable"),
+    ],
+)
+def test_dates(typed, read):
+    try:
+        assert str(practice.read_date(typed, datetime.date(2026, 12, 29))) == read
+    except IllegalMove as illegal:
+        assert str(illegal.reason) == read
+
+
+def test_a_loss_never_sends_the_next_try_down_a_dead_end():
+    day = datetime.date(2026, 12, 21)
+    attempt = rules.start(day, shoes.shoe(day))
+    for word in ("hit", "hit", "stay", "hit", "stay"):
+        attempt = rules.play(attempt, rules.Action(word))
+    assert words.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
+    assert words.first_wrong_move(attempt, ENGLISH).startswith("It went wrong in hand 1")

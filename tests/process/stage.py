@@ -1,6 +1,7 @@
 """The real bot process, a server on the stand-in, and a way to look into (and rig) its database."""
 
 import itertools
+import re
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -33,6 +34,11 @@ def button(message, label):
 
 def boards(channel):
     return [message for message in channel.messages if is_card(message) and labels(message)]
+
+
+def seated(lobby):
+    crowd = re.search(r"(\d+) players:", text := text_of(lobby))
+    return int(crowd[1]) if crowd else text.count("🙂") + text.count("🤖")
 
 
 def latest(channel):
@@ -136,7 +142,7 @@ class Stage(AsyncExitStack):
         board = (await self.fake.slash(host, room or self.room, "dice new", **options)).message
         for user in others:
             await self.fake.click(user, board, "Join", wait=False)
-        await self.fake.until(lambda: f"{len(others) + 1 + options.get('computers', 0)} of " in text_of(board))
+        await self.fake.until(lambda: seated(board) == len(others) + 1 + options.get("computers", 0))
         await self.fake.click(host, board, "Start")
         await self.fake.until(lambda: "Roll" in labels(board))
         if settle:

@@ -7,37 +7,35 @@ from collections import Counter, defaultdict
 from bot.core import clicks, match_records, records
 from bot.games import GAMES
 from bot.play import store
-from tests.process.stage import button, labels, true_text
-from tests.soak.players import live_hash
+from tests.process.stage import labels, true_text
+from tests.soak.players import click_on, game_on
 from tests.standin.models import text_of
 
 
 class Witness:
-    """Notes every position that a board showed: by the game's hash, a seat's name, and the draws."""
+    """Notes every position that a board showed: by `game_on`, a seat's name, and the draws."""
 
     def __init__(self):
         self.shown, self.finished = set(), set()
 
     def __call__(self, message):
         text = text_of(message)
-        if not re.search(r"-# \w{32}$", text) or not labels(message):
-            return
-        if "Begins by itself" in text:  # Its dice are the last game's, and its hash the next one's.
+        if not isinstance(click_on(message), clicks.TableClick) or "No winner" in text:  # Nor between two games.
             return
         if "Review" in labels(message):
-            self.finished.add(live_hash(message))
-        if own := re.search(r"## (?:You have \d+ |\d+ of \d+\n)`([\d ]+)`", text):
-            self.shown.add((live_hash(message), None, tuple(map(int, own[1].split()))))
-        for name, dice in re.findall(r"(?m)^\S+ [*~]+\d+[*~]+ \**(\w+)\** `([\d ]+)`$", text):
-            self.shown.add((live_hash(message), name, tuple(map(int, dice.split()))))
+            self.finished.add(game_on(message))
+        if own := re.search(r"## (?:You have \d+ |🎲 \d+, aiming for \d+\n)`([\d ]+)`", text):
+            self.shown.add((game_on(message), None, tuple(map(int, own[1].split()))))
+        for name, dice in re.findall(r"(?m)^\S+ [*~]+\d+[*~]+ (\w+)(?: 👑)? `([\d ]+)`$", text):
+            self.shown.add((game_on(message), name, tuple(map(int, dice.split()))))
 
 
 def audit_boards(club, fake):
     """Each reachable board shows its game's last state, and is the only one with live buttons."""
     live = Counter(
-        clicks.parse(button(message, labels(message)[0])).table_id
+        click_on(message).table_id
         for message in fake.messages.values()
-        if labels(message) and not message.deleted and not message.ephemeral
+        if click_on(message) and not message.deleted and not message.ephemeral
     )
     for row in club.dump()["tables"]:
         table = club.run(store.by_id, row["id"])
@@ -52,6 +50,22 @@ def audit_boards(club, fake):
             yield f"table {table.id} ({table.kind}, {table.phase}): {live[table.id]} boards have live buttons"
 
 
+def audit_posts(stored, fake):
+    """Nothing that was posted unasked is there twice, and each server has what it last chose, and its welcome."""
+    last_chosen = {json.loads(row["state"]).get("channel_id") for row in stored["schedules"] if row["duty"] == "daily"}
+    for guild in fake.guilds.values():
+        here = [channel for channel in fake.channels.values() if channel.guild is guild]
+        if (welcomes := sum("Hello, I'm" in text_of(each) for channel in here for each in channel.messages)) != 1:
+            yield f"server {guild.id} has {welcomes} welcomes"
+        for channel in here:
+            posts = [text_of(message) for message in channel.messages if not message.ephemeral]
+            dailies, calls = (sum(words in text for text in posts) for words in ("A new puzzle", "game night!"))
+            if dailies > (channel.name == "news") or calls > (channel.name == "night"):
+                yield f"channel {channel.id} has {dailies} daily posts and {calls} calls to game night"
+            if channel.id in last_chosen and not dailies:
+                yield f"channel {channel.id} lacks its daily post"
+
+
 def audit_answers(fake, outages):
     """Every interaction gets its answer within 3 s, unless the bot or its gateway was down, or its answer was hit."""
     hit = [request.path for request in fake.requests if request.injected and request.path.startswith("/interactions")]
@@ -64,13 +78,17 @@ def audit_answers(fake, outages):
 def audit_games(stored, witness, asked, names):
     finished = {row["id"]: json.loads(row["record"]) for row in stored["games"]}
     draws, by_match, taken = defaultdict(list), defaultdict(list), Counter()
+    names_of, counts = {}, Counter()  # As `game_on` has them.
+    for game_id, table_id in sorted({(row["game_id"], row["table_id"]) for row in stored["results"]}):
+        counts[table_id] += 1
+        names_of[game_id] = table_id, finished[game_id].get("match_game", counts[table_id])
     for game_id, game in finished.items():
         try:
             by_match[game.get("match")].append(records.verify(game, GAMES))
         except records.Mismatch as mismatch:
             yield f"game {game_id} does not replay: {mismatch}"
         for move in game["moves"]:
-            draws[game["hash"][:32], move["seat"]] += move["draws"][
+            draws[names_of.get(game_id), move["seat"]] += move["draws"][
                 : {"deal": 2, "hit": 1, "roll": 1}.get(move["action"], 0)
             ]
             taken[game_id, move["seat"]] += move["action"] in ("hit", "roll") and move["by"] != "auto"
@@ -82,23 +100,23 @@ def audit_games(stored, witness, asked, names):
         except records.Mismatch as mismatch:
             yield f"match {row['id']} does not add up: {mismatch}"
 
-    seats = {(finished[row["game_id"]]["hash"][:32], names[row["user_id"]]): row["seat"] for row in stored["results"]}
-    for game_hash, name, shown in witness.shown:
-        seat = seats.get((game_hash, name), 0)
-        if tuple(draws[game_hash, seat][: len(shown)]) != shown:
-            yield f"game {game_hash[:8]}: {shown} was shown but not stored"
-    if lost := witness.finished - {game["hash"][:32] for game in finished.values()}:
+    seats = {(names_of[row["game_id"]], names[row["user_id"]]): row["seat"] for row in stored["results"]}
+    for game, name, shown in witness.shown:
+        seat = seats.get((game, name), 0)
+        if tuple(draws[game, seat][: len(shown)]) != shown:
+            yield f"game {game}: {shown} was shown but not stored"
+    if lost := witness.finished - set(names_of.values()):
         yield f"{len(lost)} games were shown as finished but not stored"
     counted, drawn = Counter(), Counter()
     for result in stored["results"]:
         game = finished[result["game_id"]]
-        as_shown = "daily" if result["kind"] == "daily" else game["hash"][:32]
+        as_shown = "daily" if result["kind"] == "daily" else names_of[result["game_id"]]
         drawn[as_shown, result["user_id"]] += taken[result["game_id"], result["seat"]]
         if GAMES[result["kind"]].has_winners:
             for guild_id in {0, result["guild_id"]}:
                 counted[result["user_id"], guild_id, result["kind"], game["result"]["statuses"][result["seat"]]] += 1
     for as_shown, user_id in drawn - asked:
-        yield f"game {as_shown[:8]}: more draws were stored than {names[user_id]} asked for"
+        yield f"game {as_shown}: more draws were stored than {names[user_id]} asked for"
     tallied = Counter()
     for row in stored["tallies"]:
         for status, column in (("W", "wins"), ("L", "losses")):
@@ -106,5 +124,5 @@ def audit_games(stored, witness, asked, names):
     if tallied != counted:
         yield "the tallies differ from the results"
     for row in stored["tables"]:
-        if row["open_channel"] or row["open_user"]:
+        if row["open_channel"] or (row["open_user"] and row["kind"] != "practice"):
             yield f"table {row['id']} is stuck"

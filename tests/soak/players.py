@@ -3,24 +3,33 @@
 import asyncio
 import re
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
-from tests.process.stage import labels
+from bot.core import clicks
+from bot.play.table import STEPS_A_GAME
+from tests.process.stage import button, labels, seated
 from tests.standin.models import text_of
 
 PATIENCE = 3
 
 
-def live_hash(message):
-    return re.search(r"-# ([0-9a-f]{32})$", text_of(message))[1]
+def click_on(message):
+    """What its first button says, if it is a board."""
+    click = clicks.parse(button(message, labels(message)[0])) if labels(message) else None
+    return click if isinstance(click, clicks.TableClick | clicks.AutoClick) else None
 
 
 def game_on(board):
-    """A puzzle shows no hash, since it has no secret."""
-    return "daily" if "🧩" in text_of(board) else live_hash(board)
+    """Its table, and the game's number there. A person's tries at the puzzle are counted together."""
+    if "🧩" in (text := text_of(board)).partition("## ")[2][:2]:
+        return "practice" if "Practice, try" in text else "daily"
+    return click_on(board).table_id, max(1, click_on(board).step // STEPS_A_GAME)
 
 
 class Crowd:
-    def __init__(self, fake, random):
+    def __init__(self, fake, random, still_open):
+        """`still_open` gives the commands for a person's private games, as they would remember them."""
+        self.still_open = still_open
         self.fake, self.random = fake, random
         self.asked = Counter()  # Draws asked for, by `game_on` and the person.
         self.paused = self.going_home = False
@@ -32,7 +41,7 @@ class Crowd:
 
     def board(self, channel, user):
         mine = (m for m in reversed(channel.messages[-60:]) if not m.ephemeral or m.invoker is user)
-        boards = [message for message in mine if labels(message)]
+        boards = [message for message in mine if click_on(message)]
         if boards and boards[0].ephemeral:  # Older ones keep their buttons, so the eye is on the one that last changed.
             return max(boards, key=lambda message: message.edited_id or message.id)
         return next(iter(boards), None)
@@ -64,11 +73,15 @@ class Crowd:
             choices = labels(board) if board else []
             if "Hit" in choices or "Roll" in choices:
                 await self.act(user, channel, board, choices[self.random.random() < 0.35])
-            elif "Try again" in choices:
+            elif "Try again" in choices and "Practice, try" not in text_of(board):
                 await self.act(user, channel, board, "Try again")
             elif self.going_home:
-                await self.fake.slash(user, channel, "board", _wait=False)  # One may be open behind a lost answer.
-                await asyncio.sleep(2)
+                await asyncio.sleep(2)  # One may be open behind a lost answer, or put aside.
+                for command in self.still_open(user)[:1]:
+                    await self.act(user, channel, board, command)
+            elif self.random.random() < 0.02:
+                await self.fake.slash(user, channel, "daily", _wait=False, date=f"2026-03-0{self.random.randint(1, 9)}")
+                await asyncio.sleep(1)
             elif self.random.random() < 0.03:
                 await self.act(user, channel, board, "daily")
             elif self.random.random() < 0.2:
@@ -83,20 +96,15 @@ class Crowd:
             board = self.board(room, user)
             text, choices = (text_of(board), labels(board)) if board else ("", [])
             own = re.search(rf"(\S+) \*\*(\d+)\*\* \**{user.name}\b", text)
-            # A leader's row has a crown, so whether they are awaited is read from the line below.
             if "Accept" in choices and f"challenges **{user.name}**" in text:
                 await self.act(user, room, board, "Accept")
             elif "Accept" in choices or "Begins by itself" in text:
                 await asyncio.sleep(0.5)
-            elif (
-                own
-                and "Roll" in choices
-                and (own[1] in "⏳💤" or re.search(rf"Everyone|Waiting for .*({user.name}|\+)", text))
-            ):
+            elif own and "Roll" in choices and own[1] in "⏳💤":
                 await self.act(user, room, board, "Roll" if int(own[2]) < 18 else "Stand")
             elif "Join" in choices and f"**{user.name}**" not in text:
                 await self.act(user, room, board, "Join")
-            elif "Join" in choices and guests and not re.search(r"# 1 of \d+ seats", text):
+            elif "Join" in choices and guests and seated(board) > 1:
                 await self.act(user, room, board, "Start")
             elif guests and not self.going_home and "Roll" not in choices and "Join" not in choices:
                 command, options = self.random.choice(
@@ -104,8 +112,27 @@ class Crowd:
                         ("dice new", {}),
                         ("dice new", {"order": "seats"}),
                         ("dice match", {"games": 3}),
+                        ("dice match", {"games": 2, "starts_in": 1}),
                         ("dice challenge", {"player": self.random.choice(guests)}),
                     ]
                 )
                 await self.fake.slash(user, room, command, _wait=False, **options)
                 await asyncio.sleep(1)
+
+    async def manage(self, guild):
+        """An admin who keeps moving the daily post and game night to new channels."""
+        fake, nights = self.fake, []
+        while not self.going_home:
+            await self.think()
+            await fake.slash(fake.owner, fake.add_channel(guild, "news"), "schedule daily", _wait=False)
+            soon = datetime.now(UTC) + timedelta(minutes=2)
+            nights.append(room := fake.add_channel(guild, "night"))
+            when = {"day": f"{soon:%A}".lower(), "time": f"{soon:%H:%M}", "zone": "UTC"}
+            await fake.slash(fake.owner, room, "schedule night", _wait=False, **when)
+            for _ in range(self.random.randint(20, 90)):
+                await asyncio.sleep(1 - self.going_home)
+        while True:
+            for room in nights:
+                if (board := self.board(room, fake.owner)) and "Join" in labels(board):
+                    await fake.slash(fake.owner, room, "dice cancel", _wait=False)
+            await asyncio.sleep(2)

@@ -10,14 +10,17 @@ import time
 from collections import Counter
 from contextlib import AsyncExitStack, ExitStack, closing, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from bot.games import GAMES
 from bot.storage import tables
 from bot.storage.address import make_engine
 from tests.croupier import Croupier
-from tests.process.stage import labels, process
-from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games
-from tests.soak.players import Crowd
+from tests.process.stage import process
+from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games, audit_posts
+from tests.soak.players import Crowd, click_on
 from tests.standin.fake import FakeDiscord
+from tests.standin.models import text_of
 
 PASSING_REFUSALS = ["bot timed out", "refused by Cloudflare", "valid body refused"] * 3
 
@@ -71,7 +74,7 @@ class Gremlins:
             fake.stall_next(pick(["POST /channels", "PATCH"]), self.random.uniform(2, 20))
         elif kind == "deleted board":
             room = pick([channel for channel in fake.channels.values() if channel.name == "dice"])
-            for message in [m for m in room.messages if labels(m)][-1:]:
+            for message in [m for m in room.messages if click_on(m)][-1:]:
                 await fake.delete_message(message)
         elif self.cluster:
             await asyncio.to_thread(self.cluster.stop)
@@ -104,12 +107,24 @@ def moves_stored(club):
         return sum(move["by"] == "player" for game in records for move in json.loads(game)["moves"])
 
 
+def still_open(club, whose):
+    """The commands for open private games. A practice never has to end."""
+    query = f"SELECT kind FROM tables WHERE open_user {whose} AND kind <> 'practice'"
+    with club.engine.connect() as connection:
+        return [GAMES[kind].command[1:] for kind in connection.exec_driver_sql(query).scalars()]
+
+
+def unasked(fake):
+    return sum(bool(re.search("Hello, I'm|A new puzzle|game night!", text_of(each))) for each in fake.messages.values())
+
+
 def gather_crowd(crowd, players):
     fake = crowd.fake
     for group in range(players // 10):
         guild = fake.add_guild(shard=group % fake.shards)
         room, users = fake.add_channel(guild, "dice"), [fake.add_user(f"p{group}x{n}") for n in range(10)]
-        users[-1].dms_closed = True
+        users[-1].dms_closed, guild.joined_at = True, datetime.now(UTC).isoformat()
+        yield crowd.manage(guild)
         yield from (crowd.compete(user, room, guests=users[1:5] * (user is users[0])) for user in users[:5])
         yield from (crowd.play_alone(user, fake.add_channel(guild)) for user in users[5:])
 
@@ -134,7 +149,7 @@ async def soak(plan, folder, cluster=None):
         club = stack.enter_context(Croupier(make_engine(url)))
         fake.on_shown = witness = Witness()
         crowd, gremlins = (
-            Crowd(fake, random.Random(plan.seed)),
+            Crowd(fake, random.Random(plan.seed), lambda user: still_open(club, f"= {user.id}")),
             Gremlins(fake, random.Random(plan.seed), folder, cluster),
         )
         people = list(gather_crowd(crowd, plan.players))
@@ -190,18 +205,20 @@ async def soak(plan, folder, cluster=None):
         findings = [] if mended else ["the boards did not mend themselves", *audit_boards(club, fake)]
 
         crowd.paused, crowd.going_home = False, True
-        await until(lambda: not count("open_channel") and not count("open_user"))
+        await until(lambda: not count("open_channel") and not still_open(club, "IS NOT NULL"))
         for task in playing:
             if task.done():
                 task.result()
             task.cancel()
         await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
+        await until(lambda: not any(audit_posts(club.dump(), fake)))  # A try that a kill cut short waits for its lease.
         gremlins.outages.append([time.perf_counter(), float("inf")])
         for bot in bots:
             await bot.kill()
         await asyncio.sleep(0.5)
         stored, names = club.dump(), {user.id: user.name for user in fake.users.values()}
         findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked, names)]
+        findings += audit_posts(stored, fake)
         findings += audit_answers(fake, gremlins.outages)  # Which stands in for the stand-in's own "too late".
         findings += [violation for violation in fake.violations if "too late" not in violation]
         fake.violations.clear()
@@ -213,6 +230,7 @@ async def soak(plan, folder, cluster=None):
             "games": len(stored["games"]),
             "matches": len(stored["matches"]),
             "tries at the puzzle": sum(row["kind"] == "daily" for row in stored["results"]),
+            "posts made unasked": unasked(fake),
             "kills": kills + shards,
             **gremlins.done,
         }

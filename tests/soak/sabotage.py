@@ -1,10 +1,13 @@
 """Runs the bot with one safeguard broken."""
 
+import random
 import sys
 from collections import OrderedDict
 
 from bot.chat import clock, desk
+from bot.chat.week import herald
 from bot.cli.main import main
+from bot.play import limits
 from bot.storage import tables
 
 
@@ -13,8 +16,14 @@ class Forgetful(OrderedDict):
         return False
 
 
+async def never_up(*_):
+    return False
+
+
 if sys.argv[1] == "idempotency":
     desk.OrderedDict, tables.claim = Forgetful, lambda *_: True
+elif sys.argv[1] == "posts":
+    herald.Herald._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
 else:
     clock.Clock._tend = lambda *_: None
 sys.exit(main(["run"]))

@@ -65,6 +65,7 @@ class Guild:
     commands_only: bool = False  # It was added without the `bot` scope.
     bot_timed_out_until: float = 0  # Its channels refuse what the bot writes, while interactions work.
     unavailable: bool = False
+    joined_at: str = JOINED
     locale: str = "en-US"
 
 

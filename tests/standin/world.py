@@ -239,7 +239,8 @@ class World:
         channels = [channel for channel in self.channels.values() if channel.guild is guild]
         return {
             "id": str(guild.id), "name": guild.name, "owner_id": str(self.owner.id), "preferred_locale": guild.locale,
-            "member_count": len(self.users), "members": [self.me.member() | {"roles": [str(guild.id + 1)]}],
+            "member_count": len(self.users),
+            "members": [self.me.member() | {"roles": [str(guild.id + 1)], "joined_at": guild.joined_at}],
             "roles": [{"id": str(guild.id), "name": "@everyone", "permissions": str(EVERYONE)},
                       {"id": str(guild.id + 1), "name": "bot", "permissions": "0", "managed": True,
                        "tags": {"bot_id": str(self.me.id)}}],

@@ -85,7 +85,7 @@ class Herald:
     async def _welcome(self, guild: discord.Guild, claimed: Schedule) -> None:
         mark = int(claimed.occasion)
         is_recent = now() < claimed.occasion + schedule.WELCOME_WITHIN
-        if is_recent and not await self._is_up(claimed, OpenClick(Opening.PUZZLE, mark).id):
+        if is_recent and not await self._is_up(claimed, OpenClick(Opening.MATCH, mark).id):
             await self._post(claimed, partial(week.welcome, mark))
         await self._db.write(schedule.move_on, claimed, None, went_well=True)
 

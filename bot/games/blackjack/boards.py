@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core import art, buttons, text
 from bot.core.language import Translator, later
-from bot.core.screen import BLUE, GREEN, GREY, RED, Block, Heading, Row, Screen, SmallPrint, lines
+from bot.core.screen import BLUE, GREEN, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, lines
 from bot.core.view import Finished, View
 from bot.games.blackjack import words
 from bot.games.blackjack.rules import Ending, Hand, Rules
@@ -26,7 +26,7 @@ def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     if view.just_finished:
         played, *dealt = view.just_finished
         cards = _dealers_cards(played.state, say) if played.state.dealer_played else _own_cards(played.state, say)
-        news = [lines(_verdict(played, say), cards, *_decided_as_dealt(dealt, say))]
+        news = [lines(_verdict(played, say), cards, *_decided_as_dealt(dealt, say)), Divider()]
     if view.number > 1:
         below[0] += " · " + say("won {won}, lost {lost}", won=sitting.won, lost=view.number - 1 - sitting.won)
         below.append(_all_time(view, say))
@@ -72,6 +72,8 @@ def _verdict(past: Finished[Hand], say: Translator) -> str:
     hand = past.state
     if len(hand.cards) == 2 and hand.total >= 21 and hand.ending is not Ending.TIE:
         reason = say("you were dealt {total}", total=hand.total)
+    elif len(hand.cards) == 2 and hand.total == 21:
+        reason = say("you were dealt 21, but the dealer tied")
     else:
         reason = words.brief_ending(hand, say)
     sentence = later("✅ Hand {number} won: {reason}") if hand.won else later("❌ Hand {number} lost: {reason}")
@@ -79,13 +81,14 @@ def _verdict(past: Finished[Hand], say: Translator) -> str:
 
 
 def _own_cards(hand: Hand, say: Translator) -> str:
-    return say("You had {cards} {total}", cards=art.cards(hand.cards), total=hand.total)
+    return say("You {cards} {total}", cards=art.cards(hand.cards), total=hand.total)
 
 
 def _dealers_cards(hand: Hand, say: Translator) -> str:
     """With the total of the first two, and then after each draw."""
-    totals = (str(sum(hand.dealer[:count])) for count in range(2, len(hand.dealer) + 1))
-    return say("Dealer had {cards} {total}", cards=art.cards(hand.dealer), total="→".join(totals))
+    first, *later_ones = (str(sum(hand.dealer[:count])) for count in range(2, len(hand.dealer) + 1))
+    totals = say("{first}, then {later}", first=first, later=", ".join(later_ones)) if later_ones else first
+    return say("Dealer {cards} {total}", cards=art.cards(hand.dealer), total=totals)
 
 
 def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:

@@ -69,9 +69,9 @@ class Blackjack(Game[Hand, Rules]):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "Get closer to 21 than the dealer; over 21 loses.\n"
-            "**Hit** takes a card, from 1 to 11. **Stay** stops.\n"
-            "The dealer then takes cards until {dealer_stands}, and wins a tie.",
+            "Beat the dealer, but stay within 21.\n"
+            "**Hit** takes a card (1 to 11); **Stay** stops.\n"
+            "The dealer then takes cards up to {dealer_stands} or more, and wins a tie.",
             dealer_stands=rules.dealer_stands,
         )
 

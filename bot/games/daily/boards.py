@@ -28,13 +28,15 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
         [
             Heading(say("🧩 Hand {number} of {rounds}", number=attempt.won + 1, rounds=attempt.hands), large=True),
             lines(
-                _verdict(attempt.won, attempt.finished[-1], say) if just_won else say("Beat the dealer in every hand."),
+                _verdict(attempt.won, attempt.finished[-1], say) if just_won else say("Win every hand of blackjack."),
                 say("You have **{total}** {cards}", cards=art.cards(hand.cards), total=hand.total),
-                say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer)),
+                say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer))
+                + (" " + say("Over 21!")) * (sum(hand.dealer) > GOAL),
             ),
+            Divider(),
             _shoe(attempt, say),
             lines(*_if_you_hit(attempt, hand, say), *_if_you_stay(attempt, say)),
-            SmallPrint(say("Blackjack: closest to 21 wins, over it loses.") + "\n" + _which_try(view, say)),
+            SmallPrint(say("Closest to 21 wins; over 21 loses.") + "\n" + _which_try(view, say)),
             Row(buttons.on(view, say, words.HIT, words.STAY)),
             Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
         ]
@@ -46,14 +48,14 @@ def _shoe(attempt: Try, say: Translator) -> Text:
     looks = [art.used] * used + [art.up_next] * bool(attempt.hand) + [art.card] * len(attempt.shoe)
     cards = [look(card) for look, card in zip(looks, attempt.shoe, strict=False)]
     rows = ["".join(cards[start : start + CARDS_IN_A_LINE]) for start in range(0, len(cards), CARDS_IN_A_LINE)]
-    return lines(say("**The deck**, read like a book:"), *rows)
+    return lines(say("**The deck**, left to right:"), *rows)
 
 
 def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> list[str]:
     card = attempt.to_come[0]
     takes = say("**Hit:** take {card}, making {total}.", card=art.up_next(card), total=hand.total + card)
     if hand.total + card > GOAL:
-        return [takes + " " + say("You lose.")]
+        return [takes + " " + say("Over 21!")]
     if hand.total + card < GOAL:
         return [takes]
     ends, *next_deal = _how_it_ends(attempt, Action.HIT, say)
@@ -70,8 +72,8 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
     after = rules.play(attempt, action)
     hand = after.finished[len(attempt.finished)]
     if not hand.won:
-        return [say("dealer gets {total}. You lose.", total=sum(hand.dealer))]
-    ends = say("dealer gets {total}. You win.", total=sum(hand.dealer))
+        return [say("dealer ends on {total}, hand lost.", total=sum(hand.dealer))]
+    ends = say("dealer ends on {total}, hand won.", total=sum(hand.dealer))
     if not after.hand:
         return [ends]
     return [
@@ -82,7 +84,7 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
 
 def _which_try(view: DailyView, say: Translator) -> str:
     if view.day:
-        return say("Try {number} of {tries} · your time is counted", number=view.number, tries=TRIES)
+        return say("Try {number} of {tries} · hits change later hands", number=view.number, tries=TRIES)
     return say("Practice, try {number} · {date}", number=view.number, date=text.date(view.state.date))
 
 
@@ -106,7 +108,7 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
     advice = words.where_it_went_wrong if view.number < TRIES else words.first_wrong_move
     return Screen(
         [
-            Heading(say("Hand {number} is lost", number=len(view.state.finished)), large=True),
+            Heading(say("🧩 Try {number} is over", number=view.number), large=True),
             lines(*_verdicts(view.state, say), advice(view.state, say)),
             _shoe(view.state, say),
             SmallPrint(below),

@@ -49,9 +49,10 @@ class Puzzle(Game[Try, Rules]):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "Blackjack with every card face up. There is one way to win all the hands.\n"
-            "**Hit** takes the next card, in yellow. After **Stay**, the dealer takes cards until 15, and wins a tie.\n"
-            "Then the next two cards are yours, and two more the dealer's."
+            "Blackjack with every card face up.\n"
+            "Find the one way to win every hand.\n"
+            "**Hit** takes the yellow card; grey ones are used. After **Stay**, the dealer takes cards up to 15 "
+            "or more, and wins a tie. The next two cards are then yours, and two more the dealer's."
         )
 
     def round(self, state: Try) -> int:

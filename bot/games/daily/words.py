@@ -46,7 +46,7 @@ def _parting(attempt: Try) -> tuple[int, Hand, Hand]:
 
 def where_it_went_wrong(attempt: Try, say: Translator) -> str:
     if _parting(attempt)[0] == len(attempt.finished):
-        return say("All was well until this hand.")
+        return say("Play this hand another way.")
     return say("An earlier hand must be won another way.")
 
 

@@ -77,7 +77,7 @@ def _awaited(view: DiceView, say: Translator) -> str:
 
 def _clock(view: DiceView, say: Translator) -> str:
     allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
-    return say("{allowed} to move · time's up {when}", allowed=allowed, when=when)
+    return say("{allowed} a move · time's up {when}", allowed=allowed, when=when)
 
 
 def _tip(view: DiceView, say: Translator, typing: bool) -> str:

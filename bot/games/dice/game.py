@@ -67,8 +67,8 @@ class Competition(DiceGame[Rules]):
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
-            "The total closest to {goal} wins. Going over is a bust, and loses.\n"
-            "Each round, **roll** to add a die, or **stand** to skip that round.\n"
+            "Closest to {goal} wins; over it is bust.\n"
+            "**Roll** adds a die; **Stand** skips a round.\n"
             "It ends when nobody rolls.",
             goal=rules.goal,
         )

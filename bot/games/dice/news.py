@@ -15,7 +15,7 @@ def news(view: DiceView, say: Translator) -> list[str]:
     chosen = [deed for deed in view.latest if deed.by in (By.PLAYER, By.HINT)]
     timed_out = interruptions(view, say)
     if view.state.quick and view.is_fresh:
-        return [say("I rolled for everyone while it was safe.")]
+        return [say("I made the safe rolls for you.")]
     unasked = [deed for deed in view.latest if deed.by in (By.COMPUTER, By.AUTO)]
     told = [_move(view, deed, say) for deed in chosen if deed.action != Action.LEAVE]
     return [*told, *timed_out, *_computers(view, unasked, say)][:MOST_LINES]

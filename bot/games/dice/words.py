@@ -28,6 +28,6 @@ SYMBOLS = {
 }
 HABITS = {
     "chaser": later("{name} rolls whenever it is behind."),
-    "cautious": later("{name} stops three short of the goal."),
+    "cautious": later("{name} stops within three of the goal."),
     "perfect": later("{name} makes the best move that I know."),
 }

@@ -12,7 +12,7 @@ from bot.play.week.local_time import Weekly
 from bot.storage import schedules
 from bot.storage.transaction import Transaction
 
-LEASE = 60  # Seconds after which a try whose process never came back is made again.
+LEASE = 30  # Seconds after which a try whose process never came back is made again.
 PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the duty is dropped.
 WELCOME_WITHIN = DAY  # Of joining.
 
