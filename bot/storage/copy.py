@@ -91,6 +91,7 @@ def copy_rows(source: Engine, target: Engine, progress: Progress, *, replace: bo
             upgrade(writing, revision)
             copies, done = _tables_of(writing).tables, 0
             for each in tables:
+                writing.execute(copies[each.name].delete())  # What a migration put there, the source has too.
                 for rows in reading.execute(select(each).execution_options(yield_per=BATCH)).mappings().partitions():
                     writing.execute(insert(copies[each.name]), [dict(row) for row in rows])
                     progress(done := done + len(rows), total)

@@ -10,7 +10,9 @@ from bot.storage.transaction import Transaction, upsert
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)
-_ALL = union(select(servers.c.id), select(blocks.c.guild_id), select(schedules.c.guild_id))
+_ALL = union(
+    select(servers.c.id), select(blocks.c.guild_id), select(schedules.c.guild_id).where(schedules.c.guild_id > 0)
+)
 _REMOVE = [delete(servers).where(_this)]
 _REMOVE += [delete(each).where(each.c.guild_id == bindparam("id")) for each in (blocks, schedules, champions, activity)]
 _PUT = upsert(servers, replacing=["settings"])
@@ -26,7 +28,7 @@ def put(tx: Transaction, guild_id: int, settings: Settings) -> None:
 
 
 def ids(tx: Transaction) -> list[int]:
-    return [guild_id for (guild_id,) in tx.rows(_ALL) if guild_id]
+    return [guild_id for (guild_id,) in tx.rows(_ALL)]
 
 
 def remove(tx: Transaction, guild_id: int) -> None:

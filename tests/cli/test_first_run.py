@@ -49,8 +49,8 @@ def at_a_terminal(*args):
 
 def test_the_demo_plays_every_game_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
-    assert all(sign in output for sign in ("All time: ", "Points in all", "Sitting ", "Cards to come"))
-    assert len(re.findall(r"│ \w{32}\n", output)) <= 5
+    assert all(sign in output for sign in ("All-time wins: ", " pts", "All time: ", "The deck"))
+    assert not re.search(r"\w{32}|<:|<t:", output)
 
 
 def test_a_demo_that_is_ended_leaves_nothing_behind(tmp_path, monkeypatch):
@@ -104,13 +104,13 @@ def test_the_demo_in_a_real_browser(need):
         pick("dice new")
         page.wait_for_function("() => window.simcordPreview.ready")
         page.locator("#send-message").click()
-        expect(channel).to_contain_text("1 of 25 seats")
+        expect(channel).to_contain_text("Waiting for more players")
         page.locator("#viewer-picker").select_option(label="Bob")
         channel.get_by_role("button", name="Join").click()
-        expect(channel).to_contain_text("2 of 25 seats")
+        expect(channel).to_contain_text("Tap Start when")
         channel.get_by_role("button", name="Start").click()
-        expect(channel).to_contain_text(re.compile(r"ends in 4\d seconds"))
-        expect(channel).to_contain_text(re.compile(r"ends in 3\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"time's up in 4\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"time's up in 3\d seconds"))
         send("roll")
         expect(channel).to_contain_text("Bob rolled")
         expect(channel.locator("img.custom-emoji").first).to_be_visible()
@@ -119,14 +119,21 @@ def test_the_demo_in_a_real_browser(need):
             pick(command)
             page.wait_for_function("() => window.simcordPreview.ready")
             page.locator("#send-message").click()
-            expect(channel).to_contain_text("Cards to come" if command == "daily" else "How to play")
+            expect(channel).to_contain_text("The deck" if command == "daily" else "How to play")
         expect(channel.get_by_role("button", name="Tips")).to_be_in_viewport()
+        assert not re.search("Callback|Viewport|Owner|SimCord", page.locator("body").inner_text())
+        for command in ("schedule daily", "skip"):
+            pick(command)
+            page.wait_for_function("() => window.simcordPreview.ready")
+            page.locator("#send-message").click()
+            expect(channel.get_by_text("A new puzzle is here")).to_have_count(1 + (command == "skip"))
+        page.screenshot(path="demo.png")
         type_keys("\n")
         open_page()
         send("blackjack 20")
         expect(channel).to_contain_text("Hit or stay?")
         send("stay")
-        expect(channel).to_contain_text("Sitting")
+        expect(channel).to_contain_text("All time")
         child.send_signal(signal.SIGINT)
         assert child.wait(20) == 0
 
@@ -151,5 +158,5 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
     output = subprocess.check_output(
         ["site/bin/dicejack", "demo", "--language", "ru"], env=env, stdin=subprocess.DEVNULL, text=True
     )
-    assert where.startswith(str(tmp_path)) and re.search(r"Дилер \[\d+\]", output)
+    assert where.startswith(str(tmp_path)) and re.search(r"У дилера \d+ \[\d+\]", output)
     assert list(tmp_path.glob("site/bot/screens/font/*.ttf"))

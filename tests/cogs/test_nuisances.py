@@ -3,6 +3,7 @@
 import discord
 import pytest
 
+from bot.chat.boards import knowledge
 from tests.golden.theatre import Theatre
 
 
@@ -59,7 +60,8 @@ async def test_channels_held_alone(play):
 
 
 @pytest.mark.parametrize("command", ["stats", "leaderboard", "board", "dice new"])
-async def test_pages_and_moves_of_a_board(play, command):
+async def test_pages_and_moves_of_a_board(play, command, monkeypatch):
+    monkeypatch.setattr(knowledge, "LAST_TAPS", 0)  # The simulator would wait it out for each old board.
     if command in ("board", "dice new"):
         await play.command(play.bob, "dice new", quietly=True)
     for _ in range(12):

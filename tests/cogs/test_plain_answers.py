@@ -31,7 +31,7 @@ async def test_commands_go_to_the_private_game_of_someone_who_is_not_playing_her
         await play.tap(play.ann, "roll")
     await play.command(play.ann, "dice solo", quietly=True)
     play.heard()
-    for command, answer in ("roll", "6 of 21"), ("hint", "Next roll"), ("quit", "Short of goal"):
+    for command, answer in ("roll", "6, aiming for 21"), ("hint", "Roll is my advice"), ("quit", "Short of goal"):
         await play.command(play.ann, command)
         assert answer in play.heard()
 
@@ -52,13 +52,17 @@ async def test_play_again_keeps_what_the_opener_chose_and_follows_the_settings_f
     await play.tap(play.ann, "again")
     await play.tap(play.bob, "join", quietly=True)
     await play.tap(play.ann, "start")
-    assert "Round 1 · goal 30" in (shown := play.heard()) and "20 s a turn" in shown
+    assert "Round 1 · aim for 30" in (shown := play.heard()) and "20 s a move" in shown
 
 
 async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig):
     rig([2, 3, 9, 9])
     dm = play.dm(play.ann)
     await play.command(play.bob, "dice new")
+    await play.command(play.ann, "dice new", goal=15)
+    assert "lobby open, for Bob" in (shown := play.heard()) and "As a moderator" in shown
+    await play.tap(play.ann, "join")
+    assert "🙂 **Ann**" in (shown := play.heard()) and "You're in." in shown
     await play.command(play.ann, "dice new", goal=15)
     assert "didn't use your options" in (shown := play.heard()) and "</dice cancel>" in shown
     await play.type(play.ann, "blackjack five", dm)
@@ -73,7 +77,7 @@ async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig)
 async def test_review_stats_and_again_can_be_typed_in_a_dm_and_leave_in_a_game(play, rig):
     rig([10, 11, 9, 9])
     await play.type(play.ann, "blackjack 2", play.dm(play.ann))
-    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "all time 4W 0L"):
+    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "All time: 4 wins"):
         await play.type(play.ann, word, play.dm(play.ann))
         assert answer in play.heard()
     await play.duel()
@@ -101,29 +105,28 @@ async def test_there_is_one_turn_ping_at_a_time_and_none_after_the_end(play, rig
     assert not [message for message in play.room.history() if message.content]
 
 
-async def test_a_review_says_what_its_accuracy_leaves_out_and_both_sides_of_a_mistake(play, rig):
+async def test_a_review_names_the_worst_mistake_and_has_the_figures_a_tap_away(play, rig):
     rig([6, 6, 5, 9, 6], first=[[10, 10, 9, 9]])
     dm = play.dm(play.ann)
     for word in ("blackjack 2", "stay", "hint", "stay", "review"):
         play.heard()
         await play.type(play.ann, word, dm)
-    for sentence in (
-        "Mistakes cost you 0.33.",
-        "in 1 of 1 choice",
-        "leaves out 1 hinted",
-        "wins 15%; **hit** wins 48%",
-    ):
-        assert sentence in "\n".join(play.lines)
+    assert (
+        "Hand 2: You stayed on 12" in (shown := play.heard()) and "**hit**: it wins 48% of the time, not 15%" in shown
+    )
+    await play.tap(play.ann, "review-moves", dm)
+    assert "Wins lost to mistakes: 0.33" in (shown := play.heard()) and "in 1 of 2 choices" in shown
     await play.type(play.ann, "stats", dm)
-    assert "+0.1 wins against best play\n" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown
+    await play.tap(play.ann, "stats-details", dm)
+    assert "Wins from luck: +0.39" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown
 
 
 async def test_a_game_that_would_be_void_says_so(play):
     await play.duel()
     await play.command(play.bob, "quit")
-    assert "if nobody does, the game is void" in play.heard()
+    assert "unless nobody rolls" in play.heard()
     await play.tap(play.ann, "hint")
-    assert "if you stand the game is void" in (shown := play.heard()) and "100%" not in shown
+    assert "If nobody does, there is no game" in (shown := play.heard()) and "100%" not in shown
 
 
 async def test_the_leaderboard_opens_on_the_game_that_was_played_and_knows_a_new_name(play, rig):
@@ -131,7 +134,7 @@ async def test_the_leaderboard_opens_on_the_game_that_was_played_and_knows_a_new
     await play.command(play.ann, "blackjack", quietly=True)
     play.env.backend.get_guild(play.env.guild.id).members[play.ann.id].nick = "Annie"
     await play.command(play.ann, "leaderboard")
-    assert "Blackjack · all time" in (shown := play.heard()) and "`1?` **Annie** +2.5 · 1W 0L" in shown
+    assert "Blackjack · all time" in (shown := play.heard()) and "`1` **1025** Annie · won 1 of 1" in shown
     await play.tap(play.ann, "rank-dice-all")
     assert "Dice · all time" in play.heard()
 
@@ -140,7 +143,7 @@ async def test_auto_against_computers_says_what_it_did(play):
     await play.command(play.ann, "dice new", computers=1)
     await play.tap(play.ann, "start")
     await play.tap(play.ann, "auto")
-    assert "Auto played for Ann" in (shown := play.heard()) and "Auto is on: I roll for you" in shown
+    assert "I played for Ann" in (shown := play.heard()) and "Auto is on" not in shown
 
 
 async def test_a_lone_survivor_who_has_stood_is_not_asked_again(play, rig):
@@ -148,7 +151,7 @@ async def test_a_lone_survivor_who_has_stood_is_not_asked_again(play, rig):
     await play.duel(goal=6)
     for person, button in (play.ann, "roll"), (play.bob, "roll"), (play.ann, "stand"), (play.bob, "roll"):
         await play.tap(person, button)
-    assert "Ann wins!" in (shown := play.heard()) and "Bob\u00a00W\u00a01L" in shown
+    assert "Ann wins!" in (shown := play.heard()) and "Ann\u00a01 · Bob\u00a00" in shown
 
 
 async def test_small_things_are_said_truly(play, rig):
@@ -184,3 +187,20 @@ async def test_a_reset_needs_manage_server_when_it_is_confirmed_too(play, rig):
     assert play.heard().count("That needs Manage Server") == 2
     await play.command(play.ann, "leaderboard")
     assert "Blackjack · all time" in play.heard()
+
+
+@pytest.mark.parametrize(("dice", "told"), [([4], "Stand to win"), ([3], "stand and tie"), ([2], "stand and lose")])
+async def test_the_last_to_choose_is_told_what_standing_brings(play, rig, dice, told):
+    rig(dice, [3])
+    await play.duel()
+    for person, button in (play.ann, "roll"), (play.bob, "roll"), (play.bob, "stand"):
+        play.heard()
+        await play.tap(person, button)
+    assert told in (shown := play.heard()) and ("Stand blue" in shown) == (told == "Stand to win")
+
+
+async def test_someone_elses_leaderboard_keeps_its_own_line(play):
+    await play.command(play.cy, "leaderboard")
+    play.heard()
+    await play.tap(play.ann, "rank-dice-week")
+    assert (shown := play.heard()).startswith("+ message 2 in #games, seen by one person") and "~ message" not in shown

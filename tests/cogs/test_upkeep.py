@@ -62,6 +62,6 @@ async def test_a_large_game_is_replayed_once_however_many_review_it(simulated, m
         await env.advance_time(50)
     monkeypatch.setattr(reports, "replay", replay := Mock(wraps=reports.replay))
     for person in people * 2:
-        assert "Match: place" in text_of((await person.slash(room, "review")).response)
+        assert "of 43 in the match" in text_of((await person.slash(room, "review")).response)
     replayed = [call.args for call in replay.call_args_list if '"playoff"' not in call.args[0]]
     assert len(replayed) == 1

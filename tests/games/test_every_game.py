@@ -1,6 +1,7 @@
 """What must hold for every listed game, and for one that is new."""
 
 import re
+from datetime import date
 from pathlib import Path
 from random import Random
 
@@ -18,16 +19,23 @@ from bot.core.screen import Row
 from bot.core.view import InChannel, InPrivate
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
+from bot.games.daily.practice import EndlessTries
 from bot.games.daily.tries import Tries
 from bot.play import moves, opening, store
 from bot.play.request import Refused
-from bot.screens import notices
+from bot.screens import notices, review
+from bot.screens import rules as rules_panel
 from bot.screens.boards import board
-from bot.screens.review import review
 from tests.croupier import PEOPLE, ROOM
 from tests.highcard import HIGH_CARD, Cards
+from tests.play.test_days import solve
 
-SERIES = {Sitting: [Sitting(3)], Tries: [Tries()], Match: [None, Match(2)]}
+SERIES = {
+    EndlessTries: [EndlessTries(date=date(2026, 1, 5))],
+    Sitting: [Sitting(3)],
+    Tries: [Tries()],
+    Match: [None, Match(2)],
+}
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -37,7 +45,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
     monkeypatch.setattr(chance, "new_seed", lambda: random.randbytes(16).hex())
     for _ in range(30):
         people = PEOPLE[: random.choice(game.seats[:3])]
-        in_private = len(people) == 1 and (game.daily or random.random() < 0.5)
+        in_private = len(people) == 1 and (not game.has_luck or random.random() < 0.5)
         club.now += 86_400
         setup = Setup(game, series=random.choice(SERIES.get(game.series_type, [None])))
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
@@ -46,6 +54,8 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
         if not in_private:
             table = club.seat(people[0], "start")
         for _ in range(1000):
+            if table.phase == "between" and table.number > 2 and game.kind == "practice":  # It need never end.
+                table = solve(club, club.shown(club.run(moves.try_again, club.request(people[0]))), people[0])
             screen = board(table.view(), ENGLISH, typing=True)
             offered = [clicks.parse(b.target) for row in screen.blocks if isinstance(row, Row) for b in row.buttons]
             assert table_on(render.edit(screen, render.Markup())) == table.id  # Or a lost post could not be found.
@@ -71,10 +81,13 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
                 choices = [c for c in offered if isinstance(c, clicks.TableClick) and c.action in game.words]
                 table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
-        if not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
-            assert review(club.review(people[0], table.id), ENGLISH, can_attach=True)
+        if game.kind != "practice" and not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
+            games = club.review(people[0], table.id)
+            assert review.summary(games, table.id, ENGLISH) and review.details(games, ENGLISH, can_attach=True)
+            assert review.proof(games, ENGLISH, can_attach=True) and rules_panel.panel(table.view(), ENGLISH)
     played = club.export(PEOPLE[0])["games"]
-    assert len(played) > 10 and all(records.verify(record, GAMES).game is game for record in played)
+    assert not played if game.kind == "practice" else len(played) > 10
+    assert all(records.verify(record, GAMES).game is game for record in played)
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])

@@ -6,6 +6,7 @@ import pytest
 
 from bot.chat import emoji, registration
 from bot.cli.simulator import simulated_server
+from bot.storage import schedules
 from tests.golden.theatre import Theatre
 
 REFUSALS = {
@@ -80,8 +81,8 @@ async def a_board_after_a_tap(play):
 
 
 async def a_picture_after_its_placeholder(play):
-    await play.command(play.ann, "dice solo", goal=1)
-    await play.tap(play.ann, "roll")
+    await play.command(play.ann, "blackjack")
+    await play.type(play.ann, "stay", play.dm(play.ann))
     play.refuse("PATCH", "/webhooks/*", times=3 if play.status >= 429 else 1)
     await play.command(play.ann, "stats")
 
@@ -147,6 +148,32 @@ async def deleting_an_old_ping(play):
     await play.duel(order="seats")
     play.refuse("DELETE", play.messages() + "/*")
     await play.tap(play.ann, "roll")
+
+
+async def a_daily_post(play):
+    play.refuse("POST", play.messages())
+    await play.command(play.ann, "schedule daily")
+    await play.command(play.ann, "settings")
+
+
+async def a_search_for_a_daily_post(play):
+    play.refuse("GET", play.messages())
+    await play.wait(1)
+    await play.restart()
+    await play.command(play.ann, "schedule daily")
+
+
+async def taking_back_a_champions_role(play):
+    await play.env.bot.db.write(schedules.crown, play.env.guild.id, play.bob.id, 1)
+    play.refuse("DELETE", "/guilds/*")
+    await play.command(play.bob, "mydata delete", quietly=True)
+    await play.tap(play.bob, "forget")
+
+
+async def retiring_a_private_board(play):
+    await play.command(play.ann, "dice solo")
+    play.refuse("PATCH", "/webhooks/*")
+    await play.command(play.ann, "roll")
 
 
 async def registering_the_commands(play):

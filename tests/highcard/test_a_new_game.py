@@ -24,7 +24,7 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     await play.command(ann, "highcard")
     for person, button in (bob, "join"), (cy, "join"), (ann, "start"), (ann, "draw"), (ann, "draw"):
         await play.tap(person, button)
-    assert "3 of 4 seats" in (shown := on_screen()) and "You've had your move" in shown
+    assert (shown := on_screen()).count("🙂 **Cy**") and "You've had your move" in shown
     await play.restart()
     assert "Round 1 is waiting for Bob and Cy" in on_screen()
     await play.tap(bob, "fold")
@@ -32,11 +32,12 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     assert "Cy: 0" in on_screen()
 
     await play.tap(cy, "review")
-    assert "fold (timed out)" in on_screen()
+    await play.tap(cy, "review-moves")
+    assert "fold (time ran out)" in on_screen()
     await play.command(ann, "stats")
     assert "High card: 1 win, 0 losses" in on_screen()
     await play.command(ann, "leaderboard", game="highcard")
-    assert "1W 0L" in on_screen()
+    assert "won 1 of 1" in on_screen()
     await play.command(ann, "help")
     assert "Draw a card from 1 to 10" in on_screen()
 

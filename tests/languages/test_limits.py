@@ -15,8 +15,10 @@ from bot.games.daily import shoes, solver
 from bot.games.daily.tries import Tries
 from bot.games.dice.rules import Seat
 from bot.play.reports import Leaderboard, Ranked
-from bot.screens import boards, days, leaderboard, notices
+from bot.play.week.digest import Digest
+from bot.screens import boards, days, leaderboard, notices, rules, week
 from bot.screens import help as help_pages
+from bot.storage.entries import Entry
 from bot.storage.standings import Standing
 from tests.screens.test_screens import fits, shown, table_of
 from tests.standin.models import walk
@@ -55,7 +57,8 @@ def test_a_full_table_of_long_names(say, name):
         for table.phase in (Phase.PLAYING, Phase.BETWEEN, Phase.OVER, Phase.CANCELLED):
             table.state = replace(table.state, over=table.phase is not Phase.PLAYING)
             check(boards.board(table.view(), say, True))
-            check(boards.details(table.view(), 1, say))
+            check(rules.own_place(table.view(), 1, say))
+            check(rules.panel(table.view(), say))
         table.phase, table.state, table.aside = Phase.LOBBY, None, [Player(name, 1, invited=True)] * 99
         check(boards.board(table.view(), say, True))
 
@@ -77,6 +80,11 @@ def test_the_pages_and_the_longest_puzzle(say):
     ):
         check(boards.board(table.view(), say, True))
     for name in NAMES:
-        check(days.in_server("daily", day, [(name, table.view())] * 500, say))
+        check(
+            days.in_server(
+                "daily", day, entries := [Entry(1, 1, "daily", 1, name, 1, n % 4, 10**5, 1000) for n in range(500)], say
+            )
+        )
         rows = [Ranked(10**6, Standing(name, 10**6, 10**6, ranked, 0, 1000)) for ranked in (9, 10) * 5]
         check(leaderboard.leaderboard(Leaderboard(PageClick("dice", Period.ALL, 1), rows, True, rows[0]), name, say))
+        check(week.daily(Digest(day, entries, 1000, {"dice": rows[:3], "daily": rows[:3]}, [name] * 10), say))

@@ -120,8 +120,9 @@ async def _play(seed):
     order = random.choice(["free", "seats"])
     setup = private_setup("blackjack", rounds=100) if private else Setup(GAMES["dice"], {"goal": 25, "order": order})
     venue = InPrivate(PEOPLE[0]) if private else InChannel(CHANNEL)
-    view = transact(use_cases.open_table, call.request, {"round_seconds": 40}, setup, venue, CHANNEL).snapshot.view
-    processes[0].serve(call, opening.present, view, "")
+    opened = transact(use_cases.open_table, call.request, {"round_seconds": 40}, setup, venue, CHANNEL).snapshot
+    view = opened.view
+    processes[0].serve(call, opening.present, opened, "")
     for user, word in [] if private else [(PEOPLE[1], "join"), (PEOPLE[1], "start")]:
         processes[0].serve(ModelCall(world, user, private, Via.WORD), actions.do, word)
 

@@ -161,7 +161,7 @@ def test_a_challenge_is_for_one_person_and_counts_head_to_head(club, rig):
     rig(TO_20, TO_18)
     club.challenge(ANN, BOB)
     for person, action in ((CY, "accept"), (CY, "join"), (CY, "decline"), (ANN, "accept"), (ANN, "start")):
-        with pytest.raises(Refused, match="not challenged"):
+        with pytest.raises(Refused, match="theirs to answer" if person == ANN else "not challenged"):
             club.seat(person, action)
     table = to_the_end(club, club.seat(BOB, "accept"))
     assert (table.number, [player.challenges_won for player in table.players]) == (2, [1, 0])

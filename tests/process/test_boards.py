@@ -97,7 +97,7 @@ async def test_a_rate_limited_channel_stops_no_other_tables_deadline(offstage):
     await fake.until(lambda: fake.requests[-1].status == 429)
     await fake.slash(fake.owner, other := fake.add_channel(stage.guild), "settings", round_seconds=2)
     await stage.game(stage.ann, stage.bob, room=other)
-    await fake.until(lambda: "void" in latest(other))
+    await fake.until(lambda: "No game" in latest(other))
     assert stage.table().awaited == [0, 1] and len(in_channel(fake, stage.room, "PATCH")) == 1
 
 
@@ -108,10 +108,10 @@ async def test_a_resume_that_lost_nothing_costs_nothing(offstage):
     await stage.game(stage.ann, stage.bob)
     before = len(fake.requests)
     for _ in range(8):
-        if "void" not in latest(stage.room):
+        if "No game" not in latest(stage.room):
             fake.ask_to_reconnect()
             await asyncio.sleep(2.5)
-    assert "void" in latest(stage.room) and stage.log.count("has resumed") >= 2
+    assert "No game" in latest(stage.room) and stage.log.count("has resumed") >= 2
     assert [request.method for request in fake.requests[before:]] == ["PATCH"]
 
 
@@ -209,7 +209,7 @@ async def test_after_a_restart_old_boards_are_paced_and_a_new_game_comes_first(o
     fake.on_shown = lambda message: shown_at.setdefault(message.id, time.time())
     await stage.bot.start()
     await stage.game(stage.ann, stage.bob, settle=False)
-    await fake.until(lambda: "void" in latest(stage.room))
+    await fake.until(lambda: "No game" in latest(stage.room))
     assert not all(map(said, rooms)), "the new game waited for the old ones"
     await fake.until(lambda: all(map(said, rooms)), 30)
     await fake.quiet()

@@ -50,10 +50,10 @@ async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
     stage.fake.fail_next("POST /interactions", 404, code=10062)
     await stage.fake.click(stage.ann, board, "Roll", wait=False)
     await stage.fake.quiet(0.3)
-    assert "0 of 21" in text_of(board)
+    assert "0, aiming for 21" in text_of(board)
     await stage.fake.click(stage.ann, board, "Roll")
     [die] = stage.private().state.seats[0].dice
-    assert f"{die} of 21" in text_of(board)
+    assert f"{die}, aiming for 21" in text_of(board)
 
 
 async def test_kill_in_round_3_and_start_again_after_the_deadline(offstage):
@@ -95,7 +95,7 @@ async def test_kill_between_the_commit_and_the_reply(stage, lands):
     await fake.quiet(0.5)
     assert len(fake.requests) == before, "an idle private game needs no work at start-up"
     await fake.say(stage.ann, stage.dm, "stay")
-    await fake.until(lambda: "`1 1 1`=3" in latest(stage.dm))
+    await fake.until(lambda: "Hand 1 of" not in latest(stage.dm) and "Dealer `" in latest(stage.dm))
 
 
 @pytest.mark.parametrize("resumable", [True, False])
@@ -170,7 +170,7 @@ async def test_no_deadline_passes_while_the_gateway_is_silent(offstage):
     fake.silent = False
     await fake.drop_gateway()
     await fake.until(lambda: "bob rolled" in latest(stage.room))
-    await fake.until(lambda: "All time" in latest(stage.room), 20)  # A quiet connection is not a dead one.
+    await fake.until(lambda: "All-time wins" in latest(stage.room), 20)  # A quiet connection is not a dead one.
 
 
 async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
@@ -179,7 +179,7 @@ async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
     fake.on_shown = lambda message: deadlines.append((time.time(), text_of(message)))
     fake.fail_next("PATCH", 502, times=2)
     await fake.say(stage.bob, stage.room, "roll")
-    await fake.until(lambda: "All time" in latest(stage.room), 20)
+    await fake.until(lambda: "All-time wins" in latest(stage.room), 20)
     (shown, first), *_, (ended, _) = deadlines
     assert "Round 2" in first and ended - shown >= 4
 
@@ -193,7 +193,7 @@ async def test_a_refusal_that_is_slow_to_send_does_not_turn_the_board_back(stage
     await asyncio.sleep(0.25)
     await fake.click(stage.bob, board, "Stand")
     await fake.quiet(1)
-    ended = ["void" in text for text in shown]
+    ended = ["No game" in text for text in shown]
     assert ended == sorted(ended) and ended[-1]
 
 

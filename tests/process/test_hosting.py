@@ -69,9 +69,9 @@ async def test_two_processes_share_postgresql(offstage, cluster):
     await fake.slash(stage.ann, stage.room, "blackjack", rounds=50)
     await fake.say(stage.ann, stage.dm, "stay")
     await fake.until(lambda: len(stage.dm.messages) > 2 and len(boards(stage.dm)) == 1)
-    assert "Sitting" in latest(stage.dm)
+    assert "All time" in latest(stage.dm)
     board = await stage.game(stage.ann, stage.bob, order="seats")
-    await fake.until(lambda: "void" in latest(stage.room))
+    await fake.until(lambda: "No game" in latest(stage.room))
     await fake.until(lambda: "your turn" not in str(said(stage.room)))
     assert sum("your turn" in str(request.body) for request in fake.requests) == 2
     assert boards(stage.room) == [board] and "Traceback" not in stage.log

@@ -11,7 +11,7 @@ async def test_a_board_keeps_its_openers_language_and_private_answers_follow_the
     board = (await fake.slash(ann, room, "dice new", goal=100)).message
     await fake.say(cy, room, "mitspielen")
     await fake.say(bob, room, "me uno")
-    await fake.until(lambda: "2 de 25 lugares" in latest(room))
+    await fake.until(lambda: "🙂 **bob**" in latest(room))
     assert (
         await stage.told(await fake.click(bob, board, "Unirse"))
         == "Du hast schon einen Platz. Starte, wenn alle da sind."

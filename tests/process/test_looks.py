@@ -49,5 +49,5 @@ async def test_a_board_from_the_first_release_works_and_is_converted_by_its_next
     old.components = [{"type": 1, "components": [stay]}]
     await stage.bot.start()
     await fake.click(eve, old, "Stay")
-    assert old.flags & COMPONENTS_V2 and not old.embeds and not old.content and "hand 2" in text_of(old)
+    assert old.flags & COMPONENTS_V2 and not old.embeds and not old.content and "Hand 2" in text_of(old)
     assert boards(fake.dm(eve)) == [old] and labels(old)

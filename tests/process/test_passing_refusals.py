@@ -71,7 +71,7 @@ async def test_a_page_with_a_name_that_automod_refuses_is_shown_without_names(st
         await fake.click(person, board, "Roll")
     fake.refuses = lambda body: "bob" in str(body)
     page = (await fake.slash(stage.ann, stage.room, "leaderboard")).message
-    assert not page.ephemeral and "**Player 1**" in text_of(page) and "**Player 2**" in text_of(page)
+    assert not page.ephemeral and "Player 1 ·" in text_of(page) and "Player 2 ·" in text_of(page)
 
 
 @pytest.mark.parametrize("page", [b'{"code": 0}', b"<html>Error 1015</html>"])
@@ -115,25 +115,33 @@ async def test_a_servers_clocks_wait_out_its_outage(offstage):
     back = time.time()
     await fake.until(lambda: said(stage.room))
     assert stage.table().awaited == [0, 1] and stage.table().deadline >= back + 3
-    await fake.until(lambda: "void" in latest(stage.room))
+    await fake.until(lambda: "No game" in latest(stage.room))
 
 
 async def test_a_slow_upload_is_deferred_first(stage):
     fake, board = stage.fake, (await stage.fake.slash(stage.ann, stage.room, "dice solo", goal=1)).message
     await fake.click(stage.ann, board, "Roll")
+    summary = (await fake.click(stage.ann, board, "Review")).message
+    await a_finished_hand(stage)
     fake.upload_seconds = 4
-    stats, review = await fake.slash(stage.ann, stage.room, "stats"), await fake.click(stage.ann, board, "Review")
-    assert stats.message.flags & LOADING and review.message.flags & LOADING
-    await fake.until(lambda: stats.message.files and review.message.files)
-    assert not stats.message.ephemeral and review.message.ephemeral and "Play again" in labels(board)
+    stats, proof = await fake.slash(stage.ann, stage.room, "stats"), await fake.click(stage.ann, summary, "Proof")
+    assert stats.message.flags & LOADING and proof.message.flags & LOADING
+    await fake.until(lambda: stats.message.files and proof.message.files)
+    assert not stats.message.ephemeral and proof.message.ephemeral and "Proof" in labels(summary)
+
+
+async def a_finished_hand(stage):
+    hand = (await stage.fake.slash(stage.ann, stage.dm, "blackjack")).message
+    if "Stay" in labels(hand):
+        await stage.fake.click(stage.ann, hand, "Stay")
 
 
 async def test_a_word_whose_picture_is_refused_is_answered_without_it(stage):
-    fake, board = stage.fake, (await stage.fake.slash(stage.ann, stage.dm, "dice solo", goal=1)).message
-    await fake.click(stage.ann, board, "Roll")
+    fake = stage.fake
+    await a_finished_hand(stage)
     fake.invalid = lambda body: ("attachments",) if body.get("attachments") else None
     await fake.say(stage.ann, stage.dm, "stats")
-    await fake.until(lambda: "at goal" in text_of(stage.dm.messages[-1]) and "Solo" in text_of(stage.dm.messages[-1]))
+    await fake.until(lambda: "Blackjack: " in text_of(stage.dm.messages[-1]))
     assert not stage.dm.messages[-1].files and "Could not answer a typed word" in stage.log
 
 

@@ -16,7 +16,7 @@ async def test_an_unreadable_table_stops_no_other_tables_clock(offstage):
     await stage.bot.restart()
     await fake.slash(fake.owner, other := fake.add_channel(stage.guild), "settings", round_seconds=2)
     await stage.game(stage.ann, stage.bob, room=other)
-    await fake.until(lambda: "void" in latest(other))
+    await fake.until(lambda: "No game" in latest(other))
     assert stage.log.count("is faulty") == 1
 
 

@@ -22,7 +22,7 @@ from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
 from bot.play import reports
 from bot.play.request import Refused
 from bot.play.table import Table
-from bot.screens import boards, chart, notices, refusals, replies, review
+from bot.screens import boards, chart, notices, refusals, replies, review, rules
 from tests.croupier import ANN, BOB
 from tests.process.stage import ROOT
 from tests.standin.models import walk
@@ -119,10 +119,10 @@ def test_any_text_is_made_inert(typed):
 
 
 def test_a_typo_is_echoed_short_and_inert():
-    assert replies.invalid("SHtay", ENGLISH) == "SHtay is invalid. Send your move again; edits don't count."
+    assert replies.invalid("SHtay", ENGLISH) == "SHtay is invalid. Tap a button, or send your move again."
     assert replies.invalid("", ENGLISH).startswith("That is invalid.")
     assert len(replies.invalid("@everyone " * 200, ENGLISH)) < 70 + len(
-        " Send your move again; edits don't count."
+        " Tap a button, or send your move again."
     ) and "@everyone" not in replies.invalid("@everyone", ENGLISH)
 
 
@@ -157,7 +157,7 @@ def test_each_name_is_on_its_own_row_beside_its_own_score():
 def test_any_table_fits_a_phone_and_discords_limits(name, over, seats, most_lines):
     table = table_of([name] * seats, lambda n: Seat((1,) * (99 + 3 * (n % 5 == 1) - n % 30)), over)
     assert fits(board(table)) and len(shown(board(table)).splitlines()) <= most_lines
-    assert fits(boards.details(table.view(), 1, ENGLISH))
+    assert fits(rules.own_place(table.view(), 1, ENGLISH))
     assert len(shown(notices.resumed(table.view(), ENGLISH))) <= 2000
 
 
@@ -165,18 +165,18 @@ def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
     table = table_of([f"P{n}" for n in range(12)], lambda n: Seat(([99, 101, 97, 100][n % 4],)))
     assert shown(board(table)).splitlines()[1:5] == [
         "👑 **100** P3, P7 and P11",
-        "▫️ **99** P0, P4 and P8",
-        "▫️ **97** P2, P6 and P10",
+        "**99** P0, P4 and P8",
+        "**97** P2, P6 and P10",
         "💥 Out: P1, P5 and P9",
     ]
-    assert "You have **97**: place 7 of 12." in shown(boards.details(table.view(), 7, ENGLISH))
+    assert "You have **97**: place 7 of 12." in shown(rules.own_place(table.view(), 7, ENGLISH))
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 def test_100_hands_decided_on_the_deal_are_all_shown(club, rig):
     rig([10, 11])
     screen = board(club.private(ANN, rounds=100))
-    assert "hand 1: 21 to 15" in shown(screen) and shown(screen).count("✅21–15") == 99 and fits(screen)
+    assert "Hand 1 won: you were dealt 21" in shown(screen) and shown(screen).count("✅21") == 99 and fits(screen)
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -189,6 +189,7 @@ def test_a_sitting_takes_at_most_ten_lines(club):
 
 def test_every_die_and_card_has_a_picture_that_discord_takes():
     marks = art.dice(range(1, 7)) + art.cards([*range(1, 12), art.FACE_DOWN])
+    marks += "".join(art.used(card) + art.up_next(card) for card in range(1, 12))
     assert art.draw(marks, dict.fromkeys(emoji.pictures(), 1)).count("<:") == len(emoji.pictures())
     assert all(
         Image.open(file).size == (128, 128) and file.stat().st_size < 256 << 10 for file in emoji.pictures().values()
@@ -206,10 +207,21 @@ def test_hints():
     def hint(game, seat):
         return hints.hint(game, seat, ENGLISH)
 
-    assert blackjack.hint(12, 5, 15, ENGLISH) == "Hit wins 48%, stay wins 15%"
-    assert "short of goal 33%, at goal 17%, exceeded goal 50%" in hint(Dice(21, Order.FREE, (Seat((18,)),)), 0)
-    assert "busts 50% of the time. Advice: roll." in hint(Dice(21, Order.FREE, (Seat((18,)), *[Seat((19,))] * 3)), 0)
-    assert "Simple advice: roll, but here stand is better" in hint(Dice(10, Order.FREE, (Seat((5,)), Seat((4,)))), 0)
+    assert blackjack.hint(12, 5, 15, ENGLISH) == "Hit. That wins 48% of hands like this, and staying 15%."
+    assert hint(Dice(21, Order.FREE, (Seat((18,)),)), 0).startswith("Stand is my advice. A roll lands on 21")
+    behind = hint(Dice(21, Order.FREE, (Seat((18,)), *[Seat((19,))] * 3)), 0)
+    assert behind.startswith("Roll is my advice. You can't win from behind.") and "50% of the time" in behind
+    assert hint(Dice(10, Order.FREE, (Seat((5,)), Seat((4,)))), 0).startswith("Stand")
+    assert hint(Dice(21, Order.FREE, (Seat((1,)), Seat((1,)))), 0).startswith("Either is fine.")
+
+
+@pytest.mark.parametrize("name", ["\u200c", "\u3164", "\u2800 \u2800"])
+def test_a_name_that_shows_as_nothing_is_someone(name):
+    assert text.someone(name, ENGLISH) == text.someone(name, ENGLISH, 80) == "Someone"
+
+
+def test_enough_is_chat_in_a_channel():
+    assert [words.parse("хватит", in_dm=in_dm) for in_dm in (True, False)] == ["stay", None]
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -217,21 +229,20 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
     table = club.private(ANN, rounds=100)
     while table.open:
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
-    screen = review.review(club.review(ANN), ENGLISH, can_attach=True)
+    screen = review.details(club.review(ANN), ENGLISH, can_attach=True)
     files = [block for block in screen.blocks if isinstance(block, File)]
-    pattern = r"won (\d+) of 100.*averages ([\d.]*\d)\..*cost you ([\d.]+)\.\n(Good|Bad) luck \w+ ([\d.]*\d)"
-    won, expected, cost, which, luck = re.search(pattern, shown(screen), re.S).groups()
-    assert float(expected) - float(cost) + float(luck) * (1 if which == "Good" else -1) == pytest.approx(int(won))
-    assert int(won) == table.series.won and fits(screen) and b"Hand 100" in files[1].data
+    expected, cost, luck, won = map(float, re.findall(r": (\S+)$", shown(screen), re.M)[-4:])
+    assert expected - cost + luck == pytest.approx(won) and cost > 0
+    assert int(won) == table.series.won and fits(screen) and b"Hand 100" in files[0].data
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 def test_the_chart_has_what_there_is_to_show_and_alt_text(club, rig):
-    assert chart.chart(club.run(reports.stats, BOB, None, 0), ENGLISH) is None
+    assert chart.luck_and_dice(club.run(reports.stats, BOB, None, 0), ENGLISH) is None
     rig([6])
     club.private(BOB, "solo", goal=6)
     club.move(BOB, "roll")
-    picture = chart.chart(club.run(reports.stats, BOB, None, 0), ENGLISH)
+    picture = chart.luck_and_dice(club.run(reports.stats, BOB, None, 0), ENGLISH)
     assert Image.open(io.BytesIO(picture.data)).width == 720 and "0, 0, 0, 0, 0, 1 times" in picture.alt
 
 

@@ -31,6 +31,7 @@ from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 pytestmark = pytest.mark.usefixtures("only_our_games")
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+ADDED_BY_THE_THIRD = {"puzzle_standings": [], "champion_roles": []}
 
 
 @pytest.fixture
@@ -65,6 +66,7 @@ def test_every_export_is_as_that_release_wrote_it(old):
     then = json.loads((FIXTURES / "1.0.0-exports.json").read_text())
     for export in then:  # Later releases add keys, and change none.
         export |= {"blocked_in": [], "language": "en-US", "head_to_head": [], "matches": [], "recent_days": []}
+        export |= ADDED_BY_THE_THIRD
         export["tallies"]["daily"] = {"solved": 0, "tries": 0, "streak": 0, "longest_streak": 0, "last_solved": None}
         for standing in export["standings"]:
             standing["titles"] = 0
@@ -120,7 +122,8 @@ def second(url, tmp_path):
 
 
 def test_the_second_release_exports_as_it_did(second):
-    assert [second.export(person) for person in PEOPLE] == json.loads((FIXTURES / "1.1.0-exports.json").read_text())
+    then = json.loads((FIXTURES / "1.1.0-exports.json").read_text())
+    assert [second.export(person) for person in PEOPLE] == [export | ADDED_BY_THE_THIRD for export in then]
 
 
 def test_its_match_plays_on(second):

@@ -107,7 +107,7 @@ def result(view: DiceView, say: Translator) -> Screen:
             lines(*interruptions(view, say), how),
             Divider(),
             lines(*standings(view, say)),
-            *_all_time(view, say),
+            *_small_print(view, say),
             *buttons.after_a_game(view, say, *_own_place(view)),
         ],
         GOLD if winners else RED,
@@ -126,11 +126,14 @@ def _how_it_ended(view: DiceView, say: Translator) -> str:
     return say("**{total}** was closest to {goal}.", total=total, goal=game.goal)
 
 
-def _all_time(view: DiceView, say: Translator) -> list[SmallPrint]:
-    """At a larger table, each player finds theirs behind a button."""
+def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
+    """At a larger table, each player finds their wins behind a button."""
     people = [player for seat in ranked(view.state) if (player := view.players[seat]).user_id]
     wins = " · ".join(f"{text.name(each, say, room=70)}\u00a0{say.number(each.wins)}" for each in people)
-    return [SmallPrint(say("All-time wins: {wins}", wins=wins))] if 0 < len(people) <= MOST_TALLIES else []
+    told = [say("All-time wins: {wins}", wins=wins)] if 0 < len(people) <= MOST_TALLIES else []
+    if on_auto := [player for player in people if player.auto]:
+        told.insert(0, say("I played for {names} (Auto).", names=text.names(on_auto, say, room=120)))
+    return [SmallPrint("\n".join(told))] if told else []
 
 
 def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
