@@ -124,7 +124,7 @@ async def restart(folder):
         migrate(engine := make_engine(stage.url))
         with Croupier(engine) as club:
             for room in rooms:
-                club.game(1, 2, room=room.id)
+                club.game(room.id, 2, room=room.id)
                 club.place(room.id, fake.old_board(room).id)
         stage.bot.env["ROUND_SECONDS"] = "5"
         await stage.bot.start()

@@ -11,7 +11,6 @@ PREFIX = "dj_"  # Of the emoji's names, which are short because they count towar
 FACE_DOWN = "?"
 WIDTH = 22  # Pixels that one takes up, as an emoji or as a number.
 
-_JOINT = re.compile(r"(?<=[0-9]>)(?=<(?:cards|used|next):)")  # Numbers need a space where pictures do not.
 _AS_NUMBERS = {"used": "~~{}~~", "next": "**[{}]**"}
 _MARK = re.compile(r"<(dice|cards|used|next):([0-9? ]+)>")
 
@@ -24,13 +23,9 @@ def cards(values: Iterable[int | str]) -> str:
     return f"<cards:{' '.join(map(str, values))}>"
 
 
-def card(value: int) -> str:
-    return cards([value])
-
-
-def used(value: int) -> str:
-    """A card, dimmed."""
-    return f"<used:{value}>"
+def used(values: Iterable[int]) -> str:
+    """Cards, dimmed."""
+    return f"<used:{' '.join(map(str, values))}>"
 
 
 def up_next(value: int) -> str:
@@ -48,6 +43,4 @@ def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
         names = [start + value for value in mark[2].replace(FACE_DOWN, "b").split()]
         return "".join([f"<:{name}:{emoji_ids[name]}>" for name in names])
 
-    if "<" not in text:
-        return text
-    return _MARK.sub(pictures, text if emoji_ids else _JOINT.sub(" ", text))
+    return _MARK.sub(pictures, text) if "<" in text else text

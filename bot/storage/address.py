@@ -2,6 +2,7 @@
 
 import sqlite3
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import URL, NullPool, create_engine, event, make_url
 from sqlalchemy import Engine as Engine
@@ -67,13 +68,21 @@ def _postgresql(url: URL, playing: bool) -> Engine:
         raise StorageError(f"PostgreSQL has no option named {unknown[0][:40]!r}. Remove it from {_WHICH}.")
     # A server that vanishes without closing its sockets must not hang the bot.
     patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
-    # Behind a transaction pooler, the next transaction may not find what this one prepared.
     arguments = patience | {"client_encoding": "utf8", "prepare_threshold": None}
     arguments["application_name"] = PLAYING if playing else ""
     try:
-        return create_engine(url, poolclass=NullPool, connect_args=arguments)
+        engine = create_engine(url, poolclass=NullPool, connect_args=arguments)
     except (ArgumentError, ValueError):
         raise StorageError(f"The host or port in {_WHICH} cannot be read. Write it as host:5432.") from None
+    event.listen(engine, "connect", _set_up_postgresql)
+    return engine
+
+
+def _set_up_postgresql(connection: Any, _: object) -> None:
+    """Prepared statements save planning, but a pooler's next transaction may not find them. It makes up its pid."""
+    if connection.execute("SELECT pg_backend_pid()").fetchone()[0] == connection.info.backend_pid:
+        connection.prepare_threshold = 5
+    connection.rollback()
 
 
 def file_of(engine: Engine) -> Path | None:

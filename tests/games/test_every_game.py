@@ -118,7 +118,10 @@ def test_use_cases_storage_and_chat_name_no_game():
     """import-linter sees to the imports, and this to names in strings and comments."""
     bot = Path(records.__file__).parents[1]
     files = [file for layer in ("play", "storage", "chat") for file in (bot / layer).rglob("*.py")]
-    names = re.compile(rf"(?i)\b({'|'.join(GAMES)})\b")
+    # Two kinds are also plain words for what those layers do know: a daily post, and a practice series.
+    names = re.compile(
+        "(?i)" + "|".join(f'"{kind}"' if kind in ("daily", "practice") else rf"\b{kind}\b" for kind in GAMES)
+    )
     named = [file.name for file in files if "migrations" not in file.parts and names.search(file.read_text("utf-8"))]
     assert len(files) > 30 and not named
 

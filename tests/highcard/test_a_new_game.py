@@ -26,7 +26,7 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
         await play.tap(person, button)
     assert (shown := on_screen()).count("🙂 **Cy**") and "You've had your move" in shown
     await play.restart()
-    assert "Round 1 is waiting for Bob and Cy" in on_screen()
+    assert "It is waiting for Bob and Cy" in on_screen()
     await play.tap(bob, "fold")
     await play.wait(46)
     assert "Cy: 0" in on_screen()

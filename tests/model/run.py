@@ -46,6 +46,7 @@ class ModelCall:
         self.world, self.guest, self.in_dm = world, False, private
         self.request = Request(world.new_id(), user, f"P{user}", None if private else GUILD, CHANNEL, now(), via)
         self.clicked = message_id and SimpleNamespace(id=message_id, flags=discord.MessageFlags())
+        self.clicked_in_private, self.last_shown = bool(private and message_id), None
         self.clicked_table = via.table_id if message_id else None
         self.interaction = via is not Via.WORD
         self.dm_id = CHANNEL if private else None

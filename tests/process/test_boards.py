@@ -30,18 +30,19 @@ async def test_a_hit_on_the_old_board_while_a_lost_repost_is_unsettled(stage):
 
 async def test_a_word_is_not_played_at_a_hand_that_is_shown_only_above_a_lost_repost(stage):
     fake, old = stage.fake, await stage.low_hand()
+    first_hand = f"Hand {stage.private().number} of"  # Earlier ones may have been decided on the deal.
     fake.fail_next("GET /channels", 503, times=10**6)
     fake.fail_next("POST /channels", 503, applied=True)
     await fake.say(stage.ann, stage.dm, "what?")
     await fake.until(lambda: len(boards(stage.dm)) == 2)
     fake.fail_next("POST /channels", 503, times=10**6)
     await fake.say(stage.ann, stage.dm, "stay")
-    await fake.until(lambda: "Hand 1 of" not in text_of(old))
+    await fake.until(lambda: first_hand not in text_of(old))
     await asyncio.sleep(0.5)
     unseen = stage.private()
     await fake.say(stage.ann, stage.dm, "stay")
     await asyncio.sleep(1)
-    assert "Hand 1 of" in latest(stage.dm) and stage.private().number == unseen.number
+    assert first_hand in latest(stage.dm) and stage.private().number == unseen.number
     fake.clear_faults()
     await fake.until(lambda: len(boards(stage.dm)) == 1 and not stage.query(tables.count, "tend_at"), timeout=30)
     await fake.say(stage.ann, stage.dm, "stay")
@@ -203,7 +204,7 @@ async def test_after_a_restart_old_boards_are_paced_and_a_new_game_comes_first(o
     migrate(engine := make_engine(stage.url))
     with Croupier(engine) as club:
         for room in rooms:
-            club.lobby(stage.ann.id, room=room.id)
+            club.lobby(room.id, room=room.id)  # Each has a host of its own.
             club.place(room.id, fake.old_board(room).id)
     stage.bot.env["ROUND_SECONDS"], shown_at = "2", {}
     fake.on_shown = lambda message: shown_at.setdefault(message.id, time.time())

@@ -95,7 +95,7 @@ async def test_kill_between_the_commit_and_the_reply(stage, lands):
     await fake.quiet(0.5)
     assert len(fake.requests) == before, "an idle private game needs no work at start-up"
     await fake.say(stage.ann, stage.dm, "stay")
-    await fake.until(lambda: "Hand 1 of" not in latest(stage.dm) and "Dealer `" in latest(stage.dm))
+    await fake.until(lambda: "Dealer `" in latest(stage.dm))
 
 
 @pytest.mark.parametrize("resumable", [True, False])

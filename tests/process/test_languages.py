@@ -12,10 +12,7 @@ async def test_a_board_keeps_its_openers_language_and_private_answers_follow_the
     await fake.say(cy, room, "mitspielen")
     await fake.say(bob, room, "me uno")
     await fake.until(lambda: "🙂 **bob**" in latest(room))
-    assert (
-        await stage.told(await fake.click(bob, board, "Unirse"))
-        == "Du hast schon einen Platz. Starte, wenn alle da sind."
-    )
+    assert await stage.told(await fake.click(bob, board, "Unirse")) == "Du hast schon einen Platz."
     assert "not in this game" in await stage.told(await fake.click(cy, board, "Empezar"))
 
     await fake.slash(cy, room, "settings", language="fr")

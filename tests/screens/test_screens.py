@@ -189,7 +189,7 @@ def test_a_sitting_takes_at_most_ten_lines(club):
 
 def test_every_die_and_card_has_a_picture_that_discord_takes():
     marks = art.dice(range(1, 7)) + art.cards([*range(1, 12), art.FACE_DOWN])
-    marks += "".join(art.used(card) + art.up_next(card) for card in range(1, 12))
+    marks += "".join(art.used([card]) + art.up_next(card) for card in range(1, 12))
     assert art.draw(marks, dict.fromkeys(emoji.pictures(), 1)).count("<:") == len(emoji.pictures())
     assert all(
         Image.open(file).size == (128, 128) and file.stat().st_size < 256 << 10 for file in emoji.pictures().values()

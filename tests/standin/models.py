@@ -230,10 +230,11 @@ def text_of(message: Message) -> str:
 
 
 def as_numbers(text: str) -> str:
-    def numbers(run: re.Match[str]) -> str:
-        return "`" + " ".join(re.findall(r"<:dj_.(\w+):", run[0])).replace("b", "?") + "`"
-
-    return re.sub(r"(?:<:dj_\w+:\d+>)+", numbers, text)
+    """Our emoji, written as a board writes them until it has them."""
+    for kinds, form in ("cd", "`{}`"), ("u", "~~{}~~"), ("n", "**[{}]**"):
+        for run in sorted(set(re.findall(rf"(?:<:dj_[{kinds}]\w+:\d+>)+", text)), key=len, reverse=True):
+            text = text.replace(run, form.format(" ".join(re.findall(r"dj_.(\w+):", run)).replace("b", "?")))
+    return text
 
 
 def is_card(message: Message) -> bool:

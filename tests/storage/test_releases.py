@@ -21,12 +21,14 @@ from bot.core.view import InChannel
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
 from bot.play import focus, settings, store
+from bot.play.week import schedule
 from bot.screens.boards import board
 from bot.storage.address import make_engine
 from bot.storage.copy import copy
 from bot.storage.engine import migrate, only_bot, open_records
 from bot.storage.errors import StorageError
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
+from tests.play.test_days import solve
 
 pytestmark = pytest.mark.usefixtures("only_our_games")
 
@@ -109,16 +111,40 @@ def test_a_word_counts_at_once_where_its_board_was_up(old):
     assert old.move(BOB, "roll").state.round == 3 and old.move(EVE, "stay").number > 2
 
 
-@pytest.fixture
-def second(url, tmp_path):
-    """1.1.0's database, which has an open match and an open puzzle."""
-    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / '1.1.0.sqlite', tmp_path)}")
+def opened(release, url, tmp_path):
+    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / f'{release}.sqlite', tmp_path)}")
     if url.startswith("postgresql"):
         copy(engine, engine := make_engine(url), lambda *_: None)
     migrate(engine)
     with Croupier(engine) as club:
         club.events = iter(range(2**62 + 1000, 2**63))
         yield club
+
+
+@pytest.fixture
+def second(url, tmp_path):
+    """1.1.0's database, which has an open match and an open puzzle."""
+    yield from opened("1.1.0", url, tmp_path)
+
+
+@pytest.fixture
+def third(url, tmp_path):
+    """1.2.0's, which also has schedules, a game night's lobby and a practice."""
+    yield from opened("1.2.0", url, tmp_path)
+
+
+def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
+    assert [third.export(person) for person in PEOPLE] == json.loads((FIXTURES / "1.2.0-exports.json").read_text())
+    daily, night = third.run(schedule.of_server, GUILD)
+    assert (daily.channel_id, night.night.when.zone) == (ROOM + 4, "Europe/Berlin")
+    assert solve(third, third.run(focus.table_of, CY), CY).kind == "practice"
+    for person in (ANN, BOB):
+        lobby = third.seat(person, "join", room=ROOM + 4)
+    assert third.wait(lobby, 600).state
+
+
+def test_an_upgrade_notes_that_its_servers_need_no_welcome(second):
+    assert second.run(schedule.load, 0, schedule.Duty.WELCOME).done > 1_790_000_000
 
 
 def test_the_second_release_exports_as_it_did(second):

@@ -1,6 +1,7 @@
 """Running one table's errands through its channel, until there is nothing left to do."""
 
 import asyncio
+import math
 from collections import Counter
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -22,6 +23,7 @@ GATHER = 0.25  # Seconds between draws at a busy shared table, so that more move
 LONGEST_WAIT = 6  # Seconds. The clock sees to anything that is due later than that.
 LONGEST_BACKOFF = 60
 LONGEST_REFUSED_BACKOFF = 15
+TURN_LASTS = 0.3  # Seconds for which a turn under the rate limits is good.
 PATIENCE = 1  # Seconds that a draw waits for the one before, which may have stalled.
 
 
@@ -59,6 +61,7 @@ class Courier:
         self._watch: Watch | None = None
         self._news = False
         self._failures = 0
+        self._turn_ends, self._missed_a_turn = math.inf, False
         self._pause: asyncio.Task[None] | None = None
         self._listeners: list[asyncio.Future[None]] = []
 
@@ -111,6 +114,7 @@ class Courier:
             await turn  # Nothing more urgent can come up, and it keeps its place in the queue.
         elif not await self._unless_woken(turn):
             return None
+        self._turn_ends = math.inf if self._missed_a_turn else now() + TURN_LASTS
         if not isinstance(errand, Draw):
             return await self._send(errand, "")
         async with self._lanes.turn(self._table_id):
@@ -132,7 +136,9 @@ class Courier:
         return report
 
     def _begin(self, tx: Transaction, seen: Seen, errand: Errand) -> Job | None:
-        snapshot = ledger.load(tx, self._table_id)
+        # All who got their turn while the database was stalled would otherwise set out at once, and be refused.
+        self._missed_a_turn = now() > self._turn_ends
+        snapshot = None if self._missed_a_turn else ledger.load(tx, self._table_id)
         return ledger.begin(tx, snapshot, seen, errand, now()) if snapshot else None
 
     async def _take_stock(self, errand: Errand, ending: Ending) -> None:

@@ -45,9 +45,13 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
 
 def _shoe(attempt: Try, say: Translator) -> Text:
     used = len(attempt.shoe) - len(attempt.to_come)
-    looks = [art.used] * used + [art.up_next] * bool(attempt.hand) + [art.card] * len(attempt.shoe)
-    cards = [look(card) for look, card in zip(looks, attempt.shoe, strict=False)]
-    rows = ["".join(cards[start : start + CARDS_IN_A_LINE]) for start in range(0, len(cards), CARDS_IN_A_LINE)]
+    rows = []
+    for start in range(0, len(attempt.shoe), CARDS_IN_A_LINE):
+        row = attempt.shoe[start : start + CARDS_IN_A_LINE]
+        gone, left = row[: max(0, used - start)], row[max(0, used - start) :]
+        marked = [art.up_next(left[0])] if attempt.hand and left and used >= start else []
+        rest = left[len(marked) :]
+        rows.append(art.used(gone) * bool(gone) + "".join(marked) + art.cards(rest) * bool(rest))
     return lines(say("**The deck**, left to right:"), *rows)
 
 

@@ -1,6 +1,6 @@
 """A server's duties: when each is due, and how a try at one is written down before it is made and after."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 
 import msgspec
 from msgspec import Struct
@@ -18,10 +18,10 @@ WELCOME_WITHIN = DAY  # Of joining.
 
 
 class Duty(StrEnum):
-    WELCOME = "welcome"
-    DAILY = "daily"
-    NIGHT = "night"
-    ROLE = "role"
+    WELCOME = auto()
+    DAILY = auto()
+    NIGHT = auto()
+    ROLE = auto()
 
 
 class Night(Struct, omit_defaults=True):
