@@ -10,8 +10,9 @@ from tests.croupier import GUILD, Croupier
 def _clone(engine, copies, only=None, **columns):
     """`columns` gives an SQL expression, of the copy's number `n`, for each column that must differ."""
     with engine.begin() as connection:
-        connection.exec_driver_sql("PRAGMA cache_size=-1000000")
-        connection.exec_driver_sql("BEGIN")
+        if engine.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA cache_size=-1000000")
+            connection.exec_driver_sql("BEGIN")
         connection.exec_driver_sql("DELETE FROM events")
         (found := MetaData()).reflect(connection, only=lambda name, _: name not in ("alembic_version", "servers"))
         for name, table in found.tables.items():
@@ -20,7 +21,7 @@ def _clone(engine, copies, only=None, **columns):
             values = ", ".join(columns.get(column.name, column.name) for column in table.columns)
             connection.exec_driver_sql(f"CREATE TEMP TABLE model AS SELECT * FROM {name}")
             connection.exec_driver_sql(
-                f"WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < {copies - 1}) "
+                f"WITH RECURSIVE copies(n) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT n + 1 FROM copies WHERE n < {copies - 1}) "
                 f"INSERT INTO {name} ({', '.join(table.c.keys())}) SELECT {values} FROM copies CROSS JOIN model"
             )
             connection.exec_driver_sql("DROP TABLE model")
@@ -34,7 +35,12 @@ _IDS["state"] = "json_set(state, '$.id', id - n)"
 
 def more_of_the_same(engine, copies):
     ids = {name: f"{name} + 2 * n" for name in ("user_id", "open_user", "open_channel")}
-    _clone(engine, copies, **ids, **{name: f"{name} - n * 1000000000" for name in ("id", "table_id", "game_id")})
+    _clone(
+        engine,
+        copies,
+        **ids,
+        **{name: f"{name} - n * 1000000000" for name in ("id", "table_id", "game_id", "match_id")},
+    )
 
 
 def open_games(engine, count):

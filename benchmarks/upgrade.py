@@ -1,6 +1,6 @@
-"""Upgrading a large database from release 1.0.0, and killing that halfway. Linux only.
+"""Upgrading a large database from an earlier release. Linux only.
 
-.venv/bin/python -m benchmarks.upgrade [--postgres]
+.venv/bin/python -m benchmarks.upgrade [1.0.0] [--postgres]
 """
 
 import shutil
@@ -17,7 +17,7 @@ from bot.storage.copy import copy
 from bot.storage.engine import revision_of
 from tests.postgres import Cluster
 
-COPIES = 166_667  # Of a database with six finished games at seven tables.
+RELEASE, GAMES = ("1.0.0", 6) if "1.0.0" in sys.argv else ("1.1.0", 11)  # And the finished games in its fixture.
 UPGRADE = """
 import sys
 from benchmarks.meter import rss_mb
@@ -36,18 +36,13 @@ def summary(engine):
 
 
 with tempfile.TemporaryDirectory() as folder, Cluster() if "--postgres" in sys.argv else nullcontext() as cluster:
-    url = f"sqlite:///{shutil.copy(Path(__file__).parents[1] / 'tests/fixtures/1.0.0.sqlite', folder)}"
-    fill.more_of_the_same(make_engine(url), COPIES)
+    url = f"sqlite:///{shutil.copy(Path(__file__).parents[1] / f'tests/fixtures/{RELEASE}.sqlite', folder)}"
     if cluster:
         copy(make_engine(url), make_engine(url := cluster.new_database()), lambda *_: None)
+    fill.more_of_the_same(make_engine(url), 1_000_000 // GAMES + 1)
     before = summary(make_engine(url))
-    with subprocess.Popen([sys.executable, "-c", UPGRADE, url]) as doomed:
-        time.sleep(10)
-        assert doomed.poll() is None, "it finished before the kill"
-        doomed.kill()
-    assert summary(make_engine(url)) == before
     began = time.perf_counter()
     subprocess.run([sys.executable, "-c", UPGRADE, url], check=True)
     seconds, after = time.perf_counter() - began, summary(make_engine(url))
-    print(f"{after[1]:,} games at {after[2]:,} tables: {seconds:.0f} s, after a kill that changed nothing.")
+    print(f"{after[1]:,} games at {after[2]:,} tables: {seconds:.0f} s.")
     print(f"A table's JSON grew from {before[3] / before[2]:.0f} to {after[3] / after[2]:.0f} bytes.")

@@ -108,7 +108,7 @@ def test_the_demo_in_a_real_browser(need):
         page.locator("#viewer-picker").select_option(label="Bob")
         channel.get_by_role("button", name="Join").click()
         expect(channel).to_contain_text("Tap Start when")
-        channel.get_by_role("button", name="Start").click()
+        channel.get_by_role("button", name="🎲 Start", exact=True).click()
         expect(channel).to_contain_text(re.compile(r"time's up in 4\d seconds"))
         expect(channel).to_contain_text(re.compile(r"time's up in 3\d seconds"))
         send("roll")

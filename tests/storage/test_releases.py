@@ -140,7 +140,7 @@ def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
     assert solve(third, third.run(focus.table_of, CY), CY).kind == "practice"
     for person in (ANN, BOB):
         lobby = third.seat(person, "join", room=ROOM + 4)
-    assert third.wait(lobby, 600).state
+    assert third.wait(lobby, lobby.clock.seconds).state
 
 
 def test_an_upgrade_notes_that_its_servers_need_no_welcome(second):
