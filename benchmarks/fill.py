@@ -21,7 +21,8 @@ def _clone(engine, copies, only=None, **columns):
             values = ", ".join(columns.get(column.name, column.name) for column in table.columns)
             connection.exec_driver_sql(f"CREATE TEMP TABLE model AS SELECT * FROM {name}")
             connection.exec_driver_sql(
-                f"WITH RECURSIVE copies(n) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT n + 1 FROM copies WHERE n < {copies - 1}) "
+                "WITH RECURSIVE copies(n) AS "
+                f"(SELECT CAST(1 AS BIGINT) UNION ALL SELECT n + 1 FROM copies WHERE n < {copies - 1}) "
                 f"INSERT INTO {name} ({', '.join(table.c.keys())}) SELECT {values} FROM copies CROSS JOIN model"
             )
             connection.exec_driver_sql("DROP TABLE model")

@@ -173,7 +173,10 @@ class Call:
         if not self.interaction or not self._lacks_a_first_answer or self._answering.locked():
             return
         async with self._answering:
-            reply = await (self._answer_first(ACKNOWLEDGED) if self.clicked else self._think(render.EPHEMERAL))
+            for _ in range(2):  # Discord sometimes refuses a valid body, and this one has no plainer form.
+                reply = await (self._answer_first(ACKNOWLEDGED) if self.clicked else self._think(render.EPHEMERAL))
+                if not reply.refuses_the_content:
+                    break
         if reply.code == UNKNOWN_MESSAGE and self.clicked:  # The board that was clicked has just been deleted.
             await self.tell(replies.BOARD_IS_BELOW)
 

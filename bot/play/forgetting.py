@@ -17,7 +17,6 @@ from bot.storage.transaction import Transaction
 
 TABLES_AT_ONCE = 25
 RESULTS_AT_ONCE = 100
-SOMEONE = -1  # In place of a forgotten id.
 
 
 def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
@@ -67,8 +66,7 @@ def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
             lobby.leave(tx, table, player, now)
         player.name, player.user_id, player.away, player.auto = "", None, True, False
         player.wins = player.losses = 0
-        for each in (*table.players, *table.aside):
-            each.removed_by = SOMEONE if each.removed_by == user_id else each.removed_by
+        table.forget_remover(user_id)
         organiser_of(table.series).forget_at(table)
         if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
             with suppress(IllegalMove):  # They may be out already.

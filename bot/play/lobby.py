@@ -113,6 +113,7 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
         turns.close(tx, table, Phase.DESERTED, now)
     else:
         _unseat(tx, table, player)
+        table.forget_remover(player.user_id)
         if not table.people and not table.is_game_night:
             table.phase = Phase.DESERTED
         elif player.host:

@@ -53,7 +53,7 @@ def _remove(tx: Transaction, table: Table, player: Player, request: Request) -> 
         lobby.set_aside(tx, table, player := Player(player.name, player.user_id, removed_by=player.removed_by))
     player.removed = True
     if player.removed_by and not table.person(request.user_id):
-        lobby.set_aside(tx, table, Player(request.name, request.user_id))
+        lobby.set_aside(tx, table, Player(request.name, request.user_id, moderator=request.moderator))
 
 
 async def reset(db: Database, guild_id: int) -> dict[str, list[Standing]]:

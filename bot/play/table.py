@@ -11,6 +11,7 @@ from bot.core.view import QUIET_HOST, AnyView, Finished, Phase, Player, Public, 
 from bot.games import GAMES
 
 STEPS_A_GAME = 100  # In a series. Buttons that release 1.0.0 posted count on it.
+SOMEONE = -1  # In place of the id of someone whom the table no longer knows.
 
 
 class Table(Public[Any, Any], kw_only=True, tag_field="format", tag=2):
@@ -71,6 +72,11 @@ class Table(Public[Any, Any], kw_only=True, tag_field="format", tag=2):
     def is_alone(self, user_id: int) -> bool:
         """Whether they are the only person who has a seat."""
         return [player.user_id for player in self.roster if not player.computer] == [user_id]
+
+    def forget_remover(self, user_id: int | None) -> None:
+        for player in (*self.players, *self.aside):
+            if user_id and player.removed_by == user_id:
+                player.removed_by = SOMEONE
 
     def make_host(self, player: Player, now: float) -> None:
         player.host = True

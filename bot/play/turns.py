@@ -81,9 +81,13 @@ def _time_allowed(table: Table, now: float) -> int:
         return max(1, round(table.starts_at - now)) if table.starts_at else table.house.lobby_seconds
     if table.phase is Phase.BETWEEN:
         return PAUSE
+    return LONG_WAIT if people_in(table) == 1 and not table.house.host_controls else table.house.round_seconds
+
+
+def people_in(table: Table) -> int:
+    """Without those who have dropped out of its series."""
     why_out = organiser_of(table.series).why_out
-    alone = sum(not player.computer and not why_out(table, player) for player in table.roster) == 1
-    return LONG_WAIT if alone and not table.house.host_controls else table.house.round_seconds
+    return sum(not player.computer and not why_out(table, player) for player in table.roster)
 
 
 def _move(table: Table, seat: int, action: GameAction, by: By) -> None:

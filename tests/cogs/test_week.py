@@ -259,3 +259,23 @@ async def test_a_timed_lobby_is_one_for_each_person_and_gives_way_while_they_are
     await play.command(play.cy, "dice new")
     await play.wait(5)
     assert posts(play, "made way") and len(await play.env.bot.db.read(tables.in_channels)) == 1
+
+
+async def test_game_nights_call_is_tried_again_though_its_lobby_is_up(play):
+    await game_night(play)
+    play.env.inject_error("POST", f"/channels/{play.room.id}/messages", status=503)
+    await play.skip_to(EIGHT - timedelta(minutes=10))
+    assert posts(play, "Match of 5") and not posts(play, "game night!")
+    await play.wait(45)
+    assert len(posts(play, "game night!")) == len(posts(play, "Match of 5")) == 1
+
+
+async def test_a_match_that_all_but_one_have_left_gives_way_to_game_night(play):
+    await game_night(play)
+    await play.skip_to(EIGHT - timedelta(minutes=11))
+    await play.command(play.bob, "dice match", computers=1, pace="classic")
+    await play.tap(play.cy, "join")
+    await play.tap(play.bob, "start")
+    await play.command(play.cy, "quit")
+    await play.skip_to(EIGHT - timedelta(minutes=10))
+    assert posts(play, "game night!")

@@ -174,3 +174,11 @@ def test_a_week_that_spans_new_year_is_one_week(club, rig):
         play_once(club, ANN, BOB)
     assert [club.leaderboard(ANN, period=period).own.standing.wins for period in ("week", "month")] == [2, 1]
     assert not club.leaderboard(ANN, period="week", days=1).rows
+
+
+def test_whoever_kicks_and_then_leaves_can_still_be_forgotten(club):
+    club.match_lobby(ANN, BOB, CY)
+    club.kick(ANN, BOB)
+    club.seat(ANN, "leave")
+    club.forget(ANN)
+    assert str(ANN) not in repr(club.dump())

@@ -71,8 +71,8 @@ def audit_answers(fake, outages):
     hit = [request.path for request in fake.requests if request.injected and request.path.startswith("/interactions")]
     for each in fake.interactions.values():
         excused = any(start - 3 <= each.sent_at <= end for start, end in outages)
-        if each.latency is None and not excused and sum(f"/{each.id}/" in path for path in hit) < 2:
-            yield f"interaction {each.id} was not answered in time"
+        if each.latency is None and not excused and (faults := sum(f"/{each.id}/" in path for path in hit)) < 2:
+            yield f"interaction {each.id} was not answered in time, after {faults} faults"
 
 
 def audit_games(stored, witness, asked, names):

@@ -52,7 +52,8 @@ def to_ping(role: discord.Role, channel: discord.abc.GuildChannel, admin: discor
     if role.is_default():
         return Unfit.NOT_A_PLAIN_ROLE
     for member, objection in (admin, Unfit.YOU_CANNOT_PING), (channel.guild.me, Unfit.I_CANNOT_PING):
-        if not role.mentionable and not channel.permissions_for(member).mention_everyone:
+        rights = channel.permissions_for(member)
+        if not rights.send_messages or not (role.mentionable or rights.mention_everyone):
             return objection
     return None
 

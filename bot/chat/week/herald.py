@@ -21,6 +21,7 @@ from bot.chat.week import fitness
 from bot.chat.wire import Failure, Http
 from bot.core import text
 from bot.core.clicks import OpenClick, Opening
+from bot.core.game import Json
 from bot.core.language import Translator, translator
 from bot.core.periods import DAY
 from bot.core.refusals import IllegalMove
@@ -118,13 +119,17 @@ class Herald:
         champions = await self._db.read(digest.champions, guild.id, now())
         wanted = {(user_id, claimed.role_id) for user_id in champions} if claimed.role_id else set()
         for user_id, role_id in await self._db.read(schedules.champions_of, guild.id) - wanted:
-            await self.change_role("DELETE", guild.id, user_id, role_id)
+            try:
+                await self.change_role("DELETE", guild.id, user_id, role_id)
+            except Failure as failure:  # A former role that is out of reach must not hold up the present one.
+                if failure.reply.status != 403 or role_id == claimed.role_id:
+                    raise
             await self._db.write(schedules.uncrown, guild.id, user_id, role_id)
         for user_id, role_id in wanted:
             if unfit := fitness.to_give(guild, role_id, claimed.below_role_id):
                 raise IllegalMove(unfit)
-            await self._db.write(schedules.crown, guild.id, user_id, role_id)
-            await self.change_role("PUT", guild.id, user_id, role_id)
+            if await self._db.write(digest.crown, guild.id, user_id, role_id, now()):
+                await self.change_role("PUT", guild.id, user_id, role_id)
         coming = digest.next_monday(now()) if claimed.role_id else None
         await self._db.write(schedule.move_on, claimed, coming, went_well=True)
 
@@ -147,7 +152,7 @@ class Herald:
             if not (reply := await self._bot.wire.ask(request, Priority.TIDYING)).ok:
                 raise Failure(reply)
             ours = [each for each in reply.body if int(each["author"]["id"]) == self._bot.markup.bot_id]
-            if (found := any(mark in repr(each) for each in ours)) or len(reply.body) < PAGE:
+            if (found := any(_has(mark, each) for each in ours)) or len(reply.body) < PAGE:
                 return found
             after = max(int(each["id"]) for each in reply.body)
         return True  # Better none than two.
@@ -169,3 +174,8 @@ class Herald:
     def _request(self, claimed: Schedule, verb: str, method: str, query: str = "") -> Http:
         what = f"{verb} the {claimed.duty} post in channel {claimed.channel_id} of server {claimed.guild_id}"
         return Http(what, method, f"/channels/{claimed.channel_id}/messages{query}", channel_id=claimed.channel_id)
+
+
+def _has(mark: str, message: Json) -> bool:
+    """In its plain text, or as a button's whole id. A lobby's board, which shows the same time, has neither."""
+    return mark in message["content"] or repr(mark) in repr(message.get("components"))

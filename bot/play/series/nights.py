@@ -49,7 +49,7 @@ def open_lobby(tx: Transaction, claimed: Schedule, defaults: Settings, now: floa
     if night.empty >= MOST_EMPTY:
         return NoLobby.NOT_TONIGHT
     if other := store.open_at(tx, InChannel(claimed.channel_id)):
-        if other.phase is not Phase.LOBBY and sum(not player.computer for player in other.roster) > 1:
+        if other.phase is not Phase.LOBBY and turns.people_in(other) > 1:
             return NoLobby.CHANNEL_IS_BUSY
         turns.close(tx, other, Phase.GAVE_WAY, now)
         store.save(tx, other, now)

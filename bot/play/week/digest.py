@@ -10,7 +10,7 @@ from bot.play import reports
 from bot.play.reports import Ranked
 from bot.play.series import days
 from bot.play.week.schedule import Schedule
-from bot.storage import activity, standings
+from bot.storage import activity, schedules, standings
 from bot.storage.standings import Ladder
 from bot.storage.transaction import Transaction
 
@@ -57,6 +57,13 @@ def champions(tx: Transaction, guild_id: int, now: float) -> dict[int, str]:
     """Last week's: their names, by id."""
     best = standings.leaders(tx, Ladder(guild_id, _shared_game(), name_of(Period.LAST_WEEK, now)), MOST_CHAMPIONS)
     return {user_id: standing.name for user_id, standing in best if not standing.provisional}
+
+
+def crown(tx: Transaction, guild_id: int, user_id: int, role_id: int, now: float) -> bool:
+    """False for someone who has been blocked or forgotten since they were found to be champion."""
+    if is_champion := user_id in champions(tx, guild_id, now):
+        schedules.crown(tx, guild_id, user_id, role_id)
+    return is_champion
 
 
 def next_monday(now: float) -> float:
