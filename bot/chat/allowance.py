@@ -5,11 +5,13 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 
-PER_SECOND, BURST = 42, 6  # Together they stay below Discord's 50 in any one second.
+DISCORDS_LIMIT = 50  # Requests in any one second.
+PER_SECOND, BURST = 42, 6
 POLL = 0.25  # Seconds between looks at a channel's bucket, which any reply may refill.
 
 
@@ -45,6 +47,7 @@ class Allowance:
         self.rate = PER_SECOND * share
         self._burst = 1 + (BURST - 1) * share
         self._tokens, self._counted_at = 0.0, 0.0
+        self._places = max(self._burst, DISCORDS_LIMIT * share)  # What is left of that limit; see `under_way`.
         self._queues = {priority: asyncio.Lock() for priority in Priority}
         self._buckets: dict[tuple[int, str], _Bucket] = {}
         self._bucket_names: dict[str, str] = {}  # Discord says which methods share a bucket.
@@ -56,11 +59,20 @@ class Allowance:
         try:
             async with self._queues[priority]:
                 needed = 1 + RESERVE[priority] * (self._burst - 1)
-                while (short := needed - self._count()) > 1e-6:
-                    await asyncio.sleep(short / self.rate)
+                while (short := needed - min(self._count(), self._places)) > 1e-6:
+                    await asyncio.sleep(max(short / self.rate, 0.005))
                 self._tokens -= 1
         finally:
             self.waiting[priority] -= 1
+
+    @contextmanager
+    def under_way(self) -> Iterator[None]:
+        """Requests that leave evenly can arrive in a bunch. So each holds a place until a second after its reply."""
+        self._places -= 1
+        try:
+            yield
+        finally:
+            asyncio.get_running_loop().call_later(1, self._free_a_place)
 
     def learn(self, method: str, channel_id: int, headers: Mapping[str, str]) -> None:
         if name := headers.get("X-RateLimit-Bucket"):
@@ -97,6 +109,9 @@ class Allowance:
         if bucket.refills_at <= _time():
             bucket.left, bucket.refills_at = bucket.limit, _time() + 5
         return bucket
+
+    def _free_a_place(self) -> None:
+        self._places += 1
 
     def _count(self) -> float:
         now = _time()

@@ -7,7 +7,7 @@ A board can be kept right only if we know when each request began and how it end
 import asyncio
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -113,12 +113,13 @@ class Wire:
         url, data = URL(discord.http.Route.BASE + request.path, encoded=True), _data(request)
         limit = _UPLOAD_LIMIT if request.files else _LIMIT
         try:
-            async with self._session.request(request.method, url, data=data, headers=headers, timeout=limit) as sent:
-                reply = Reply(sent.status, _json(await sent.read()), _retry_after(sent.headers))
+            with nullcontext() if request.answers_an_interaction else self.allowance.under_way():
+                async with self._session.request(request.method, url, data=data, headers=headers, timeout=limit) as got:
+                    reply = Reply(got.status, _json(await got.read()), _retry_after(got.headers))
         except (aiohttp.ClientError, OSError) as fault:
             return reply_of(fault)
         if request.channel_id:
-            self.allowance.learn(request.method, request.channel_id, sent.headers)
+            self.allowance.learn(request.method, request.channel_id, got.headers)
         return reply
 
     async def aclose(self) -> None:

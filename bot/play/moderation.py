@@ -34,7 +34,7 @@ def kick(tx: Transaction, request: Request, user_id: int) -> Snapshot:
 def block(tx: Transaction, request: Request, guild_id: int, user_id: int) -> list[int]:
     """Returns the tables that they were taken out of, which need a redraw. There it looks like any removal."""
     blocks.add(tx, guild_id, user_id)
-    theirs = [table for table in store.open_to(tx, user_id) if not table.private and table.guild_id == guild_id]
+    theirs = [table for table in store.open_to(tx, user_id, guild_id) if not table.private]
     for table in theirs:
         if (player := table.person(user_id)) and not player.removed:
             _remove(tx, table, player, request)

@@ -83,7 +83,7 @@ def _gives_way(table: Table, request: Request) -> bool:
 def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Refusal | None:
     if blocks.has(tx, table.guild_id, request.user_id):
         return Refusal.BLOCKED
-    theirs = [each for each in store.open_to(tx, request.user_id) if each.guild_id == table.guild_id]
+    theirs = store.open_to(tx, request.user_id, table.guild_id)
     hosts = [each.host.user_id for each in theirs if each.phase is Phase.LOBBY and each.host]
     if table.house.host_controls and hosts.count(request.user_id) >= MOST_LOBBIES:
         return Refusal.TOO_MANY_LOBBIES

@@ -2,6 +2,7 @@
 
 import random
 import time
+from contextlib import suppress
 from functools import cache
 from types import NoneType
 from typing import Any
@@ -59,9 +60,13 @@ def private_to(tx: Transaction, user_id: int) -> list[Table]:
     return [table for row in tables.of_user(tx, user_id) if (table := _decode(row))]
 
 
-def open_to(tx: Transaction, user_id: int) -> list[Table]:
-    """The open tables that know of a person."""
-    return [table for table_id in tables.open_to(tx, user_id) if (table := by_id(tx, table_id))]
+def open_to(tx: Transaction, user_id: int, guild_id: int | None) -> list[Table]:
+    """A server's open tables that know of a person."""
+    found = []
+    for table_id in tables.open_to(tx, user_id):
+        with suppress(msgspec.DecodeError):  # A damaged table must not keep its people from all the others.
+            found.append(by_id(tx, table_id))
+    return [table for table in found if table and table.guild_id == guild_id]
 
 
 def must_be_prepared(game: AnyGame, rules: object, seats: int) -> None:

@@ -58,3 +58,20 @@ def test_a_pause_for_the_whole_bot_holds_every_request():
 
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         assert 7 <= runner.run(run()) < 7.1
+
+
+def test_requests_that_are_held_up_on_the_way_do_not_arrive_too_many_at_once():
+    async def run():
+        allowance, loop = Allowance(1), asyncio.get_running_loop()
+
+        async def arrival():
+            await allowance.turn("POST", None, Priority.MOVE)
+            with allowance.under_way():
+                await asyncio.sleep(2.8 - loop.time() if 2 < loop.time() < 2.8 else 0.01)
+                return loop.time()
+
+        return await asyncio.gather(*(arrival() for _ in range(300)))
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        arrivals = runner.run(run())
+    assert most_in_a_second(arrivals) <= 50 and max(arrivals) < 8

@@ -12,11 +12,11 @@ async def test_a_match_that_is_killed_between_games_goes_on_by_itself(stage):
     for seat in (table := stage.table()).awaited:
         await fake.click(people[table.players[seat].user_id], board, "Stand")
     await fake.until(lambda: "Game 2 of 15**" in text_of(board))
-    promised = text_of(board).splitlines()[-1]
+    promised = await stage.told(await fake.click(stage.ann, board, "Rules"))
 
     await stage.bot.restart()
     await fake.until(lambda: stage.table().number > 1, timeout=20)
     table = stage.table()
     assert table.series.points != (0, 0) and len(stage.dump()["games"]) == len(table.series.played)
-    assert promised.endswith(seed_hash(table.seed)[:32])
+    assert seed_hash(table.seed) in promised
     assert sum("challenges you" in str(request.body) for request in fake.requests) == 1

@@ -11,6 +11,8 @@ from typing import Self
 
 from tests.standin.fake import FakeDiscord
 
+_proven: set[tuple[str, str]] = set()  # Interpreters, each with a path, in which the redirect has been seen to work.
+
 
 class BotProcess:
     """Runs `python *args` under the redirect, with the token in DISCORD_TOKEN and output appended to `log`."""
@@ -28,9 +30,13 @@ class BotProcess:
 
     async def __aenter__(self) -> Self:
         """Prove that the redirect works in this interpreter before any bot code runs."""
-        probe = f"import discord.http as h; raise SystemExit(not h.Route.BASE.startswith({self.fake.url + '/'!r}))"
-        child = await asyncio.create_subprocess_exec(self.python, "-c", probe, env=self.env, cwd=self.cwd)
-        if not self.fake.url or await child.wait():
+        setting = self.python, self.env["PYTHONPATH"]
+        if setting not in _proven:
+            probe = f"import discord.http as h; exit(not h.Route.BASE.startswith({self.fake.url + '/'!r}))"
+            child = await asyncio.create_subprocess_exec(self.python, "-c", probe, env=self.env, cwd=self.cwd)
+            if not await child.wait():
+                _proven.add(setting)
+        if not self.fake.url or setting not in _proven:
             raise RuntimeError("the redirect is not in effect; refusing to start the bot")
         self._verified = True
         return self
