@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 DISCORDS_LIMIT = 50  # Requests in any one second.
-PER_SECOND, BURST = 42, 6
+PER_SECOND, BURST = 0.84 * DISCORDS_LIMIT, 6
 POLL = 0.25  # Seconds between looks at a channel's bucket, which any reply may refill.
 
 
@@ -51,6 +51,10 @@ class Allowance:
         self._queues = {priority: asyncio.Lock() for priority in Priority}
         self._buckets: dict[tuple[int, str], _Bucket] = {}
         self._bucket_names: dict[str, str] = {}  # Discord says which methods share a bucket.
+
+    @property
+    def is_full(self) -> bool:
+        return self._places < 1
 
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         if channel_id:

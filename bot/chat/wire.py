@@ -67,6 +67,8 @@ class Wire:
     async def send(self, request: Http) -> Reply:
         if self._banned_until and self.ban_left:
             return Reply(429, retry_header=self.ban_left)
+        if self.allowance.is_full and not request.answers_an_interaction:  # Its turn came a while ago.
+            return Reply(429, {"retry_after": 0.1, "message": "not sent, to stay within the rate limit"})
         reply = await self.exchange(request)
         if not reply.ok:
             self.take_note(request, reply)

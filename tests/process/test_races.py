@@ -2,7 +2,12 @@
 
 import asyncio
 import random
+from contextlib import aclosing
 
+import discord
+
+from bot.chat.allowance import Allowance
+from bot.chat.wire import Http, Wire
 from tests.process.stage import boards, button, labels, latest, said
 from tests.standin.models import text_of
 
@@ -158,3 +163,12 @@ async def test_a_button_move_is_one_request_and_a_typed_one_two(stage):
     await fake.say(stage.ann, stage.dm, "hit")
     await fake.quiet(0.3)
     assert len(fake.requests) == before + 3 and not labels(board)
+
+
+async def test_requests_that_took_their_turns_long_ago_cannot_pass_the_global_limit(offstage, monkeypatch):
+    fake = offstage.fake
+    monkeypatch.setattr(discord.http.Route, "BASE", f"{fake.url}/api/v10")
+    async with aclosing(Wire(fake.token, Allowance(share=1))) as wire:
+        replies = await asyncio.gather(*(wire.send(Http("look", "GET", "/users/@me")) for _ in range(60)))
+    assert [reply.status for reply in replies] == [200] * 50 + [429] * 10
+    assert [request.status for request in fake.requests] == [200] * 50

@@ -105,9 +105,10 @@ class FakeDiscord(Rest):
         self._delete(message)
 
     async def until(self, condition: Callable[[], object], timeout: float = 10.0) -> None:
+        began = time.perf_counter()
         async with asyncio.timeout(timeout):
-            while not condition():
-                await asyncio.sleep(0.002)
+            while not condition():  # A long wait looks less often, which leaves the cores to the bot.
+                await asyncio.sleep(min(0.02, 0.002 + (time.perf_counter() - began) / 50))
 
     async def quiet(self, idle: float = 0.1, timeout: float = 10.0) -> None:
         """Wait until there has been no request or event for `idle` seconds, then `check()`."""
