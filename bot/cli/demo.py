@@ -24,6 +24,8 @@ from bot.cli.simulator import Server, emoji_assets, simulated_server, skip_ahead
 from bot.core.language import Translator, translator
 from bot.core.periods import DAY
 from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
+from bot.core.view import InChannel
+from bot.play import store
 from bot.play.week import schedule
 from bot.problem import Problem, install_line
 from bot.storage import people
@@ -33,7 +35,11 @@ def _welcome(say: Translator) -> Screen:
     return Screen(
         [
             Heading(say("Welcome to Dicejack"), large=True),
-            Text(say("This is the real bot, in a pretend server. Type **/** below and try:")),
+            Text(
+                say(
+                    "This is the real bot, in a pretend server. Type **/** below, pick one, and send it with the arrow:"
+                )
+            ),
             Text("`/dice new` `/dice match` `/blackjack` `/daily` `/help`"),
             Divider(),
             # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
@@ -104,7 +110,9 @@ async def _add_skip(env: Any, say: Translator) -> list[float]:
 
     async def skip(interaction: discord.Interaction) -> None:
         scheduled = await env.bot.db.read(schedule.of_server, env.guild.id)
-        skips.append(min([each.due_at for each in scheduled if each.due_at] or [_now(env) + DAY]))
+        table = await env.bot.db.read(store.open_at, InChannel(interaction.channel_id or 0))
+        times = [table and table.starts_at, *(each.due_at for each in scheduled)]
+        skips.append(min((at for at in times if at and at > _now(env)), default=_now(env) + DAY))
         await interaction.response.send_message(f"⏭️ <t:{int(skips[-1])}:F>")
 
     env.bot.tree.command(description="⏭️")(skip)

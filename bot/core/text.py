@@ -134,7 +134,7 @@ def tries(number: int, say: Translator) -> str:
 def time_and_streak(seconds: int, streak: int, say: Translator) -> str:
     """Of a puzzle that was solved. Either is left out if there is nothing to tell."""
     unit = 1 if seconds < 120 else 60 if seconds < 7200 else 3600
-    time = [duration(seconds // unit * unit, say)] * bool(seconds)
+    time = ["⏱️ " + duration(seconds // unit * unit, say)] * bool(seconds)
     return " · ".join(
         time + [say.plural("🔥 {number} day in a row", "🔥 {number} days in a row", streak)] * (streak > 1)
     )

@@ -111,16 +111,18 @@ def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Trans
     high, low = math.ceil(max(1, *map(max, leads.values()))), math.floor(min(-1, *map(min, leads.values())))
     top, bottom, right = 270, PANEL - 70, WIDTH - 290
     scale = (bottom - top) / (high - low)
-    _dashes(pen, top + high * scale, right, say("average"))
+    # Translators: The label of the chart's line for winning just as often as perfect play.
+    _dashes(pen, top + high * scale, right, say("the same"))
     for y, mark in (top, high), (bottom, low):
-        _write(pen, right + 30, y, say.number(mark, "+.0f"), FAINT, 50)
+        if abs(mark) * scale > 70:  # Or it would run into that label.
+            _write(pen, right + 30, y, say.number(mark, "+.0f"), FAINT, 50)
     for column, (kind, run) in enumerate(leads.items()):
         points = [(MARGIN + (right - MARGIN) * n / (len(run) - 1), top + (high - y) * scale) for n, y in enumerate(run)]
         game = GAMES[kind]
         pen.line(points, game.colour, 10, "curve")
         pen.circle(points[-1], 16, game.colour)
         wins = say.number(run[-1], "+.1f")
-        label = say("{game} {wins}, last {games}", game=say(game.title), wins=wins, games=len(run) - 1)
+        label = say("{game}: {wins} in {games} games", game=say(game.title), wins=wins, games=len(run) - 1)
         _write(pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, game.colour, 50, room=1240 / len(leads))
     _write(pen, MARGIN, PANEL - 10, say("older"), FAINT, 46)
     _write(pen, right, PANEL - 10, say("latest"), FAINT, 46, "rm")

@@ -146,7 +146,8 @@ def why_closed(view: AnyView, say: Translator) -> str:
     if view.phase is Phase.DESERTED and (removed := [each for each in (*view.players, *view.aside) if each.removed_by]):
         return text.departure(view, removed[-1], say)
     if view.phase is Phase.IDLE and view.starts_at:
-        return say("Too few came this time.")
+        came = sum(not player.computer for player in view.players)
+        return say("I was away when it was due to start.") if came > 1 else say("Too few came this time.")
     if view.phase is Phase.DECLINED:
         return say("{name} declined the challenge.", name=text.name(view.aside[0], say))
     if view.match and view.match.challenge and view.phase is Phase.IDLE:

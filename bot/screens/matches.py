@@ -10,8 +10,8 @@ from bot.games import GAMES
 MOST_ROWS = 12
 MOST_IN_DETAILS = 25
 RULES = later(
-    "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. The most points win. "
-    "With at least two people and three games, that earns a 🏆 on the leaderboard."
+    "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
+    "The most points win. With at least two people and three games, that earns a 🏆 on the leaderboard."
 )
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -150,7 +150,7 @@ def _how_it_ended(match: Match, say: Translator) -> str:
 def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
     if len(match.points) == 2:  # There is room for the last game's dice, and the points make a score.
         recap = GAMES[view.kind].announcer.recap(view, say)
-        return [lines(*recap, f"**{_score(view, match, say)}**")]
+        return [lines(f"**{_score(view, match, say)}**", *recap)]
     places, last, roster = match.places(), match.played[-1], view.roster
     shown = list(places)[: MOST_ROWS if len(places) <= MOST_ROWS else MOST_ROWS - 1]
     scores = {} if last.void else dict(zip(last.match_seats, last.scores, strict=True))
@@ -162,7 +162,7 @@ def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
         if seat in match.out or roster[seat].away:
             parts.append("· " + (say("out") if seat in match.out else say("away")))
         elif seat in scores and view.open:
-            parts.append("· " + (say("bust") if scores[seat] is None else say("had {total}", total=scores[seat])))
+            parts.append("· " + (say("bust") if scores[seat] is None else say("rolled {total}", total=scores[seat])))
         rows.append(" ".join(parts))
     if more := len(places) - len(shown):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))

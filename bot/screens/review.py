@@ -106,7 +106,7 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
         files = [File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode())] * can_attach
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if files else "…")
     blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves)]
-    if figures := [*_accuracy(reviews, say), *_in_figures([each for each in reviews if each.par is not None], say)]:
+    if figures := [*_accuracy(reviews, say), *_in_figures(games, say)]:
         blocks += [Divider(), lines(*figures)]
     return Screen([*blocks, *files])
 
@@ -140,24 +140,25 @@ def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
     return [best] if graded else []
 
 
-def _in_figures(judged: list[Review[Any]], say: Translator) -> list[str]:
-    if not judged:
+def _in_figures(games: list[Reviewed], say: Translator) -> list[str]:
+    if not (judged := [each.review for each in games if each.review.par is not None]):
         return []
     share, expected = sum(each.share for each in judged), sum(each.expected for each in judged)
-    return [in_wins(share, expected, sum(each.cost for each in judged), say)]
+    return [in_wins(share, expected, sum(each.cost for each in judged), say, can_share=games[0].record.seats > 1)]
 
 
-def in_wins(share: int, expected: int, cost: int, say: Translator) -> str:
+def in_wins(share: int, expected: int, cost: int, say: Translator, *, can_share: bool) -> str:
     """In hundredths, with luck as the remainder, so that the figures add up as they are printed too."""
     share, expected, cost = (round(figure * 100 / WIN) for figure in (share, expected, cost))
-    return say(
-        "Wins that perfect play averages: {expected}\nWins lost to mistakes: {cost}\n"
-        "Wins from luck: {luck}\nYour wins (a tie for two is ½): {share}",
+    figures = say(
+        "Perfect play would win {expected} on average.\nYour mistakes cost {cost}.\n"
+        "Luck made a difference of {luck}.\nSo you won {share}.",
         expected=say.number(expected / 100, ",.2f"),
         cost=say.number(cost / 100, ",.2f"),
         luck=say.number((share - expected + cost) / 100, "+,.2f"),
-        share=say.number(share / 100, ",.2f"),
+        share=say.number(share / 100, ",.2f" if share % 100 else ",.0f"),
     )
+    return figures + ("\n-# " + say("A win that two people share counts half.")) * can_share
 
 
 def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:

@@ -73,4 +73,6 @@ def _in_full(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -
     told.append(say("Most wins in a row: {number}", number=tally.best_streak))
     if here and here != tally:
         told.append(say("This server: {tally}", tally=text.tally(here.wins, here.losses, say)))
-    return [*told, review.in_wins(tally.share, tally.expected, tally.cost, say)] if tally.graded else told
+    if tally.graded:
+        told.append(review.in_wins(tally.share, tally.expected, tally.cost, say, can_share=tally.shared > 0))
+    return told

@@ -36,9 +36,7 @@ def daily(digest: Digest, say: Translator) -> Screen:
     else:
         blocks.append(Text(say("Blackjack with every card face up. Can you win every hand?")))
     if digest.streak > 1:
-        run = say.plural(
-            "🔥 This server's streak: {number} day", "🔥 This server's streak: {number} days", digest.streak
-        )
+        run = say.plural("🔥 Solved here {number} day in a row", "🔥 Solved here {number} days in a row", digest.streak)
         blocks.append(Text(run))
     row = Row([buttons.todays_puzzle(say, int(midnight(digest.day)))])
     return Screen([*blocks, *_last_week(digest, say), row], GOLD)
@@ -53,7 +51,7 @@ def _last_week(digest: Digest, say: Translator) -> list[Block]:
     if not podiums:
         return []
     names = text.names([Player(name) for name in digest.champions], say)
-    heading = say("👑 Last week's champion: {names}", names=names) if digest.champions else say("Last week's best")
+    heading = say("👑 Last week's dice champion: {names}", names=names) if digest.champions else say("Last week's best")
     return [Divider(), Heading(heading), *podiums, SmallPrint(say("For the rest, pick last week in `/leaderboard`."))]
 
 
@@ -64,7 +62,7 @@ def mark_of_night(occasion: float) -> str:
 
 def night(occasion: float, starts_at: float, role_id: int | None, say: Translator) -> Screen:
     call = say(
-        "🎲 It's the {time} game night! Tap Join; the match starts {when}.",
+        "🎲 It's the {time} game night! Tap Join below; the match starts {when}.",
         time=mark_of_night(occasion),
         when=text.moment(starts_at),
     )

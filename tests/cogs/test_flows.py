@@ -121,7 +121,7 @@ async def test_blackjack_in_dms(server, rig):
     await user.click(board(dm), label="Hit")
     await user.slash("hit")
     await user.send_dm("stand")
-    assert "Dealer `9 3 3` 12, then 15" in text(board(dm)) and "Won 1, lost 1" in text(board(dm))
+    assert "Dealer `9 3 3` 12, drew to 15" in text(board(dm)) and "Won 1, lost 1" in text(board(dm))
     assert "All time: 1 win, 1 loss" in text(board(dm))
     assert "(after a hint)" in text((await user.click((await user.slash("review")).response, label="Details")).response)
     for word, answer in ("blackjack 101", "1 to 100"), ("hit", "no game going"), ("help", "How to play"):

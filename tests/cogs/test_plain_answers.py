@@ -115,7 +115,7 @@ async def test_a_review_names_the_worst_mistake_and_has_the_figures_a_tap_away(p
         "Hand 2: You stayed on 12" in (shown := play.heard()) and "**hit**: it wins 48% of the time, not 15%" in shown
     )
     await play.tap(play.ann, "review-moves", dm)
-    assert "Wins lost to mistakes: 0.33" in (shown := play.heard()) and "in 1 of 2 choices" in shown
+    assert "Your mistakes cost 0.33" in (shown := play.heard()) and "in 1 of 2 choices" in shown
     await play.type(play.ann, "stats", dm)
     await play.tap(play.ann, "stats-details", dm)
     assert "Wins from luck: +0.39" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown

@@ -279,3 +279,14 @@ async def test_a_match_that_all_but_one_have_left_gives_way_to_game_night(play):
     await play.command(play.cy, "quit")
     await play.skip_to(EIGHT - timedelta(minutes=10))
     assert posts(play, "game night!")
+
+
+@pytest.mark.parametrize(("joined", "why"), [(1, "Too few came"), (2, "I was away")])
+async def test_a_lobby_whose_time_is_long_past_says_truly_why_there_is_no_game(play, joined, why):
+    await game_night(play)
+    await play.skip_to(EIGHT - timedelta(minutes=10))
+    for person in (play.bob, play.cy)[:joined]:
+        await play.tap(person, "join")
+    await play.skip_to(EIGHT + timedelta(hours=1))
+    await play.wait(5)
+    assert posts(play, why)

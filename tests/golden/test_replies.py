@@ -13,6 +13,7 @@ from bot.games.dice import COMPETITION
 from bot.play import lobby, moderation, moves, opening
 from bot.play.request import Refused
 from bot.screens import refusals, replies
+from bot.storage.database import NotReady
 from tests.croupier import ANN, BOB, CY, DEE, EVE, ROOM
 from tests.play.test_matches import TO_18, TO_19, TO_20, all_stand
 
@@ -68,6 +69,10 @@ def reply(club, request, use_case, *args):
         result = use_case(club.tx, request, *args)
     except Refused as refused:
         return refusals.refusal(refused, ENGLISH).blocks[0].text
+    except NotReady as wanted:
+        club.tx.roll_back()
+        wanted.preparation()
+        return reply(club, request, use_case, *args)
     finally:
         club.tx.roll_back()
     if not isinstance(result, opening.Opened):

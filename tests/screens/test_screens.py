@@ -210,7 +210,7 @@ def test_hints():
     assert blackjack.hint(12, 5, 15, ENGLISH) == "Hit. That wins 48% of hands like this, and staying 15%."
     assert hint(Dice(21, Order.FREE, (Seat((18,)),)), 0).startswith("Stand is my advice. A roll lands on 21")
     behind = hint(Dice(21, Order.FREE, (Seat((18,)), *[Seat((19,))] * 3)), 0)
-    assert behind.startswith("Roll is my advice. You can't win from behind.") and "50% of the time" in behind
+    assert behind.startswith("Roll is my advice. You can't win from behind.") and "passing 21 is 50%" in behind
     assert hint(Dice(10, Order.FREE, (Seat((5,)), Seat((4,)))), 0).startswith("Stand")
     assert hint(Dice(21, Order.FREE, (Seat((1,)), Seat((1,)))), 0).startswith("Either is fine.")
 
@@ -231,7 +231,7 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
     screen = review.details(club.review(ANN), ENGLISH, can_attach=True)
     files = [block for block in screen.blocks if isinstance(block, File)]
-    expected, cost, luck, won = map(float, re.findall(r": (\S+)$", shown(screen), re.M)[-4:])
+    expected, cost, luck, won = map(float, re.findall(r"[-+]?\d+(?:\.\d+)?", shown(screen))[-4:])
     assert expected - cost + luck == pytest.approx(won) and cost > 0
     assert int(won) == table.series.won and fits(screen) and b"Hand 100" in files[0].data
 

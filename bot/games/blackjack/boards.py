@@ -87,7 +87,7 @@ def _own_cards(hand: Hand, say: Translator) -> str:
 def _dealers_cards(hand: Hand, say: Translator) -> str:
     """With the total of the first two, and then after each draw."""
     first, *later_ones = (str(sum(hand.dealer[:count])) for count in range(2, len(hand.dealer) + 1))
-    totals = say("{first}, then {later}", first=first, later=", ".join(later_ones)) if later_ones else first
+    totals = say("{first}, drew to {later}", first=first, later=", ".join(later_ones)) if later_ones else first
     return say("Dealer {cards} {total}", cards=art.cards(hand.dealer), total=totals)
 
 

@@ -71,7 +71,7 @@ class Blackjack(Game[Hand, Rules]):
         return say(
             "Beat the dealer, but stay within 21.\n"
             "**Hit** takes a card (1 to 11); **Stay** stops.\n"
-            "The dealer then takes cards up to {dealer_stands} or more, and wins a tie.",
+            "The dealer then draws until it has {dealer_stands} or more, and wins a tie.",
             dealer_stands=rules.dealer_stands,
         )
 

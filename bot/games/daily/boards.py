@@ -6,7 +6,7 @@ from bot.core.periods import midnight
 from bot.core.screen import GOLD, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.view import Phase, View
 from bot.games.daily import rules, solver, words
-from bot.games.daily.rules import GOAL, Action, Hand, Rules, Try
+from bot.games.daily.rules import DEALER_STANDS, GOAL, Action, Hand, Rules, Try
 from bot.games.daily.tries import TRIES, Tries
 
 DailyView = View[Try, Rules]
@@ -30,8 +30,7 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
             lines(
                 _verdict(attempt.won, attempt.finished[-1], say) if just_won else say("Win every hand of blackjack."),
                 say("You have **{total}** {cards}", cards=art.cards(hand.cards), total=hand.total),
-                say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer))
-                + (" " + say("Over 21!")) * (sum(hand.dealer) > GOAL),
+                _dealer(hand, say),
             ),
             Divider(),
             _shoe(attempt, say),
@@ -41,6 +40,13 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
             Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
         ]
     )
+
+
+def _dealer(hand: Hand, say: Translator) -> str:
+    has = say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer))
+    if sum(hand.dealer) > GOAL:
+        return has + " " + say("Over 21!")
+    return has + (" " + say("(stops at 15)")) * (sum(hand.dealer) < DEALER_STANDS)
 
 
 def _shoe(attempt: Try, say: Translator) -> Text:
@@ -76,8 +82,8 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
     after = rules.play(attempt, action)
     hand = after.finished[len(attempt.finished)]
     if not hand.won:
-        return [say("dealer ends on {total}, hand lost.", total=sum(hand.dealer))]
-    ends = say("dealer ends on {total}, hand won.", total=sum(hand.dealer))
+        return [say("dealer ends on {total}, you lose.", total=sum(hand.dealer))]
+    ends = say("dealer ends on {total}, you win.", total=sum(hand.dealer))
     if not after.hand:
         return [ends]
     return [

@@ -51,7 +51,7 @@ class Puzzle(Game[Try, Rules]):
         return say(
             "Blackjack with every card face up.\n"
             "Find the one way to win every hand.\n"
-            "**Hit** takes the yellow card; grey ones are used. After **Stay**, the dealer takes cards up to 15 "
+            "**Hit** takes the yellow card; grey ones are used. After **Stay**, the dealer draws until it has 15 "
             "or more, and wins a tie. The next two cards are then yours, and two more the dealer's."
         )
 

@@ -43,4 +43,4 @@ def _risk(game: Dice, seat: int, say: Translator) -> str:
     if game.cannot_bust(seat):
         return say("A roll can't take you over {goal}.", goal=game.goal)
     chance = say.percent(odds.bust(game.gap(seat)))
-    return say("A roll takes you over {goal} {chance} of the time.", goal=game.goal, chance=chance)
+    return say("A roll's risk of passing {goal} is {chance}.", goal=game.goal, chance=chance)
