@@ -70,7 +70,7 @@ class Dicejack(commands.AutoShardedBot):
         self.serve = self.desk.serve
         self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, self._hears, self.spawn)
         self.charts, self.personal_data = Heavy(at_once=1), Heavy(at_once=2)
-        self.replays, self.reviews = Replays(db, self.spawn), Heavy(at_once=100)
+        self.replays, self.reviews = Replays(db, self.spawn), Heavy(at_once=10)
         self.herald = Herald(self)
         self.openings: dict[Opening, Callable[[Call, Dicejack], Awaitable[None]]] = {}  # Cogs fill it in.
         self.moves = 0

@@ -34,10 +34,11 @@ async def review(call: Call, bot: Dicejack, click: ReviewClick | None = None) ->
     async with bot.reviews.turn(call.request.user_id):
         table_id, games = await bot.replays.games(call.request.user_id, table_id)
         if not click:
-            await call.answer(reviews.summary(games, table_id, call.say, await bot.replays.match(games)))
+            screen = reviews.summary(games, table_id, call.say, await bot.replays.match(games))
         else:
             page = reviews.proof if click.page is ReviewPage.PROOF else reviews.details
-            await call.answer(page(games, call.say, call.can_attach))
+            screen = page(games, call.say, call.can_attach)
+    await call.answer(screen)
 
 
 async def stats(call: Call, bot: Dicejack, player: discord.User | discord.Member) -> None:

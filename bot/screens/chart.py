@@ -50,7 +50,7 @@ def _tile(pen: ImageDraw.ImageDraw, x: float, y: float, *, won: bool) -> None:
 
 
 def _picture(image: Image.Image, name: str, alt: str) -> Picture:
-    image.reduce(2).save(png := io.BytesIO(), "PNG")
+    image.reduce(2).save(png := io.BytesIO(), "PNG", compress_level=1)
     return Picture(name, png.getvalue(), alt)
 
 

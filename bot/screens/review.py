@@ -151,7 +151,7 @@ def in_wins(share: int, expected: int, cost: int, say: Translator, *, can_share:
     """In hundredths, with luck as the remainder, so that the figures add up as they are printed too."""
     share, expected, cost = (round(figure * 100 / WIN) for figure in (share, expected, cost))
     figures = say(
-        "Perfect play would win {expected} on average.\nYour mistakes cost {cost}.\n"
+        "Perfect play averages {expected} wins.\nYour mistakes cost {cost}.\n"
         "Luck made a difference of {luck}.\nSo you won {share}.",
         expected=say.number(expected / 100, ",.2f"),
         cost=say.number(cost / 100, ",.2f"),

@@ -36,7 +36,11 @@ def daily(digest: Digest, say: Translator) -> Screen:
     else:
         blocks.append(Text(say("Blackjack with every card face up. Can you win every hand?")))
     if digest.streak > 1:
-        run = say.plural("🔥 Solved here {number} day in a row", "🔥 Solved here {number} days in a row", digest.streak)
+        run = say.plural(
+            "🔥 This server solved {number} puzzle in a row",
+            "🔥 This server solved {number} puzzles in a row",
+            digest.streak,
+        )
         blocks.append(Text(run))
     row = Row([buttons.todays_puzzle(say, int(midnight(digest.day)))])
     return Screen([*blocks, *_last_week(digest, say), row], GOLD)

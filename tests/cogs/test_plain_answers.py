@@ -118,7 +118,9 @@ async def test_a_review_names_the_worst_mistake_and_has_the_figures_a_tap_away(p
     assert "Your mistakes cost 0.33" in (shown := play.heard()) and "in 1 of 2 choices" in shown
     await play.type(play.ann, "stats", dm)
     await play.tap(play.ann, "stats-details", dm)
-    assert "Luck made a difference of +0.39" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown
+    assert (
+        "Luck made a difference of +0.39" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown
+    )
 
 
 async def test_a_game_that_would_be_void_says_so(play):
