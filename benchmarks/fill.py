@@ -6,6 +6,8 @@ from sqlalchemy import MetaData
 
 from tests.croupier import GUILD, Croupier
 
+NOT_OF_A_GAME = ("alembic_version", "servers", "schedules", "activity", "cooldowns")
+
 
 def _clone(engine, copies, only=None, **columns):
     """`columns` gives an SQL expression, of the copy's number `n`, for each column that must differ."""
@@ -14,7 +16,7 @@ def _clone(engine, copies, only=None, **columns):
             connection.exec_driver_sql("PRAGMA cache_size=-1000000")
             connection.exec_driver_sql("BEGIN")
         connection.exec_driver_sql("DELETE FROM events")
-        (found := MetaData()).reflect(connection, only=lambda name, _: name not in ("alembic_version", "servers"))
+        (found := MetaData()).reflect(connection, only=lambda name, _: name not in NOT_OF_A_GAME)
         for name, table in found.tables.items():
             if only and name not in only:
                 continue
@@ -35,7 +37,7 @@ _IDS["state"] = "json_set(state, '$.id', id - n)"
 
 
 def more_of_the_same(engine, copies):
-    ids = {name: f"{name} + 2 * n" for name in ("user_id", "open_user", "open_channel")}
+    ids = {name: f"{name} + n * 1000000007" for name in ("user_id", "open_user", "open_channel")}
     _clone(
         engine,
         copies,
