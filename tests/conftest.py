@@ -1,6 +1,7 @@
 import asyncio
 import itertools
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# A run in the background ignores Ctrl-C, and so would the processes that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -82,11 +82,9 @@ async def _post(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
 
 
 async def _show_a_copy(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> None:
-    live, url = (
-        snapshot.delivery.live,
-        f"https://discord.com/channels/{call.request.guild_id}/{call.request.channel_id}",
-    )
-    url += f"/{live.message.message_id}" if live else ""
+    url = f"https://discord.com/channels/{call.request.guild_id}/{call.request.channel_id}"
+    if live := snapshot.delivery.live:
+        url += f"/{live.message.message_id}"
     await call.answer(boards.copy(snapshot.view, call.request.user_id, url, call.say).under(note))
 
 

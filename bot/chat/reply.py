@@ -40,6 +40,11 @@ class Reply(NamedTuple):
         return float(self._said.get("retry_after", self.retry_header))
 
     @property
+    def is_a_fault(self) -> bool:
+        """Of Discord's or the network's, which says nothing about the request."""
+        return self.status is None or self.status >= 500 or self.code == CLOUDFLARE
+
+    @property
     def is_a_ban(self) -> bool:
         """An ordinary rate limit gives its wait in the body. A ban on the host's address does not."""
         return self.status == 429 and not self.code and "retry_after" not in self._said

@@ -17,7 +17,7 @@ from yarl import URL
 
 from bot import VERSION
 from bot.chat.allowance import Allowance, Priority
-from bot.chat.reply import CLOUDFLARE, EDITS_USED_UP, Failures, Reply
+from bot.chat.reply import EDITS_USED_UP, Failures, Reply
 from bot.core.game import Json
 from bot.core.screen import File, Picture
 
@@ -92,9 +92,8 @@ class Wire:
         """Tries again after a rate limit and, if it does no harm to land twice, after a fault."""
         for tries_left in reversed(range(TRIES)):
             reply = await (self.send if request.answers_an_interaction else self.ask)(request)
-            faulted = reply.status is None or reply.status >= 500 or reply.code == CLOUDFLARE
             must_wait = reply.status == 429 and reply.retry_after <= LONGEST_PAUSE
-            if not tries_left or not (must_wait or (faulted and repeatable)):
+            if not tries_left or not (must_wait or (reply.is_a_fault and repeatable)):
                 break
             await asyncio.sleep(reply.retry_after if must_wait else 0.1)
         return reply

@@ -149,11 +149,8 @@ async def _servers(bot: Dicejack, app: discord.AppInfo, report: Report, clear_le
             report.add("ok", "Commands", f"removed the Entry Point command {printable(command['name'])}")
     servers = await fetch(f"/users/@me/guilds?limit={MOST_SERVERS}")
     if servers:
-        report.add(
-            "ok",
-            "Servers",
-            f"it is in {len(servers)}" + " or more; those were checked" * (len(servers) == MOST_SERVERS),
-        )
+        or_more = " or more; those were checked" if len(servers) == MOST_SERVERS else ""
+        report.add("ok", "Servers", f"it is in {len(servers)}{or_more}")
     else:
         report.add("note", "Servers", "It is in none yet. Open the link below.")
     for server in servers:

@@ -111,7 +111,7 @@ async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> A
                 guild = env.create_guild("Dicejack demo", owner=users[0])
                 rights = discord.Permissions(manage_guild=True, manage_messages=True)
                 admin = guild.create_role("Admin", permissions=rights)
-                members = [guild.add_member(user, roles=[admin] * (user is users[0])) for user in users]
+                members = [guild.add_member(user, roles=[admin] if user is users[0] else []) for user in users]
                 yield Server(env, guild.create_text_channel("games"), members, users)
         finally:
             await db.close()

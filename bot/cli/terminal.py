@@ -16,7 +16,7 @@ class EndOfInput(Problem):
 
 def printable(typed: str) -> str:
     """Without the control characters that could take over a terminal."""
-    return "".join(c if c.isprintable() else "?" for c in typed[:40]) + "…" * (len(typed) > 40)
+    return "".join(c if c.isprintable() else "?" for c in typed[:40]) + ("…" if len(typed) > 40 else "")
 
 
 def ask(question: str, answers: Collection[str]) -> str:

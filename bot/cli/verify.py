@@ -28,7 +28,9 @@ def verify(args: Namespace) -> None:
         raise Problem(f"{args.file} is in format {form!a:.20}, and this version reads format {records.FORMAT}.")
     matches = document.get("matches", [])
     if mismatches := list(islice(_mismatches(games, matches if isinstance(matches, list) else [matches]), MOST_LISTED)):
-        raise Problem("\n".join(mismatches + ["The rest were not checked."] * (len(mismatches) == MOST_LISTED)))
+        if len(mismatches) == MOST_LISTED:
+            mismatches.append("The rest were not checked.")
+        raise Problem("\n".join(mismatches))
     if "tallies" in document and not document.get("partial") and not _tallies_hold(document):
         raise Problem("The tallies do not follow from the games.")
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
@@ -58,7 +60,7 @@ def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:
 def _short(mismatch: records.Mismatch) -> str:
     """It may quote the file."""
     text = str(mismatch)
-    return ascii(text[:LONGEST_REASON])[1:-1] + "..." * (len(text) > LONGEST_REASON)
+    return ascii(text[:LONGEST_REASON])[1:-1] + ("..." if len(text) > LONGEST_REASON else "")
 
 
 def _tallies_hold(document: Json) -> bool:

@@ -101,7 +101,7 @@ def tally(wins: int, losses: int, say: Translator) -> str:
 
 def points(value: float, say: Translator) -> str:
     """A match's points, which come in halves."""
-    return "½" if value == 0.5 else say.number(int(value)) + "½" * (value % 1 > 0)
+    return "½" if value == 0.5 else say.number(int(value)) + ("½" if value % 1 else "")
 
 
 def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:
@@ -134,7 +134,7 @@ def tries(number: int, say: Translator) -> str:
 def time_and_streak(seconds: int, streak: int, say: Translator) -> str:
     """Of a puzzle that was solved. Either is left out if there is nothing to tell."""
     unit = 1 if seconds < 120 else 60 if seconds < 7200 else 3600
-    time = ["⏱️ " + duration(seconds // unit * unit, say)] * bool(seconds)
-    return " · ".join(
-        time + [say.plural("🔥 {number} day in a row", "🔥 {number} days in a row", streak)] * (streak > 1)
-    )
+    told = ["⏱️ " + duration(seconds // unit * unit, say)] if seconds else []
+    if streak > 1:
+        told.append(say.plural("🔥 {number} day in a row", "🔥 {number} days in a row", streak))
+    return " · ".join(told)

@@ -97,7 +97,7 @@ class _File:
 
     def _move_on_to(self, number: int) -> str:
         """Closes the open list, and opens each one up to this."""
-        text = "".join("]" * (each > 0) + self._openings[each] for each in range(self._list + 1, number + 1))
+        text = "".join(("]" if each else "") + self._openings[each] for each in range(self._list + 1, number + 1))
         self._list = number
         return text
 

@@ -42,10 +42,11 @@ def in_server(kind: str, day: date, entries: Sequence[Entry], say: Translator) -
 def solvers(entries: Sequence[Entry], most: int, say: Translator) -> list[str]:
     """`entries` has the best first."""
     solved = [entry for entry in entries if entry.tries]
-    rows = [
-        f"{MEDALS.get(place, f'`{place}`')} **{text.someone(entry.name, say, 100)}** · {text.tries(entry.tries, say)}"
-        f" · {text.time_and_streak(entry.seconds, 0, say)}{f' 🔥{entry.streak}' * (entry.streak > 1)}"
-        for place, entry in enumerate(solved[:most], 1)
-    ]
-    more = len(solved) - len(rows)
-    return rows + [say.plural("…and {number} more", "…and {number} more", more)] * bool(more)
+    rows = []
+    for place, entry in enumerate(solved[:most], 1):
+        mark, name = MEDALS.get(place, f"`{place}`"), text.someone(entry.name, say, 100)
+        row = f"{mark} **{name}** · {text.tries(entry.tries, say)} · {text.time_and_streak(entry.seconds, 0, say)}"
+        rows.append(f"{row} 🔥{entry.streak}" if entry.streak > 1 else row)
+    if more := len(solved) - len(rows):
+        rows.append(say.plural("…and {number} more", "…and {number} more", more))
+    return rows

@@ -79,7 +79,7 @@ def row(kind: str, ranked: Ranked, say: Translator) -> str:
     medal = None if standing.provisional else MEDALS.get(place)
     played = standing.wins + standing.losses
     won = say("won {won} of {played}", won=say.number(standing.wins), played=say.number(played))
-    titles = f" 🏆{say.number(standing.titles)}" * bool(standing.titles)
+    titles = f" 🏆{say.number(standing.titles)}" if standing.titles else ""
     return f"{medal or f'`{place}`'} **{rating(standing)}** {text.someone(standing.name, say)} · {won}{titles}"
 
 

@@ -71,7 +71,7 @@ def _invited(view: AnyView) -> list[Player]:
 
 def _seated(view: AnyView, say: Translator) -> list[str]:
     if len(view.players) <= MOST_LISTED:
-        seated = [f"{'🙂 ' * (not each.computer)}**{text.name(each, say, room=200)}**" for each in view.players]
+        seated = [f"{'' if each.computer else '🙂 '}**{text.name(each, say, room=200)}**" for each in view.players]
     else:
         names = text.names(view.players, say, room=6 * text.LINE)
         seated = [

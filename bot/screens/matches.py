@@ -102,7 +102,7 @@ def details(view: AnyView, match: Match, user_id: int, say: Translator) -> list[
         if player.user_id == user_id and seat in gained
     ]
     table = [f"{text.name(roster[seat], say)} {text.points(match.points[seat], say)}" for seat in match.places()]
-    more = ["…"] * (len(table) > MOST_IN_DETAILS)
+    more = ["…"] if len(table) > MOST_IN_DETAILS else []
     return [lines(*own, " · ".join(table[:MOST_IN_DETAILS] + more)), Divider()]
 
 
@@ -156,7 +156,8 @@ def _standings(view: AnyView, match: Match, say: Translator) -> list[Block]:
     scores = {} if last.void else dict(zip(last.match_seats, last.scores, strict=True))
     rows = []
     for seat in shown:
-        mark = MEDALS.get(places[seat]) if match.champions else "👑" * (places[seat] == 1 and match.points[seat] > 0)
+        crown = "👑" if places[seat] == 1 and match.points[seat] else None
+        mark = MEDALS.get(places[seat]) if match.champions else crown
         parts = [mark or f"`{places[seat]}`", text.name(roster[seat], say, room=80)]
         parts.append(say("**{points}** pts", points=text.points(match.points[seat], say)))
         if seat in match.out or roster[seat].away:

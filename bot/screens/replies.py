@@ -96,7 +96,9 @@ def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
             "This channel has a game going, with {names}. Their time to move ends {when}.", names=names, when=when
         )
     ways = say("For a game of your own, use a thread or another channel.")
-    return " ".join([held, ways, *([say("As a moderator, you can end it with `/dice cancel`.")] * is_moderator)])
+    if is_moderator:
+        ways += " " + say("As a moderator, you can end it with `/dice cancel`.")
+    return f"{held} {ways}"
 
 
 def addressed(screen: Screen, name: str, say: Translator) -> Screen:

@@ -59,7 +59,7 @@ def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
         return [say("You were removed from the game. Your rating is not affected.")]
     if game.on_quit is not game.on_timeout and any(move.action == game.on_quit for move in moves):
         return [say("You left, which counts as a loss.")]
-    return [say("Your time ran out, so I stood for you.")] * any(move.by is By.TIMEOUT for move in moves)
+    return [say("Your time ran out, so I stood for you.")] if any(move.by is By.TIMEOUT for move in moves) else []
 
 
 def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
@@ -103,7 +103,8 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
         told += [_decision(game, move, say) for move in each.review.decisions] or [say("You had no choice to make.")]
     moves, files = "\n".join(told), []
     if len(moves) > ROOM:
-        files = [File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode())] * can_attach
+        if can_attach:
+            files.append(File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode()))
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if files else "…")
     blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves)]
     if figures := [*_accuracy(reviews, say), *_in_figures(games, say)]:
@@ -129,7 +130,9 @@ def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
     move = game.coach.decision(decision, say)
     if decision.move.by in _MARKS:
         move = say(_MARKS[decision.move.by], move=move)
-    return f"❌ {move}\n-# {_better(decision, say)}" if decision.cost else "✅ " * decision.graded + move
+    if decision.cost:
+        return f"❌ {move}\n-# {_better(decision, say)}"
+    return f"✅ {move}" if decision.graded else move
 
 
 def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
@@ -158,7 +161,7 @@ def in_wins(share: int, expected: int, cost: int, say: Translator, *, can_share:
         luck=say.number((share - expected + cost) / 100, "+,.2f"),
         share=say.number(share / 100, ",.2f" if share % 100 else ",.0f"),
     )
-    return figures + ("\n-# " + say("A win that two people share counts half.")) * can_share
+    return figures + "\n-# " + say("A win that two people share counts half.") if can_share else figures
 
 
 def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:

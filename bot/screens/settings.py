@@ -37,7 +37,9 @@ def settings(in_force: Settings, blocked: list[int], week: list[Block], say: Tra
     )
     how = say("Change one with an option of `/settings`. Open games and lobbies keep their old ones.")
     where = say("To keep me to one channel: Server Settings > Integrations > Dicejack.")
-    names = " ".join([f"<@{user_id}>" for user_id in blocked[:MOST_BLOCKED]] + ["…"] * (len(blocked) > MOST_BLOCKED))
+    names = " ".join(f"<@{user_id}>" for user_id in blocked[:MOST_BLOCKED])
+    if len(blocked) > MOST_BLOCKED:
+        names += " …"
     kept_out = [Text(say("Blocked: {names}", names=names))] if blocked else []
     if not house.host_controls:
         how += " " + say("Alone against computers, you always have 10 minutes a move.")

@@ -23,11 +23,9 @@ async def daily(call: Call, bot: Dicejack, channel_id: int | None = None, role: 
     admin, channel = _place(call, channel_id)
     if role:
         guild, below = admin.guild, None if admin.id == admin.guild.owner_id else admin.top_role.id
-        if (
-            unfit := fitness.to_give(guild, role.id, below)
-            if admin.guild_permissions.manage_roles
-            else Unfit.ABOVE_THE_ADMIN
-        ):
+        if not admin.guild_permissions.manage_roles:
+            raise Refused(Unfit.ABOVE_THE_ADMIN)
+        if unfit := fitness.to_give(guild, role.id, below):
             raise Refused(unfit)
         giving = Schedule(guild.id, Duty.ROLE, now(), now(), since=now(), role_id=role.id, below_role_id=below)
         await bot.db.write(schedule.choose, giving)

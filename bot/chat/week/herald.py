@@ -16,7 +16,7 @@ import discord
 from bot.chat import render
 from bot.chat.allowance import Priority
 from bot.chat.call import in_some_form, now
-from bot.chat.reply import CLOUDFLARE, UNKNOWN_MEMBER, UNKNOWN_ROLE, Reply
+from bot.chat.reply import UNKNOWN_MEMBER, UNKNOWN_ROLE, Reply
 from bot.chat.week import fitness
 from bot.chat.wire import Failure, Http
 from bot.core import text
@@ -24,10 +24,10 @@ from bot.core.clicks import OpenClick, Opening
 from bot.core.game import Json
 from bot.core.language import Translator, translator
 from bot.core.periods import DAY
-from bot.core.refusals import IllegalMove
 from bot.core.screen import Screen
 from bot.core.view import LONGEST_DELAY
 from bot.play import limits, settings
+from bot.play.request import Refused
 from bot.play.series import nights
 from bot.play.week import digest, schedule
 from bot.play.week.schedule import Duty, Schedule
@@ -71,14 +71,14 @@ class Herald:
         duties = {Duty.WELCOME: self._welcome, Duty.DAILY: self._daily, Duty.NIGHT: self._night, Duty.ROLE: self._role}
         try:
             if claimed.duty is not Duty.ROLE and (unfit := fitness.to_post_in(guild, claimed.channel_id)):
-                raise IllegalMove(unfit)
+                raise Refused(unfit)
             return await duties[claimed.duty](guild, claimed)
-        except IllegalMove as unfitness:
+        except Refused as unfitness:
             trouble = str(unfitness.reason.value)
             log.warning("Could not do the %s duty in server %d: %s", claimed.duty, guild.id, trouble)
         except Failure as failure:
             reply, trouble = failure.reply, text.inert(str(failure.reply), 200)
-            if reply.status is None or reply.status == 429 or reply.status >= 500 or reply.code == CLOUDFLARE:
+            if reply.is_a_fault or reply.status == 429:
                 return await self._db.write(schedule.put_off, claimed, now() + AFTER_A_FAULT, trouble)
         if await self._db.write(schedule.refused, claimed, trouble, now()):
             log.warning("The %s duty in server %d kept failing, and is stopped", claimed.duty, guild.id)
@@ -99,9 +99,8 @@ class Herald:
     async def _night(self, guild: discord.Guild, claimed: Schedule) -> None:
         assert claimed.night
         lobby: nights.Lobby | nights.NoLobby = nights.NoLobby.NOT_TONIGHT
-        if nights.may_open(claimed.occasion, now()) and not await self._is_up(
-            claimed, week.mark_of_night(claimed.occasion), nights.LEAD
-        ):
+        mark = week.mark_of_night(claimed.occasion)
+        if nights.may_open(claimed.occasion, now()) and not await self._is_up(claimed, mark, nights.LEAD):
             lobby = await self._db.write(nights.open_lobby, claimed, self._bot.defaults, now())
         if lobby is nights.NoLobby.CHANNEL_IS_BUSY:
             return await self._db.write(schedule.put_off, claimed, now() + WHILE_BUSY)
@@ -127,7 +126,7 @@ class Herald:
             await self._db.write(schedules.uncrown, guild.id, user_id, role_id)
         for user_id, role_id in wanted:
             if unfit := fitness.to_give(guild, role_id, claimed.below_role_id):
-                raise IllegalMove(unfit)
+                raise Refused(unfit)
             if await self._db.write(digest.crown, guild.id, user_id, role_id, now()):
                 await self.change_role("PUT", guild.id, user_id, role_id)
         coming = digest.next_monday(now()) if claimed.role_id else None
@@ -144,8 +143,10 @@ class Herald:
     async def _is_up(self, claimed: Schedule, mark: str, lead: float = 0) -> bool:
         """Whether this occasion's post, which has that mark in it, is in its channel already."""
         due_at = claimed.occasion - lead
-        if claimed.done >= claimed.occasion or not (claimed.tried or due_at < self._began):
-            return claimed.done >= claimed.occasion
+        if claimed.done >= claimed.occasion:
+            return True
+        if not claimed.tried and due_at >= self._began:
+            return False
         after = discord.utils.time_snowflake(datetime.fromtimestamp(due_at - 60, UTC))  # Clocks may differ.
         for _ in range(MOST_PAGES):
             request = self._request(claimed, "look for", "GET", f"?after={after}&limit={PAGE}")

@@ -54,7 +54,7 @@ def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     if view.number == 1:
         headline, verdict = say("🏆 You won!") if won else say("You lost"), words.ending(hand, say)
     else:
-        headline = "🏆 " * (won > lost) + say("Won {won}, lost {lost}", won=won, lost=lost)
+        headline = ("🏆 " if won > lost else "") + say("Won {won}, lost {lost}", won=won, lost=lost)
         verdict = _verdict(played, say)
     cards = [_own_cards(hand, say), *([_dealers_cards(hand, say)] if hand.dealer_played else [])]
     return Screen(

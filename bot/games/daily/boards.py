@@ -1,7 +1,7 @@
 """The boards of the puzzle. The shoe keeps its place on all of them."""
 
 from bot.core import art, buttons, text
-from bot.core.language import Translator
+from bot.core.language import Translator, later
 from bot.core.periods import midnight
 from bot.core.screen import GOLD, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.view import Phase, View
@@ -46,7 +46,7 @@ def _dealer(hand: Hand, say: Translator) -> str:
     has = say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer))
     if sum(hand.dealer) > GOAL:
         return has + " " + say("Over 21!")
-    return has + (" " + say("(stops at 15)")) * (sum(hand.dealer) < DEALER_STANDS)
+    return has + " " + say("(stops at 15)") if sum(hand.dealer) < DEALER_STANDS else has
 
 
 def _shoe(attempt: Try, say: Translator) -> Text:
@@ -57,7 +57,7 @@ def _shoe(attempt: Try, say: Translator) -> Text:
         gone, left = row[: max(0, used - start)], row[max(0, used - start) :]
         marked = [art.up_next(left[0])] if attempt.hand and left and used >= start else []
         rest = left[len(marked) :]
-        rows.append(art.used(gone) * bool(gone) + "".join(marked) + art.cards(rest) * bool(rest))
+        rows.append((art.used(gone) if gone else "") + "".join(marked) + (art.cards(rest) if rest else ""))
     return lines(say("**The deck**, left to right:"), *rows)
 
 
@@ -150,16 +150,14 @@ def _result(view: DailyView, say: Translator) -> Screen:
 
 def _solution(attempt: Try, say: Translator) -> list[Block]:
     [solution] = solver.solutions(attempt.shoe, attempt.hands)
-    hands = [
-        say("Hand {number}: {cards} **{total}**, dealer {dealer}", **_gaps(number, hand))
-        for number, hand in enumerate(solution, 1)
-    ]
+    hands = [_as_solved(number, hand, say) for number, hand in enumerate(solution, 1)]
     wrong = [] if attempt.hand else [_verdicts(attempt, say)[-1], words.first_wrong_move(attempt, say)]
     return [lines(*wrong, say("**The way to win:**"), *hands), Divider(), _shoe(attempt, say)]
 
 
-def _gaps(number: int, hand: Hand) -> dict[str, object]:
-    return {"number": number, "cards": art.cards(hand.cards), "total": hand.total, "dealer": sum(hand.dealer)}
+def _as_solved(number: int, hand: Hand, say: Translator) -> str:
+    sentence = later("Hand {number}: {cards} **{total}**, dealer {dealer}")
+    return say(sentence, number=number, cards=art.cards(hand.cards), total=hand.total, dealer=sum(hand.dealer))
 
 
 def time_and_streak(view: DailyView, say: Translator) -> str:

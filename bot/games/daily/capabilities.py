@@ -25,7 +25,7 @@ class Sharing(Daily[Try, Rules]):
             solved = say.plural("Solved in {number} try", "Solved in {number} tries", view.number)
             result = [solved, boards.time_and_streak(view, say)]
         hands = view.state.hands  # A row for each try says which hands were won, and nothing of how.
-        grid = ["✅" * (hands - short) + "❌" * bool(short) for short in series.short_by]
+        grid = ["✅" * (hands - short) + ("❌" if short else "") for short in series.short_by]
         return "\n".join([heading, " · ".join(filter(None, result)), *grid])
 
 

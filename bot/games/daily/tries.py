@@ -39,7 +39,7 @@ def count(so_far: Counts, attempt: Try) -> Counts:
     counts["tries"] += 1
     if not attempt.solved:
         if day >= counts["last_lost"]:
-            counts["lost_that_day"] = 1 + counts["lost_that_day"] * (day == counts["last_lost"])
+            counts["lost_that_day"] = counts["lost_that_day"] + 1 if day == counts["last_lost"] else 1
             counts["last_lost"] = day
         return counts
     counts["solved"] += 1

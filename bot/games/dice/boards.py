@@ -71,7 +71,7 @@ def _awaited(view: DiceView, say: Translator) -> str:
     awaited = [view.players[seat] for seat in view.awaited]
     if len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players):
         return say("⏳ **Everyone:** roll or stand?")
-    room = 140 + text.LINE * crowded(view)  # There, the rows do not show who is awaited.
+    room = 140 + text.LINE if crowded(view) else 140  # There, the rows do not show who is awaited.
     return say("⏳ Waiting for **{names}**", names=text.names(awaited, say, room))
 
 

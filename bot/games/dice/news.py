@@ -25,7 +25,9 @@ def interruptions(view: DiceView, say: Translator) -> list[str]:
     """Who has just left, or run out of time."""
     left = [text.departure(view, view.players[deed.seat], say) for deed in view.latest if deed.action == Action.LEAVE]
     late = [view.players[deed.seat] for deed in view.latest if deed.by is By.TIMEOUT]
-    return left or [say("💤 Time ran out for {names}.", names=text.names(late, say, ROOM_FOR_NAMES))] * bool(late)
+    if left or not late:
+        return left
+    return [say("💤 Time ran out for {names}.", names=text.names(late, say, ROOM_FOR_NAMES))]
 
 
 def _move(view: DiceView, deed: Deed, say: Translator) -> str:

@@ -46,7 +46,7 @@ def _row(view: DiceView, seat: int, leads: bool, say: Translator) -> str:
     game, player = view.state, view.players[seat]
     dice, total, name = game.seats[seat].dice, game.seats[seat].total, text.name(player, say)
     parts = [_icon(view, seat, leads), f"**{total}**" if game.is_in(seat) else f"~~{total}~~"]
-    parts.append(name + " 👑" * (leads and not game.over))
+    parts.append(f"{name} 👑" if leads and not game.over else name)
     room = (text.LINE - BEFORE_NAME - text.width(parts[-1])) // art.WIDTH
     if game.seats[seat].left:
         parts.append("· " + (say("removed") if player.removed_by else say("left")))

@@ -7,13 +7,8 @@ from bot.play.series.days import Days, Practices
 from bot.play.series.matches import Matches
 from bot.play.series.organiser import Organiser
 
-ORGANISERS = _PLAIN, _MATCHES, _CHALLENGES, _DAYS, _PRACTICES = (
-    Organiser(),
-    Matches(),
-    Challenges(),
-    Days(),
-    Practices(),
-)
+ORGANISERS = Organiser(), Matches(), Challenges(), Days(), Practices()
+_PLAIN, _MATCHES, _CHALLENGES, _DAYS, _PRACTICES = ORGANISERS
 
 
 def organiser_of(series: Series | None) -> Organiser:
