@@ -124,9 +124,12 @@ class Crowd:
         fake, nights = self.fake, []
         while not self.going_home:
             await self.think()
-            await fake.slash(fake.owner, fake.add_channel(guild, "news"), "schedule daily", _wait=False)
+            news, room = fake.add_channel(guild, "news"), fake.add_channel(guild, "night")
+            nights.append(room)
+            # These posts are too few for a random fault to be sure of hitting one.
+            fake.fail_next(f"POST /channels/{self.random.choice([news, room]).id}/messages", 503, applied=True)
+            await fake.slash(fake.owner, news, "schedule daily", _wait=False)
             soon = datetime.now(UTC) + timedelta(minutes=2)
-            nights.append(room := fake.add_channel(guild, "night"))
             when = {"day": f"{soon:%A}".lower(), "time": f"{soon:%H:%M}", "zone": "UTC"}
             await fake.slash(fake.owner, room, "schedule night", _wait=False, **when)
             for _ in range(self.random.randint(20, 90)):

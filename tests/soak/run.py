@@ -235,5 +235,7 @@ async def soak(plan, folder, cluster=None):
             **gremlins.done,
         }
         figures["429s that were not injected"] = sum(each.status == 429 and not each.injected for each in fake.requests)
+    if not cluster:
+        figures["bytes stored a move"] = (folder / "soak.db").stat().st_size // figures["moves"]
     figures |= {"positions shown": len(witness.shown), "seconds": round(time.monotonic() - began)}
     return figures, sorted(set(findings))
