@@ -7,7 +7,7 @@ import sys
 from importlib.util import find_spec
 
 # The optional parts, as pyproject.toml lists them.
-EXTRAS = {"demo": "simcord[preview]==3.2.1", "postgres": "psycopg[binary]>=3.2"}
+EXTRAS = {"demo": ["simcord==3.2.1", "linkify-it-py", "markdown-it-py", "regex"], "postgres": ["psycopg[binary]>=3.2"]}
 
 
 class Problem(Exception):
@@ -20,4 +20,4 @@ def install_line(extra: str) -> str:
         [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "-p", sys.executable]
     )
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return f'{quote(pip)} "{EXTRAS[extra]}"'
+    return " ".join([quote(pip), *(f'"{requirement}"' for requirement in EXTRAS[extra])])

@@ -64,7 +64,7 @@ def test_a_demo_that_is_ended_leaves_nothing_behind(tmp_path, monkeypatch):
 
 def test_the_demo_names_its_install_line(monkeypatch, capsys):
     monkeypatch.setattr(demo, "find_spec", lambda name: None)
-    assert main(["demo"]) == 1 and '-m pip install "simcord[preview]==' in capsys.readouterr().err
+    assert main(["demo"]) == 1 and '-m pip install "simcord==' in capsys.readouterr().err
 
 
 def test_the_demo_in_a_real_browser(need):

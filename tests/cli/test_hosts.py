@@ -106,8 +106,8 @@ def test_another_bots_settings_are_no_fault():
 
 @pytest.mark.parametrize("extra", problem.EXTRAS)
 def test_the_install_line_needs_no_checkout(extra):
-    [wanted] = PROJECT["optional-dependencies"][extra]
-    assert shlex.split(problem.install_line(extra)) == [sys.executable, "-m", "pip", "install", wanted]
+    wanted = PROJECT["optional-dependencies"][extra]
+    assert shlex.split(problem.install_line(extra)) == [sys.executable, "-m", "pip", "install", *wanted]
 
 
 def test_a_small_file_that_grows_is_refused_unread(capsys):
