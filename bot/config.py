@@ -19,7 +19,12 @@ from bot.core.view import DEFAULT_ROUND_SECONDS, ROUND_SECONDS
 from bot.problem import Problem
 
 LARGEST_FILE = 100_000
+DISCORDS_LIMIT = 50  # Requests in any one second, unless Discord grants a bot more.
 GET_A_TOKEN = "Get one at https://discord.com/developers/applications (your app > Bot > Reset Token)"
+
+
+class Rejected(Problem):
+    """The token is not one that Discord takes."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Config:
     round_seconds: int = DEFAULT_ROUND_SECONDS
     shard_count: int | None = None
     shard_ids: list[int] | None = None
+    requests_per_second: int = DISCORDS_LIMIT
     log_level: str = "INFO"
     privacy_url: str = ""
     metrics_port: int | None = None
@@ -38,6 +44,12 @@ class Config:
     file: Path = Path(".env")
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # About names that are a little like ours, and most likely another program's.
+    lost_database: str = ""  # The warning about a line that was most likely meant to set DATABASE_URL.
+
+    def database(self) -> str:
+        if self.lost_database:  # The default would be another database, with none of their games in it.
+            raise Problem(f"{self.lost_database} Mend or remove that line.")
+        return self.database_url
 
     def token(self) -> str:
         if not self.discord_token:
@@ -47,9 +59,9 @@ class Config:
             raise self.rejected()
         return self.discord_token
 
-    def rejected(self) -> Problem:
+    def rejected(self) -> Rejected:
         where = "the environment" if os.environ.get("DISCORD_TOKEN") else self.file
-        return Problem(f"The DISCORD_TOKEN in {where} was rejected: it is not a bot's current token. {GET_A_TOKEN}.")
+        return Rejected(f"The DISCORD_TOKEN in {where} was rejected: it is not a bot's current token. {GET_A_TOKEN}.")
 
 
 def _integer(allowed: range) -> Callable[[str], int]:
@@ -61,8 +73,8 @@ def _integer(allowed: range) -> Callable[[str], int]:
     return read
 
 
-def _token(text: str) -> str:
-    text = text.removeprefix("Bot ").strip()
+def as_token(text: str) -> str:
+    text = _bare(text).removeprefix("Bot ").strip()
     return (
         ""
         if re.fullmatch(r"<.*>|….*|\.+|x+|(your|paste|put|change|replace|insert)[^.]*|token([-_ ]here)?", text, re.I)
@@ -93,11 +105,12 @@ def _link(text: str) -> str:
 VAGUELY_LIKE, PERHAPS_MEANT, SURELY_MEANT = 0.55, 0.75, 0.9
 
 READERS: dict[str, Callable[[str], Any]] = {
-    "DISCORD_TOKEN": _token,
+    "DISCORD_TOKEN": as_token,
     "DATABASE_URL": str,
     "ROUND_SECONDS": _integer(ROUND_SECONDS),
     "SHARD_COUNT": _integer(range(1, 4097)),
     "SHARD_IDS": _shards,
+    "REQUESTS_PER_SECOND": _integer(range(10, 100_001)),
     "LOG_LEVEL": _level,
     "PRIVACY_URL": _link,
     "METRICS_PORT": _integer(range(1, 65_536)),
@@ -122,7 +135,10 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
                 raise Problem(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
     unset = [name for name in READERS if not values.get(name.lower())]
     slips, notes = _lookalikes([name for name in written if name not in READERS], unset, file.name)
-    config = Config(**values, file=file, warnings=(*slips, *warnings), notes=tuple(notes))
+    lost = [each for each in (*slips, *warnings) if "DATABASE_URL?" in each and "DATABASE_URL" in unset]
+    config = Config(
+        **values, file=file, warnings=(*slips, *warnings), notes=tuple(notes), lost_database="".join(lost[:1])
+    )
     _check_shards(config)
     return config
 
@@ -180,7 +196,8 @@ def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
         for binding in parse_stream(io.StringIO(line)):
             name = (binding.key or "").upper()
             if binding.error or (name and binding.value is None):
-                warnings.append(f"Line {number} of {source} is not NAME=value, so it was skipped.")
+                meant = " Did you mean to set DATABASE_URL?" if re.search(r"(?i)(sqlite|postgres\w*):/", line) else ""
+                warnings.append(f"Line {number} of {source} is not NAME=value.{meant}")
             elif name:
                 values[name] = _bare(binding.value or "")
     return values, warnings

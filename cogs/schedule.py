@@ -35,7 +35,8 @@ class Schedule(commands.Cog):
         bot.openings[Opening.DAILY_POST] = choosing.daily
 
     async def cog_load(self) -> None:
-        self.look.start()
+        if self.bot.user:  # `doctor` loads the cogs only to list their commands.
+            self.look.start()
 
     async def cog_unload(self) -> None:
         self.look.cancel()

@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import TypeVar
 
 import discord
-from discord.ext import commands
+from discord.ext import commands, tasks
 
 from bot.chat.call import now
 from bot.chat.client import Dicejack
-from bot.play import upkeep
+from bot.play import absence, upkeep
 from bot.storage import servers
 from bot.storage.errors import StorageError
 
@@ -31,10 +31,15 @@ async def _insist(work: Callable[[], Awaitable[T]]) -> T:
 class Watch(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.channels = bot, bot.boards.channels
+        self._described: set[int] = set()  # The shards that have been told of all their servers.
+
+    async def cog_unload(self) -> None:
+        self.look_for_absences.cancel()
 
     @listener()
     async def on_shard_connect(self, shard: int) -> None:
         log.info("Shard %d is connected", shard)
+        self._described.discard(shard)
         self.bot.clock.shard_up(shard, events_lost=True)  # A new session: what was typed meanwhile never arrives.
 
     @listener()
@@ -52,9 +57,17 @@ class Watch(commands.Cog):
         for guild in self.bot.guilds:
             if guild.unavailable and guild.shard_id == shard:
                 self.bot.clock.server_down(guild.id)
+        self._described.add(shard)
+        if self.look_for_absences.is_running():
+            await self.look_for_absences()
+        else:
+            self.look_for_absences.start()
+
+    @tasks.loop(hours=1)
+    async def look_for_absences(self) -> None:
         for guild_id in await _insist(lambda: self.bot.db.read(servers.ids)):
-            if self.bot.shard_of(guild_id) == shard and not self.bot.get_guild(guild_id):
-                await self._lose_server(guild_id)
+            if self.bot.shard_of(guild_id) in self._described and not self.bot.get_guild(guild_id):
+                await self._is_absent(guild_id)
 
     @listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
@@ -65,10 +78,14 @@ class Watch(commands.Cog):
     @listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self.bot.clock.server_up(guild.id)
+        if await _insist(lambda: self.bot.db.write(absence.end, guild.id, now())):
+            log.info("Server %d is back, with all that it had", guild.id)
 
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._lose_server(guild.id)
+        for channel in (*guild.channels, *guild.threads):
+            self.bot.boards.stop(channel.id)
+        await self._is_absent(guild.id)
 
     @listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -86,9 +103,16 @@ class Watch(commands.Cog):
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         await _insist(lambda: self.bot.boards.messages_deleted(event.channel_id, event.message_ids))
 
-    async def _lose_server(self, guild_id: int) -> None:
-        for channel_id in await _insist(lambda: self.bot.db.write(upkeep.lose_server, guild_id, now())):
-            self.channels.pop(channel_id, None)
+    async def _is_absent(self, guild_id: int) -> None:
+        self.bot.clock.server_down(guild_id)
+        if await _insist(lambda: self.bot.db.write(servers.add_absence, guild_id, now())):
+            log.warning(
+                "The bot is not in server %d. Its settings, blocks, schedule and games are kept for %d days.",
+                guild_id,
+                absence.KEPT_DAYS,
+            )
+        elif await _insist(lambda: self.bot.db.write(absence.expire, guild_id, now())):
+            log.info("Server %d has been gone for %d days, so what was its own is removed", guild_id, absence.KEPT_DAYS)
 
     async def _lose(self, channel_id: int) -> None:
         self.channels.pop(channel_id, None)

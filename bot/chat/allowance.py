@@ -10,8 +10,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 
-DISCORDS_LIMIT = 50  # Requests in any one second.
-PER_SECOND, BURST = 0.84 * DISCORDS_LIMIT, 6
+from bot.config import DISCORDS_LIMIT
+
+PACE = 0.84  # The part of Discord's limit that is used, which leaves room for a burst.
+BURST = 6
 POLL = 0.25  # Seconds between looks at a channel's bucket, which any reply may refill.
 
 
@@ -42,12 +44,12 @@ def share_of(shard_ids: list[int] | None, shard_count: int | None) -> float:
 
 
 class Allowance:
-    def __init__(self, share: float) -> None:
+    def __init__(self, share: float, per_second: int = DISCORDS_LIMIT) -> None:
         self.waiting = Counter[Priority]()
-        self.rate = PER_SECOND * share
+        self.rate = PACE * per_second * share
         self._burst = 1 + (BURST - 1) * share
         self._tokens, self._counted_at = 0.0, 0.0
-        self._places = max(self._burst, DISCORDS_LIMIT * share)  # What is left of that limit; see `under_way`.
+        self._places = max(self._burst, per_second * share)  # What is left of that limit; see `under_way`.
         self._queues = {priority: asyncio.Lock() for priority in Priority}
         self._buckets: dict[tuple[int, str], _Bucket] = {}
         self._bucket_names: dict[str, str] = {}  # Discord says which methods share a bucket.

@@ -71,6 +71,8 @@ class Call:
         else:
             user, guild_id, via, locale = event.author, server_of(event), Via.WORD, language.DEFAULT
             self.in_dm, self.guest, self.permissions = not guild_id, False, _authors_permissions(event)
+        in_thread = isinstance(event.channel, discord.Thread)
+        can_write = self.permissions.send_messages_in_threads if in_thread else self.permissions.send_messages
         self.request = Request(
             event.id,
             user.id,
@@ -80,7 +82,9 @@ class Call:
             now(),
             via,
             moderator=self.permissions.manage_messages,
-            in_thread=isinstance(event.channel, discord.Thread),
+            in_thread=in_thread,
+            in_dm=self.in_dm,
+            can_write=can_write or not (guild_id and self.interaction),
             language=language.of_locale(locale),
         )
         self.say = language.translator(self.request.language)

@@ -62,13 +62,14 @@ class Dicejack(commands.AutoShardedBot):
         internals.skip_unreadable_events(self)
         self.config, self.db, self._words = config, db, words
         self.defaults: Settings = {"round_seconds": config.round_seconds}
-        self.wire = wire or Wire(config.discord_token, Allowance(share_of(config.shard_ids, config.shard_count)))
+        allowance = Allowance(share_of(config.shard_ids, config.shard_count), config.requests_per_second)
+        self.wire = wire or Wire(config.discord_token, allowance)
         self.markup = Markup()
         self.boards = Publisher(db, Errands(self.wire, self.markup, self._can_type), self.spawn)
         self.readers = Readers(db, self.boards.channels)
         self.desk = Desk(self)
         self.serve = self.desk.serve
-        self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, self._hears, self.spawn)
+        self.clock = Clock(db, self.boards, self.wire.allowance, self.shard_of, self._is_in, self._hears, self.spawn)
         self.charts, self.personal_data = Heavy(at_once=1), Heavy(at_once=2)
         self.replays, self.reviews = Replays(db, self.spawn), Heavy(at_once=10)
         self.herald = Herald(self)
@@ -124,6 +125,10 @@ class Dicejack(commands.AutoShardedBot):
 
     def shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % (self.shard_count or 1)
+
+    def _is_in(self, guild_id: int) -> bool:
+        """A private table has 0."""
+        return not guild_id or self.get_guild(guild_id) is not None
 
     async def _hears(self, shard: int) -> bool:
         return not self.wire.ban_left and await internals.hears(self, shard)

@@ -36,13 +36,14 @@ class Clock:
         boards: Publisher,
         allowance: Allowance,
         shard_of: Callable[[int], int],
+        is_in: Callable[[int], bool],
         hears: Callable[[int], Awaitable[bool]],
         spawn: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]],
     ) -> None:
-        """`shard_of` takes a server's id. `hears` says whether a shard has just heard from Discord."""
+        """`shard_of` and `is_in` take a server's id. `hears` says whether a shard has just heard from Discord."""
         self.shards = defaultdict[int, ShardState](ShardState)
         self._db, self._boards, self._allowance, self._shard_of, self._hears = db, boards, allowance, shard_of, hears
-        self._spawn = spawn
+        self._is_in, self._spawn = is_in, spawn
         self._timing_out: set[int] = set()
         self._outages: dict[int, bool] = {}  # By server: whether it is back, with its clocks yet to start afresh.
         self._asked_at: dict[int, float] = {}  # When a quiet shard was first asked for a sign of life.
@@ -96,6 +97,7 @@ class Clock:
                 continue
             restart, below = shard.restart, shard.restart_below
             found = await self._db.read(tables.in_channels)
+            found = [(table_id, guild_id) for table_id, guild_id in found if self._is_in(guild_id)]
             ours = [table_id for table_id, guild_id in found if self._shard_of(guild_id) == number and table_id < below]
             await self._restart(ours, announce=restart is Restart.ANNOUNCED)
             if shard.restart_below == below:  # Otherwise there has been another gap meanwhile.
@@ -142,7 +144,7 @@ class Clock:
             return None
 
     def _sound(self, found: list[tables.Owned]) -> list[tables.Owned]:
-        reachable = (table for table in found if table.guild_id not in self._outages)
+        reachable = (table for table in found if table.guild_id not in self._outages and self._is_in(table.guild_id))
         return [table for table in reachable if self._faulty_until.get(table.id, 0) <= now()]
 
     async def _is_running(self, number: int) -> bool:

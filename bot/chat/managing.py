@@ -8,7 +8,7 @@ from bot.core.clicks import Verdict
 from bot.core.game import Person, Settings
 from bot.core.refusals import Refusal
 from bot.core.screen import plain
-from bot.play import moderation, settings
+from bot.play import limits, moderation, settings
 from bot.play.request import Refused
 from bot.play.week import digest, schedule
 from bot.screens import leaderboard, replies, week
@@ -55,7 +55,8 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
     leaders = await moderation.reset(bot.db, guild_id)
     await call.answer_in_place(plain(call.say(replies.RESET)))
     if any(leaders.values()):
-        await call.answer(leaderboard.farewell(leaders, await for_the_channel(call, bot)), public=True)
+        farewell = leaderboard.farewell(leaders, await for_the_channel(call, bot))
+        await call.answer(farewell, public=await bot.db.write(limits.may_post, call.request))
 
 
 def managed_server(call: Call) -> int:

@@ -127,6 +127,8 @@ async def _can_host(call: Call, bot: Dicejack) -> bool:
     assert call.interaction
     if not call.request.guild_id:
         raise Refused(Refusal.NEEDS_SERVER)
+    if not call.request.can_write:
+        raise Refused(Refusal.CANNOT_WRITE)
     if not (channel := call.interaction.channel):
         raise Refused(Refusal.CHANNEL_UNKNOWN)
     if isinstance(channel, discord.Thread):

@@ -43,8 +43,8 @@ async def forget(call: Call, bot: Dicejack) -> None:
         with suppress(Failure):
             await bot.herald.change_role("DELETE", guild_id, user_id, role_id)
     await finish_forgetting(bot, user_id)
-    is_blocked = await bot.db.read(blocks.servers_of, user_id)
-    await call.answer_in_place(plain(call.say(replies.FORGOTTEN_BUT_BLOCKED if is_blocked else replies.FORGOTTEN)))
+    told = [replies.FORGOTTEN, *([replies.STILL_BLOCKED] if await bot.db.read(blocks.servers_of, user_id) else [])]
+    await call.answer_in_place(plain(" ".join(map(call.say, told))))
 
 
 async def finish_forgetting(bot: Dicejack, user_id: int) -> None:

@@ -98,7 +98,7 @@ class Wire:
             await asyncio.sleep(reply.retry_after if must_wait else 0.1)
         return reply
 
-    async def fetch(self, what: str, path: str, method: str = "GET", body: list[Json] | None = None) -> Any:
+    async def fetch(self, what: str, path: str, method: str = "GET", body: Json | list[Json] | None = None) -> Any:
         """The reply's body, or `Failure`."""
         if not (reply := await self.insist(Http(what, method, path, body))).ok:
             raise Failure(reply)

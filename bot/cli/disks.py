@@ -1,8 +1,10 @@
-"""Noticing a SQLite file on a disk that its host wipes."""
+"""Refusing a SQLite file on a disk that its host wipes."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
+
+from bot.problem import Problem
 
 ON_RAILWAY = ("RAILWAY_ENVIRONMENT_ID", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID")
 # A variable that shows where we run, for the places that keep only what is on a mounted volume.
@@ -10,9 +12,12 @@ WITH_VOLUMES = {"FLY_APP_NAME": "Fly", "RENDER": "Render", "KOYEB_APP_NAME": "Ko
 OR_POSTGRESQL = "or set DATABASE_URL to a PostgreSQL database"
 
 
-def warning(file: Path | None, environ: Mapping[str, str] = os.environ) -> str | None:
-    if not file:
-        return None
+def must_be_kept(file: Path | None, environ: Mapping[str, str] = os.environ) -> None:
+    if file and (risk := _risk(file, environ)):
+        raise Problem(risk)
+
+
+def _risk(file: Path, environ: Mapping[str, str]) -> str | None:
     loss = f"wipes its disk when it restarts or is deployed, and every game in {file} would be lost"
     if environ.get("DYNO"):
         return f"Heroku {loss}. Set DATABASE_URL to a PostgreSQL database."

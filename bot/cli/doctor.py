@@ -1,4 +1,4 @@
-"""`dicejack doctor`: each part of the set-up, and its fix. Unless asked to, it changes nothing."""
+"""`dicejack doctor`: each part of the set-up, and its fix. Unasked, it changes only the Add App link."""
 
 import asyncio
 import logging
@@ -59,16 +59,15 @@ def _settings(settings: Config, report: Report) -> None:
 
 
 def _database(settings: Config, report: Report) -> None:
-    engine = make_engine(settings.database_url)
+    engine = make_engine(settings.database())
+    disks.must_be_kept(file := file_of(engine))
     report.add("ok", "Database", examine(engine))
-    if warning := disks.warning(file := file_of(engine)):
-        report.add("warn", "Disk", warning)
     if file and shutil.disk_usage(next(folder for folder in file.parents if folder.exists())).free < LITTLE_SPACE:
         report.add("warn", "Disk", f"Under {LITTLE_SPACE >> 20} MB is free beside {file}. Free some space.")
 
 
 async def _ask_discord(settings: Config, report: Report, args: Namespace) -> None:
-    unused = Database(make_engine("sqlite:///unused"))  # The bot is built only for its commands and its wire.
+    unused = Database(make_engine(Config().database_url))  # The bot is built only for its commands and its wire.
     async with Dicejack(settings, unused, words=False) as bot:
         try:
             app, logins = await application(settings, bot.wire)
@@ -78,6 +77,7 @@ async def _ask_discord(settings: Config, report: Report, args: Namespace) -> Non
         if logins.are_few:
             report.add("warn", "Logins", f"Only {logins.remaining} are left today, so starts wait. Is it crashing?")
         _portal(app, report)
+        await _add_app_link(bot, app, report)
         await bot.load_cogs()
         checks = {"Commands": _commands(bot, app, report), "Emoji": _emoji(bot, app, report)}
         if args.clear_leftovers or not args.channel:  # A rehearsal is about one server, and names none.
@@ -104,12 +104,24 @@ def _portal(app: discord.AppInfo, report: Report) -> None:
         report.add("FAIL", "Invite link", "It cannot add the bot. Turn off Portal > Bot > Requires OAuth2 Code Grant.")
     if not app.bot_public:
         report.add("note", "Invite link", "Only you can use it. For others, turn on Portal > Bot > Public Bot.")
+
+
+async def _add_app_link(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:
+    """A new application's, on the bot's profile, adds the commands without the bot."""
     install = app.guild_integration_config and app.guild_integration_config.oauth2_install_params
-    if install and ("bot" not in install.scopes or registration.lacking(install.permissions)):
-        fault = "adds the commands but not the bot" if "bot" not in install.scopes else "asks for too few permissions"
+    if not install or ("bot" in install.scopes and not registration.lacking(install.permissions)):
+        return
+    params = {"scopes": sorted({*install.scopes, "bot"}), "permissions": str((install.permissions | PERMISSIONS).value)}
+    try:
+        kinds = (await bot.wire.fetch("see the application", "/applications/@me"))["integration_types_config"]
+        changes = {"integration_types_config": kinds | {"0": {"oauth2_install_params": params}}}
+        await bot.wire.fetch("mend the Add App link", "/applications/@me", "PATCH", changes)
+    except Failure as failure:
         needed = registration.lacking(discord.Permissions())
         fix = f"In Portal > Installation > Guild Install, tick the scope `bot`, and then {needed}."
-        report.add("warn", "Add App link", f"The one on the bot's profile {fault}. {fix}")
+        report.add("warn", "Add App link", f"It does not add a working bot, and could not be mended ({failure}). {fix}")
+    else:
+        report.add("ok", "Add App link", "mended: the one on the bot's profile now adds the bot, with what it needs")
 
 
 async def _commands(bot: Dicejack, app: discord.AppInfo, report: Report) -> None:

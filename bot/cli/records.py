@@ -1,30 +1,36 @@
-"""The host's commands on the database. All but `restore` are safe while the bot runs."""
+"""The host's commands on the database. Each either finishes or changes nothing."""
 
 import asyncio
+import logging
 import signal
 import sys
 import time
 from argparse import Namespace
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 
 from tqdm import tqdm
 
 from bot import config
 from bot import export as exports
 from bot.play import forgetting
-from bot.storage import backups, tables
+from bot.problem import Problem
+from bot.storage import backups, locks, replaced, schedules, tables
 from bot.storage.address import Engine, make_engine, name_of
 from bot.storage.copy import Progress, copy
 from bot.storage.database import Database
-from bot.storage.engine import open_records
+from bot.storage.engine import must_exist, open_records
+from bot.storage.errors import StorageError
+from bot.storage.restore import restore as put_back
+
+Roles = list[tuple[int, int]]
+"""Servers, each with a champion's role."""
 
 
 @asynccontextmanager
-async def _database(args: Namespace) -> AsyncIterator[Database]:
-    engine = _engine(args)
-    open_records(engine)
-    db = Database(engine)
+async def _opened(engine: Engine) -> AsyncIterator[Database]:
+    db = Database(engine, patience=86_400)  # One transaction may have a long history to go through.
     try:
         yield db
     finally:
@@ -33,51 +39,108 @@ async def _database(args: Namespace) -> AsyncIterator[Database]:
 
 def export(args: Namespace) -> None:
     async def run() -> None:
-        async with _database(args) as db, exports.of(db, args.user_id, time.time()) as document:
+        async with _opened(engine) as db, exports.of(db, args.user_id, time.time()) as document:
             document.write(sys.stdout.buffer)
             print()
 
+    open_records(engine := _engine(args))
     asyncio.run(run())
 
 
 def forget(args: Namespace) -> None:
-    async def run() -> None:
-        async with _database(args) as db:
-            known = await db.read(tables.of_person, args.user_id, 1)
-            await db.write(forgetting.begin, args.user_id, time.time())
-            await forgetting.finish(db, args.user_id, time.time())
-        who = args.user_id
-        print(f"Deleted everything stored about {who}." if known else f"No game of {who} was stored. Check the id.")
+    settings, who = config.load(args.env_file), args.user_id
+    open_records(engine := _engine(args))
+    with locks.one_command(engine):
+        is_known, roles = asyncio.run(_forget(engine, who))
+    print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
+    if roles:
+        asyncio.run(_take_back(settings, who, roles))
+    _remove_old_copies(engine)
+    print("Not reached: backups made before now, and copies made with copy-db. A restore here deletes them again.")
+    for file, until in replaced.copies(engine).items():
+        print(f"Not reached: {file}, which a restore replaced. It is removed on {until:%Y-%m-%d}.")
 
-    asyncio.run(run())
+
+async def _forget(engine: Engine, user_id: int) -> tuple[bool, Roles]:
+    """Beside a running bot it goes in pieces, so that no player waits. If it is cut short, that bot finishes it."""
+    async with _opened(engine) as db:
+        is_known, roles = bool(await db.read(tables.of_person, user_id, 1)), await db.read(schedules.roles_of, user_id)
+        try:
+            with locks.bot_stopped(engine):
+                await db.write(forgetting.at_once, user_id, time.time())
+        except locks.InUse:
+            await db.write(forgetting.begin, user_id, time.time())
+            try:
+                await forgetting.finish(db, user_id, time.time())
+            except StorageError as error:
+                raise Problem(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
+    return is_known, roles
+
+
+async def _take_back(settings: config.Config, user_id: int, roles: Roles) -> None:
+    from bot.chat.allowance import Allowance
+    from bot.chat.wire import Failure, Wire
+
+    logging.disable(logging.WARNING)
+    wire = Wire(settings.discord_token, Allowance(share=1))
+    for guild_id, role_id in roles:
+        try:
+            settings.token()
+            await wire.fetch("take a role back", f"/guilds/{guild_id}/members/{user_id}/roles/{role_id}", "DELETE")
+        except (Failure, Problem) as why:
+            print(f"Not reached: their champion's role in server {guild_id}, which an admin there can remove. {why}")
+    await wire.aclose()
 
 
 def copy_db(args: Namespace) -> None:
     source, target = _engine(args), make_engine(args.target)
-    with _progress() as progress:
+    must_exist(source)
+    if source.url == target.url:
+        raise Problem(f"The target {name_of(target)} is not empty. Name a new or empty database.")
+    with locks.one_command(source), locks.bot_stopped(source), _progress() as progress:
         rows = copy(source, target, progress)
     print(f"Copied {rows:,} rows to {name_of(target)}. To play from the copy, point DATABASE_URL at it.")
 
 
 def backup(args: Namespace) -> None:
     with _progress() as progress:
-        file = backups.back_up(_engine(args), args.folder, progress)
+        file = backups.back_up(engine := _engine(args), args.folder, progress)
     print(f"Backed up and checked: {file}")
     for old in backups.prune(args.folder, args.keep, newest=file) if args.keep else []:
         print(f"Removed {old}")
+    _remove_old_copies(engine, args.folder)
 
 
 def restore(args: Namespace) -> None:
     target = _engine(args)
     with _progress() as progress:
-        kept = backups.restore(args.file, target, progress)
+        restored = put_back(args.file, target, lambda draft, people: asyncio.run(_erase(draft, people)), progress)
     print(f"Restored {name_of(target)} from {args.file}.")
-    if kept:
-        print(f"What it replaced is kept in {kept}")
+    if restored.knows_all or restored.deletions or restored.blocks:
+        print(f"Carried over from what it replaced: deletions {restored.deletions:,}, blocks {restored.blocks:,}.")
+    if not restored.knows_all:
+        print(
+            "The database that this backup was made from is lost or unreadable, so the restore went on without "
+            "the deletions and blocks made since."
+        )
+    _remove_old_copies(target)
+    if restored.kept:
+        print(f"For {replaced.KEPT_FOR.days} days, what it replaced is kept in {restored.kept}")
+
+
+async def _erase(engine: Engine, people: list[int]) -> None:
+    async with _opened(engine) as db:
+        for user_id in people:
+            await db.write(forgetting.again, user_id, time.time())
+
+
+def _remove_old_copies(engine: Engine, *more_folders: Path) -> None:
+    for file in replaced.remove_old(engine, time.time(), more_folders):
+        print(f"Removed {file}")
 
 
 def _engine(args: Namespace) -> Engine:
-    return make_engine(config.load(args.env_file).database_url)
+    return make_engine(config.load(args.env_file).database())
 
 
 @contextmanager
@@ -85,7 +148,7 @@ def _progress() -> Iterator[Progress]:
     """A bar, at a terminal only: cron would mail it. Meanwhile SIGTERM is Ctrl-C, so that a draft is tidied away."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with tqdm(unit=" rows", delay=0.01, disable=None) as bar:
+        with tqdm(bar_format="{l_bar}{bar}| {remaining}", delay=0.01, disable=None) as bar:
 
             def progress(done: int, total: int) -> None:
                 bar.total = total

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import secrets
 import signal
-from contextlib import suppress
 
 import discord
 
@@ -17,17 +16,22 @@ from bot.cli.samples import Sample, samples
 from bot.core import language
 from bot.core.game import Json
 
-SECONDS, SECONDS_TO_TIDY = 42, 6
-THREADS, FORUMS_AND_CATEGORIES = (10, 11, 12), (4, 15, 16)  # Types of channel.
+PATIENCE = 30  # Seconds for each request, with its retries and its wait under the rate limits.
+THREADS, VOICE_CHATS, FORUMS_AND_CATEGORIES = (10, 11, 12), (2, 13), (4, 15, 16)  # Types of channel.
 MISSING_ACCESS, MISSING_PERMISSIONS = 50001, 50013
 REMEDIES = {
     UNKNOWN_CHANNEL: "Check the id: right-click the channel, and Copy Link.",
-    MISSING_ACCESS: "Invite the bot to that server, and let it View Channel there. In a private thread, mention it.",
+    MISSING_ACCESS: (
+        "Invite the bot to that server, and let it View Channel there, and Connect if it is a voice chat. "
+        "In a private thread, mention it."
+    ),
     MISSING_PERMISSIONS: "Allow that in Edit Channel > Permissions, and see that the bot is not timed out.",
     CLOUDFLARE: "That is Cloudflare, in front of Discord. If it lasts, try another host or address.",
     **dict.fromkeys((ARCHIVED, LOCKED), "Unlock the thread, or choose another channel."),
     **dict.fromkeys(AUTOMOD, "Exempt the bot's role in Server Settings > AutoMod."),
 }
+TRY_LATER = "Wait a little, and try again. If it lasts, see discordstatus.com and check the network."
+CONNECT = "In a voice chat the bot also needs Connect. Allow that in Edit Channel > Permissions."
 NOT_CHECKED = "answers to commands and taps, DMs, typed words, and the look. Those take a person: try /dice new."
 
 
@@ -37,9 +41,9 @@ async def rehearse(wire: Wire, markup: render.Markup, channel_id: int, report: R
     for number in (signal.SIGINT, signal.SIGTERM):  # Neither may cut the tidying short.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(acting.cancel))
     try:
-        await asyncio.wait_for(acting, SECONDS)
+        await acting
     except TimeoutError:
-        report.add("FAIL", "Rehearsal", f"Discord took over {SECONDS} s, so the rest was not tried. Try again later.")
+        report.add("FAIL", "Rehearsal", f"One request took over {PATIENCE} s, so the rest were not tried. {TRY_LATER}")
     except asyncio.CancelledError:
         report.add("FAIL", "Rehearsal", "It was stopped, so the rest was not tried.")
     finally:
@@ -53,6 +57,7 @@ class Rehearsal:
         self._posting: list[asyncio.Task[Reply]] = []
         self._up: set[str] = set()  # The ids of our messages.
         self._maybe_up = False
+        self._remedies = dict(REMEDIES)
 
     async def run(self) -> None:
         try:
@@ -74,10 +79,8 @@ class Rehearsal:
 
     async def tidy(self) -> None:
         """Also after Ctrl-C, when a post may still be on its way."""
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*self._posting), SECONDS_TO_TIDY)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*map(self._delete, list(self._up))), SECONDS_TO_TIDY)
+        await asyncio.gather(*self._posting, return_exceptions=True)
+        await asyncio.gather(*map(self._delete, list(self._up)), return_exceptions=True)
         if self._up or self._maybe_up:
             self._report.add("FAIL", "Tidying", "A message may be left in the channel. Delete it by hand.")
 
@@ -93,21 +96,27 @@ class Rehearsal:
         granted = _permissions_in(channel, roles, member["roles"], bot_id)
         unused = "send_messages" if in_thread else "send_messages_in_threads"
         granted.update(**{unused: True})
-        if names := registration.lacking(granted):
+        if channel["type"] in VOICE_CHATS and not granted.connect:
+            self._remedies |= dict.fromkeys((MISSING_ACCESS, MISSING_PERMISSIONS), CONNECT)
+            self._report.add("FAIL", "Permissions", CONNECT)
+        elif names := registration.lacking(granted):
             self._report.add("FAIL", "Permissions", f"The bot lacks {names} here. {REMEDIES[MISSING_PERMISSIONS]}")
         else:
             self._report.add("ok", "Permissions", "it has all that it needs here")
 
     async def _try(self, name: str, sample: Sample, first: str, second: str) -> None:
-        part = f"{name} ({first}, {second})"
+        edited = sample(language.translator(second))
+        is_edited = not render.files(edited) and "content" not in render.new_message(
+            edited, self._markup
+        )  # As in play.
+        part = f"{name} ({first}, {second})" if is_edited else f"{name} ({first})"
         if not (reply := await self._post(sample, first, secrets.token_hex(10))).ok:
             return self._fail(part, "be posted", reply)
-        message_id, edited = reply.body["id"], sample(language.translator(second))
-        # A file stays as it was posted, and so does the plain text that a phone can show on its lock screen.
-        body = render.new_message(edited, self._markup)
-        body = {"content": body["content"]} if "content" in body else render.edit(edited, self._markup)
-        failures = {}
-        if not (reply := await self._request("PATCH", f"/{message_id}", body | {"allowed_mentions": {"parse": []}})).ok:
+        message_id, failures = reply.body["id"], {}
+        if (
+            is_edited
+            and not (reply := await self._request("PATCH", f"/{message_id}", render.edit(edited, self._markup))).ok
+        ):
             failures["be edited"] = reply
         # As a lost post is searched for.
         if not (reply := await self._request("GET", f"?around={message_id}&limit=5")).ok:
@@ -119,7 +128,7 @@ class Rehearsal:
         for step, reply in failures.items():
             self._fail(part, step, reply)
         if not failures:
-            self._report.add("ok", part, "posted, edited, read back and deleted")
+            self._report.add("ok", part, f"posted, {'edited, ' * is_edited}read back and deleted")
 
     async def _repeat(self, sample: Sample) -> None:
         part, nonce = "A repeated nonce", secrets.token_hex(10)
@@ -152,18 +161,19 @@ class Rehearsal:
 
     async def _request(self, method: str, ending: str, body: Json | None = None, files: Files = ()) -> Reply:
         path = f"/channels/{self._channel_id}/messages{ending}"
-        return await self._wire.insist(Http("rehearse", method, path, body, files, self._channel_id))
+        async with asyncio.timeout(PATIENCE):
+            return await self._wire.insist(Http("rehearse", method, path, body, files, self._channel_id))
 
     def _fail(self, part: str, step: str, reply: Reply) -> None:
-        self._report.add("FAIL", part, f"It could not {step} ({reply}). {_remedy(reply)}")
+        self._report.add(
+            "FAIL", part, f"It could not {step} ({reply}). {self._remedies.get(reply.code) or _remedy(reply)}"
+        )
 
 
 def _remedy(reply: Reply) -> str:
-    if reply.code in REMEDIES:
-        return REMEDIES[reply.code]
     if reply.refuses_the_content:
         return "Players will get a plainer form, if Discord takes that. Please report this line as a bug in Dicejack."
-    return "Wait a little, and try again. If it lasts, see discordstatus.com and check the network."
+    return TRY_LATER
 
 
 def _permissions_in(channel: Json, roles: list[Json], own_roles: list[str], bot_id: str) -> discord.Permissions:

@@ -1,9 +1,11 @@
 """`dicejack run`: from the settings to a connected bot, and back down on a signal."""
 
 import asyncio
+import dataclasses
 import gc
 import getpass
 import logging
+import os
 import signal
 import sys
 from argparse import Namespace
@@ -24,9 +26,10 @@ from bot.cli import disks
 from bot.config import Config
 from bot.games import GAMES
 from bot.problem import Problem
+from bot.storage import locks
 from bot.storage.address import file_of, make_engine, name_of
 from bot.storage.database import Database
-from bot.storage.engine import migrate, only_bot
+from bot.storage.engine import migrate
 
 log = logging.getLogger(__name__)
 
@@ -50,16 +53,45 @@ def has_token(args: Namespace) -> int:
 
 
 def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
-    """The settings. Someone at a terminal with no token is offered the chance to give one."""
+    """The settings. Someone at a terminal is asked for a token until Discord takes one, and only then is it saved."""
     settings = config.load(args.env_file)
-    if not settings.discord_token and sys.stdin.isatty() and sys.stdout.isatty():
+    if os.environ.get("DISCORD_TOKEN") or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return settings
+    if settings.discord_token:
+        if not isinstance(problem := _problem_with(settings), config.Rejected):
+            return settings
+        print(problem)
+    else:
         print(f"Dicejack needs a bot token to connect. {config.GET_A_TOKEN}.")
-        with suppress(EOFError):
-            if token := getpass.getpass(f"Paste it here (it stays hidden), or press Enter {otherwise}: ").strip():
-                config.save_token(settings.file, token)
+    with suppress(EOFError):
+        while pasted := getpass.getpass(f"Paste it here (it stays hidden), or press Enter {otherwise}: ").strip():
+            tried = dataclasses.replace(settings, discord_token=config.as_token(pasted) or pasted)
+            if not pasted.isprintable():
+                print("That key pasted nothing. In this window, paste with a right-click.")
+            elif isinstance(problem := _problem_with(tried), config.Rejected):
+                print("Discord does not take that token, so it was not saved. Copy it again, or reset it.")
+            elif problem:
+                print(f"The token could not be tried, so it was not saved. {problem}")
+            else:
+                config.save_token(settings.file, tried.discord_token)
                 print(f"Saved in {settings.file}.")
                 return config.load(args.env_file)
-    return settings
+    return dataclasses.replace(settings, discord_token="")
+
+
+def _problem_with(settings: Config) -> Exception | None:
+    async def ask_discord() -> None:
+        async with aclosing(Wire(settings.token(), Allowance(share=1))) as wire:
+            await application(settings, wire)
+
+    logging.disable(logging.WARNING)
+    try:
+        asyncio.run(ask_discord())
+    except (Problem, Failure) as problem:
+        return problem
+    finally:
+        logging.disable(logging.NOTSET)
+    return None
 
 
 async def application(settings: Config, wire: Wire) -> tuple[discord.AppInfo, Logins]:
@@ -100,18 +132,12 @@ def run(args: Namespace) -> int:
     for warning in (*settings.warnings, *settings.notes):
         log.warning("%s", warning)
     settings.token()
-    engine = make_engine(settings.database_url, playing=True)
-    if risk := disks.warning(file_of(engine)):
-        log.warning("%s", risk)
-    with only_bot(engine):
+    disks.must_be_kept(file_of(engine := make_engine(settings.database())))
+    with locks.for_the_bot(engine, settings.shard_ids):
         if migrate(engine):
-            log.warning(
-                "There was no database, so Dicejack made a new, empty one at %s. "
-                "If you had games, they are not lost: stop it and check DATABASE_URL.",
-                name_of(engine),
-            )
+            log.warning("There was no database, so Dicejack made a new, empty one at %s", name_of(engine))
         log.info("Dicejack %s stores its games in %s", VERSION, name_of(engine))
-        asyncio.run(_until_signal(settings, Database(engine)))
+        asyncio.run(_until_signal(settings, Database(make_engine(settings.database(), playing=True))))
     log.info("Stopped")
     return 0
 

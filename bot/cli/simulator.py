@@ -21,7 +21,7 @@ from bot.chat.wire import Http, Wire
 from bot.config import Config
 from bot.core.language import DEFAULT
 from bot.play.week import schedule
-from bot.play.week.schedule import Schedule
+from bot.play.week.schedule import Duty, Schedule
 from bot.storage.address import make_engine
 from bot.storage.database import Database
 from bot.storage.engine import migrate
@@ -103,12 +103,12 @@ async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> A
         # Time stands still here until it is moved, and the simulator waits out any timer that is nearly due.
         db = Database(engine, linger=0, patience=10**9)
         try:
-            if not welcome:
-                await db.write(schedule.save, Schedule(guild_id=0, done=2**40))
             async with simcord.run(simulated_bot(db)) as env:
                 env.backend.bot_user.name = "Dicejack"
                 users = list(map(env.create_user, PEOPLE))
                 guild = env.create_guild("Dicejack demo", owner=users[0])
+                if not welcome:
+                    await db.write(schedule.save, Schedule(guild.id, Duty.WELCOME))
                 rights = discord.Permissions(manage_guild=True, manage_messages=True)
                 admin = guild.create_role("Admin", permissions=rights)
                 members = [guild.add_member(user, roles=[admin] if user is users[0] else []) for user in users]

@@ -1,5 +1,6 @@
 """What an export holds. Its keys are a public format, so each is named here."""
 
+from contextlib import suppress
 from datetime import UTC, date, datetime
 
 import msgspec
@@ -64,8 +65,12 @@ def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str,
 def some_tables(tx: Transaction, user_id: int, before: int) -> tuple[list[Json], int]:
     """This and the next two also return where to go on from."""
     table_ids = tables.of_person(tx, user_id, AT_ONCE, before)
-    seated = (store.by_id(tx, table_id) for table_id in table_ids)
-    return [_seat_at(tx, table, user_id) for table in seated if table], min(table_ids, default=0)
+    items = []
+    for table_id in table_ids:
+        with suppress(store.Unreadable):  # It must not keep them from all the rest.
+            if table := store.by_id(tx, table_id):
+                items.append(_seat_at(tx, table, user_id))
+    return items, min(table_ids, default=0)
 
 
 def some_matches(tx: Transaction, user_id: int, after: int) -> tuple[list[Json], int]:

@@ -1,9 +1,11 @@
 """Removing a person from everything that is stored, and leaving everyone else's games whole.
 
 A long history goes in small pieces, so that nobody's move waits for it. A row in `deletions` stands until the last
-piece has gone, so that the work survives a crash. A server's block stays, or deleting would be a way around it.
+piece has gone, so that the work survives a crash, and until then they can take no seat. A hash of their id stays, by
+which a restore deletes them again. So does a server's block, or deleting would be a way around it.
 """
 
+import logging
 from contextlib import suppress
 
 from bot.core.refusals import IllegalMove
@@ -15,12 +17,32 @@ from bot.storage import deletions, people, results, schedules, tables
 from bot.storage.database import Database
 from bot.storage.transaction import Transaction
 
+log = logging.getLogger(__name__)
+
 TABLES_AT_ONCE = 25
 RESULTS_AT_ONCE = 100
 
 
 def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     """Takes them out of open games and off every tally. Returns the tables that carry on, which need a redraw."""
+    deletions.record(tx, user_id, now)
+    return _begin(tx, user_id, now)
+
+
+def at_once(tx: Transaction, user_id: int, now: float) -> None:
+    """For when nobody is playing."""
+    deletions.record(tx, user_id, now)
+    again(tx, user_id, now)
+
+
+def again(tx: Transaction, user_id: int, now: float) -> None:
+    """For a backup from before their deletion."""
+    _begin(tx, user_id, now)
+    while erase_a_piece(tx, user_id, now):
+        pass
+
+
+def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     open_tables = tables.open_to(tx, user_id)
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
@@ -29,7 +51,7 @@ def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
         organiser.forget(tx, user_id)
     people.erase(tx, user_id)
     schedules.erase_champion(tx, user_id)
-    deletions.add(tx, user_id, before=store.new_id())  # Whatever they play from now on is a fresh start.
+    deletions.add(tx, user_id)
     return open_tables
 
 
@@ -48,7 +70,8 @@ def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
     elif theirs := results.newest(tx, user_id, RESULTS_AT_ONCE, before=before):
         for result in theirs:
             # A record names nobody. One that others played in stays, so that their results can still be proved.
-            results.erase(tx, user_id, result.game_id, with_record=not GAMES[result.kind].multiplayer)
+            is_theirs_alone = result.kind in GAMES and not GAMES[result.kind].multiplayer
+            results.erase(tx, user_id, result.game_id, with_record=is_theirs_alone)
     else:
         deletions.remove(tx, user_id)
         return False
@@ -56,8 +79,16 @@ def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
 
 
 def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
-    table = store.by_id(tx, table_id)
     tables.unseat(tx, user_id, table_id)
+    try:
+        _take_out_of(tx, user_id, table_id, now)
+    except store.Unreadable:
+        log.warning("Table %d cannot be read, so it was removed with the person who is being deleted", table_id)
+        tables.remove(tx, table_id)
+
+
+def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
+    table = store.by_id(tx, table_id)
     if not table or table.private:
         tables.remove(tx, table_id)
     elif player := table.person(user_id):

@@ -34,9 +34,10 @@ class Limit(NamedTuple):
         return range(first, first + self.most)
 
 
-# These two are taken back when the game starts, so real play never meets them.
-LOBBIES = Limit("lobbies", 10, 600)
-CHALLENGES_TO_ONE_PERSON = Limit("challenged", 5, 600)
+LOBBIES = Limit("lobbies", 10, 600)  # One is taken back when its game has been played out.
+GAMES = Limit("games", 30, 600)  # Played out or not.
+CHALLENGES_TO_ONE_PERSON = Limit("challenged", 5, 600)  # One is taken back when it is accepted.
+SCHEDULED_AT_ONCE = Limit("scheduled", 10, 600)  # A server's uses of /schedule that bring a post straight away.
 POSTS = Limit("posts", 10, 300)  # Stats, leaderboards, shares, and moves of a board to the bottom.
 ANSWERS = Limit("answers", 10, 300)  # To words typed in a channel.
 SHARES = Limit("shares", 1, 30 * 86_400)  # Of one puzzle in one channel.
@@ -51,7 +52,11 @@ def hashed(*parts: object) -> int:
 def may_post(tx: Transaction, request: Request, limit: Limit = POSTS) -> bool:
     """Whether an answer may be one that the whole channel sees. If so, it is counted."""
     guild_id, user_id = request.guild_id, request.user_id
-    return not guild_id or (not blocks.has(tx, guild_id, user_id) and limit.spend(tx, request.now, guild_id, user_id))
+    if request.in_dm:
+        return True
+    if not request.can_write or blocks.has(tx, guild_id, user_id):
+        return False
+    return limit.spend(tx, request.now, guild_id or request.channel_id, user_id)
 
 
 def may_share(tx: Transaction, request: Request, table_id: int) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.core.clicks import TableAction
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import Phase, Player
-from bot.play import limits, permissions, store, turns
+from bot.play import permissions, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Refused, Request
 from bot.play.series import organiser_of
@@ -70,8 +70,6 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
 def start(tx: Transaction, table: Table, now: float) -> None:
     for absentee in [each for each in table.aside if each.invited]:
         _unseat(tx, table, absentee)
-    for seat in table.people[:1]:
-        limits.LOBBIES.take_back(tx, now, table.guild_id, table.players[seat].user_id)
     turns.begin(tx, table, now)
 
 
@@ -83,6 +81,7 @@ def meant_by(tx: Transaction, request: Request) -> Table:
         raise Refused(Refusal.GONE if click else Refusal.NO_COMPETITION)
     if blocks.has(tx, table.guild_id, request.user_id):
         raise Refused(Refusal.BLOCKED)
+    store.must_not_be_in_deletion(tx, request)
     store.claim(tx, request)
     return table
 

@@ -35,6 +35,7 @@ def open_table(
     game, organiser = setup.game, organiser_of(setup.series)
     if setup.series and (reason := setup.series.objection()):
         raise Refused(reason)
+    store.must_not_be_in_deletion(tx, request)
     store.claim(tx, request)
     if (old := organiser.table_at(tx, request, setup, venue)) and not _gives_way(old, request):
         organiser.asked_for(tx, request, old)
@@ -67,7 +68,8 @@ def open_table(
     if table.private:
         turns.begin(tx, table, request.now)
     else:
-        limits.LOBBIES.spend(tx, request.now, table.guild_id, request.user_id)
+        for limit in (limits.LOBBIES, limits.GAMES):
+            limit.spend(tx, request.now, table.guild_id, request.user_id)
         turns.start_clock(table, request.now)
     return Opened(focus.save(tx, table, request), new=True)
 
@@ -93,7 +95,8 @@ def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Re
     held = sum(not each.private and not each.in_thread and each.is_alone(request.user_id) for each in theirs)
     if not table.in_thread and held >= limits.CHANNELS_HELD_ALONE:
         return Refusal.HOLDING_TOO_MANY
-    is_reached = limits.LOBBIES.is_reached(tx, request.now, table.guild_id, request.user_id)
+    whose = request.now, table.guild_id, request.user_id
+    is_reached = limits.LOBBIES.is_reached(tx, *whose) or limits.GAMES.is_reached(tx, *whose)
     return Refusal.OPENED_TOO_MANY if is_reached else None
 
 

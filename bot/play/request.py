@@ -25,6 +25,8 @@ class Request(NamedTuple):
     via: Via | TableClick | AutoClick = Via.COMMAND
     moderator: bool = False
     in_thread: bool = False
+    in_dm: bool = False  # With the bot.
+    can_write: bool = True  # In this channel. Where they cannot, the bot posts nothing for them.
     language: str = DEFAULT  # The one that the person reads.
     word_of: frozenset[str] | None = None  # For a translated word in a channel: the languages that have it.
 

@@ -16,14 +16,18 @@ from bot.games import GAMES
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.request import Refused, Request
 from bot.play.table import Table
-from bot.storage import tables
+from bot.storage import deletions, tables
 from bot.storage.database import NotReady
 from bot.storage.transaction import Transaction
 
 GRACE = 3  # Seconds for which a board is left to the process that changed its table, before the clock sees to it.
 
-read_delivery = msgspec.json.Decoder(Delivery).decode
+_delivery_decoder = msgspec.json.Decoder(Delivery)
 _last_id = 0
+
+
+class Unreadable(Exception):
+    """A stored table is damaged, or is of a game that has been taken out."""
 
 
 def new_id() -> int:
@@ -37,6 +41,12 @@ def claim(tx: Transaction, request: Request) -> None:
     """Discord can deliver an event twice, and only the first may count."""
     if not tables.claim(tx, request.event_id, request.user_id):
         raise Refused(Refusal.DUPLICATE)
+
+
+def must_not_be_in_deletion(tx: Transaction, request: Request) -> None:
+    """What they began now might go with the rest."""
+    if deletions.bound(tx, request.user_id) is not None:
+        raise Refused(Refusal.BEING_DELETED)
 
 
 def by_id(tx: Transaction, table_id: int) -> Table | None:
@@ -64,7 +74,7 @@ def open_to(tx: Transaction, user_id: int, guild_id: int | None) -> list[Table]:
     """A server's open tables that know of a person."""
     found = []
     for table_id in tables.open_to(tx, user_id):
-        with suppress(msgspec.DecodeError):  # A damaged table must not keep its people from all the others.
+        with suppress(Unreadable):  # A damaged table must not keep its people from all the others.
             found.append(by_id(tx, table_id))
     return [table for table in found if table and table.guild_id == guild_id]
 
@@ -120,6 +130,13 @@ def delivery_of(tx: Transaction, table: Table) -> Delivery:
     return read_delivery(stored.delivery)
 
 
+def read_delivery(stored: str) -> Delivery:
+    try:
+        return _delivery_decoder.decode(stored)
+    except msgspec.DecodeError as error:
+        raise Unreadable(f"a table's board: {error}") from None
+
+
 def _encode(value: Table | Delivery) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -127,7 +144,10 @@ def _encode(value: Table | Delivery) -> str:
 def _decode(row: tables.Row | None) -> Table | None:
     if not row:
         return None
-    table = _decoder(GAMES[row.kind]).decode(row.state)
+    try:
+        table = _decoder(GAMES[row.kind]).decode(row.state)
+    except (KeyError, msgspec.DecodeError) as error:
+        raise Unreadable(f"a table of {row.kind}: {error}") from None
     if table.phase is Phase.PLAYING or table.phase is Phase.BETWEEN:
         must_be_prepared(table.game, table.rules, len(table.roster))
     return table

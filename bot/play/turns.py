@@ -8,7 +8,7 @@ from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
 from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import LONG_WAIT, Clock, Deed, Finished, Phase, Player
-from bot.play import slow, store
+from bot.play import limits, slow, store
 from bot.play.series import organiser_of
 from bot.play.table import Table
 from bot.storage.transaction import Transaction
@@ -155,6 +155,8 @@ def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:
 def _finish(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
     organiser = organiser_of(table.series)
     organiser.game_over(tx, table, outcome, now)
+    if not table.private and table.number == 1 and _was_played_out(table, outcome):
+        limits.LOBBIES.take_back(tx, now, table.guild_id, table.players[table.people[0]].user_id)
     if table.series:
         table.just_finished.append(Finished(table.number, table.state, table.seed))
     if not table.series or not table.series.goes_on(table.number):
@@ -165,6 +167,13 @@ def _finish(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None
             close(tx, table, Phase.OVER, now)
     else:
         _set_up_game(tx, table, now)
+
+
+def _was_played_out(table: Table, outcome: Outcome) -> bool:
+    """Someone chose a move, and the first person at the table did not leave."""
+    quits = {move.seat for move in table.moves if move.action == table.game.on_quit}
+    is_chosen = any(move.by in (By.PLAYER, By.HINT) and move.seat not in quits for move in table.moves)
+    return is_chosen and not outcome.void and table.people[0] not in quits
 
 
 def _set_up_game(tx: Transaction, table: Table, now: float) -> None:

@@ -5,7 +5,7 @@ from bot.play import lobby, store, turns
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.series import ORGANISERS
 from bot.play.table import Table
-from bot.storage import cooldowns, servers, tables
+from bot.storage import cooldowns, tables
 from bot.storage.transaction import Transaction
 
 
@@ -55,12 +55,3 @@ def lose_channel(tx: Transaction, channel_id: int, now: float) -> None:
     if table := store.open_at(tx, InChannel(channel_id)):
         release(tx, table, now)
         store.save_delivery(tx, Snapshot(table.view(), Delivery()), tend_at=None)
-
-
-def lose_server(tx: Transaction, guild_id: int, now: float) -> list[int]:
-    """Returns the channels whose games were released."""
-    servers.remove(tx, guild_id)
-    channels = tables.busy_channels(tx, guild_id)
-    for channel_id in channels:
-        lose_channel(tx, channel_id, now)
-    return channels

@@ -1,15 +1,17 @@
 """From a database's address, as people paste it, to an engine."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, NullPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, NullPool, create_engine, event, make_url
 from sqlalchemy import Engine as Engine
 from sqlalchemy.exc import ArgumentError
 
 from bot.problem import install_line
-from bot.storage.errors import StorageError
+from bot.storage.errors import StorageError, explained
 
 PLAYING = "dicejack run"  # The name under which a bot's connections show in PostgreSQL.
 _FOR_OTHER_PROGRAMS = ("pgbouncer", "connection_limit", "pool_timeout", "statement_cache_size", "supa")
@@ -79,10 +81,15 @@ def _postgresql(url: URL, playing: bool) -> Engine:
 
 
 def _set_up_postgresql(connection: Any, _: object) -> None:
-    """Prepared statements save planning, but a pooler's next transaction may not find them. It makes up its pid."""
-    if connection.execute("SELECT pg_backend_pid()").fetchone()[0] == connection.info.backend_pid:
+    """Prepared statements save planning, but a pooler's next transaction may not find them."""
+    if not is_pooled(connection):
         connection.prepare_threshold = 5
     connection.rollback()
+
+
+def is_pooled(connection: Any) -> bool:
+    """For one of psycopg's connections. A pooler makes up its pid."""
+    return bool(connection.execute("SELECT pg_backend_pid()").fetchone()[0] != connection.info.backend_pid)
 
 
 def file_of(engine: Engine) -> Path | None:
@@ -91,3 +98,9 @@ def file_of(engine: Engine) -> Path | None:
 
 def name_of(engine: Engine) -> str:
     return str(file_of(engine) or f"{engine.url.database} on {engine.url.host or 'this machine'}")
+
+
+@contextmanager
+def connected(engine: Engine) -> Iterator[Connection]:
+    with explained(name_of(engine)), engine.connect() as connection:
+        yield connection

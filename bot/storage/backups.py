@@ -1,61 +1,84 @@
 """Backups. Each is one SQLite file, whatever it is a backup of, and gets its name once it is whole and checked."""
 
-import os
 import re
-import shutil
 import sqlite3
 import zlib
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Engine, create_engine, inspect
+from sqlalchemy import Connection, Engine, create_engine, inspect, select
 
-from bot.storage import copy
-from bot.storage.address import engine_of, file_of
+from bot.storage import copy, drafts
+from bot.storage.address import connected, engine_of, name_of
 from bot.storage.copy import Progress
-from bot.storage.engine import connected, must_be_stopped, only_bot, revision_of, upgrade
-from bot.storage.errors import StorageError
+from bot.storage.engine import revision_of, upgrade
+from bot.storage.errors import StorageError, explain, explained
+from bot.storage.schema import identity
 
 NAME = re.compile(r"dicejack-\d{8}-\d{6}-\d{6}\.db")
+MOMENT = "%Y%m%d-%H%M%S-%f"
 # SQLite's header has two numbers for an application's own use. Ours say that a file is a backup, and give its checksum.
 MARK, HEADER = 0xD1CE, 100
-WRITE_AHEAD = 2
+CHANGES = 3  # The most that SQLite has counted in a backup's header once it is made.
+
+
+class Header(NamedTuple):
+    mark: int = 0
+    checksum: int = 0
+    was_played_on: bool = False  # A bot was started on it, so it is a database now and its checksum is out of date.
 
 
 def back_up(source: Engine, folder: Path, progress: Progress, prefix: str = "dicejack") -> Path:
-    file = folder.resolve() / f"{prefix}-{_moment()}.db"
-    with copy.draft_of(file) as draft:
-        copy.copy_rows(source, engine_of(draft), progress)
-        with closing(sqlite3.connect(draft)) as connection:
-            connection.executescript(f"PRAGMA application_id={MARK}; PRAGMA user_version={_checksum(draft)}")
-        check(draft)
+    file = folder.resolve() / f"{prefix}-{moment()}.db"
+    with drafts.draft_of(file) as draft:
+        copy.into_file(source, draft, progress)
+        with explained(str(file)):
+            set_mark(draft, MARK, _checksum(draft))
+            if not _is_sound(draft):
+                raise explain(name_of(source), ValueError("malformed pages"))
     return file
 
 
+def set_mark(file: Path, mark: int, checksum: int) -> None:
+    with closing(sqlite3.connect(file)) as connection:
+        connection.executescript(f"BEGIN; PRAGMA application_id={mark}; PRAGMA user_version={checksum}; COMMIT")
+
+
 def prune(folder: Path, keep: int, newest: Path) -> list[Path]:
-    """Returns those that it removed. `newest` stays even if the clock has been put back."""
-    older = sorted(file for file in folder.resolve().iterdir() if file != newest and _is_ours(file))
+    """Returns those that it removed. Another database's stay, and so does `newest`, whatever the clock says."""
+    ours = (None, identity_of(engine_of(newest)))  # A backup in an older format has none.
+    others = (file for file in folder.resolve().iterdir() if file != newest and _is_a_backup(file))
+    older = sorted(file for file in others if identity_of(engine_of(file)) in ours)
     for file in (removed := older[: max(0, len(older) - (keep - 1))]):
         file.unlink(missing_ok=True)
     return removed
+
+
+def identity_of(engine: Engine) -> str | None:
+    """None if it has none that can be read."""
+    try:
+        with connected(engine) as connection:
+            found: str | None = connection.scalar(select(identity.c.id))
+            return found
+    except StorageError:
+        return None
 
 
 def check(file: Path) -> None:
     """Any sound database of Dicejack's will do. One that `back_up` made must also be the same to the byte."""
     if not file.is_file():
         raise StorageError(f"There is no backup at {file}. Name one of the files that `dicejack backup` made.")
-    mark, stored, journal = _header(file)
-    # Once a bot has been started on a backup, it is in write-ahead mode, and its checksum is out of date.
-    if (mark, stored) != (0, 0) and not (mark == MARK and (journal == WRITE_AHEAD or stored == _checksum(file))):
+    header = _header(file)
+    is_unchanged = header.mark == MARK and (header.was_played_on or header.checksum == _checksum(file))
+    if (header.mark or header.checksum) and not is_unchanged:
         raise StorageError(f"{file} is damaged: it has changed since it was made. Try another backup.")
     try:
-        with closing(sqlite3.connect(file)) as raw:
-            is_sound = raw.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+        if not _is_sound(file):
+            raise StorageError(f"{file} is damaged. Try another backup.")
     except sqlite3.DatabaseError as error:
         raise StorageError(f"{file} cannot be read as a backup ({error}). Try another backup.") from None
-    if not is_sound:
-        raise StorageError(f"{file} is damaged. Try another backup.")
     with connected(engine_of(file)) as connection:
         if not (revision := revision_of(connection)):
             raise StorageError(f"{file} is empty, or not a database of Dicejack's. Try another backup.")
@@ -66,62 +89,34 @@ def check(file: Path) -> None:
             raise StorageError(f"{file} is not whole: it lacks {missing[0]}. Try another backup.")
 
 
+def moment() -> str:
+    return datetime.now(UTC).strftime(MOMENT)
+
+
+def _is_sound(file: Path) -> bool:
+    with closing(sqlite3.connect(file)) as connection:
+        return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+
+
 def _columns(connection: Connection) -> set[str]:
     tables = inspect(connection).get_multi_columns()
     return {f"{table}.{column['name']}" for (_, table), columns in tables.items() for column in columns}
 
 
-def restore(file: Path, target: Engine, progress: Progress) -> Path | None:
-    """Returns where the database that it replaced now is, if there was one."""
-    if (database := file_of(target)) == file.resolve():
-        raise StorageError(f"{file} is the database itself. Name a backup.")
-    check(file)
-    if database:
-        with only_bot(target), copy.draft_of(database) as draft:
-            copy.copy_rows(engine_of(file), engine_of(draft), progress)
-            return _set_aside(database)
-    must_be_stopped(target)
-    with connected(target) as connection:
-        has_tables = revision_of(connection) is not None
-    kept = back_up(target, file.parent, progress, prefix="before-restore") if has_tables else None
-    copy.copy_rows(engine_of(file), target, progress, replace=True)
-    return kept
-
-
-def _set_aside(database: Path) -> Path | None:
-    """Byte for byte, since it may be too damaged to read. The file itself stays until the new one takes its place."""
-    if not database.exists():
-        return None
-    with suppress(sqlite3.Error), closing(sqlite3.connect(database)) as connection:
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    kept = database.with_name(f"{database.stem}-before-restore-{_moment()}{database.suffix}")
-    shutil.copy2(database, kept)
-    with kept.open("rb+") as stream:
-        os.fsync(stream.fileno())
-    for ending in ("-wal", "-shm", "-journal"):  # Left beside the new file, these would be read into it.
-        with suppress(FileNotFoundError):
-            os.replace(f"{database}{ending}", f"{kept}{ending}")
-    return kept
-
-
-def _moment() -> str:
-    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-
-
-def _is_ours(file: Path) -> bool:
+def _is_a_backup(file: Path) -> bool:
     if not (NAME.fullmatch(file.name) and file.is_file()):
         return False
-    mark, _, journal = _header(file)
-    return mark == MARK and journal != WRITE_AHEAD
+    header = _header(file)
+    return header.mark == MARK and not header.was_played_on
 
 
-def _header(file: Path) -> tuple[int, int, int]:
-    """Its mark, its checksum and its mode of journal. A file that is not SQLite's has none."""
+def _header(file: Path) -> Header:
     with file.open("rb") as stream:
-        header = stream.read(HEADER)
-    if len(header) < HEADER or not header.startswith(b"SQLite"):
-        return 0, 0, 0
-    return int.from_bytes(header[68:72]), int.from_bytes(header[60:64]), header[18]
+        data = stream.read(HEADER)
+    if len(data) < HEADER or not data.startswith(b"SQLite"):
+        return Header()
+    has_a_log, changes = data[18:20] == b"\2\2", int.from_bytes(data[24:28])
+    return Header(int.from_bytes(data[68:72]), int.from_bytes(data[60:64]), has_a_log and changes > CHANGES)
 
 
 def _checksum(file: Path) -> int:

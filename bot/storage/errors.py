@@ -1,10 +1,17 @@
 """Database faults, in words that tell the host what to do."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import DBAPIError
+
 from bot.problem import Problem
 
 _ADVICE = {
     "locked": "is locked by another program. Close that program",
     "lock timeout": "has a row locked by another program. If this lasts, close that program",
+    "no space": "is on a full disk. Free some space",
     "full": "is on a full disk. Free some space",
     "disk i/o": "could not be written: the disk may be full or failing. Check the disk",
     "readonly": "is read-only. Let this user write to the file and its folder",
@@ -30,3 +37,11 @@ def explain(name: str, error: BaseException) -> StorageError:
     cause = str(error).partition("\n")[0]
     advice = next((advice for sign, advice in _ADVICE.items() if sign in cause.lower()), "failed")
     return StorageError(f"The database {name} {advice} ({cause}).")
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        raise explain(name, error) from None

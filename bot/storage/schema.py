@@ -151,6 +151,15 @@ blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_wit
 # The people whose data is being deleted, and the id below which their tables and games are to go.
 deletions = Table("deletions", metadata, _key("user_id"), *_numbers("before_id"))
 
+# All that a deletion leaves: a hash of the id, and a time in milliseconds that tells it from the person's others.
+forgotten = Table("forgotten", metadata, Column("id_hash", Text, primary_key=True), _key("at"), sqlite_with_rowid=False)
+
+# The servers that the bot cannot see.
+absences = Table("absences", metadata, _key("guild_id"), Column("since", Double, nullable=False))
+
+# One random id, which tells this database's backups from another's.
+identity = Table("identity", metadata, Column("id", Text, primary_key=True))
+
 people = Table("people", metadata, _key("user_id"), Column("language", Text, nullable=False))
 
 servers = Table("servers", metadata, _key("id"), Column("settings", Text, nullable=False))

@@ -5,6 +5,8 @@ number or text, and needs no conversion.
 """
 
 import socket
+import sqlite3
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -12,6 +14,8 @@ from typing import Any
 
 from sqlalchemy import BindParameter, Engine, Executable, Table, bindparam
 from sqlalchemy.dialects import sqlite
+
+CHECKPOINT_EVERY = 1  # Seconds.
 
 Insert = Callable[[Table], sqlite.Insert]
 """A dialect's own `insert`. PostgreSQL's has the same methods."""
@@ -46,7 +50,7 @@ class Transaction:
         self._connection: Any = None
         self._cursor: Any = None
         self.writing = False
-        self.shred = False  # Set by a deletion that must leave no copy behind.
+        self.checkpoint_at = 0.0
         self._compiled: dict[Statement, tuple[str, dict[str, object]]] = {}
 
     def begin(self, *, writing: bool) -> None:
@@ -64,9 +68,20 @@ class Transaction:
 
     def commit(self) -> None:
         self._connection.commit()
-        if self.shred and self._engine.name == "sqlite":
+        if self.writing and self._engine.name == "sqlite" and time.monotonic() >= self.checkpoint_at:
+            self.checkpoint_at = time.monotonic() + CHECKPOINT_EVERY
+            self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Moves SQLite's log into the main file, so that the one keeps nothing deleted and the other is whole.
+
+        It waits for no reader, such as a backup. If one is in the way, or the disk is full, the next try will do it.
+        """
+        [(patience,)] = self._cursor.execute("PRAGMA busy_timeout").fetchall()
+        self._cursor.execute("PRAGMA busy_timeout=0").fetchall()
+        with suppress(sqlite3.OperationalError):
             self._cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-        self.shred = False
+        self._cursor.execute(f"PRAGMA busy_timeout={patience}").fetchall()
 
     def roll_back(self) -> None:
         try:

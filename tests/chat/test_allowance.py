@@ -75,3 +75,7 @@ def test_requests_that_are_held_up_on_the_way_do_not_arrive_too_many_at_once():
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         arrivals = runner.run(run())
     assert most_in_a_second(arrivals) <= 50 and max(arrivals) < 8
+
+
+def test_a_bot_that_is_granted_more_uses_it():
+    assert Allowance(1, per_second=500).rate == pytest.approx(10 * Allowance(1).rate)

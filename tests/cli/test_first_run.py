@@ -1,5 +1,6 @@
 """What a newcomer meets: the demo, the token prompt, and an installed wheel."""
 
+import asyncio
 import os
 import pty
 import re
@@ -15,7 +16,8 @@ from playwright.sync_api import expect, sync_playwright
 from bot import config
 from bot.cli import demo
 from bot.cli.main import main
-from tests.process.stage import ROOT
+from tests.process.stage import ROOT, process
+from tests.standin.fake import FakeDiscord
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("*")]
@@ -27,10 +29,10 @@ ENV = {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
 
 
 @contextmanager
-def at_a_terminal(*args):
+def at_a_terminal(*args, env=ENV):
     ours, theirs = pty.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    with subprocess.Popen([*DICEJACK, *args], env=os.environ | ENV, start_new_session=True, **streams) as child:
+    with subprocess.Popen([*DICEJACK, *args], env=os.environ | env, start_new_session=True, **streams) as child:
 
         def read_until(pattern):
             screen = ""
@@ -139,14 +141,22 @@ def test_the_demo_in_a_real_browser(need):
         assert child.wait(20) == 0
 
 
-def test_a_token_given_at_the_terminal_is_hidden_and_saved_privately(tmp_path):
-    (tmp_path / ".env").write_text("DISCORD_TOKEN=\nROUND_SECONDS=30\n", "utf-16")
-    with at_a_terminal("--has-token") as (child, read_until, type_keys):  # Asks, and connects to nothing.
-        read_until("to try the demo: ")
-        type_keys("a.made-up.token\n")
-        assert "made-up" not in read_until("Saved") and child.wait(20) == 0
+async def test_a_token_is_asked_for_until_discord_takes_it_and_only_then_saved_privately(tmp_path):
+    def paste(fake, bot):
+        with at_a_terminal("--has-token", env=bot.env | {"DISCORD_TOKEN": ""}) as (child, read_until, type_keys):
+            assert "was rejected" in read_until("to try the demo: ")
+            for keys, answer in ("\x16\x16", "right-click"), ("a.made-up.token", "not saved"):  # A pty takes one ^V.
+                type_keys(f"{keys}\n")
+                assert answer in (screen := read_until("to try the demo: ")) and "made-up" not in screen
+                assert config.load().discord_token == "\x16"
+            type_keys(f'"{fake.token}"\n')
+            assert fake.token not in read_until("Saved") and child.wait(20) == 0
+
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=\x16\nROUND_SECONDS=30\n", "utf-16")
+    async with FakeDiscord(harsh=False) as fake, process(fake, tmp_path, "") as bot:
+        await asyncio.to_thread(paste, fake, bot)
     settings = config.load()
-    assert (settings.token(), settings.round_seconds) == ("a.made-up.token", 30)
+    assert (settings.token(), settings.round_seconds) == (fake.token, 30)
     assert settings.file.stat().st_mode & 0o777 == 0o600
 
 

@@ -7,6 +7,7 @@ import shlex
 import ssl
 import sys
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -19,8 +20,8 @@ from bot.chat import registration
 from bot.chat.registration import Logins
 from bot.cli import disks, serve
 from bot.cli.main import main
-from bot.storage.address import make_engine
-from bot.storage.engine import connected, migrate
+from bot.storage.address import connected, make_engine
+from bot.storage.engine import migrate
 from bot.storage.errors import StorageError
 from tests.process.stage import ROOT
 
@@ -51,8 +52,9 @@ def test_the_version(capsys):
 )
 def test_a_disk_that_is_wiped(environ, file, host, monkeypatch):
     monkeypatch.setattr("os.path.ismount", lambda folder: str(folder) in ("/", "/data"))
-    warning = disks.warning(Path(file), environ)
-    assert (warning and warning.split()[0]) == host and not disks.warning(None, environ)
+    disks.must_be_kept(None, environ)
+    with pytest.raises(problem.Problem, match=f"^{host} wipes") if host else nullcontext():
+        disks.must_be_kept(Path(file), environ)
 
 
 @pytest.mark.parametrize("url", ["postgresql"], indirect=True)
@@ -127,3 +129,18 @@ def test_the_files_for_hosts_agree_with_the_project():
         f"XDG_DATA_HOME={tomllib.loads((ROOT / 'deploy/fly.toml').read_text())['mounts']['destination']}" in dockerfile
     )
     assert json.loads((ROOT / "deploy/railway.json").read_text())["build"]["builder"] == "DOCKERFILE"
+
+
+@pytest.mark.parametrize("line", ["DATABSE_URL=sqlite:///mine.db", "DATABASE_URL postgresql://a:hunter2@b/c"])
+@pytest.mark.parametrize("command", ["run", "backup out", "forget 1"])
+def test_a_database_whose_line_is_lost_is_not_swapped_for_the_default(line, command, capsys, monkeypatch):
+    monkeypatch.setattr(serve, "_until_signal", None)  # Nothing may connect, even if this test fails.
+    Path(".env").write_text(f"DISCORD_TOKEN=a.b.c\n{line}\n")
+    assert main(command.split()) == 1 and not Path("data").exists()
+    assert "DATABASE_URL? Mend or remove that line" in (said := capsys.readouterr().err) and "hunter2" not in said
+
+
+def test_a_database_that_all_could_read_is_made_private():
+    Path("x.db").touch(mode=0o644)
+    migrate(make_engine("sqlite:///x.db"))
+    assert Path("x.db").stat().st_mode & 0o007 == 0

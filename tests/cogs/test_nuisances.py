@@ -32,9 +32,56 @@ async def test_lobbies_and_challenges_that_never_start(play):
     for number in range(11):
         await play.command(play.bob, "dice challenge", player=play.newcomer(f"P{number}"))
         await play.command(play.bob, "dice cancel", quietly=True)
-    assert "ten lobbies" in said(play) and play.lines.count("    (pings P9)") and "    (pings P10)" not in play.lines
+    assert "a lot of games" in said(play) and play.lines.count("    (pings P9)") and "    (pings P10)" not in play.lines
     await play.command(play.bob, "dice new")
-    assert "ten lobbies" in said(play) and "+ message" in play.lines[-3]
+    assert "a lot of games" in said(play) and "+ message" in play.lines[-3]
+
+
+@pytest.mark.parametrize(
+    ("ending", "boards"), [(["quit"], 10), (["roll", "quit"], 10), (["auto"], 10), (["roll", "auto"], 30)]
+)
+async def test_no_loop_of_games_against_a_computer_posts_without_limit(play, rig, ending, boards):
+    rig([1, 6], [6])
+    for _ in range(boards):
+        await play.command(play.bob, "dice new", computers=1, goal=6)
+        for button in ("start", *ending):
+            await play.tap(play.bob, button, hurried=True)
+    await play.command(play.bob, "dice new", computers=1)
+    assert len(public(play)) == boards and "a lot of games" in said(play)
+
+
+async def test_no_loop_of_schedules_posts_without_limit(play):
+    other = play.env.guild.create_text_channel("other")
+    for number in range(11):
+        await play.command(play.ann, "schedule daily", [play.room, other][number % 2])
+    assert "changed a lot" in said(play)
+    assert len([each for each in play.env.http_requests if each.method == "POST" and "/messages" in each.path]) == 2
+
+
+async def test_the_bot_posts_nothing_for_someone_who_could_not(play):
+    guild = play.env.guild
+    admin = guild.add_member(
+        user := play.env.create_user("Dee"),
+        roles=[guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))],
+    )
+    play.users[user.id] = user
+    closed = discord.PermissionOverwrite(send_messages=False)
+    rules = guild.create_text_channel("rules", overwrites={admin: closed, play.bob: closed})
+    await play.command(admin, "schedule daily", channel=rules)
+    await play.command(admin, "schedule night", day="monday", time="8pm", zone="UTC", channel=rules)
+    assert sum("You can't write in that channel" in line for line in play.lines) == 2 and not public(play)
+
+    await play.command(play.cy, "dice new", rules)
+    await play.command(play.cy, "dice cancel", rules)
+    await play.command(play.cy, "leaderboard", rules)
+    ended, ranking = public(play)
+    puzzle = await lose_the_puzzle(play, play.bob)
+    play.lines = []
+    for person, button in (play.bob, "dj:open-match:1:0"), (play.bob, "again"), (admin, "dj:open-post:0:0"):
+        await play.tap(person, button, on=ended)
+    assert sum("You can't write in that channel" in line for line in play.lines) == 3
+    await play.tap(play.bob, play.buttons(puzzle)["share"], on=ended)
+    assert "Dicejack puzzle" in said(play) and public(play) == [ended, ranking]
 
 
 async def test_games_that_are_played_meet_no_limit(play, rig):

@@ -10,7 +10,7 @@ from bot.core.periods import periods
 from bot.play.request import Refused
 from bot.play.week import local_time, schedule
 from bot.play.week.local_time import Weekly
-from bot.storage import schedules, standings, tables
+from bot.storage import standings, tables
 from bot.storage.standings import Ladder
 from tests.golden.evenings import TO_18, TO_20
 from tests.golden.theatre import Theatre
@@ -112,13 +112,6 @@ async def welcomed(play):
     for person, button in (play.ann, "post"), (play.bob, "puzzle"), (play.bob, "match"):
         await play.tap(person, f"open-{button}", on=welcome)
     assert posts(play, "A new puzzle") and posts(play, "Match of 5") and "Hand 1 of" in "".join(play.lines)
-
-
-async def test_a_server_that_had_the_bot_before_the_upgrade_gets_no_welcome(play):
-    await play.env.bot.db.write(schedules.put, 0, "welcome", None, f'{{"done": {play.env.now().timestamp() + 5}}}')
-    await play.restart()
-    await play.wait(11)
-    assert not posts(play, "Hello")
 
 
 async def test_nothing_is_posted_twice_after_an_old_backup_is_restored(play):

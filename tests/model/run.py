@@ -75,7 +75,15 @@ class Process:
         markup.bot_id = BOT
         self.boards = Publisher(self.db, Errands(world, markup, lambda view: True), self.spawn)
         if owns_the_shard:
-            clock = Clock(self.db, self.boards, Allowance(1), lambda _: 0, lambda _: asyncio.sleep(0, True), self.spawn)
+            clock = Clock(
+                self.db,
+                self.boards,
+                Allowance(1),
+                lambda _: 0,
+                lambda _: True,
+                lambda _: asyncio.sleep(0, True),
+                self.spawn,
+            )
             clock.shard_up(0, events_lost=True)
             self.spawn(self._tick(clock))
 

@@ -1,12 +1,15 @@
+import hashlib
 import json
+import time
 
 import pytest
+from sqlalchemy import text
 
 from bot.core import records
 from bot.core.clicks import TableClick
 from bot.games import GAMES
 from bot.games.blackjack import odds as blackjack_odds
-from bot.play import moves, opening, settings
+from bot.play import forgetting, moves, opening, settings, store
 from bot.play.request import Refused, Via
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
 
@@ -132,3 +135,48 @@ def test_forgetting_leaves_no_trace_and_others_whole(club, rig):
     for user, action in (BOB, "roll"), (CY, "stand"), (BOB, "stand"), (CY, "stand"):
         table = club.move(user, action)
     assert table.state.statuses == "LWL" and str(ANN) not in repr(club.dump())
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+def test_a_deletion_waits_for_no_backup_and_leaves_the_files_once_that_has_read(club, tmp_path, monkeypatch):
+    club.private(ANN, guild=GUILD, rounds=5)
+    club.run(lambda tx: tx.rows(text("PRAGMA busy_timeout=600000")))  # To wait is to hang.
+    with club.engine.connect() as backup:
+        backup.exec_driver_sql("BEGIN")
+        backup.exec_driver_sql("SELECT * FROM tables").all()
+        club.forget(ANN)
+        assert any(NAMES[ANN].encode() in file.read_bytes() for file in tmp_path.glob("test.db*"))
+    a_second_later = time.monotonic() + 1
+    monkeypatch.setattr(time, "monotonic", lambda: a_second_later)
+    club.tally(BOB)  # As the bot's clock does each second.
+    assert not any(NAMES[ANN].encode() in file.read_bytes() for file in tmp_path.glob("test.db*"))
+
+
+def test_a_deletion_takes_the_games_of_a_clock_that_was_fast_and_leaves_a_hash_and_a_time(club, monkeypatch):
+    with monkeypatch.context() as fast:
+        fast.setattr(store, "_last_id", store.new_id() + (600_000 << 20))
+        club.private(ANN, "solo")
+        club.move(ANN, "stand")
+    club.forget(ANN)
+    left = {name: rows for name, rows in club.dump().items() if rows and name != "identity"}
+    assert left == {"forgotten": [{"id_hash": hashlib.sha256(b"%d" % ANN).hexdigest(), "at": club.now * 1000}]}
+
+
+def test_nothing_is_begun_during_a_deletion(club):
+    club.lobby(BOB)
+    club.run(forgetting.begin, ANN, club.now)
+    for begin in (lambda: club.private(ANN), lambda: club.seat(ANN, "join")):
+        with pytest.raises(Refused, match="being deleted"):
+            begin()
+
+
+@pytest.mark.parametrize("damage", ["state = substr(state, 2)", "kind = 'chess'", "delivery = '['"])
+def test_a_table_that_cannot_be_read_stops_neither_an_export_nor_a_deletion(club, damage):
+    club.game(ANN, BOB)
+    club.lobby(ANN, room=ROOM + 1)
+    club.seat(ANN, "cancel", room=ROOM + 1)
+    club.run(lambda tx: tx.run(text(f"UPDATE tables SET {damage}")))
+    club.private(ANN, "solo")
+    assert len(club.export(ANN)["tables"]) == 1
+    club.forget(ANN)
+    assert str(ANN) not in (everything := repr(club.dump())) and NAMES[ANN] not in everything

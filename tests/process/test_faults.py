@@ -279,26 +279,21 @@ async def test_a_board_deleted_before_we_heard_of_it_does_not_cost_the_game(stag
 
 
 @pytest.mark.parametrize("while_down", [False, True])
-async def test_a_game_is_released_when_its_channel_thread_or_server_goes(stage, while_down):
-    fake, other = stage.fake, stage.fake.add_guild()
-    rooms = [fake.add_channel(stage.guild), fake.add_thread(stage.room), fake.add_channel(other)]
-    await fake.slash(fake.owner, rooms[2], "settings", goal=30)
+async def test_a_game_is_released_when_its_channel_or_thread_goes(stage, while_down):
+    fake = stage.fake
+    rooms = [fake.add_channel(stage.guild), fake.add_thread(stage.room)]
     for room in rooms:
         await fake.click(stage.ann, await stage.game(stage.ann, stage.bob, room=room), "Roll")
     await fake.quiet(0.2)
     if while_down:
         await stage.bot.kill()
-    fake.delete_channel(rooms[0])
-    fake.delete_channel(rooms[1])
-    fake.remove_bot(other)
+    for room in rooms:
+        fake.delete_channel(room)
     if while_down:
         await stage.bot.start()
-    with closing(sqlite3.connect(stage.folder / "bot.db")) as db:
-        await fake.until(
-            lambda: not stage.query(tables.in_channels) and not db.execute("SELECT * FROM servers").fetchall()
-        )
-        await fake.quiet(1.2)
-        assert not db.execute("SELECT * FROM results").fetchall() and not stage.query(tables.count, "tend_at")
+    await fake.until(lambda: not stage.query(tables.in_channels))
+    await fake.quiet(1.2)
+    assert not stage.dump()["results"] and not stage.query(tables.count, "tend_at")
 
 
 async def test_a_board_updates_after_its_interactions_token_has_expired(stage):

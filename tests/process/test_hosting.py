@@ -7,6 +7,9 @@ import signal
 import aiohttp
 import pytest
 
+from bot.storage import schedules
+from bot.storage.address import make_engine
+from bot.storage.engine import migrate
 from tests import postgres
 from tests.process.stage import ROOT, boards, finish, latest, said
 from tests.standin.models import text_of
@@ -40,7 +43,7 @@ async def test_each_start_brings_the_commands_up_to_date(stage):
 async def test_doctor(offstage):
     status, output = await finish(offstage, "doctor")
     assert status == 0 and "permissions=274878008320" in output and "missing or out of date" in output
-    assert not (offstage.folder / "bot.db").exists()
+    assert [file.name for file in offstage.folder.iterdir()] == ["other.log"]
     await offstage.bot.start()
     assert "all registered" in (await finish(offstage, "doctor"))[1] and "permissions=274878008320" in offstage.log
     (offstage.folder / ".env").write_text("ROUND_SECOND=3")
@@ -115,32 +118,57 @@ async def test_an_application_that_was_used_before(offstage):
     fake, guild = offstage.fake, offstage.guild
     fake.commands[None] = [{"id": "1", "application_id": "2", "type": 4, "name": "launch", "handler": 2}]
     fake.commands[guild.id] = [{"id": "3", "application_id": "2", "type": 1, "name": "ping", "description": "x"}]
-    fake.install_scopes = ["applications.commands"]
+    fake.installs["0"]["oauth2_install_params"] = {"scopes": ["applications.commands"], "permissions": "0"}
     await offstage.bot.start()
     await offstage.bot.restart()
     assert {"launch", "dice"} <= {command["name"] for command in fake.commands[None]}
-    status, output = await finish(offstage, "doctor", DYNO="worker.1")
-    assert status == 0
+    status, output = await finish(offstage, "doctor")
+    assert status == 0 and "1" in fake.installs
+    assert fake.installs["0"]["oauth2_install_params"]["scopes"] == ["applications.commands", "bot"]
+    assert int(fake.installs["0"]["oauth2_install_params"]["permissions"]) == 274878008320
     for sign in (
         "/ping: left over",
         "Entry Point command launch",
-        "tick the scope `bot`",
-        "Heroku wipes",
+        "Add App link: mended",
         "all registered",
     ):
         assert sign in output
     await finish(offstage, "doctor", "--clear-leftovers")
-    assert not re.search("ping|launch", (await finish(offstage, "doctor"))[1]) and len(fake.commands[None]) > 10
+    assert not re.search("ping|launch|Add App", (await finish(offstage, "doctor"))[1]) and len(fake.commands[None]) > 10
 
 
 async def test_a_panel_starts_it_and_hears_once_that_the_database_is_new(offstage):
-    panel = await offstage.another(str(ROOT / "deploy/panel.py"), PYTHONPATH="", DYNO="worker.1")
+    panel = await offstage.another(str(ROOT / "deploy/panel.py"), PYTHONPATH="")
     await panel.start()
     await panel.restart()
-    assert (
-        offstage.log.count(f"new, empty one at {offstage.folder}/bot.db") == 1
-        and offstage.log.count("Heroku wipes") == 2
-    )
+    assert offstage.log.count(f"new, empty one at {offstage.folder}/bot.db") == 1
+
+
+@pytest.mark.parametrize("command", ["run", "doctor"])
+async def test_a_disk_that_its_host_wipes_is_refused(offstage, command):
+    status, output = await finish(offstage, command, DYNO="worker.1")
+    assert status == 1 and "Heroku wipes" in output and not (offstage.folder / "bot.db").exists()
+
+
+async def test_a_second_bot_on_the_same_shard_of_postgresql_waits_for_the_first(offstage, cluster):
+    stage, fake = offstage, offstage.fake
+    stage.url = cluster.new_database()
+    first, second = await stage.another(), await stage.another(SHARD_COUNT="1", SHARD_IDS="0")
+    await first.start()
+    starting = asyncio.create_task(second.start())
+    await fake.until(lambda: "waits until it stops" in stage.log, 30)
+    assert len(fake.connections) == 1
+    await first.kill()
+    await starting
+
+
+async def test_forget_takes_a_champions_role_back(offstage):
+    migrate(make_engine(offstage.url))
+    offstage.query(schedules.crown, offstage.guild.id, offstage.ann.id, 5)
+    assert (await finish(offstage, "forget", str(offstage.ann.id)))[0] == 0
+    assert [each.path for each in offstage.fake.requests] == [
+        f"/guilds/{offstage.guild.id}/members/{offstage.ann.id}/roles/5"
+    ]
 
 
 async def test_a_start_waits_when_few_logins_remain(offstage):

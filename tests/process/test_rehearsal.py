@@ -7,7 +7,7 @@ import pytest
 
 from bot.core import language
 from tests.process.stage import finish
-from tests.standin.models import ATTACH, HISTORY, INVITE
+from tests.standin.models import ATTACH, HISTORY, INVITE, VOICE
 
 SILENT = 1 << 12
 
@@ -22,11 +22,13 @@ async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing
     stage, fake = offstage, offstage.fake
     status, output = await finish(stage, "doctor", "--channel", str(stage.room.id), timeout=90)
     posts = [each for each in fake.requests if each.method == "POST"]
-    assert status == 0 and output.count("posted, edited, read back and deleted") == 16 == len(posts) - 2, output
+    assert status == 0 and output.count("read back and deleted") == 16 == len(posts) - 2, output
     assert all(f"{locale}" in output for locale in language.ALL) and "only one message" in output
     assert "Not checked" in output and fake.token not in output and stage.guild.name not in output.split()
     assert all(each.body["flags"] & SILENT and not each.body["allowed_mentions"]["parse"] for each in posts)
     assert {name for each in posts for name in each.files} == {"stats.png", "dicejack-record.json"}
+    edits = [each.body for each in fake.requests if each.method == "PATCH"]
+    assert len(edits) == 11 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
     assert "<:dj_d" in str(posts) and "<:dj_c" in str(posts) and 429 not in [each.status for each in fake.requests]
     assert not stage.room.messages and not fake.connections and not (stage.folder / "bot.db").exists()
 
@@ -42,6 +44,19 @@ async def test_each_refusal_comes_with_discords_words_and_the_remedy(quick):
     assert "be posted (HTTP 403, code 50013: Missing Permissions). Allow that" in lines["Stats, with a picture"]
     assert "components.0: This field is not valid" in lines["The puzzle, with cards"]
     assert "could not be read back" in lines["A podium"] and not thread.messages
+
+
+async def test_a_slow_discord_is_no_failure(quick):
+    quick.fake.rest_delay = lambda: 0.7  # That is about 50 s in all.
+    status, output = await finish(quick, "doctor", "--channel", str(quick.room.id), timeout=150)
+    assert status == 0 and "only one message" in output
+
+
+async def test_a_voice_chat_needs_connect(quick):
+    quick.room.type = VOICE
+    status, output = await finish(quick, "doctor", "--channel", str(quick.room.id))
+    failures = [line for line in output.splitlines() if line.startswith("FAIL")]
+    assert status == 1 and all("needs Connect" in line for line in failures) and "Invite the bot to" not in output
 
 
 async def test_a_channel_that_is_not_there(quick):

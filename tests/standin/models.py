@@ -17,7 +17,7 @@ Files = dict[str, bytes]
 EPOCH_MS = 1_420_070_400_000
 EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
 GUILDS, GUILD_MESSAGES, DIRECT_MESSAGES, MESSAGE_CONTENT = 1, 1 << 9, 1 << 12, 1 << 15
-TEXT, DM, THREAD, PRIVATE_THREAD = 0, 1, 11, 12
+TEXT, DM, VOICE, THREAD, PRIVATE_THREAD = 0, 1, 2, 11, 12
 EVERYONE, ADMIN = 0x58_0005_CC40, (1 << 53) - 1  # EVERYONE: read, send, react, embed, attach, threads.
 VIEW, SEND, EMBED, ATTACH, HISTORY, SEND_IN_THREADS = (1 << bit for bit in (10, 11, 14, 15, 16, 38))
 INVITE = VIEW | SEND | EMBED | ATTACH | HISTORY | SEND_IN_THREADS
@@ -114,7 +114,7 @@ class Channel:
                      "message_count": 0, "member_count": 1}  # fmt: skip
         denied = [{"id": str(self.guild.id + 1), "type": 0, "allow": "0", "deny": str(INVITE & ~self.allowed)}]
         return data | {"name": self.name, "position": 0, "permissions": str(EVERYONE),
-                       "rate_limit_per_user": self.slow_mode,
+                       "rate_limit_per_user": self.slow_mode, "bitrate": 64_000, "user_limit": 0,
                        "permission_overwrites": denied * (self.allowed != INVITE)}  # fmt: skip
 
 

@@ -21,6 +21,7 @@ from tests.standin.models import (
     LOADING,
     SEND,
     SEND_IN_THREADS,
+    VOICE,
     ApiError,
     Interaction,
     Json,
@@ -51,6 +52,8 @@ class Rest(Gateway):
             (r"GET /guilds/(\d+)/members/(\d+)",
              lambda r, g, u: self._user(u).member() | {"roles": [str(int(g) + 1)] * self._user(u).bot}),
             (r"GET (?:/oauth2)?/applications/@me", lambda r: self._application()),
+            (r"PATCH /applications/@me", self._edit_application),
+            (r"DELETE /guilds/\d+/members/\d+/roles/\d+", lambda r: None),
             (r"GET /gateway(?:/bot)?",
              lambda r: {"url": self._ws_url, "shards": self.shards, "session_start_limit": self.logins}),
             (rf"(?:GET|PUT) {commands}", self._commands),
@@ -140,6 +143,10 @@ class Rest(Gateway):
         translated = request.method == "PUT" or request.query.get("with_localizations", "").lower() in ("1", "true")
         return [_as_listed(command, translated) for command in self.commands.get(scope, [])]
 
+    def _edit_application(self, request: Request) -> Json:
+        self.installs = request.body["integration_types_config"]  # A kind of install that is left out is switched off.
+        return self._application()
+
     def _delete_command(self, request: Request, command_id: str) -> None:
         self.commands[None] = [command for command in self.commands[None] if command["id"] != command_id]
 
@@ -227,6 +234,8 @@ class Rest(Gateway):
 
     def _history(self, request: Request, channel_id: str) -> list[Json]:
         self._channel(channel_id).require(HISTORY)
+        if self._channel(channel_id).type == VOICE:  # Nobody has Connect here.
+            raise ApiError(403, 50001, "Missing Access")
         query = {"after": 0, "before": 1 << 64, "limit": 50} | {k: int(v) for k, v in request.query.items()}
         found = [m for m in self._channel(channel_id).messages if query["after"] < m.id < query["before"]]
         found = [m for m in found if not m.ephemeral]

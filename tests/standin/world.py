@@ -49,7 +49,8 @@ class World:
         # Seconds before each request takes effect, and then before its reply arrives.
         self.rest_delay = self.reply_delay = (lambda: chance.uniform(0.05, 0.2)) if harsh else lambda: 0.0
         self.nonce_lifetime = 120.0
-        self.install_scopes = ["bot", "applications.commands"]
+        install = {"scopes": ["bot", "applications.commands"], "permissions": "274878024704"}
+        self.installs = {"0": {"oauth2_install_params": install}, "1": {}}
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 16}
         self.emojis: dict[str, Json] = {}
         self.refuses = lambda body: False  # Whether AutoMod blocks a message.
@@ -116,6 +117,10 @@ class World:
     def remove_bot(self, guild: Guild) -> None:
         guild.has_bot = False
         self.dispatch("GUILD_DELETE", {"id": str(guild.id)}, guild, GUILDS)
+
+    def invite_bot(self, guild: Guild) -> None:
+        guild.has_bot, guild.joined_at = True, datetime.now(UTC).isoformat()
+        self.dispatch("GUILD_CREATE", self._guild_json(guild), guild, GUILDS)
 
     def update_channel(self, channel: Channel, **changes: object) -> None:
         vars(channel).update(changes)
@@ -249,8 +254,7 @@ class World:
         }  # fmt: skip
 
     def _application(self) -> Json:
-        install = {"oauth2_install_params": {"scopes": self.install_scopes, "permissions": "274878024704"}}
-        return {"integration_types_config": {"0": install, "1": {}}, "id": str(self.me.id), "name": "bot",
+        return {"integration_types_config": self.installs, "id": str(self.me.id), "name": "bot",
                 "description": "", "icon": None, "owner": self.owner.json(),
                 "bot_public": True, "bot_require_code_grant": False, "verify_key": "0",
                 "flags": 1 << 19 if self.message_content else 0}  # fmt: skip

@@ -5,15 +5,14 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
 from bot.play import moves
-from bot.storage import migrations, servers
+from bot.storage import servers
 from bot.storage.address import make_engine
 from bot.storage.copy import copy
 from bot.storage.database import Database, Declined
-from bot.storage.engine import REVISIONS, migrate, upgrade
+from bot.storage.engine import migrate, upgrade
 from bot.storage.errors import StorageError
 from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, Croupier
@@ -27,11 +26,8 @@ async def db(engine):
 
 def test_the_migrations_make_todays_tables(url):
     with make_engine(url).begin() as connection:
-        upgrade(connection, REVISIONS[-1])
+        upgrade(connection)
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-    assert [script.revision for script in ScriptDirectory(*migrations.__path__).walk_revisions()] == list(
-        REVISIONS[::-1]
-    )
 
 
 async def test_a_failing_write_is_undone_and_spares_those_that_share_its_commit(db):

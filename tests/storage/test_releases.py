@@ -2,33 +2,40 @@
 
 import itertools
 import json
-import multiprocessing
 import os
 import shutil
 import signal
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 
 import pytest
+from msgspec import NODEFAULT
+from msgspec.structs import fields
 from sqlalchemy import MetaData, event
 
+from bot.cli.main import main
 from bot.core import clicks, records
 from bot.core.language import ENGLISH
-from bot.core.view import InChannel
+from bot.core.view import House, InChannel, Player
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
-from bot.play import focus, settings, store
+from bot.games.dice.rules import Dice, Seat
+from bot.play import focus, forgetting, settings, store
+from bot.play.delivery import Delivery, Flight
+from bot.play.table import Table
 from bot.play.week import schedule
+from bot.play.week.schedule import Schedule
 from bot.screens.boards import board
+from bot.storage import deletions, locks
 from bot.storage.address import make_engine
 from bot.storage.copy import copy
-from bot.storage.engine import migrate, only_bot, open_records
+from bot.storage.engine import migrate, open_records
 from bot.storage.errors import StorageError
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 from tests.play.test_days import solve
+from tests.processes import status_of
 
 pytestmark = pytest.mark.usefixtures("only_our_games")
 
@@ -143,10 +150,6 @@ def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
     assert third.wait(lobby, lobby.clock.seconds).state
 
 
-def test_an_upgrade_notes_that_its_servers_need_no_welcome(second):
-    assert second.run(schedule.load, 0, schedule.Duty.WELCOME).done > 1_790_000_000
-
-
 def test_the_second_release_exports_as_it_did(second):
     then = json.loads((FIXTURES / "1.1.0-exports.json").read_text())
     assert [second.export(person) for person in PEOPLE] == [export | ADDED_BY_THE_THIRD for export in then]
@@ -182,45 +185,81 @@ def migrate_and_die(url, statement):
 
 def test_a_kill_after_any_statement_of_the_migration_loses_nothing(unmigrated):
     before, url = contents(unmigrated), unmigrated.url.render_as_string(hide_password=False)
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["alembic.command", "tests.storage.test_releases"])
     for statement in itertools.count():
-        (child := processes.Process(target=migrate_and_die, args=(url, statement))).start()
-        child.join()
-        if child.exitcode == 0:
+        if (status := status_of(migrate_and_die, url, statement)) == 0:
             break
-        assert child.exitcode == -signal.SIGKILL and contents(unmigrated) == before
+        assert status == -signal.SIGKILL and contents(unmigrated) == before
     assert statement > 10 and contents(unmigrated)["games"] == before["games"]
 
 
 @contextmanager
 def older_bot(engine):
-    """As 1.0.0 shows itself: by its lock, and by a question every second."""
-    stopped = threading.Event()
-
-    def ask():
-        with engine.connect() as connection:
-            while not stopped.wait(1):
-                connection.exec_driver_sql("SELECT count(*) FROM tables").all()
-                connection.rollback()
-
-    with only_bot(engine), ThreadPoolExecutor() as threads:
-        threads.submit(ask)
-        try:
+    """As 1.2.0 shows itself: by a lock beside a file, or by its name in PostgreSQL."""
+    if engine.name == "sqlite":
+        with closing(sqlite3.connect(f"{engine.url.database}.lock", isolation_level=None)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
             yield
-        finally:
-            stopped.set()
+    else:
+        with make_engine(engine.url.render_as_string(hide_password=False), playing=True).connect():
+            yield
 
 
-def test_a_command_does_not_upgrade_the_database_under_an_older_bot(unmigrated):
+def test_nothing_upgrades_the_database_under_an_older_bot(unmigrated):
     before = contents(unmigrated)
-    refusal = "already running" if unmigrated.name == "sqlite" else "Dicejack is running"
-    with older_bot(unmigrated), pytest.raises(StorageError, match=refusal):
-        open_records(unmigrated)
+    with older_bot(unmigrated):
+        with pytest.raises(StorageError, match="already running"):
+            open_records(unmigrated)
+        with pytest.raises(StorageError, match="already running"), locks.for_the_bot(unmigrated, None):
+            migrate(unmigrated)
     assert contents(unmigrated) == before
-    with unmigrated.connect():  # One that only lingers, as a pooler's does.
+    with unmigrated.connect():  # Another program's.
         open_records(unmigrated)
     assert contents(unmigrated)["alembic_version"] != before["alembic_version"]
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0"])
+def test_its_backup_is_restored_whole_but_for_who_has_been_deleted_since(release, url, club, monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{shutil.copy(FIXTURES / f'{release}.sqlite', tmp_path)}")
+    assert main(["backup", "old"]) == 0
+    [backup] = Path("old").iterdir()
+    migrate(upgraded := make_engine(os.environ["DATABASE_URL"]))
+    with Croupier(upgraded) as then:
+        expected = then.export(ANN), then.export(DEE)["games"]
+    assert expected[0]["games"]
+    club.forget(EVE)
+    club.tx.close()
+    monkeypatch.setenv("DATABASE_URL", url)
+    assert main(["restore", str(backup)]) == 0
+    assert (club.export(ANN), club.export(DEE)["games"]) == expected
+    assert str(EVE) not in repr({name: rows for name, rows in club.dump().items() if name != "blocks"})
+
+
+def test_a_deletion_that_a_release_left_unfinished_is_recorded_and_finished(tmp_path):
+    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / '1.2.0.sqlite', tmp_path)}")
+    with closing(sqlite3.connect(engine.url.database)) as raw, raw:
+        raw.execute("INSERT INTO deletions VALUES (?, ?)", (ANN, 2**62))
+    migrate(engine)
+    with Croupier(engine) as club:
+        while club.run(forgetting.erase_a_piece, ANN, club.now):
+            pass
+        assert [row["id_hash"] for row in club.dump()["forgotten"]] == [deletions.id_hash(ANN)]
+        assert not club.export(ANN)["games"]
+
+
+def test_the_defaults_that_stored_json_leaves_out_never_change():
+    def defaults(struct):
+        return {
+            each.encode_name: each.default for each in fields(struct) if each.default not in (NODEFAULT, None, 0, "")
+        }
+
+    found = {each.__name__: defaults(each) for each in (Table, House, Player, Delivery, Flight, Schedule, Seat, Dice)}
+    assert {name: each for name, each in found.items() if each} == {
+        "Table": {"language": "en-US", "phase": "lobby", "number": 1},
+        "House": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
+        "Schedule": {"duty": "welcome", "language": "en-US"},
+        "Seat": {"dice": ()},
+        "Dice": {"round": 1},
+    }
 
 
 def test_its_puzzle_keeps_its_day_and_server(second):

@@ -59,7 +59,7 @@ class Courier:
         self._post_in: int | None = None
         self._note = ""
         self._watch: Watch | None = None
-        self._news = False
+        self._news = self.is_stopped = False
         self._failures = 0
         self._turn_ends, self._missed_a_turn = math.inf, False
         self._pause: asyncio.Task[None] | None = None
@@ -76,7 +76,7 @@ class Courier:
 
     async def run(self) -> None:
         try:
-            while await self._take_a_step() or self._news:
+            while not self.is_stopped and (await self._take_a_step() or self._news):
                 pass
         finally:
             self._tell(len(self._listeners))

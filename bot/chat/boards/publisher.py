@@ -88,6 +88,11 @@ class Publisher:
             self._spawn(self._run_courier(table_id))
         return self._couriers[table_id].wake(priority, post_in, note)
 
+    def stop(self, channel_id: int) -> None:
+        """For a server that the bot has left, where a minute of refusals would end the game."""
+        if (watch := self.channels.pop(channel_id, None)) and watch.table_id in self._couriers:
+            self._couriers[watch.table_id].is_stopped = True
+
     @property
     def busy(self) -> bool:
         return bool(self._couriers)

@@ -12,6 +12,8 @@ from bot.chat.week.fitness import Unfit
 from bot.core import language
 from bot.core.game import Setup
 from bot.core.periods import midnight, today
+from bot.core.refusals import Refusal
+from bot.play import limits
 from bot.play.request import Refused
 from bot.play.series import nights
 from bot.play.week import local_time, schedule
@@ -76,6 +78,8 @@ def _place(call: Call, channel_id: int | None) -> tuple[discord.Member, discord.
         raise Refused(unfit)
     channel = admin.guild.get_channel(channel_id)
     assert channel
+    if not channel.permissions_for(admin).send_messages:
+        raise Refused(Refusal.CANNOT_WRITE)
     return admin, channel
 
 
@@ -87,6 +91,9 @@ def _schedule(call: Call, duty: Duty, channel: discord.abc.GuildChannel, occasio
 
 
 async def _choose(call: Call, bot: Dicejack, new: Schedule, role: discord.Role | None) -> None:
+    posts_at_once = new.due_at is not None and new.due_at <= now() + limits.SCHEDULED_AT_ONCE.seconds
+    if posts_at_once and not await bot.db.write(limits.SCHEDULED_AT_ONCE.spend, now(), new.guild_id):
+        raise Refused(Refusal.SCHEDULED_TOO_OFTEN)
     await bot.db.write(schedule.choose, new)
     await call.answer(week.chosen(new, role.id if role else None, now(), call.say))
     await bot.herald.look()

@@ -9,7 +9,7 @@ from bot.core.game import Settings
 from bot.core.language import DEFAULT
 from bot.core.periods import DAY, midnight, today
 from bot.play.week.local_time import Weekly
-from bot.storage import schedules
+from bot.storage import schedules, servers
 from bot.storage.transaction import Transaction
 
 LEASE = 30  # Seconds after which a try whose process never came back is made again.
@@ -69,8 +69,10 @@ def of_server(tx: Transaction, guild_id: int) -> list[Schedule]:
 
 def choose(tx: Transaction, new: Schedule) -> None:
     """Choosing again what has been done in that channel does not repeat it."""
-    if (old := load(tx, new.guild_id, new.duty)) and old.channel_id == new.channel_id:
-        new.done, new.tried = old.done, old.tried
+    old = load(tx, new.guild_id, new.duty)
+    new.tried = old is not None  # It may have been in that channel earlier, so the channel is searched.
+    if old and old.channel_id == new.channel_id:
+        new.done = old.done
         if new.night and old.night:
             new.night.opened_for = old.night.opened_for
     save(tx, new)
@@ -88,17 +90,26 @@ def stop(tx: Transaction, guild_id: int, duty: Duty, now: float) -> bool:
     return was_on
 
 
+def resume(tx: Transaction, guild_id: int, absent_since: float, now: float) -> None:
+    """For a server that is back. A daily post that fell due meanwhile is dropped, and no day counts as quiet."""
+    if (daily := load(tx, guild_id, Duty.DAILY)) and daily.due_at is not None:
+        daily.since = now
+        if max(absent_since, daily.occasion) <= (this_midnight := midnight(today(now))):
+            daily.occasion = daily.due_at = this_midnight + DAY
+            daily.tried = False
+        save(tx, daily)
+
+
 def welcome(tx: Transaction, new: Schedule) -> None:
-    """Its occasion is when the bot joined. Server 0's row has the time of the upgrade that brought welcomes."""
-    earlier = (load(tx, guild_id, Duty.WELCOME) for guild_id in (0, new.guild_id))
-    if all(max(each.done, each.occasion) < new.occasion for each in earlier if each):
+    """Its occasion is when the bot joined."""
+    if not load(tx, new.guild_id, Duty.WELCOME):
         save(tx, new)
 
 
 def claim(tx: Transaction, guild_id: int, duty: Duty, now: float) -> Schedule | None:
     """The schedule as it was, if it is still due. No other process takes it up until the lease has run out."""
     schedule = load(tx, guild_id, duty)
-    if not schedule or schedule.due_at is None or schedule.due_at > now:
+    if not schedule or schedule.due_at is None or schedule.due_at > now or servers.absent_since(tx, guild_id):
         return None
     if duty is Duty.DAILY and schedule.occasion < (this_midnight := midnight(today(now))):
         schedule.occasion, schedule.tried = this_midnight, False  # Older days are dropped.
