@@ -18,14 +18,15 @@ from statistics import median
 from benchmarks import evening, fill, isolation, servers
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
-from bot.core.clicks import PageClick, Period
-from bot.core.language import ENGLISH
+from bot.clicks import PageClick
+from bot.db.connection import make_engine
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from bot.i18n import ENGLISH
+from bot.periods import Period
 from bot.play import reports
 from bot.play.series.matches import Career
 from bot.screens import leaderboard, stats
-from bot.storage.address import make_engine
-from bot.storage.database import Database
-from bot.storage.engine import migrate
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits

@@ -8,10 +8,10 @@ from pathlib import Path
 from benchmarks import fill
 from benchmarks.load import arena
 from benchmarks.meter import percentile, rss_mb
+from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 from bot.play.week import schedule
 from bot.play.week.schedule import Duty, Schedule
-from bot.storage.address import make_engine
-from bot.storage.engine import migrate
 from tests.croupier import Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord

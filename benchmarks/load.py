@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from benchmarks.meter import cpu_ms, percentile
-from bot.core.language import translator
+from bot.i18n import translator
 from tests.process.stage import button, labels, process
 from tests.standin.fake import FakeDiscord
 from tests.standin.models import text_of

@@ -11,10 +11,10 @@ from statistics import fmean
 from unittest.mock import patch
 
 from bot.core import chance
+from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 from bot.games.dice import advice
 from bot.play.turns import PAUSE
-from bot.storage.address import make_engine
-from bot.storage.engine import migrate
 from tests.croupier import Croupier
 
 STYLES = {

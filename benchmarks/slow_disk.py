@@ -3,7 +3,7 @@
 import time
 
 from bot.cli.main import main
-from bot.storage.transaction import Transaction
+from bot.db.transaction import Transaction
 
 
 def slow_commit(tx, commit=Transaction.commit):

@@ -15,15 +15,16 @@ from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
-from bot.core.view import DEFAULT_ROUND_SECONDS, ROUND_SECONDS
-from bot.problem import Problem
+from bot.errors import HostError
 
+DEFAULT_ROUND_SECONDS = 45
+ROUND_SECONDS = range(1, 86_401)
 LARGEST_FILE = 100_000
 DISCORDS_LIMIT = 50  # Requests in any one second, unless Discord grants a bot more.
 GET_A_TOKEN = "Get one at https://discord.com/developers/applications (your app > Bot > Reset Token)"
 
 
-class Rejected(Problem):
+class Rejected(HostError):
     """The token is not one that Discord takes."""
 
 
@@ -48,13 +49,13 @@ class Config:
 
     def database(self) -> str:
         if self.lost_database:  # The default would be another database, with none of their games in it.
-            raise Problem(f"{self.lost_database} Mend or remove that line.")
+            raise HostError(f"{self.lost_database} Mend or remove that line.")
         return self.database_url
 
     def token(self) -> str:
         if not self.discord_token:
             where = f"in {self.file}" if self.file.exists() else f"and no {self.file}"
-            raise Problem(f"There is no DISCORD_TOKEN {where}. {GET_A_TOKEN}, and put DISCORD_TOKEN=… in that file.")
+            raise HostError(f"There is no DISCORD_TOKEN {where}. {GET_A_TOKEN}, and put DISCORD_TOKEN=… in that file.")
         if not re.fullmatch(r"[!-~]+", self.discord_token):
             raise self.rejected()
         return self.discord_token
@@ -123,7 +124,7 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
     if not file.exists() and (notepads := file.with_name(file.name + ".txt")).exists():
         file = notepads
     if env_file and not file.exists():
-        raise Problem(f"There is no settings file at {file}. Check --env-file.")
+        raise HostError(f"There is no settings file at {file}. Check --env-file.")
     written, warnings = parse(read(file), file.name) if file.exists() else ({}, [])
     values = {}
     for name, reader in READERS.items():
@@ -132,7 +133,7 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
             try:
                 values[name.lower()] = reader(text)
             except ValueError as allowed:  # The value is not echoed: it could be a secret on the wrong line.
-                raise Problem(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
+                raise HostError(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
     unset = [name for name in READERS if not values.get(name.lower())]
     slips, notes = _lookalikes([name for name in written if name not in READERS], unset, file.name)
     lost = [each for each in (*slips, *warnings) if "DATABASE_URL?" in each and "DATABASE_URL" in unset]
@@ -162,9 +163,9 @@ def _check_shards(config: Config) -> None:
     if not config.shard_ids:
         return
     if config.shard_ids[-1] >= (config.shard_count or 0):
-        raise Problem("SHARD_IDS needs a SHARD_COUNT that is greater than every id in it.")
+        raise HostError("SHARD_IDS needs a SHARD_COUNT that is greater than every id in it.")
     if len(config.shard_ids) != config.shard_count and config.database_url.startswith("sqlite"):
-        raise Problem(
+        raise HostError(
             "SHARD_IDS splits the shards between processes, but only one process can use a SQLite file. "
             "Remove SHARD_IDS, or set DATABASE_URL to PostgreSQL."
         )
@@ -175,9 +176,9 @@ def read(file: Path) -> str:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise Problem(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
+        raise HostError(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
     if len(data) > LARGEST_FILE:
-        raise Problem(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
+        raise HostError(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
     # The first that can read the file wins. Left to guess, the library misreads no-break spaces and accented paths.
     encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     return str(from_bytes(data, cp_isolation=encodings, threshold=99, steps=1, chunk_size=1).best())

@@ -3,11 +3,11 @@
 import discord
 from discord.ext import commands
 
+from bot import clicks
 from bot.chat import actions, managing, personal, reports
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
-from bot.core import clicks
-from bot.core.clicks import (
+from bot.clicks import (
     AutoClick,
     DayClick,
     HelpClick,
@@ -19,10 +19,9 @@ from bot.core.clicks import (
     Verdict,
     VerdictClick,
 )
-from bot.core.refusals import Refusal
-from bot.core.screen import plain
+from bot.errors import Reason, Refused
 from bot.games import GAMES
-from bot.play.request import Refused
+from bot.screen import plain
 from bot.screens import replies
 
 CONFIRM_WITHIN = 300  # Seconds.
@@ -62,15 +61,15 @@ async def _route(call: Call, bot: Dicejack, click: clicks.Click | None) -> None:
         case VerdictClick(Verdict.KEEP):
             await call.answer_in_place(plain(call.say(replies.KEPT)))
         case VerdictClick(Verdict.FORGET, user_id) if user_id != call.request.user_id:
-            raise Refused(Refusal.NOT_YOURS)
+            raise Refused(Reason.NOT_YOURS)
         case VerdictClick() if _is_stale(call):
-            raise Refused(Refusal.EXPIRED)
+            raise Refused(Reason.EXPIRED)
         case VerdictClick(Verdict.FORGET):
             await personal.forget(call, bot)
         case VerdictClick(Verdict.RESET, guild_id):
             await managing.reset(call, bot, guild_id)
         case _:
-            raise Refused(Refusal.UNKNOWN_BUTTON)
+            raise Refused(Reason.UNKNOWN_BUTTON)
 
 
 def _is_stale(call: Call) -> bool:

@@ -9,13 +9,11 @@ from discord.ext import commands
 from bot.chat import opening
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
-from bot.core.clicks import Opening
+from bot.clicks import Opening
 from bot.core.game import Setup
-from bot.core.periods import today
-from bot.core.refusals import IllegalMove
 from bot.games.daily import DAILY, PRACTICE, practice
 from bot.games.daily.tries import Tries
-from bot.play.request import Refused
+from bot.periods import today
 
 
 class Daily(commands.Cog):
@@ -36,10 +34,7 @@ class Daily(commands.Cog):
 async def open_puzzle(call: Call, bot: Dicejack, date: str | None = None) -> None:
     if date is None:
         return await opening.here_in_private(call, bot, Setup(DAILY, series=Tries()))
-    try:
-        tries = practice.EndlessTries(date=practice.read_date(date, today(now())))
-    except IllegalMove as unreadable:
-        raise Refused(unreadable.reason) from None
+    tries = practice.EndlessTries(date=practice.read_date(date, today(now())))
     await opening.here_in_private(call, bot, Setup(PRACTICE, series=tries))
 
 

@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.chat import actions, managing, opening
 from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.core.clicks import Opening, TableAction
+from bot.clicks import Opening, TableAction
 from bot.core.game import Setup, given
 from bot.core.match import Match
 from bot.games.dice import COMPETITION, IN_A_MATCH, SOLO

@@ -10,7 +10,7 @@ from bot.chat import managing
 from bot.chat.call import person
 from bot.chat.client import Dicejack
 from bot.core.game import given
-from bot.core.language import ALL, AUTO, OWN_NAME, translator
+from bot.i18n import ALL, AUTO, OWN_NAME, translator
 
 
 def _languages() -> list[Choice[str]]:

@@ -10,8 +10,9 @@ from discord.ext import commands, tasks
 from bot.chat import personal
 from bot.chat.call import now
 from bot.chat.client import Dicejack
-from bot.storage import deletions, replaced
-from bot.storage.errors import StorageError
+from bot.db import replaced
+from bot.db.connection import StorageError
+from bot.storage import deletions
 
 log = logging.getLogger(__name__)
 

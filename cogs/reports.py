@@ -7,8 +7,8 @@ from discord.ext import commands
 
 from bot.chat import reports
 from bot.chat.client import Dicejack
-from bot.core.clicks import Period
 from bot.games import GAMES
+from bot.periods import Period
 from bot.screens.leaderboard import PERIODS
 
 

@@ -10,12 +10,12 @@ from discord.ext import commands, tasks
 
 from bot.chat.client import Dicejack
 from bot.chat.week import choosing
-from bot.core.clicks import Opening
+from bot.clicks import Opening
 from bot.core.game import Setup
+from bot.db.connection import StorageError
 from bot.games.dice import COMPETITION, IN_A_MATCH
 from bot.play.week import local_time
 from bot.play.week.schedule import Duty
-from bot.storage.errors import StorageError
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 WHERE = "Usually this one"

@@ -11,9 +11,9 @@ from discord.ext import commands, tasks
 
 from bot.chat.call import now
 from bot.chat.client import Dicejack
+from bot.db.connection import StorageError
 from bot.play import absence, upkeep
 from bot.storage import servers
-from bot.storage.errors import StorageError
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)

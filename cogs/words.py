@@ -7,8 +7,7 @@ from bot.chat import actions, opening, reports, words
 from bot.chat.call import Call, server_of
 from bot.chat.client import Dicejack
 from bot.core.game import Setup
-from bot.core.refusals import Refusal
-from bot.play.request import Refused
+from bot.errors import Reason, Refused
 from bot.screens import replies
 
 
@@ -62,7 +61,7 @@ async def _do(call: Call, bot: Dicejack, word: str, languages: frozenset[str] | 
     try:
         await actions.do(call, bot, word)
     except Refused as refused:
-        if not pointer or refused.reason not in (Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED):
+        if not pointer or refused.reason not in (Reason.NO_GAME, Reason.NO_COMPETITION, Reason.NOT_SEATED):
             raise
         await _point(call, bot, pointer)
 

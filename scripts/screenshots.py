@@ -18,12 +18,13 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import BrowserType
 
+from bot import i18n
 from bot.chat.call import now
 from bot.cli.simulator import emoji_assets, simulated_server, skip_ahead
-from bot.core import chance, language
-from bot.core.periods import DAY
+from bot.core import chance
 from bot.core.view import InChannel, InPrivate
 from bot.games.daily import solver
+from bot.periods import DAY
 from bot.play import focus, store
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -222,8 +223,8 @@ def side_by_side(files, target):
 
 if __name__ == "__main__":
     EVERY_SCREEN = Path(sys.argv[1]) if sys.argv[1:] else None
-    LOCALE = sys.argv[2] if sys.argv[2:] else language.DEFAULT
-    say = language.translator(LOCALE)
+    LOCALE = sys.argv[2] if sys.argv[2:] else i18n.DEFAULT
+    say = i18n.translator(LOCALE)
     seeds = (chance.seed_hash(str(n))[:32] for n in itertools.count(3))
     chance.new_seed = lambda: next(seeds)  # The same games every time.
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -232,5 +233,5 @@ if __name__ == "__main__":
         folder = EVERY_SCREEN or Path(scratch)
         folder.mkdir(exist_ok=True)
         asyncio.run(shoot(folder))
-        for name, screens in PICTURES.items() if LOCALE == language.DEFAULT else ():
+        for name, screens in PICTURES.items() if LOCALE == i18n.DEFAULT else ():
             side_by_side([folder / f"{screen}.png" for screen in screens], DOCS / name)

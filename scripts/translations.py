@@ -20,7 +20,7 @@ from discord import app_commands
 from bot.chat import registration, words
 from bot.chat.client import Dicejack
 from bot.config import Config
-from bot.core.language import FOLDER
+from bot.i18n import FOLDER
 
 ROOT = FOLDER.parents[1]
 TEMPLATE = FOLDER / "dicejack.pot"

@@ -8,22 +8,24 @@ import json
 from sqlalchemy import select
 
 from bot import export
-from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClick
+from bot.clicks import AutoClick, PageClick, TableAction, TableClick
 from bot.core.game import Person, Setup
 from bot.core.match import Match
 from bot.core.tally import Tally
 from bot.core.view import InChannel, InPrivate
+from bot.db.database import NotReady
+from bot.db.schema import metadata
+from bot.db.transaction import Transaction
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.practice import EndlessTries
 from bot.games.daily.tries import Tries
+from bot.periods import Period
 from bot.play import forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running
-from bot.play.request import Refused, Request
+from bot.play.request import Request
 from bot.storage import results, tallies
-from bot.storage.database import NotReady
-from bot.storage.schema import metadata
-from bot.storage.transaction import Transaction
 
 GUILD, ROOM = 7 << 22, 8 << 22
 ANN, BOB, CY, DEE, EVE = PEOPLE = [111_000_000_000_000_000 * n for n in range(1, 6)]

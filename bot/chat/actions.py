@@ -7,16 +7,15 @@ from collections.abc import Callable
 from bot.chat import opening, reports
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
-from bot.core.clicks import AutoClick, TableAction
-from bot.core.refusals import Refusal
-from bot.core.screen import Screen, plain
+from bot.clicks import AutoClick, TableAction
 from bot.core.view import AnyView, Deed
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.games import GAMES
 from bot.play import lobby, moves
 from bot.play.delivery import Snapshot
-from bot.play.request import Refused
+from bot.screen import Screen, plain
 from bot.screens import refusals, replies, rules
-from bot.storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +42,14 @@ async def do(call: Call, bot: Dicejack, word: str) -> None:
         case _ if any(word in game.words for game in GAMES.values()):
             await move(call, bot, word)
         case _:
-            raise Refused(Refusal.UNKNOWN_BUTTON)
+            raise Refused(Reason.UNKNOWN_BUTTON)
 
 
 async def move(call: Call, bot: Dicejack, word: str) -> None:
     try:
         snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
     except Refused as refused:
-        if refused.reason is not Refusal.UNSEEN or not refused.snapshot:
+        if refused.reason is not Reason.UNSEEN or not refused.snapshot:
             raise
         async with bot.boards.lanes.turn(refused.snapshot.view.id, patience=3):
             pass  # A quick player can see a board before Discord tells us that it is up.
@@ -78,7 +77,7 @@ async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
     if call.guest:
-        raise Refused(Refusal.NEEDS_SERVER)
+        raise Refused(Reason.NEEDS_SERVER)
     view = (await _change(call, bot, lambda tx: lobby.act(tx, call.request, action))).view
     opening.prepare(bot, view)
     if call.is_command:

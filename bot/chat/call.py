@@ -8,14 +8,14 @@ from functools import partial
 
 import discord
 
+from bot import i18n
 from bot.chat import render
 from bot.chat.reply import ALREADY_ANSWERED, AUTOMOD, UNKNOWN_INTERACTION, UNKNOWN_MESSAGE, Reply
 from bot.chat.wire import Http, Wire
-from bot.core import language
 from bot.core.game import Json, Person
-from bot.core.language import Translator
-from bot.core.screen import File, Picture, Screen, plain
+from bot.i18n import Translator
 from bot.play.request import Request, Via
+from bot.screen import File, Picture, Screen, plain
 from bot.screens import plainer, replies
 
 NEW_MESSAGE, THINKING, ACKNOWLEDGED, EDIT = 4, 5, 6, 7  # The kinds of first answer to an interaction.
@@ -69,7 +69,7 @@ class Call:
             self.guest = not self.in_dm and (_is_own_install(event) or not event.client.get_guild(guild_id or 0))
             self.permissions = event.permissions
         else:
-            user, guild_id, via, locale = event.author, server_of(event), Via.WORD, language.DEFAULT
+            user, guild_id, via, locale = event.author, server_of(event), Via.WORD, i18n.DEFAULT
             self.in_dm, self.guest, self.permissions = not guild_id, False, _authors_permissions(event)
         in_thread = isinstance(event.channel, discord.Thread)
         can_write = self.permissions.send_messages_in_threads if in_thread else self.permissions.send_messages
@@ -85,9 +85,9 @@ class Call:
             in_thread=in_thread,
             in_dm=self.in_dm,
             can_write=can_write or not (guild_id and self.interaction),
-            language=language.of_locale(locale),
+            language=i18n.of_locale(locale),
         )
-        self.say = language.translator(self.request.language)
+        self.say = i18n.translator(self.request.language)
         self.state = Answer.NONE
         self.latency: float | None = None  # Seconds until Discord had the first answer.
         self.unshown: int | None = None  # A table whose board was to be the answer, and was not.
@@ -98,7 +98,7 @@ class Call:
 
     def speak(self, name: str) -> None:
         """Sets the language of its answers."""
-        self.say = language.translator(name)
+        self.say = i18n.translator(name)
         self.request = self.request._replace(language=name)
 
     @property

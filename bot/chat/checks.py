@@ -8,8 +8,8 @@ from discord import AppCommandOptionType as OptionType
 from discord import app_commands
 from discord.ext import commands
 
-from bot.core import language
-from bot.core.language import Translator
+from bot import i18n
+from bot.i18n import Translator
 from bot.screens import replies
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ _TYPES = {OptionType.integer: int, OptionType.string: str, OptionType.boolean: b
 
 
 async def slash_command_failed(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-    say = language.translator(language.of_locale(interaction.locale.value))
+    say = i18n.translator(i18n.of_locale(interaction.locale.value))
     is_refusal = isinstance(error, app_commands.CheckFailure)
     if not is_refusal:
         log.error("The command /%s failed", interaction.command and interaction.command.qualified_name, exc_info=error)
@@ -35,7 +35,7 @@ async def prefix_command_failed(context: commands.Context[commands.Bot], error: 
     if not context.command or context.command.has_error_handler() or (context.cog and context.cog.has_error_handler()):
         return
     if isinstance(error, commands.CheckFailure | commands.CommandOnCooldown):
-        answer = _refusal(error, language.ENGLISH)
+        answer = _refusal(error, i18n.ENGLISH)
     elif isinstance(error, commands.UserInputError):
         answer = f"{context.command.qualified_name} {context.command.signature}"
     else:

@@ -24,13 +24,13 @@ from bot.chat.render import Markup
 from bot.chat.replays import Replays
 from bot.chat.week.herald import Herald
 from bot.chat.wire import Wire
+from bot.clicks import Opening
 from bot.config import Config
-from bot.core.clicks import Opening
 from bot.core.game import Settings
 from bot.core.view import AnyView, InChannel
-from bot.problem import Problem
-from bot.storage.database import Database
-from bot.storage.errors import StorageError
+from bot.db.connection import StorageError
+from bot.db.database import Database
+from bot.errors import HostError
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ class Dicejack(commands.AutoShardedBot):
                     await self.load_extension(f"cogs.{module.name}")
                 except commands.ExtensionError as error:
                     log.error("%s", error, exc_info=error.__cause__)
-                    raise Problem(f"cogs/{module.name} cannot be loaded. Mend it, or take it out of cogs/.") from None
+                    raise HostError(f"cogs/{module.name} cannot be loaded. Mend it, or take it out of cogs/.") from None
 
     async def setup_hook(self) -> None:
         assert self.user and self.application_id

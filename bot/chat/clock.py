@@ -14,11 +14,11 @@ from bot.chat.allowance import Allowance, Priority
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
 from bot.chat.shards import Restart, ShardState
+from bot.db.connection import StorageError
+from bot.db.database import Database
+from bot.db.transaction import Transaction
 from bot.play import store, upkeep
 from bot.storage import tables
-from bot.storage.database import Database
-from bot.storage.errors import StorageError
-from bot.storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
 

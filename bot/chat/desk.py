@@ -10,14 +10,13 @@ import discord
 
 from bot.chat import checks, registration
 from bot.chat.call import Answer, Call, now
-from bot.core.refusals import Refusal
-from bot.core.screen import Screen, plain
 from bot.core.view import InPrivate
+from bot.db.connection import StorageError
+from bot.errors import Reason, Refused
 from bot.play import limits
 from bot.play.delivery import Snapshot
-from bot.play.request import Refused
+from bot.screen import Screen, plain
 from bot.screens import refusals, replies
-from bot.storage.errors import StorageError
 
 if TYPE_CHECKING:
     from bot.chat.client import Dicejack
@@ -28,7 +27,7 @@ log = logging.getLogger(__name__)
 PATIENCE = 1.5  # Seconds before a slow answer is acknowledged. Discord allows three, travel included.
 REMEMBERED = 4096
 # A word that is refused for one of these was most likely chat, and gets no answer.
-UNANSWERED = (Refusal.DUPLICATE, Refusal.NO_GAME, Refusal.NO_COMPETITION, Refusal.NOT_SEATED, Refusal.NO_CHALLENGE)
+UNANSWERED = (Reason.DUPLICATE, Reason.NO_GAME, Reason.NO_COMPETITION, Reason.NOT_SEATED, Reason.NO_CHALLENGE)
 QUIET = 3  # Seconds between refusals of typed words in a channel, which share its rate limit with the board.
 BURST, PER_SECOND = 30, 5  # Of one person's words, clicks and commands.
 
@@ -149,11 +148,11 @@ class Desk:
     async def _refuse(self, call: Call, refused: Refused) -> None:
         snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction
         if snapshot and (not snapshot.view.private or snapshot.view.venue == InPrivate(call.request.user_id)):
-            if reason is Refusal.UNSEEN and snapshot.view.private and not _is_in_sight(snapshot, call):
+            if reason is Reason.UNSEEN and snapshot.view.private and not _is_in_sight(snapshot, call):
                 await self._bot.boards.show_anew(call, snapshot.view.id, call.dm_id)
             else:
                 await self._bot.boards.mend(call, snapshot)
-        if typed and call.in_dm and reason is Refusal.NO_GAME:
+        if typed and call.in_dm and reason is Reason.NO_GAME:
             await call.tell(replies.NO_GAME_IN_DM)
         elif not typed or reason not in UNANSWERED:
             invite = registration.invite_link(self._bot.application_id or 0)

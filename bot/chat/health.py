@@ -11,9 +11,9 @@ from prometheus_client.registry import Collector
 
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
-from bot.problem import Problem
+from bot.db.connection import StorageError
+from bot.errors import HostError
 from bot.storage import tables
-from bot.storage.errors import StorageError
 
 
 class Health(Collector):
@@ -68,7 +68,7 @@ async def serving(bot: Dicejack, host: str, port: int) -> AsyncIterator[None]:
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
-            raise Problem(f"Cannot listen on {host}:{port} ({error.strerror}). Change METRICS_PORT.") from None
+            raise HostError(f"Cannot listen on {host}:{port} ({error.strerror}). Change METRICS_PORT.") from None
         yield
     finally:
         await runner.cleanup()

@@ -1,16 +1,15 @@
 """The actions of those in charge of a server or a lobby."""
 
+from bot import text
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.chat.reports import for_the_channel
-from bot.core import text
-from bot.core.clicks import Verdict
+from bot.clicks import Verdict
 from bot.core.game import Person, Settings
-from bot.core.refusals import Refusal
-from bot.core.screen import plain
+from bot.errors import Reason, Refused
 from bot.play import limits, moderation, settings
-from bot.play.request import Refused
 from bot.play.week import digest, schedule
+from bot.screen import plain
 from bot.screens import leaderboard, replies, week
 from bot.screens import settings as settings_page
 from bot.storage import blocks
@@ -25,7 +24,7 @@ async def change_settings(call: Call, bot: Dicejack, changes: Settings) -> None:
 
 async def kick(call: Call, bot: Dicejack, person: Person) -> None:
     if not call.request.guild_id:
-        raise Refused(Refusal.NEEDS_SERVER)
+        raise Refused(Reason.NEEDS_SERVER)
     snapshot = await bot.db.write(moderation.kick, call.request, person.user_id)
     bot.boards.tend(snapshot.view.id)
     await _tell_about(call, replies.KICKED, person)
@@ -34,7 +33,7 @@ async def kick(call: Call, bot: Dicejack, person: Person) -> None:
 async def block(call: Call, bot: Dicejack, person: Person) -> None:
     guild_id = managed_server(call)
     if person.is_bot:
-        raise Refused(Refusal.BLOCKED_A_BOT)
+        raise Refused(Reason.BLOCKED_A_BOT)
     for table_id in await bot.db.write(moderation.block, call.request, guild_id, person.user_id):
         bot.boards.tend(table_id)
     await _tell_about(call, replies.BLOCKED, person)
@@ -51,7 +50,7 @@ async def ask_before_reset(call: Call, bot: Dicejack) -> None:
 
 async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
     if managed_server(call) != guild_id:
-        raise Refused(Refusal.NEEDS_MANAGER)
+        raise Refused(Reason.NEEDS_MANAGER)
     leaders = await moderation.reset(bot.db, guild_id)
     await call.answer_in_place(plain(call.say(replies.RESET)))
     if any(leaders.values()):
@@ -62,7 +61,7 @@ async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
 def managed_server(call: Call) -> int:
     """A server can show these commands to anyone, so their default permission is not enough."""
     if not (call.request.guild_id and call.permissions.manage_guild):
-        raise Refused(Refusal.NEEDS_MANAGER)
+        raise Refused(Reason.NEEDS_MANAGER)
     return call.request.guild_id
 
 

@@ -8,16 +8,15 @@ from bot.chat.boards import ledger
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.chat.wire import Http
-from bot.core.clicks import TableAction
+from bot.clicks import TableAction
 from bot.core.game import Setup
-from bot.core.periods import today
-from bot.core.refusals import Refusal
 from bot.core.view import AnyView, InChannel, InPrivate, Phase, Venue
+from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.periods import today
 from bot.play import limits, opening
 from bot.play.delivery import Snapshot
 from bot.play.opening import Opened
-from bot.play.request import Refused
 from bot.screens import boards, refusals, replies
 
 log = logging.getLogger(__name__)
@@ -126,18 +125,18 @@ def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
 async def _can_host(call: Call, bot: Dicejack) -> bool:
     assert call.interaction
     if not call.request.guild_id:
-        raise Refused(Refusal.NEEDS_SERVER)
+        raise Refused(Reason.NEEDS_SERVER)
     if not call.request.can_write:
-        raise Refused(Refusal.CANNOT_WRITE)
+        raise Refused(Reason.CANNOT_WRITE)
     if not (channel := call.interaction.channel):
-        raise Refused(Refusal.CHANNEL_UNKNOWN)
+        raise Refused(Reason.CHANNEL_UNKNOWN)
     if isinstance(channel, discord.Thread):
         if channel.locked and not call.interaction.app_permissions.manage_threads:
-            raise Refused(Refusal.THREAD_LOCKED)
+            raise Refused(Reason.THREAD_LOCKED)
         # A private thread sends us its commands even if we are not in it, and its permissions do not show that.
         look = Http(f"look into private thread {channel.id}", "GET", f"/channels/{channel.id}")
         if channel.is_private() and (await bot.wire.ask(look)).status == 403:
-            raise Refused(Refusal.NOT_IN_THREAD)
+            raise Refused(Reason.NOT_IN_THREAD)
     needed = ("view_channel", "send_messages_in_threads" if call.request.in_thread else "send_messages")
     if missing := [name for name in needed if not getattr(call.interaction.app_permissions, name)]:
         await call.answer(replies.missing(missing, call.say))

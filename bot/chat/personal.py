@@ -7,9 +7,9 @@ from bot import export
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.chat.wire import Failure
-from bot.core.clicks import Verdict
-from bot.core.screen import plain
+from bot.clicks import Verdict
 from bot.play import forgetting
+from bot.screen import plain
 from bot.screens import replies
 from bot.storage import blocks, schedules
 

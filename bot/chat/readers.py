@@ -5,8 +5,8 @@ from collections import OrderedDict
 
 from bot.chat.boards.channels import Channels
 from bot.chat.call import Call
+from bot.db.database import Database
 from bot.storage import people
-from bot.storage.database import Database
 
 REMEMBERED = 4096  # People.
 NOTE_AGAIN = 600  # Seconds. Meanwhile another process may have stored something else.

@@ -9,10 +9,10 @@ import discord
 from discord import app_commands
 from discord.app_commands import TranslationContextLocation as Part
 
+from bot import i18n
 from bot.chat.render import Markup
 from bot.chat.reply import Reply
 from bot.chat.wire import Failure, Http, Wire, reply_of
-from bot.core import language
 from bot.core.game import Json
 
 log = logging.getLogger(__name__)
@@ -96,14 +96,14 @@ class Translator(app_commands.Translator):
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
     ) -> str | None:
-        if locale.value not in language.TRANSLATED or not is_translated(context):
+        if locale.value not in i18n.TRANSLATED or not is_translated(context):
             return None
-        return language.translator(locale.value).catalogue.gettext(string.message)
+        return i18n.translator(locale.value).catalogue.gettext(string.message)
 
 
 def is_translated(context: app_commands.TranslationContextTypes) -> bool:
     """A language is named in itself, so that its readers can find it."""
-    names_a_language = context.location is Part.choice_name and context.data.value in language.ALL
+    names_a_language = context.location is Part.choice_name and context.data.value in i18n.ALL
     return context.location in TRANSLATED_PARTS and not names_a_language
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from bot.core import art
 from bot.core.game import Json
-from bot.core.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
-from bot.core.text import NAME_BEGINS, NAME_ENDS
+from bot.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.text import NAME_BEGINS, NAME_ENDS
 
 EPHEMERAL, SILENT, COMPONENTS_V2 = 1 << 6, 1 << 12, 1 << 15
 ROW, BUTTON, TEXT, GALLERY, FILE, SEPARATOR, CONTAINER = 1, 2, 10, 12, 13, 14, 17

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from bot.core import match_records
 from bot.core.match import Match
+from bot.db.database import Database
 from bot.play import reports, slow
 from bot.play.reports import Replay, Reviewed
 from bot.storage import matches, results
-from bot.storage.database import Database
 
 T = TypeVar("T")
 

@@ -7,13 +7,13 @@ import discord
 
 from bot.chat.call import Call, now, person
 from bot.chat.client import Dicejack
-from bot.core.clicks import DayClick, PageClick, Period, ReviewClick, ReviewPage, Topic
-from bot.core.language import Translator, translator
-from bot.core.refusals import Refusal
-from bot.core.screen import Picture
+from bot.clicks import DayClick, PageClick, ReviewClick, ReviewPage, Topic
+from bot.errors import Reason, Refused
+from bot.i18n import Translator, translator
+from bot.periods import Period
 from bot.play import limits, reports, settings
-from bot.play.request import Refused
 from bot.play.series import days, matches
+from bot.screen import Picture
 from bot.screens import days as days_pages
 from bot.screens import help as help_pages
 from bot.screens import leaderboard as leaderboards
@@ -72,7 +72,7 @@ async def _charted(
 async def leaderboard(call: Call, bot: Dicejack, kind: str | None, period: Period, page: int = 0) -> None:
     """With no `kind`, it shows the first game that has been played here."""
     if not (guild_id := call.request.guild_id):
-        raise Refused(Refusal.NO_LEADERBOARD)
+        raise Refused(Reason.NO_LEADERBOARD)
     await bot.db.write(standings.rename, guild_id, call.request.user_id, call.request.name)
     kind = kind or await bot.db.read(reports.first_played, guild_id, period, now())
     board = await bot.db.read(reports.leaderboard, call.request.user_id, guild_id, PageClick(kind, period, page), now())

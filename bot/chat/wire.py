@@ -19,7 +19,7 @@ from bot import VERSION
 from bot.chat.allowance import Allowance, Priority
 from bot.chat.reply import EDITS_USED_UP, Failures, Reply
 from bot.core.game import Json
-from bot.core.screen import File, Picture
+from bot.screen import File, Picture
 
 TIMEOUT = 5  # Seconds.
 TRIES = 3

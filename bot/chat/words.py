@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from bot.core import language
-from bot.core.clicks import TableAction
+from bot import i18n
+from bot.clicks import TableAction
 from bot.core.game import Setup
 from bot.games import GAMES
 
@@ -110,8 +110,8 @@ def _in_english(text: str, in_dm: bool) -> str | Setup | None:
 def _translations() -> dict[str, Translated]:
     """Of each catalogue, only these few words are kept."""
     found: dict[str, Translated] = {}
-    for name in language.TRANSLATED:
-        catalogue = language.translator(name).catalogue
+    for name in i18n.TRANSLATED:
+        catalogue = i18n.translator(name).catalogue
         for english in to_translate():
             for word in map(undressed, catalogue.pgettext(TYPED, english).split(",")):
                 also_in = found[word].languages if word in found else frozenset()

@@ -3,15 +3,15 @@
 import json
 from argparse import Namespace
 
+from bot import text
 from bot.cli.terminal import ask, draws
-from bot.core import text
-from bot.core.clicks import TableAction
-from bot.core.language import ENGLISH
+from bot.clicks import TableAction
+from bot.errors import HostError
 from bot.games.blackjack import odds, rules, words
 from bot.games.blackjack.odds import CARDS
 from bot.games.blackjack.rules import GOAL, Action, Hand
 from bot.games.blackjack.sitting import ROUNDS, rounds_in
-from bot.problem import Problem
+from bot.i18n import ENGLISH
 
 MOVES = words.MOVES | {"pass": Action.STAY}
 
@@ -20,7 +20,7 @@ def play(args: Namespace) -> None:
     asked, played, wins = rounds_in(args.rounds), 0, 0
     rounds = 1 if asked is None else asked
     if rounds not in ROUNDS:
-        raise Problem(f"ROUNDS goes from {ROUNDS[0]} to {ROUNDS[-1]}.")
+        raise HostError(f"ROUNDS goes from {ROUNDS[0]} to {ROUNDS[-1]}.")
     print("Beat the dealer without going over. Type hit, stay, hint or quit.\n")
     while played < rounds:
         played += 1
@@ -53,7 +53,7 @@ def show_odds(args: Namespace) -> None:
     if args.total is None:
         return _show_strategy(stands, args.json)
     if args.shown is None:
-        raise Problem("Give the dealer's SHOWN card too, as in: dicejack odds blackjack 12 5")
+        raise HostError("Give the dealer's SHOWN card too, as in: dicejack odds blackjack 12 5")
     print(words.hint(args.total, args.shown, stands, ENGLISH))
     if args.json:
         print(json.dumps(odds.chances(args.total, args.shown, stands)))

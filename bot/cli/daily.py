@@ -5,12 +5,12 @@ from argparse import Namespace
 from datetime import UTC, datetime
 
 from bot.cli.terminal import EndOfInput, ask
-from bot.core.clicks import TableAction
-from bot.core.language import ENGLISH
+from bot.clicks import TableAction
+from bot.errors import HostError
 from bot.games.daily import rules, shoes, solver, words
 from bot.games.daily.rules import Hand, Try
 from bot.games.daily.tries import TRIES
-from bot.problem import Problem
+from bot.i18n import ENGLISH
 
 
 def play(args: Namespace) -> None:
@@ -21,7 +21,7 @@ def play(args: Namespace) -> None:
         print(f"Shoe: {_row(fresh.shoe)}")
         played = {} if args.show else _play_tries(fresh, reveal=args.draws is None)
     except IndexError:
-        raise Problem("--draws ran out before the game ended. Give more of them.") from None
+        raise HostError("--draws ran out before the game ended. Give more of them.") from None
     if args.json:
         print(json.dumps({"date": date.isoformat(), "shoe": fresh.shoe, "hands": fresh.hands} | played))
 

@@ -21,13 +21,13 @@ from bot.chat import render
 from bot.chat.wire import Http
 from bot.cli import demo_in_print
 from bot.cli.simulator import Server, emoji_assets, simulated_server, skip_ahead
-from bot.core.language import Translator, translator
-from bot.core.periods import DAY
-from bot.core.screen import Divider, Heading, Screen, SmallPrint, Text
 from bot.core.view import InChannel
+from bot.errors import HostError, install_line
+from bot.i18n import Translator, translator
+from bot.periods import DAY
 from bot.play import store
 from bot.play.week import schedule
-from bot.problem import Problem, install_line
+from bot.screen import Divider, Heading, Screen, SmallPrint, Text
 from bot.storage import people
 
 
@@ -60,7 +60,7 @@ def _welcome_to_a_dm(say: Translator) -> Screen:
 def demo(args: Namespace) -> None:
     in_browser = sys.stdin.isatty() and sys.stdout.isatty()
     if not find_spec("simcord"):
-        raise Problem(f"The demo needs its simulator. Run: {install_line('demo')}")
+        raise HostError(f"The demo needs its simulator. Run: {install_line('demo')}")
 
     async def run() -> None:
         task = asyncio.current_task()

@@ -5,14 +5,14 @@ from argparse import Namespace
 from contextlib import suppress
 
 from bot.cli.terminal import EndOfInput, ask, draws, printable
-from bot.core.clicks import TableAction
-from bot.core.language import ENGLISH
+from bot.clicks import TableAction
 from bot.core.moves import GameAction
 from bot.core.series import MOST_SEATS
+from bot.errors import HostError, Refused
 from bot.games.dice import advice, hints, odds, rules
 from bot.games.dice.rules import Action, Dice, Order, Seat
 from bot.games.dice.words import IN_COMPETITIONS
-from bot.problem import Problem
+from bot.i18n import ENGLISH
 
 
 def play(args: Namespace) -> None:
@@ -51,7 +51,9 @@ def show_odds(args: Namespace) -> None:
     # Only the totals matter here, so each stands in for the dice that made it.
     game = Dice(args.goal, Order.SEATS, tuple(Seat((total,)) for total in args.totals))
     if reason := rules.objection(game, 0):
-        raise Problem(f"There is no choice at {args.totals[0]}: {reason}. Give a first TOTAL below {args.goal}.")
+        raise HostError(
+            f"There is no choice at {args.totals[0]}: {Refused(reason)}. Give a first TOTAL below {args.goal}."
+        )
     print(hints.hint(game, 0, ENGLISH))
     if args.json:
         shares = odds.chances(game, 0) or dict.fromkeys((Action.ROLL, Action.STAND))
@@ -61,7 +63,7 @@ def show_odds(args: Namespace) -> None:
 
 def _must_fit(seats: int) -> None:
     if seats > MOST_SEATS:
-        raise Problem(f"A game has at most {MOST_SEATS} seats, not {seats}.")
+        raise HostError(f"A game has at most {MOST_SEATS} seats, not {seats}.")
 
 
 def _choose(game: Dice, seat: int, name: str) -> GameAction:
@@ -82,6 +84,8 @@ def _deed(game: Dice, seat: int, action: GameAction) -> str:
 
 
 def _refuse_more_rolls(game: Dice) -> None:
+    reason = rules.objection(game, 0)
+    assert reason
     with suppress(EndOfInput):
         while ask("Press Enter to finish.", ["", *IN_COMPETITIONS, TableAction.QUIT]) == Action.ROLL:
-            print(f"No more rolls: {rules.objection(game, 0)}.")
+            print(f"No more rolls: {Refused(reason)}.")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from bot.problem import Problem
+from bot.errors import HostError
 
 ON_RAILWAY = ("RAILWAY_ENVIRONMENT_ID", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID")
 # A variable that shows where we run, for the places that keep only what is on a mounted volume.
@@ -14,7 +14,7 @@ OR_POSTGRESQL = "or set DATABASE_URL to a PostgreSQL database"
 
 def must_be_kept(file: Path | None, environ: Mapping[str, str] = os.environ) -> None:
     if file and (risk := _risk(file, environ)):
-        raise Problem(risk)
+        raise HostError(risk)
 
 
 def _risk(file: Path, environ: Mapping[str, str]) -> str | None:

@@ -18,10 +18,10 @@ from bot.cli.report import Report
 from bot.cli.serve import ABOUT_BANS, application, with_token
 from bot.cli.terminal import printable
 from bot.config import Config
-from bot.problem import Problem
-from bot.storage.address import file_of, make_engine
-from bot.storage.database import Database
-from bot.storage.engine import examine
+from bot.db.connection import file_of, make_engine
+from bot.db.database import Database
+from bot.db.migrate import examine
+from bot.errors import HostError
 
 MOST_SERVERS = 25  # Each takes a request.
 LITTLE_SPACE = 100 << 20
@@ -31,7 +31,7 @@ def doctor(args: Namespace) -> int:
     report = Report()
     try:
         settings = with_token(args)
-    except Problem as problem:
+    except HostError as problem:
         report.add("FAIL", "Settings", problem)
         return 1
     report.token = settings.discord_token
@@ -39,12 +39,12 @@ def doctor(args: Namespace) -> int:
     _settings(settings, report)
     try:
         _database(settings, report)
-    except Problem as problem:
+    except HostError as problem:
         report.add("FAIL", "Database", problem)
     try:
         settings.token()
         asyncio.run(_ask_discord(settings, report, args))
-    except Problem as problem:
+    except HostError as problem:
         report.add("FAIL", "Token", problem)
     return int(report.failed)
 

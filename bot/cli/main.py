@@ -10,11 +10,10 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from bot import VERSION
-from bot.core import language
+from bot import VERSION, i18n
+from bot.errors import HostError
 from bot.games.blackjack import rules as blackjack
 from bot.games.dice import rules as dice
-from bot.problem import Problem
 
 
 def _within(allowed: range) -> Callable[[str], int]:
@@ -63,7 +62,7 @@ def parser() -> argparse.ArgumentParser:
 
     command("run", "serve:run", "connect to Discord")
     demo = command("demo", "demo:demo", "the real bot in a simulated server, with no token")
-    demo.add_argument("--language", choices=language.ALL, default=language.DEFAULT)
+    demo.add_argument("--language", choices=i18n.ALL, default=i18n.DEFAULT)
     doctor = command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
     rehearse = "also post, edit and delete every kind of message in that channel"
     doctor.add_argument("--channel", type=_channel, metavar="ID", help=rehearse)
@@ -128,7 +127,7 @@ def main(argv: list[str] | None = None) -> int:
         status: int | None = getattr(import_module(f"bot.cli.{module}"), function)(args)
         sys.stdout.flush()
         return status or 0
-    except Problem as problem:
+    except HostError as problem:
         print(problem, file=sys.stderr)
         return 1
     except KeyboardInterrupt:

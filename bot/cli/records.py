@@ -14,15 +14,15 @@ from tqdm import tqdm
 
 from bot import config
 from bot import export as exports
+from bot.db import backups, locks, replaced
+from bot.db.connection import Engine, StorageError, make_engine, name_of
+from bot.db.copy import Progress, copy
+from bot.db.database import Database
+from bot.db.migrate import must_exist, open_records
+from bot.db.restore import restore as put_back
+from bot.errors import HostError
 from bot.play import forgetting
-from bot.problem import Problem
-from bot.storage import backups, locks, replaced, schedules, tables
-from bot.storage.address import Engine, make_engine, name_of
-from bot.storage.copy import Progress, copy
-from bot.storage.database import Database
-from bot.storage.engine import must_exist, open_records
-from bot.storage.errors import StorageError
-from bot.storage.restore import restore as put_back
+from bot.storage import schedules, tables
 
 Roles = list[tuple[int, int]]
 """Servers, each with a champion's role."""
@@ -73,7 +73,7 @@ async def _forget(engine: Engine, user_id: int) -> tuple[bool, Roles]:
             try:
                 await forgetting.finish(db, user_id, time.time())
             except StorageError as error:
-                raise Problem(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
+                raise HostError(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
     return is_known, roles
 
 
@@ -87,7 +87,7 @@ async def _take_back(settings: config.Config, user_id: int, roles: Roles) -> Non
         try:
             settings.token()
             await wire.fetch("take a role back", f"/guilds/{guild_id}/members/{user_id}/roles/{role_id}", "DELETE")
-        except (Failure, Problem) as why:
+        except (Failure, HostError) as why:
             print(f"Not reached: their champion's role in server {guild_id}, which an admin there can remove. {why}")
     await wire.aclose()
 
@@ -96,7 +96,7 @@ def copy_db(args: Namespace) -> None:
     source, target = _engine(args), make_engine(args.target)
     must_exist(source)
     if source.url == target.url:
-        raise Problem(f"The target {name_of(target)} is not empty. Name a new or empty database.")
+        raise HostError(f"The target {name_of(target)} is not empty. Name a new or empty database.")
     with locks.one_command(source), locks.bot_stopped(source), _progress() as progress:
         rows = copy(source, target, progress)
     print(f"Copied {rows:,} rows to {name_of(target)}. To play from the copy, point DATABASE_URL at it.")

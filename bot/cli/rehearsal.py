@@ -7,13 +7,13 @@ import signal
 
 import discord
 
+from bot import i18n
 from bot.chat import registration, render
 from bot.chat.call import Files
 from bot.chat.reply import ARCHIVED, AUTOMOD, CLOUDFLARE, LOCKED, UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, Reply
 from bot.chat.wire import Failure, Http, Wire
 from bot.cli.report import Report
 from bot.cli.samples import Sample, samples
-from bot.core import language
 from bot.core.game import Json
 
 PATIENCE = 30  # Seconds for each request, with its retries and its wait under the rate limits.
@@ -69,7 +69,7 @@ class Rehearsal:
             return self._report.add("FAIL", "Channel", "Games need a text channel or a thread of a server.")
         await self._permissions(channel, me["id"])
         # Each is posted in one language and edited into the next.
-        languages = itertools.cycle(language.ALL)
+        languages = itertools.cycle(i18n.ALL)
         kinds = await samples(int(me["id"]))
         for name, sample in kinds.items():
             await self._try(name, sample, next(languages), next(languages))
@@ -105,7 +105,7 @@ class Rehearsal:
             self._report.add("ok", "Permissions", "it has all that it needs here")
 
     async def _try(self, name: str, sample: Sample, first: str, second: str) -> None:
-        edited = sample(language.translator(second))
+        edited = sample(i18n.translator(second))
         is_edited = not render.files(edited) and "content" not in render.new_message(
             edited, self._markup
         )  # As in play.
@@ -132,7 +132,7 @@ class Rehearsal:
 
     async def _repeat(self, sample: Sample) -> None:
         part, nonce = "A repeated nonce", secrets.token_hex(10)
-        replies = [await self._post(sample, language.DEFAULT, nonce) for _ in range(2)]
+        replies = [await self._post(sample, i18n.DEFAULT, nonce) for _ in range(2)]
         if refusal := next((reply for reply in replies if not reply.ok), None):
             self._fail(part, "be posted", refusal)
         elif replies[0].body["id"] != replies[1].body["id"]:
@@ -141,7 +141,7 @@ class Rehearsal:
             self._report.add("ok", part, "it made only one message")
 
     async def _post(self, sample: Sample, locale: str, nonce: str) -> Reply:
-        screen = sample(language.translator(locale))
+        screen = sample(i18n.translator(locale))
         body = render.new_message(screen, self._markup, render.SILENT) | {"nonce": nonce, "enforce_nonce": True}
 
         async def post() -> Reply:

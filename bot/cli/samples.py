@@ -8,28 +8,28 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.chat.call import now
-from bot.core.clicks import AutoClick, PageClick, Period, TableAction, TableClick
+from bot.clicks import AutoClick, PageClick, TableAction, TableClick
 from bot.core.game import Person, Setup
-from bot.core.language import Translator
 from bot.core.match import SEATS, Match
-from bot.core.periods import today
-from bot.core.screen import Screen
 from bot.core.view import AnyView, InChannel, InPrivate
+from bot.db.connection import make_engine
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from bot.db.transaction import Transaction
 from bot.games.daily import DAILY
 from bot.games.daily.tries import Tries
 from bot.games.dice import COMPETITION
+from bot.i18n import Translator
+from bot.periods import Period, today
 from bot.play import lobby, moves, opening, reports, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Request
 from bot.play.series.matches import career
 from bot.play.week.digest import Digest
+from bot.screen import Screen
 from bot.screens import boards, chart, days, leaderboard, notices, review, stats, week
 from bot.storage import results
-from bot.storage.address import make_engine
-from bot.storage.database import Database
-from bot.storage.engine import migrate
 from bot.storage.entries import Entry
-from bot.storage.transaction import Transaction
 
 PLAYER, SERVER, NAME = 1, 1, "A rehearsal by dicejack doctor"
 Sample = Callable[[Translator], Screen]

@@ -24,12 +24,12 @@ from bot.chat.reply import Reply
 from bot.chat.wire import Failure, Wire, reply_of
 from bot.cli import disks
 from bot.config import Config
+from bot.db import locks
+from bot.db.connection import file_of, make_engine, name_of
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from bot.errors import HostError
 from bot.games import GAMES
-from bot.problem import Problem
-from bot.storage import locks
-from bot.storage.address import file_of, make_engine, name_of
-from bot.storage.database import Database
-from bot.storage.engine import migrate
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ def _problem_with(settings: Config) -> Exception | None:
     logging.disable(logging.WARNING)
     try:
         asyncio.run(ask_discord())
-    except (Problem, Failure) as problem:
+    except (HostError, Failure) as problem:
         return problem
     finally:
         logging.disable(logging.NOTSET)
@@ -108,8 +108,8 @@ async def application(settings: Config, wire: Wire) -> tuple[discord.AppInfo, Lo
     if reply.status == 401:
         raise settings.rejected()
     if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:
-        raise Problem(NO_CERTIFICATES)
-    raise Problem(f"Discord cannot be reached ({reply}). Check the network, and try again.")
+        raise HostError(NO_CERTIFICATES)
+    raise HostError(f"Discord cannot be reached ({reply}). Check the network, and try again.")
 
 
 async def _application_after_any_ban(settings: Config) -> tuple[discord.AppInfo, Logins]:
@@ -182,11 +182,11 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
     try:
         await bot.start(settings.token())
     except discord.PrivilegedIntentsRequired:
-        raise Problem("Message Content was switched off just now. Start again, and Dicejack does without.") from None
+        raise HostError("Message Content was switched off just now. Start again, and Dicejack does without.") from None
     except (*DISCORD_FAULTS, discord.ConnectionClosed, discord.GatewayNotFound) as fault:
         if (reply := reply_of(fault)).is_a_ban:
             await _sit_out(reply)  # Or a supervisor would start us again at once.
-        raise Problem(f"Discord ended the connection ({reply}). Run `dicejack doctor`.") from None
+        raise HostError(f"Discord ended the connection ({reply}). Run `dicejack doctor`.") from None
 
 
 class _Redacting(logging.Formatter):

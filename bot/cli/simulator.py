@@ -19,12 +19,12 @@ from bot.chat.client import Dicejack
 from bot.chat.reply import Reply
 from bot.chat.wire import Http, Wire
 from bot.config import Config
-from bot.core.language import DEFAULT
+from bot.db.connection import make_engine
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from bot.i18n import DEFAULT
 from bot.play.week import schedule
 from bot.play.week.schedule import Duty, Schedule
-from bot.storage.address import make_engine
-from bot.storage.database import Database
-from bot.storage.engine import migrate
 
 PEOPLE = ("Ann", "Bob", "Cy")
 

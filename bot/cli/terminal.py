@@ -7,10 +7,10 @@ from collections.abc import Collection
 from bot.chat import words
 from bot.core import chance
 from bot.core.chance import Draw
-from bot.problem import Problem
+from bot.errors import HostError
 
 
-class EndOfInput(Problem):
+class EndOfInput(HostError):
     pass
 
 
@@ -43,7 +43,7 @@ def _meaning(typed: str) -> object:
 def draws(args: Namespace, game_number: int = 0) -> Draw:
     def listed(*_: int) -> int:
         if not args.draws:
-            raise Problem("--draws ran out before the game ended. Give more of them.")
+            raise HostError("--draws ran out before the game ended. Give more of them.")
         return int(args.draws.pop(0))
 
     if args.draws is not None:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from bot.core import match_records, records
 from bot.core.game import Json
+from bot.errors import HostError
 from bot.games import GAMES
-from bot.problem import Problem
 
 LARGEST = 500_000_000
 MOST_GROWTH = 100
@@ -23,16 +23,18 @@ LONGEST_REASON = 200
 def verify(args: Namespace) -> None:
     document = _read(args.file)
     if not isinstance(document, dict) or not isinstance(games := document.get("games", [document]), list):
-        raise Problem(f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export.")
+        raise HostError(
+            f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export."
+        )
     if "games" in document and (form := document.get("format", records.FORMAT)) != records.FORMAT:
-        raise Problem(f"{args.file} is in format {form!a:.20}, and this version reads format {records.FORMAT}.")
+        raise HostError(f"{args.file} is in format {form!a:.20}, and this version reads format {records.FORMAT}.")
     matches = document.get("matches", [])
     if mismatches := list(islice(_mismatches(games, matches if isinstance(matches, list) else [matches]), MOST_LISTED)):
         if len(mismatches) == MOST_LISTED:
             mismatches.append("The rest were not checked.")
-        raise Problem("\n".join(mismatches))
+        raise HostError("\n".join(mismatches))
     if "tallies" in document and not document.get("partial") and not _tallies_hold(document):
-        raise Problem("The tallies do not follow from the games.")
+        raise HostError("The tallies do not follow from the games.")
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
     print(f"Verified {count}: every hash, draw and result follows from its seed.")
     if matches:
@@ -89,13 +91,13 @@ def _read(file: Path) -> object:
             while file.stat().st_size <= LARGEST and len(data) <= most and (block := stream.read(1 << 20)):
                 data += block
         if max(len(data), file.stat().st_size) > LARGEST:
-            raise Problem(f"{file} is over {LARGEST // 10**6} MB. /mydata export gives it in parts.")
+            raise HostError(f"{file} is over {LARGEST // 10**6} MB. /mydata export gives it in parts.")
         if len(data) > most:
-            raise Problem(f"{file} unpacks to over {MOST_GROWTH} times its size, which no export does.")
+            raise HostError(f"{file} unpacks to over {MOST_GROWTH} times its size, which no export does.")
         return json.loads(data)
     except MemoryError:
-        raise Problem(f"{file} is too large for this machine's memory. /mydata export gives it in parts.") from None
+        raise HostError(f"{file} is too large for this machine's memory. /mydata export gives it in parts.") from None
     except (OSError, EOFError, zlib.error) as error:
-        raise Problem(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+        raise HostError(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
     except (ValueError, RecursionError) as error:
-        raise Problem(f"{file} is not valid JSON: {error}.") from None
+        raise HostError(f"{file} is not valid JSON: {error}.") from None

@@ -1,9 +1,9 @@
 """Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
 
-from bot.core.clicks import AutoClick, DayClick, OpenClick, Opening, TableAction, TableClick
-from bot.core.language import Translator, later
-from bot.core.screen import Button, Row
+from bot.clicks import AutoClick, DayClick, OpenClick, Opening, TableAction, TableClick
 from bot.core.view import AnyView
+from bot.i18n import Translator, later
+from bot.screen import Button, Row
 
 # Until a button is put on a board, its target is just its action.
 JOIN = Button(later("Join"), TableAction.JOIN, "🙋", "success")

@@ -3,20 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from datetime import date
+from enum import Enum
 from typing import Any, Generic
 
-from bot.core.language import Translator
 from bot.core.moves import By, GameAction
-from bot.core.refusals import Reason, Refusal
-from bot.core.screen import Block
 from bot.core.tally import Counts, Decision
 from bot.core.view import Deed, Player, Rules, State, View
+from bot.errors import Reason
+from bot.i18n import Translator
+from bot.screen import Block
 
 
 class Coach(Generic[State, Rules]):
     """Hints, and reviews in the game's own words. This one, which a game has by default, only lists the moves."""
 
-    no_hints: Reason | None = Refusal.NO_COACH  # None if it gives them.
+    no_hints: Enum | None = Reason.NO_COACH  # None if it gives them.
 
     def hint(self, state: State, seat: int, say: Translator) -> str:
         """Needed unless it has a reason for giving none."""

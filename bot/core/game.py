@@ -8,11 +8,11 @@ import msgspec
 
 from bot.core.capabilities import Announcer, Autoplay, Coach, Daily, Figures
 from bot.core.chance import Draw
-from bot.core.language import Translator
 from bot.core.moves import GameAction, Outcome
-from bot.core.screen import Screen
 from bot.core.series import Series
 from bot.core.view import Rules, State, View
+from bot.i18n import Translator
+from bot.screen import Screen
 
 Settings = Mapping[str, int | str | bool]
 """Choices by name, such as a server's. A game picks its rules out of them."""
@@ -44,7 +44,7 @@ class Game(ABC, Generic[State, Rules]):
 
     @abstractmethod
     def play(self, state: State, seat: int, action: GameAction, draw: Draw) -> State:
-        """The state after a move, or `IllegalMove`. All chance must come from `draw`, or the game cannot be proved."""
+        """The state after a move, or `Refused`. All chance must come from `draw`, or the game cannot be proved."""
 
     @abstractmethod
     def to_move(self, state: State) -> Sequence[int]:

@@ -8,8 +8,8 @@ import msgspec
 from bot.core import chance
 from bot.core.game import AnyGame, Json
 from bot.core.moves import Move, Outcome
-from bot.core.refusals import IllegalMove
 from bot.core.series import MOST_SEATS
+from bot.errors import Refused
 
 FORMAT = 1
 UNREADABLE = (msgspec.ValidationError, UnicodeEncodeError)  # JSON can hold half of a character.
@@ -101,8 +101,8 @@ def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
         draw = chance.Recorder(claims.seed)
         try:
             state = game.play(state, move.seat, game.actions(move.action), draw)
-        except IllegalMove as illegal:
-            raise Mismatch(f"move {number} is not legal: {illegal.reason}") from None
+        except Refused as illegal:
+            raise Mismatch(f"move {number} is not legal: {illegal}") from None
         if draw.drawn != move.draws:
             raise Mismatch(f"move {number} drew {list(move.draws)}, but the seed gives {list(draw.drawn)}")
     if not (outcome := game.outcome(state)):

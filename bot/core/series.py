@@ -1,12 +1,12 @@
 """What follows a finished game. A table with no series plays one game and closes."""
 
 import datetime
+from enum import Enum
 from typing import ClassVar, Self
 
 from msgspec import Struct
 
 from bot.core.moves import Outcome
-from bot.core.refusals import Reason
 
 MOST_SEATS = 25  # At a table that plays one game.
 
@@ -38,7 +38,7 @@ class Series(Struct, frozen=True):
         """A person has one private table open for each slot of each game, and one in all that has none."""
         return ""
 
-    def objection(self) -> Reason | None:
+    def objection(self) -> Enum | None:
         """Why a series like this cannot be opened, if it cannot."""
         return None
 

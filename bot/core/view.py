@@ -7,16 +7,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
-from bot.core.language import DEFAULT
+from bot import text
+from bot.config import DEFAULT_ROUND_SECONDS
 from bot.core.match import Match
 from bot.core.moves import By
 from bot.core.series import Day, Series
+from bot.i18n import DEFAULT, Translator
 
 State = TypeVar("State")
 Rules = TypeVar("Rules")
-
-DEFAULT_ROUND_SECONDS = 45
-ROUND_SECONDS = range(1, 86_401)
 LONG_WAIT = 600  # Seconds for an idle lobby, and for one person among computers.
 LONGEST_DELAY = 1800  # Seconds past its time after which a timed lobby no longer opens or starts.
 QUIET_HOST = 180  # Seconds after which anyone seated may take over from a host who has done nothing.
@@ -193,3 +192,10 @@ class View(Public[State, Rules], kw_only=True):
 
 
 AnyView = View[Any, Any]
+
+
+def departure(view: AnyView, player: Player, say: Translator) -> str:
+    if not player.removed_by:
+        return say("🚪 {name} left, which counts as a loss.", name=text.name(player, say))
+    remover = view.person(player.removed_by) or Player("")
+    return say("🚪 {remover} removed {name}.", remover=text.name(remover, say), name=text.name(player, say))

@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from bot.core.periods import today
+from bot.db.database import Database
 from bot.export import contents
 from bot.export.document import Document
+from bot.periods import today
 from bot.storage import tables
-from bot.storage.database import Database
 
 
 @asynccontextmanager

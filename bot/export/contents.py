@@ -9,6 +9,7 @@ from bot.core.game import AnyGame, Json
 from bot.core.records import FORMAT
 from bot.core.tally import WIN, Tally
 from bot.core.view import Phase
+from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.play import store
 from bot.play.table import Table
@@ -16,7 +17,6 @@ from bot.storage import blocks, entries, matches, people, results, schedules, st
 from bot.storage.matches import MatchResult
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
-from bot.storage.transaction import Transaction
 
 AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
 

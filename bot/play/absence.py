@@ -1,10 +1,10 @@
 """A server that the bot cannot see. It may have been kicked, or started with another token, so nothing goes at once."""
 
-from bot.core.periods import DAY
+from bot.db.transaction import Transaction
+from bot.periods import DAY
 from bot.play import upkeep
 from bot.play.week import schedule
 from bot.storage import servers, tables
-from bot.storage.transaction import Transaction
 
 KEPT_DAYS = 30
 

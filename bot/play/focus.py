@@ -1,11 +1,11 @@
 """Which of a person's private tables their words go to: the one that they last opened or played, and never another."""
 
+from bot.db.transaction import Transaction
 from bot.play import store
 from bot.play.delivery import Due, Snapshot
 from bot.play.request import Request
 from bot.play.table import Table
 from bot.storage import tables
-from bot.storage.transaction import Transaction
 
 
 def table_of(tx: Transaction, user_id: int) -> Table | None:

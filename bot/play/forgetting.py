@@ -8,14 +8,14 @@ which a restore deletes them again. So does a server's block, or deleting would 
 import logging
 from contextlib import suppress
 
-from bot.core.refusals import IllegalMove
 from bot.core.view import Phase
+from bot.db.database import Database
+from bot.db.transaction import Transaction
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.play import lobby, store, turns
 from bot.play.series import ORGANISERS, organiser_of
 from bot.storage import deletions, people, results, schedules, tables
-from bot.storage.database import Database
-from bot.storage.transaction import Transaction
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +100,7 @@ def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> No
         table.forget_remover(user_id)
         organiser_of(table.series).forget_at(table)
         if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
-            with suppress(IllegalMove):  # They may be out already.
+            with suppress(Refused):  # They may be out already.
                 lobby.leave(tx, table, player, now)
             turns.take(tx, table, None, now)
         if was_open:

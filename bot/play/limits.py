@@ -3,9 +3,9 @@
 import hashlib
 from typing import NamedTuple
 
+from bot.db.transaction import Transaction
 from bot.play.request import Request
 from bot.storage import blocks, cooldowns
-from bot.storage.transaction import Transaction
 
 
 class Limit(NamedTuple):

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.core.clicks import TableAction
-from bot.core.refusals import IllegalMove, Refusal
+from bot.clicks import TableAction
 from bot.core.view import Phase, Player
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.play import permissions, store, turns
 from bot.play.delivery import Snapshot
-from bot.play.request import Refused, Request
+from bot.play.request import Request
 from bot.play.series import organiser_of
 from bot.play.table import Table
 from bot.storage import blocks, tables
-from bot.storage.transaction import Transaction
 
 ACTIONS = (TableAction.JOIN, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE, *permissions.HOSTS_ACTIONS)
 
@@ -21,7 +21,7 @@ ACTIONS = (TableAction.JOIN, TableAction.LEAVE, TableAction.ACCEPT, TableAction.
 def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
     table = meant_by(tx, request)
     steps = _steps(tx, table, request, action)
-    if isinstance(steps, Refusal):
+    if isinstance(steps, Reason):
         raise Refused(steps, store.snapshot(tx, table))
     if action in permissions.HOSTS_ACTIONS:
         note_host(table, request)
@@ -32,11 +32,11 @@ def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
     return store.save(tx, table, request.now)
 
 
-def _steps(tx: Transaction, table: Table, request: Request, action: TableAction) -> Refusal | Sequence[TableAction]:
+def _steps(tx: Transaction, table: Table, request: Request, action: TableAction) -> Reason | Sequence[TableAction]:
     organiser, player = organiser_of(table.series), table.person(request.user_id)
     reason = permissions.objection(table, request, action)
-    if reason is Refusal.ALREADY_STARTED and player and not organiser.is_playing(table, player):
-        return organiser.why_out(table, player) or Refusal.ALREADY_OUT
+    if reason is Reason.ALREADY_STARTED and player and not organiser.is_playing(table, player):
+        return organiser.why_out(table, player) or Reason.ALREADY_OUT
     return reason or (organiser.in_lobby(table, request, action) if table.phase is Phase.LOBBY else [action])
 
 
@@ -78,9 +78,9 @@ def meant_by(tx: Transaction, request: Request) -> Table:
     click = request.click
     table = store.by_id(tx, click.table_id) if click else store.in_channel_of(tx, request)
     if not table or table.private:
-        raise Refused(Refusal.GONE if click else Refusal.NO_COMPETITION)
+        raise Refused(Reason.GONE if click else Reason.NO_COMPETITION)
     if blocks.has(tx, table.guild_id, request.user_id):
-        raise Refused(Refusal.BLOCKED)
+        raise Refused(Reason.BLOCKED)
     store.must_not_be_in_deletion(tx, request)
     store.claim(tx, request)
     return table
@@ -124,7 +124,7 @@ def leave_or_refuse(tx: Transaction, table: Table, player: Player, now: float) -
     """For someone who asked to leave, and is to be told if they are out already."""
     try:
         leave(tx, table, player, now)
-    except IllegalMove as illegal:
+    except Refused as illegal:
         raise Refused(illegal.reason, store.snapshot(tx, table)) from None
 
 

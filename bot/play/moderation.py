@@ -1,17 +1,17 @@
 """What those in charge can do about people: remove one from a game, block one, or start the leaderboards afresh."""
 
-from bot.core.clicks import Period
-from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import Phase, Player
+from bot.db.database import Database
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.periods import Period
 from bot.play import lobby, permissions, store
 from bot.play.delivery import Snapshot
-from bot.play.request import Refused, Request
+from bot.play.request import Request
 from bot.play.table import Table
 from bot.storage import blocks, standings
-from bot.storage.database import Database
 from bot.storage.standings import Ladder, Standing
-from bot.storage.transaction import Transaction
 
 LEADERS_NAMED = 3
 ROWS_AT_ONCE = 500
@@ -21,11 +21,11 @@ def kick(tx: Transaction, request: Request, user_id: int) -> Snapshot:
     table = lobby.meant_by(tx, request)
     in_hosted_lobby = table.phase is Phase.LOBBY and table.host is not None
     if not request.moderator and (not in_hosted_lobby or permissions.to_running_the_lobby(table, request)):
-        raise Refused(Refusal.CANNOT_KICK, store.snapshot(tx, table))
+        raise Refused(Reason.CANNOT_KICK, store.snapshot(tx, table))
     if not (player := table.person(user_id)) or player.removed:
-        raise Refused(Refusal.THEY_ARE_NOT_SEATED, store.snapshot(tx, table))
+        raise Refused(Reason.THEY_ARE_NOT_SEATED, store.snapshot(tx, table))
     if player.moderator and not request.moderator:
-        raise Refused(Refusal.KICKED_A_MODERATOR, store.snapshot(tx, table))
+        raise Refused(Reason.KICKED_A_MODERATOR, store.snapshot(tx, table))
     lobby.note_host(table, request)
     _remove(tx, table, player, request)
     return store.save(tx, table, request.now)
@@ -47,7 +47,7 @@ def _remove(tx: Transaction, table: Table, player: Player, request: Request) -> 
         player.removed, player.removed_by = True, request.user_id  # First, since leaving may end the game.
     try:
         lobby.leave(tx, table, player, request.now)
-    except IllegalMove:  # They were out already.
+    except Refused:  # They were out already.
         player.removed_by = None
     if player.user_id and not table.person(player.user_id):
         lobby.set_aside(tx, table, player := Player(player.name, player.user_id, removed_by=player.removed_by))

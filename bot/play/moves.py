@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import Enum
 
-from bot.core.clicks import AutoClick
+from bot.clicks import AutoClick
 from bot.core.moves import By
-from bot.core.refusals import IllegalMove, Reason, Refusal
 from bot.core.view import InChannel, Phase
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.play import focus, lobby, store, turns
 from bot.play.delivery import Snapshot
-from bot.play.request import Refused, Request, Via
+from bot.play.request import Request, Via
 from bot.play.series import organiser_of
 from bot.play.table import Table
 from bot.storage import tables
-from bot.storage.transaction import Transaction
 
 
 def play(tx: Transaction, request: Request, word: str) -> Snapshot:
@@ -21,15 +22,15 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     table = _table(tx, request, word)
     seat = _seat(tx, table, request)
     if _was_sent_blind(tx, table, request):  # The event is not claimed, so it may be tried again.
-        raise Refused(Refusal.UNSEEN, _welcome_back(tx, table, seat, request.now))
+        raise Refused(Reason.UNSEEN, _welcome_back(tx, table, seat, request.now))
     store.claim(tx, request)
     action = table.game.words.get(word)
     with _refusing(tx, table, seat, request.now):
         _must_be_playing(table, word)
         if request.is_for_another_step(table.step):
-            raise IllegalMove(Refusal.OLD_BUTTON)
+            raise Refused(Reason.OLD_BUTTON)
         if not action:
-            raise IllegalMove(Refusal.WRONG_GAME)
+            raise Refused(Reason.WRONG_GAME)
         turns.take(tx, table, (seat, action), request.now)
     return focus.save(tx, table, request)
 
@@ -37,10 +38,10 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
     table = _table(tx, request)
     if not (player := table.person(request.user_id)) or not table.has_seated(player):
-        raise Refused(Refusal.NOT_SEATED, store.snapshot(tx, table))
+        raise Refused(Reason.NOT_SEATED, store.snapshot(tx, table))
     store.claim(tx, request)
     if not table.open:
-        raise Refused(Refusal.GAME_OVER, store.snapshot(tx, table))
+        raise Refused(Reason.GAME_OVER, store.snapshot(tx, table))
     if table.private and table.series:
         table.series = table.series.quit()
     else:
@@ -53,7 +54,7 @@ def try_again(tx: Transaction, request: Request) -> Snapshot:
     table, _ = _table_and_seat(tx, request)
     store.claim(tx, request)
     if not table.private or table.phase is not Phase.BETWEEN or request.is_for_another_step(table.step):
-        raise Refused(Refusal.OLD_BUTTON, store.snapshot(tx, table))
+        raise Refused(Reason.OLD_BUTTON, store.snapshot(tx, table))
     turns.begin(tx, table, request.now)
     return focus.save(tx, table, request)
 
@@ -64,7 +65,7 @@ def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot
     with _refusing(tx, table, seat, request.now):
         if not _is_playing_at(table, request.user_id, None):
             _must_be_playing(table)
-            raise IllegalMove(Refusal.ALREADY_OUT)
+            raise Refused(Reason.ALREADY_OUT)
     player = table.players[seat]
     player.auto = seat not in click.seats_on_auto
     player.away = False
@@ -78,10 +79,10 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
     with _refusing(tx, table, seat, request.now):
         _must_be_playing(table)
         if not table.private and not table.house.hints:
-            raise IllegalMove(Refusal.NO_HINTS)
+            raise Refused(Reason.NO_HINTS)
         # A time-out's move is open to whoever has any.
         if reason := table.game.coach.no_hints or table.objection_to(seat, table.game.on_timeout):
-            raise IllegalMove(reason)
+            raise Refused(reason)
     table.players[seat].hinted = True
     store.save_quietly(tx, table)
     return _welcome_back(tx, table, seat, request.now)
@@ -101,7 +102,7 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
     if request.click:
         if table := store.by_id(tx, request.click.table_id):
             return table
-        raise Refused(Refusal.GONE)
+        raise Refused(Reason.GONE)
     here = store.in_channel_of(tx, request) if request.guild_id else None
     if _typed_in_a_server(request) or (here and _is_playing_at(here, request.user_id, word)):
         return here
@@ -143,36 +144,36 @@ def _seat(tx: Transaction, table: Table, request: Request) -> int:
         raise Refused(reason, store.snapshot(tx, table))
     if seat is None:
         sits_out = table.open and table.has_seated(player)
-        raise Refused(Refusal.SITTING_OUT if sits_out else Refusal.NOT_SEATED, store.snapshot(tx, table))
+        raise Refused(Reason.SITTING_OUT if sits_out else Reason.NOT_SEATED, store.snapshot(tx, table))
     return seat
 
 
 def _no_game(tx: Transaction, request: Request, word: str | None) -> Refused:
     """The person's last table may have the better answer: one that the bot had to give up, or a single private game."""
     if not _typed_in_a_server(request) and (waiting := focus.waiting(tx, request.user_id)):
-        return Refused(Refusal.PUT_ASIDE, store.snapshot(tx, waiting))
+        return Refused(Reason.IS_WAITING, store.snapshot(tx, waiting))
     table_ids = [] if _typed_in_a_server(request) else tables.of_person(tx, request.user_id, most=1)
     if table_ids and (last := store.by_id(tx, table_ids[0])):
         if last.phase is Phase.RELEASED and last.venue == InChannel(request.channel_id):
-            return Refused(Refusal.GAME_OVER, store.snapshot(tx, last))
+            return Refused(Reason.GAME_OVER, store.snapshot(tx, last))
         if last.private and not last.series and word and word in last.game.words:
             return Refused(_why_over(last, word))
-    return Refused(Refusal.NO_GAME)
+    return Refused(Reason.NO_GAME)
 
 
 def _must_be_playing(table: Table, word: str = "") -> None:
     if not table.open:
-        raise IllegalMove(_why_over(table, word))
+        raise Refused(_why_over(table, word))
     if table.phase is Phase.BETWEEN:
-        raise IllegalMove(Refusal.BETWEEN_TRIES if table.private else Refusal.BETWEEN_GAMES)
+        raise Refused(Reason.BETWEEN_TRIES if table.private else Reason.BETWEEN_GAMES)
     if table.phase is Phase.LOBBY:
-        raise IllegalMove(Refusal.NOT_STARTED)
+        raise Refused(Reason.NOT_STARTED)
 
 
-def _why_over(table: Table, word: str) -> Reason:
+def _why_over(table: Table, word: str) -> Enum:
     """The rules of a private game may have more to say than that it is over."""
     action = table.game.words.get(word) if table.private and not table.open else None
-    return (action and table.objection_to(0, action)) or Refusal.GAME_OVER
+    return (action and table.objection_to(0, action)) or Reason.GAME_OVER
 
 
 def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
@@ -194,10 +195,10 @@ def _refusing(tx: Transaction, table: Table, seat: int, now: float) -> Iterator[
     """Turns an illegal move into a refusal that carries the table."""
     try:
         yield
-    except IllegalMove as illegal:
+    except Refused as illegal:
         theirs = [move.by for move in table.moves if move.seat == seat]
-        timed_out = illegal.reason is Refusal.ALREADY_MOVED and theirs[-1:] == [By.TIMEOUT]
-        reason = Refusal.TIMED_OUT if timed_out else illegal.reason
+        timed_out = illegal.reason is Reason.ALREADY_MOVED and theirs[-1:] == [By.TIMEOUT]
+        reason = Reason.TIMED_OUT if timed_out else illegal.reason
         raise Refused(reason, _welcome_back(tx, table, seat, now)) from None
 
 

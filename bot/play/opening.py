@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.clicks import TableAction, TableClick
 from bot.core import chance
-from bot.core.clicks import TableAction, TableClick
 from bot.core.game import Person, Settings, Setup
-from bot.core.refusals import Refusal
 from bot.core.view import House, InChannel, InPrivate, Phase, Player, Venue
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.play import focus, limits, lobby, moves, settings, store, turns
 from bot.play.delivery import Delivery, Due, Snapshot
-from bot.play.request import Refused, Request, Via
+from bot.play.request import Request, Via
 from bot.play.series import organiser_of
 from bot.play.table import Table
 from bot.storage import blocks, deletions, tables
-from bot.storage.transaction import Transaction
 
 MOST_LOBBIES = 2  # For one host, in a server that has `host_controls` on.
 SEATS_HELD = 60  # Seconds for which Play again keeps the seats that it offers.
@@ -82,22 +82,22 @@ def _gives_way(table: Table, request: Request) -> bool:
     return not host.moderator and host.user_id != request.user_id and table.is_alone(host.user_id)
 
 
-def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Refusal | None:
+def _objection_to_a_lobby(tx: Transaction, request: Request, table: Table) -> Reason | None:
     if blocks.has(tx, table.guild_id, request.user_id):
-        return Refusal.BLOCKED
+        return Reason.BLOCKED
     theirs = store.open_to(tx, request.user_id, table.guild_id)
     hosts = [each.host.user_id for each in theirs if each.phase is Phase.LOBBY and each.host]
     if table.house.host_controls and hosts.count(request.user_id) >= MOST_LOBBIES:
-        return Refusal.TOO_MANY_LOBBIES
+        return Reason.TOO_MANY_LOBBIES
     timed = [each.host.user_id for each in theirs if each.phase is Phase.LOBBY and each.starts_at and each.host]
     if table.starts_at and not request.moderator and request.user_id in timed:
-        return Refusal.ONE_TIMED_LOBBY
+        return Reason.ONE_TIMED_LOBBY
     held = sum(not each.private and not each.in_thread and each.is_alone(request.user_id) for each in theirs)
     if not table.in_thread and held >= limits.CHANNELS_HELD_ALONE:
-        return Refusal.HOLDING_TOO_MANY
+        return Reason.HOLDING_TOO_MANY
     whose = request.now, table.guild_id, request.user_id
     is_reached = limits.LOBBIES.is_reached(tx, *whose) or limits.GAMES.is_reached(tx, *whose)
-    return Refusal.OPENED_TOO_MANY if is_reached else None
+    return Reason.OPENED_TOO_MANY if is_reached else None
 
 
 def _lay_lobby(tx: Transaction, request: Request, setup: Setup, table: Table) -> None:
@@ -117,7 +117,7 @@ def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int
     """Another of the table that was clicked, or else of the person's last private one."""
     old = store.by_id(tx, request.click.table_id) if request.click else _last_private(tx, request.user_id)
     if not old or (old.private and old.venue != InPrivate(request.user_id)):
-        raise Refused(Refusal.GONE if request.click else Refusal.NO_GAME)
+        raise Refused(Reason.GONE if request.click else Reason.NO_GAME)
     organiser = organiser_of(old.series)
     if old.private and old.phase is Phase.BETWEEN and not organiser.why_lapsed(old, request.now):
         click = TableClick(TableAction.TRY_AGAIN, old.id, old.step)

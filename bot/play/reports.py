@@ -5,20 +5,19 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from bot.clicks import PageClick
 from bot.core import records
-from bot.core.clicks import PageClick, Period
 from bot.core.moves import By
-from bot.core.periods import name_of, today
 from bot.core.records import Record
-from bot.core.refusals import Refusal
 from bot.core.review import review
 from bot.core.tally import Review, Tally
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.games import GAMES
-from bot.play.request import Refused
+from bot.periods import Period, name_of, today
 from bot.storage import results, standings, tallies
 from bot.storage.results import Result
 from bot.storage.standings import Ladder, Standing
-from bot.storage.transaction import Transaction
 
 PAGE = 10
 CHARTED = 200
@@ -66,7 +65,7 @@ def last_results(tx: Transaction, user_id: int, table_id: int | None) -> list[Re
     """Each of the person's at that table, or at their last."""
     wanted = table_id or next((result.table_id for result in results.newest(tx, user_id, 1)), None)
     if not wanted or not (found := results.at_table(tx, user_id, wanted)):
-        raise Refused(Refusal.NOT_YOUR_GAME if table_id else Refusal.NOTHING_TO_REVIEW)
+        raise Refused(Reason.NOT_YOUR_GAME if table_id else Reason.NOTHING_TO_REVIEW)
     return found
 
 

@@ -3,11 +3,8 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.core.clicks import AutoClick, TableClick
-from bot.core.language import DEFAULT
-from bot.core.refusals import Reason
-from bot.play.delivery import Snapshot
-from bot.storage.database import Declined
+from bot.clicks import AutoClick, TableClick
+from bot.i18n import DEFAULT
 
 
 class Via(Enum):
@@ -37,11 +34,3 @@ class Request(NamedTuple):
 
     def is_for_another_step(self, step: int) -> bool:
         return isinstance(self.via, TableClick) and self.via.step != step
-
-
-class Refused(Declined):
-    """`snapshot` is the table as it stands."""
-
-    def __init__(self, reason: Reason, snapshot: Snapshot | None = None) -> None:
-        super().__init__(reason)
-        self.reason, self.snapshot = reason, snapshot

@@ -4,17 +4,17 @@ from functools import partial
 from typing import Any
 
 from bot.core.moves import Outcome
-from bot.core.periods import periods, today
 from bot.core.records import Record
 from bot.core.review import review
 from bot.core.tally import WIN, Review, Tally
+from bot.db.transaction import Transaction
+from bot.periods import periods, today
 from bot.play import slow, store
 from bot.play.ratings import Rating
 from bot.play.table import Table
 from bot.storage import activity, results, standings, tallies
 from bot.storage.results import Result
 from bot.storage.standings import Ladder
-from bot.storage.transaction import Transaction
 
 
 def record(table: Table, outcome: Outcome) -> Record:

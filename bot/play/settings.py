@@ -1,9 +1,9 @@
 """A server's defaults. Only what it has changed is stored, so the rest follows the host's."""
 
 from bot.core.game import Settings
-from bot.core.language import AUTO
+from bot.db.transaction import Transaction
+from bot.i18n import AUTO
 from bot.storage import servers
-from bot.storage.transaction import Transaction
 
 
 def of_server(tx: Transaction, guild_id: int | None, defaults: Settings) -> Settings:

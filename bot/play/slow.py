@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from bot.storage.database import NotReady
+from bot.db.database import NotReady
 
 T = TypeVar("T")
 

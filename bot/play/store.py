@@ -10,15 +10,15 @@ from typing import Any
 import msgspec
 
 from bot.core.game import AnyGame
-from bot.core.refusals import Refusal
 from bot.core.view import Finished, InChannel, InPrivate, Phase, Venue
+from bot.db.database import NotReady
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.games import GAMES
 from bot.play.delivery import Delivery, Snapshot
-from bot.play.request import Refused, Request
+from bot.play.request import Request
 from bot.play.table import Table
 from bot.storage import deletions, tables
-from bot.storage.database import NotReady
-from bot.storage.transaction import Transaction
 
 GRACE = 3  # Seconds for which a board is left to the process that changed its table, before the clock sees to it.
 
@@ -40,13 +40,13 @@ def new_id() -> int:
 def claim(tx: Transaction, request: Request) -> None:
     """Discord can deliver an event twice, and only the first may count."""
     if not tables.claim(tx, request.event_id, request.user_id):
-        raise Refused(Refusal.DUPLICATE)
+        raise Refused(Reason.DUPLICATE)
 
 
 def must_not_be_in_deletion(tx: Transaction, request: Request) -> None:
     """What they began now might go with the rest."""
     if deletions.bound(tx, request.user_id) is not None:
-        raise Refused(Refusal.BEING_DELETED)
+        raise Refused(Reason.BEING_DELETED)
 
 
 def by_id(tx: Transaction, table_id: int) -> Table | None:

@@ -1,13 +1,14 @@
 """A table: where it is, who sits at it, and the game in hand. It holds secrets, so it never leaves a transaction."""
 
+from enum import Enum
 from typing import Any
 
 from bot.core import chance
 from bot.core.game import AnyGame, Settings
 from bot.core.moves import By, GameAction, Move
-from bot.core.refusals import IllegalMove, Reason
 from bot.core.series import MOST_SEATS
 from bot.core.view import QUIET_HOST, AnyView, Finished, Phase, Player, Public, Round, View
+from bot.errors import Refused
 from bot.games import GAMES
 
 STEPS_A_GAME = 100  # In a series. Buttons that release 1.0.0 posted count on it.
@@ -82,11 +83,11 @@ class Table(Public[Any, Any], kw_only=True, tag_field="format", tag=2):
         player.host = True
         self.host_until = now + QUIET_HOST
 
-    def objection_to(self, seat: int, action: GameAction) -> Reason | None:
+    def objection_to(self, seat: int, action: GameAction) -> Enum | None:
         """Why the rules would refuse a move. It is tried with made-up draws."""
         try:
             self.game.play(self.state, seat, action, lambda seat, number, sides: sides)
-        except IllegalMove as illegal:
+        except Refused as illegal:
             return illegal.reason
         return None
 

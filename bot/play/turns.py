@@ -6,12 +6,12 @@ import msgspec
 
 from bot.core import chance
 from bot.core.moves import By, GameAction, Move, Outcome
-from bot.core.refusals import IllegalMove, Refusal
 from bot.core.view import LONG_WAIT, Clock, Deed, Finished, Phase, Player
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.play import limits, slow, store
 from bot.play.series import organiser_of
 from bot.play.table import Table
-from bot.storage.transaction import Transaction
 
 PAUSE = 5  # Seconds for which a result stays up before the next game of its series.
 MOST_UNASKED = 20_000  # Moves in a row that nobody chose. A game that needs more would never end.
@@ -26,7 +26,7 @@ def begin(tx: Transaction, table: Table, now: float) -> None:
 
 
 def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now: float) -> None:
-    """A person's own move, which may raise `IllegalMove` with the table unchanged, and then all that need no asking.
+    """A person's own move, which may raise `Refused` with the table unchanged, and then all that need no asking.
 
     With no move, it plays on for those who have just been marked as away, or put on Auto.
     """
@@ -48,14 +48,14 @@ def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now
 
 
 def resign(tx: Transaction, table: Table, player: Player, now: float) -> None:
-    """Takes someone out of the game in hand, and out of its series. Raises `IllegalMove` if they are out already."""
+    """Takes someone out of the game in hand, and out of its series. Raises `Refused` if they are out already."""
     organiser = organiser_of(table.series)
     if reason := organiser.why_out(table, player):
-        raise IllegalMove(reason)
+        raise Refused(reason)
     seat = next((seat for seat, each in enumerate(table.players) if each is player), None)
     was_in_series = organiser.drop(table, player)
     if seat is None and not was_in_series:
-        raise IllegalMove(Refusal.NOT_SEATED)
+        raise Refused(Reason.NOT_SEATED)
     if table.phase is Phase.BETWEEN:
         if table.series and not table.series.goes_on(table.number):
             close(tx, table, Phase.OVER, now)

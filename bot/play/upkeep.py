@@ -1,12 +1,12 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
 from bot.core.view import LONGEST_DELAY, InChannel, Phase
+from bot.db.transaction import Transaction
 from bot.play import lobby, store, turns
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.series import ORGANISERS
 from bot.play.table import Table
 from bot.storage import cooldowns, tables
-from bot.storage.transaction import Transaction
 
 
 def time_out(tx: Transaction, table_id: int, now: float) -> bool:

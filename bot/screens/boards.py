@@ -1,10 +1,10 @@
 """Any table's board."""
 
 from bot.core import buttons
-from bot.core.language import Translator
-from bot.core.screen import GREY, Button, Row, Screen, SmallPrint, Text
 from bot.core.view import AnyView, Phase
 from bot.games import GAMES
+from bot.i18n import Translator
+from bot.screen import GREY, Button, Row, Screen, SmallPrint, Text
 from bot.screens import lobbies, matches
 
 

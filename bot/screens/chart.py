@@ -8,12 +8,12 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.core.language import Translator
-from bot.core.screen import Picture
 from bot.core.tally import WIN
 from bot.games import GAMES
 from bot.games.dice import counts
+from bot.i18n import Translator
 from bot.play.reports import Stats
+from bot.screen import Picture
 
 # Drawn at twice the size and scaled down, which smooths the lines. A phone shows it about 300 points wide.
 WIDTH, PANEL, MARGIN = 1440, 640, 70

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.core import buttons, text
-from bot.core.language import Translator
-from bot.core.screen import GOLD, Heading, Note, Row, Screen, SmallPrint, lines, plain
+from bot import text
+from bot.core import buttons
 from bot.core.view import AnyView, Player
 from bot.games import GAMES
+from bot.i18n import Translator
+from bot.screen import GOLD, Heading, Note, Row, Screen, SmallPrint, lines, plain
 from bot.screens.matches import MEDALS
 from bot.storage.entries import Entry
 

@@ -1,10 +1,10 @@
 """`/help`: how to play, with the rest a tap away."""
 
-from bot.core.clicks import HelpClick, Topic
+from bot.clicks import HelpClick, Topic
 from bot.core.game import Settings
-from bot.core.language import Translator, later
-from bot.core.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
 
 TITLES = {
     Topic.PLAY: later("How to play"),

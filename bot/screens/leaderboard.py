@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from bot.core import text
-from bot.core.clicks import HelpClick, Period, Topic
-from bot.core.language import Translator, later
-from bot.core.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot import text
+from bot.clicks import HelpClick, Topic
 from bot.core.tally import WIN
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.periods import Period
 from bot.play.reports import Leaderboard, Ranked
+from bot.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.screens.matches import MEDALS
 from bot.storage.standings import Standing
 

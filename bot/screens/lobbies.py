@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from bot.core import buttons, text
-from bot.core.language import Translator, later
+from bot import text
+from bot.core import buttons
 from bot.core.match import Match
-from bot.core.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.core.view import AnyView, Phase, Player
+from bot.core.view import AnyView, Phase, Player, departure
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.screens import matches
 
 MOST_LISTED = 5  # A larger lobby is a paragraph of names.
@@ -79,7 +80,7 @@ def _seated(view: AnyView, say: Translator) -> list[str]:
         ]
     if invited := _invited(view):
         seated.append(say("Invited back: {names}", names=text.names(invited, say, room=2 * text.LINE)))
-    return seated + [text.departure(view, player, say) for player in view.aside if player.removed_by][-1:]
+    return seated + [departure(view, player, say) for player in view.aside if player.removed_by][-1:]
 
 
 def _who_starts(view: AnyView, say: Translator) -> str:
@@ -144,7 +145,7 @@ def why_closed(view: AnyView, say: Translator) -> str:
     if canceller:
         return say("{name} cancelled this game, so it counts for no one.", name=text.name(canceller, say))
     if view.phase is Phase.DESERTED and (removed := [each for each in (*view.players, *view.aside) if each.removed_by]):
-        return text.departure(view, removed[-1], say)
+        return departure(view, removed[-1], say)
     if view.phase is Phase.IDLE and view.starts_at:
         came = sum(not player.computer for player in view.players)
         return say("I was away when it was due to start.") if came > 1 else say("Too few came this time.")

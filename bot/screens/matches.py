@@ -1,11 +1,12 @@
 """A match's screens: its line on a game's board, the standings between games, and the podium."""
 
-from bot.core import buttons, text
-from bot.core.language import Translator, later
+from bot import text
+from bot.core import buttons
 from bot.core.match import Match, Played
-from bot.core.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.core.view import AnyView, Player
+from bot.core.view import AnyView, Player, departure
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 MOST_ROWS = 12
 MOST_IN_DETAILS = 25
@@ -79,7 +80,7 @@ def podium(view: AnyView, match: Match, say: Translator) -> Screen:
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
-    return [text.departure(view, player, say) for player in view.players if player.removed_by][-1:]
+    return [departure(view, player, say) for player in view.players if player.removed_by][-1:]
 
 
 def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:

@@ -1,10 +1,10 @@
 """The plain messages that go with a board. An edit notifies nobody, so whoever must be told gets one of these."""
 
-from bot.core import text
-from bot.core.language import ENGLISH, Translator
-from bot.core.screen import Note, Screen, Text, plain
+from bot import text
 from bot.core.view import AnyView, Phase
 from bot.games import GAMES
+from bot.i18n import ENGLISH, Translator
+from bot.screen import Note, Screen, Text, plain
 
 CHALLENGE, STARTED = 1, -1  # The numbers of the turns that are a challenge's answer, and a timed lobby's start.
 MOST_IN_PLAIN_TEXT = 80  # Mentions.

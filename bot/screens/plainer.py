@@ -6,10 +6,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bot.core import art
-from bot.core.language import Translator
-from bot.core.screen import Block, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
-from bot.core.text import NAME_BEGINS, NAME_ENDS
 from bot.core.view import AnyView
+from bot.i18n import Translator
+from bot.screen import Block, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.text import NAME_BEGINS, NAME_ENDS
 
 _NAME = re.compile(f"{NAME_BEGINS}.*?{NAME_ENDS}")
 

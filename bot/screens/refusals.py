@@ -1,18 +1,17 @@
 """A refusal, in words."""
 
-from bot.core.language import Translator
-from bot.core.refusals import Refusal
-from bot.core.screen import Screen, plain
 from bot.core.view import AnyView
+from bot.errors import Reason, Refused
 from bot.games import GAMES
-from bot.play.request import Refused
+from bot.i18n import Translator
+from bot.screen import Screen, plain
 from bot.screens.lobbies import CLOSED, why_closed
 
 
 def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
     """`invite` is the link that adds the bot to a server."""
     reason, game = refused.reason, refused.snapshot and GAMES[refused.snapshot.view.kind]
-    if reason is Refusal.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
+    if reason is Reason.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
         another = say("Open another with `{command}`.", command=game.command)
         return plain(f"{why_closed(refused.snapshot.view, say)} {another}")
     commands = say.any_of([f"`{each.command}`" for each in GAMES.values() if each.is_listed])
@@ -31,4 +30,4 @@ def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
 def way_back(view: AnyView, say: Translator) -> str:
     """To a private game that was put aside."""
     game = GAMES[view.kind]
-    return say(Refusal.PUT_ASIDE.value, game=game.name(say), way_back=game.way_back(view.rules))
+    return say(Reason.IS_WAITING.value, game=game.name(say), way_back=game.way_back(view.rules))

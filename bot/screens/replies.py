@@ -1,11 +1,11 @@
 """One-line answers. The constants are sentences that are yet to be translated."""
 
-from bot.core import text
-from bot.core.clicks import TableAction, Verdict, VerdictClick
-from bot.core.language import Translator, later
-from bot.core.screen import Button, File, Note, Row, Screen, plain
+from bot import text
+from bot.clicks import TableAction, Verdict, VerdictClick
 from bot.core.view import AnyView, Deed
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.screen import Button, File, Note, Row, Screen, plain
 
 DONE = {
     TableAction.JOIN: later("You're in."),

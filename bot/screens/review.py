@@ -3,17 +3,17 @@
 import math
 from typing import Any
 
-from bot.core import text
+from bot import text
+from bot.clicks import ReviewClick, ReviewPage
 from bot.core.chance import seed_hash
-from bot.core.clicks import ReviewClick, ReviewPage
 from bot.core.game import AnyGame
-from bot.core.language import Translator, later
 from bot.core.match import Match, points
 from bot.core.moves import By
 from bot.core.records import FORMAT
-from bot.core.screen import Block, Button, Divider, File, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.core.tally import WIN, Decision, Review
+from bot.i18n import Translator, later
 from bot.play.reports import Reviewed
+from bot.screen import Block, Button, Divider, File, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.screens import matches
 
 ROOM = 1500  # Characters of moves. The rest go in a file.

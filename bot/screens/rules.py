@@ -1,10 +1,10 @@
 """What a board has no room for, shown to the one person who asked: its rules and symbols, or their own place."""
 
 from bot.core.chance import seed_hash
-from bot.core.language import Translator, later
-from bot.core.screen import GREY, Block, Divider, Heading, Screen, SmallPrint, Text, lines
 from bot.core.view import AnyView
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.screen import GREY, Block, Divider, Heading, Screen, SmallPrint, Text, lines
 from bot.screens import boards, matches
 
 MOST_FINISHED = 5

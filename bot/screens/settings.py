@@ -3,11 +3,11 @@
 import msgspec
 
 from bot.core.game import Settings
-from bot.core.language import AUTO, OWN_NAME, Translator, later, translator
-from bot.core.screen import Block, Divider, Heading, Screen, SmallPrint, Text, lines
 from bot.core.view import House
 from bot.games import blackjack, dice
 from bot.games.dice.rules import Order
+from bot.i18n import AUTO, OWN_NAME, Translator, later, translator
+from bot.screen import Block, Divider, Heading, Screen, SmallPrint, Text, lines
 
 ORDERS = {Order.FREE: later("everyone at once"), Order.SEATS: later("one after another")}
 MOST_BLOCKED = 50

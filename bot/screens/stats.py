@@ -2,15 +2,15 @@
 
 from datetime import date
 
-from bot.core import text
-from bot.core.clicks import StatsClick
+from bot import text
+from bot.clicks import StatsClick
 from bot.core.game import AnyGame
-from bot.core.language import Translator
-from bot.core.screen import Block, Button, Divider, Heading, Picture, Row, Screen, Text, lines
 from bot.core.tally import Tally
 from bot.games import GAMES
+from bot.i18n import Translator
 from bot.play.reports import Stats
 from bot.play.series.matches import Career
+from bot.screen import Block, Button, Divider, Heading, Picture, Row, Screen, Text, lines
 from bot.screens import review
 
 

@@ -1,15 +1,16 @@
 """What the bot says unasked, and what it tells the admins who choose that."""
 
-from bot.core import buttons, text
-from bot.core.clicks import OpenClick, Opening
-from bot.core.language import Translator, later
-from bot.core.periods import midnight
-from bot.core.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines, plain
+from bot import text
+from bot.clicks import OpenClick, Opening
+from bot.core import buttons
 from bot.core.view import Player
 from bot.games import GAMES
+from bot.i18n import Translator, later
+from bot.periods import midnight
 from bot.play.series import nights
 from bot.play.week.digest import Digest, WeekSoFar
 from bot.play.week.schedule import Duty, Schedule
+from bot.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines, plain
 from bot.screens import days, leaderboard
 
 MOST_SOLVERS = 5

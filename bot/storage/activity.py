@@ -2,8 +2,8 @@
 
 from sqlalchemy import bindparam, func, select
 
-from bot.storage.schema import activity
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import activity
+from bot.db.transaction import Transaction, upsert
 
 _here = activity.c.guild_id == bindparam("guild_id")
 _ADD = upsert(activity, replacing=["last_played"], adding=["games", "solved"])

@@ -2,8 +2,8 @@
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.storage.schema import blocks
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import blocks
+from bot.db.transaction import Transaction, upsert
 
 _here, _them = blocks.c.guild_id == bindparam("guild_id"), blocks.c.user_id == bindparam("user_id")
 _HAS = select(blocks.c.user_id).where(_here, _them)

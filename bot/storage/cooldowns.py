@@ -2,8 +2,8 @@
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.storage.schema import cooldowns
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import cooldowns
+from bot.db.transaction import Transaction, upsert
 
 _RUNNING = select(cooldowns.c.id, cooldowns.c.until).where(
     cooldowns.c.id >= bindparam("first"), cooldowns.c.id < bindparam("stop"), cooldowns.c.until > bindparam("now")

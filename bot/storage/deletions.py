@@ -1,11 +1,9 @@
 """Queries for the deletions that are under way, and for the trace that each one leaves."""
 
-import hashlib
-
 from sqlalchemy import bindparam, delete, func, select
 
-from bot.storage.schema import deletions, forgotten, results, seats
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import deletions, forgotten, id_hash, results, seats
+from bot.db.transaction import Transaction, upsert
 
 _theirs = deletions.c.user_id == bindparam("user_id")
 _ADD = upsert(deletions, replacing=["before_id"])
@@ -17,10 +15,6 @@ _HIGHEST_IDS = [
     for column in (seats.c.table_id, results.c.game_id)
 ]
 _RECORD = upsert(forgotten)
-
-
-def id_hash(user_id: int) -> str:
-    return hashlib.sha256(str(user_id).encode()).hexdigest()
 
 
 def record(tx: Transaction, user_id: int, now: float) -> None:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.storage.schema import blocks, entries
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import blocks, entries
+from bot.db.transaction import Transaction, upsert
 
 ANYWHERE = 0  # Stands in for a server's id in the one entry that everybody has.
 

@@ -6,8 +6,8 @@ import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.core.game import Json
-from bot.storage.schema import match_results, matches, rivals
-from bot.storage.transaction import Transaction, parameters, upsert
+from bot.db.schema import match_results, matches, rivals
+from bot.db.transaction import Transaction, parameters, upsert
 
 
 class MatchResult(NamedTuple):

@@ -2,9 +2,9 @@
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.core.language import DEFAULT
-from bot.storage.schema import people
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import people
+from bot.db.transaction import Transaction, upsert
+from bot.i18n import DEFAULT
 
 _them = people.c.user_id == bindparam("user_id")
 _LANGUAGE = select(people.c.language).where(_them)

@@ -6,9 +6,9 @@ import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.core.game import Json
-from bot.storage.schema import events, games, results, standings, tallies
+from bot.db.schema import events, games, results, standings, tallies
+from bot.db.transaction import Transaction, parameters
 from bot.storage.tables import NEWEST
-from bot.storage.transaction import Transaction, parameters
 
 LATELY = 2000  # Games. A search for one kind looks no further back, so that a long history costs no more.
 

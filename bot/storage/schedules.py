@@ -2,8 +2,8 @@
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.storage.schema import champions, schedules
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import champions, schedules
+from bot.db.transaction import Transaction, upsert
 
 _here = schedules.c.guild_id == bindparam("guild_id")
 _PEEK = select(schedules.c.due_at, schedules.c.state).where(_here, schedules.c.duty == bindparam("duty"))

@@ -5,8 +5,8 @@ import json
 from sqlalchemy import bindparam, delete, select, union
 
 from bot.core.game import Settings
-from bot.storage.schema import absences, activity, blocks, champions, schedules, servers, tables
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import absences, activity, blocks, champions, schedules, servers, tables
+from bot.db.transaction import Transaction, upsert
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Executable, bindparam, case, delete, func, select, tuple_, update
 
-from bot.storage.schema import blocks, standings
-from bot.storage.transaction import Insert, Transaction, parameters, upsert
+from bot.db.schema import blocks, standings
+from bot.db.transaction import Insert, Transaction, parameters, upsert
 
 QUALIFYING = 10  # Ranked games after which a place is no longer provisional.
 BALLAST = 20  # Average games mixed into every rating, so that a short lucky run weighs little.

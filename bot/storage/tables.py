@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, func, insert, null, select, update
 
-from bot.storage.schema import events, seats, tables
-from bot.storage.transaction import Transaction, parameters, upsert
+from bot.db.schema import events, seats, tables
+from bot.db.transaction import Transaction, parameters, upsert
 
 NEWEST = 2**63 - 1  # An id above all others.
 

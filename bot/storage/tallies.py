@@ -7,8 +7,8 @@ import msgspec
 from sqlalchemy import bindparam, select
 
 from bot.core.tally import Tally
-from bot.storage.schema import tallies
-from bot.storage.transaction import Transaction, upsert
+from bot.db.schema import tallies
+from bot.db.transaction import Transaction, upsert
 
 OVERALL = 0  # Stands in for a server's id in a tally's key, where NULL cannot.
 

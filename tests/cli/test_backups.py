@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from bot.cli.main import main
-from bot.storage import locks, replaced
-from bot.storage.address import engine_of, make_engine
-from bot.storage.drafts import draft_of
-from bot.storage.engine import migrate
+from bot.db import locks, replaced
+from bot.db.connection import engine_of, make_engine
+from bot.db.drafts import draft_of
+from bot.db.migrate import migrate
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, Croupier
 from tests.process.stage import ROOT
 

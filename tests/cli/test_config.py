@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import config
-from bot.problem import Problem
+from bot.errors import HostError
 
 TOKEN = "MTIz.abc-DEF.ghi_jkl"
 CLEAN = f"DISCORD_TOKEN={TOKEN}\n# café\nROUND_SECONDS=30\n"
@@ -56,7 +56,7 @@ def test_paths_and_passwords_are_kept_as_written(load):
 
 @pytest.mark.parametrize("value", ["", '""', "your-token-here", "<token>", "…"])
 def test_a_placeholder_is_no_token(load, value):
-    with pytest.raises(Problem, match=r"no DISCORD_TOKEN in .*\.env"):
+    with pytest.raises(HostError, match=r"no DISCORD_TOKEN in .*\.env"):
         load(f"DISCORD_TOKEN={value}").token()
 
 
@@ -71,7 +71,7 @@ def test_a_placeholder_is_no_token(load, value):
     ],
 )
 def test_a_bad_value_names_the_setting_and_what_is_allowed(load, saved, message):
-    with pytest.raises(Problem, match=message):
+    with pytest.raises(HostError, match=message):
         load(saved)
 
 
@@ -84,5 +84,5 @@ def test_a_misspelt_name_gets_a_suggestion_and_a_bare_token_is_not_echoed(load):
 def test_any_file_loads_or_gets_a_sentence(load, saved):
     try:
         assert load(saved).round_seconds in range(1, 86_401)
-    except Problem as problem:
+    except HostError as problem:
         assert any(name in str(problem) for name in config.READERS)

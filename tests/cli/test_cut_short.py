@@ -11,9 +11,9 @@ import pytest
 from sqlalchemy import Engine, event
 
 from bot.cli.main import main
-from bot.storage import backups, locks
-from bot.storage.address import engine_of, make_engine
-from bot.storage.transaction import Transaction
+from bot.db import backups, locks
+from bot.db.connection import engine_of, make_engine
+from bot.db.transaction import Transaction
 from tests.croupier import ANN, BOB, CY, GUILD, Croupier
 from tests.processes import status_of
 

@@ -15,14 +15,13 @@ import aiohttp
 import pytest
 
 import bot
-from bot import config, problem
+from bot import config, errors
 from bot.chat import registration
 from bot.chat.registration import Logins
 from bot.cli import disks, serve
 from bot.cli.main import main
-from bot.storage.address import connected, make_engine
-from bot.storage.engine import migrate
-from bot.storage.errors import StorageError
+from bot.db.connection import StorageError, connected, make_engine
+from bot.db.migrate import migrate
 from tests.process.stage import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
@@ -53,7 +52,7 @@ def test_the_version(capsys):
 def test_a_disk_that_is_wiped(environ, file, host, monkeypatch):
     monkeypatch.setattr("os.path.ismount", lambda folder: str(folder) in ("/", "/data"))
     disks.must_be_kept(None, environ)
-    with pytest.raises(problem.Problem, match=f"^{host} wipes") if host else nullcontext():
+    with pytest.raises(errors.HostError, match=f"^{host} wipes") if host else nullcontext():
         disks.must_be_kept(Path(file), environ)
 
 
@@ -88,7 +87,7 @@ def test_a_commit_reaches_the_disk_on_macos_too():
 async def test_missing_certificates_name_the_remedy(monkeypatch):
     fault = aiohttp.ClientConnectorCertificateError(Mock(), ssl.SSLCertVerificationError())
     monkeypatch.setattr(registration, "logins", Mock(side_effect=fault))
-    with pytest.raises(problem.Problem, match=r"Install Certificates\.command"):
+    with pytest.raises(errors.HostError, match=r"Install Certificates\.command"):
         await serve.application(config.Config("a.b.c"), None)
 
 
@@ -106,10 +105,10 @@ def test_another_bots_settings_are_no_fault():
     assert not settings.warnings and "DATABASE_USER" in settings.notes[0]
 
 
-@pytest.mark.parametrize("extra", problem.EXTRAS)
+@pytest.mark.parametrize("extra", errors.EXTRAS)
 def test_the_install_line_needs_no_checkout(extra):
     wanted = PROJECT["optional-dependencies"][extra]
-    assert shlex.split(problem.install_line(extra)) == [sys.executable, "-m", "pip", "install", *wanted]
+    assert shlex.split(errors.install_line(extra)) == [sys.executable, "-m", "pip", "install", *wanted]
 
 
 def test_a_small_file_that_grows_is_refused_unread(capsys):

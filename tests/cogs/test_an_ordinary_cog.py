@@ -8,7 +8,7 @@ import pytest
 import cogs
 from bot.chat.client import Dicejack
 from bot.config import Config
-from bot.problem import Problem
+from bot.errors import HostError
 
 
 @pytest.fixture
@@ -77,5 +77,5 @@ async def test_one_that_cannot_be_loaded_is_named(monkeypatch, tmp_path):
     (tmp_path / "typo.py").write_text("def setup(:")
     monkeypatch.setattr(cogs, "__path__", [str(tmp_path)])
     async with Dicejack(Config(), None, words=True) as bot:
-        with pytest.raises(Problem, match="cogs/typo cannot be loaded"):
+        with pytest.raises(HostError, match="cogs/typo cannot be loaded"):
             await bot.load_cogs()

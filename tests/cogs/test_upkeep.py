@@ -8,9 +8,9 @@ from sqlalchemy import select
 from bot.chat import clock, emoji
 from bot.chat.call import now
 from bot.cli.simulator import text_of
+from bot.db.schema import events
 from bot.play import reports
 from bot.storage import tables
-from bot.storage.schema import events
 
 
 async def test_old_events_are_pruned_and_new_ones_kept(simulated, monkeypatch):

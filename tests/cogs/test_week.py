@@ -6,8 +6,8 @@ import discord
 import pytest
 
 from bot.cli.simulator import simulated_server, text_of
-from bot.core.periods import periods
-from bot.play.request import Refused
+from bot.errors import Refused
+from bot.periods import periods
 from bot.play.week import local_time, schedule
 from bot.play.week.local_time import Weekly
 from bot.storage import standings, tables

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.core import chance, records
 from bot.core.moves import By, Move
 from bot.core.records import Record
-from bot.core.refusals import IllegalMove
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.dice import COMPETITION, advice
 from bot.games.dice import rules as dice
@@ -55,7 +55,7 @@ def test_a_game_without_a_roll_is_void(script):
     ],
 )
 def test_refusals(script, order, reason):
-    with pytest.raises(IllegalMove, match=reason):
+    with pytest.raises(Refused, match=reason):
         played(script, goal=6, order=order)
 
 

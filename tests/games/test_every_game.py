@@ -8,21 +8,22 @@ from random import Random
 import msgspec
 import pytest
 
+from bot import clicks
 from bot.chat import render
 from bot.chat.boards.errands import table_on
-from bot.core import chance, clicks, records
+from bot.core import chance, records
 from bot.core.capabilities import Announcer
 from bot.core.game import Setup
-from bot.core.language import ENGLISH
 from bot.core.match import Match
-from bot.core.screen import Row
 from bot.core.view import InChannel, InPrivate
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.practice import EndlessTries
 from bot.games.daily.tries import Tries
+from bot.i18n import ENGLISH
 from bot.play import moves, opening, store
-from bot.play.request import Refused
+from bot.screen import Row
 from bot.screens import notices, review
 from bot.screens import rules as rules_panel
 from bot.screens.boards import board

@@ -4,8 +4,8 @@ from unittest.mock import patch
 
 import discord
 
+from bot.db.connection import StorageError
 from bot.storage import tables
-from bot.storage.errors import StorageError
 
 
 def without(*permissions):

@@ -4,16 +4,16 @@ from collections import defaultdict
 
 import pytest
 
-from bot.core.clicks import TableAction
+from bot.clicks import TableAction
 from bot.core.game import Setup
-from bot.core.language import ENGLISH
 from bot.core.match import Match
 from bot.core.view import InChannel
+from bot.db.database import NotReady
+from bot.errors import Refused
 from bot.games.dice import COMPETITION
+from bot.i18n import ENGLISH
 from bot.play import lobby, moderation, moves, opening
-from bot.play.request import Refused
 from bot.screens import refusals, replies
-from bot.storage.database import NotReady
 from tests.croupier import ANN, BOB, CY, DEE, EVE, ROOM
 from tests.play.test_matches import TO_18, TO_19, TO_20, all_stand
 

@@ -11,8 +11,8 @@ from gettext import NullTranslations
 import pytest
 
 from bot.cli.main import main
-from bot.core.language import ENGLISH
 from bot.games.daily import shoes
+from bot.i18n import ENGLISH
 from scripts import translations
 from tests.golden.competitions import endings
 from tests.golden.elsewhere import trouble

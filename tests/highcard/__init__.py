@@ -5,14 +5,15 @@ It exists only in the tests, to prove the recipe for a new game in docs/architec
 
 from msgspec import Struct
 
-from bot.core import buttons, text
+from bot import text
+from bot.core import buttons
 from bot.core.chance import Draw
 from bot.core.game import Game
-from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
-from bot.core.refusals import IllegalMove, Refusal
-from bot.core.screen import Button, Heading, Row, Screen, lines
 from bot.core.view import View
+from bot.errors import Reason, Refused
+from bot.i18n import Translator, later
+from bot.screen import Button, Heading, Row, Screen, lines
 
 FOLDED = 0
 
@@ -60,7 +61,7 @@ class HighCard(Game[Cards, Rules]):
 
     def play(self, state: Cards, seat: int, action: GameAction, draw: Draw) -> Cards:
         if state.cards[seat] is not None:
-            raise IllegalMove(Refusal.ALREADY_MOVED)
+            raise Refused(Reason.ALREADY_MOVED)
         cards = list(state.cards)
         cards[seat] = draw(seat, 0, state.highest) if action is Action.DRAW else FOLDED
         return Cards(state.highest, tuple(cards))

@@ -11,9 +11,9 @@ from gettext import GNUTranslations
 import pytest
 from PIL import ImageFont
 
+from bot import i18n
 from bot.chat import words
-from bot.core import language
-from bot.core.language import FOLDER, translator
+from bot.i18n import FOLDER, translator
 from bot.screens import chart
 from scripts import translations
 from scripts.translations import forms, gaps_in
@@ -46,7 +46,7 @@ def test_the_check_names_a_missing_translation_which_is_said_in_english(tmp_path
     (tmp_path / "de.mo").write_bytes(compiled := translations.as_mo(german))
     gaps = list(translations.gaps_in_the_catalogues(tmp_path))
     assert "de.po lacks 'Join'" in gaps and "de.po lacks 'Leave'" not in gaps
-    say = language.Translator(GNUTranslations(io.BytesIO(compiled)))
+    say = i18n.Translator(GNUTranslations(io.BytesIO(compiled)))
     assert (say("Join"), say("Leave")) == ("Join", translator("de")("Leave"))
 
 

@@ -5,15 +5,16 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
+from bot import i18n
 from bot.chat import render
-from bot.core import language
-from bot.core.clicks import PageClick, Period, Topic
+from bot.clicks import PageClick, Topic
 from bot.core.match import Match, Played
 from bot.core.view import Finished, Phase, Player
 from bot.games.daily import rules as daily
 from bot.games.daily import shoes, solver
 from bot.games.daily.tries import Tries
 from bot.games.dice.rules import Seat
+from bot.periods import Period
 from bot.play.reports import Leaderboard, Ranked
 from bot.play.week.digest import Digest
 from bot.screens import boards, days, leaderboard, notices, rules, week
@@ -25,8 +26,8 @@ from tests.standin.models import walk
 
 # Those that take the most characters once escaped, the most bytes, and the most room for their width.
 NAMES = ["*" * 32, "ب" + "*" * 31, "😀" * 32, "|" * 32, "ж" * 32, "\U000e0100" * 32, "{name} {0} %s" * 2]
-LANGUAGES = [language.DEFAULT, *language.TRANSLATED]
-EVERY_LANGUAGE = pytest.mark.parametrize("say", list(map(language.translator, LANGUAGES)), ids=LANGUAGES)
+LANGUAGES = [i18n.DEFAULT, *i18n.TRANSLATED]
+EVERY_LANGUAGE = pytest.mark.parametrize("say", list(map(i18n.translator, LANGUAGES)), ids=LANGUAGES)
 
 
 def check(screen):

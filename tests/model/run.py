@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 import discord
 
+from bot import clicks
 from bot.chat import actions, opening, render
 from bot.chat.allowance import Allowance
 from bot.chat.boards import ledger
@@ -15,14 +16,15 @@ from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
 from bot.chat.clock import Clock
-from bot.core import chance, clicks
+from bot.core import chance
 from bot.core.game import Setup
-from bot.core.language import ENGLISH
 from bot.core.view import InChannel, InPrivate
+from bot.errors import Refused
 from bot.games import GAMES
+from bot.i18n import ENGLISH
 from bot.play import opening as use_cases
 from bot.play import store
-from bot.play.request import Refused, Request, Via
+from bot.play.request import Request, Via
 from bot.screens.boards import board
 from bot.storage import tables
 from tests.croupier import private_setup

@@ -10,9 +10,9 @@ from sqlalchemy import StaticPool, create_engine
 
 from bot.chat.reply import Reply
 from bot.chat.wire import TIMEOUT
-from bot.storage.database import Declined
-from bot.storage.schema import metadata
-from bot.storage.transaction import Transaction
+from bot.db.schema import metadata
+from bot.db.transaction import Transaction
+from bot.errors import Refused
 
 BOT, EPOCH = 1, 1_800_000_000
 
@@ -74,7 +74,7 @@ class ProcessDatabase:
             if self.alive and not future.done():
                 try:
                     future.set_result(transact(work, *args, **kwargs))
-                except Declined as answer:
+                except Refused as answer:
                     future.set_exception(answer)
 
         self._free_at = max(self._free_at, loop.time()) + self._random.uniform(0.001, 0.03)

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.core.clicks import TableClick
+from bot.clicks import TableClick
+from bot.errors import Refused
 from bot.games.dice import advice, counts
 from bot.play import moves, settings
-from bot.play.request import Refused
 from bot.storage import tables
 from tests.croupier import ANN, BOB, CY, GUILD, PEOPLE, ROOM
 

@@ -4,14 +4,14 @@ import datetime
 
 import pytest
 
+from bot.clicks import DayClick, TableClick
 from bot.core import records
-from bot.core.clicks import DayClick, TableClick
-from bot.core.language import ENGLISH
-from bot.core.refusals import IllegalMove
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.daily import practice, rules, shoes, solver, words
+from bot.i18n import ENGLISH
 from bot.play import moves, opening, store, upkeep
-from bot.play.request import Refused, Via
+from bot.play.request import Via
 from bot.play.series import days
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
 
@@ -220,7 +220,7 @@ def test_a_day_that_can_still_be_played_is_not_practice(club):
 def test_dates(typed, read):
     try:
         assert str(practice.read_date(typed, datetime.date(2026, 12, 29))) == read
-    except IllegalMove as illegal:
+    except Refused as illegal:
         assert str(illegal.reason) == read
 
 

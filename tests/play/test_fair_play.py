@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from benchmarks.ratings import evening
 from bot.core import match_records, records
-from bot.core.language import ENGLISH
 from bot.core.view import Player
 from bot.games import GAMES
 from bot.games.dice import advice, hints
 from bot.games.dice.rules import Dice, Order, Seat
+from bot.i18n import ENGLISH
 from bot.play import moves
 from bot.play.series.matches import career
 from bot.play.turns import PAUSE

@@ -6,9 +6,9 @@ import pytest
 
 from bot.core.game import Setup
 from bot.core.view import InChannel
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.play import moderation, settings
-from bot.play.request import Refused
 from bot.storage import blocks
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, ROOM
 

@@ -8,18 +8,18 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
+from bot.clicks import AutoClick, TableAction, TableClick
 from bot.core import chance, match_records, records
-from bot.core.clicks import AutoClick, TableAction, TableClick
 from bot.core.game import Person, Setup
-from bot.core.language import ENGLISH
 from bot.core.match import Match
 from bot.core.view import InChannel, InPrivate
+from bot.db.schema import metadata
+from bot.errors import Refused
 from bot.games import GAMES
+from bot.i18n import ENGLISH
 from bot.play import lobby, moderation, moves, opening, store, upkeep
-from bot.play.request import Refused
 from bot.screens.boards import board
 from bot.storage import tables
-from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, CY, ROOM, private_setup
 
 people = st.sampled_from([ANN, BOB, CY])

@@ -5,9 +5,9 @@ import pytest
 
 from bot.cli.main import main
 from bot.core import chance, match_records, records
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.play import forgetting, settings, slow, store, upkeep
-from bot.play.request import Refused
 from bot.play.series.matches import career
 from bot.play.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM

@@ -5,12 +5,13 @@ import time
 import pytest
 from sqlalchemy import text
 
+from bot.clicks import TableClick
 from bot.core import records
-from bot.core.clicks import TableClick
+from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.blackjack import odds as blackjack_odds
 from bot.play import forgetting, moves, opening, settings, store
-from bot.play.request import Refused, Via
+from bot.play.request import Via
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
 
 

@@ -10,13 +10,13 @@ import pytest
 from bot.chat import emoji, render
 from bot.chat.boards import ledger
 from bot.core import chance
-from bot.core.language import ENGLISH
 from bot.core.moves import By, Move
 from bot.core.view import InChannel, InPrivate
+from bot.db.connection import make_engine
 from bot.games.blackjack.rules import Hand
+from bot.i18n import ENGLISH
 from bot.play import store
 from bot.screens.boards import board as board_of
-from bot.storage.address import make_engine
 from tests.croupier import Croupier
 from tests.standin.models import is_card, text_of, walk
 from tests.standin.process import BotProcess

@@ -3,9 +3,9 @@
 import asyncio
 import time
 
+from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 from bot.storage import tables
-from bot.storage.address import make_engine
-from bot.storage.engine import migrate
 from tests.croupier import Croupier
 from tests.process.stage import boards, button, labels, latest, said
 from tests.standin.models import text_of

@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks import fill
 from bot.core import records
+from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 from bot.games import GAMES
 from bot.storage import deletions, results
-from bot.storage.address import make_engine
-from bot.storage.engine import migrate
 from tests import postgres
 from tests.standin.models import text_of
 

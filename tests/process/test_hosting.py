@@ -7,9 +7,9 @@ import signal
 import aiohttp
 import pytest
 
+from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 from bot.storage import schedules
-from bot.storage.address import make_engine
-from bot.storage.engine import migrate
 from tests import postgres
 from tests.process.stage import ROOT, boards, finish, latest, said
 from tests.standin.models import text_of

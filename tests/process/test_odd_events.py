@@ -8,7 +8,7 @@ from random import Random
 import msgspec
 
 from bot.chat import render
-from bot.core.language import ENGLISH
+from bot.i18n import ENGLISH
 from bot.play import store
 from bot.screens.boards import board as board_of
 from tests.process.stage import boards, labels, latest

@@ -2,8 +2,8 @@
 
 from sqlalchemy import update
 
-from bot.storage.address import make_engine
-from bot.storage.schema import metadata
+from bot.db.connection import make_engine
+from bot.db.schema import metadata
 from tests.process.stage import boards, labels, latest
 
 

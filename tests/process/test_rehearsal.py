@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from bot.core import language
+from bot import i18n
 from tests.process.stage import finish
 from tests.standin.models import ATTACH, HISTORY, INVITE, VOICE
 
@@ -23,7 +23,7 @@ async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing
     status, output = await finish(stage, "doctor", "--channel", str(stage.room.id), timeout=90)
     posts = [each for each in fake.requests if each.method == "POST"]
     assert status == 0 and output.count("read back and deleted") == 16 == len(posts) - 2, output
-    assert all(f"{locale}" in output for locale in language.ALL) and "only one message" in output
+    assert all(f"{locale}" in output for locale in i18n.ALL) and "only one message" in output
     assert "Not checked" in output and fake.token not in output and stage.guild.name not in output.split()
     assert all(each.body["flags"] & SILENT and not each.body["allowed_mentions"]["parse"] for each in posts)
     assert {name for each in posts for name in each.files} == {"stats.png", "dicejack-record.json"}

@@ -8,20 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from bot import clicks, text
 from bot.chat import emoji, render, words
-from bot.core import art, clicks, text
+from bot.core import art
 from bot.core.game import Setup
-from bot.core.language import ENGLISH
-from bot.core.refusals import Refusal
-from bot.core.screen import File
 from bot.core.view import House, InChannel, Phase, Player
+from bot.errors import Reason, Refused
 from bot.export.document import Document
 from bot.games.blackjack import words as blackjack
 from bot.games.dice import hints
 from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
+from bot.i18n import ENGLISH
 from bot.play import reports
-from bot.play.request import Refused
 from bot.play.table import Table
+from bot.screen import File
 from bot.screens import boards, chart, notices, refusals, replies, review, rules
 from tests.croupier import ANN, BOB
 from tests.process.stage import ROOT
@@ -49,7 +49,7 @@ def fits(screen):
 
 
 def test_every_refusal_has_a_sentence_of_its_own():
-    reasons = [*Refusal, *NoRoll]
+    reasons = [*Reason, *NoRoll]
     assert len({repr(refusals.refusal(Refused(reason), ENGLISH)) for reason in reasons}) == len(reasons)
 
 

@@ -4,7 +4,8 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from bot.core import clicks, match_records, records
+from bot import clicks
+from bot.core import match_records, records
 from bot.games import GAMES
 from bot.play import store
 from tests.process.stage import labels, true_text

@@ -12,9 +12,9 @@ from contextlib import AsyncExitStack, ExitStack, closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from bot.db.connection import make_engine
 from bot.games import GAMES
 from bot.storage import tables
-from bot.storage.address import make_engine
 from tests.croupier import Croupier
 from tests.process.stage import process
 from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games, audit_posts

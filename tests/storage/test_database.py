@@ -7,14 +7,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
+from bot.db.connection import StorageError, make_engine
+from bot.db.copy import copy
+from bot.db.database import Database
+from bot.db.migrate import migrate, upgrade
+from bot.db.schema import metadata
+from bot.errors import Refused
 from bot.play import moves
 from bot.storage import servers
-from bot.storage.address import make_engine
-from bot.storage.copy import copy
-from bot.storage.database import Database, Declined
-from bot.storage.engine import migrate, upgrade
-from bot.storage.errors import StorageError
-from bot.storage.schema import metadata
 from tests.croupier import ANN, BOB, Croupier
 
 
@@ -32,12 +32,12 @@ def test_the_migrations_make_todays_tables(url):
 
 async def test_a_failing_write_is_undone_and_spares_those_that_share_its_commit(db):
     def put(tx, guild_id, error=None):
-        if error is not Declined:
+        if error is not Refused:
             servers.put(tx, guild_id, {})
         if error:
             raise error
 
-    errors = [None, None, KeyError, Declined, None]
+    errors = [None, None, KeyError, Refused, None]
     outcomes = await asyncio.gather(
         *(db.write(put, n, error) for n, error in enumerate(errors)), return_exceptions=True
     )

@@ -15,24 +15,24 @@ from msgspec import NODEFAULT
 from msgspec.structs import fields
 from sqlalchemy import MetaData, event
 
+from bot import clicks
 from bot.cli.main import main
-from bot.core import clicks, records
-from bot.core.language import ENGLISH
+from bot.core import records
 from bot.core.view import House, InChannel, Player
+from bot.db import locks, schema
+from bot.db.connection import StorageError, make_engine
+from bot.db.copy import copy
+from bot.db.migrate import migrate, open_records
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
 from bot.games.dice.rules import Dice, Seat
+from bot.i18n import ENGLISH
 from bot.play import focus, forgetting, settings, store
 from bot.play.delivery import Delivery, Flight
 from bot.play.table import Table
 from bot.play.week import schedule
 from bot.play.week.schedule import Schedule
 from bot.screens.boards import board
-from bot.storage import deletions, locks
-from bot.storage.address import make_engine
-from bot.storage.copy import copy
-from bot.storage.engine import migrate, open_records
-from bot.storage.errors import StorageError
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 from tests.play.test_days import solve
 from tests.processes import status_of
@@ -242,7 +242,7 @@ def test_a_deletion_that_a_release_left_unfinished_is_recorded_and_finished(tmp_
     with Croupier(engine) as club:
         while club.run(forgetting.erase_a_piece, ANN, club.now):
             pass
-        assert [row["id_hash"] for row in club.dump()["forgotten"]] == [deletions.id_hash(ANN)]
+        assert [row["id_hash"] for row in club.dump()["forgotten"]] == [schema.id_hash(ANN)]
         assert not club.export(ANN)["games"]
 
 

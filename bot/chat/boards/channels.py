@@ -4,8 +4,8 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from bot.chat.boards.plan import Chat
-from bot.core.language import DEFAULT
 from bot.core.view import InChannel
+from bot.i18n import DEFAULT
 from bot.play.delivery import Snapshot
 
 # The messages below a board that put it in each state, and the seconds since it last moved that must have passed.

@@ -15,9 +15,9 @@ from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.ledger import Job
 from bot.chat.boards.plan import Chat, Delete, Draw, Errand, PingTurn, Post, RemoveButtons, Rest, Seen, Wait
 from bot.chat.call import Call, now
+from bot.db.database import Database
+from bot.db.transaction import Transaction
 from bot.screens import replies
-from bot.storage.database import Database
-from bot.storage.transaction import Transaction
 
 GATHER = 0.25  # Seconds between draws at a busy shared table, so that more moves share one.
 LONGEST_WAIT = 6  # Seconds. The clock sees to anything that is due later than that.

@@ -7,6 +7,7 @@ from functools import partial
 
 import discord
 
+from bot import clicks, i18n
 from bot.chat import render
 from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.ledger import Job
@@ -24,11 +25,10 @@ from bot.chat.reply import (
     Reply,
 )
 from bot.chat.wire import Http, Wire
-from bot.core import clicks, language
 from bot.core.game import Json
-from bot.core.screen import GREY, Row, Screen
 from bot.core.view import AnyView
 from bot.play.delivery import Message
+from bot.screen import GREY, Row, Screen
 from bot.screens import boards, notices, plainer
 
 REMEMBERED = 1000  # Private boards.
@@ -52,7 +52,7 @@ class Errands:
         self._history: OrderedDict[Message, Screen] = OrderedDict()
 
     def board(self, view: AnyView) -> Screen:
-        return boards.board(view, language.translator(view.language), self._can_type(view))
+        return boards.board(view, i18n.translator(view.language), self._can_type(view))
 
     async def through_interaction(self, job: Job, call: Call, note: str) -> Report:
         """That is outside the rate limits, and answers the interaction too."""
@@ -94,7 +94,7 @@ class Errands:
     async def _show(self, job: Job, screen: Screen, note: str, send: Send) -> Reply:
         """Each draw begins with the fine form, so a refusal that has passed leaves no mark."""
         view, since = job.snapshot.view, job.snapshot.delivery.refused_since
-        say = language.translator(view.language)
+        say = i18n.translator(view.language)
 
         def nameless(refusal: Reply) -> Screen | None:
             suspected = refusal.code in AUTOMOD or (since and now() - since > NAMES_SUSPECTED_AFTER)
@@ -103,7 +103,7 @@ class Errands:
         return await in_some_form(screen, say, send, nameless)
 
     def _screen(self, errand: Errand, view: AnyView, note: str) -> Screen | None:
-        say = language.translator(view.language)
+        say = i18n.translator(view.language)
         match errand:
             case AnnounceReturn():
                 return notices.resumed(view, say)

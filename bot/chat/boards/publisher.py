@@ -14,10 +14,10 @@ from bot.chat.boards.knowledge import Ending
 from bot.chat.boards.ledger import Job, Plan
 from bot.chat.boards.plan import Edit, Errand, PostAsReply, Rest, Seen, ShowEphemeral
 from bot.chat.call import Call, now
-from bot.core.screen import Row
+from bot.db.database import Database
+from bot.db.transaction import Transaction
 from bot.play.delivery import Message, Snapshot
-from bot.storage.database import Database
-from bot.storage.transaction import Transaction
+from bot.screen import Row
 
 Spawn = Callable[[Coroutine[Any, Any, None]], object]
 Change = Callable[[Transaction], Snapshot]

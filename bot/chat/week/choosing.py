@@ -4,17 +4,16 @@ import asyncio
 
 import discord
 
+from bot import i18n
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.chat.managing import managed_server
 from bot.chat.week import fitness
 from bot.chat.week.fitness import Unfit
-from bot.core import language
 from bot.core.game import Setup
-from bot.core.periods import midnight, today
-from bot.core.refusals import Refusal
+from bot.errors import Reason, Refused
+from bot.periods import midnight, today
 from bot.play import limits
-from bot.play.request import Refused
 from bot.play.series import nights
 from bot.play.week import local_time, schedule
 from bot.play.week.schedule import Duty, Night, Schedule
@@ -63,7 +62,7 @@ async def greet(bot: Dicejack, guild: discord.Guild) -> None:
     """For every server that Discord describes, since it tells of no join that came while the bot was down."""
     joined_at = guild.me.joined_at.timestamp() if guild.me and guild.me.joined_at else 0
     if now() < joined_at + schedule.WELCOME_WITHIN and (channel_id := fitness.for_a_welcome(guild)):
-        spoken = language.of_locale(guild.preferred_locale.value)
+        spoken = i18n.of_locale(guild.preferred_locale.value)
         new = Schedule(guild.id, Duty.WELCOME, now(), joined_at, channel_id=channel_id, language=spoken)
         await bot.db.write(schedule.welcome, new)
         await bot.herald.look()
@@ -79,7 +78,7 @@ def _place(call: Call, channel_id: int | None) -> tuple[discord.Member, discord.
     channel = admin.guild.get_channel(channel_id)
     assert channel
     if not channel.permissions_for(admin).send_messages:
-        raise Refused(Refusal.CANNOT_WRITE)
+        raise Refused(Reason.CANNOT_WRITE)
     return admin, channel
 
 
@@ -93,7 +92,7 @@ def _schedule(call: Call, duty: Duty, channel: discord.abc.GuildChannel, occasio
 async def _choose(call: Call, bot: Dicejack, new: Schedule, role: discord.Role | None) -> None:
     posts_at_once = new.due_at is not None and new.due_at <= now() + limits.SCHEDULED_AT_ONCE.seconds
     if posts_at_once and not await bot.db.write(limits.SCHEDULED_AT_ONCE.spend, now(), new.guild_id):
-        raise Refused(Refusal.SCHEDULED_TOO_OFTEN)
+        raise Refused(Reason.SCHEDULED_TOO_OFTEN)
     await bot.db.write(schedule.choose, new)
     await call.answer(week.chosen(new, role.id if role else None, now(), call.say))
     await bot.herald.look()

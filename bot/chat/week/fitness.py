@@ -1,14 +1,15 @@
 """Whether a channel or a role will do. That is asked when it is chosen, and again each time that it is used."""
 
+from enum import Enum
+
 import discord
 
-from bot.core.language import later
-from bot.core.refusals import Reason
+from bot.i18n import later
 
 TO_POST = discord.Permissions(view_channel=True, send_messages=True, read_message_history=True)
 
 
-class Unfit(Reason):
+class Unfit(Enum):
     NO_CHANNEL = later(
         "That must be a text channel of this server, and not a thread or a forum. Pick one as `channel`."
     )

@@ -13,24 +13,24 @@ from typing import TYPE_CHECKING
 
 import discord
 
+from bot import text
 from bot.chat import render
 from bot.chat.allowance import Priority
 from bot.chat.call import in_some_form, now
 from bot.chat.reply import UNKNOWN_MEMBER, UNKNOWN_ROLE, Reply
 from bot.chat.week import fitness
 from bot.chat.wire import Failure, Http
-from bot.core import text
-from bot.core.clicks import OpenClick, Opening
+from bot.clicks import OpenClick, Opening
 from bot.core.game import Json
-from bot.core.language import Translator, translator
-from bot.core.periods import DAY
-from bot.core.screen import Screen
 from bot.core.view import LONGEST_DELAY
+from bot.errors import Refused
+from bot.i18n import Translator, translator
+from bot.periods import DAY
 from bot.play import limits, settings
-from bot.play.request import Refused
 from bot.play.series import nights
 from bot.play.week import digest, schedule
 from bot.play.week.schedule import Duty, Schedule
+from bot.screen import Screen
 from bot.screens import plainer, week
 from bot.storage import schedules
 

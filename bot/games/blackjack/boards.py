@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.core import art, buttons, text
-from bot.core.language import Translator, later
-from bot.core.screen import BLUE, GREEN, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, lines
+from bot import text
+from bot.core import art, buttons
 from bot.core.view import Finished, View
 from bot.games.blackjack import words
 from bot.games.blackjack.rules import Ending, Hand, Rules
 from bot.games.blackjack.sitting import Sitting
+from bot.i18n import Translator, later
+from bot.screen import BLUE, GREEN, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, lines
 
 HandView = View[Hand, Rules]
 

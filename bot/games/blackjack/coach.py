@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.capabilities import Coach
-from bot.core.language import Translator
 from bot.core.moves import GameAction
 from bot.core.tally import Decision
 from bot.games.blackjack import odds, words
 from bot.games.blackjack.rules import Action, Hand, Rules
+from bot.i18n import Translator
 
 
 class BlackjackCoach(Coach[Hand, Rules]):

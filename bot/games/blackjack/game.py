@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from bot.core.capabilities import Autoplay
 from bot.core.chance import Draw
 from bot.core.game import AnyGame, Asking, Game, Json, Setup
-from bot.core.language import Translator, later
 from bot.core.moves import By, GameAction, Outcome
-from bot.core.screen import Screen
 from bot.core.view import Player, View
 from bot.games.blackjack import boards, rules, words
 from bot.games.blackjack.coach import BlackjackCoach
 from bot.games.blackjack.rules import Action, Hand, Rules
 from bot.games.blackjack.sitting import Sitting, rounds_in
+from bot.i18n import Translator, later
+from bot.screen import Screen
 
 
 class Dealer(Autoplay[Hand]):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.core.chance import Draw
 from bot.core.moves import GameAction
-from bot.core.refusals import IllegalMove, Refusal
+from bot.errors import Reason, Refused
 
 SIDES = 11
 GOAL = 21
@@ -69,9 +69,9 @@ class Hand(Struct, frozen=True):
 def play(hand: Hand, action: GameAction, draw: Draw) -> Hand:
     """Deal, hit or stay. When the player's turn ends, the dealer plays in the same move."""
     if hand.over:
-        raise IllegalMove(Refusal.GAME_OVER)
+        raise Refused(Reason.GAME_OVER)
     if (action is Action.DEAL) == bool(hand.cards):
-        raise IllegalMove(Refusal.WRONG_GAME)
+        raise Refused(Reason.WRONG_GAME)
     cards, dealer = list(hand.cards), list(hand.dealer)
 
     def deal_to(*takers: list[int]) -> None:

@@ -1,18 +1,18 @@
 """A sitting: the series of hands that a player asked for."""
 
 import re
+from enum import Enum
 
 from msgspec.structs import replace
 
-from bot.core.language import later
 from bot.core.moves import Outcome
-from bot.core.refusals import Reason
 from bot.core.series import Series
+from bot.i18n import later
 
 ROUNDS = range(1, 101)
 
 
-class NoSitting(Reason):
+class NoSitting(Enum):
     ROUNDS = later("You can play 1 to 100 hands. Try `blackjack 10`.")
 
 
@@ -21,7 +21,7 @@ class Sitting(Series, frozen=True):
     won: int = 0
     quitting: bool = False  # A dealt hand is never thrown away, so quitting makes it the last.
 
-    def objection(self) -> Reason | None:
+    def objection(self) -> Enum | None:
         return None if self.rounds in ROUNDS else NoSitting.ROUNDS
 
     def after(self, outcome: Outcome) -> "Sitting":

@@ -1,10 +1,10 @@
 """What players type and tap in blackjack, and the sentences that the terminal shares with Discord."""
 
-from bot.core.language import Translator, later
 from bot.core.moves import GameAction
-from bot.core.screen import Button
 from bot.games.blackjack import odds
 from bot.games.blackjack.rules import Action, Ending, Hand
+from bot.i18n import Translator, later
+from bot.screen import Button
 
 # Translators: The name of a move in blackjack, as in "hit wins 48%".
 MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.STAY, "stand": Action.STAY}

@@ -1,13 +1,14 @@
 """The boards of the puzzle. The shoe keeps its place on all of them."""
 
-from bot.core import art, buttons, text
-from bot.core.language import Translator, later
-from bot.core.periods import midnight
-from bot.core.screen import GOLD, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot import text
+from bot.core import art, buttons
 from bot.core.view import Phase, View
 from bot.games.daily import rules, solver, words
 from bot.games.daily.rules import DEALER_STANDS, GOAL, Action, Hand, Rules, Try
 from bot.games.daily.tries import TRIES, Tries
+from bot.i18n import Translator, later
+from bot.periods import midnight
+from bot.screen import GOLD, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 DailyView = View[Try, Rules]
 

@@ -1,16 +1,16 @@
 """The daily puzzle beyond its boards: sharing, reviews and figures."""
 
 import datetime
+from enum import Enum
 
 from bot.core.capabilities import Coach, Daily, Figures
 from bot.core.game import Json
-from bot.core.language import Translator, later
-from bot.core.refusals import Reason
 from bot.core.tally import Counts, Decision
 from bot.games.daily import boards, tries
 from bot.games.daily.boards import DailyView
 from bot.games.daily.rules import Action, Rules, Try
 from bot.games.daily.tries import Tries
+from bot.i18n import Translator, later
 
 FIRST_DAY = datetime.date(2026, 1, 1)  # Puzzles are numbered from it, since a date reads differently in each country.
 
@@ -29,7 +29,7 @@ class Sharing(Daily[Try, Rules]):
         return "\n".join([heading, " · ".join(filter(None, result)), *grid])
 
 
-class NoPuzzle(Reason):
+class NoPuzzle(Enum):
     HINTS = later("The puzzle has no hints: all there is to know is on the board.")
 
 

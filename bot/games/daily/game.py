@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 from bot.core.chance import Draw
 from bot.core.game import AnyGame, Asking, Game, Json, Setup
-from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
-from bot.core.screen import Screen
 from bot.games.daily import boards, rules, shoes, words
 from bot.games.daily.boards import DailyView
 from bot.games.daily.capabilities import DailyCoach, DailyFigures, Sharing
 from bot.games.daily.practice import EndlessTries
 from bot.games.daily.rules import Action, Rules, Try
 from bot.games.daily.tries import Tries
+from bot.i18n import Translator, later
+from bot.screen import Screen
 
 
 def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:

@@ -4,19 +4,20 @@ import datetime
 import random
 import re
 from contextlib import suppress
+from enum import Enum
 
 from msgspec.structs import replace
 
-from bot.core.language import later
 from bot.core.moves import Outcome
-from bot.core.refusals import IllegalMove, Reason
 from bot.core.series import Practice
+from bot.errors import Refused
+from bot.i18n import later
 
 RANDOM = "random"
 SUGGESTED = 24  # Discord shows 25.
 
 
-class NoDate(Reason):
+class NoDate(Enum):
     UNREADABLE = later("I can't read that date. Write it as year-month-day, such as 2026-12-01, or pick from the list.")
     AMBIGUOUS = later("That date can be read two ways. Write it as year-month-day, such as 2026-12-01.")
 
@@ -35,7 +36,7 @@ class EndlessTries(Practice, frozen=True):
 
 
 def read_date(typed: str, today: datetime.date) -> datetime.date:
-    """Raises `IllegalMove`."""
+    """Raises `Refused`."""
     if (typed := typed.strip().lower()) in (RANDOM, "yesterday", "today"):
         back = {"today": 0, "yesterday": 1}.get(typed, random.randint(2, 365))
         return today - datetime.timedelta(days=back)
@@ -49,7 +50,7 @@ def read_date(typed: str, today: datetime.date) -> datetime.date:
         with suppress(ValueError):
             readings.add(datetime.date(int(year), int(month), int(day)))
     if len(readings) != 1:
-        raise IllegalMove(NoDate.AMBIGUOUS if readings else NoDate.UNREADABLE)
+        raise Refused(NoDate.AMBIGUOUS if readings else NoDate.UNREADABLE)
     return readings.pop()
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.core.moves import GameAction
-from bot.core.refusals import IllegalMove, Refusal
+from bot.errors import Reason, Refused
 
 SIDES = 11
 GOAL = 21
@@ -78,7 +78,7 @@ def start(date: datetime.date, shoe: Shoe) -> Try:
 
 def play(attempt: Try, action: GameAction) -> Try:
     if not (hand := attempt.hand):
-        raise IllegalMove(Refusal.GAME_OVER)
+        raise Refused(Reason.GAME_OVER)
     attempt = replace(attempt, moves=attempt.moves + 1)
     if action is Action.HIT:
         hand = Hand((*hand.cards, attempt.to_come[0]), hand.dealer)

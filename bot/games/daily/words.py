@@ -1,10 +1,10 @@
 """What players type and tap in the daily puzzle, and the sentences that the terminal shares with Discord."""
 
-from bot.core.language import Translator, later
 from bot.core.moves import GameAction
-from bot.core.screen import Button
 from bot.games.daily import solver
 from bot.games.daily.rules import GOAL, Action, Hand, Try
+from bot.i18n import Translator, later
+from bot.screen import Button
 
 MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}
 

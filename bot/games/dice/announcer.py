@@ -1,13 +1,13 @@
 """What is said around a competition."""
 
-from bot.core import text
+from bot import text
 from bot.core.capabilities import Announcer
-from bot.core.language import Translator
-from bot.core.screen import Block, Divider, lines
 from bot.core.view import Deed
 from bot.games.dice import standings, words
 from bot.games.dice.rules import Action, Dice, Order, Pace, Rules
 from bot.games.dice.standings import DiceView
+from bot.i18n import Translator
+from bot.screen import Block, Divider, lines
 
 
 class DiceAnnouncer(Announcer[Dice, Rules]):

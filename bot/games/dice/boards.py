@@ -2,15 +2,16 @@
 
 from msgspec.structs import replace
 
-from bot.core import art, buttons, text
-from bot.core.language import Translator
-from bot.core.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot import text
+from bot.core import art, buttons
 from bot.core.view import View
 from bot.games.dice import advice
 from bot.games.dice.news import interruptions, news
 from bot.games.dice.rules import Dice, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
 from bot.games.dice.words import MY_TOTAL, ROLL, STAND
+from bot.i18n import Translator
+from bot.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 SOLO_DICE_SHOWN = 22
 MOST_TALLIES = 4

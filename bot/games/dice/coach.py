@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.capabilities import Coach
-from bot.core.language import Translator, later
 from bot.core.moves import GameAction
 from bot.core.tally import Decision
 from bot.games.dice import hints, odds
 from bot.games.dice.rules import Action, Dice, OwnRules, Rules, SoloRules, Standing
+from bot.i18n import Translator, later
 
 _DECISIONS: dict[str, str] = {
     Action.ROLL: later("You rolled on {total}"),

@@ -5,9 +5,9 @@ from datetime import date
 
 from bot.core.capabilities import Figures
 from bot.core.game import Json
-from bot.core.language import Translator
 from bot.core.tally import Counts
 from bot.games.dice.rules import SIDES, Dice, Standing
+from bot.i18n import Translator
 
 ENDINGS = {Standing.SHORT: "short", Standing.AT_GOAL: "at_goal", Standing.EXCEEDED: "exceeded"}
 

@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from bot.core import match
 from bot.core.chance import Draw
 from bot.core.game import Game, Json
-from bot.core.language import Translator, later
 from bot.core.moves import GameAction, Outcome
-from bot.core.screen import Screen
 from bot.core.view import View
 from bot.games.dice import advice, boards, counts, odds, rules, words
 from bot.games.dice.announcer import DiceAnnouncer
 from bot.games.dice.coach import CompetitionCoach, SoloCoach
 from bot.games.dice.rules import Action, Dice, OwnRules, Pace, Rules, SoloRules
 from bot.games.dice.standings import DiceView
+from bot.i18n import Translator, later
+from bot.screen import Screen
 
 
 class DiceGame(Game[Dice, OwnRules]):

@@ -1,8 +1,8 @@
 """One recommendation, which is `perfect`'s, and then its reason. It is plain text, since the terminal prints it too."""
 
-from bot.core.language import Translator
 from bot.games.dice import advice, odds
 from bot.games.dice.rules import Action, Dice
+from bot.i18n import Translator
 
 
 def hint(game: Dice, seat: int, say: Translator) -> str:

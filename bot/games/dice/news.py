@@ -1,11 +1,12 @@
 """What has just happened at a competition, in words."""
 
-from bot.core import art, text
-from bot.core.language import Translator
+from bot import text
+from bot.core import art
 from bot.core.moves import By
-from bot.core.view import Deed
+from bot.core.view import Deed, departure
 from bot.games.dice.rules import Action
 from bot.games.dice.standings import DiceView
+from bot.i18n import Translator
 
 MOST_LINES = 2
 ROOM_FOR_NAMES = 130
@@ -23,7 +24,7 @@ def news(view: DiceView, say: Translator) -> list[str]:
 
 def interruptions(view: DiceView, say: Translator) -> list[str]:
     """Who has just left, or run out of time."""
-    left = [text.departure(view, view.players[deed.seat], say) for deed in view.latest if deed.action == Action.LEAVE]
+    left = [departure(view, view.players[deed.seat], say) for deed in view.latest if deed.action == Action.LEAVE]
     late = [view.players[deed.seat] for deed in view.latest if deed.by is By.TIMEOUT]
     if left or not late:
         return left

@@ -1,15 +1,15 @@
 """The rules of dice. One seat is the solo game; more are a competition."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bot.core.chance import Draw
-from bot.core.language import later
 from bot.core.moves import GameAction, Outcome
-from bot.core.refusals import IllegalMove, Reason, Refusal
+from bot.errors import Reason, Refused
+from bot.i18n import later
 
 SIDES = 6
 DEFAULT_GOAL = 21
@@ -22,7 +22,7 @@ class Action(GameAction):
     LEAVE = "leave"
 
 
-class NoRoll(Reason):
+class NoRoll(Enum):
     GOAL_ALREADY_REACHED = later("No more rolls: goal already reached.")
     GOAL_ALREADY_EXCEEDED = later("No more rolls: goal already exceeded.")
 
@@ -161,31 +161,31 @@ def start(
     return _begin_round(Dice(goal, order, (Seat(),) * seats, quick=quick, for_points=for_points and seats > 2))
 
 
-def objection(game: Dice, seat: int) -> Reason | None:
+def objection(game: Dice, seat: int) -> Enum | None:
     """Why this seat may not roll or stand now, if it may not."""
     if game.gap(seat) <= 0:
         return NoRoll.GOAL_ALREADY_REACHED if game.gap(seat) == 0 else NoRoll.GOAL_ALREADY_EXCEEDED
     if game.over:
-        return Refusal.GAME_OVER
+        return Reason.GAME_OVER
     if game.seats[seat].left:
-        return Refusal.ALREADY_OUT
+        return Reason.ALREADY_OUT
     if game.seats[seat].move:
-        return Refusal.ALREADY_MOVED
+        return Reason.ALREADY_MOVED
     if game.order is Order.SEATS and seat not in game.to_move:
-        return Refusal.NOT_YOUR_TURN
+        return Reason.NOT_YOUR_TURN
     return None
 
 
 def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
     before = game.seats[seat]
     if game.over and action is not Action.ROLL:
-        raise IllegalMove(Refusal.GAME_OVER)
+        raise Refused(Reason.GAME_OVER)
     if action is Action.LEAVE:
         if not game.is_in(seat):
-            raise IllegalMove(Refusal.ALREADY_OUT)
+            raise Refused(Reason.ALREADY_OUT)
         after = replace(before, left=True)
     elif reason := objection(game, seat):
-        raise IllegalMove(reason)
+        raise Refused(reason)
     elif action is Action.ROLL:
         after = Seat((*before.dice, draw(seat, len(before.dice), SIDES)), Action.ROLL)
     else:

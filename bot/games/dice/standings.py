@@ -3,10 +3,11 @@
 import math
 from itertools import groupby
 
-from bot.core import art, text
-from bot.core.language import Translator
+from bot import text
+from bot.core import art
 from bot.core.view import Player, View
 from bot.games.dice.rules import Action, Dice, Rules
+from bot.i18n import Translator
 
 DiceView = View[Dice, Rules]
 

@@ -1,10 +1,10 @@
 """What players type and tap in dice."""
 
-from bot.core.clicks import TableAction
-from bot.core.language import later
+from bot.clicks import TableAction
 from bot.core.moves import GameAction
-from bot.core.screen import Button
 from bot.games.dice.rules import Action
+from bot.i18n import later
+from bot.screen import Button
 
 # Translators: The name of a move in dice, as in "Advice: roll".
 ALONE: dict[str, GameAction] = {later("roll"): Action.ROLL, later("stand"): Action.STAND, "stay": Action.STAND}

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from bot.core.clicks import TableAction
+from bot.clicks import TableAction
+from bot.config import DEFAULT_ROUND_SECONDS
 from bot.core.game import Settings, Setup
 from bot.core.match import Match
-from bot.core.refusals import Refusal
-from bot.core.view import DEFAULT_ROUND_SECONDS, LONG_WAIT, House, Phase, Player
+from bot.core.view import LONG_WAIT, House, Phase, Player
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
 from bot.play import limits
-from bot.play.request import Refused, Request
+from bot.play.request import Request
 from bot.play.series.matches import Matches, match_at
 from bot.play.table import Table
 from bot.storage import blocks, cooldowns, matches
 from bot.storage.matches import Rival
-from bot.storage.transaction import Transaction
 
 COOLDOWN = 600  # Seconds before the same person can be asked again, after a challenge that was not accepted.
 # Outside a thread, a slow clock would hold a channel that others want to play in.
@@ -52,7 +53,7 @@ class Challenges(Matches):
         was_one = isinstance(old.series, Match) and old.series.challenge
         return was_one and all(old.person(player.user_id or 0) for player in _the_two(table))
 
-    def in_lobby(self, table: Table, request: Request, action: TableAction) -> Refusal | Sequence[TableAction]:
+    def in_lobby(self, table: Table, request: Request, action: TableAction) -> Reason | Sequence[TableAction]:
         player = table.person(request.user_id)
         match action:
             case TableAction.CANCEL if request.moderator:
@@ -64,8 +65,8 @@ class Challenges(Matches):
             case TableAction.CANCEL | TableAction.LEAVE if player and not player.invited:
                 return [action]
         if not player:
-            return Refusal.NOT_SEATED if action is TableAction.LEAVE else Refusal.NOT_CHALLENGED
-        return Refusal.YOURS_TO_ANSWER if player.invited else Refusal.THEIRS_TO_ANSWER
+            return Reason.NOT_SEATED if action is TableAction.LEAVE else Reason.NOT_CHALLENGED
+        return Reason.YOURS_TO_ANSWER if player.invited else Reason.THEIRS_TO_ANSWER
 
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
         if table.number == 1:
@@ -92,23 +93,23 @@ class Challenges(Matches):
         matches.erase_rivals(tx, user_id)
 
 
-def _objection(tx: Transaction, request: Request, setup: Setup, games: int) -> Refusal | None:
+def _objection(tx: Transaction, request: Request, setup: Setup, games: int) -> Reason | None:
     if len(setup.invited) != 1:  # Only Play again can come to that.
-        return Refusal.NO_REMATCH
+        return Reason.NO_REMATCH
     [rival], seconds = setup.invited, int(setup.chosen.get("round_seconds", 0))
     if rival.is_bot:
-        return Refusal.CHALLENGED_A_BOT
+        return Reason.CHALLENGED_A_BOT
     if rival.user_id == request.user_id:
-        return Refusal.CHALLENGED_ONESELF
+        return Reason.CHALLENGED_ONESELF
     if blocks.has(tx, request.guild_id, rival.user_id):
-        return Refusal.RIVAL_BLOCKED
+        return Reason.RIVAL_BLOCKED
     if not request.in_thread and (seconds > SLOWEST_ROUND or seconds * games > MOST_SECONDS):
-        return Refusal.TOO_SLOW
+        return Reason.TOO_SLOW
     pair = limits.hashed(request.user_id, rival.user_id)
     if cooldowns.running(tx, range(pair, pair + 1), request.now):
-        return Refusal.CHALLENGED_LATELY
+        return Reason.CHALLENGED_LATELY
     if not limits.CHALLENGES_TO_ONE_PERSON.spend(tx, request.now, request.guild_id, rival.user_id):
-        return Refusal.RIVAL_IN_DEMAND
+        return Reason.RIVAL_IN_DEMAND
     return None
 
 

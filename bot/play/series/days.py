@@ -4,21 +4,21 @@ import math
 
 from msgspec.structs import replace
 
-from bot.core.clicks import DayClick
+from bot.clicks import DayClick
 from bot.core.game import Settings, Setup
 from bot.core.moves import Outcome
-from bot.core.periods import midnight, periods, today
-from bot.core.refusals import Refusal
 from bot.core.series import Day, Practice
 from bot.core.view import AnyView, Phase, Venue
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
+from bot.periods import midnight, periods, today
 from bot.play import store
-from bot.play.request import Refused, Request
+from bot.play.request import Request
 from bot.play.series.organiser import Organiser
 from bot.play.table import Table
 from bot.storage import activity, entries, standings
 from bot.storage.entries import ANYWHERE, Entry
 from bot.storage.standings import Ladder
-from bot.storage.transaction import Transaction
 
 MOST_LISTED = 500
 Solvers = list[Entry]
@@ -59,10 +59,10 @@ class Days(Organiser):
         if not table.open:
             _count_a_solve(tx, table, request.now)
 
-    def why_lapsed(self, table: Table, now: float) -> Refusal | None:
+    def why_lapsed(self, table: Table, now: float) -> Reason | None:
         """A game in hand can be finished on the next day, but no further one of its series begins then."""
         days_allowed = 1 if table.phase is Phase.PLAYING else 0
-        return Refusal.DAY_OVER if table.open and (today(now) - _day(table).date).days > days_allowed else None
+        return Reason.DAY_OVER if table.open and (today(now) - _day(table).date).days > days_allowed else None
 
     def closed(self, tx: Transaction, table: Table, now: float) -> None:
         day = _day(table)
@@ -99,9 +99,9 @@ class Practices(Organiser):
         assert isinstance(setup.series, Practice)
         date, theirs = setup.series.date, store.private_to(tx, request.user_id)
         if date >= today(request.now):
-            raise Refused(Refusal.NOT_YET_PAST)
+            raise Refused(Reason.NOT_YET_PAST)
         if any(each.day and each.day.date == date and not Days().why_lapsed(each, request.now) for each in theirs):
-            raise Refused(Refusal.STILL_TO_FINISH)
+            raise Refused(Reason.STILL_TO_FINISH)
         for table in theirs:
             if isinstance(table.series, Practice) and table.series.date == date:
                 return table
@@ -125,7 +125,7 @@ def to_share(tx: Transaction, request: Request) -> AnyView:
         table = store.by_id(tx, table_id)
         if table and table.day and not table.open and table.seat_of(request.user_id) is not None:
             return table.view()
-    raise Refused(Refusal.NOTHING_TO_SHARE)
+    raise Refused(Reason.NOTHING_TO_SHARE)
 
 
 def entries_in_server(tx: Transaction, request: Request, click: DayClick) -> list[Entry]:
@@ -133,7 +133,7 @@ def entries_in_server(tx: Transaction, request: Request, click: DayClick) -> lis
     guild_id, day, kind = click.guild_id, click.day, click.kind
     is_theirs = request.guild_id == guild_id or (guild_id and entries.one(tx, guild_id, day, kind, request.user_id))
     if not is_theirs or day < today(request.now).toordinal() - 1:
-        raise Refused(Refusal.DAY_OVER)
+        raise Refused(Reason.DAY_OVER)
     return solvers(tx, guild_id, day, kind)
 
 

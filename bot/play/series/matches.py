@@ -9,11 +9,12 @@ from bot.core import match_records
 from bot.core.game import Settings, Setup
 from bot.core.match import Match, points
 from bot.core.moves import Outcome
-from bot.core.periods import periods
 from bot.core.records import InMatch, Record
-from bot.core.refusals import Refusal
 from bot.core.tally import WIN
 from bot.core.view import Phase, Player
+from bot.db.transaction import Transaction
+from bot.errors import Reason
+from bot.periods import periods
 from bot.play import ratings, scoring
 from bot.play.request import Request
 from bot.play.series.organiser import Organiser
@@ -21,7 +22,6 @@ from bot.play.table import Table
 from bot.storage import matches, standings
 from bot.storage.matches import MatchResult, Rival
 from bot.storage.standings import Ladder
-from bot.storage.transaction import Transaction
 
 RIVALS_SHOWN = 3
 
@@ -58,8 +58,8 @@ class Matches(Organiser):
         # A play-off has no points, so there it is the win that counts.
         table.rules = table.game.rules_in({}, msgspec.to_builtins(table.rules) | {"for_points": not match.in_playoffs})
 
-    def why_out(self, table: Table, player: Player) -> Refusal | None:
-        return Refusal.OUT_OF_MATCH if player.match_seat in match_at(table).out else None
+    def why_out(self, table: Table, player: Player) -> Reason | None:
+        return Reason.OUT_OF_MATCH if player.match_seat in match_at(table).out else None
 
     def is_playing(self, table: Table, player: Player) -> bool:
         return player.match_seat in match_at(table).remaining

@@ -9,6 +9,7 @@ from bot.core import chance
 from bot.core.game import Settings
 from bot.core.match import Match
 from bot.core.view import LONGEST_DELAY, House, InChannel, Phase
+from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.play import settings, store, turns
 from bot.play.delivery import Delivery, Due
@@ -16,7 +17,6 @@ from bot.play.table import Table
 from bot.play.week import schedule
 from bot.play.week.schedule import Night, Schedule
 from bot.storage import activity
-from bot.storage.transaction import Transaction
 
 LEAD = 600  # Seconds for which the lobby is open before the start.
 ON_TIME = 60  # Seconds by which it may open late, and still start when it was to.

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.core.clicks import TableAction
+from bot.clicks import TableAction
 from bot.core.game import Settings, Setup
 from bot.core.moves import Outcome
-from bot.core.refusals import Refusal
 from bot.core.view import Player, Venue
+from bot.db.transaction import Transaction
+from bot.errors import Reason
 from bot.play import permissions, ratings, scoring, store
 from bot.play.request import Request
 from bot.play.table import Table
-from bot.storage.transaction import Transaction
 
 
 class Organiser:
@@ -40,7 +40,7 @@ class Organiser:
 
     needs_everyone = False  # The lobby closes if anyone leaves it.
 
-    def in_lobby(self, table: Table, request: Request, action: TableAction) -> Refusal | Sequence[TableAction]:
+    def in_lobby(self, table: Table, request: Request, action: TableAction) -> Reason | Sequence[TableAction]:
         """What someone's action comes to."""
         return permissions.in_a_lobby(table, request, action) or [action]
 
@@ -49,7 +49,7 @@ class Organiser:
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
         """Before each game. It may change who has its seats."""
 
-    def why_out(self, table: Table, player: Player) -> Refusal | None:
+    def why_out(self, table: Table, player: Player) -> Reason | None:
         """For someone who has dropped out of the series."""
         return None
 
@@ -65,7 +65,7 @@ class Organiser:
         """Whether the rest of the game in hand can no longer matter."""
         return False
 
-    def why_lapsed(self, table: Table, now: float) -> Refusal | None:
+    def why_lapsed(self, table: Table, now: float) -> Reason | None:
         """For an open table that can no longer be played."""
         return None
 

@@ -3,16 +3,16 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from bot.core.clicks import PageClick, Period
-from bot.core.periods import DAY, midnight, name_of, today
+from bot.clicks import PageClick
+from bot.db.transaction import Transaction
 from bot.games import GAMES
+from bot.periods import DAY, Period, midnight, name_of, today
 from bot.play import reports
 from bot.play.reports import Ranked
 from bot.play.series import days
 from bot.play.week.schedule import Schedule
 from bot.storage import activity, schedules, standings
 from bot.storage.standings import Ladder
-from bot.storage.transaction import Transaction
 
 QUIET_DAYS = 7  # After which the daily post rests.
 PODIUM = 3

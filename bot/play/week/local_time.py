@@ -3,19 +3,19 @@
 import datetime
 import re
 import zoneinfo
+from enum import Enum
 from functools import cache
 
 from msgspec import Struct
 
-from bot.core.language import later
-from bot.core.refusals import Reason
-from bot.play.request import Refused
+from bot.errors import Refused
+from bot.i18n import later
 
 _TIME = re.compile(r"([0-9]{1,2})(?:[:.h]([0-9]{2})?)?(am|pm)?")
 SUGGESTED = 25
 
 
-class NoTime(Reason):
+class NoTime(Enum):
     UNREADABLE = later("I can't read that time. Write it like 20:00, 8pm or 20h30.")
     AMBIGUOUS = later("Is that morning or evening? Write it like 20:00, 8pm or 20h30.")
     UNKNOWN_ZONE = later("I don't know that time zone. Type a big city near you, and pick from the list.")

@@ -6,11 +6,11 @@ import msgspec
 from msgspec import Struct
 
 from bot.core.game import Settings
-from bot.core.language import DEFAULT
-from bot.core.periods import DAY, midnight, today
+from bot.db.transaction import Transaction
+from bot.i18n import DEFAULT
+from bot.periods import DAY, midnight, today
 from bot.play.week.local_time import Weekly
 from bot.storage import schedules, servers
-from bot.storage.transaction import Transaction
 
 LEASE = 30  # Seconds after which a try whose process never came back is made again.
 PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the duty is dropped.

@@ -11,8 +11,8 @@ from pathlib import Path
 from sqlalchemy import Column, Connection, Engine, MetaData, Table, Text, inspect, select
 from sqlalchemy.dialects.postgresql import insert
 
-from bot.storage import backups, drafts
-from bot.storage.address import connected, file_of
+from bot.db import backups, drafts
+from bot.db.connection import connected, file_of
 
 KEPT_FOR = timedelta(days=30)
 PREFIX = "before-restore"

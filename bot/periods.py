@@ -1,11 +1,17 @@
 """Days, weeks and months. They all change at midnight UTC, and a week begins on Monday."""
 
 from datetime import UTC, date, datetime, time
-
-from bot.core.clicks import Period
+from enum import StrEnum
 
 DAY = 86_400
 WEEK = 7 * DAY
+
+
+class Period(StrEnum):
+    WEEK = "week"
+    MONTH = "month"
+    ALL = "all"
+    LAST_WEEK = "last_week"
 
 
 def today(now: float) -> date:

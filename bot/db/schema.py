@@ -1,6 +1,23 @@
 """Today's tables. A change here needs a migration; a test compares the two."""
 
-from sqlalchemy import BigInteger, Column, Double, Index, Integer, MetaData, Table, Text, text
+import hashlib
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+
+def id_hash(user_id: int) -> str:
+    return hashlib.sha256(str(user_id).encode()).hexdigest()
+
 
 metadata = MetaData()
 

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from bot.periods import Period
+
 PREFIX = "dj:"  # Any other button is another cog's.
 _ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,31})")
 
@@ -29,13 +31,6 @@ class TableAction(StrEnum):
     REVIEW = "review"
     DETAILS = "details"
     RULES = "rules"
-
-
-class Period(StrEnum):
-    WEEK = "week"
-    MONTH = "month"
-    ALL = "all"
-    LAST_WEEK = "last_week"
 
 
 class Topic(StrEnum):

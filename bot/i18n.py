@@ -8,7 +8,7 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[1] / "locales"
+FOLDER = Path(__file__).with_name("locales")
 DEFAULT = "en-US"
 AUTO = "auto"  # As a server's setting: each table has the language of whoever opens it.
 TRANSLATED = tuple(sorted(file.stem for file in FOLDER.glob("*.mo")))

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from bot.storage import locks
-from bot.storage.errors import StorageError, explain
+from bot.db import locks
+from bot.db.connection import StorageError, explain
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
 

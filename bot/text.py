@@ -5,10 +5,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Protocol
 
-from bot.core.language import Translator
-from bot.core.periods import midnight
-from bot.core.view import AnyView, Player
+from bot.i18n import Translator
+from bot.periods import midnight
 
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
 NAME = 100  # Pixels for a name that shares its line.
@@ -19,6 +19,13 @@ NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
 _BLANKS = _JOINERS + " \u115f\u1160\u2800\u3164\uffa0"
+
+
+class Named(Protocol):
+    """A player."""
+
+    name: str
+    computer: str | None
 
 
 @lru_cache(maxsize=2048)
@@ -62,7 +69,7 @@ def shortened(text: str, room: int) -> str:
     return inert(text, min(most, 24, max(room // 6, 2)))  # Narrow letters count towards Discord's limits all the same.
 
 
-def name(player: Player, say: Translator, room: int = NAME) -> str:
+def name(player: Named, say: Translator, room: int = NAME) -> str:
     if player.computer:  # Such as "Chaser 2", whose first word its game has marked with `later`.
         word, space, number = player.name.partition(" ")
         return "🤖" + shortened(say(word) + space + number, room)
@@ -75,7 +82,7 @@ def someone(their_name: str, say: Translator, room: int | None = None) -> str:
     return NAME_BEGINS + shown + NAME_ENDS if shown else say("Someone")
 
 
-def names(players: Sequence[Player], say: Translator, room: int = LINE) -> str:
+def names(players: Sequence[Named], say: Translator, room: int = LINE) -> str:
     """As many as fit in about so many pixels, and then how many more."""
     shown = [name(player, say) for player in players]
     if len(shown) < 2 or width(everyone := say.all_of(shown)) <= room:
@@ -84,13 +91,6 @@ def names(players: Sequence[Player], say: Translator, room: int = LINE) -> str:
     while fitting < len(shown) - 1 and (used := used + width(", ") + width(shown[fitting])) <= room:
         fitting += 1
     return say("{names} +{number} more", names=", ".join(shown[:fitting]), number=len(shown) - fitting)
-
-
-def departure(view: AnyView, player: Player, say: Translator) -> str:
-    if not player.removed_by:
-        return say("🚪 {name} left, which counts as a loss.", name=name(player, say))
-    remover = view.person(player.removed_by) or Player("")
-    return say("🚪 {remover} removed {name}.", remover=name(remover, say), name=name(player, say))
 
 
 def tally(wins: int, losses: int, say: Translator) -> str:

@@ -1,19 +1,34 @@
-"""The reasons for saying no."""
+"""The two ways to say no: to the host, and to a player."""
 
+import os
+import shlex
+import subprocess
+import sys
 from enum import Enum
+from importlib.util import find_spec
+from typing import Any
 
-from bot.core.language import later
+from bot.i18n import later
+
+# The optional parts, as pyproject.toml lists them.
+EXTRAS = {"demo": ["simcord==3.2.1", "linkify-it-py", "markdown-it-py", "regex"], "postgres": ["psycopg[binary]>=3.2"]}
+
+
+class HostError(Exception):
+    """Its text names the cause and the remedy, and is printed without a traceback."""
+
+
+def install_line(extra: str) -> str:
+    """A command that works wherever and however Dicejack was installed. An environment made by uv has no pip."""
+    pip = (
+        [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "-p", sys.executable]
+    )
+    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return " ".join([quote(pip), *(f'"{requirement}"' for requirement in EXTRAS[extra])])
 
 
 class Reason(Enum):
-    """Its value is a sentence, marked with `later`, that says why and what to do next. A game lists its own too."""
-
-    def __str__(self) -> str:
-        return self.name.lower().replace("_", " ")
-
-
-class Refusal(Reason):
-    """The reasons that all games share. bot/screens/refusals.py fills their gaps."""
+    """Each is a sentence that says why, and what to do next. A game lists its own in an enum like this one."""
 
     NO_GAME = later("You have no game going. Start one with {commands}.")
     NO_COMPETITION = later("There is no dice game in this channel. Open one with `/dice new`.")
@@ -89,15 +104,16 @@ class Refusal(Reason):
         "You can still finish that day's puzzle, so it isn't practice yet. Tap a move on its board."
     )
     NOTHING_TO_SHARE = later("You have no finished puzzle to share. `/daily` has today's.")
-    PUT_ASIDE = later("{game} is waiting: `{way_back}` brings it back.")
+    IS_WAITING = later("{game} is waiting: `{way_back}` brings it back.")
     NOT_YOURS = later("That button is someone else's. Use `/mydata delete` for your own data.")
     EXPIRED = later("That question is over five minutes old, so I deleted nothing. Use the command again.")
     UNKNOWN_BUTTON = later("I don't know that button any more. `/board` shows your game.")
 
 
-class IllegalMove(Exception):
-    """The rules forbid a move."""
+class Refused(Exception):
+    """The rules, or a use case, say no. Whatever a use case wrote before that is kept."""
 
-    def __init__(self, reason: Reason) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    def __init__(self, reason: Enum, snapshot: Any = None) -> None:
+        """`snapshot` is the table as it stands, if the refusal is about one."""
+        super().__init__(reason.name.lower().replace("_", " "))
+        self.reason, self.snapshot = reason, snapshot

@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, create_engine, inspect, select
 
-from bot.storage import copy, drafts
-from bot.storage.address import connected, engine_of, name_of
-from bot.storage.copy import Progress
-from bot.storage.engine import revision_of, upgrade
-from bot.storage.errors import StorageError, explain, explained
-from bot.storage.schema import identity
+from bot.db import copy, drafts
+from bot.db.connection import StorageError, connected, engine_of, explain, explained, name_of
+from bot.db.copy import Progress
+from bot.db.migrate import revision_of, upgrade
+from bot.db.schema import identity
 
 NAME = re.compile(r"dicejack-\d{8}-\d{6}-\d{6}\.db")
 MOMENT = "%Y%m%d-%H%M%S-%f"

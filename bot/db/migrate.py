@@ -11,14 +11,13 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, inspect
 
-from bot.storage import locks
-from bot.storage.address import connected, file_of, name_of
-from bot.storage.errors import StorageError, explain
+from bot.db import locks
+from bot.db.connection import StorageError, connected, explain, file_of, name_of
 
 
 def _alembic(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "bot.storage:migrations")
+    config.set_main_option("script_location", "bot.db:migrations")
     return config
 
 

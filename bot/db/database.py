@@ -10,9 +10,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Engine
 from sqlalchemy.exc import DBAPIError
 
-from bot.storage.address import name_of
-from bot.storage.errors import StorageError, explain
-from bot.storage.transaction import Transaction
+from bot.db.connection import StorageError, explain, name_of
+from bot.db.transaction import Transaction
+from bot.errors import Refused
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -24,10 +24,6 @@ LINGER = 0.05  # Seconds for which a write that is in no hurry looks for a commi
 PATIENCE = 7  # Seconds after which a transaction is taken to have hung.
 
 
-class Declined(Exception):
-    """A use case's answer is no. Whatever it wrote before that is kept, and the shared commit goes on."""
-
-
 class NotReady(Exception):
     """A use case needs something slow done first. It is undone, and run again once that has been done elsewhere."""
 
@@ -36,7 +32,7 @@ class NotReady(Exception):
 
 
 @dataclass(slots=True)
-class _Job:
+class _Work:
     work: Callable[[Transaction], Any]
     future: asyncio.Future[Any]
     result: object = None
@@ -96,15 +92,15 @@ class _Worker:
         self._faults: tuple[type[Exception], ...] = (DBAPIError, engine.dialect.loaded_dbapi.Error)
         # PostgreSQL's dropped connections, deadlocks and lost races pass. SQLite has already waited out its locks.
         self._tries = 1 if engine.name == "sqlite" else 4
-        self._waiting: list[_Job] = []
-        self._running: list[_Job] = []
+        self._waiting: list[_Work] = []
+        self._running: list[_Work] = []
         self._urgent = self._hung = False
         self._linger: asyncio.TimerHandle | None = None
 
     def submit(self, work: Callable[[Transaction], T], linger: float = 0) -> asyncio.Future[T]:
         loop = asyncio.get_running_loop()
         future: asyncio.Future[T] = loop.create_future()
-        self._waiting.append(_Job(work, future))
+        self._waiting.append(_Work(work, future))
         if self._hung:
             self._give_up()
         elif not linger:
@@ -169,7 +165,7 @@ class _Worker:
                 job.future.set_exception(explain(self._name, TimeoutError(f"no answer in {self._patience} seconds")))
         self._waiting = []
 
-    def _transact(self, jobs: list[_Job]) -> None:
+    def _transact(self, jobs: list[_Work]) -> None:
         """Runs on the thread."""
         tx, tries = self._tx, self._tries
         while jobs and not self._hung:
@@ -180,7 +176,7 @@ class _Worker:
                     culprit = job
                     try:
                         job.result, job.error = job.work(tx), None
-                    except Declined as answer:
+                    except Refused as answer:
                         job.error = answer
                 tries, culprit = 1, None  # A commit that fails may have happened, so it is never repeated.
                 tx.commit()

@@ -10,8 +10,7 @@ from pathlib import Path
 from filelock import ReadWriteLock, Timeout
 from sqlalchemy import Connection, Engine
 
-from bot.storage.address import PLAYING, connected, file_of, is_pooled, name_of
-from bot.storage.errors import StorageError, explain
+from bot.db.connection import PLAYING, StorageError, connected, explain, file_of, is_pooled, name_of
 
 log = logging.getLogger(__name__)
 

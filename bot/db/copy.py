@@ -7,11 +7,10 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, MetaData, func, insert, select
 
-from bot.storage import drafts, locks
-from bot.storage.address import connected, engine_of, file_of, name_of
-from bot.storage.engine import must_exist, revision_of, upgrade
-from bot.storage.errors import StorageError, explained
-from bot.storage.schema import identity, metadata
+from bot.db import drafts, locks
+from bot.db.connection import StorageError, connected, engine_of, explained, file_of, name_of
+from bot.db.migrate import must_exist, revision_of, upgrade
+from bot.db.schema import identity, metadata
 
 BATCH = 2000  # Rows, or pages.
 

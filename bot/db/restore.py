@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Engine, Table, insert, inspect, select, union
 
-from bot.storage import backups, copy, drafts, locks, replaced
-from bot.storage.address import connected, engine_of, file_of
-from bot.storage.copy import Progress
-from bot.storage.deletions import id_hash
-from bot.storage.engine import migrate, revision_of
-from bot.storage.errors import StorageError, explained
-from bot.storage.schema import blocks, forgotten, metadata
+from bot.db import backups, copy, drafts, locks, replaced
+from bot.db.connection import StorageError, connected, engine_of, explained, file_of
+from bot.db.copy import Progress
+from bot.db.migrate import migrate, revision_of
+from bot.db.schema import blocks, forgotten, id_hash, metadata
 
 Rows = dict[Table, set[tuple[Any, ...]]]
 Erase = Callable[[Engine, list[int]], None]
