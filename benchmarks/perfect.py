@@ -7,8 +7,8 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, stdev
 
-from bot.core import chance
 from bot.core.match import points
+from bot.games import chance
 from bot.games.dice import advice
 from bot.games.dice import rules as dice
 

@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 from unittest.mock import patch
 
-from bot.core import chance
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
+from bot.games import chance
 from bot.games.dice import advice
 from bot.play.turns import PAUSE
 from tests.croupier import Croupier

@@ -6,10 +6,10 @@ from discord.ext import commands
 
 from bot.chat import actions, opening
 from bot.chat.client import Dicejack
-from bot.core.game import Setup, given
 from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack.rules import Action
 from bot.games.blackjack.sitting import Sitting
+from bot.games.game import Setup, given
 
 
 class Blackjack(commands.Cog):

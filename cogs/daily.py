@@ -10,9 +10,9 @@ from bot.chat import opening
 from bot.chat.call import Call, now
 from bot.chat.client import Dicejack
 from bot.clicks import Opening
-from bot.core.game import Setup
 from bot.games.daily import DAILY, PRACTICE, practice
 from bot.games.daily.tries import Tries
+from bot.games.game import Setup
 from bot.periods import today
 
 

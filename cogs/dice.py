@@ -11,10 +11,10 @@ from bot.chat import actions, managing, opening
 from bot.chat.call import person
 from bot.chat.client import Dicejack
 from bot.clicks import Opening, TableAction
-from bot.core.game import Setup, given
 from bot.core.match import Match
 from bot.games.dice import COMPETITION, IN_A_MATCH, SOLO
 from bot.games.dice.rules import Action
+from bot.games.game import Setup, given
 
 GOAL = "Total to aim for"
 GAMES = "How many games"

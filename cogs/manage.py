@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot.chat import managing
 from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.core.game import given
+from bot.games.game import given
 from bot.i18n import ALL, AUTO, OWN_NAME, translator
 
 

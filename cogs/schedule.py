@@ -11,9 +11,9 @@ from discord.ext import commands, tasks
 from bot.chat.client import Dicejack
 from bot.chat.week import choosing
 from bot.clicks import Opening
-from bot.core.game import Setup
 from bot.db.connection import StorageError
 from bot.games.dice import COMPETITION, IN_A_MATCH
+from bot.games.game import Setup
 from bot.play.week import local_time
 from bot.play.week.schedule import Duty
 

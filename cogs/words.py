@@ -6,8 +6,8 @@ from discord.ext import commands
 from bot.chat import actions, opening, reports, words
 from bot.chat.call import Call, server_of
 from bot.chat.client import Dicejack
-from bot.core.game import Setup
 from bot.errors import Reason, Refused
+from bot.games.game import Setup
 from bot.screens import replies
 
 

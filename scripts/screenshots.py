@@ -21,9 +21,9 @@ from playwright.async_api import BrowserType
 from bot import i18n
 from bot.chat.call import now
 from bot.cli.simulator import emoji_assets, simulated_server, skip_ahead
-from bot.core import chance
-from bot.core.view import InChannel, InPrivate
+from bot.games import chance
 from bot.games.daily import solver
+from bot.games.view import InChannel, InPrivate
 from bot.periods import DAY
 from bot.play import focus, store
 

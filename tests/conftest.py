@@ -10,10 +10,9 @@ from hypothesis import HealthCheck, settings
 import cogs
 from bot import config
 from bot.cli.simulator import simulated_server
-from bot.core import chance
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
-from bot.games import GAMES
+from bot.games import GAMES, chance
 from tests import postgres
 from tests.croupier import Croupier
 from tests.highcard import HIGH_CARD

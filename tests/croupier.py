@@ -9,10 +9,8 @@ from sqlalchemy import select
 
 from bot import export
 from bot.clicks import AutoClick, PageClick, TableAction, TableClick
-from bot.core.game import Person, Setup
 from bot.core.match import Match
 from bot.core.tally import Tally
-from bot.core.view import InChannel, InPrivate
 from bot.db.database import NotReady
 from bot.db.schema import metadata
 from bot.db.transaction import Transaction
@@ -21,6 +19,8 @@ from bot.games import GAMES
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.practice import EndlessTries
 from bot.games.daily.tries import Tries
+from bot.games.game import Person, Setup
+from bot.games.view import InChannel, InPrivate
 from bot.periods import Period
 from bot.play import forgetting, lobby, moderation, moves, opening, reports, store, upkeep
 from bot.play.delivery import Asked, Live, Message, Running

@@ -8,10 +8,10 @@ from bot.chat import opening, reports
 from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.clicks import AutoClick, TableAction
-from bot.core.view import AnyView, Deed
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.view import AnyView, LastMove
 from bot.play import lobby, moves
 from bot.play.delivery import Snapshot
 from bot.screen import Screen, plain
@@ -55,9 +55,9 @@ async def move(call: Call, bot: Dicejack, word: str) -> None:
             pass  # A quick player can see a board before Discord tells us that it is up.
         snapshot = await _change(call, bot, lambda tx: moves.play(tx, call.request, word))
     view = snapshot.view
-    deed = Deed(view.seat_of(call.request.user_id) or 0, GAMES[view.kind].words[word])
-    log.debug("Table %d: seat %d plays %s", view.id, deed.seat, deed.action)
-    await _moved(call, bot, view, lambda: replies.receipt(view, deed, call.say))
+    move = LastMove(view.seat_of(call.request.user_id) or 0, GAMES[view.kind].words[word])
+    log.debug("Table %d: seat %d plays %s", view.id, move.seat, move.action)
+    await _moved(call, bot, view, lambda: replies.receipt(view, move, call.say))
 
 
 async def quit_game(call: Call, bot: Dicejack) -> None:

@@ -12,7 +12,7 @@ from bot import i18n
 from bot.chat import render
 from bot.chat.reply import ALREADY_ANSWERED, AUTOMOD, UNKNOWN_INTERACTION, UNKNOWN_MESSAGE, Reply
 from bot.chat.wire import Http, Wire
-from bot.core.game import Json, Person
+from bot.games.game import Json, Person
 from bot.i18n import Translator
 from bot.play.request import Request, Via
 from bot.screen import File, Picture, Screen, plain

@@ -26,11 +26,11 @@ from bot.chat.week.herald import Herald
 from bot.chat.wire import Wire
 from bot.clicks import Opening
 from bot.config import Config
-from bot.core.game import Settings
-from bot.core.view import AnyView, InChannel
 from bot.db.connection import StorageError
 from bot.db.database import Database
 from bot.errors import HostError
+from bot.games.game import Settings
+from bot.games.view import AnyView, InChannel
 
 log = logging.getLogger(__name__)
 

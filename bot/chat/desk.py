@@ -10,9 +10,9 @@ import discord
 
 from bot.chat import checks, registration
 from bot.chat.call import Answer, Call, now
-from bot.core.view import InPrivate
 from bot.db.connection import StorageError
 from bot.errors import Reason, Refused
+from bot.games.view import InPrivate
 from bot.play import limits
 from bot.play.delivery import Snapshot
 from bot.screen import Screen, plain

@@ -5,8 +5,8 @@ from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.chat.reports import for_the_channel
 from bot.clicks import Verdict
-from bot.core.game import Person, Settings
 from bot.errors import Reason, Refused
+from bot.games.game import Person, Settings
 from bot.play import limits, moderation, settings
 from bot.play.week import digest, schedule
 from bot.screen import plain

@@ -9,10 +9,10 @@ from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.chat.wire import Http
 from bot.clicks import TableAction
-from bot.core.game import Setup
-from bot.core.view import AnyView, InChannel, InPrivate, Phase, Venue
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.game import Setup
+from bot.games.view import AnyView, InChannel, InPrivate, Phase, Venue
 from bot.periods import today
 from bot.play import limits, opening
 from bot.play.delivery import Snapshot

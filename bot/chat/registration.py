@@ -13,7 +13,7 @@ from bot import i18n
 from bot.chat.render import Markup
 from bot.chat.reply import Reply
 from bot.chat.wire import Failure, Http, Wire, reply_of
-from bot.core.game import Json
+from bot.games.game import Json
 
 log = logging.getLogger(__name__)
 

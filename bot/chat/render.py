@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from bot.core import art
-from bot.core.game import Json
+from bot.games import art
+from bot.games.game import Json
 from bot.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
 from bot.text import NAME_BEGINS, NAME_ENDS
 

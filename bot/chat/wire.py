@@ -18,7 +18,7 @@ from yarl import URL
 from bot import VERSION
 from bot.chat.allowance import Allowance, Priority
 from bot.chat.reply import EDITS_USED_UP, Failures, Reply
-from bot.core.game import Json
+from bot.games.game import Json
 from bot.screen import File, Picture
 
 TIMEOUT = 5  # Seconds.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bot import i18n
 from bot.clicks import TableAction
-from bot.core.game import Setup
 from bot.games import GAMES
+from bot.games.game import Setup
 
 HELP, STATS = "help", "stats"
 TYPED = "typed word"  # The context of the catalogues' entries that list what players type.

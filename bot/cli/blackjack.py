@@ -7,13 +7,12 @@ from bot import text
 from bot.cli.terminal import ask, draws
 from bot.clicks import TableAction
 from bot.errors import HostError
-from bot.games.blackjack import odds, rules, words
+from bot.games.blackjack import odds, rules, screens
 from bot.games.blackjack.odds import CARDS
-from bot.games.blackjack.rules import GOAL, Action, Hand
-from bot.games.blackjack.sitting import ROUNDS, rounds_in
+from bot.games.blackjack.rules import GOAL, ROUNDS, Action, Hand, rounds_in
 from bot.i18n import ENGLISH
 
-MOVES = words.MOVES | {"pass": Action.STAY}
+MOVES = screens.MOVES | {"pass": Action.STAY}
 
 
 def play(args: Namespace) -> None:
@@ -31,7 +30,7 @@ def play(args: Namespace) -> None:
         while not hand.over:
             word = ask(f"You have {hand.total}. Hit or stay?", [*MOVES, TableAction.HINT, TableAction.QUIT])
             if word == TableAction.HINT:
-                print(words.hint(hand.total, hand.dealer[0], hand.dealer_stands, ENGLISH))
+                print(screens.hint(hand.total, hand.dealer[0], hand.dealer_stands, ENGLISH))
             elif word == TableAction.QUIT:
                 rounds = played
                 print("This is now your last hand.")
@@ -43,7 +42,7 @@ def play(args: Namespace) -> None:
             print(f"The dealer {'draws' if n > 1 else 'turns over'} {hand.dealer[n]}: {sum(hand.dealer[: n + 1])}")
         wins += hand.won
         tally = text.tally(wins, played - wins, ENGLISH)
-        print(f"You {'won' if hand.won else 'lost'}. {words.ending(hand, ENGLISH)} So far: {tally}.\n")
+        print(f"You {'won' if hand.won else 'lost'}. {screens.ending(hand, ENGLISH)} So far: {tally}.\n")
     if args.json:
         print(json.dumps({"wins": wins, "losses": played - wins}))
 
@@ -54,7 +53,7 @@ def show_odds(args: Namespace) -> None:
         return _show_strategy(stands, args.json)
     if args.shown is None:
         raise HostError("Give the dealer's SHOWN card too, as in: dicejack odds blackjack 12 5")
-    print(words.hint(args.total, args.shown, stands, ENGLISH))
+    print(screens.hint(args.total, args.shown, stands, ENGLISH))
     if args.json:
         print(json.dumps(odds.chances(args.total, args.shown, stands)))
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from bot.cli.terminal import EndOfInput, ask
 from bot.clicks import TableAction
 from bot.errors import HostError
-from bot.games.daily import rules, shoes, solver, words
+from bot.games.daily import rules, screens, shoes, solver
 from bot.games.daily.rules import Hand, Try
 from bot.games.daily.tries import TRIES
 from bot.i18n import ENGLISH
@@ -17,7 +17,7 @@ def play(args: Namespace) -> None:
     date = args.date or datetime.now(UTC).date()
     try:
         fresh = rules.start(date, tuple(args.draws) if args.draws is not None else shoes.shoe(date))
-        print(f"The puzzle for {date:%A} {date.isoformat()}. {words.idea(fresh.hands, ENGLISH)}\n{words.DEALING}")
+        print(f"The puzzle for {date:%A} {date.isoformat()}. {screens.idea(fresh.hands, ENGLISH)}\n{screens.DEALING}")
         print(f"Shoe: {_row(fresh.shoe)}")
         played = {} if args.show else _play_tries(fresh, reveal=args.draws is None)
     except IndexError:
@@ -36,25 +36,25 @@ def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
             print("Solved!")
         if attempt.solved or attempt.hand:
             return {"solved": attempt.solved, "tries": number}
-        print(words.where_it_went_wrong(attempt, ENGLISH) if reveal else "That try is lost.")
+        print(screens.where_it_went_wrong(attempt, ENGLISH) if reveal else "That try is lost.")
         if number < TRIES and (word := _after_a_loss()) == TableAction.QUIT:
             return {"solved": False, "tries": number}
     if reveal:
-        print(words.first_wrong_move(attempt, ENGLISH))
+        print(screens.first_wrong_move(attempt, ENGLISH))
         [solution] = solver.solutions(fresh.shoe, fresh.hands)
-        print(f"The solution, hand by hand: {', '.join(words.moves(hand, ENGLISH) for hand in solution)}.")
+        print(f"The solution, hand by hand: {', '.join(screens.moves(hand, ENGLISH) for hand in solution)}.")
     return {"solved": False, "tries": TRIES}
 
 
 def _play_try(attempt: Try, first_word: str | None) -> Try:
     """It still has a hand if its player quit."""
-    word = first_word if first_word in words.MOVES else None
+    word = first_word if first_word in screens.MOVES else None
     while hand := attempt.hand:
         print(f"Hand {attempt.won + 1} of {attempt.hands}. {_hand(hand)}\nTo come: {_row(attempt.to_come)}")
-        word = word or ask("Hit or stay?", [*words.MOVES, TableAction.QUIT])
+        word = word or ask("Hit or stay?", [*screens.MOVES, TableAction.QUIT])
         if word == TableAction.QUIT:
             break
-        before, attempt, word = len(attempt.finished), rules.play(attempt, words.MOVES[word]), None
+        before, attempt, word = len(attempt.finished), rules.play(attempt, screens.MOVES[word]), None
         for finished in attempt.finished[before:]:
             print(f"{'Won' if finished.won else 'Lost'}. {_hand(finished)}")
     return attempt
@@ -63,7 +63,7 @@ def _play_try(attempt: Try, first_word: str | None) -> Try:
 def _after_a_loss() -> str:
     """The first move of the next try will do for `again`."""
     try:
-        return ask("Another try? Type `again` or `quit`.", ["", TableAction.AGAIN, TableAction.QUIT, *words.MOVES])
+        return ask("Another try? Type `again` or `quit`.", ["", TableAction.AGAIN, TableAction.QUIT, *screens.MOVES])
     except EndOfInput:
         return TableAction.QUIT
 

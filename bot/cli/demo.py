@@ -21,8 +21,8 @@ from bot.chat import render
 from bot.chat.wire import Http
 from bot.cli import demo_in_print
 from bot.cli.simulator import Server, emoji_assets, simulated_server, skip_ahead
-from bot.core.view import InChannel
 from bot.errors import HostError, install_line
+from bot.games.view import InChannel
 from bot.i18n import Translator, translator
 from bot.periods import DAY
 from bot.play import store

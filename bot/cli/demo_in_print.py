@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.chat.call import now
 from bot.cli.simulator import Server, text_of
-from bot.core.view import InChannel, InPrivate, Venue
+from bot.games.view import InChannel, InPrivate, Venue
 from bot.play import store
 
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from bot.cli.terminal import EndOfInput, ask, draws, printable
 from bot.clicks import TableAction
-from bot.core.moves import GameAction
 from bot.core.series import MOST_SEATS
 from bot.errors import HostError, Refused
-from bot.games.dice import advice, hints, odds, rules
+from bot.games.dice import advice, coach, odds, rules
 from bot.games.dice.rules import Action, Dice, Order, Seat
-from bot.games.dice.words import IN_COMPETITIONS
+from bot.games.dice.screens import IN_COMPETITIONS
+from bot.games.moves import GameAction
 from bot.i18n import ENGLISH
 
 
@@ -29,13 +29,13 @@ def play(args: Namespace) -> None:
         adviser = advisers[seat]
         action = advice.move(adviser, game, seat) if adviser else _choose(game, seat, names[seat])
         game = rules.play(game, seat, action, draw)
-        print(f"{names[seat]} {_deed(game, seat, action)}")
+        print(f"{names[seat]} {_what_happened(game, seat, action)}")
         if len(seats) > 1 and (game.over or game.round > this_round):
             print(f"After round {this_round}: {game.statuses} ({' '.join(map(str, game.totals))})\n")
     result: dict[str, object] = {"totals": game.totals}
     if len(seats) == 1:
-        result["outcome"] = game.standing(0)
-        print(f"Total {game.totals[0]}: {game.standing(0)}.")
+        result["outcome"] = game.goal_status(0)
+        print(f"Total {game.totals[0]}: {game.goal_status(0)}.")
         if not advisers[0] and game.gap(0) <= 0:
             _refuse_more_rolls(game)
     else:
@@ -54,7 +54,7 @@ def show_odds(args: Namespace) -> None:
         raise HostError(
             f"There is no choice at {args.totals[0]}: {Refused(reason)}. Give a first TOTAL below {args.goal}."
         )
-    print(hints.hint(game, 0, ENGLISH))
+    print(coach.hint(game, 0, ENGLISH))
     if args.json:
         shares = odds.chances(game, 0) or dict.fromkeys((Action.ROLL, Action.STAND))
         simple = advice.move(advice.chaser, game, 0)
@@ -70,14 +70,14 @@ def _choose(game: Dice, seat: int, name: str) -> GameAction:
     simple = advice.move(advice.chaser, game, seat)
     question = f"{name}: {game.totals[seat]} of {game.goal} (advice: {simple}). Roll or stand?"
     while (word := ask(question, [*IN_COMPETITIONS, TableAction.HINT, TableAction.QUIT])) == TableAction.HINT:
-        print(hints.hint(game, seat, ENGLISH))
+        print(coach.hint(game, seat, ENGLISH))
     if word == TableAction.QUIT:
         return Action.LEAVE if len(game.seats) > 1 else Action.STAND
     return IN_COMPETITIONS[word]
 
 
-def _deed(game: Dice, seat: int, action: GameAction) -> str:
-    total = f"{game.totals[seat]}" + (f", {game.standing(seat)}" if game.gap(seat) <= 0 else "")
+def _what_happened(game: Dice, seat: int, action: GameAction) -> str:
+    total = f"{game.totals[seat]}" + (f", {game.goal_status(seat)}" if game.gap(seat) <= 0 else "")
     if action is Action.ROLL:
         return f"rolled a {game.seats[seat].dice[-1]}: {total}"
     return f"stood on {total}" if action is Action.STAND else f"left the game on {total}"

@@ -14,7 +14,7 @@ from bot.chat.reply import ARCHIVED, AUTOMOD, CLOUDFLARE, LOCKED, UNKNOWN_CHANNE
 from bot.chat.wire import Failure, Http, Wire
 from bot.cli.report import Report
 from bot.cli.samples import Sample, samples
-from bot.core.game import Json
+from bot.games.game import Json
 
 PATIENCE = 30  # Seconds for each request, with its retries and its wait under the rate limits.
 THREADS, VOICE_CHATS, FORUMS_AND_CATEGORIES = (10, 11, 12), (2, 13), (4, 15, 16)  # Types of channel.

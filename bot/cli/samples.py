@@ -9,9 +9,7 @@ from msgspec.structs import replace
 
 from bot.chat.call import now
 from bot.clicks import AutoClick, PageClick, TableAction, TableClick
-from bot.core.game import Person, Setup
 from bot.core.match import SEATS, Match
-from bot.core.view import AnyView, InChannel, InPrivate
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
@@ -19,6 +17,8 @@ from bot.db.transaction import Transaction
 from bot.games.daily import DAILY
 from bot.games.daily.tries import Tries
 from bot.games.dice import COMPETITION
+from bot.games.game import Person, Setup
+from bot.games.view import AnyView, InChannel, InPrivate
 from bot.i18n import Translator
 from bot.periods import Period, today
 from bot.play import lobby, moves, opening, reports, store, turns

@@ -5,9 +5,9 @@ from argparse import Namespace
 from collections.abc import Collection
 
 from bot.chat import words
-from bot.core import chance
-from bot.core.chance import Draw
 from bot.errors import HostError
+from bot.games import chance
+from bot.games.chance import Draw
 
 
 class EndOfInput(HostError):

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 
 from bot.core import match_records, records
-from bot.core.game import Json
 from bot.errors import HostError
 from bot.games import GAMES
+from bot.games.game import Json
 
 LARGEST = 500_000_000
 MOST_GROWTH = 100

@@ -1,55 +1,15 @@
 """What a game may have beyond its rules and its board. Each is an attribute of `Game`, and none is needed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
-from enum import Enum
 from typing import Any, Generic
 
-from bot.core.moves import By, GameAction
-from bot.core.tally import Counts, Decision
-from bot.core.view import Deed, Player, Rules, State, View
-from bot.errors import Reason
+from bot.games.coach import Counts
+from bot.games.moves import By, GameAction
+from bot.games.view import LastMove, Player, Rules, State, View
 from bot.i18n import Translator
 from bot.screen import Block
-
-
-class Coach(Generic[State, Rules]):
-    """Hints, and reviews in the game's own words. This one, which a game has by default, only lists the moves."""
-
-    no_hints: Enum | None = Reason.NO_COACH  # None if it gives them.
-
-    def hint(self, state: State, seat: int, say: Translator) -> str:
-        """Needed unless it has a reason for giving none."""
-        raise NotImplementedError
-
-    def chances(self, state: State, seat: int) -> Mapping[GameAction, float] | None:
-        """The share of the win that each move leads to, where that is known. Reviews grade moves by it."""
-        return None
-
-    def par(self, rules: Rules, seats: int, /) -> Sequence[float] | None:
-        """The share of the win that best play expects for each seat, where that is known."""
-        return None
-
-    def decision(self, decision: Decision[State], say: Translator) -> str:
-        """One move of a review."""
-        return say(decision.move.action)
-
-    def place(self, number: int, say: Translator) -> str:
-        """The name of one game of a series."""
-        return say("Game {number}", number=number)
-
-    def score(self, won: int, played: int, say: Translator) -> str:
-        return say.plural(
-            "**You won {won} of {number} game.**", "**You won {won} of {number} games.**", played, won=won
-        )
-
-    def ending(self, state: State, say: Translator) -> str | None:
-        """In place of the score, for a game with no winners."""
-        return None
-
-    def why_ungraded(self, state: State, say: Translator) -> str | None:
-        return None
 
 
 class Announcer(Generic[State, Rules]):
@@ -71,7 +31,7 @@ class Announcer(Generic[State, Rules]):
         """A line for each seat of a finished duel, to stand above a match's score."""
         return []
 
-    def receipt(self, view: View[State, Rules], deed: Deed, say: Translator) -> str:
+    def receipt(self, view: View[State, Rules], move: LastMove, say: Translator) -> str:
         """The private answer to a move that was made by a slash command."""
         return say("Done.")
 

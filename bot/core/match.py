@@ -10,8 +10,8 @@ from typing import ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.core.moves import Outcome
 from bot.core.series import Series
+from bot.games.moves import Outcome
 
 SEATS = range(2, 101)
 LENGTHS = range(1, 16)

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from bot.core.game import Json
 from bot.core.match import LENGTHS, MOST_PLAYOFFS, SEATS, Match, Played
-from bot.core.moves import Outcome
 from bot.core.records import UNREADABLE, Mismatch, Record
+from bot.games.game import Json
+from bot.games.moves import Outcome
 
 FORMAT = 1
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.core import chance
-from bot.core.game import AnyGame, Json
-from bot.core.moves import Move, Outcome
 from bot.core.series import MOST_SEATS
 from bot.errors import Refused
+from bot.games import chance
+from bot.games.game import AnyGame, Json
+from bot.games.moves import Move, Outcome
 
 FORMAT = 1
 UNREADABLE = (msgspec.ValidationError, UnicodeEncodeError)  # JSON can hold half of a character.

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bot.core.game import AnyGame
-from bot.core.moves import By, Move
 from bot.core.records import Record
-from bot.core.tally import WIN, Best, Decision, Review
+from bot.core.tally import Review
+from bot.games.coach import WIN, Best, Decision
+from bot.games.game import AnyGame
+from bot.games.moves import By, Move
 
 
 def review(record: Record, seats: Iterable[int]) -> dict[int, Review[Any]]:

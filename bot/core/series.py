@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from msgspec import Struct
 
-from bot.core.moves import Outcome
+from bot.games.moves import Outcome
 
 MOST_SEATS = 25  # At a table that plays one game.
 

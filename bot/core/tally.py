@@ -3,47 +3,10 @@
 Shares are whole millionths of a win, so that the parts add up exactly, over one game or a million.
 """
 
-from collections.abc import Mapping
 from typing import Generic, NamedTuple
 
-from bot.core.moves import By, Move
-from bot.core.view import State
-
-WIN = 1_000_000
-
-Counts = Mapping[str, int]
-"""The figures that a game keeps about a person, by names of its own."""
-
-
-class Best(NamedTuple):
-    action: str
-    chance: float
-    chance_of_theirs: float  # Of the move that was made.
-
-
-class Decision(NamedTuple, Generic[State]):
-    position: State
-    move: Move
-    best: Best | None  # None where the odds are not known.
-
-    @property
-    def is_own(self) -> bool:
-        return self.move.by in (By.PLAYER, By.HINT)
-
-    @property
-    def shortfall(self) -> int:
-        """The share of the win that the best move has over this one."""
-        return round((self.best.chance - self.best.chance_of_theirs) * WIN) if self.best else 0
-
-    @property
-    def cost(self) -> int:
-        """Only what a player chose can be their mistake."""
-        return self.shortfall if self.is_own else 0
-
-    @property
-    def graded(self) -> bool:
-        """A hint that is followed earns nothing, and one that is ignored is a mistake like any other."""
-        return self.best is not None and (self.move.by is By.PLAYER or self.cost > 0)
+from bot.games.coach import Counts, Decision
+from bot.games.view import State
 
 
 class Review(NamedTuple, Generic[State]):

@@ -5,12 +5,13 @@ from datetime import UTC, date, datetime
 
 import msgspec
 
-from bot.core.game import AnyGame, Json
 from bot.core.records import FORMAT
-from bot.core.tally import WIN, Tally
-from bot.core.view import Phase
+from bot.core.tally import Tally
 from bot.db.transaction import Transaction
 from bot.games import GAMES
+from bot.games.coach import WIN
+from bot.games.game import AnyGame, Json
+from bot.games.view import Phase
 from bot.play import store
 from bot.play.table import Table
 from bot.storage import blocks, entries, matches, people, results, schedules, standings, tables, tallies

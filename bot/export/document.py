@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from bot.core.game import Json
+from bot.games.game import Json
 
 MOST_FILES = 5  # Where the bot is not a member, an interaction gets five follow-ups.
 GZIP = 31  # zlib's name for that format.

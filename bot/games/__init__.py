@@ -1,7 +1,7 @@
 """The games. Each is a package with its rules, odds, screens and words, and knows nothing of the others."""
 
-from bot.core.game import AnyGame
 from bot.games import blackjack, daily, dice
+from bot.games.game import AnyGame
 
 GAMES: dict[str, AnyGame] = {
     game.kind: game

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from bot.core.view import AnyView, Round
+from bot.games.view import AnyView, Round
 
 
 class Message(Struct, frozen=True):

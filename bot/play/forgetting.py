@@ -8,11 +8,11 @@ which a restore deletes them again. So does a server's block, or deleting would 
 import logging
 from contextlib import suppress
 
-from bot.core.view import Phase
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.errors import Refused
 from bot.games import GAMES
+from bot.games.view import Phase
 from bot.play import lobby, store, turns
 from bot.play.series import ORGANISERS, organiser_of
 from bot.storage import deletions, people, results, schedules, tables

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.clicks import TableAction
-from bot.core.view import Phase, Player
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games.view import Phase, Player
 from bot.play import permissions, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Request

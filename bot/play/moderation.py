@@ -1,10 +1,10 @@
 """What those in charge can do about people: remove one from a game, block one, or start the leaderboards afresh."""
 
-from bot.core.view import Phase, Player
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.view import Phase, Player
 from bot.periods import Period
 from bot.play import lobby, permissions, store
 from bot.play.delivery import Snapshot

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from enum import Enum
 
 from bot.clicks import AutoClick
-from bot.core.moves import By
-from bot.core.view import InChannel, Phase
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games.moves import By
+from bot.games.view import InChannel, Phase
 from bot.play import focus, lobby, store, turns
 from bot.play.delivery import Snapshot
 from bot.play.request import Request, Via

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import msgspec
 
 from bot.clicks import TableAction, TableClick
-from bot.core import chance
-from bot.core.game import Person, Settings, Setup
-from bot.core.view import House, InChannel, InPrivate, Phase, Player, Venue
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games import chance
+from bot.games.game import Person, Settings, Setup
+from bot.games.view import House, InChannel, InPrivate, Phase, Player, Venue
 from bot.play import focus, limits, lobby, moves, settings, store, turns
 from bot.play.delivery import Delivery, Due, Snapshot
 from bot.play.request import Request, Via

@@ -1,8 +1,8 @@
 """Who may do what at a channel's table, beside its moves."""
 
 from bot.clicks import TableAction
-from bot.core.view import Phase, Player
 from bot.errors import Reason
+from bot.games.view import Phase, Player
 from bot.play.request import Request
 from bot.play.table import Table
 

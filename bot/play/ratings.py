@@ -5,9 +5,9 @@ Computers are left out, and a game in which all the people did alike is not rate
 
 from collections.abc import Callable, Sequence
 
-from bot.core.moves import Outcome
 from bot.core.records import Record
-from bot.core.tally import WIN
+from bot.games.coach import WIN
+from bot.games.moves import Outcome
 
 Rating = Callable[[Record, Sequence[int]], dict[int, int]]
 """Takes the people's seats, and gives an edge for each, or for none."""

@@ -7,13 +7,13 @@ import msgspec
 
 from bot.clicks import PageClick
 from bot.core import records
-from bot.core.moves import By
 from bot.core.records import Record
 from bot.core.review import review
 from bot.core.tally import Review, Tally
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.moves import By
 from bot.periods import Period, name_of, today
 from bot.storage import results, standings, tallies
 from bot.storage.results import Result

@@ -3,11 +3,12 @@
 from functools import partial
 from typing import Any
 
-from bot.core.moves import Outcome
 from bot.core.records import Record
 from bot.core.review import review
-from bot.core.tally import WIN, Review, Tally
+from bot.core.tally import Review, Tally
 from bot.db.transaction import Transaction
+from bot.games.coach import WIN
+from bot.games.moves import Outcome
 from bot.periods import periods, today
 from bot.play import slow, store
 from bot.play.ratings import Rating

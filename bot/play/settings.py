@@ -1,7 +1,7 @@
 """A server's defaults. Only what it has changed is stored, so the rest follows the host's."""
 
-from bot.core.game import Settings
 from bot.db.transaction import Transaction
+from bot.games.game import Settings
 from bot.i18n import AUTO
 from bot.storage import servers
 

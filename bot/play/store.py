@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from bot.core.game import AnyGame
-from bot.core.view import Finished, InChannel, InPrivate, Phase, Venue
 from bot.db.database import NotReady
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.game import AnyGame
+from bot.games.view import Finished, InChannel, InPrivate, Phase, Venue
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.request import Request
 from bot.play.table import Table

@@ -3,13 +3,12 @@
 from enum import Enum
 from typing import Any
 
-from bot.core import chance
-from bot.core.game import AnyGame, Settings
-from bot.core.moves import By, GameAction, Move
 from bot.core.series import MOST_SEATS
-from bot.core.view import QUIET_HOST, AnyView, Finished, Phase, Player, Public, Round, View
 from bot.errors import Refused
-from bot.games import GAMES
+from bot.games import GAMES, chance
+from bot.games.game import AnyGame, Settings
+from bot.games.moves import By, GameAction, Move
+from bot.games.view import QUIET_HOST, AnyView, Finished, Phase, Player, Public, Round, View
 
 STEPS_A_GAME = 100  # In a series. Buttons that release 1.0.0 posted count on it.
 SOMEONE = -1  # In place of the id of someone whom the table no longer knows.

@@ -4,11 +4,11 @@ from functools import partial
 
 import msgspec
 
-from bot.core import chance
-from bot.core.moves import By, GameAction, Move, Outcome
-from bot.core.view import LONG_WAIT, Clock, Deed, Finished, Phase, Player
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games import chance
+from bot.games.moves import By, GameAction, Move, Outcome
+from bot.games.view import LONG_WAIT, Clock, Finished, LastMove, Phase, Player
 from bot.play import limits, slow, store
 from bot.play.series import organiser_of
 from bot.play.table import Table
@@ -108,7 +108,7 @@ def _play_on(tx: Transaction, table: Table, now: float, told: int) -> None:
                 table.moves.append(move)
                 table.players[move.seat].hinted = False
         if not table.private:
-            table.latest = _deeds(table.moves[told:]) or table.latest
+            table.latest = _last_moves(table.moves[told:]) or table.latest
         if outcome := table.game.outcome(table.state):
             _finish(tx, table, outcome, now)
         elif _unasked_move(table):  # It would never end.
@@ -117,10 +117,10 @@ def _play_on(tx: Transaction, table: Table, now: float, told: int) -> None:
             return
 
 
-def _deeds(moves: list[Move]) -> list[Deed]:
+def _last_moves(moves: list[Move]) -> list[LastMove]:
     """Each seat's last move, or the first of all if a person chose that."""
     chosen = [move for move in moves[:1] if move.by in (By.PLAYER, By.HINT)]
-    return list({move.seat: Deed(move.seat, move.action, move.by) for move in moves + chosen}.values())
+    return list({move.seat: LastMove(move.seat, move.action, move.by) for move in moves + chosen}.values())
 
 
 def _make_unasked_moves(table: Table, most: int) -> bool:

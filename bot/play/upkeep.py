@@ -1,7 +1,7 @@
 """What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
 
-from bot.core.view import LONGEST_DELAY, InChannel, Phase
 from bot.db.transaction import Transaction
+from bot.games.view import LONGEST_DELAY, InChannel, Phase
 from bot.play import lobby, store, turns
 from bot.play.delivery import Delivery, Snapshot
 from bot.play.series import ORGANISERS

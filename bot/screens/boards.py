@@ -1,8 +1,7 @@
 """Any table's board."""
 
-from bot.core import buttons
-from bot.core.view import AnyView, Phase
-from bot.games import GAMES
+from bot.games import GAMES, buttons
+from bot.games.view import AnyView, Phase
 from bot.i18n import Translator
 from bot.screen import GREY, Button, Row, Screen, SmallPrint, Text
 from bot.screens import lobbies, matches

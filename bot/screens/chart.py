@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.core.tally import WIN
 from bot.games import GAMES
+from bot.games.coach import WIN
 from bot.games.dice import counts
 from bot.i18n import Translator
 from bot.play.reports import Stats

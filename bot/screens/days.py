@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot import text
-from bot.core import buttons
-from bot.core.view import AnyView, Player
-from bot.games import GAMES
+from bot.games import GAMES, buttons
+from bot.games.view import AnyView, Player
 from bot.i18n import Translator
 from bot.screen import GOLD, Heading, Note, Row, Screen, SmallPrint, lines, plain
 from bot.screens.matches import MEDALS

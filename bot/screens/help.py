@@ -1,8 +1,8 @@
 """`/help`: how to play, with the rest a tap away."""
 
 from bot.clicks import HelpClick, Topic
-from bot.core.game import Settings
 from bot.games import GAMES
+from bot.games.game import Settings
 from bot.i18n import Translator, later
 from bot.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
 

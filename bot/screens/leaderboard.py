@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.clicks import HelpClick, Topic
-from bot.core.tally import WIN
 from bot.games import GAMES
+from bot.games.coach import WIN
 from bot.i18n import Translator, later
 from bot.periods import Period
 from bot.play.reports import Leaderboard, Ranked

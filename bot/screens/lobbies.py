@@ -3,10 +3,9 @@
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import buttons
 from bot.core.match import Match
-from bot.core.view import AnyView, Phase, Player, departure
-from bot.games import GAMES
+from bot.games import GAMES, buttons
+from bot.games.view import AnyView, Phase, Player, departure
 from bot.i18n import Translator, later
 from bot.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.screens import matches

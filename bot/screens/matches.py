@@ -1,10 +1,9 @@
 """A match's screens: its line on a game's board, the standings between games, and the podium."""
 
 from bot import text
-from bot.core import buttons
 from bot.core.match import Match, Played
-from bot.core.view import AnyView, Player, departure
-from bot.games import GAMES
+from bot.games import GAMES, buttons
+from bot.games.view import AnyView, Player, departure
 from bot.i18n import Translator, later
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 

@@ -1,8 +1,8 @@
 """The plain messages that go with a board. An edit notifies nobody, so whoever must be told gets one of these."""
 
 from bot import text
-from bot.core.view import AnyView, Phase
 from bot.games import GAMES
+from bot.games.view import AnyView, Phase
 from bot.i18n import ENGLISH, Translator
 from bot.screen import Note, Screen, Text, plain
 

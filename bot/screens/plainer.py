@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from bot.core import art
-from bot.core.view import AnyView
+from bot.games import art
+from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.screen import Block, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
 from bot.text import NAME_BEGINS, NAME_ENDS

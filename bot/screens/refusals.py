@@ -1,8 +1,8 @@
 """A refusal, in words."""
 
-from bot.core.view import AnyView
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.screen import Screen, plain
 from bot.screens.lobbies import CLOSED, why_closed

@@ -2,8 +2,8 @@
 
 from bot import text
 from bot.clicks import TableAction, Verdict, VerdictClick
-from bot.core.view import AnyView, Deed
 from bot.games import GAMES
+from bot.games.view import AnyView, LastMove
 from bot.i18n import Translator, later
 from bot.screen import Button, File, Note, Row, Screen, plain
 
@@ -69,9 +69,9 @@ PERMISSIONS = {
 }
 
 
-def receipt(view: AnyView, deed: Deed, say: Translator) -> Screen:
+def receipt(view: AnyView, move: LastMove, say: Translator) -> Screen:
     """The private answer to a command whose result is on a shared board."""
-    return plain(GAMES[view.kind].announcer.receipt(view, deed, say))
+    return plain(GAMES[view.kind].announcer.receipt(view, move, say))
 
 
 def left(view: AnyView, say: Translator) -> Screen:

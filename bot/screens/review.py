@@ -5,12 +5,13 @@ from typing import Any
 
 from bot import text
 from bot.clicks import ReviewClick, ReviewPage
-from bot.core.chance import seed_hash
-from bot.core.game import AnyGame
 from bot.core.match import Match, points
-from bot.core.moves import By
 from bot.core.records import FORMAT
-from bot.core.tally import WIN, Decision, Review
+from bot.core.tally import Review
+from bot.games.chance import seed_hash
+from bot.games.coach import WIN, Decision
+from bot.games.game import AnyGame
+from bot.games.moves import By
 from bot.i18n import Translator, later
 from bot.play.reports import Reviewed
 from bot.screen import Block, Button, Divider, File, Heading, Row, Screen, SmallPrint, Text, lines

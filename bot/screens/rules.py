@@ -1,8 +1,8 @@
 """What a board has no room for, shown to the one person who asked: its rules and symbols, or their own place."""
 
-from bot.core.chance import seed_hash
-from bot.core.view import AnyView
 from bot.games import GAMES
+from bot.games.chance import seed_hash
+from bot.games.view import AnyView
 from bot.i18n import Translator, later
 from bot.screen import GREY, Block, Divider, Heading, Screen, SmallPrint, Text, lines
 from bot.screens import boards, matches

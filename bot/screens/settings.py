@@ -2,10 +2,10 @@
 
 import msgspec
 
-from bot.core.game import Settings
-from bot.core.view import House
 from bot.games import blackjack, dice
 from bot.games.dice.rules import Order
+from bot.games.game import Settings
+from bot.games.view import House
 from bot.i18n import AUTO, OWN_NAME, Translator, later, translator
 from bot.screen import Block, Divider, Heading, Screen, SmallPrint, Text, lines
 

@@ -4,9 +4,9 @@ from datetime import date
 
 from bot import text
 from bot.clicks import StatsClick
-from bot.core.game import AnyGame
 from bot.core.tally import Tally
 from bot.games import GAMES
+from bot.games.game import AnyGame
 from bot.i18n import Translator
 from bot.play.reports import Stats
 from bot.play.series.matches import Career

@@ -2,9 +2,8 @@
 
 from bot import text
 from bot.clicks import OpenClick, Opening
-from bot.core import buttons
-from bot.core.view import Player
-from bot.games import GAMES
+from bot.games import GAMES, buttons
+from bot.games.view import Player
 from bot.i18n import Translator, later
 from bot.periods import midnight
 from bot.play.series import nights

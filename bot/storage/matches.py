@@ -5,9 +5,9 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select
 
-from bot.core.game import Json
 from bot.db.schema import match_results, matches, rivals
 from bot.db.transaction import Transaction, parameters, upsert
+from bot.games.game import Json
 
 
 class MatchResult(NamedTuple):

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import bindparam, delete, func, insert, select
 
-from bot.core.game import Json
 from bot.db.schema import events, games, results, standings, tallies
 from bot.db.transaction import Transaction, parameters
+from bot.games.game import Json
 from bot.storage.tables import NEWEST
 
 LATELY = 2000  # Games. A search for one kind looks no further back, so that a long history costs no more.

@@ -4,9 +4,9 @@ import json
 
 from sqlalchemy import bindparam, delete, select, union
 
-from bot.core.game import Settings
 from bot.db.schema import absences, activity, blocks, champions, schedules, servers, tables
 from bot.db.transaction import Transaction, upsert
+from bot.games.game import Settings
 
 _this = servers.c.id == bindparam("id")
 _GET = select(servers.c.settings).where(_this)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core import chance
+from bot.games import chance
 from bot.games.blackjack import rules
 from bot.games.blackjack.rules import Action, Ending, Hand
 

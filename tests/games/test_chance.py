@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from bot.core import chance
+from bot.games import chance
 
 
 @pytest.mark.parametrize(("sides", "critical"), [(6, 20.52), (11, 29.59)])  # Chi-square at p = 0.001.

@@ -11,16 +11,16 @@ import pytest
 from bot import clicks
 from bot.chat import render
 from bot.chat.boards.errands import table_on
-from bot.core import chance, records
+from bot.core import records
 from bot.core.capabilities import Announcer
-from bot.core.game import Setup
 from bot.core.match import Match
-from bot.core.view import InChannel, InPrivate
 from bot.errors import Refused
-from bot.games import GAMES
+from bot.games import GAMES, chance
 from bot.games.blackjack.sitting import Sitting
 from bot.games.daily.practice import EndlessTries
 from bot.games.daily.tries import Tries
+from bot.games.game import Setup
+from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.play import moves, opening, store
 from bot.screen import Row

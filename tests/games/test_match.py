@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.perfect import rivals_beaten
-from bot.core import chance
 from bot.core.match import Match, points
-from bot.core.moves import Outcome
-from bot.core.view import Player
+from bot.games import chance
 from bot.games.dice import advice, odds, rules
 from bot.games.dice.rules import Action, Dice, Order, Seat
+from bot.games.moves import Outcome
+from bot.games.view import Player
 
 BUST = None
 

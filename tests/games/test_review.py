@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core import chance, records
-from bot.core.moves import By, Move
+from bot.core import records
 from bot.core.records import Record
 from bot.core.review import review
-from bot.core.tally import WIN
-from bot.games import GAMES
+from bot.games import GAMES, chance
 from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack import odds as blackjack_odds
+from bot.games.coach import WIN
 from bot.games.dice import COMPETITION, SOLO
+from bot.games.moves import By, Move
 
 chances = BLACKJACK.coach.chances
 

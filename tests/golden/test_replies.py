@@ -5,12 +5,12 @@ from collections import defaultdict
 import pytest
 
 from bot.clicks import TableAction
-from bot.core.game import Setup
 from bot.core.match import Match
-from bot.core.view import InChannel
 from bot.db.database import NotReady
 from bot.errors import Refused
 from bot.games.dice import COMPETITION
+from bot.games.game import Setup
+from bot.games.view import InChannel
 from bot.i18n import ENGLISH
 from bot.play import lobby, moderation, moves, opening
 from bot.screens import refusals, replies

@@ -6,12 +6,12 @@ It exists only in the tests, to prove the recipe for a new game in docs/architec
 from msgspec import Struct
 
 from bot import text
-from bot.core import buttons
-from bot.core.chance import Draw
-from bot.core.game import Game
-from bot.core.moves import GameAction, Outcome
-from bot.core.view import View
 from bot.errors import Reason, Refused
+from bot.games import buttons
+from bot.games.chance import Draw
+from bot.games.game import Game
+from bot.games.moves import GameAction, Outcome
+from bot.games.view import View
 from bot.i18n import Translator, later
 from bot.screen import Button, Heading, Row, Screen, lines
 

@@ -9,11 +9,11 @@ from bot import i18n
 from bot.chat import render
 from bot.clicks import PageClick, Topic
 from bot.core.match import Match, Played
-from bot.core.view import Finished, Phase, Player
 from bot.games.daily import rules as daily
 from bot.games.daily import shoes, solver
 from bot.games.daily.tries import Tries
 from bot.games.dice.rules import Seat
+from bot.games.view import Finished, Phase, Player
 from bot.periods import Period
 from bot.play.reports import Leaderboard, Ranked
 from bot.play.week.digest import Digest

@@ -16,11 +16,10 @@ from bot.chat.boards.errands import Errands
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
 from bot.chat.clock import Clock
-from bot.core import chance
-from bot.core.game import Setup
-from bot.core.view import InChannel, InPrivate
 from bot.errors import Refused
-from bot.games import GAMES
+from bot.games import GAMES, chance
+from bot.games.game import Setup
+from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.play import opening as use_cases
 from bot.play import store

@@ -8,7 +8,7 @@ from bot.clicks import DayClick, TableClick
 from bot.core import records
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.daily import practice, rules, shoes, solver, words
+from bot.games.daily import practice, rules, screens, shoes, solver
 from bot.i18n import ENGLISH
 from bot.play import moves, opening, store, upkeep
 from bot.play.request import Via
@@ -229,5 +229,5 @@ def test_a_loss_never_sends_the_next_try_down_a_dead_end():
     attempt = rules.start(day, shoes.shoe(day))
     for word in ("hit", "hit", "stay", "hit", "stay"):
         attempt = rules.play(attempt, rules.Action(word))
-    assert words.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
-    assert words.first_wrong_move(attempt, ENGLISH).startswith("It went wrong in hand 1")
+    assert screens.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
+    assert screens.first_wrong_move(attempt, ENGLISH).startswith("It went wrong in hand 1")

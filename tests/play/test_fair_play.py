@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from benchmarks.ratings import evening
 from bot.core import match_records, records
-from bot.core.view import Player
 from bot.games import GAMES
-from bot.games.dice import advice, hints
+from bot.games.dice import advice, coach
 from bot.games.dice.rules import Dice, Order, Seat
+from bot.games.view import Player
 from bot.i18n import ENGLISH
 from bot.play import moves
 from bot.play.series.matches import career
@@ -58,7 +58,7 @@ def test_hint_auto_and_perfect_agree_in_a_match(totals, is_playoff):
     game = Dice(21, Order.FREE, seats, for_points=len(seats) > 2 and not is_playoff)
     auto, _ = advice.Computers().move(game, 0, Player("Ann", ANN, auto=True, match_seat=0))
     assert auto is advice.move(advice.perfect, game, 0)
-    assert hints.hint(game, 0, ENGLISH).lower().startswith((auto, "either"))
+    assert coach.hint(game, 0, ENGLISH).lower().startswith((auto, "either"))
 
 
 @on_sqlite

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.core.game import Setup
-from bot.core.view import InChannel
 from bot.errors import Refused
 from bot.games import GAMES
+from bot.games.game import Setup
+from bot.games.view import InChannel
 from bot.play import moderation, settings
 from bot.storage import blocks
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, ROOM

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from bot.clicks import AutoClick, TableAction, TableClick
-from bot.core import chance, match_records, records
-from bot.core.game import Person, Setup
+from bot.core import match_records, records
 from bot.core.match import Match
-from bot.core.view import InChannel, InPrivate
 from bot.db.schema import metadata
 from bot.errors import Refused
-from bot.games import GAMES
+from bot.games import GAMES, chance
+from bot.games.game import Person, Setup
+from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.play import lobby, moderation, moves, opening, store, upkeep
 from bot.screens.boards import board

@@ -4,9 +4,9 @@ from collections import OrderedDict
 import pytest
 
 from bot.cli.main import main
-from bot.core import chance, match_records, records
+from bot.core import match_records, records
 from bot.errors import Refused
-from bot.games import GAMES
+from bot.games import GAMES, chance
 from bot.play import forgetting, settings, slow, store, upkeep
 from bot.play.series.matches import career
 from bot.play.turns import PAUSE

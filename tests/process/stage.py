@@ -9,11 +9,11 @@ import pytest
 
 from bot.chat import emoji, render
 from bot.chat.boards import ledger
-from bot.core import chance
-from bot.core.moves import By, Move
-from bot.core.view import InChannel, InPrivate
 from bot.db.connection import make_engine
+from bot.games import chance
 from bot.games.blackjack.rules import Hand
+from bot.games.moves import By, Move
+from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.play import store
 from bot.screens.boards import board as board_of

@@ -1,4 +1,4 @@
-from bot.core.chance import seed_hash
+from bot.games.chance import seed_hash
 from tests.process.stage import labels, said
 from tests.standin.models import text_of
 

@@ -10,14 +10,14 @@ from PIL import Image
 
 from bot import clicks, text
 from bot.chat import emoji, render, words
-from bot.core import art
-from bot.core.game import Setup
-from bot.core.view import House, InChannel, Phase, Player
 from bot.errors import Reason, Refused
 from bot.export.document import Document
-from bot.games.blackjack import words as blackjack
-from bot.games.dice import hints
+from bot.games import art
+from bot.games.blackjack import screens
+from bot.games.dice import coach
 from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
+from bot.games.game import Setup
+from bot.games.view import House, InChannel, Phase, Player
 from bot.i18n import ENGLISH
 from bot.play import reports
 from bot.play.table import Table
@@ -205,9 +205,9 @@ def test_nothing_that_a_player_writes_becomes_a_picture_or_a_command():
 
 def test_hints():
     def hint(game, seat):
-        return hints.hint(game, seat, ENGLISH)
+        return coach.hint(game, seat, ENGLISH)
 
-    assert blackjack.hint(12, 5, 15, ENGLISH) == "Hit. That wins 48% of hands like this, and staying 15%."
+    assert screens.hint(12, 5, 15, ENGLISH) == "Hit. That wins 48% of hands like this, and staying 15%."
     assert hint(Dice(21, Order.FREE, (Seat((18,)),)), 0).startswith("Stand is my advice. A roll lands on 21")
     behind = hint(Dice(21, Order.FREE, (Seat((18,)), *[Seat((19,))] * 3)), 0)
     assert behind.startswith("Roll is my advice. You can't win from behind.") and "passing 21 is 50%" in behind

@@ -18,7 +18,6 @@ from sqlalchemy import MetaData, event
 from bot import clicks
 from bot.cli.main import main
 from bot.core import records
-from bot.core.view import House, InChannel, Player
 from bot.db import locks, schema
 from bot.db.connection import StorageError, make_engine
 from bot.db.copy import copy
@@ -26,6 +25,7 @@ from bot.db.migrate import migrate, open_records
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
 from bot.games.dice.rules import Dice, Seat
+from bot.games.view import House, InChannel, Player
 from bot.i18n import ENGLISH
 from bot.play import focus, forgetting, settings, store
 from bot.play.delivery import Delivery, Flight

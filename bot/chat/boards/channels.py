@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from bot.chat.boards.plan import Chat
-from bot.core.view import InChannel
+from bot.games.view import InChannel
 from bot.i18n import DEFAULT
 from bot.play.delivery import Snapshot
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.chat import render
 from bot.chat.call import Call, now
 from bot.chat.wire import Http, Wire
-from bot.core.view import AnyView
+from bot.games.view import AnyView
 from bot.screens import boards
 
 TOKEN_LASTS = 14 * 60  # Seconds.

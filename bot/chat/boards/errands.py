@@ -25,8 +25,8 @@ from bot.chat.reply import (
     Reply,
 )
 from bot.chat.wire import Http, Wire
-from bot.core.game import Json
-from bot.core.view import AnyView
+from bot.games.game import Json
+from bot.games.view import AnyView
 from bot.play.delivery import Message
 from bot.screen import GREY, Row, Screen
 from bot.screens import boards, notices, plainer

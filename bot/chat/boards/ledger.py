@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bot.chat.boards import knowledge
 from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.plan import Draw, Edit, Errand, Post, Rest, Search, Seen, Step, Wait, decide
-from bot.core.view import InPrivate
 from bot.db.transaction import Transaction
+from bot.games.view import InPrivate
 from bot.play import focus, store, turns, upkeep
 from bot.play.delivery import Asked, Flight, Running, Snapshot
 from bot.storage import tables

@@ -10,8 +10,8 @@ from bot.chat.client import Dicejack
 from bot.chat.managing import managed_server
 from bot.chat.week import fitness
 from bot.chat.week.fitness import Unfit
-from bot.core.game import Setup
 from bot.errors import Reason, Refused
+from bot.games.game import Setup
 from bot.periods import midnight, today
 from bot.play import limits
 from bot.play.series import nights

@@ -21,9 +21,9 @@ from bot.chat.reply import UNKNOWN_MEMBER, UNKNOWN_ROLE, Reply
 from bot.chat.week import fitness
 from bot.chat.wire import Failure, Http
 from bot.clicks import OpenClick, Opening
-from bot.core.game import Json
-from bot.core.view import LONGEST_DELAY
 from bot.errors import Refused
+from bot.games.game import Json
+from bot.games.view import LONGEST_DELAY
 from bot.i18n import Translator, translator
 from bot.periods import DAY
 from bot.play import limits, settings

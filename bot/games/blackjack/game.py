@@ -1,18 +1,45 @@
 """Blackjack, as the rest of the bot sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.core.capabilities import Autoplay
-from bot.core.chance import Draw
-from bot.core.game import AnyGame, Asking, Game, Json, Setup
-from bot.core.moves import By, GameAction, Outcome
-from bot.core.view import Player, View
-from bot.games.blackjack import boards, rules, words
-from bot.games.blackjack.coach import BlackjackCoach
-from bot.games.blackjack.rules import Action, Hand, Rules
-from bot.games.blackjack.sitting import Sitting, rounds_in
+from bot.games.blackjack import odds, rules, screens
+from bot.games.blackjack.rules import Action, Hand, Rules, rounds_in
+from bot.games.blackjack.sitting import Sitting
+from bot.games.chance import Draw
+from bot.games.coach import Coach, Decision
+from bot.games.game import AnyGame, Asking, Game, Json, Setup
+from bot.games.moves import By, GameAction, Outcome
+from bot.games.view import Player, View
 from bot.i18n import Translator, later
 from bot.screen import Screen
+
+
+class BlackjackCoach(Coach[Hand, Rules]):
+    no_hints = None
+
+    def chances(self, state: Hand, seat: int) -> Mapping[GameAction, float]:
+        return odds.chances(state.total, state.dealer[0], state.dealer_stands)
+
+    def par(self, chosen: Rules, seats: int) -> Sequence[float]:
+        return [odds.before_the_deal(chosen.dealer_stands)]
+
+    def hint(self, state: Hand, seat: int, say: Translator) -> str:
+        return screens.hint(state.total, state.dealer[0], state.dealer_stands, say)
+
+    def decision(self, decision: Decision[Hand], say: Translator) -> str:
+        total, shown = decision.position.total, decision.position.dealer[0]
+        if decision.move.action == Action.HIT:
+            return say("You hit on {total} against the dealer's {shown}", total=total, shown=shown)
+        return say("You stayed on {total} against the dealer's {shown}", total=total, shown=shown)
+
+    def place(self, number: int, say: Translator) -> str:
+        return say("Hand {number}", number=number)
+
+    def score(self, won: int, played: int, say: Translator) -> str:
+        return say.plural(
+            "**You won {won} of {number} hand.**", "**You won {won} of {number} hands.**", played, won=won
+        )
 
 
 class Dealer(Autoplay[Hand]):
@@ -30,7 +57,7 @@ def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:
     if first != "blackjack" or len(rest) > 1:
         return None
     if not rest or (rounds := rounds_in(rest[0])) is None:
-        return Setup(game, series=Sitting(1), note=words.NO_NUMBER if rest else "")
+        return Setup(game, series=Sitting(1), note=screens.NO_NUMBER if rest else "")
     return Setup(game, {"rounds": rounds}, Sitting(rounds))
 
 
@@ -45,7 +72,7 @@ class Blackjack(Game[Hand, Rules]):
     series_type = Sitting
     seats = range(1, 2)
     actions = Action
-    words = words.MOVES
+    words = screens.MOVES
     on_timeout = on_quit = Action.STAY
     coach = BlackjackCoach()
     autoplay = Dealer()
@@ -65,7 +92,7 @@ class Blackjack(Game[Hand, Rules]):
         return Outcome((state.total if state.won else None,)) if state.over else None
 
     def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
-        return boards.board(view, say)
+        return screens.board(view, say)
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(

@@ -4,8 +4,8 @@ from functools import cache
 from itertools import product
 from math import fsum
 
-from bot.core.moves import GameAction
 from bot.games.blackjack.rules import GOAL, SIDES, Action
+from bot.games.moves import GameAction
 
 CARDS = range(1, SIDES + 1)
 

@@ -1,19 +1,22 @@
 """The rules of one hand."""
 
+import re
 from enum import Enum, auto
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from bot.core.chance import Draw
-from bot.core.moves import GameAction
 from bot.errors import Reason, Refused
+from bot.games.chance import Draw
+from bot.games.moves import GameAction
 
 SIDES = 11
 GOAL = 21
 DEFAULT_DEALER_STANDS = 15
 DEALER_STANDS = range(12, 22)
+
+ROUNDS = range(1, 101)
 
 
 class Action(GameAction):
@@ -86,3 +89,8 @@ def play(hand: Hand, action: GameAction, draw: Draw) -> Hand:
     while over and sum(cards) <= GOAL and sum(dealer) < hand.dealer_stands:
         deal_to(dealer)
     return Hand(hand.dealer_stands, tuple(cards), tuple(dealer), over)
+
+
+def rounds_in(text: str) -> int | None:
+    """None unless it is an integer. The range is for the caller to check."""
+    return int(text[:200]) if re.fullmatch(r"[+-]?[0-9]+", text) else None

@@ -1,15 +1,13 @@
 """A sitting: the series of hands that a player asked for."""
 
-import re
 from enum import Enum
 
 from msgspec.structs import replace
 
-from bot.core.moves import Outcome
 from bot.core.series import Series
+from bot.games.blackjack.rules import ROUNDS
+from bot.games.moves import Outcome
 from bot.i18n import later
-
-ROUNDS = range(1, 101)
 
 
 class NoSitting(Enum):
@@ -35,8 +33,3 @@ class Sitting(Series, frozen=True):
 
     def afresh(self) -> "Sitting":
         return Sitting(self.rounds)
-
-
-def rounds_in(text: str) -> int | None:
-    """None unless it is an integer. The range is for the caller to check."""
-    return int(text[:200]) if re.fullmatch(r"[+-]?[0-9]+", text) else None

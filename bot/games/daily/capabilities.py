@@ -3,13 +3,13 @@
 import datetime
 from enum import Enum
 
-from bot.core.capabilities import Coach, Daily, Figures
-from bot.core.game import Json
-from bot.core.tally import Counts, Decision
-from bot.games.daily import boards, tries
-from bot.games.daily.boards import DailyView
+from bot.core.capabilities import Daily, Figures
+from bot.games.coach import Coach, Counts, Decision
+from bot.games.daily import screens, tries
 from bot.games.daily.rules import Action, Rules, Try
+from bot.games.daily.screens import DailyView
 from bot.games.daily.tries import Tries
+from bot.games.game import Json
 from bot.i18n import Translator, later
 
 FIRST_DAY = datetime.date(2026, 1, 1)  # Puzzles are numbered from it, since a date reads differently in each country.
@@ -23,7 +23,7 @@ class Sharing(Daily[Try, Rules]):
         result = [say("Not solved")]
         if series.solved:
             solved = say.plural("Solved in {number} try", "Solved in {number} tries", view.number)
-            result = [solved, boards.time_and_streak(view, say)]
+            result = [solved, screens.time_and_streak(view, say)]
         hands = view.state.hands  # A row for each try says which hands were won, and nothing of how.
         grid = ["✅" * (hands - short) + ("❌" if short else "") for short in series.short_by]
         return "\n".join([heading, " · ".join(filter(None, result)), *grid])

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.core.chance import Draw
-from bot.core.game import AnyGame, Asking, Game, Json, Setup
-from bot.core.moves import GameAction, Outcome
-from bot.games.daily import boards, rules, shoes, words
-from bot.games.daily.boards import DailyView
+from bot.games.chance import Draw
+from bot.games.daily import rules, screens, shoes
 from bot.games.daily.capabilities import DailyCoach, DailyFigures, Sharing
 from bot.games.daily.practice import EndlessTries
 from bot.games.daily.rules import Action, Rules, Try
+from bot.games.daily.screens import DailyView
 from bot.games.daily.tries import Tries
+from bot.games.game import AnyGame, Asking, Game, Json, Setup
+from bot.games.moves import GameAction, Outcome
 from bot.i18n import Translator, later
 from bot.screen import Screen
 
@@ -26,7 +26,7 @@ class Puzzle(Game[Try, Rules]):
     rules_type = Rules
     seats = range(1, 2)
     actions = Action
-    words = words.MOVES
+    words = screens.MOVES
     on_timeout = on_quit = Action.STAY
     has_winners = has_luck = False
     coach = DailyCoach()
@@ -45,7 +45,7 @@ class Puzzle(Game[Try, Rules]):
         return None if state.hand else Outcome((state.won - state.hands,))
 
     def board(self, view: DailyView, say: Translator, typing: bool) -> Screen:
-        return boards.board(view, say)
+        return screens.board(view, say)
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(

@@ -8,9 +8,9 @@ from enum import Enum
 
 from msgspec.structs import replace
 
-from bot.core.moves import Outcome
 from bot.core.series import Practice
 from bot.errors import Refused
+from bot.games.moves import Outcome
 from bot.i18n import later
 
 RANDOM = "random"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.core.moves import GameAction
 from bot.errors import Reason, Refused
+from bot.games.moves import GameAction
 
 SIDES = 11
 GOAL = 21

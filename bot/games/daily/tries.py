@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from bot.core.moves import Outcome
 from bot.core.series import Day
-from bot.core.tally import Counts
+from bot.games.coach import Counts
 from bot.games.daily.rules import Try
+from bot.games.moves import Outcome
 
 TRIES = 3
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.core import chance
 from bot.core.capabilities import Autoplay
-from bot.core.moves import By
-from bot.core.view import Player
+from bot.games import chance
 from bot.games.dice import odds, rules
 from bot.games.dice.rules import Action, Dice
+from bot.games.moves import By
+from bot.games.view import Player
 
 Adviser = Callable[[Dice, int], bool]
 

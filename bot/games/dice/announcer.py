@@ -2,10 +2,10 @@
 
 from bot import text
 from bot.core.capabilities import Announcer
-from bot.core.view import Deed
-from bot.games.dice import standings, words
+from bot.games.dice import screens, standings
 from bot.games.dice.rules import Action, Dice, Order, Pace, Rules
 from bot.games.dice.standings import DiceView
+from bot.games.view import LastMove
 from bot.i18n import Translator
 from bot.screen import Block, Divider, lines
 
@@ -30,7 +30,7 @@ class DiceAnnouncer(Announcer[Dice, Rules]):
 
     def notes(self, view: DiceView, say: Translator) -> list[str]:
         computers = {player.computer: player for player in reversed(view.players) if player.computer}
-        told = [say(words.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
+        told = [say(screens.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
         if view.open and view.state:
             told.append(say("**Auto** plays for you. **Leave** counts as a loss."))
         elif view.state:
@@ -41,9 +41,9 @@ class DiceAnnouncer(Announcer[Dice, Rules]):
     def recap(self, view: DiceView, say: Translator) -> list[str]:
         return standings.standings(view, say)
 
-    def receipt(self, view: DiceView, deed: Deed, say: Translator) -> str:
-        seat = view.state.seats[deed.seat]
-        if deed.action == Action.STAND:
+    def receipt(self, view: DiceView, move: LastMove, say: Translator) -> str:
+        seat = view.state.seats[move.seat]
+        if move.action == Action.STAND:
             return say("✋ You stand on {total} for this round.", total=seat.total)
         if seat.total > view.state.goal:
             return say("🎲 You rolled a {face}: {total}, bust.", face=seat.dice[-1], total=seat.total)

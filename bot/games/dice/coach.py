@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.core.capabilities import Coach
-from bot.core.moves import GameAction
-from bot.core.tally import Decision
-from bot.games.dice import hints, odds
-from bot.games.dice.rules import Action, Dice, OwnRules, Rules, SoloRules, Standing
+from bot.games.coach import Coach, Decision
+from bot.games.dice import advice, odds
+from bot.games.dice.rules import Action, Dice, GoalStatus, OwnRules, Rules, SoloRules
+from bot.games.moves import GameAction
 from bot.i18n import Translator, later
 
 _DECISIONS: dict[str, str] = {
@@ -15,9 +14,9 @@ _DECISIONS: dict[str, str] = {
     Action.LEAVE: later("You left on {total}"),
 }
 _ENDINGS = {
-    Standing.SHORT: later("**Short of goal.**"),
-    Standing.AT_GOAL: later("**At goal.**"),
-    Standing.EXCEEDED: later("**Exceeded goal.**"),
+    GoalStatus.SHORT: later("**Short of goal.**"),
+    GoalStatus.AT_GOAL: later("**At goal.**"),
+    GoalStatus.EXCEEDED: later("**Exceeded goal.**"),
 }
 
 
@@ -25,7 +24,7 @@ class DiceCoach(Coach[Dice, OwnRules]):
     no_hints = None
 
     def hint(self, state: Dice, seat: int, say: Translator) -> str:
-        return hints.hint(state, seat, say)
+        return hint(state, seat, say)
 
     def decision(self, decision: Decision[Dice], say: Translator) -> str:
         game, move = decision.position, decision.move
@@ -48,4 +47,45 @@ class CompetitionCoach(DiceCoach[Rules]):
 
 class SoloCoach(DiceCoach[SoloRules]):
     def ending(self, state: Dice, say: Translator) -> str:
-        return say(_ENDINGS[state.standing(0)])
+        return say(_ENDINGS[state.goal_status(0)])
+
+
+def hint(game: Dice, seat: int, say: Translator) -> str:
+    rolls, shares = advice.perfect(game, seat), odds.chances(game, seat)
+    if odds.stand_voids(game, seat):
+        return say("Roll. If nobody does, there is no game.")
+    if shares and not game.untouched:
+        return _exact(shares[Action.ROLL], shares[Action.STAND], say) + " " + _risk(game, seat, say)
+    recommendation = say("Roll is my advice.") if rolls else say("Stand is my advice.")
+    return " ".join(filter(None, [recommendation, _reason(game, seat, say), _risk(game, seat, say)]))
+
+
+def _exact(roll: float, stand: float, say: Translator) -> str:
+    high, low = say.percent(max(roll, stand)), say.percent(min(roll, stand))
+    if abs(roll - stand) < 1e-9:
+        return say("Either is fine.")
+    if high == low:
+        return say("Roll, by a hair.") if roll > stand else say("Stand, by a hair.")
+    if roll > stand:
+        return say("Roll. That wins {high} of games from here, and standing {low}.", high=high, low=low)
+    return say("Stand. That wins {high} of games from here, and rolling {low}.", high=high, low=low)
+
+
+def _reason(game: Dice, seat: int, say: Translator) -> str:
+    if game.cannot_bust(seat):
+        return ""
+    if len(game.seats) == 1:
+        return say("A roll lands on {goal} one time in six.", goal=game.goal)
+    if not game.for_points:
+        return say("Nobody is ahead of you.") if seat in game.leaders else say("You can't win from behind.")
+    roll, stand = (say.number(points, ".1f") for points in odds.points(game, seat).values())
+    if roll == stand:
+        return say("It is close.")
+    return say("As things are, expect {stand} points by standing and {roll} by rolling.", roll=roll, stand=stand)
+
+
+def _risk(game: Dice, seat: int, say: Translator) -> str:
+    if game.cannot_bust(seat):
+        return say("A roll can't take you over {goal}.", goal=game.goal)
+    chance = say.percent(odds.bust(game.gap(seat)))
+    return say("A roll's risk of passing {goal} is {chance}.", goal=game.goal, chance=chance)

@@ -4,12 +4,12 @@ from collections import Counter
 from datetime import date
 
 from bot.core.capabilities import Figures
-from bot.core.game import Json
-from bot.core.tally import Counts
-from bot.games.dice.rules import SIDES, Dice, Standing
+from bot.games.coach import Counts
+from bot.games.dice.rules import SIDES, Dice, GoalStatus
+from bot.games.game import Json
 from bot.i18n import Translator
 
-ENDINGS = {Standing.SHORT: "short", Standing.AT_GOAL: "at_goal", Standing.EXCEEDED: "exceeded"}
+ENDINGS = {GoalStatus.SHORT: "short", GoalStatus.AT_GOAL: "at_goal", GoalStatus.EXCEEDED: "exceeded"}
 
 
 class Faces(Figures[Dice]):
@@ -22,7 +22,7 @@ class Faces(Figures[Dice]):
 
 class FacesAndEndings(Faces):
     def add(self, so_far: Counts, state: Dice, seat: int) -> Counts:
-        return Counter(super().add(so_far, state, seat)) + Counter([ENDINGS[state.standing(seat)]])
+        return Counter(super().add(so_far, state, seat)) + Counter([ENDINGS[state.goal_status(seat)]])
 
     def exported(self, counts: Counts, today: date) -> Json:
         return _endings(counts) | super().exported(counts, today)

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from bot.core import match
-from bot.core.chance import Draw
-from bot.core.game import Game, Json
-from bot.core.moves import GameAction, Outcome
-from bot.core.view import View
-from bot.games.dice import advice, boards, counts, odds, rules, words
+from bot.games.chance import Draw
+from bot.games.dice import advice, counts, odds, rules, screens
 from bot.games.dice.announcer import DiceAnnouncer
 from bot.games.dice.coach import CompetitionCoach, SoloCoach
 from bot.games.dice.rules import Action, Dice, OwnRules, Pace, Rules, SoloRules
 from bot.games.dice.standings import DiceView
+from bot.games.game import Game, Json
+from bot.games.moves import GameAction, Outcome
+from bot.games.view import View
 from bot.i18n import Translator, later
 from bot.screen import Screen
 
@@ -49,8 +49,8 @@ class Competition(DiceGame[Rules]):
     rules_type = Rules
     series_type = match.Match
     seats = match.SEATS
-    symbols = words.SYMBOLS
-    words = words.IN_COMPETITIONS
+    symbols = screens.SYMBOLS
+    words = screens.IN_COMPETITIONS
     on_quit = Action.LEAVE
     follows = ("goal", "order")
     coach = CompetitionCoach()
@@ -63,7 +63,7 @@ class Competition(DiceGame[Rules]):
         return rules.start(seats, chosen.goal, chosen.order, quick=quick, for_points=chosen.for_points)
 
     def board(self, view: DiceView, say: Translator, typing: bool) -> Screen:
-        return boards.result(view, say) if view.state.over else boards.in_play(view, say, typing)
+        return screens.result(view, say) if view.state.over else screens.in_play(view, say, typing)
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
@@ -92,7 +92,7 @@ class Solo(DiceGame[SoloRules]):
     command = "/dice solo"
     rules_type = SoloRules
     seats = range(1, 2)
-    words = words.ALONE
+    words = screens.ALONE
     on_quit = Action.STAND
     follows = ("goal",)
     has_winners = is_listed = False
@@ -103,7 +103,7 @@ class Solo(DiceGame[SoloRules]):
         return rules.start(seats, chosen.goal)
 
     def board(self, view: View[Dice, SoloRules], say: Translator, typing: bool) -> Screen:
-        return boards.solo(view, say)
+        return screens.solo(view, say)
 
     def guide(self, rules: SoloRules, say: Translator) -> str:
         return say(
@@ -112,4 +112,4 @@ class Solo(DiceGame[SoloRules]):
         )
 
     def result(self, state: Dice, outcome: Outcome) -> Json:
-        return {"totals": state.totals, "outcome": state.standing(0).value}
+        return {"totals": state.totals, "outcome": state.goal_status(0).value}

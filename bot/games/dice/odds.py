@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable
 
-from bot.core.moves import GameAction
 from bot.games.dice.rules import SIDES, Action, Dice
+from bot.games.moves import GameAction
 
 MOST_SOLVED = 3
 

@@ -6,9 +6,9 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from bot.core.chance import Draw
-from bot.core.moves import GameAction, Outcome
 from bot.errors import Reason, Refused
+from bot.games.chance import Draw
+from bot.games.moves import GameAction, Outcome
 from bot.i18n import later
 
 SIDES = 6
@@ -37,7 +37,7 @@ class Pace(StrEnum):
     QUICK = "quick"  # The moves that carry no risk are made for everyone.
 
 
-class Standing(StrEnum):
+class GoalStatus(StrEnum):
     SHORT = "short of goal"
     AT_GOAL = "at goal"
     EXCEEDED = "exceeded goal"
@@ -150,9 +150,9 @@ class Dice(Struct, frozen=True, omit_defaults=True):
     def can_roll(self, seat: int) -> bool:
         return not self.seats[seat].left and sum(self.seats[seat].dice) < self.goal
 
-    def standing(self, seat: int) -> Standing:
+    def goal_status(self, seat: int) -> GoalStatus:
         gap = self.gap(seat)
-        return Standing.SHORT if gap > 0 else Standing.AT_GOAL if gap == 0 else Standing.EXCEEDED
+        return GoalStatus.SHORT if gap > 0 else GoalStatus.AT_GOAL if gap == 0 else GoalStatus.EXCEEDED
 
 
 def start(

@@ -4,9 +4,9 @@ import math
 from itertools import groupby
 
 from bot import text
-from bot.core import art
-from bot.core.view import Player, View
+from bot.games import art
 from bot.games.dice.rules import Action, Dice, Rules
+from bot.games.view import Player, View
 from bot.i18n import Translator
 
 DiceView = View[Dice, Rules]

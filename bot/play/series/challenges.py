@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from bot.clicks import TableAction
 from bot.config import DEFAULT_ROUND_SECONDS
-from bot.core.game import Settings, Setup
 from bot.core.match import Match
-from bot.core.view import LONG_WAIT, House, Phase, Player
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games.game import Settings, Setup
+from bot.games.view import LONG_WAIT, House, Phase, Player
 from bot.play import limits
 from bot.play.request import Request
 from bot.play.series.matches import Matches, match_at

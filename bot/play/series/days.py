@@ -5,12 +5,12 @@ import math
 from msgspec.structs import replace
 
 from bot.clicks import DayClick
-from bot.core.game import Settings, Setup
-from bot.core.moves import Outcome
 from bot.core.series import Day, Practice
-from bot.core.view import AnyView, Phase, Venue
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games.game import Settings, Setup
+from bot.games.moves import Outcome
+from bot.games.view import AnyView, Phase, Venue
 from bot.periods import midnight, periods, today
 from bot.play import store
 from bot.play.request import Request

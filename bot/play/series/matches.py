@@ -6,14 +6,14 @@ from typing import NamedTuple
 import msgspec
 
 from bot.core import match_records
-from bot.core.game import Settings, Setup
 from bot.core.match import Match, points
-from bot.core.moves import Outcome
 from bot.core.records import InMatch, Record
-from bot.core.tally import WIN
-from bot.core.view import Phase, Player
 from bot.db.transaction import Transaction
 from bot.errors import Reason
+from bot.games.coach import WIN
+from bot.games.game import Settings, Setup
+from bot.games.moves import Outcome
+from bot.games.view import Phase, Player
 from bot.periods import periods
 from bot.play import ratings, scoring
 from bot.play.request import Request

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.core import chance
-from bot.core.game import Settings
 from bot.core.match import Match
-from bot.core.view import LONGEST_DELAY, House, InChannel, Phase
 from bot.db.transaction import Transaction
-from bot.games import GAMES
+from bot.games import GAMES, chance
+from bot.games.game import Settings
+from bot.games.view import LONGEST_DELAY, House, InChannel, Phase
 from bot.play import settings, store, turns
 from bot.play.delivery import Delivery, Due
 from bot.play.table import Table

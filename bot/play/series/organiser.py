@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from bot.clicks import TableAction
-from bot.core.game import Settings, Setup
-from bot.core.moves import Outcome
-from bot.core.view import Player, Venue
 from bot.db.transaction import Transaction
 from bot.errors import Reason
+from bot.games.game import Settings, Setup
+from bot.games.moves import Outcome
+from bot.games.view import Player, Venue
 from bot.play import permissions, ratings, scoring, store
 from bot.play.request import Request
 from bot.play.table import Table

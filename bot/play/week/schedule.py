@@ -5,8 +5,8 @@ from enum import StrEnum, auto
 import msgspec
 from msgspec import Struct
 
-from bot.core.game import Settings
 from bot.db.transaction import Transaction
+from bot.games.game import Settings
 from bot.i18n import DEFAULT
 from bot.periods import DAY, midnight, today
 from bot.play.week.local_time import Weekly

@@ -1,14 +1,15 @@
-"""The boards of the puzzle. The shoe keeps its place on all of them."""
+"""What players see, type and tap in the puzzle. The shoe keeps its place on every board."""
 
 from bot import text
-from bot.core import art, buttons
-from bot.core.view import Phase, View
-from bot.games.daily import rules, solver, words
+from bot.games import art, buttons
+from bot.games.daily import rules, solver
 from bot.games.daily.rules import DEALER_STANDS, GOAL, Action, Hand, Rules, Try
 from bot.games.daily.tries import TRIES, Tries
+from bot.games.moves import GameAction
+from bot.games.view import Phase, View
 from bot.i18n import Translator, later
 from bot.periods import midnight
-from bot.screen import GOLD, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import GOLD, GREY, RED, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 DailyView = View[Try, Rules]
 
@@ -37,7 +38,7 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
             _shoe(attempt, say),
             lines(*_if_you_hit(attempt, hand, say), *_if_you_stay(attempt, say)),
             SmallPrint(say("Closest to 21 wins; over 21 loses.") + "\n" + _which_try(view, say)),
-            Row(buttons.on(view, say, words.HIT, words.STAY)),
+            Row(buttons.on(view, say, HIT, STAY)),
             Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
         ]
     )
@@ -100,10 +101,9 @@ def _which_try(view: DailyView, say: Translator) -> str:
 
 
 def _verdict(number: int, hand: Hand, say: Translator) -> str:
-    reason = words.reason(hand, say)
     if hand.won:
-        return say("✅ Hand {number} won: {reason}", number=number, reason=reason)
-    return say("❌ Hand {number} lost: {reason}", number=number, reason=reason)
+        return say("✅ Hand {number} won: {reason}", number=number, reason=_reason(hand, say))
+    return say("❌ Hand {number} lost: {reason}", number=number, reason=_reason(hand, say))
 
 
 def _verdicts(attempt: Try, say: Translator) -> list[str]:
@@ -116,7 +116,7 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
         below = say.plural("{number} try left, on the same cards.", "{number} tries left, on the same cards.", left)
     else:
         below = _which_try(view, say)
-    advice = words.where_it_went_wrong if view.number < TRIES else words.first_wrong_move
+    advice = where_it_went_wrong if view.number < TRIES else first_wrong_move
     return Screen(
         [
             Heading(say("🧩 Try {number} is over", number=view.number), large=True),
@@ -152,7 +152,7 @@ def _result(view: DailyView, say: Translator) -> Screen:
 def _solution(attempt: Try, say: Translator) -> list[Block]:
     [solution] = solver.solutions(attempt.shoe, attempt.hands)
     hands = [_as_solved(number, hand, say) for number, hand in enumerate(solution, 1)]
-    wrong = [] if attempt.hand else [_verdicts(attempt, say)[-1], words.first_wrong_move(attempt, say)]
+    wrong = [] if attempt.hand else [_verdicts(attempt, say)[-1], first_wrong_move(attempt, say)]
     return [lines(*wrong, say("**The way to win:**"), *hands), Divider(), _shoe(attempt, say)]
 
 
@@ -164,3 +164,59 @@ def _as_solved(number: int, hand: Hand, say: Translator) -> str:
 def time_and_streak(view: DailyView, say: Translator) -> str:
     assert view.day
     return text.time_and_streak(view.day.seconds, view.players[0].counts.get("streak", 0), say)
+
+
+MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}
+
+HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
+STAY = Button(later("Stay"), Action.STAY, "✋")
+
+DEALING = later("A deal is 2 to you, 2 to the dealer, who draws to 15 and wins ties.")
+
+
+def idea(hands: int, say: Translator) -> str:
+    return say.plural(
+        "Win {number} hand: the cards are face up, and each hit changes who gets the ones after it.",
+        "Win all {number} hands: the cards are face up, and each hit changes who gets the ones after it.",
+        hands,
+    )
+
+
+def _reason(hand: Hand, say: Translator) -> str:
+    """Why a finished hand was won or lost."""
+    dealer = sum(hand.dealer)
+    if hand.total > GOAL or dealer > GOAL:
+        return say("dealer went over") if hand.won else say("you went over 21")
+    if hand.won:
+        return say("{total} beats {dealer}", total=hand.total, dealer=dealer)
+    return (
+        say("dealer wins ties")
+        if dealer == hand.total
+        else say("{dealer} beats your {total}", total=hand.total, dealer=dealer)
+    )
+
+
+def _parting(attempt: Try) -> tuple[int, Hand, Hand]:
+    """Where a lost try left the solution: the hand's number, as it was played, and as it should have been."""
+    [solution] = solver.solutions(attempt.shoe, attempt.hands)
+    return next(
+        (n, *pair) for n, pair in enumerate(zip(attempt.finished, solution, strict=False), 1) if len(set(pair)) > 1
+    )
+
+
+def where_it_went_wrong(attempt: Try, say: Translator) -> str:
+    if _parting(attempt)[0] == len(attempt.finished):
+        return say("Play this hand another way.")
+    return say("An earlier hand must be won another way.")
+
+
+def first_wrong_move(attempt: Try, say: Translator) -> str:
+    number, played, right = _parting(attempt)
+    if len(played.cards) < len(right.cards):
+        return say("It went wrong in hand {number}: you stayed on {total}.", number=number, total=played.total)
+    return say("It went wrong in hand {number}: you hit on {total}.", number=number, total=right.total)
+
+
+def moves(hand: Hand, say: Translator) -> str:
+    hits = len(hand.cards) - 2
+    return say.plural("{number} hit", "{number} hits", hits) if hits else say("no hits")

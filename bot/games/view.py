@@ -10,8 +10,8 @@ from msgspec import Struct
 from bot import text
 from bot.config import DEFAULT_ROUND_SECONDS
 from bot.core.match import Match
-from bot.core.moves import By
 from bot.core.series import Day, Series
+from bot.games.moves import By
 from bot.i18n import DEFAULT, Translator
 
 State = TypeVar("State")
@@ -92,7 +92,7 @@ class Finished(Struct, Generic[State], frozen=True):
     seed: str
 
 
-class Deed(NamedTuple):
+class LastMove(NamedTuple):
     """A move without its draws, which may be secret."""
 
     seat: int
@@ -133,7 +133,7 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     starts_at: float | None = None  # For a lobby that starts by itself, and a game that did.
     is_game_night: bool = False
     shelved: bool = False  # Its player has quit it for now.
-    latest: list[Deed] = []  # At a shared table, what just happened: one move for each seat that made any.
+    latest: list[LastMove] = []  # At a shared table, what just happened: one move for each seat that made any.
     clock: Clock | None = None
     deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
 

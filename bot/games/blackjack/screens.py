@@ -1,15 +1,16 @@
-"""The board of a sitting of blackjack."""
+"""What players see, type and tap in blackjack. The terminal shares its sentences."""
 
 from collections.abc import Sequence
 
 from bot import text
-from bot.core import art, buttons
-from bot.core.view import Finished, View
-from bot.games.blackjack import words
-from bot.games.blackjack.rules import Ending, Hand, Rules
+from bot.games import art, buttons
+from bot.games.blackjack import odds
+from bot.games.blackjack.rules import Action, Ending, Hand, Rules
 from bot.games.blackjack.sitting import Sitting
+from bot.games.moves import GameAction
+from bot.games.view import Finished, View
 from bot.i18n import Translator, later
-from bot.screen import BLUE, GREEN, GREY, RED, Block, Divider, Heading, Row, Screen, SmallPrint, lines
+from bot.screen import BLUE, GREEN, GREY, RED, Block, Button, Divider, Heading, Row, Screen, SmallPrint, lines
 
 HandView = View[Hand, Rules]
 
@@ -41,7 +42,7 @@ def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
                 say("**Hit or stay?** Don't go over 21."),
             ),
             SmallPrint("\n".join(below)),
-            Row(buttons.on(view, say, words.HIT, words.STAY, buttons.HINT)),
+            Row(buttons.on(view, say, HIT, STAY, buttons.HINT)),
             Row(buttons.on(view, say, *others)),
         ],
         BLUE,
@@ -53,7 +54,7 @@ def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     played, *dealt = view.just_finished
     hand = played.state
     if view.number == 1:
-        headline, verdict = say("🏆 You won!") if won else say("You lost"), words.ending(hand, say)
+        headline, verdict = say("🏆 You won!") if won else say("You lost"), ending(hand, say)
     else:
         headline = ("🏆 " if won > lost else "") + say("Won {won}, lost {lost}", won=won, lost=lost)
         verdict = _verdict(played, say)
@@ -76,7 +77,7 @@ def _verdict(past: Finished[Hand], say: Translator) -> str:
     elif len(hand.cards) == 2 and hand.total == 21:
         reason = say("you were dealt 21, but the dealer tied")
     else:
-        reason = words.brief_ending(hand, say)
+        reason = brief_ending(hand, say)
     sentence = later("✅ Hand {number} won: {reason}") if hand.won else later("❌ Hand {number} lost: {reason}")
     return say(sentence, number=past.number, reason=reason)
 
@@ -103,3 +104,44 @@ def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[
 
 def _all_time(view: HandView, say: Translator) -> str:
     return say("All time: {tally}", tally=text.tally(view.players[0].wins, view.players[0].losses, say))
+
+
+# Translators: The name of a move in blackjack, as in "hit wins 48%".
+MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.STAY, "stand": Action.STAY}
+
+HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
+STAY = Button(later("Stay"), Action.STAY, "✋")
+NO_NUMBER = later("I didn't catch a number, so here is one hand. For more, type `blackjack 5`.")
+
+_ENDINGS = {
+    Ending.BUST: later("{total} is over 21."),
+    Ending.DEALER_BUST: later("The dealer went over 21, with {dealer}."),
+    Ending.HIGHER: later("{total} beats {dealer}."),
+    Ending.TIE: later("Both have {dealer}, and the dealer wins ties."),
+    Ending.LOWER: later("The dealer's {dealer} beats {total}."),
+}
+_BRIEF_ENDINGS = {
+    Ending.BUST: later("you went over 21"),
+    Ending.DEALER_BUST: later("dealer went over"),
+    Ending.HIGHER: later("{total} beats {dealer}"),
+    Ending.TIE: later("dealer wins ties"),
+    Ending.LOWER: later("{dealer} beats your {total}"),
+}
+
+
+def ending(hand: Hand, say: Translator) -> str:
+    return say(_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
+
+
+def brief_ending(hand: Hand, say: Translator) -> str:
+    return say(_BRIEF_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
+
+
+def hint(total: int, shown: int, dealer_stands: int, say: Translator) -> str:
+    hit, stay = odds.hit(total, shown, dealer_stands), odds.stay(total, shown, dealer_stands)
+    high, low = say.percent(max(hit, stay)), say.percent(min(hit, stay))
+    if high == low:
+        return say("Hit, by a hair.") if hit >= stay else say("Stay, by a hair.")
+    if hit >= stay:
+        return say("Hit. That wins {high} of hands like this, and staying {low}.", high=high, low=low)
+    return say("Stay. That wins {high} of hands like this, and hitting {low}.", high=high, low=low)

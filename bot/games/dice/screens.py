@@ -1,20 +1,49 @@
-"""The boards of the dice games."""
+"""What players see, type and tap in the dice games."""
 
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import art, buttons
-from bot.core.view import View
+from bot.clicks import TableAction
+from bot.games import art, buttons
 from bot.games.dice import advice
-from bot.games.dice.news import interruptions, news
-from bot.games.dice.rules import Dice, SoloRules
+from bot.games.dice.rules import Action, Dice, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
-from bot.games.dice.words import MY_TOTAL, ROLL, STAND
-from bot.i18n import Translator
+from bot.games.moves import By, GameAction
+from bot.games.view import LastMove, View, departure
+from bot.i18n import Translator, later
 from bot.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 SOLO_DICE_SHOWN = 22
 MOST_TALLIES = 4
+
+MOST_LINES = 2
+ROOM_FOR_NAMES = 130
+
+# Translators: The name of a move in dice, as in "Advice: roll".
+ALONE: dict[str, GameAction] = {later("roll"): Action.ROLL, later("stand"): Action.STAND, "stay": Action.STAND}
+IN_COMPETITIONS = ALONE | {"pass": Action.STAND}
+
+ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
+# Translators: A button in dice. It means "not this round": the player may roll again in the next.
+STAND = Button(later("Stand"), Action.STAND, "✋")
+MY_TOTAL = Button(later("My total"), TableAction.DETAILS)
+
+# Translators: A computer player's name, of ten letters at most. This one rolls whenever it is behind.
+CHASER = later("Chaser")
+CAUTIOUS = later("Cautious")
+PERFECT = later("Perfect")
+
+SYMBOLS = {
+    "🎲": later("rolled in this round"),
+    "✋": later("stood"),
+    "🎯": later("is right on the goal"),
+    "💥": later("went over the goal: bust"),
+}
+HABITS = {
+    "chaser": later("{name} rolls whenever it is behind."),
+    "cautious": later("{name} stops within three of the goal."),
+    "perfect": later("{name} makes the best move that I know."),
+}
 
 
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
@@ -157,3 +186,44 @@ def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
         ],
         colour,
     )
+
+
+def news(view: DiceView, say: Translator) -> list[str]:
+    chosen = [move for move in view.latest if move.by in (By.PLAYER, By.HINT)]
+    timed_out = interruptions(view, say)
+    if view.state.quick and view.is_fresh:
+        return [say("I made the safe rolls for you.")]
+    unasked = [move for move in view.latest if move.by in (By.COMPUTER, By.AUTO)]
+    told = [_move(view, move, say) for move in chosen if move.action != Action.LEAVE]
+    return [*told, *timed_out, *_computers(view, unasked, say)][:MOST_LINES]
+
+
+def interruptions(view: DiceView, say: Translator) -> list[str]:
+    """Who has just left, or run out of time."""
+    left = [departure(view, view.players[move.seat], say) for move in view.latest if move.action == Action.LEAVE]
+    late = [view.players[move.seat] for move in view.latest if move.by is By.TIMEOUT]
+    if left or not late:
+        return left
+    return [say("💤 Time ran out for {names}.", names=text.names(late, say, ROOM_FOR_NAMES))]
+
+
+def _move(view: DiceView, move: LastMove, say: Translator) -> str:
+    name, seat = text.name(view.players[move.seat], say, room=80), view.state.seats[move.seat]
+    if move.action == Action.STAND:
+        return say("{name} stood on {total}.", name=name, total=seat.total)
+    if seat.total > view.state.goal:
+        return say("{name} rolled {die} and bust!", name=name, die=art.dice(seat.dice[-1:]))
+    return say("{name} rolled {die}, making {total}.", name=name, die=art.dice(seat.dice[-1:]), total=seat.total)
+
+
+def _computers(view: DiceView, last_moves: list[LastMove], say: Translator) -> list[str]:
+    """And those on Auto. Rolls come first, since they change the board."""
+    last_moves = [move for move in last_moves if move.action == Action.ROLL] or last_moves
+    if len(last_moves) < 2:
+        return [_move(view, move, say) for move in last_moves]
+    names = text.names([view.players[move.seat] for move in last_moves], say, ROOM_FOR_NAMES + 60)
+    return [
+        say("{names} rolled.", names=names)
+        if last_moves[0].action == Action.ROLL
+        else say("{names} stood.", names=names)
+    ]

@@ -6,11 +6,12 @@ from typing import Any, Generic, NamedTuple
 
 import msgspec
 
-from bot.core.capabilities import Announcer, Autoplay, Coach, Daily, Figures
-from bot.core.chance import Draw
-from bot.core.moves import GameAction, Outcome
+from bot.core.capabilities import Announcer, Autoplay, Daily, Figures
 from bot.core.series import Series
-from bot.core.view import Rules, State, View
+from bot.games.chance import Draw
+from bot.games.coach import Coach
+from bot.games.moves import GameAction, Outcome
+from bot.games.view import Rules, State, View
 from bot.i18n import Translator
 from bot.screen import Screen
 

@@ -1,7 +1,7 @@
 """Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
 
 from bot.clicks import AutoClick, DayClick, OpenClick, Opening, TableAction, TableClick
-from bot.core.view import AnyView
+from bot.games.view import AnyView
 from bot.i18n import Translator, later
 from bot.screen import Button, Row
 
