@@ -23,10 +23,9 @@ from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.i18n import ENGLISH
+from bot.matches.queries import Career
 from bot.periods import Period
-from bot.play import reports
-from bot.play.series.matches import Career
-from bot.screens import leaderboard, stats
+from bot.results import leaderboard_screens, leaderboards, stats
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits
@@ -141,13 +140,13 @@ async def big(folder):
     for name, screen, query in (
         (
             "`/stats` text",
-            lambda found: stats.stats("x", found, Career(0, 0, []), ENGLISH, own=True, chart=None),
-            (reports.stats, user, guild, 0),
+            lambda found: stats.page("x", found, Career(0, 0, []), ENGLISH, own=True, chart=None),
+            (stats.of_person, user, guild, 0),
         ),
         (
             "`/leaderboard`",
-            lambda found: leaderboard.leaderboard(found, "x", ENGLISH),
-            (reports.leaderboard, user, guild, PageClick("dice", Period.ALL, 0), 0),
+            lambda found: leaderboard_screens.leaderboard(found, "x", ENGLISH),
+            (leaderboards.leaderboard, user, guild, PageClick("dice", Period.ALL, 0), 0),
         ),
     ):
         times = []

@@ -6,7 +6,7 @@ from sqlalchemy import MetaData
 
 from tests.croupier import GUILD, Croupier
 
-NOT_OF_A_GAME = ("alembic_version", "servers", "schedules", "activity", "cooldowns")
+NOT_OF_A_GAME = ("alembic_version", "servers", "schedules", "activity", "cooldowns", "identity")
 
 
 def _clone(engine, copies, only=None, **columns):

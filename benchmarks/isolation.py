@@ -11,7 +11,7 @@ from benchmarks.meter import percentile, rss_mb
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.play.week import schedule
-from bot.play.week.schedule import Duty, Schedule
+from bot.play.week.schedule import Job, Schedule
 from tests.croupier import Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord
@@ -147,8 +147,8 @@ async def midnight():
         rooms = [fake.add_channel(fake.add_guild()) for _ in range(SERVERS)]
 
         def schedule_all(tx):
-            for room in rooms:  # Its occasion lies after the bot's start, as a midnight's does.
-                schedule.save(tx, Schedule(room.guild.id, Duty.DAILY, due_at, due_at, since=due_at, channel_id=room.id))
+            for room in rooms:  # Its run time lies after the bot's start, as a midnight's does.
+                schedule.save(tx, Schedule(room.guild.id, Job.DAILY, due_at, due_at, since=due_at, channel_id=room.id))
 
         with Croupier(make_engine(running.url)) as club:
             club.run(schedule_all)

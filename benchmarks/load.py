@@ -72,7 +72,7 @@ class Arena:
         return (cpu_ms(self.pid) - cpu) / len(clicks), percentile(latencies, 0.99) * 1000
 
     async def saturated(self):
-        """Clicks a second, with 100 always in flight."""
+        """Clicks a second, with 100 always in request."""
         idle, count, began = deque(self.tables), 0, time.perf_counter()
 
         async def clicker():

@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean, stdev
 
-from bot.core.match import points
 from bot.games import chance
 from bot.games.dice import advice
 from bot.games.dice import rules as dice
@@ -28,7 +27,7 @@ def rivals_beaten(adviser, number):
         seat = game.to_move[0]
         rolls = game.totals[seat] < 18 if seat else adviser(game, seat)
         game = dice.play(game, seat, dice.Action.ROLL if rolls else dice.Action.STAND, draw)
-    return points(game.outcome.scores)[0] / 11
+    return game.outcome.points[0] / 11
 
 
 def row(seats):

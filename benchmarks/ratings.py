@@ -14,7 +14,7 @@ from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.games import chance
 from bot.games.dice import advice
-from bot.play.turns import PAUSE
+from bot.tables.turns import PAUSE
 from tests.croupier import Croupier
 
 STYLES = {
@@ -39,7 +39,7 @@ def evening(club, seats, seed, matches=MATCHES):
                 else:
                     table = club.wait(table, PAUSE)
             games += min(table.number, GAMES)
-            for player, theirs in zip(table.roster, table.series.points, strict=True):
+            for player, theirs in zip(table.roster, table.mode.score.points, strict=True):
                 points[player.user_id] += theirs
     for user, style in styles.items():
         found[style].append((points[user] / games, 1000 + club.leaderboard(user).own.standing.score / 1000))

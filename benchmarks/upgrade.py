@@ -21,8 +21,8 @@ RELEASE, GAMES = ("1.0.0", 6) if "1.0.0" in sys.argv else ("1.1.0", 11)  # And t
 UPGRADE = """
 import sys
 from benchmarks.meter import rss_mb
-from bot.storage.address import make_engine
-from bot.storage.engine import migrate
+from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 
 migrate(make_engine(sys.argv[1]))
 print(f"Memory: {rss_mb(field='VmHWM'):.0f} MB at most.")

@@ -15,6 +15,7 @@ NAME = 100  # Pixels for a name that shares its line.
 
 # A name stands between these, so that a screen can be shown without names. They are never sent.
 NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.

@@ -8,8 +8,8 @@ from bot.chat import actions, opening
 from bot.chat.client import Dicejack
 from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack.rules import Action
-from bot.games.blackjack.sitting import Sitting
-from bot.games.game import Setup, given
+from bot.tables.mode import Sitting
+from bot.tables.opening import Setup, given
 
 
 class Blackjack(commands.Cog):

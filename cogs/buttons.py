@@ -48,7 +48,7 @@ async def _route(call: Call, bot: Dicejack, click: clicks.Click | None) -> None:
             await actions.switch_auto(call, bot, click)
         case PageClick() if click.kind in GAMES and GAMES[click.kind].is_ranked:
             await reports.leaderboard(call, bot, click.kind, click.period, click.page)
-        case DayClick() if click.kind in GAMES and GAMES[click.kind].daily:
+        case DayClick() if click.kind == "daily":
             await reports.day_in_server(call, bot, click)
         case OpenClick(what) if what in bot.openings:
             await bot.openings[what](call, bot)

@@ -11,10 +11,11 @@ from bot.chat import actions, managing, opening
 from bot.chat.call import person
 from bot.chat.client import Dicejack
 from bot.clicks import Opening, TableAction
-from bot.core.match import Match
 from bot.games.dice import COMPETITION, IN_A_MATCH, SOLO
 from bot.games.dice.rules import Action
-from bot.games.game import Setup, given
+from bot.matches.challenge import Challenge
+from bot.matches.match import Match
+from bot.tables.opening import Setup, given
 
 GOAL = "Total to aim for"
 GAMES = "How many games"
@@ -28,7 +29,7 @@ class Dice(commands.Cog):
 
     def __init__(self, bot: Dicejack) -> None:
         self.bot = bot
-        bot.openings[Opening.MATCH] = partial(opening.in_channel, setup=Setup(COMPETITION, IN_A_MATCH, Match(5)))
+        bot.openings[Opening.MATCH] = partial(opening.in_channel, setup=Setup(COMPETITION, IN_A_MATCH, Match.of(5)))
 
     @dice.command(description="Open a game here")
     @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers=COMPUTERS, pace=PACE)
@@ -57,7 +58,7 @@ class Dice(commands.Cog):
         starts_in: Range[int, 1, 60] | None = None,
     ) -> None:
         chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace)}
-        setup = Setup(COMPETITION, chosen, Match(games), computers, starts_in=starts_in and 60 * starts_in)
+        setup = Setup(COMPETITION, chosen, Match.of(games), computers, starts_in=starts_in and 60 * starts_in)
         await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Invite someone to a match of two")
@@ -72,7 +73,7 @@ class Dice(commands.Cog):
         seconds: Range[int, 1, 86_400] | None = None,
     ) -> None:
         chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace, round_seconds=seconds)}
-        setup = Setup(COMPETITION, chosen, Match(games, challenge=True), invited=[person(player)])
+        setup = Setup(COMPETITION, chosen, Challenge.of(games), invited=[person(player)])
         await self.bot.serve(interaction, opening.in_channel, setup)
 
     @dice.command(description="Remove someone from this game")

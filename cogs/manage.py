@@ -9,8 +9,8 @@ from discord.ext import commands
 from bot.chat import managing
 from bot.chat.call import person
 from bot.chat.client import Dicejack
-from bot.games.game import given
 from bot.i18n import ALL, AUTO, OWN_NAME, translator
+from bot.tables.opening import given
 
 
 def _languages() -> list[Choice[str]]:

@@ -9,7 +9,7 @@ from bot.chat import reports
 from bot.chat.client import Dicejack
 from bot.games import GAMES
 from bot.periods import Period
-from bot.screens.leaderboard import PERIODS
+from bot.results.leaderboard_screens import PERIODS
 
 
 class Reports(commands.Cog):

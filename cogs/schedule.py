@@ -13,9 +13,9 @@ from bot.chat.week import choosing
 from bot.clicks import Opening
 from bot.db.connection import StorageError
 from bot.games.dice import COMPETITION, IN_A_MATCH
-from bot.games.game import Setup
 from bot.play.week import local_time
-from bot.play.week.schedule import Duty
+from bot.play.week.schedule import Job
+from bot.tables.opening import Setup
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 WHERE = "Usually this one"
@@ -88,7 +88,7 @@ class Schedule(commands.Cog):
     @schedule.command(description="End the daily post or game night")
     @app_commands.describe(what="Which")
     async def stop(self, interaction: Interaction, what: Literal["daily", "night"]) -> None:
-        await self.bot.serve(interaction, choosing.stop, Duty(what))
+        await self.bot.serve(interaction, choosing.stop, Job(what))
 
 
 async def setup(bot: Dicejack) -> None:

@@ -12,8 +12,9 @@ from discord.ext import commands, tasks
 from bot.chat.call import now
 from bot.chat.client import Dicejack
 from bot.db.connection import StorageError
-from bot.play import absence, upkeep
+from bot.play import absence
 from bot.storage import servers
+from bot.tables import timeouts
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -116,7 +117,7 @@ class Watch(commands.Cog):
 
     async def _lose(self, channel_id: int) -> None:
         self.channels.pop(channel_id, None)
-        await _insist(lambda: self.bot.db.write(upkeep.lose_channel, channel_id, now()))
+        await _insist(lambda: self.bot.db.write(timeouts.lose_channel, channel_id, now()))
 
 
 async def setup(bot: Dicejack) -> None:

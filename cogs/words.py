@@ -6,9 +6,15 @@ from discord.ext import commands
 from bot.chat import actions, opening, reports, words
 from bot.chat.call import Call, server_of
 from bot.chat.client import Dicejack
+from bot.days.modes import Day
 from bot.errors import Reason, Refused
-from bot.games.game import Setup
+from bot.games.blackjack import BLACKJACK
+from bot.games.blackjack.rules import ROUNDS, rounds_in
+from bot.games.daily import DAILY
+from bot.i18n import later
 from bot.screens import replies
+from bot.tables.mode import Sitting
+from bot.tables.opening import Setup
 
 
 class Words(commands.Cog):
@@ -26,11 +32,13 @@ class Words(commands.Cog):
         text, in_dm = words.without_mention(message.content, bot.user.id, own_roles), not server_of(message)
         meaning, pointer = words.parse(text, in_dm=in_dm), None if in_dm else _pointer(bot, message, text, own_roles)
         match meaning:
-            case Setup():
-                await bot.serve(message, opening.here_in_private, meaning)
-            case words.HELP:
+            case "daily":
+                await bot.serve(message, opening.here_in_private, Setup(DAILY, mode=Day()))
+            case str() if meaning.startswith("blackjack"):
+                await bot.serve(message, _blackjack, meaning.partition(" ")[2])
+            case "help":
                 await bot.serve(message, reports.help_page)
-            case words.STATS:
+            case "stats":
                 await bot.serve(message, reports.stats, message.author)
             case str():
                 await bot.serve(message, _do, meaning, None if in_dm else words.languages_of(text), pointer)
@@ -49,6 +57,16 @@ def _pointer(bot: Dicejack, message: discord.Message, text: str, own_roles: list
     if bot.boards.ephemerals.has_one_in(message.author.id, message.channel.id) and words.is_a_private_move(text):
         return replies.USE_BUTTONS
     return replies.POINTER if text != message.content.strip() else None
+
+
+async def _blackjack(call: Call, bot: Dicejack, typed: str) -> None:
+    if (rounds := rounds_in(typed)) is None:
+        note = later("I didn't catch a number, so here is one hand. For more, type `blackjack 5`.") if typed else ""
+        await opening.here_in_private(call, bot, Setup(BLACKJACK, mode=Sitting(1), note=note))
+    elif rounds in ROUNDS:
+        await opening.here_in_private(call, bot, Setup(BLACKJACK, {"rounds": rounds}, Sitting(rounds)))
+    else:
+        await call.tell(later("You can play 1 to 100 hands. Try `blackjack 10`."))
 
 
 async def _point(call: Call, bot: Dicejack, sentence: str) -> None:

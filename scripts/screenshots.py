@@ -25,7 +25,7 @@ from bot.games import chance
 from bot.games.daily import solver
 from bot.games.view import InChannel, InPrivate
 from bot.periods import DAY
-from bot.play import focus, store
+from bot.tables import focus, store
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = {
@@ -55,9 +55,9 @@ class Studio:
             if len(each.components) > 1 and not each.flags.ephemeral
         )
 
-    async def view(self, venue):
+    async def view(self, location):
         await self.env.advance_time(0.3)
-        table = await self.env.bot.db.read(store.open_at, venue)
+        table = await self.env.bot.db.read(store.open_at, location)
         return table and table.view()
 
     async def snap(self, name, message=None, in_dm=False):

@@ -9,23 +9,24 @@ from sqlalchemy import select
 
 from bot import export
 from bot.clicks import AutoClick, PageClick, TableAction, TableClick
-from bot.core.match import Match
-from bot.core.tally import Tally
+from bot.days.modes import Day, Practice
 from bot.db.database import NotReady
 from bot.db.schema import metadata
 from bot.db.transaction import Transaction
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.blackjack.sitting import Sitting
-from bot.games.daily.practice import EndlessTries
-from bot.games.daily.tries import Tries
-from bot.games.game import Person, Setup
 from bot.games.view import InChannel, InPrivate
+from bot.matches.challenge import Challenge
+from bot.matches.match import Match
 from bot.periods import Period
-from bot.play import forgetting, lobby, moderation, moves, opening, reports, store, upkeep
-from bot.play.delivery import Asked, Live, Message, Running
-from bot.play.request import Request
-from bot.storage import results, tallies
+from bot.play import forgetting
+from bot.results import history, leaderboards, review, tallies
+from bot.results.tallies import Tally
+from bot.tables import lobby, moderation, moves, opening, store, timeouts
+from bot.tables.board_state import Asked, Live, Message, Running
+from bot.tables.mode import OneGame, Sitting
+from bot.tables.opening import Setup
+from bot.tables.request import Person, Request
 
 GUILD, ROOM = 7 << 22, 8 << 22
 ANN, BOB, CY, DEE, EVE = PEOPLE = [111_000_000_000_000_000 * n for n in range(1, 6)]
@@ -33,8 +34,8 @@ NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], 
 
 
 def private_setup(kind, rounds=1, date=datetime.date(2026, 1, 1), **chosen):
-    series = {"blackjack": Sitting(rounds), "daily": Tries(), "practice": EndlessTries(date=date)}
-    return Setup(GAMES[kind], chosen, series.get(kind))
+    modes = {"blackjack": Sitting(rounds), "daily": Day(), "practice": Practice(date=date)}
+    return Setup(GAMES[kind], chosen, modes.get(kind, OneGame()))
 
 
 class _Inline:
@@ -99,11 +100,11 @@ class Croupier:
         def note(tx):
             if table := store.by_id(tx, table_id):
                 snapshot = store.snapshot(tx, table)
-                delivery, clock = snapshot.delivery, table.clock
-                delivery.live, delivery.due = Live(Message(ROOM, 1), table.version), None
-                delivery.asked = table.round and Asked(table.round, 0, 0)
-                delivery.running = snapshot.running or (clock and Running(clock.set_at, self.now + clock.seconds))
-                store.save_delivery(tx, snapshot, tend_at=None)
+                board_state, clock = snapshot.board_state, table.clock
+                board_state.live, board_state.due = Live(Message(ROOM, 1), table.version), None
+                board_state.asked = table.round and Asked(table.round, 0, 0)
+                board_state.running = snapshot.running or (clock and Running(clock.set_at, self.now + clock.seconds))
+                store.save_board_state(tx, snapshot, refresh_at=None)
             return table
 
         return self.run(note)
@@ -113,16 +114,16 @@ class Croupier:
 
         def note(tx):
             snapshot = store.snapshot(tx, store.open_at(tx, InChannel(room)))
-            snapshot.delivery.live.message = Message(room, message_id)
-            store.save_delivery(tx, snapshot, tend_at=None)
+            snapshot.board_state.live.message = Message(room, message_id)
+            store.save_board_state(tx, snapshot, refresh_at=None)
 
         self.run(note)
 
-    def open(self, request, setup, venue):
-        return self.shown(self.run(opening.open_table, request, {}, setup, venue, ROOM))
+    def open(self, request, setup, location):
+        return self.shown(self.run(opening.open_table, request, {}, setup, location, ROOM))
 
-    def lobby(self, host, *others, room=ROOM, kind="dice", computers=0, series=None, **chosen):
-        setup = Setup(GAMES[kind], chosen, series, computers)
+    def lobby(self, host, *others, room=ROOM, kind="dice", computers=0, mode=None, **chosen):
+        setup = Setup(GAMES[kind], chosen, mode or OneGame(), computers)
         table = self.open(self.request(host, room=room), setup, InChannel(room))
         for user in others:
             table = self.seat(user, "join", room=room)
@@ -133,7 +134,7 @@ class Croupier:
         return self.seat(host, "start", room=room)
 
     def match_lobby(self, host, *others, games=5, pace="quick", **options):
-        return self.lobby(host, *others, series=Match(games), pace=pace, **options)
+        return self.lobby(host, *others, mode=Match.of(games), pace=pace, **options)
 
     def match(self, host, *others, **options):
         self.match_lobby(host, *others, **options)
@@ -141,7 +142,7 @@ class Croupier:
 
     def challenge(self, challenger, rival, room=ROOM, in_thread=False, games=3, **chosen):
         invited = [Person(rival, NAMES[rival])]
-        setup = Setup(GAMES["dice"], {"pace": "quick", **chosen}, Match(games, challenge=True), invited=invited)
+        setup = Setup(GAMES["dice"], {"pace": "quick", **chosen}, Challenge.of(games), invited=invited)
         return self.open(self.request(challenger, room=room, in_thread=in_thread), setup, InChannel(room))
 
     def again(self, user, old):
@@ -154,7 +155,7 @@ class Croupier:
         return self.run(moderation.block, self.request(by), GUILD, user)
 
     def reset(self):
-        return _complete(moderation.reset(_Inline(self), GUILD))
+        return _complete(leaderboards.reset(_Inline(self), GUILD))
 
     def private(self, user, kind="blackjack", guild=None, language="en-US", **options):
         return self.open(
@@ -176,7 +177,7 @@ class Croupier:
 
     def wait(self, table, seconds):
         self.now += seconds
-        return self.draw(table.id) if self.run(upkeep.time_out, table.id, self.now) else None
+        return self.draw(table.id) if self.run(timeouts.time_out, table.id, self.now) else None
 
     def export(self, user):
         async def write():
@@ -194,14 +195,16 @@ class Croupier:
             self.draw(table_id)
 
     def review(self, user, table_id=None):
-        theirs = self.run(reports.last_results, user, table_id)
-        return [reports.replay(self.run(results.record_text, each.game_id)).of_seat(each.seat) for each in theirs]
+        theirs = self.run(history.last_results, user, table_id)
+        return [review.replay(self.run(history.record_text, each.game_id)).of_seat(each.seat) for each in theirs]
 
     def tally(self, user, kind="dice", guild=tallies.OVERALL):
         return self.run(tallies.of_person, user).get((guild, kind), Tally())
 
     def leaderboard(self, user, kind="dice", period="all", days=0):
-        return self.run(reports.leaderboard, user, GUILD, PageClick(kind, Period(period), 0), self.now + days * 86_400)
+        return self.run(
+            leaderboards.leaderboard, user, GUILD, PageClick(kind, Period(period), 0), self.now + days * 86_400
+        )
 
     def dump(self):
         with self.engine.connect() as connection:

@@ -12,10 +12,10 @@ from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import GAMES
 from bot.games.view import AnyView, LastMove
-from bot.play import lobby, moves
-from bot.play.delivery import Snapshot
 from bot.screen import Screen, plain
 from bot.screens import refusals, replies, rules
+from bot.tables import lobby, moves
+from bot.tables.board_state import Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,9 @@ async def switch_auto(call: Call, bot: Dicejack, click: AutoClick) -> None:
     bot.moves += 1
     is_on = any(player.auto and player.user_id == call.request.user_id for player in view.players)
     if view.open:
-        await call.tell(replies.AUTO_OFF if not is_on else replies.AUTO_IN_A_MATCH if view.match else replies.AUTO_ON)
+        await call.tell(
+            replies.AUTO_OFF if not is_on else replies.AUTO_IN_A_MATCH if view.in_match else replies.AUTO_ON
+        )
 
 
 async def seat(call: Call, bot: Dicejack, action: TableAction) -> None:
@@ -95,7 +97,7 @@ async def _change(
     def note(snapshot: Snapshot) -> str:
         if snapshot.waiting:
             return refusals.way_back(snapshot.waiting, call.say)
-        goes_on = snapshot.view.private and snapshot.view.open and not snapshot.view.shelved
+        goes_on = snapshot.view.private and snapshot.view.open and not snapshot.view.put_aside
         return call.say(if_it_goes_on) if if_it_goes_on and goes_on else ""
 
     if call.clicked:

@@ -12,11 +12,11 @@ from bot import i18n
 from bot.chat import render
 from bot.chat.reply import ALREADY_ANSWERED, AUTOMOD, UNKNOWN_INTERACTION, UNKNOWN_MESSAGE, Reply
 from bot.chat.wire import Http, Wire
-from bot.games.game import Json, Person
+from bot.games.game import Json
 from bot.i18n import Translator
-from bot.play.request import Request, Via
 from bot.screen import File, Picture, Screen, plain
 from bot.screens import plainer, replies
+from bot.tables.request import Person, Request, Via
 
 NEW_MESSAGE, THINKING, ACKNOWLEDGED, EDIT = 4, 5, 6, 7  # The kinds of first answer to an interaction.
 STALE_AFTER = 30  # Seconds after which the answer to a typed word is no longer worth sending.

@@ -21,7 +21,6 @@ from bot.chat.desk import Desk
 from bot.chat.heavy import Heavy
 from bot.chat.readers import Readers
 from bot.chat.render import Markup
-from bot.chat.replays import Replays
 from bot.chat.week.herald import Herald
 from bot.chat.wire import Wire
 from bot.clicks import Opening
@@ -31,6 +30,7 @@ from bot.db.database import Database
 from bot.errors import HostError
 from bot.games.game import Settings
 from bot.games.view import AnyView, InChannel
+from bot.results.replays import Replays
 
 log = logging.getLogger(__name__)
 
@@ -135,9 +135,9 @@ class Dicejack(commands.AutoShardedBot):
 
     def _can_type(self, view: AnyView) -> bool:
         """Slow mode could keep a player from typing in every round."""
-        channel = self.get_channel(view.venue.channel_id) if isinstance(view.venue, InChannel) else None
+        channel = self.get_channel(view.location.channel_id) if isinstance(view.location, InChannel) else None
         slow_mode = getattr(channel, "slowmode_delay", None)
-        return self._words and not (isinstance(slow_mode, int) and slow_mode >= view.house.round_seconds)
+        return self._words and not (isinstance(slow_mode, int) and slow_mode >= view.options.round_seconds)
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)

@@ -14,11 +14,11 @@ from bot.chat.allowance import Allowance, Priority
 from bot.chat.boards.publisher import Publisher
 from bot.chat.call import now
 from bot.chat.shards import Restart, ShardState
+from bot.days import entries
 from bot.db.connection import StorageError
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.play import store, upkeep
-from bot.storage import tables
+from bot.tables import limits, queries, store, timeouts
 
 log = logging.getLogger(__name__)
 
@@ -96,24 +96,24 @@ class Clock:
             if not (shard.connected and shard.restart):
                 continue
             restart, below = shard.restart, shard.restart_below
-            found = await self._db.read(tables.in_channels)
+            found = await self._db.read(queries.in_channels)
             found = [(table_id, guild_id) for table_id, guild_id in found if self._is_in(guild_id)]
             ours = [table_id for table_id, guild_id in found if self._shard_of(guild_id) == number and table_id < below]
             await self._restart(ours, announce=restart is Restart.ANNOUNCED)
             if shard.restart_below == below:  # Otherwise there has been another gap meanwhile.
                 shard.restart = Restart.NONE
         if back := {guild_id for guild_id, is_back in self._outages.items() if is_back}:
-            found = await self._db.read(tables.in_channels)
+            found = await self._db.read(queries.in_channels)
             await self._restart([table_id for table_id, guild_id in found if guild_id in back], announce=True)
             self._outages = {key: is_back for key, is_back in self._outages.items() if not (is_back and key in back)}
 
     async def _restart(self, table_ids: list[int], *, announce: bool) -> None:
-        change = partial(upkeep.restart_clock, announce=announce)
+        change = partial(timeouts.restart_clock, announce=announce)
         for start in range(0, len(table_ids), AT_ONCE):
             await asyncio.gather(*(self._change(table_id, change) for table_id in table_ids[start : start + AT_ONCE]))
             self._last_tick = self._last_tick if self._trouble else now()
 
-    async def _time_out(self, due: list[tables.Owned]) -> None:
+    async def _time_out(self, due: list[queries.Owned]) -> None:
         """Takes only as many as can be shown in about a second. The rest get a little longer to move."""
         numbers = {self._shard_of(table.guild_id) for table in due} & self.shards.keys()
         self._asked_at = {number: when for number, when in self._asked_at.items() if number in numbers}
@@ -127,7 +127,7 @@ class Clock:
 
     async def _time_out_one(self, table_id: int) -> None:
         try:
-            if await self._change(table_id, upkeep.time_out):
+            if await self._change(table_id, timeouts.time_out):
                 self._boards.tend(table_id, Priority.DEADLINE)
         finally:
             self._timing_out.remove(table_id)
@@ -143,7 +143,7 @@ class Clock:
             self._faulty_until[table_id] = now() + SET_ASIDE
             return None
 
-    def _sound(self, found: list[tables.Owned]) -> list[tables.Owned]:
+    def _sound(self, found: list[queries.Owned]) -> list[queries.Owned]:
         reachable = (table for table in found if table.guild_id not in self._outages and self._is_in(table.guild_id))
         return [table for table in reachable if self._faulty_until.get(table.id, 0) <= now()]
 
@@ -160,7 +160,7 @@ class Clock:
             shard.is_heard(now(), store.new_id())
         return shard.may_time_out(now())
 
-    def _tend(self, neglected: list[tables.Owned]) -> None:
+    def _tend(self, neglected: list[queries.Owned]) -> None:
         connected = {number for number, shard in self.shards.items() if shard.connected}
         ours = [table.id for table in neglected if self._shard_of(table.guild_id) in connected]
         waiting = [table_id for table_id in ours if not self._boards.is_tending(table_id)]
@@ -175,9 +175,15 @@ class Clock:
             self._pruned_at = now()
             self._faulty_until = {table_id: until for table_id, until in self._faulty_until.items() if until > now()}
             oldest_event_id = discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT)
-            await self._db.write(upkeep.prune, oldest_event_id, now())
+            await self._db.write(_prune, oldest_event_id, now())
 
 
-def _overdue(tx: Transaction, now: float) -> tuple[list[tables.Owned], list[tables.Owned]]:
+def _overdue(tx: Transaction, now: float) -> tuple[list[queries.Owned], list[queries.Owned]]:
     # Deadlines are fetched a tick early, which gives a quiet shard time to show that it is alive.
-    return tables.due(tx, now + 1), tables.neglected(tx, now)
+    return queries.due(tx, now + 1), queries.neglected(tx, now)
+
+
+def _prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
+    queries.prune_events(tx, oldest_event_id)
+    limits.prune(tx, now)
+    entries.prune(tx, now)

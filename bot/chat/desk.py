@@ -13,10 +13,10 @@ from bot.chat.call import Answer, Call, now
 from bot.db.connection import StorageError
 from bot.errors import Reason, Refused
 from bot.games.view import InPrivate
-from bot.play import limits
-from bot.play.delivery import Snapshot
 from bot.screen import Screen, plain
 from bot.screens import refusals, replies
+from bot.tables import limits
+from bot.tables.board_state import Snapshot
 
 if TYPE_CHECKING:
     from bot.chat.client import Dicejack
@@ -147,7 +147,7 @@ class Desk:
 
     async def _refuse(self, call: Call, refused: Refused) -> None:
         snapshot, reason, typed = refused.snapshot, refused.reason, not call.interaction
-        if snapshot and (not snapshot.view.private or snapshot.view.venue == InPrivate(call.request.user_id)):
+        if snapshot and (not snapshot.view.private or snapshot.view.location == InPrivate(call.request.user_id)):
             if reason is Reason.UNSEEN and snapshot.view.private and not _is_in_sight(snapshot, call):
                 await self._bot.boards.show_anew(call, snapshot.view.id, call.dm_id)
             else:
@@ -161,6 +161,6 @@ class Desk:
 
 def _is_in_sight(snapshot: Snapshot, call: Call) -> bool:
     """Whether a board has shown the table's round, and for a typed word, shown it where that was typed."""
-    asked = snapshot.delivery.asked
-    is_here = call.interaction is not None or snapshot.delivery.channel_id == call.request.channel_id
+    asked = snapshot.board_state.asked
+    is_here = call.interaction is not None or snapshot.board_state.channel_id == call.request.channel_id
     return asked is not None and asked.round == snapshot.view.round and is_here

@@ -13,7 +13,7 @@ from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.db.connection import StorageError
 from bot.errors import HostError
-from bot.storage import tables
+from bot.tables import queries
 
 
 class Health(Collector):
@@ -42,8 +42,8 @@ class Health(Collector):
         for part, up in parts.items():
             self._up.labels(part).set(up)
         if parts["database"]:
-            self._open.labels("competition").set(await self._bot.db.read(tables.count, "open_channel"))
-            self._open.labels("private").set(await self._bot.db.read(tables.count, "open_user"))
+            self._open.labels("competition").set(await self._bot.db.read(queries.count, "open_channel"))
+            self._open.labels("private").set(await self._bot.db.read(queries.count, "open_user"))
         return web.Response(body=generate_latest(self._registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     async def _parts(self) -> dict[str, bool]:
@@ -51,7 +51,7 @@ class Health(Collector):
         numbers = bot.shard_ids or range(bot.shard_count or 1)
         parts = {"gateway": all(bot.clock.shards[number].connected for number in numbers), "database": True}
         try:
-            self._behind.set(await asyncio.wait_for(bot.db.write(tables.count, "tend_at"), 2))
+            self._behind.set(await asyncio.wait_for(bot.db.write(queries.count, "refresh_at"), 2))
         except (StorageError, TimeoutError):
             parts["database"] = False
         return parts

@@ -6,13 +6,14 @@ from bot.chat.client import Dicejack
 from bot.chat.reports import for_the_channel
 from bot.clicks import Verdict
 from bot.errors import Reason, Refused
-from bot.games.game import Person, Settings
-from bot.play import limits, moderation, settings
+from bot.games.game import Settings
 from bot.play.week import digest, schedule
+from bot.results import leaderboard_screens, leaderboards
 from bot.screen import plain
-from bot.screens import leaderboard, replies, week
+from bot.screens import replies, week
 from bot.screens import settings as settings_page
-from bot.storage import blocks
+from bot.tables import blocks, limits, moderation, settings
+from bot.tables.request import Person
 
 
 async def change_settings(call: Call, bot: Dicejack, changes: Settings) -> None:
@@ -51,10 +52,10 @@ async def ask_before_reset(call: Call, bot: Dicejack) -> None:
 async def reset(call: Call, bot: Dicejack, guild_id: int) -> None:
     if managed_server(call) != guild_id:
         raise Refused(Reason.NEEDS_MANAGER)
-    leaders = await moderation.reset(bot.db, guild_id)
+    leaders = await leaderboards.reset(bot.db, guild_id)
     await call.answer_in_place(plain(call.say(replies.RESET)))
     if any(leaders.values()):
-        farewell = leaderboard.farewell(leaders, await for_the_channel(call, bot))
+        farewell = leaderboard_screens.farewell(leaders, await for_the_channel(call, bot))
         await call.answer(farewell, public=await bot.db.write(limits.may_post, call.request))
 
 

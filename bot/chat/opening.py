@@ -9,15 +9,15 @@ from bot.chat.call import Call
 from bot.chat.client import Dicejack
 from bot.chat.wire import Http
 from bot.clicks import TableAction
+from bot.days.modes import Day
 from bot.errors import Reason, Refused
 from bot.games import GAMES
-from bot.games.game import Setup
-from bot.games.view import AnyView, InChannel, InPrivate, Phase, Venue
+from bot.games.view import AnyView, InChannel, InPrivate, Location, Phase
 from bot.periods import today
-from bot.play import limits, opening
-from bot.play.delivery import Snapshot
-from bot.play.opening import Opened
 from bot.screens import boards, refusals, replies
+from bot.tables import limits, opening
+from bot.tables.board_state import Snapshot
+from bot.tables.opening import Opened, Setup
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ async def in_dms(call: Call, bot: Dicejack, setup: Setup) -> None:
     if dm_id:
         await bot.boards.show_anew(call, view.id, dm_id, note)
         shown = await bot.db.write(ledger.load, view.id)
-        if shown and shown.delivery.channel_id and not shown.delivery.refused_since:
+        if shown and shown.board_state.channel_id and not shown.board_state.refused_since:
             return await call.answer(replies.in_your_dms(view, dm_id, call.say))
     await bot.boards.show_anew(call, view.id, None, f"{call.say(replies.DMS_CLOSED)} {note}".strip())
 
@@ -76,13 +76,13 @@ async def present(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> N
 
 
 async def _post(call: Call, bot: Dicejack, view: AnyView, note: str) -> None:
-    channel_id = view.venue.channel_id if isinstance(view.venue, InChannel) else call.dm_id
+    channel_id = view.location.channel_id if isinstance(view.location, InChannel) else call.dm_id
     await bot.boards.show_anew(call, view.id, channel_id, note)
 
 
 async def _show_a_copy(call: Call, bot: Dicejack, snapshot: Snapshot, note: str) -> None:
     url = f"https://discord.com/channels/{call.request.guild_id}/{call.request.channel_id}"
-    if live := snapshot.delivery.live:
+    if live := snapshot.board_state.live:
         url += f"/{live.message.message_id}"
     await call.answer(boards.copy(snapshot.view, call.request.user_id, url, call.say).under(note))
 
@@ -93,8 +93,8 @@ def prepare(bot: Dicejack, view: AnyView) -> None:
         bot.spawn(bot.db.slowly(preparation))
 
 
-async def _open(call: Call, bot: Dicejack, setup: Setup, venue: Venue, channel_id: int | None) -> Opened:
-    return await bot.db.write(opening.open_table, call.request, bot.defaults, setup, venue, channel_id)
+async def _open(call: Call, bot: Dicejack, setup: Setup, location: Location, channel_id: int | None) -> Opened:
+    return await bot.db.write(opening.open_table, call.request, bot.defaults, setup, location, channel_id)
 
 
 async def _show(call: Call, bot: Dicejack, opened: Opened, setup: Setup | None = None) -> None:
@@ -115,8 +115,8 @@ def _note(call: Call, opened: Opened, setup: Setup | None) -> str:
         return refusals.way_back(opened.snapshot.waiting, call.say)
     if opened.new:
         return call.say(setup.note) if setup and setup.note else ""
-    if view.day:
-        return call.say(replies.YESTERDAYS) if view.day.date < today(call.request.now) else ""
+    if isinstance(view.mode, Day):
+        return call.say(replies.YESTERDAYS) if view.mode.date < today(call.request.now) else ""
     if not setup or not (setup.chosen or setup.computers):
         return "" if opened.snapshot.comes_to_front else call.say(replies.ALREADY_OPEN)
     return call.say(replies.LOBBY_IN_THE_WAY if view.phase is Phase.LOBBY else replies.OPTIONS_UNUSED)

@@ -9,9 +9,10 @@ from bot.chat.client import Dicejack
 from bot.chat.wire import Failure
 from bot.clicks import Verdict
 from bot.play import forgetting
+from bot.results import champions
 from bot.screen import plain
 from bot.screens import replies
-from bot.storage import blocks, schedules
+from bot.tables import blocks
 
 LARGEST_FILE = 10 << 20
 
@@ -35,7 +36,7 @@ async def ask_before_forgetting(call: Call, bot: Dicejack) -> None:
 
 async def forget(call: Call, bot: Dicejack) -> None:
     user_id = call.request.user_id
-    roles = await bot.db.read(schedules.roles_of, user_id)
+    roles = await bot.db.read(champions.roles_of, user_id)
     for table_id in await bot.db.write(forgetting.begin, user_id, now()):
         bot.boards.tend(table_id)
     bot.readers.forget(user_id)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from bot import i18n
 from bot.clicks import TableAction
 from bot.games import GAMES
-from bot.games.game import Setup
 
-HELP, STATS = "help", "stats"
+COMMANDS = ("help", "stats", "blackjack", "daily")  # Those that can be typed in a DM.
 TYPED = "typed word"  # The context of the catalogues' entries that list what players type.
 LONGEST = 200
 _PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
@@ -38,8 +37,7 @@ def in_dms() -> set[str]:
         TableAction.AGAIN,
         TableAction.REVIEW,
         TableAction.SHARE,
-        STATS,
-        HELP,
+        *COMMANDS,
     }
 
 
@@ -47,8 +45,7 @@ def to_translate() -> list[str]:
     """All the English words, but for those that are only another name for a move."""
     moves = {word for game in GAMES.values() for word in game.words}
     actions = {str(action) for game in GAMES.values() for action in game.actions}
-    asking = {word for game in GAMES.values() if game.asking for word in game.asking.words}
-    return sorted(map(str, (in_channels() | in_dms() | asking) - (moves - actions)))
+    return sorted(map(str, (in_channels() | in_dms() | {"hands"}) - (moves - actions)))
 
 
 def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str:
@@ -58,8 +55,8 @@ def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str
     return text.strip()
 
 
-def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | Setup | None:
-    """The English for a known word, or in a DM the game asked for. Only a whole message counts: `roll call` is chat."""
+def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | None:
+    """The English for a known word. Only a whole message counts: `roll call` is chat."""
     if len(text) > LONGEST:
         return None
     text = undressed(text)
@@ -87,7 +84,7 @@ def _is_another_name(word: str) -> bool:
 
 def is_a_private_move(text: str) -> bool:
     word = parse(text, in_dm=True)
-    return isinstance(word, str) and any(word in game.words for game in GAMES.values())
+    return any(word in game.words for game in GAMES.values())
 
 
 def languages_of(text: str) -> frozenset[str] | None:
@@ -96,12 +93,14 @@ def languages_of(text: str) -> frozenset[str] | None:
     return None if text in in_channels() else _translations()[text].languages
 
 
-def _in_english(text: str, in_dm: bool) -> str | Setup | None:
+def _in_english(text: str, in_dm: bool) -> str | None:
     if not in_dm:
         return text if text in in_channels() else None
-    for game in GAMES.values():
-        if game.asking and (setup := game.asking.read(game, text.split())):
-            return setup
+    # `blackjack 10`, `blackjack 10 hands`, or `blackjack rounds:10` as the command is written.
+    first, *rest = text.replace(":", " ").replace("=", " ").split() or [""]
+    rest = [word for word in rest if word not in ("round", "rounds", "hand", "hands")]
+    if first == "blackjack" and len(rest) <= 1:
+        return " ".join([first, *rest])
     text = _SYNONYMS.get(text, text)
     return text if text in in_dms() else None
 

@@ -8,8 +8,7 @@ from bot.cli.terminal import EndOfInput, ask
 from bot.clicks import TableAction
 from bot.errors import HostError
 from bot.games.daily import rules, screens, shoes, solver
-from bot.games.daily.rules import Hand, Try
-from bot.games.daily.tries import TRIES
+from bot.games.daily.rules import TRIES, Hand, Try
 from bot.i18n import ENGLISH
 
 

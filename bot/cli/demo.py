@@ -25,10 +25,10 @@ from bot.errors import HostError, install_line
 from bot.games.view import InChannel
 from bot.i18n import Translator, translator
 from bot.periods import DAY
-from bot.play import store
 from bot.play.week import schedule
 from bot.screen import Divider, Heading, Screen, SmallPrint, Text
 from bot.storage import people
+from bot.tables import store
 
 
 def _welcome(say: Translator) -> Screen:

@@ -5,8 +5,8 @@ from typing import Any
 
 from bot.chat.call import now
 from bot.cli.simulator import Server, text_of
-from bot.games.view import InChannel, InPrivate, Venue
-from bot.play import store
+from bot.games.view import InChannel, InPrivate, Location
+from bot.tables import store
 
 
 async def play(server: Server) -> None:
@@ -49,10 +49,10 @@ async def _one_round(view: Any, room: Any, *members: Any) -> None:
         await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
 
 
-async def _view(env: Any, venue: Venue, seconds: int = 1) -> Any:
+async def _view(env: Any, location: Location, seconds: int = 1) -> Any:
     """A moment later, the table that is open there, if one is."""
     await env.advance_time(seconds)
-    table = await env.bot.db.read(store.open_at, venue)
+    table = await env.bot.db.read(store.open_at, location)
     return table and table.view()
 
 

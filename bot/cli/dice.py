@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from bot.cli.terminal import EndOfInput, ask, draws, printable
 from bot.clicks import TableAction
-from bot.core.series import MOST_SEATS
 from bot.errors import HostError, Refused
 from bot.games.dice import advice, coach, odds, rules
 from bot.games.dice.rules import Action, Dice, Order, Seat
 from bot.games.dice.screens import IN_COMPETITIONS
+from bot.games.game import MOST_SEATS
 from bot.games.moves import GameAction
 from bot.i18n import ENGLISH
 

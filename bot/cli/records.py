@@ -22,7 +22,8 @@ from bot.db.migrate import must_exist, open_records
 from bot.db.restore import restore as put_back
 from bot.errors import HostError
 from bot.play import forgetting
-from bot.storage import schedules, tables
+from bot.results import champions
+from bot.tables import queries
 
 Roles = list[tuple[int, int]]
 """Servers, each with a champion's role."""
@@ -64,7 +65,7 @@ def forget(args: Namespace) -> None:
 async def _forget(engine: Engine, user_id: int) -> tuple[bool, Roles]:
     """Beside a running bot it goes in pieces, so that no player waits. If it is cut short, that bot finishes it."""
     async with _opened(engine) as db:
-        is_known, roles = bool(await db.read(tables.of_person, user_id, 1)), await db.read(schedules.roles_of, user_id)
+        is_known, roles = bool(await db.read(queries.of_person, user_id, 1)), await db.read(champions.roles_of, user_id)
         try:
             with locks.bot_stopped(engine):
                 await db.write(forgetting.at_once, user_id, time.time())

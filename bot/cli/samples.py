@@ -9,27 +9,31 @@ from msgspec.structs import replace
 
 from bot.chat.call import now
 from bot.clicks import AutoClick, PageClick, TableAction, TableClick
-from bot.core.match import SEATS, Match
+from bot.days import screens
+from bot.days.entries import Entry
+from bot.days.modes import Day
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.db.transaction import Transaction
 from bot.games.daily import DAILY
-from bot.games.daily.tries import Tries
 from bot.games.dice import COMPETITION
-from bot.games.game import Person, Setup
 from bot.games.view import AnyView, InChannel, InPrivate
 from bot.i18n import Translator
+from bot.matches.challenge import Challenge
+from bot.matches.match import Match
+from bot.matches.queries import career
+from bot.matches.rules import SEATS
+from bot.matches.screens import in_stats
 from bot.periods import Period, today
-from bot.play import lobby, moves, opening, reports, store, turns
-from bot.play.delivery import Snapshot
-from bot.play.request import Request
-from bot.play.series.matches import career
 from bot.play.week.digest import Digest
+from bot.results import chart, history, leaderboard_screens, leaderboards, review, review_screens, stats
 from bot.screen import Screen
-from bot.screens import boards, chart, days, leaderboard, notices, review, stats, week
-from bot.storage import results
-from bot.storage.entries import Entry
+from bot.screens import boards, notices, week
+from bot.tables import lobby, moves, opening, store, turns
+from bot.tables.board_state import Snapshot
+from bot.tables.opening import Setup
+from bot.tables.request import Person, Request
 
 PLAYER, SERVER, NAME = 1, 1, "A rehearsal by dicejack doctor"
 Sample = Callable[[Translator], Screen]
@@ -51,7 +55,7 @@ class _Player:
         self._db, self._events = db, itertools.count(1)
 
     async def play(self, bot_id: int) -> dict[str, Sample]:
-        big = await self._open(Setup(COMPETITION, {}, Match(2), computers=SEATS[-1] - 1), channel_id=1)
+        big = await self._open(Setup(COMPETITION, {}, Match.of(2), computers=SEATS[-1] - 1), channel_id=1)
         crowded = await self._do(lobby.act, big, TableAction.START)
         between = await self._do(moves.switch_auto, crowded, AutoClick(big.id, frozenset()))
         podium = between
@@ -62,14 +66,14 @@ class _Player:
         for _ in range(8):
             small = await self._do(moves.play, small, "roll")
         rival = [Person(bot_id, NAME)]
-        challenge = await self._open(Setup(COMPETITION, {}, Match(3, challenge=True), invited=rival), channel_id=3)
-        puzzle = await self._open(Setup(DAILY, series=Tries()), channel_id=None)
+        challenge = await self._open(Setup(COMPETITION, {}, Challenge.of(3), invited=rival), channel_id=3)
+        puzzle = await self._open(Setup(DAILY, mode=Day()), channel_id=None)
 
-        result, *_ = await self._db.read(reports.last_results, PLAYER, big.id)
-        games = [reports.replay(await self._db.read(results.record_text, result.game_id)).of_seat(result.seat)]
-        theirs = await self._db.read(reports.stats, PLAYER, SERVER, now())
-        stats_page = partial(stats.stats, NAME, theirs, await self._db.read(career, PLAYER, PLAYER), own=True)
-        ranking = await self._db.read(reports.leaderboard, PLAYER, SERVER, PageClick("dice", Period.ALL, 0), now())
+        result, *_ = await self._db.read(history.last_results, PLAYER, big.id)
+        games = [review.replay(await self._db.read(history.record_text, result.game_id)).of_seat(result.seat)]
+        theirs = await self._db.read(stats.of_person, PLAYER, SERVER, now())
+        matches = await self._db.read(career, PLAYER, PLAYER)
+        ranking = await self._db.read(leaderboards.leaderboard, PLAYER, SERVER, PageClick("dice", Period.ALL, 0), now())
         solvers = [Entry(SERVER, 1, DAILY.kind, PLAYER, NAME, 1, tries=2, seconds=90, streak=12)] * 9
         monday = Digest(today(now()), solvers, 12, dict.fromkeys(("dice", "daily"), ranking.rows * 3), [NAME])
         return {
@@ -82,19 +86,21 @@ class _Player:
             "A ping": partial(notices.ping, challenge),
             "A plain notice": partial(notices.resumed, small),
             "The puzzle, with cards": _board(puzzle),
-            "A shared puzzle": lambda say: days.shared(puzzle, NAME, say, SERVER),
+            "A shared puzzle": lambda say: screens.shared(puzzle, NAME, say, SERVER),
             "The welcome": partial(week.welcome, 1),
             "A Monday's post": partial(week.daily, monday),
             "Game night's call": partial(week.night, now(), now(), None),
-            "A leaderboard": partial(leaderboard.leaderboard, ranking, NAME),
-            "Stats, with a picture": lambda say: stats_page(say, chart=chart.latest_games(theirs, say)),
-            "A review, with a file": lambda say: review.proof(games, say, can_attach=True),
+            "A leaderboard": partial(leaderboard_screens.leaderboard, ranking, NAME),
+            "Stats, with a picture": lambda say: stats.page(
+                NAME, theirs, in_stats(matches, say), say, own=True, chart=chart.latest_games(theirs, say)
+            ),
+            "A review, with a file": lambda say: review_screens.proof(games, say, can_attach=True),
         }
 
     async def _open(self, setup: Setup, channel_id: int | None) -> AnyView:
         request = Request(next(self._events), PLAYER, NAME, SERVER, channel_id or 0, now())
-        venue = InChannel(channel_id) if channel_id else InPrivate(PLAYER)
-        return (await self._db.write(opening.open_table, request, {}, setup, venue, None)).snapshot.view
+        location = InChannel(channel_id) if channel_id else InPrivate(PLAYER)
+        return (await self._db.write(opening.open_table, request, {}, setup, location, None)).snapshot.view
 
     async def _do(self, use_case: Callable[..., Snapshot], view: AnyView, what: object) -> AnyView:
         request = Request(next(self._events), PLAYER, NAME, SERVER, 0, now(), TableClick("", view.id, view.step))

@@ -174,7 +174,7 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
 
         await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
     for game in GAMES.values():  # So that the first game with the usual rules is as quick as the rest.
-        if not game.daily and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
+        if game.has_luck and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
             preparation()
     sys.setswitchinterval(0.001)  # A chart or an export on another thread must not keep a move waiting for the GIL.
     gc.set_threshold(10_000)  # A move makes hundreds of objects, and hardly ever a cycle.

@@ -24,7 +24,7 @@ from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.i18n import DEFAULT
 from bot.play.week import schedule
-from bot.play.week.schedule import Duty, Schedule
+from bot.play.week.schedule import Job, Schedule
 
 PEOPLE = ("Ann", "Bob", "Cy")
 
@@ -108,7 +108,7 @@ async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> A
                 users = list(map(env.create_user, PEOPLE))
                 guild = env.create_guild("Dicejack demo", owner=users[0])
                 if not welcome:
-                    await db.write(schedule.save, Schedule(guild.id, Duty.WELCOME))
+                    await db.write(schedule.save, Schedule(guild.id, Job.WELCOME))
                 rights = discord.Permissions(manage_guild=True, manage_messages=True)
                 admin = guild.create_role("Admin", permissions=rights)
                 members = [guild.add_member(user, roles=[admin] if user is users[0] else []) for user in users]

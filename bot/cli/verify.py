@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from bot.core import match_records, records
 from bot.errors import HostError
 from bot.games import GAMES
 from bot.games.game import Json
+from bot.matches import records as matches_records
+from bot.results import records
 
 LARGEST = 500_000_000
 MOST_GROWTH = 100
@@ -54,7 +55,7 @@ def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:
             yield f"Game {number} fails: {_short(mismatch)}."
     for number, match in enumerate(matches, 1):
         try:
-            match_records.verify(match, by_match)
+            matches_records.verify(match, by_match)
         except records.Mismatch as mismatch:
             yield f"Match {number} fails: {_short(mismatch)}."
 

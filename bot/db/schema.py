@@ -14,6 +14,8 @@ from sqlalchemy import (
     text,
 )
 
+NEWEST = 2**63 - 1  # An id above all others.
+
 
 def id_hash(user_id: int) -> str:
     return hashlib.sha256(str(user_id).encode()).hexdigest()
@@ -37,7 +39,7 @@ def _sparse(table: str, column: str, *more: str, unique: bool = False) -> Index:
     return Index(f"{table}_{column}", column, *more, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-# Where play happens. `state` and `delivery` are JSON, and the other columns repeat what is searched for.
+# Where play happens. `state` and `board_state` are JSON, and the other columns repeat what is searched for.
 tables = Table(
     "tables",
     metadata,
@@ -49,13 +51,13 @@ tables = Table(
     Column("guild_id", BigInteger, nullable=False),  # The server whose shard tends it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
     Column("deadline", Double),  # When it times out. Not set while its board is behind.
-    Column("tend_at", Double),  # When the clock is to see to its board, if there is anything to do.
+    Column("refresh_at", Double),  # When the clock is to see to its board, if there is anything to do.
     Column("state", Text, nullable=False),
-    Column("delivery", Text, nullable=False),
+    Column("board_state", Text, nullable=False),
     _sparse("tables", "open_channel", unique=True),
     _sparse("tables", "open_user", "slot", unique=True),
     _sparse("tables", "deadline"),
-    _sparse("tables", "tend_at"),
+    _sparse("tables", "refresh_at"),
 )
 
 seats = Table("seats", metadata, _key("user_id"), _key("table_id"), sqlite_with_rowid=False)
@@ -154,7 +156,7 @@ schedules = Table(
     "schedules",
     metadata,
     _key("guild_id"),
-    Column("duty", Text, primary_key=True),
+    Column("job", Text, primary_key=True),
     Column("due_at", Double),  # Not set once it is stopped.
     Column("state", Text, nullable=False),
     _sparse("schedules", "due_at"),

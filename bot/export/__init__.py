@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
+from bot.db import schema
 from bot.db.database import Database
 from bot.export import contents
 from bot.export.document import Document
 from bot.periods import today
-from bot.storage import tables
 
 
 @asynccontextmanager
@@ -21,7 +21,7 @@ async def of(db: Database, user_id: int, now: float) -> AsyncIterator[Document]:
         for name, items in short_lists.items():
             document.add(name, items)
         for name, read, position in (
-            ("tables", contents.some_tables, tables.NEWEST),
+            ("tables", contents.some_tables, schema.NEWEST),
             ("matches", contents.some_matches, 0),
             # Games that end meanwhile are left out, since the tallies do not count them.
             ("games", partial(contents.some_games, last=last_game), 0),

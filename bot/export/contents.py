@@ -5,19 +5,24 @@ from datetime import UTC, date, datetime
 
 import msgspec
 
-from bot.core.records import FORMAT
-from bot.core.tally import Tally
+from bot.days import entries
+from bot.days.modes import Day
 from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.games.coach import WIN
 from bot.games.game import AnyGame, Json
 from bot.games.view import Phase
-from bot.play import store
-from bot.play.table import Table
-from bot.storage import blocks, entries, matches, people, results, schedules, standings, tables, tallies
-from bot.storage.matches import MatchResult
-from bot.storage.results import Result
-from bot.storage.standings import Ladder, Standing
+from bot.matches import queries
+from bot.matches.queries import MatchResult
+from bot.results import champions, history, leaderboards, tallies
+from bot.results.history import Result
+from bot.results.leaderboards import LeaderboardKey, Standing
+from bot.results.records import FORMAT
+from bot.results.tallies import Tally
+from bot.storage import people
+from bot.tables import blocks, store
+from bot.tables import queries as tables_queries
+from bot.tables.table import Table
 
 AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
 
@@ -25,7 +30,7 @@ AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
 def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str, list[Json]], int]:
     """The document's fields, its short lists by name, and the id of the last game that they count."""
     theirs = tallies.of_person(tx, user_id)
-    counted = {kind: game for kind, game in GAMES.items() if game.has_winners or game.figures}
+    counted = {kind: game for kind, game in GAMES.items() if game.is_counted}
     overall = {
         kind: _tally(game, theirs.get((tallies.OVERALL, kind), Tally()), today) for kind, game in counted.items()
     }
@@ -34,15 +39,15 @@ def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str,
         for (scope, kind), tally in theirs.items()
         if scope != tallies.OVERALL
     ]
-    ladders = standings.of_person(tx, user_id)
-    ranks = [_standing(ladder, standing) for ladder, standing in ladders if GAMES[ladder.kind].has_winners]
+    keys = leaderboards.of_person(tx, user_id)
+    ranks = [_standing(key, standing) for key, standing in keys if GAMES[key.kind].has_winners]
     solves = [
-        _on(ladder, standing) | {"days_solved": standing.wins, "tries": standing.ranked}
-        for ladder, standing in ladders
-        if not GAMES[ladder.kind].has_winners
+        _on(key, standing) | {"days_solved": standing.wins, "tries": standing.ranked}
+        for key, standing in keys
+        if not GAMES[key.kind].has_winners
     ]
     # A rival's name and id are their own data, not this person's.
-    rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in matches.rivals_of(tx, user_id)]
+    rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in queries.rivals_of(tx, user_id)]
     blocked_in = list(map(str, blocks.servers_of(tx, user_id)))
     about = {"tallies": overall, "blocked_in": blocked_in, "language": people.language(tx, user_id)}
     fields = {"format": FORMAT, "user_id": str(user_id), **about}
@@ -57,15 +62,15 @@ def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str,
         for entry in entries.of_person(tx, user_id)
     ]
     lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals, "recent_days": days}
-    roles = [{"server": _id(guild_id), "role": _id(role_id)} for guild_id, role_id in schedules.roles_of(tx, user_id)]
+    roles = [{"server": _id(guild_id), "role": _id(role_id)} for guild_id, role_id in champions.roles_of(tx, user_id)]
     lists |= {"puzzle_standings": solves, "champion_roles": roles}
-    last_game = max((result.game_id for result in results.newest(tx, user_id, 1)), default=0)
+    last_game = max((result.game_id for result in history.newest(tx, user_id, 1)), default=0)
     return fields, lists, last_game
 
 
 def some_tables(tx: Transaction, user_id: int, before: int) -> tuple[list[Json], int]:
     """This and the next two also return where to go on from."""
-    table_ids = tables.of_person(tx, user_id, AT_ONCE, before)
+    table_ids = tables_queries.of_person(tx, user_id, AT_ONCE, before)
     items = []
     for table_id in table_ids:
         with suppress(store.Unreadable):  # It must not keep them from all the rest.
@@ -75,16 +80,16 @@ def some_tables(tx: Transaction, user_id: int, before: int) -> tuple[list[Json],
 
 
 def some_matches(tx: Transaction, user_id: int, after: int) -> tuple[list[Json], int]:
-    theirs = matches.oldest(tx, user_id, AT_ONCE, after)
-    items = [(matches.record(tx, result.match_id) or {}) | _own_part(result) for result in theirs]
+    theirs = queries.oldest(tx, user_id, AT_ONCE, after)
+    items = [(queries.record(tx, result.match_id) or {}) | _own_part(result) for result in theirs]
     return items, theirs[-1].match_id if theirs else after
 
 
 def some_games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[list[Json], int]:
-    theirs = [result for result in results.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
+    theirs = [result for result in history.oldest(tx, user_id, AT_ONCE, after) if result.game_id <= last]
     items, size = list[Json](), 0
     for result in theirs:
-        text = results.record_text(tx, result.game_id)
+        text = history.record_text(tx, result.game_id)
         items.append(msgspec.json.decode(text) | _own_part(result))
         if (size := size + len(text)) > MOST_BYTES:
             break
@@ -97,7 +102,7 @@ def _id(number: int | None) -> str | None:
 
 
 def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
-    own = game.figures.exported(tally.counts, today) if game.figures else {}
+    own = game.export_counts(tally.counts, today)
     if not game.has_winners:
         return own
     return {
@@ -115,12 +120,12 @@ def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
     }
 
 
-def _on(ladder: Ladder, standing: Standing) -> Json:
-    return {"server": _id(ladder.guild_id), "game": ladder.kind, "period": ladder.period, "your_name": standing.name}
+def _on(key: LeaderboardKey, standing: Standing) -> Json:
+    return {"server": _id(key.guild_id), "game": key.kind, "period": key.period, "your_name": standing.name}
 
 
-def _standing(ladder: Ladder, standing: Standing) -> Json:
-    return _on(ladder, standing) | {
+def _standing(key: LeaderboardKey, standing: Standing) -> Json:
+    return _on(key, standing) | {
         "wins": standing.wins,
         "losses": standing.losses,
         "ranked_games": standing.ranked,
@@ -136,17 +141,18 @@ def _own_part(result: Result | MatchResult) -> Json:
 
 def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
     snapshot, seat, player = store.snapshot(tx, table), table.seat_of(user_id), table.person(user_id)
-    view, live = snapshot.view, snapshot.delivery.live
+    view, live = snapshot.view, snapshot.board_state.live
+    day = table.mode if isinstance(table.mode, Day) else None
     entry: Json = {
         "game": view.kind,
         "state": view.phase.value,
         "your_name": player and player.name,
-        "server": _id(table.guild_id or (view.day.asked_in if view.day else None)),
-        "channel": _id(snapshot.delivery.channel_id),
+        "server": _id(table.guild_id or (day.asked_in if day else None)),
+        "channel": _id(snapshot.board_state.channel_id),
         "message": _id(live.message.message_id if live else None),
     }
-    if view.day and view.day.seconds:
-        entry["seconds"] = view.day.seconds
+    if day and day.seconds:
+        entry["seconds"] = day.seconds
     if view.phase is Phase.PLAYING and seat is not None:
         entry |= {"hash": view.seed_hash} | table.game.holding(view.state, seat)
     return entry

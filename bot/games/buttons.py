@@ -1,6 +1,6 @@
 """Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
 
-from bot.clicks import AutoClick, DayClick, OpenClick, Opening, TableAction, TableClick
+from bot.clicks import AutoClick, OpenClick, Opening, TableAction, TableClick
 from bot.games.view import AnyView
 from bot.i18n import Translator, later
 from bot.screen import Button, Row
@@ -38,13 +38,6 @@ def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
 def after_a_game(view: AnyView, say: Translator, *more: Button) -> list[Row]:
     """Play again is in the last row, where no move was, so that a late tap cannot land on it."""
     return [Row(on(view, say, REVIEW, *more, RULES)), Row(on(view, say, AGAIN))]
-
-
-def others(view: AnyView, say: Translator, guild_id: int | None) -> list[Button]:
-    """For a game that is played once a day: how that server did, if there is one."""
-    if not (guild_id and view.day):
-        return []
-    return [Button(say("Who solved it?"), DayClick(view.kind, guild_id, view.day.date.toordinal()).id)]
 
 
 def todays_puzzle(say: Translator, mark: int = 0) -> Button:

@@ -71,7 +71,7 @@ class Coach(Generic[State, Rules]):
         return say(decision.move.action)
 
     def place(self, number: int, say: Translator) -> str:
-        """The name of one game of a series."""
+        """The name of one game of several at a table."""
         return say("Game {number}", number=number)
 
     def score(self, won: int, played: int, say: Translator) -> str:

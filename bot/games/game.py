@@ -2,18 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple
+from datetime import date
+from typing import Any, Generic
 
 import msgspec
 
-from bot.core.capabilities import Announcer, Autoplay, Daily, Figures
-from bot.core.series import Series
 from bot.games.chance import Draw
-from bot.games.coach import Coach
-from bot.games.moves import GameAction, Outcome
-from bot.games.view import Rules, State, View
+from bot.games.coach import Coach, Counts
+from bot.games.moves import By, GameAction, Outcome
+from bot.games.view import LastMove, Player, Rules, State, View
 from bot.i18n import Translator
-from bot.screen import Screen
+from bot.screen import Block, Screen
+
+MOST_SEATS = 25  # At a table that plays one game.
 
 Settings = Mapping[str, int | str | bool]
 """Choices by name, such as a server's. A game picks its rules out of them."""
@@ -63,20 +64,12 @@ class Game(ABC, Generic[State, Rules]):
     def guide(self, rules: Rules, say: Translator) -> str:
         """The game in three lines, for Rules. `/help` shows all but the last."""
 
-    # Capabilities, which capabilities.py describes
-
-    coach: Coach[State, Rules] = Coach()
-    announcer: Announcer[State, Rules] = Announcer()
-    autoplay: Autoplay[State] | None = None
-    figures: Figures[State] | None = None
-    daily: Daily[State, Rules] | None = None
-    asking: "Asking | None" = None
-
     # Finer points
 
-    series_type: type[Series] | None = None
+    coach: Coach[State, Rules] = Coach()
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
-    has_winners = True  # If not, it has no wins, losses or leaderboard, only its `figures`.
+    has_winners = True  # If not, it has no wins, losses or leaderboard, only what it `count`s.
+    is_counted = True  # If not, nothing of it is stored but its table.
     has_luck = True  # If not, it has no fingerprint and no proof.
     is_listed = True  # In `/help`. One that is only a way to play another is not.
     symbols: Mapping[str, str] = {}  # What each emoji on its board means, marked with `later`.
@@ -114,6 +107,61 @@ class Game(ABC, Generic[State, Rules]):
         """The command that returns to an open private game."""
         return self.command
 
+    # The moves that nobody is asked for: a computer's, Auto's or a dealer's
+
+    computers: Sequence[str] = ()  # In the order that Add computer seats them. Mark their capitalised names `later`.
+
+    def unasked_move(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        """None if the seat's player must choose."""
+        return None
+
+    def is_dealing(self, state: State) -> bool:
+        """Whether moves are being made for everyone alike. They are nobody's choice, so reviews leave them out."""
+        return False
+
+    # What it counts about a person, beside wins and losses
+
+    def count(self, so_far: Counts, state: State, seat: int) -> Counts:
+        """With one more finished game."""
+        return so_far
+
+    def export_counts(self, counts: Counts, today: date) -> Json:
+        return {}
+
+    def describe_counts(self, counts: Counts, today: date, say: Translator) -> str | None:
+        """For `/stats`."""
+        return None
+
+    # What is said around a table that a channel shares
+
+    def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
+        """A lobby's heading and first line."""
+        return self.name(say), say("Who wants to play?")
+
+    def details(self, view: View[State, Rules], seat: int | None, say: Translator) -> list[Block]:
+        """What its board has no room for. It is for whoever taps `buttons.MY_PLACE`."""
+        return []
+
+    def notes(self, view: View[State, Rules], say: Translator) -> list[str]:
+        """Lines to stand under the key to the board's symbols, behind Rules."""
+        return []
+
+    def recap(self, view: View[State, Rules], say: Translator) -> list[str]:
+        """A line for each seat of a finished duel, to stand above a match's score."""
+        return []
+
+    def receipt(self, view: View[State, Rules], move: LastMove, say: Translator) -> str:
+        """The private answer to a move that was made by a slash command."""
+        return say("Done.")
+
+    def farewell(self, view: View[State, Rules], say: Translator) -> str:
+        """The private answer to leaving a game that has started."""
+        return say("You left.")
+
+    def turn_notice(self, view: View[State, Rules], say: Translator) -> str | None:
+        """A message to ping the one player who is awaited, since edits notify nobody."""
+        return None
+
     # What follows from the above
 
     @property
@@ -121,12 +169,8 @@ class Game(ABC, Generic[State, Rules]):
         return self.seats[-1] > 1
 
     @property
-    def computers(self) -> Sequence[str]:
-        return self.autoplay.computers if self.autoplay else ()
-
-    @property
     def is_ranked(self) -> bool:
-        return self.has_winners or self.daily is not None
+        return self.has_winners
 
     def name(self, say: Translator) -> str:
         return f"{self.emoji} {say(self.title)}"
@@ -138,33 +182,3 @@ class Game(ABC, Generic[State, Rules]):
 
 AnyGame = Game[Any, Any]
 """For the layers that serve all games: they pass states and rules along without looking inside."""
-
-
-class Person(NamedTuple):
-    user_id: int
-    name: str
-    is_bot: bool = False
-
-
-class Setup(NamedTuple):
-    """What someone asks for in opening a table."""
-
-    game: AnyGame
-    chosen: Settings = {}  # These come before the server's settings.
-    series: Series | None = None
-    computers: int = 0
-    invited: Sequence[Person] = ()  # They are offered seats, which they must take themselves.
-    starts_in: int | None = None  # Seconds until its lobby starts by itself.
-    note: str = ""  # A sentence to say with the first board, marked with `later`.
-
-
-class Asking(NamedTuple):
-    """How a private game is opened by typing in a DM."""
-
-    words: Sequence[str]  # Those that `read` looks for, so that they are translated too.
-    read: Callable[[AnyGame, Sequence[str]], Setup | None]  # Takes the game, and the words that were typed.
-
-
-def given(**options: int | str | bool | None) -> Settings:
-    """Those of a command's options that were filled in."""
-    return {name: value for name, value in options.items() if value is not None}

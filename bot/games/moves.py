@@ -1,5 +1,6 @@
 """A move, and what a game comes to."""
 
+from bisect import bisect_left, bisect_right
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -37,6 +38,18 @@ class Outcome(NamedTuple):
     def winners(self) -> list[int]:
         best = max((score for score in self.scores if score is not None), default=None)
         return [] if self.void or best is None else [n for n, score in enumerate(self.scores) if score == best]
+
+    @property
+    def points(self) -> list[float]:
+        """One for each rival below, and a half for each who is level. A bust is below everyone, and scores nothing."""
+        ranked = sorted(-1 if score is None else score for score in self.scores)
+
+        def earned(score: int) -> float:
+            below = bisect_left(ranked, score)
+            level = bisect_right(ranked, score) - below - 1
+            return below + level / 2
+
+        return [0.0 if score is None else earned(score) for score in self.scores]
 
     @property
     def statuses(self) -> str:

@@ -9,8 +9,6 @@ from msgspec import Struct
 
 from bot import text
 from bot.config import DEFAULT_ROUND_SECONDS
-from bot.core.match import Match
-from bot.core.series import Day, Series
 from bot.games.moves import By
 from bot.i18n import DEFAULT, Translator
 
@@ -24,7 +22,7 @@ QUIET_HOST = 180  # Seconds after which anyone seated may take over from a host 
 class Phase(StrEnum):
     LOBBY = "lobby"
     PLAYING = "playing"
-    BETWEEN = "between"  # A game of a series is over, and the next has not begun.
+    BETWEEN = "between"  # One of the table's games is over, and the next has not begun.
     OVER = "over"
     # The rest are ways to close that count for no one.
     CANCELLED = "cancelled"
@@ -50,10 +48,10 @@ class InPrivate(Struct, frozen=True, tag="private"):
     user_id: int
 
 
-Venue = InChannel | InPrivate
+Location = InChannel | InPrivate
 
 
-class House(Struct, frozen=True, omit_defaults=True):
+class TableOptions(Struct, frozen=True, omit_defaults=True):
     """The rules of a table that hold whatever its game."""
 
     round_seconds: int = DEFAULT_ROUND_SECONDS
@@ -85,7 +83,7 @@ class Player(Struct, omit_defaults=True):
 
 
 class Finished(Struct, Generic[State], frozen=True):
-    """One finished game of a series."""
+    """One of several games at a table."""
 
     number: int
     state: State
@@ -103,7 +101,7 @@ class LastMove(NamedTuple):
 class Round(NamedTuple):
     """What the players are being asked about."""
 
-    game: int  # Of the series.
+    game: int  # Of the table's.
     number: int
 
 
@@ -117,22 +115,22 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
 
     id: int
     kind: str
-    venue: Venue
+    location: Location
     rules: Rules
-    house: House
+    options: TableOptions
     language: str = DEFAULT  # A private table follows its reader's. A shared one keeps the one it began with.
     players: list[Player]  # Those in the lobby, or in the game in hand, by seat.
-    aside: list[Player] = []  # The invited, the removed, those who sit out the game in hand, and whoever cancelled.
+    unseated: list[Player] = []  # The invited, the removed, those who sit out the game in hand, and whoever cancelled.
     host_until: float = 0  # When the host counts as quiet.
     phase: Phase = Phase.LOBBY
-    series: Series | None = None
-    number: int = 1  # Which game of the series is in hand.
+    mode: Any  # A `Mode`, from bot/tables/mode.py.
+    number: int = 1  # Which of the table's games is in hand.
     version: int = 0  # Goes up with every change that a board must show.
     turn: int = 0  # The version at which someone was last asked for a move that they were not asked for before.
     resumed: int = 0  # The version at which the bot last came back.
     starts_at: float | None = None  # For a lobby that starts by itself, and a game that did.
     is_game_night: bool = False
-    shelved: bool = False  # Its player has quit it for now.
+    put_aside: bool = False  # Its player has quit it for now.
     latest: list[LastMove] = []  # At a shared table, what just happened: one move for each seat that made any.
     clock: Clock | None = None
     deadline: float | None = None  # As the board shows it. The clock really starts once that board is up.
@@ -143,11 +141,7 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
 
     @property
     def private(self) -> bool:
-        return isinstance(self.venue, InPrivate)
-
-    @property
-    def day(self) -> Day | None:
-        return self.series if isinstance(self.series, Day) else None
+        return isinstance(self.location, InPrivate)
 
     @property
     def host(self) -> Player | None:
@@ -156,7 +150,7 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     @property
     def roster(self) -> list[Player]:
         """Everyone who has a seat. Once a match has begun, they are in the order of its seats."""
-        sitting_out = [player for player in self.aside if player.match_seat is not None]
+        sitting_out = [player for player in self.unseated if player.match_seat is not None]
         return sorted([*self.players, *sitting_out], key=attrgetter("match_seat")) if sitting_out else self.players
 
     def has_removed_a_rival(self, player: Player) -> bool:
@@ -166,13 +160,13 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
 
     def person(self, user_id: int) -> Player | None:
-        """Whether they are seated or aside."""
-        return next((player for player in (*self.players, *self.aside) if player.user_id == user_id), None)
+        """Whether they are seated or not."""
+        return next((player for player in (*self.players, *self.unseated) if player.user_id == user_id), None)
 
 
 class View(Public[State, Rules], kw_only=True):
     state: State  # None until the game starts.
-    just_finished: Sequence[Finished[State]]  # The games of the series that the last move ended.
+    just_finished: Sequence[Finished[State]]  # The games that the last move ended.
     most_seats: int
     awaited: Sequence[int]
     is_fresh: bool  # No person has had a move in the game in hand, or missed one.
@@ -187,8 +181,9 @@ class View(Public[State, Rules], kw_only=True):
         return self.clock.seconds if self.clock else 0
 
     @property
-    def match(self) -> Match | None:
-        return self.series if isinstance(self.series, Match) else None
+    def in_match(self) -> bool:
+        """Once the match has begun."""
+        return any(player.match_seat is not None for player in self.players)
 
 
 AnyView = View[Any, Any]

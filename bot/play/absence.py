@@ -2,9 +2,9 @@
 
 from bot.db.transaction import Transaction
 from bot.periods import DAY
-from bot.play import upkeep
 from bot.play.week import schedule
-from bot.storage import servers, tables
+from bot.storage import servers
+from bot.tables import queries, timeouts
 
 KEPT_DAYS = 30
 
@@ -23,6 +23,6 @@ def expire(tx: Transaction, guild_id: int, now: float) -> bool:
     if (since := servers.absent_since(tx, guild_id)) is None or now < since + KEPT_DAYS * DAY:
         return False
     servers.remove(tx, guild_id)
-    for channel_id in tables.busy_channels(tx, guild_id):
-        upkeep.lose_channel(tx, channel_id, now)
+    for channel_id in queries.busy_channels(tx, guild_id):
+        timeouts.lose_channel(tx, channel_id, now)
     return True

@@ -8,14 +8,16 @@ which a restore deletes them again. So does a server's block, or deleting would 
 import logging
 from contextlib import suppress
 
+from bot.days import entries
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.view import Phase
-from bot.play import lobby, store, turns
-from bot.play.series import ORGANISERS, organiser_of
-from bot.storage import deletions, people, results, schedules, tables
+from bot.matches import queries as match_queries
+from bot.results import champions, history
+from bot.storage import deletions, people
+from bot.tables import lobby, queries, store, turns
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +45,15 @@ def again(tx: Transaction, user_id: int, now: float) -> None:
 
 
 def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
-    open_tables = tables.open_to(tx, user_id)
+    open_tables = queries.open_to(tx, user_id)
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
-    results.erase_sums(tx, user_id)
-    for organiser in ORGANISERS:
-        organiser.forget(tx, user_id)
+    history.erase_sums(tx, user_id)
+    match_queries.erase(tx, user_id)
+    match_queries.erase_rivals(tx, user_id)
+    entries.erase(tx, user_id)
     people.erase(tx, user_id)
-    schedules.erase_champion(tx, user_id)
+    champions.erase_champion(tx, user_id)
     deletions.add(tx, user_id)
     return open_tables
 
@@ -62,16 +65,16 @@ async def finish(db: Database, user_id: int, now: float) -> None:
 
 def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
     """Returns whether more may be left."""
-    if (before := deletions.bound(tx, user_id)) is None:
+    if (before := queries.deletion_bound(tx, user_id)) is None:
         return False
-    if table_ids := tables.of_person(tx, user_id, TABLES_AT_ONCE, before):
+    if table_ids := queries.of_person(tx, user_id, TABLES_AT_ONCE, before):
         for table_id in table_ids:
             _leave(tx, user_id, table_id, now)
-    elif theirs := results.newest(tx, user_id, RESULTS_AT_ONCE, before=before):
+    elif theirs := history.newest(tx, user_id, RESULTS_AT_ONCE, before=before):
         for result in theirs:
             # A record names nobody. One that others played in stays, so that their results can still be proved.
             is_theirs_alone = result.kind in GAMES and not GAMES[result.kind].multiplayer
-            results.erase(tx, user_id, result.game_id, with_record=is_theirs_alone)
+            history.erase(tx, user_id, result.game_id, with_record=is_theirs_alone)
     else:
         deletions.remove(tx, user_id)
         return False
@@ -79,18 +82,18 @@ def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
 
 
 def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
-    tables.unseat(tx, user_id, table_id)
+    queries.unseat(tx, user_id, table_id)
     try:
         _take_out_of(tx, user_id, table_id, now)
     except store.Unreadable:
         log.warning("Table %d cannot be read, so it was removed with the person who is being deleted", table_id)
-        tables.remove(tx, table_id)
+        queries.remove(tx, table_id)
 
 
 def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
     table = store.by_id(tx, table_id)
     if not table or table.private:
-        tables.remove(tx, table_id)
+        queries.remove(tx, table_id)
     elif player := table.person(user_id):
         was_open, in_lobby = table.open, table.phase is Phase.LOBBY
         if in_lobby:
@@ -98,7 +101,8 @@ def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> No
         player.name, player.user_id, player.away, player.auto = "", None, True, False
         player.wins = player.losses = 0
         table.forget_remover(user_id)
-        organiser_of(table.series).forget_at(table)
+        for each in (*table.players, *table.unseated):
+            each.challenges_won = 0
         if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
             with suppress(Refused):  # They may be out already.
                 lobby.leave(tx, table, player, now)

@@ -4,6 +4,7 @@ from bot import text
 from bot.games import GAMES
 from bot.games.view import AnyView, Phase
 from bot.i18n import ENGLISH, Translator
+from bot.matches.challenge import Challenge
 from bot.screen import Note, Screen, Text, plain
 
 CHALLENGE, STARTED = 1, -1  # The numbers of the turns that are a challenge's answer, and a timed lobby's start.
@@ -13,15 +14,15 @@ MOST_IN_PLAIN_TEXT = 80  # Mentions.
 def turn_to_ping(view: AnyView) -> int | None:
     """A number that tells this turn from others, if someone is to be pinged for it."""
     if view.phase is Phase.LOBBY:
-        return CHALLENGE if view.match and view.match.challenge else None
+        return CHALLENGE if isinstance(view.mode, Challenge) else None
     if view.starts_at and view.number == 1:
         return STARTED
     if not view.awaited:
         return None
-    if view.house.pings:
+    if view.options.pings:
         return view.turn
     is_alone = sum(not player.computer for player in view.players) < 2
-    has_turns = GAMES[view.kind].announcer.turn_notice(view, ENGLISH) is not None
+    has_turns = GAMES[view.kind].turn_notice(view, ENGLISH) is not None
     return view.turn if has_turns and not is_alone else None
 
 
@@ -31,17 +32,17 @@ def ping(view: AnyView, say: Translator) -> Screen:
         call = say("{mention} the match has begun!", mention=" ".join(f"<@{user_id}>" for user_id in seated))
         return Screen([Note(call) if len(seated) <= MOST_IN_PLAIN_TEXT else Text(call)], pings=seated)
     if view.phase is Phase.LOBBY:
-        people = [view.aside[0].user_id]
+        people = [view.unseated[0].user_id]
     else:
         people = [view.players[seat].user_id for seat in view.awaited]
     mentions = " ".join(f"<@{user_id}>" for user_id in people)
     if view.phase is Phase.LOBBY:
         notice = say("{mention} {name} challenges you. Accept?", mention=mentions, name=text.name(view.players[0], say))
-    elif view.house.pings:
+    elif view.options.pings:
         allowed = text.duration(view.seconds, say)
         notice = say("{mention} your move. You have {allowed}.", mention=mentions, allowed=allowed)
     else:
-        notice = GAMES[view.kind].announcer.turn_notice(view, say) or ""
+        notice = GAMES[view.kind].turn_notice(view, say) or ""
     return plain(notice)._replace(pings=[user_id for user_id in people if user_id])
 
 

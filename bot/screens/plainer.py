@@ -39,9 +39,9 @@ def by_seat(view: AnyView, say: Translator) -> AnyView:
     """A table without names. These numbers stay with their players from one board to the next."""
     nameless = [
         replace(player, name=say("Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)))
-        for n, player in enumerate((*view.players, *view.aside))
+        for n, player in enumerate((*view.players, *view.unseated))
     ]
-    return replace(view, players=nameless[: len(view.players)], aside=nameless[len(view.players) :])
+    return replace(view, players=nameless[: len(view.players)], unseated=nameless[len(view.players) :])
 
 
 def _reworded(screen: Screen, change: Callable[[str], str]) -> Screen:

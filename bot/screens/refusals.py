@@ -5,7 +5,8 @@ from bot.games import GAMES
 from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.screen import Screen, plain
-from bot.screens.lobbies import CLOSED, why_closed
+from bot.screens.boards import why_closed
+from bot.tables.screens import CLOSED
 
 
 def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:

@@ -71,15 +71,15 @@ PERMISSIONS = {
 
 def receipt(view: AnyView, move: LastMove, say: Translator) -> Screen:
     """The private answer to a command whose result is on a shared board."""
-    return plain(GAMES[view.kind].announcer.receipt(view, move, say))
+    return plain(GAMES[view.kind].receipt(view, move, say))
 
 
 def left(view: AnyView, say: Translator) -> Screen:
     if view.state is None:
         return plain(say("You left."))
-    if view.match:
+    if view.in_match:
         return plain(say("You left the match. A game that you leave counts as a loss."))
-    return plain(GAMES[view.kind].announcer.farewell(view, say))
+    return plain(GAMES[view.kind].farewell(view, say))
 
 
 def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:

@@ -4,8 +4,10 @@ from bot.games import GAMES
 from bot.games.chance import seed_hash
 from bot.games.view import AnyView
 from bot.i18n import Translator, later
+from bot.matches import screens
+from bot.matches.match import Match
 from bot.screen import GREY, Block, Divider, Heading, Screen, SmallPrint, Text, lines
-from bot.screens import boards, matches
+from bot.screens import boards
 
 MOST_FINISHED = 5
 SYMBOLS = {
@@ -20,11 +22,11 @@ SYMBOLS = {
 def panel(view: AnyView, say: Translator) -> Screen:
     game = GAMES[view.kind]
     blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say))]
-    if view.match:
-        blocks.append(Text(say(matches.RULES)))
+    if isinstance(view.mode, Match):
+        blocks.append(Text(say(screens.RULES)))
     on_the_board = " ".join(each.text for each in boards.board(view, say, False).blocks if isinstance(each, Text))
     key = [f"{sign} {say(meaning)}" for sign, meaning in {**SYMBOLS, **game.symbols}.items() if sign in on_the_board]
-    if key := key + game.announcer.notes(view, say):
+    if key := key + game.notes(view, say):
         blocks += [Divider(), lines(*key)]
     return Screen([*blocks, Divider(), SmallPrint(_fingerprints(view, say))] if game.has_luck else blocks, GREY)
 
@@ -43,8 +45,8 @@ def _fingerprints(view: AnyView, say: Translator) -> str:
 
 
 def own_place(view: AnyView, user_id: int, say: Translator) -> Screen:
-    """Earlier releases' Proof buttons come here too, and where there is no more to tell they get the rules."""
-    blocks = matches.details(view, view.match, user_id, say) if view.match else []
+    """Where there is no more to tell, it is the rules."""
+    blocks = screens.details(view, view.mode.score, user_id, say) if isinstance(view.mode, Match) else []
     if view.state is not None:
-        blocks += GAMES[view.kind].announcer.details(view, view.seat_of(user_id), say)
+        blocks += GAMES[view.kind].details(view, view.seat_of(user_id), say)
     return Screen([*blocks, SmallPrint(_fingerprints(view, say))], GREY) if blocks else panel(view, say)

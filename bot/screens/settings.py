@@ -5,7 +5,7 @@ import msgspec
 from bot.games import blackjack, dice
 from bot.games.dice.rules import Order
 from bot.games.game import Settings
-from bot.games.view import House
+from bot.games.view import TableOptions
 from bot.i18n import AUTO, OWN_NAME, Translator, later, translator
 from bot.screen import Block, Divider, Heading, Screen, SmallPrint, Text, lines
 
@@ -16,7 +16,7 @@ ITS_OPENERS = later("that of whoever starts a game")
 
 def settings(in_force: Settings, blocked: list[int], week: list[Block], say: Translator) -> Screen:
     """One line for each option of `/settings`."""
-    house = msgspec.convert(in_force, House)
+    house = msgspec.convert(in_force, TableOptions)
     of_dice, of_cards = dice.COMPETITION.rules_in(in_force), blackjack.BLACKJACK.rules_in(in_force)
     language = str(in_force.get("language", AUTO))
     current = lines(

@@ -2,18 +2,19 @@
 
 from bot import text
 from bot.clicks import OpenClick, Opening
+from bot.days import screens
 from bot.games import GAMES, buttons
 from bot.games.view import Player
 from bot.i18n import Translator, later
 from bot.periods import midnight
 from bot.play.series import nights
 from bot.play.week.digest import Digest, WeekSoFar
-from bot.play.week.schedule import Duty, Schedule
+from bot.play.week.schedule import Job, Schedule
+from bot.results import leaderboard_screens
 from bot.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines, plain
-from bot.screens import days, leaderboard
 
 MOST_SOLVERS = 5
-DUTIES = {Duty.DAILY: later("Daily post"), Duty.NIGHT: later("Game night"), Duty.ROLE: later("Champion's role")}
+JOBS = {Job.DAILY: later("Daily post"), Job.NIGHT: later("Game night"), Job.ROLE: later("Champion's role")}
 STOPPED = later("Stopped. `/schedule daily` and `/schedule night` turn things on again.")
 WAS_NOT_ON = later("That wasn't on. `/settings` shows what is.")
 
@@ -31,7 +32,7 @@ def welcome(mark: int, say: Translator) -> Screen:
 
 def daily(digest: Digest, say: Translator) -> Screen:
     blocks: list[Block] = [Heading(say("🧩 A new puzzle is here"))]
-    if solvers := days.solvers(digest.solvers, MOST_SOLVERS, say):
+    if solvers := screens.solvers(digest.solvers, MOST_SOLVERS, say):
         blocks.append(lines(say("Yesterday's was solved by:"), *solvers))
     else:
         blocks.append(Text(say("Blackjack with every card face up. Can you win every hand?")))
@@ -48,7 +49,7 @@ def daily(digest: Digest, say: Translator) -> Screen:
 
 def _last_week(digest: Digest, say: Translator) -> list[Block]:
     podiums = [
-        lines(f"**{GAMES[kind].name(say)}**", *(leaderboard.row(kind, ranked, say) for ranked in podium))
+        lines(f"**{GAMES[kind].name(say)}**", *(leaderboard_screens.row(kind, ranked, say) for ranked in podium))
         for kind, podium in digest.podiums.items()
         if podium
     ]
@@ -59,15 +60,15 @@ def _last_week(digest: Digest, say: Translator) -> list[Block]:
     return [Divider(), Heading(heading), *podiums, SmallPrint(say("For the rest, pick last week in `/leaderboard`."))]
 
 
-def mark_of_night(occasion: float) -> str:
+def mark_of_night(run_time: float) -> str:
     """It stands in the announcement, so that the bot can find that again."""
-    return f"<t:{int(occasion)}:t>"
+    return f"<t:{int(run_time)}:t>"
 
 
-def night(occasion: float, starts_at: float, role_id: int | None, say: Translator) -> Screen:
+def night(run_time: float, starts_at: float, role_id: int | None, say: Translator) -> Screen:
     call = say(
         "🎲 It's the {time} game night! Tap Join below; the match starts {when}.",
-        time=mark_of_night(occasion),
+        time=mark_of_night(run_time),
         when=text.moment(starts_at),
     )
     return plain(f"<@&{role_id}> {call}" if role_id else call)._replace(pinged_role=role_id)
@@ -76,7 +77,7 @@ def night(occasion: float, starts_at: float, role_id: int | None, say: Translato
 def chosen(schedule: Schedule, role_id: int | None, now: float, say: Translator) -> Screen:
     channel = f"<#{schedule.channel_id}>"
     if schedule.night:
-        start = int(nights.start_of(schedule.occasion, now))
+        start = int(nights.start_of(schedule.run_time, now))
         told = say(
             "Game night is on, every week in {channel}. The next starts {time} by your clock, {when}. "
             "Its lobby opens ten minutes before.",
@@ -85,7 +86,7 @@ def chosen(schedule: Schedule, role_id: int | None, now: float, say: Translator)
             when=text.moment(start),
         )
     else:
-        time = f"<t:{int(schedule.occasion)}:t>"
+        time = f"<t:{int(schedule.run_time)}:t>"
         told = say("I'll post the puzzle in {channel} each day at {time}, silently.", channel=channel, time=time)
         told += " " + say("Each week's champion gets {role}.", role=f"<@&{role_id}>") if role_id else ""
     return plain(told + " " + say("`/schedule stop` ends that."))
@@ -99,14 +100,14 @@ def overview(schedules: list[Schedule], week: WeekSoFar, say: Translator) -> lis
 
 
 def _state(schedule: Schedule, say: Translator) -> list[str]:
-    where = f"<@&{schedule.role_id}>" if schedule.duty is Duty.ROLE else f"<#{schedule.channel_id}>"
-    name = say(DUTIES[schedule.duty])
+    where = f"<@&{schedule.role_id}>" if schedule.job is Job.ROLE else f"<#{schedule.channel_id}>"
+    name = say(JOBS[schedule.job])
     trouble = say("⚠️ It last failed: {why}", why=say.catalogue.gettext(schedule.trouble)) if schedule.trouble else ""
-    if schedule.duty is Duty.ROLE and not schedule.role_id:
+    if schedule.job is Job.ROLE and not schedule.role_id:
         return []
     if schedule.due_at is None:
         return [say("{what}: **stopped**, since it kept failing.", what=name), trouble] if trouble else []
     if schedule.night and schedule.night.empty >= nights.MOST_EMPTY:
         return [say("{what}: {where}, resting until someone plays", what=name, where=where)]
-    on = say("{what}: {where}, next on {when}", what=name, where=where, when=f"<t:{int(schedule.occasion)}:f>")
+    on = say("{what}: {where}, next on {when}", what=name, where=where, when=f"<t:{int(schedule.run_time)}:f>")
     return [on, trouble] if trouble else [on]

@@ -4,11 +4,10 @@ from sqlalchemy import bindparam, delete, func, select
 
 from bot.db.schema import deletions, forgotten, id_hash, results, seats
 from bot.db.transaction import Transaction, upsert
+from bot.tables.queries import _in_deletion
 
-_theirs = deletions.c.user_id == bindparam("user_id")
 _ADD = upsert(deletions, replacing=["before_id"])
-_BOUND = select(deletions.c.before_id).where(_theirs).with_for_update()
-_REMOVE = delete(deletions).where(_theirs)
+_REMOVE = delete(deletions).where(_in_deletion)
 _ALL = select(deletions.c.user_id)
 _HIGHEST_IDS = [
     select(func.max(column)).where(column.table.c.user_id == bindparam("user_id"))
@@ -27,12 +26,6 @@ def add(tx: Transaction, user_id: int) -> None:
     """It covers all that they have now. The clock that made those ids may have been wrong, so it is not asked."""
     highest = max(tx.row(query, user_id=user_id)[0] or 0 for query in _HIGHEST_IDS)
     tx.run(_ADD, user_id=user_id, before_id=highest + 1)
-
-
-def bound(tx: Transaction, user_id: int) -> int | None:
-    """The id below which their tables and games are to go."""
-    row = tx.row(_BOUND, user_id=user_id)
-    return row[0] if row else None
 
 
 def remove(tx: Transaction, user_id: int) -> None:

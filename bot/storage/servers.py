@@ -1,15 +1,11 @@
 """Queries for the settings that a server has changed, and for the servers that the bot cannot see."""
 
-import json
-
 from sqlalchemy import bindparam, delete, select, union
 
 from bot.db.schema import absences, activity, blocks, champions, schedules, servers, tables
 from bot.db.transaction import Transaction, upsert
-from bot.games.game import Settings
+from bot.tables.settings import _this
 
-_this = servers.c.id == bindparam("id")
-_GET = select(servers.c.settings).where(_this)
 _its_own = (blocks, schedules, champions, activity, absences)
 _ALL = union(
     select(servers.c.id),
@@ -20,16 +16,6 @@ _REMOVE = [delete(servers).where(_this), *(delete(each).where(each.c.guild_id ==
 _absent = absences.c.guild_id == bindparam("id")
 _ABSENT_SINCE = select(absences.c.since).where(_absent)
 _ADD_ABSENCE, _END_ABSENCE = upsert(absences), delete(absences).where(_absent)
-_PUT = upsert(servers, replacing=["settings"])
-
-
-def get(tx: Transaction, guild_id: int) -> Settings:
-    row = tx.row(_GET, id=guild_id)
-    return dict(json.loads(row[0])) if row else {}
-
-
-def put(tx: Transaction, guild_id: int, settings: Settings) -> None:
-    tx.run(_PUT, id=guild_id, settings=json.dumps(settings))
 
 
 def ids(tx: Transaction) -> list[int]:

@@ -170,4 +170,4 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
         ["site/bin/dicejack", "demo", "--language", "ru"], env=env, stdin=subprocess.DEVNULL, text=True
     )
     assert where.startswith(str(tmp_path)) and re.search(r"У дилера \d+ \[\d+\]", output)
-    assert list(tmp_path.glob("site/bot/screens/font/*.ttf"))
+    assert list(tmp_path.glob("site/bot/results/font/*.ttf"))

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from bot.cli.simulator import simulated_bot, text_of
-from bot.core import records
 from bot.games import GAMES
+from bot.results import records
 from tests.standin.models import as_numbers
 
 

@@ -9,8 +9,9 @@ from bot.chat import clock, emoji
 from bot.chat.call import now
 from bot.cli.simulator import text_of
 from bot.db.schema import events
-from bot.play import reports
-from bot.storage import tables
+from bot.results import review
+from bot.results import stats as reports
+from bot.tables import queries
 
 
 async def test_old_events_are_pruned_and_new_ones_kept(simulated, monkeypatch):
@@ -33,11 +34,11 @@ async def test_a_game_is_released_only_once_its_board_has_been_refused_for_a_min
     before, began = len(env.http_requests), now()
     await ann.send(room, "roll")
     await env.advance_time(began + 58 - now())
-    assert await env.bot.db.read(tables.in_channels)
+    assert await env.bot.db.read(queries.in_channels)
     await env.advance_time(25)
     assert "Discord would no longer let me show it" in (await ann.slash(room, "roll")).response.content
     await env.advance_time(45)
-    assert not await env.bot.db.read(tables.count, "tend_at") and len(env.http_requests) - before < 40
+    assert not await env.bot.db.read(queries.count, "refresh_at") and len(env.http_requests) - before < 40
     assert len(re.findall(f"update a board.*code {code}: ", caplog.text)) == 1
     assert "more times" in caplog.text and "it has ended" in caplog.text
 
@@ -58,9 +59,9 @@ async def test_a_large_game_is_replayed_once_however_many_review_it(simulated, m
     for person in people[1:]:
         await person.click(lobby, label="Join")
     await people[0].click(lobby, label="Start")
-    while await env.bot.db.read(tables.in_channels):
+    while await env.bot.db.read(queries.in_channels):
         await env.advance_time(50)
-    monkeypatch.setattr(reports, "replay", replay := Mock(wraps=reports.replay))
+    monkeypatch.setattr(reports, "replay", replay := Mock(wraps=review.replay))
     for person in people * 2:
         assert "of 43 in the match" in text_of((await person.slash(room, "review")).response)
     replayed = [call.args for call in replay.call_args_list if '"playoff"' not in call.args[0]]

@@ -10,8 +10,9 @@ from bot.errors import Refused
 from bot.periods import periods
 from bot.play.week import local_time, schedule
 from bot.play.week.local_time import Weekly
-from bot.storage import standings, tables
-from bot.storage.standings import Ladder
+from bot.results import leaderboards
+from bot.results.leaderboards import LeaderboardKey
+from bot.tables import queries
 from tests.golden.evenings import TO_18, TO_20
 from tests.golden.theatre import Theatre
 
@@ -44,9 +45,9 @@ def let_the_bot_give_roles(play, *names):
 
 
 async def make_best(play, person, games=10):
-    ladder = Ladder(play.env.guild.id, "dice", periods(play.env.now().timestamp())["week"])
+    key = LeaderboardKey(play.env.guild.id, "dice", periods(play.env.now().timestamp())["week"])
     for _ in range(games):
-        await play.env.bot.db.write(standings.add_game, ladder, person.id, person.name, won=True, edge=500_000)
+        await play.env.bot.db.write(leaderboards.add_game, key, person.id, person.name, won=True, edge=500_000)
 
 
 def holders(play, role):
@@ -251,7 +252,7 @@ async def test_a_timed_lobby_is_one_for_each_person_and_gives_way_while_they_are
     assert "already have a match waiting" in told(play)
     await play.command(play.cy, "dice new")
     await play.wait(5)
-    assert posts(play, "made way") and len(await play.env.bot.db.read(tables.in_channels)) == 1
+    assert posts(play, "made way") and len(await play.env.bot.db.read(queries.in_channels)) == 1
 
 
 async def test_game_nights_call_is_tried_again_though_its_lobby_is_up(play):

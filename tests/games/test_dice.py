@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core import records
-from bot.core.records import Record
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.dice import COMPETITION, advice
 from bot.games.dice import rules as dice
 from bot.games.dice.rules import Action, Order
 from bot.games.moves import By, Move
+from bot.results import records
+from bot.results.records import Record
 
 
 def played(script, seats=2, goal=21, order="free"):

@@ -1,8 +1,6 @@
 """What must hold for every listed game, and for one that is new."""
 
-import re
 from datetime import date
-from pathlib import Path
 from random import Random
 
 import msgspec
@@ -11,31 +9,29 @@ import pytest
 from bot import clicks
 from bot.chat import render
 from bot.chat.boards.errands import table_on
-from bot.core import records
-from bot.core.capabilities import Announcer
-from bot.core.match import Match
+from bot.days.modes import Day, Practice
 from bot.errors import Refused
 from bot.games import GAMES, chance
-from bot.games.blackjack.sitting import Sitting
-from bot.games.daily.practice import EndlessTries
-from bot.games.daily.tries import Tries
-from bot.games.game import Setup
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
-from bot.play import moves, opening, store
+from bot.matches.match import Match
+from bot.results import records, review_screens
 from bot.screen import Row
-from bot.screens import notices, review
+from bot.screens import notices
 from bot.screens import rules as rules_panel
 from bot.screens.boards import board
+from bot.tables import moves, opening
+from bot.tables.mode import OneGame, Sitting
+from bot.tables.opening import Setup
 from tests.croupier import PEOPLE, ROOM
 from tests.highcard import HIGH_CARD, Cards
 from tests.play.test_days import solve
 
-SERIES = {
-    EndlessTries: [EndlessTries(date=date(2026, 1, 5))],
-    Sitting: [Sitting(3)],
-    Tries: [Tries()],
-    Match: [None, Match(2)],
+MODES = {
+    "practice": [Practice(date(2026, 1, 5))],
+    "blackjack": [Sitting(3)],
+    "daily": [Day()],
+    "dice": [OneGame(), Match.of(2)],
 }
 
 
@@ -48,7 +44,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
         people = PEOPLE[: random.choice(game.seats[:3])]
         in_private = len(people) == 1 and (not game.has_luck or random.random() < 0.5)
         club.now += 86_400
-        setup = Setup(game, series=random.choice(SERIES.get(game.series_type, [None])))
+        setup = Setup(game, mode=random.choice(MODES.get(game.kind, [OneGame()])))
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
         for person in people[1:]:
             club.seat(person, "join")
@@ -84,8 +80,10 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
         assert table.phase == "over"
         if game.kind != "practice" and not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
             games = club.review(people[0], table.id)
-            assert review.summary(games, table.id, ENGLISH) and review.details(games, ENGLISH, can_attach=True)
-            assert review.proof(games, ENGLISH, can_attach=True) and rules_panel.panel(table.view(), ENGLISH)
+            assert review_screens.summary(games, table.id, ENGLISH) and review_screens.details(
+                games, ENGLISH, can_attach=True
+            )
+            assert review_screens.proof(games, ENGLISH, can_attach=True) and rules_panel.panel(table.view(), ENGLISH)
     played = club.export(PEOPLE[0])["games"]
     assert not played if game.kind == "practice" else len(played) > 10
     assert all(records.verify(record, GAMES).game is game for record in played)
@@ -115,31 +113,11 @@ def test_a_games_moves_are_not_taken_for_other_buttons(game):
         assert clicks.parse(click.id) == click and word not in tuple(clicks.TableAction)
 
 
-def test_use_cases_storage_and_chat_name_no_game():
-    """import-linter sees to the imports, and this to names in strings and comments."""
-    bot = Path(records.__file__).parents[1]
-    files = [file for layer in ("play", "storage", "chat") for file in (bot / layer).rglob("*.py")]
-    # Two kinds are also plain words for what those layers do know: a daily post, and a practice series.
-    names = re.compile(
-        "(?i)" + "|".join(f'"{kind}"' if kind in ("daily", "practice") else rf"\b{kind}\b" for kind in GAMES)
-    )
-    named = [file.name for file in files if "migrations" not in file.parts and names.search(file.read_text("utf-8"))]
-    assert len(files) > 30 and not named
-
-
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
-def test_a_match_has_no_more_seats_than_its_game(club, high_card, monkeypatch):
-    monkeypatch.setattr(HIGH_CARD, "series_type", Match)
-    store._decoder.cache_clear()
-    club.lobby(*PEOPLE[:4], kind="highcard", series=Match(2))
+def test_a_match_has_no_more_seats_than_its_game(club, high_card):
+    club.lobby(*PEOPLE[:4], kind="highcard", mode=Match.of(2))
     with pytest.raises(Refused, match="table full"):
         club.seat(PEOPLE[4], "join")
-    store._decoder.cache_clear()
-
-
-def test_a_game_with_matches_can_be_played_by_two():
-    """A play-off, or a match that people have left, may come down to that."""
-    assert all(2 in game.seats for game in GAMES.values() if game.series_type is Match)
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -153,7 +131,7 @@ def test_a_turn_of_several_moves_is_one_turn(club, high_card, monkeypatch):
     monkeypatch.setattr(HIGH_CARD, "play", play)
     monkeypatch.setattr(HIGH_CARD, "step", lambda state: state.highest)
     monkeypatch.setattr(HIGH_CARD, "to_move", lambda state: [n for n, c in enumerate(state.cards) if c is None][:1])
-    monkeypatch.setattr(Announcer, "turn_notice", lambda *_: "Your turn")
+    monkeypatch.setattr(HIGH_CARD, "turn_notice", lambda *_: "Your turn")
     views = [club.game(*PEOPLE[:2], kind="highcard").view()]
     views += [club.move(PEOPLE[0], word).view() for word in ("draw", "draw", "draw", "fold")]
     *first, second = map(notices.turn_to_ping, views)

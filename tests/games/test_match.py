@@ -7,19 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.perfect import rivals_beaten
-from bot.core.match import Match, points
 from bot.games import chance
 from bot.games.dice import advice, odds, rules
 from bot.games.dice.rules import Action, Dice, Order, Seat
 from bot.games.moves import Outcome
 from bot.games.view import Player
+from bot.matches.rules import Scoreboard
 
 BUST = None
 
 
 def after(games, *results, seats=None, people=None):
     seats = seats or len(results[0])
-    match = Match(games).seated(seats, range(seats) if people is None else people)
+    match = Scoreboard(games).seated(seats, range(seats) if people is None else people)
     for scores in results:
         match = match.next_game().after(Outcome(scores))
     return match
@@ -30,17 +30,17 @@ def after(games, *results, seats=None, people=None):
     [([20, 18, 20, 19], [2.5, 0, 2.5, 1]), ([12, 14, BUST, BUST, BUST], [3, 4, 0, 0, 0]), ([BUST, BUST], [0, 0])],
 )
 def test_points(scores, expected):
-    assert points(scores) == expected
+    assert Outcome(tuple(scores)).points == expected
 
 
 @given(st.lists(st.none() | st.integers(0, 5), min_size=2, max_size=30))
 def test_each_pair_shares_one_point_unless_both_bust(scores):
     pairs, busts = len(scores) * (len(scores) - 1), scores.count(BUST)
-    assert 2 * sum(points(scores)) == pairs - busts * (busts - 1)
+    assert 2 * sum(Outcome(tuple(scores)).points) == pairs - busts * (busts - 1)
 
 
 def test_a_void_game_gives_no_points_and_is_used_up():
-    match = Match(2).seated(2, [0, 1]).next_game().after(Outcome((0, 0), void=True))
+    match = Scoreboard(2).seated(2, [0, 1]).next_game().after(Outcome((0, 0), void=True))
     assert match.points == (0, 0) and match.next_game().after(Outcome((1, 0))).champions == [0]
 
 
@@ -92,7 +92,7 @@ def dealt(seats, goal, seed, order=Order.FREE):
     game = rules.start(seats, goal, order, quick=True, for_points=True)
     while game.dealing and not game.over:
         seat = game.to_move[0]
-        action, by = advice.Computers().move(game, seat, Player("Ann", 1))
+        action, by = advice.unasked_move(game, seat, Player("Ann", 1))
         assert by == "auto"
         game = rules.play(game, seat, action, chance.seeded(str(seed)))
     return game

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core import records
-from bot.core.records import Record
-from bot.core.review import review
 from bot.games import GAMES, chance
 from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack import odds as blackjack_odds
 from bot.games.coach import WIN
 from bot.games.dice import COMPETITION, SOLO
 from bot.games.moves import By, Move
+from bot.results import records
+from bot.results.records import Record
+from bot.results.review import judge
 
 chances = BLACKJACK.coach.chances
 
@@ -36,7 +36,7 @@ def playout(game, seats, seed, choose):
 def test_luck_is_exactly_what_the_cards_did(random):
     """Luck is reported as the remainder. Here it is summed on its own, draw by draw."""
     finished = playout(BLACKJACK, 1, str(random.random()), random.choice)
-    verdict = review(finished, [0])[0]
+    verdict = judge(finished, [0])[0]
     luck, before = 0, blackjack_odds.before_the_deal(15)
     for position, move, *_ in verdict.decisions:
         luck += max(chances(position, 0).values()) - before
@@ -49,7 +49,7 @@ def test_luck_is_exactly_what_the_cards_did(random):
 @pytest.mark.parametrize(("game", "seats"), [(BLACKJACK, 1), (COMPETITION, 2)])
 def test_bad_play_is_charged_to_mistakes_and_luck_averages_nothing(game, seats):
     choose = Random(1).choice
-    verdicts = [review(playout(game, seats, str(n), choose), [0])[0] for n in range(1500)]
+    verdicts = [judge(playout(game, seats, str(n), choose), [0])[0] for n in range(1500)]
     assert sum(verdict.cost for verdict in verdicts) / 1500 > 0.05 * WIN
     # In a duel, the other's mistakes are good luck.
     assert (abs(sum(verdict.luck for verdict in verdicts)) / 1500 < 0.05 * WIN) == (game is BLACKJACK)

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import discord
 
 from bot.db.connection import StorageError
-from bot.storage import tables
+from bot.tables import queries as tables
 
 
 def without(*permissions):

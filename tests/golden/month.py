@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from bot.games.daily import solver
-from bot.play import focus
+from bot.tables import focus
 from tests.golden.evenings import TO_18, TO_20
 
 FIRST_DAY = datetime(2026, 3, 16, tzinfo=UTC)  # A Monday. Berlin's clocks go forward on the 29th.

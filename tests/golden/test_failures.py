@@ -6,7 +6,7 @@ import pytest
 
 from bot.chat import emoji, registration
 from bot.cli.simulator import simulated_server
-from bot.storage import schedules
+from bot.results import champions
 from tests.golden.theatre import Theatre
 
 REFUSALS = {
@@ -164,7 +164,7 @@ async def a_search_for_a_daily_post(play):
 
 
 async def taking_back_a_champions_role(play):
-    await play.env.bot.db.write(schedules.crown, play.env.guild.id, play.bob.id, 1)
+    await play.env.bot.db.write(champions.crown, play.env.guild.id, play.bob.id, 1)
     play.refuse("DELETE", "/guilds/*")
     await play.command(play.bob, "mydata delete", quietly=True)
     await play.tap(play.bob, "forget")

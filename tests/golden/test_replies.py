@@ -5,15 +5,15 @@ from collections import defaultdict
 import pytest
 
 from bot.clicks import TableAction
-from bot.core.match import Match
 from bot.db.database import NotReady
 from bot.errors import Refused
 from bot.games.dice import COMPETITION
-from bot.games.game import Setup
 from bot.games.view import InChannel
 from bot.i18n import ENGLISH
-from bot.play import lobby, moderation, moves, opening
+from bot.matches.match import Match
 from bot.screens import refusals, replies
+from bot.tables import lobby, moderation, moves, opening
+from bot.tables.opening import Setup
 from tests.croupier import ANN, BOB, CY, DEE, EVE, ROOM
 from tests.play.test_matches import TO_18, TO_19, TO_20, all_stand
 
@@ -40,7 +40,7 @@ def a_matchs_lobby(club):
 
 
 def a_timed_lobby(club):
-    club.open(club.request(ANN), Setup(COMPETITION, {}, Match(3), starts_in=600), InChannel(ROOM))
+    club.open(club.request(ANN), Setup(COMPETITION, {}, Match.of(3), starts_in=600), InChannel(ROOM))
     club.seat(BOB, "join")
 
 

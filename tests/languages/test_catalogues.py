@@ -14,7 +14,7 @@ from PIL import ImageFont
 from bot import i18n
 from bot.chat import words
 from bot.i18n import FOLDER, translator
-from bot.screens import chart
+from bot.results import chart
 from scripts import translations
 from scripts.translations import forms, gaps_in
 
@@ -114,7 +114,7 @@ def test_typed_words(typed, word):
 
 
 def test_a_game_can_be_asked_for():
-    assert words.parse("Блэкджек 5 раздач", in_dm=True).series.rounds == 5
+    assert words.parse("Блэкджек 5 раздач", in_dm=True).mode.rounds == 5
     assert words.parse("énigme", in_dm=True).game.kind == "daily"
 
 

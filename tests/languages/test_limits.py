@@ -8,19 +8,21 @@ from msgspec.structs import replace
 from bot import i18n
 from bot.chat import render
 from bot.clicks import PageClick, Topic
-from bot.core.match import Match, Played
+from bot.days import screens
+from bot.days.entries import Entry
+from bot.days.modes import Day
 from bot.games.daily import rules as daily
 from bot.games.daily import shoes, solver
-from bot.games.daily.tries import Tries
 from bot.games.dice.rules import Seat
 from bot.games.view import Finished, Phase, Player
+from bot.matches.match import Match
+from bot.matches.rules import Played, Scoreboard
 from bot.periods import Period
-from bot.play.reports import Leaderboard, Ranked
 from bot.play.week.digest import Digest
-from bot.screens import boards, days, leaderboard, notices, rules, week
+from bot.results import leaderboard_screens
+from bot.results.leaderboards import Leaderboard, Ranked, Standing
+from bot.screens import boards, notices, rules, week
 from bot.screens import help as help_pages
-from bot.storage.entries import Entry
-from bot.storage.standings import Standing
 from tests.screens.test_screens import fits, shown, table_of
 from tests.standin.models import walk
 
@@ -42,9 +44,7 @@ def match_table(name, seats, spread):
         player.match_seat, player.auto = seat, seat % 2 == 1
     everyone = tuple(range(seats))
     played = Played(everyone, tuple(100 - n % spread for n in everyone), void=False, playoff=False)
-    table.series = Match(
-        15, people=frozenset(everyone), points=(1485.5,) * seats, played=(played,) * 14, in_game=everyone
-    )
+    table.mode = Match(Scoreboard(15, frozenset(everyone), (1485.5,) * seats, (played,) * 14, everyone))
     table.just_finished = [Finished(14, table.state, "0" * 32)]
     return table
 
@@ -60,7 +60,7 @@ def test_a_full_table_of_long_names(say, name):
             check(boards.board(table.view(), say, True))
             check(rules.own_place(table.view(), 1, say))
             check(rules.panel(table.view(), say))
-        table.phase, table.state, table.aside = Phase.LOBBY, None, [Player(name, 1, invited=True)] * 99
+        table.phase, table.state, table.unseated = Phase.LOBBY, None, [Player(name, 1, invited=True)] * 99
         check(boards.board(table.view(), say, True))
 
 
@@ -72,7 +72,7 @@ def test_the_pages_and_the_longest_puzzle(say):
     attempt = daily.start(day, shoes.shoe(day))
     lost = replace(attempt, hand=None, finished=max(solver.lines(attempt.shoe, 5), key=lambda line: not line[-1].won))
     table = replace(
-        table_of(NAMES[:1], lambda n: Seat()), kind="daily", series=Tries((1, 1, 1), date=day, asked_in=2**62)
+        table_of(NAMES[:1], lambda n: Seat()), kind="daily", mode=Day(day, short_by=(1, 1, 1), asked_in=2**62)
     )
     for table.phase, table.state in (
         (Phase.PLAYING, replace(attempt, shoe=(*attempt.shoe, *[11] * 45)[: shoes.MOST_CARDS])),
@@ -82,10 +82,14 @@ def test_the_pages_and_the_longest_puzzle(say):
         check(boards.board(table.view(), say, True))
     for name in NAMES:
         check(
-            days.in_server(
+            screens.in_server(
                 "daily", day, entries := [Entry(1, 1, "daily", 1, name, 1, n % 4, 10**5, 1000) for n in range(500)], say
             )
         )
         rows = [Ranked(10**6, Standing(name, 10**6, 10**6, ranked, 0, 1000)) for ranked in (9, 10) * 5]
-        check(leaderboard.leaderboard(Leaderboard(PageClick("dice", Period.ALL, 1), rows, True, rows[0]), name, say))
+        check(
+            leaderboard_screens.leaderboard(
+                Leaderboard(PageClick("dice", Period.ALL, 1), rows, True, rows[0]), name, say
+            )
+        )
         check(week.daily(Digest(day, entries, 1000, {"dice": rows[:3], "daily": rows[:3]}, [name] * 10), say))

@@ -1,4 +1,4 @@
-"""Tries many orderings of moves and faults on the delivery of boards.
+"""Tries many orderings of moves and faults on the drawing of boards.
 
 .venv/bin/python -m tests.model [FIRST_SEED] [HOW_MANY]
 """

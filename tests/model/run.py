@@ -18,14 +18,13 @@ from bot.chat.call import now
 from bot.chat.clock import Clock
 from bot.errors import Refused
 from bot.games import GAMES, chance
-from bot.games.game import Setup
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
-from bot.play import opening as use_cases
-from bot.play import store
-from bot.play.request import Request, Via
 from bot.screens.boards import board
-from bot.storage import tables
+from bot.tables import opening as tables_opening
+from bot.tables import queries, store
+from bot.tables.opening import Setup
+from bot.tables.request import Request, Via
 from tests.croupier import private_setup
 from tests.model.world import BOT, Discord, ProcessDatabase, VirtualLoop, empty_the_database, transact
 from tests.standin.models import walk
@@ -129,8 +128,8 @@ async def _play(seed):
     call = ModelCall(world, PEOPLE[0], private, Via.COMMAND)
     order = random.choice(["free", "seats"])
     setup = private_setup("blackjack", rounds=100) if private else Setup(GAMES["dice"], {"goal": 25, "order": order})
-    venue = InPrivate(PEOPLE[0]) if private else InChannel(CHANNEL)
-    opened = transact(use_cases.open_table, call.request, {"round_seconds": 40}, setup, venue, CHANNEL).snapshot
+    location = InPrivate(PEOPLE[0]) if private else InChannel(CHANNEL)
+    opened = transact(tables_opening.open_table, call.request, {"round_seconds": 40}, setup, location, CHANNEL).snapshot
     view = opened.view
     processes[0].serve(call, opening.present, opened, "")
     for user, word in [] if private else [(PEOPLE[1], "join"), (PEOPLE[1], "start")]:
@@ -158,7 +157,7 @@ async def _play(seed):
             case "chat":
                 for _ in range(random.choice([3, 8])):
                     world.on_message(CHANNEL, world.new_id())
-            case "delete" if boards and transact(tables.count, "open_channel"):  # A finished board is not replaced.
+            case "delete" if boards and transact(queries.count, "open_channel"):  # A finished board is not replaced.
                 world.delete(random.choice(boards))
             case "age" if boards:
                 world.messages[random.choice(boards)]["too_old"] = True
@@ -172,7 +171,7 @@ async def _play(seed):
     world.faulty = False
     for _ in range(300):
         await asyncio.sleep(3)
-        if not transact(tables.count, "tend_at") and not transact(tables.count, "open_channel"):
+        if not transact(queries.count, "refresh_at") and not transact(queries.count, "open_channel"):
             break
     await asyncio.sleep(25)  # The last stalled request lands.
     requests = world.requests
@@ -190,7 +189,7 @@ def _audit(world, table_id, requests):
         yield f"{len(live)} boards have buttons"
     elif live[0]["components"] != truth["components"]:
         yield "the board does not show the stored state"
-    if world.requests != requests or transact(tables.count, "tend_at"):
+    if world.requests != requests or transact(queries.count, "refresh_at"):
         yield "it never comes to rest"
 
 

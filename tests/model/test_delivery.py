@@ -16,8 +16,8 @@ def test_boards_come_right_in_any_ordering(first):
 def test_it_finds_a_stale_board_that_is_taken_for_current(monkeypatch):
     """The fault is put back: a board that turns up in a search is believed to show what the last one did."""
 
-    def credulous(delivery, message, shows=None, found=knowledge._found):
-        found(delivery, message, shows or (delivery.live and delivery.live.shows))
+    def credulous(board_state, message, shows=None, found=knowledge._found):
+        found(board_state, message, shows or (board_state.live and board_state.live.shows))
 
     monkeypatch.setattr(knowledge, "_found", credulous)
     assert any("does not show the stored state" in finding for seed in range(1000) for finding in findings(seed))

@@ -2,9 +2,9 @@ import pytest
 
 from bot.clicks import TableClick
 from bot.errors import Refused
-from bot.games.dice import advice, counts
-from bot.play import moves, settings
-from bot.storage import tables
+from bot.games.dice import advice
+from bot.games.dice import game as dice_game
+from bot.tables import moves, queries, settings
 from tests.croupier import ANN, BOB, CY, GUILD, PEOPLE, ROOM
 
 
@@ -47,7 +47,7 @@ def test_a_click_out_of_turn_brings_a_player_back(club):
 def test_an_idle_table_ends_once_and_leaves_no_timer(club):
     table = club.game(ANN, BOB)
     ends = [club.wait(table, 45) for _ in range(10)]
-    assert ends[0].state.void and not any(ends[1:]) and not club.run(tables.due, club.now)
+    assert ends[0].state.void and not any(ends[1:]) and not club.run(queries.due, club.now)
     assert not club.dump()["results"]
 
 
@@ -57,9 +57,9 @@ def test_one_person_among_computers_gets_ten_minutes(club):
 
 def test_no_deadline_passes_on_a_board_that_was_not_shown(club):
     table = club.game(ANN, BOB)
-    assert club.run(tables.due, club.now + 999)
+    assert club.run(queries.due, club.now + 999)
     club.run(moves.play, club.request(ANN), "roll")
-    assert not club.run(tables.due, club.now + 999) and club.wait(table, 999) is None
+    assert not club.run(queries.due, club.now + 999) and club.wait(table, 999) is None
 
 
 def test_leaving_is_a_bust_and_only_a_moderator_cancels_play(club, rig):
@@ -132,7 +132,7 @@ def test_tallies_keep_sole_and_shared_wins_and_streaks(club, rig):
     tally = club.tally(ANN)
     assert (tally.wins, tally.shared, tally.losses, tally.streak, tally.best_streak) == (3, 1, 1, 1, 2)
     assert (
-        counts.faces(tally.counts) == [1, 0, 0, 0, 0, 3]
+        dice_game.times_by_face(tally.counts) == [1, 0, 0, 0, 0, 3]
         and tally.share == 2_500_000
         and club.tally(ANN, guild=GUILD) == tally
     )

@@ -5,14 +5,16 @@ import datetime
 import pytest
 
 from bot.clicks import DayClick, TableClick
-from bot.core import records
+from bot.days import entries as days_entries
+from bot.days.entries import prune
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.daily import practice, rules, screens, shoes, solver
+from bot.games.daily import rules, screens, shoes, solver
 from bot.i18n import ENGLISH
-from bot.play import moves, opening, store, upkeep
-from bot.play.request import Via
-from bot.play.series import days
+from bot.results import records
+from bot.tables import moves, opening, store
+from bot.tables.request import Via
+from cogs import daily
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
 
 DAY = 86_400
@@ -68,7 +70,7 @@ def test_a_try_can_be_finished_on_the_next_day_and_counts_for_its_own(club):
     yesterdays = club.private(ANN, "daily")
     club.now += DAY
     todays = club.private(ANN, "daily")
-    assert todays.series.date.toordinal() == yesterdays.series.date.toordinal() + 1
+    assert todays.mode.date.toordinal() == yesterdays.mode.date.toordinal() + 1
     solve(club, todays)
     solve(club, club.draw(yesterdays.id))
     assert club.export(ANN)["tallies"]["daily"] | {"last_solved": None} == {
@@ -85,10 +87,10 @@ def test_no_new_try_begins_on_an_old_shoe(club):
     paused = lose(club, club.private(BOB, "daily"), BOB)
     club.now += DAY
     table = lose(club, table)
-    assert table.phase == "over" and table.series.ended_late
+    assert table.phase == "over" and table.mode.ended_late
     with pytest.raises(Refused, match="day over"):
         club.run(moves.try_again, club.request(BOB, via=TableClick("retry", paused.id, paused.step)))
-    assert again(club, BOB).series.date > paused.series.date
+    assert again(club, BOB).mode.date > paused.mode.date
 
 
 def test_a_try_under_way_is_shown_until_the_end_of_the_next_day(club):
@@ -111,11 +113,11 @@ def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
     assert club.move(ANN, "hit", **TYPED).id == hand.id
     assert club.private(ANN, "daily").id == puzzle.id
     assert club.run(moves.quit_game, club.request(ANN, **TYPED)).waiting.id == hand.id
-    with pytest.raises(Refused, match="put aside"):
+    with pytest.raises(Refused, match="is waiting"):
         club.move(ANN, "hit", **TYPED)
     assert club.private(ANN).id == hand.id
     assert not club.move(ANN, "stay", **TYPED).open
-    with pytest.raises(Refused, match="put aside"):
+    with pytest.raises(Refused, match="is waiting"):
         club.move(ANN, "stay", **TYPED)
     assert solve(club, club.private(ANN, "daily")).number == 1
 
@@ -125,10 +127,10 @@ def test_a_server_sees_only_those_who_asked_there(club):
     for person in (ANN, BOB):
         club.private(person, "daily", guild=GUILD)
     club.private(CY, "daily", guild=GUILD + 1)
-    click = DayClick("daily", GUILD, table.series.date.toordinal())
+    click = DayClick("daily", GUILD, table.mode.date.toordinal())
 
     def seen_by(person, **where):
-        entries = club.run(days.entries_in_server, club.request(person, **where), click)
+        entries = club.run(days_entries.entries_in_server, club.request(person, **where), click)
         return [entry.name for entry in entries]
 
     assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]
@@ -137,9 +139,9 @@ def test_a_server_sees_only_those_who_asked_there(club):
     club.block(BOB)
     club.forget(ANN)
     assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
-    club.run(upkeep.prune, 0, club.now + DAY)
+    club.run(prune, club.now + DAY)
     assert {entry["user_id"] for entry in club.dump()["entries"]} == {BOB, CY}  # Yesterday's can still be finished.
-    club.run(upkeep.prune, 0, club.now + 2 * DAY)
+    club.run(prune, club.now + 2 * DAY)
     assert not club.dump()["entries"]
     assert [table["server"] for table in club.export(BOB)["tables"]] == [str(GUILD)]  # Its board still names it.
 
@@ -150,7 +152,7 @@ def test_a_move_meant_for_a_game_that_has_just_ended_is_not_played_at_the_one_be
     puzzle, hand = club.private(ANN, "daily"), club.private(ANN)
     assert not club.move(ANN, "stay", via=TableClick("stay", hand.id, hand.step) if by_button else Via.COMMAND).open
     club.draw(puzzle.id)
-    with pytest.raises(Refused, match="put aside"):
+    with pytest.raises(Refused, match="is waiting"):
         club.move(ANN, "stay")
     assert again(club).kind == "blackjack" and not club.draw(puzzle.id).moves
 
@@ -195,7 +197,7 @@ def test_practice_has_endless_tries_and_touches_nothing(club, rig):
 
 
 def test_a_day_that_can_still_be_played_is_not_practice(club):
-    date = club.private(ANN, "daily").series.date
+    date = club.private(ANN, "daily").mode.date
     with pytest.raises(Refused, match="not yet past"):
         club.private(ANN, "practice", date=date)
     club.now += DAY
@@ -219,9 +221,9 @@ def test_a_day_that_can_still_be_played_is_not_practice(club):
 )
 def test_dates(typed, read):
     try:
-        assert str(practice.read_date(typed, datetime.date(2026, 12, 29))) == read
+        assert str(daily.read_date(typed, datetime.date(2026, 12, 29))) == read
     except Refused as illegal:
-        assert str(illegal.reason) == read
+        assert str(illegal) == read
 
 
 def test_a_loss_never_sends_the_next_try_down_a_dead_end():

@@ -7,15 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.ratings import evening
-from bot.core import match_records, records
 from bot.games import GAMES
 from bot.games.dice import advice, coach
 from bot.games.dice.rules import Dice, Order, Seat
 from bot.games.view import Player
 from bot.i18n import ENGLISH
-from bot.play import moves
-from bot.play.series.matches import career
-from bot.play.turns import PAUSE
+from bot.matches import records as matches_records
+from bot.matches.queries import career
+from bot.results import records
+from bot.tables import moves
+from bot.tables.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE
 from tests.play.test_days import solve
 from tests.play.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end
@@ -40,7 +41,7 @@ def test_play_offs_ties_and_games_against_computers_are_not_rated(club, rig):
     rig(TO_20, TO_20)
     table = all_stand(club, club.match(ANN, BOB, games=1))
     rig(TO_20, TO_18)
-    assert to_the_end(club, club.wait(table, PAUSE)).series.champions
+    assert to_the_end(club, club.wait(table, PAUSE)).mode.score.champions
     to_the_end(club, club.match(CY, computers=2, games=1))
     assert set(ratings(club).values()) == {(0, 0)}
 
@@ -56,7 +57,7 @@ def test_the_reckless_come_last_on_the_leaderboard_as_in_the_match(club):
 def test_hint_auto_and_perfect_agree_in_a_match(totals, is_playoff):
     seats = tuple(Seat((total,) if total else ()) for total in totals)
     game = Dice(21, Order.FREE, seats, for_points=len(seats) > 2 and not is_playoff)
-    auto, _ = advice.Computers().move(game, 0, Player("Ann", ANN, auto=True, match_seat=0))
+    auto, _ = advice.unasked_move(game, 0, Player("Ann", ANN, auto=True, match_seat=0))
     assert auto is advice.move(advice.perfect, game, 0)
     assert coach.hint(game, 0, ENGLISH).lower().startswith((auto, "either"))
 
@@ -104,7 +105,7 @@ def test_a_removal_pays_its_maker_nothing_and_costs_its_victim_no_rating(club, r
     assert club.run(career, ANN, ANN) == (1, 0, []) and not any(row["titles"] for row in club.dump()["standings"])
     export = club.export(BOB)
     assert {"seat": 1, "action": "leave", "draws": [], "by": "player", "removed": True} in export["games"][-1]["moves"]
-    assert export["matches"][0]["removed"] == [1] and match_records.verify(export["matches"][0], {})
+    assert export["matches"][0]["removed"] == [1] and matches_records.verify(export["matches"][0], {})
     assert records.verify(export["games"][-1], GAMES)
     club.forget(ANN)
     assert str(ANN) not in repr(club.dump())

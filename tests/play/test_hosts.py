@@ -6,10 +6,10 @@ import pytest
 
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.game import Setup
 from bot.games.view import InChannel
-from bot.play import moderation, settings
-from bot.storage import blocks
+from bot.results import leaderboards
+from bot.tables import blocks, settings
+from bot.tables.opening import Setup
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, ROOM
 
 HOSTS_ACTIONS = ("start", "cancel", "computer", "uncomputer")
@@ -78,7 +78,7 @@ def test_whoever_is_kicked_cannot_rejoin(club):
         club.kick(ANN, CY)
     with pytest.raises(Refused, match="they are not seated"):
         club.kick(ANN, BOB, moderator=True)
-    assert club.kick(BOB, CY, moderator=True).series.out == {1}
+    assert club.kick(BOB, CY, moderator=True).mode.score.out == {1}
 
 
 def test_a_plain_lobby_has_a_host_only_with_host_controls(club):
@@ -133,7 +133,7 @@ def test_a_block_keeps_someone_out_until_it_is_lifted_even_if_they_are_forgotten
 
 
 def test_a_reset_names_the_leaders_and_leaves_tallies_and_other_servers(club, rig, monkeypatch):
-    monkeypatch.setattr(moderation, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(leaderboards, "ROWS_AT_ONCE", 2)
     rig([6], [5])
     play_once(club, ANN, BOB)
     club.private(CY, guild=GUILD + 1)

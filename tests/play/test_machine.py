@@ -9,17 +9,19 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from bot.clicks import AutoClick, TableAction, TableClick
-from bot.core import match_records, records
-from bot.core.match import Match
 from bot.db.schema import metadata
 from bot.errors import Refused
 from bot.games import GAMES, chance
-from bot.games.game import Person, Setup
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
-from bot.play import lobby, moderation, moves, opening, store, upkeep
+from bot.matches import records as matches_records
+from bot.matches.challenge import Challenge
+from bot.matches.match import Match
+from bot.results import records
 from bot.screens.boards import board
-from bot.storage import tables
+from bot.tables import lobby, moderation, moves, opening, queries, store, timeouts
+from bot.tables.opening import Setup
+from bot.tables.request import Person
 from tests.croupier import ANN, BOB, CY, ROOM, private_setup
 
 people = st.sampled_from([ANN, BOB, CY])
@@ -67,14 +69,14 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
 
         @rule(user=people, rival=people, computers=st.integers(0, 1), games=st.integers(1, 3), pace=paces)
         def open_match(self, user, rival, computers, games, pace):
-            setup = Setup(GAMES["dice"], {"goal": 8, "pace": pace}, Match(games), computers)
+            setup = Setup(GAMES["dice"], {"goal": 8, "pace": pace}, Match.of(games), computers)
             self.send(opening.open_table, club.request(user), {}, setup, InChannel(ROOM), ROOM)
             self.send(lobby.act, club.request(rival), TableAction.JOIN)
             self.send(lobby.act, club.request(user), TableAction.START)
 
         @rule(user=people, rival=people, pace=paces)
         def challenge(self, user, rival, pace):
-            setup = Setup(GAMES["dice"], {"goal": 8, "pace": pace}, Match(2, True), invited=[Person(rival, "Rival")])
+            setup = Setup(GAMES["dice"], {"goal": 8, "pace": pace}, Challenge.of(2), invited=[Person(rival, "Rival")])
             self.send(opening.open_table, club.request(user), {}, setup, InChannel(ROOM), ROOM)
 
         @rule(user=people, whom=people, moderator=st.booleans())
@@ -83,7 +85,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
 
         @rule(user=people)
         def play_again(self, user):
-            for table_id in club.run(tables.of_person, user, 1):
+            for table_id in club.run(queries.of_person, user, 1):
                 self.send(opening.again, club.request(user, via=TableClick("again", table_id, 0)), {}, ROOM)
 
         @rule(user=people, kind=st.sampled_from(["solo", "blackjack", "daily"]))
@@ -141,7 +143,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
             club.now += seconds
             if table := club.run(store.open_at, InChannel(ROOM)):
                 club.wait(table, 0)
-                assert not club.run(upkeep.time_out, table.id, club.now)
+                assert not club.run(timeouts.time_out, table.id, club.now)
 
         @rule(user=people)
         def forget(self, user):
@@ -157,7 +159,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 record = records.verify(json.loads(row["record"]), GAMES)
                 by_match[record.in_match and record.in_match.match].append(record)
             for row in stored["matches"]:
-                match = match_records.verify(json.loads(row["record"]), by_match)
+                match = matches_records.verify(json.loads(row["record"]), by_match)
                 assert len(by_match[str(row["id"])]) == sum(not game.void for game in match.played)
             results = Counter(
                 (r["user_id"], r["kind"], r["share"] > 0) for r in stored["results"] if GAMES[r["kind"]].has_winners

@@ -4,12 +4,15 @@ from collections import OrderedDict
 import pytest
 
 from bot.cli.main import main
-from bot.core import match_records, records
+from bot.db import slow
 from bot.errors import Refused
 from bot.games import GAMES, chance
-from bot.play import forgetting, settings, slow, store, upkeep
-from bot.play.series.matches import career
-from bot.play.turns import PAUSE
+from bot.matches import records as matches_records
+from bot.matches.queries import career
+from bot.play import forgetting
+from bot.results import records
+from bot.tables import settings, store, timeouts
+from bot.tables.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM
 
 TO_20, TO_19, TO_18 = [6, 6, 3, 5], [6, 6, 3, 4], [6, 6, 3, 3]
@@ -32,12 +35,12 @@ def test_a_match_goes_on_by_itself_and_each_game_is_an_ordinary_one(club, rig):
     rig(TO_20, TO_18, TO_19)
     table = all_stand(club, club.match(ANN, BOB, CY, games=3))
     shown_beforehand = table.view().seed_hash
-    assert (table.phase, table.series.points) == ("between", (2, 0, 1))
+    assert (table.phase, table.mode.score.points) == ("between", (2, 0, 1))
     with pytest.raises(Refused, match="between games"):
         club.move(ANN, "roll")
     assert club.wait(table, PAUSE - 1) is None
     table = to_the_end(club, club.wait(table, 1))
-    assert (table.series.points, club.tally(ANN)[:3], club.tally(BOB)[:3]) == ((6, 0, 3), (3, 0, 0), (0, 0, 3))
+    assert (table.mode.score.points, club.tally(ANN)[:3], club.tally(BOB)[:3]) == ((6, 0, 3), (3, 0, 0), (0, 0, 3))
     export = club.export(CY)
     [match], games = export["matches"], export["games"]
     assert (match["your_seat"], match["points"], match["champions"]) == (2, [6, 0, 3], [0])
@@ -57,7 +60,7 @@ def test_a_playoff_seats_only_those_who_are_tied(club, rig):
     assert [player.user_id for player in table.players] == [BOB, CY]
     with pytest.raises(Refused, match="sitting out"):
         club.move(ANN, "roll")
-    assert all_stand(club, table).series.champions == [2]
+    assert all_stand(club, table).mode.score.champions == [2]
     playoff = club.export(CY)["games"][1]
     assert (playoff["match_seats"], playoff["playoff"], playoff["your_seat"]) == ([1, 2], True, 1)
     assert "playoff" not in club.export(CY)["games"][0] and club.export(ANN)["matches"][0]["points"] == [0, 1.5, 1.5]
@@ -70,10 +73,10 @@ def test_an_absentee_is_waited_for_once_and_is_out_after_two_games(club, rig):
     table = club.wait(club.wait(club.move(BOB, "stand"), 45), PAUSE)
     assert table.awaited == [0, 1]
     table = club.wait(all_stand(club, table), PAUSE)
-    assert (len(table.players), table.series.points[2]) == (2, 4)
+    assert (len(table.players), table.mode.score.points[2]) == (2, 4)
     with pytest.raises(Refused, match="out of match"):
         club.move(CY, "roll")
-    assert to_the_end(club, table).series.champions == [1]
+    assert to_the_end(club, table).mode.score.champions == [1]
 
 
 def test_a_tap_between_games_brings_a_player_back_and_auto_is_never_away(club, rig):
@@ -84,7 +87,7 @@ def test_a_tap_between_games_brings_a_player_back_and_auto_is_never_away(club, r
     with pytest.raises(Refused, match="between games"):
         club.move(BOB, "stand")
     table = club.wait(club.draw(table.id), PAUSE)
-    assert table.awaited == [0, 1] and not all_stand(club, table).series.out
+    assert table.awaited == [0, 1] and not all_stand(club, table).mode.score.out
 
 
 @pytest.mark.parametrize("when", ["in play", "between games", "by deletion"])
@@ -104,7 +107,7 @@ def test_someone_who_is_bust_can_leave_the_match_though_a_private_game_is_open(c
     club.match(ANN, BOB, CY)
     club.private(ANN, "solo")
     club.move(ANN, "roll")
-    assert club.move(ANN, "quit").series.out == {0}
+    assert club.move(ANN, "quit").mode.score.out == {0}
 
 
 def test_computers_do_not_play_on_alone(club):
@@ -152,9 +155,9 @@ def test_a_forged_match_is_found_out(club, rig, forged, complaint):
     to_the_end(club, club.match(ANN, BOB, games=1))
     export = club.export(ANN)
     games = {game["match"]: [records.verify(game, GAMES)] for game in export["games"]}
-    assert match_records.verify(export["matches"][0], games).champions == [0]
+    assert matches_records.verify(export["matches"][0], games).champions == [0]
     with pytest.raises(records.Mismatch, match=complaint):
-        match_records.verify(export["matches"][0] | forged, games)
+        matches_records.verify(export["matches"][0] | forged, games)
 
 
 def test_a_challenge_is_for_one_person_and_counts_head_to_head(club, rig):
@@ -167,7 +170,7 @@ def test_a_challenge_is_for_one_person_and_counts_head_to_head(club, rig):
     assert (table.number, [player.challenges_won for player in table.players]) == (2, [1, 0])
     with pytest.raises(Refused, match="no rematch"):
         club.again(CY, table)
-    assert club.again(BOB, table).aside[0].challenges_won == 1
+    assert club.again(BOB, table).unseated[0].challenges_won == 1
     assert club.again(ANN, table).phase == "playing"
     club.move(BOB, "quit")
     assert club.run(career, BOB, BOB).rivals == [(ANN, "Annabel", 0, 2)]
@@ -199,8 +202,8 @@ def test_a_slow_clock_needs_a_thread(club):
             club.challenge(ANN, BOB, games=games, round_seconds=seconds)
     assert club.challenge(ANN, BOB, round_seconds=600).clock.seconds == 600
     in_thread = club.challenge(ANN, CY, room=ROOM + 1, in_thread=True, games=15, round_seconds=86_400)
-    assert in_thread.clock.seconds == 86_400 and in_thread.house.pings
-    assert not club.challenge(ANN, DEE, room=ROOM + 2).house.pings
+    assert in_thread.clock.seconds == 86_400 and in_thread.options.pings
+    assert not club.challenge(ANN, DEE, room=ROOM + 2).options.pings
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -208,13 +211,13 @@ def test_play_again_offers_the_seats_holds_them_a_minute_and_seats_nobody_unaske
     club.game(*PEOPLE[:3], computers=22)
     old = [club.auto(person) for person in PEOPLE[:3]][-1]
     table = club.again(BOB, old)
-    assert (len(table.players), [player.user_id for player in table.aside]) == (23, [ANN, CY])
+    assert (len(table.players), [player.user_id for player in table.unseated]) == (23, [ANN, CY])
     with pytest.raises(Refused, match="table full"):
         club.seat(DEE, "join")
     assert club.again(ANN, old).players[-1].user_id == ANN
     club.now += 60
     club.seat(DEE, "join")
-    assert not club.seat(DEE, "start").aside and len(club.export(CY)["tables"]) == 1
+    assert not club.seat(DEE, "start").unseated and len(club.export(CY)["tables"]) == 1
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -225,17 +228,17 @@ def test_play_again_accepts_no_other_challenge_and_invites_nobody_who_is_being_f
     assert club.again(BOB, old).phase == "lobby"
     assert club.kick(ANN, BOB).phase == "deserted"
     club.run(forgetting.begin, CY, club.now)
-    assert not club.again(BOB, old).aside
+    assert not club.again(BOB, old).unseated
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 @pytest.mark.parametrize("ending", ["deletion", "lost thread"])
 def test_a_slow_challenge_that_falls_through_cools_for_ten_minutes_only(club, ending):
     club.challenge(ANN, BOB, in_thread=True, round_seconds=86_400)
-    club.forget(BOB) if ending == "deletion" else club.run(upkeep.lose_channel, ROOM, club.now)
+    club.forget(BOB) if ending == "deletion" else club.run(timeouts.lose_channel, ROOM, club.now)
     club.now += 600
     club.run(settings.change, GUILD, {}, {"round_seconds": 3600})
-    house = club.challenge(ANN, BOB, games=15).house
+    house = club.challenge(ANN, BOB, games=15).options
     assert (house.round_seconds, house.pings) == (120, False)
 
 

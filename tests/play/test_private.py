@@ -6,12 +6,13 @@ import pytest
 from sqlalchemy import text
 
 from bot.clicks import TableClick
-from bot.core import records
 from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.blackjack import odds as blackjack_odds
-from bot.play import forgetting, moves, opening, settings, store
-from bot.play.request import Via
+from bot.play import forgetting
+from bot.results import records
+from bot.tables import moves, opening, settings, store
+from bot.tables.request import Via
 from tests.croupier import ANN, BOB, CY, GUILD, NAMES, ROOM
 
 
@@ -86,7 +87,7 @@ def test_playing_again_in_a_dm_carries_on_for_the_server_with_all_the_hands_aske
     club.move(ANN, "stay")
     click = club.request(ANN, guild=None, via=TableClick("again", first.id, 0))
     second = club.shown(club.run(opening.again, click, {}, None))
-    assert (second.rules.dealer_stands, second.guild_id, second.series.rounds) == (17, GUILD, 12)
+    assert (second.rules.dealer_stands, second.guild_id, second.mode.rounds) == (17, GUILD, 12)
 
 
 def test_the_last_game_is_the_last_to_end(club):
@@ -171,7 +172,7 @@ def test_nothing_is_begun_during_a_deletion(club):
             begin()
 
 
-@pytest.mark.parametrize("damage", ["state = substr(state, 2)", "kind = 'chess'", "delivery = '['"])
+@pytest.mark.parametrize("damage", ["state = substr(state, 2)", "kind = 'chess'", "board_state = '['"])
 def test_a_table_that_cannot_be_read_stops_neither_an_export_nor_a_deletion(club, damage):
     club.game(ANN, BOB)
     club.lobby(ANN, room=ROOM + 1)

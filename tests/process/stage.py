@@ -15,8 +15,8 @@ from bot.games.blackjack.rules import Hand
 from bot.games.moves import By, Move
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
-from bot.play import store
 from bot.screens.boards import board as board_of
+from bot.tables import store
 from tests.croupier import Croupier
 from tests.standin.models import is_card, text_of, walk
 from tests.standin.process import BotProcess
@@ -136,7 +136,7 @@ class Stage(AsyncExitStack):
         return self.query(ledger.load, table.id)
 
     def live_id(self):
-        return self.snapshot(self.table()).delivery.live.message.message_id
+        return self.snapshot(self.table()).board_state.live.message.message_id
 
     async def game(self, host, *others, room=None, settle=True, **options):
         board = (await self.fake.slash(host, room or self.room, "dice new", **options)).message

@@ -5,7 +5,7 @@ import time
 
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
-from bot.storage import tables
+from bot.tables import queries
 from tests.croupier import Croupier
 from tests.process.stage import boards, button, labels, latest, said
 from tests.standin.models import text_of
@@ -23,7 +23,7 @@ async def test_a_hit_on_the_old_board_while_a_lost_repost_is_unsettled(stage):
     await fake.say(stage.ann, stage.dm, "what?")
     await fake.until(lambda: len(boards(stage.dm)) == 2)
     await fake.click(stage.ann, old, "Hit")
-    await fake.until(lambda: not stage.query(tables.count, "tend_at"))
+    await fake.until(lambda: not stage.query(queries.count, "refresh_at"))
     [live] = boards(stage.dm)
     assert stage.shows_stored_hand(live) and stage.private().state.total == 3
 
@@ -44,7 +44,7 @@ async def test_a_word_is_not_played_at_a_hand_that_is_shown_only_above_a_lost_re
     await asyncio.sleep(1)
     assert first_hand in latest(stage.dm) and stage.private().number == unseen.number
     fake.clear_faults()
-    await fake.until(lambda: len(boards(stage.dm)) == 1 and not stage.query(tables.count, "tend_at"), timeout=30)
+    await fake.until(lambda: len(boards(stage.dm)) == 1 and not stage.query(queries.count, "refresh_at"), timeout=30)
     await fake.say(stage.ann, stage.dm, "stay")
     await fake.until(lambda: stage.private().number > unseen.number)
 
@@ -190,11 +190,11 @@ async def test_a_board_that_discord_refuses_is_shown_without_names(stage):
 
 async def test_a_message_that_is_too_old_or_in_an_archived_thread_gets_a_new_board(stage):
     fake, thread = stage.fake, stage.fake.add_thread(stage.room)
-    old, shelved = await stage.game(stage.ann, stage.bob), await stage.game(stage.ann, stage.bob, room=thread)
+    old, put_aside = await stage.game(stage.ann, stage.bob), await stage.game(stage.ann, stage.bob, room=thread)
     old.too_old = thread.archived = True
     for room in (stage.room, thread):
         await fake.say(stage.ann, room, "roll")
-    await fake.until(lambda: old.deleted and shelved.deleted)
+    await fake.until(lambda: old.deleted and put_aside.deleted)
     assert "ann rolled" in latest(stage.room) and "ann rolled" in latest(thread)
 
 
@@ -215,7 +215,7 @@ async def test_after_a_restart_old_boards_are_paced_and_a_new_game_comes_first(o
     await fake.until(lambda: all(map(said, rooms)), 30)
     await fake.quiet()
     assert 429 not in [request.status for request in fake.requests]
-    due = {table.id: table.at for table in stage.query(tables.due, time.time() + 999)}
+    due = {table.id: table.at for table in stage.query(queries.due, time.time() + 999)}
     for room in rooms[::25]:
         assert due[stage.table(room).id] >= shown_at[boards(room)[0].id] + 600
 
@@ -224,7 +224,7 @@ async def test_a_server_with_the_commands_but_no_bot_gets_the_invite_link(stage)
     guild = stage.fake.add_guild(has_bot=False)
     guild.commands_only = True
     answer = (await stage.fake.slash(stage.ann, stage.fake.add_channel(guild), "dice new")).message
-    assert answer.ephemeral and "scope=bot" in text_of(answer) and not stage.query(tables.in_channels)
+    assert answer.ephemeral and "scope=bot" in text_of(answer) and not stage.query(queries.in_channels)
 
 
 async def test_a_private_thread_needs_a_mention_first(stage):

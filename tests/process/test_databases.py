@@ -7,11 +7,11 @@ import signal
 import pytest
 
 from benchmarks import fill
-from bot.core import records
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.games import GAMES
-from bot.storage import deletions, results
+from bot.results import history, records
+from bot.storage import deletions
 from tests import postgres
 from tests.standin.models import text_of
 
@@ -63,7 +63,7 @@ async def test_a_long_deletion_lets_others_play_and_outlives_a_crash(veteran):
     await fake.click(stage.ann, question, "Confirm", wait=False)
     await fake.slash(stage.bob, stage.room, "dice solo")
     await stage.bot.kill()
-    assert stage.query(deletions.unfinished) == [stage.ann.id] and stage.query(results.newest, stage.ann.id, 1)
+    assert stage.query(deletions.unfinished) == [stage.ann.id] and stage.query(history.newest, stage.ann.id, 1)
     await stage.bot.start()
     await fake.until(lambda: not stage.query(deletions.unfinished), 30)
     assert str(stage.ann.id) not in repr(stage.dump()) and not stage.dump()["games"]

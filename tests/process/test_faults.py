@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.storage import tables
+from bot.tables import queries
 from tests.process.stage import boards, labels, latest, said
 from tests.standin.models import text_of
 
@@ -210,7 +210,7 @@ async def test_a_board_in_a_dm_that_closed_catches_up_at_the_next_click(stage):
     fake.fail_next("POST /interactions", 404, code=10062)
     fake.fail_next("PATCH /channels", 403, code=50001)
     await fake.click(stage.ann, board, "Hit", wait=False)
-    await fake.until(lambda: not stage.snapshot(stage.private()).delivery.live and "code 50001" in stage.log)
+    await fake.until(lambda: not stage.snapshot(stage.private()).board_state.live and "code 50001" in stage.log)
     await fake.click(stage.ann, board, "Hit")
     assert "You have 3 " in text_of(board) and stage.private().state.total == 3
 
@@ -291,9 +291,9 @@ async def test_a_game_is_released_when_its_channel_or_thread_goes(stage, while_d
         fake.delete_channel(room)
     if while_down:
         await stage.bot.start()
-    await fake.until(lambda: not stage.query(tables.in_channels))
+    await fake.until(lambda: not stage.query(queries.in_channels))
     await fake.quiet(1.2)
-    assert not stage.dump()["results"] and not stage.query(tables.count, "tend_at")
+    assert not stage.dump()["results"] and not stage.query(queries.count, "refresh_at")
 
 
 async def test_a_board_updates_after_its_interactions_token_has_expired(stage):

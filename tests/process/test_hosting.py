@@ -9,7 +9,7 @@ import pytest
 
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
-from bot.storage import schedules
+from bot.results import champions
 from tests import postgres
 from tests.process.stage import ROOT, boards, finish, latest, said
 from tests.standin.models import text_of
@@ -164,7 +164,7 @@ async def test_a_second_bot_on_the_same_shard_of_postgresql_waits_for_the_first(
 
 async def test_forget_takes_a_champions_role_back(offstage):
     migrate(make_engine(offstage.url))
-    offstage.query(schedules.crown, offstage.guild.id, offstage.ann.id, 5)
+    offstage.query(champions.crown, offstage.guild.id, offstage.ann.id, 5)
     assert (await finish(offstage, "forget", str(offstage.ann.id)))[0] == 0
     assert [each.path for each in offstage.fake.requests] == [
         f"/guilds/{offstage.guild.id}/members/{offstage.ann.id}/roles/5"

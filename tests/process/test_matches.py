@@ -17,6 +17,6 @@ async def test_a_match_that_is_killed_between_games_goes_on_by_itself(stage):
     await stage.bot.restart()
     await fake.until(lambda: stage.table().number > 1, timeout=20)
     table = stage.table()
-    assert table.series.points != (0, 0) and len(stage.dump()["games"]) == len(table.series.played)
+    assert table.mode.score.points != (0, 0) and len(stage.dump()["games"]) == len(table.mode.score.played)
     assert seed_hash(table.seed) in promised
     assert sum("challenges you" in str(request.body) for request in fake.requests) == 1

@@ -9,8 +9,8 @@ import msgspec
 
 from bot.chat import render
 from bot.i18n import ENGLISH
-from bot.play import store
 from bot.screens.boards import board as board_of
+from bot.tables import store
 from tests.process.stage import boards, labels, latest
 from tests.standin.models import text_of
 

@@ -3,8 +3,8 @@
 import gzip
 import json
 
-from bot.core import records
 from bot.games import GAMES
+from bot.results import records
 from tests.process.stage import boards, labels, latest
 from tests.standin.models import ATTACH, EMBED, HISTORY, INVITE, SEND, SEND_IN_THREADS, VIEW, text_of
 

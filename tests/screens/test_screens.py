@@ -14,15 +14,16 @@ from bot.errors import Reason, Refused
 from bot.export.document import Document
 from bot.games import art
 from bot.games.blackjack import screens
+from bot.games.blackjack.rules import rounds_in
 from bot.games.dice import coach
 from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
-from bot.games.game import Setup
-from bot.games.view import House, InChannel, Phase, Player
+from bot.games.view import InChannel, Phase, Player, TableOptions
 from bot.i18n import ENGLISH
-from bot.play import reports
-from bot.play.table import Table
+from bot.results import chart, review_screens, stats
 from bot.screen import File
-from bot.screens import boards, chart, notices, refusals, replies, review, rules
+from bot.screens import boards, notices, refusals, replies, rules
+from bot.tables.mode import OneGame
+from bot.tables.table import Table
 from tests.croupier import ANN, BOB
 from tests.process.stage import ROOT
 from tests.standin.models import walk
@@ -80,10 +81,10 @@ def test_phone_typing(typed, action):
 @pytest.mark.parametrize(
     ("typed", "rounds"),
     [
-        ("", 1),
+        ("", None),
         ("10", 10),
-        ("ten", 1),
-        ("2.5", 1),
+        ("ten", None),
+        ("2.5", None),
         ("0", 0),
         ("-3", -3),
         ("5 hands", 5),
@@ -92,7 +93,7 @@ def test_phone_typing(typed, action):
     ],
 )
 def test_rounds(typed, rounds):
-    assert words.parse(f"Blackjack {typed}", in_dm=True).series.rounds == rounds
+    assert rounds_in(words.parse(f"Blackjack {typed}", in_dm=True).partition(" ")[2]) == rounds
 
 
 @pytest.mark.parametrize(("typed", "word"), [("JOİN", "join"), ("Start?", None), ("roll？!", None), ("leave", "leave")])
@@ -103,7 +104,7 @@ def test_words_in_a_channel(typed, word):
 @given(st.text() | st.from_regex(r"(?i)\s*(roll|hit|pass|blackjack)\W*\d*", fullmatch=True), st.booleans())
 def test_any_text_is_a_known_word_or_nothing(typed, in_dm):
     known = words.in_dms() if in_dm else words.in_channels()
-    assert (word := words.parse(typed, in_dm=in_dm)) is None or (in_dm and isinstance(word, Setup)) or word in known
+    assert (word := words.parse(typed, in_dm=in_dm)) is None or word.split()[0] in known
 
 
 @given(st.text() | st.from_regex(r"dj:[a-z]+:\d+:\d+", fullmatch=True))
@@ -132,12 +133,13 @@ def table_of(names, seat, over=False):
     return Table(
         id=2**62,
         kind="dice",
-        venue=InChannel(1),
+        location=InChannel(1),
         guild_id=1,
         chosen={},
         rules=Rules(100),
-        house=House(),
+        options=TableOptions(),
         players=players,
+        mode=OneGame(),
         seed="seed",
         phase=Phase.OVER if over else Phase.PLAYING,
         state=game,
@@ -229,20 +231,20 @@ def test_a_long_review_fits_and_its_printed_parts_add_up(club):
     table = club.private(ANN, rounds=100)
     while table.open:
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
-    screen = review.details(club.review(ANN), ENGLISH, can_attach=True)
+    screen = review_screens.details(club.review(ANN), ENGLISH, can_attach=True)
     files = [block for block in screen.blocks if isinstance(block, File)]
     expected, cost, luck, won = map(float, re.findall(r"[-+]?\d+(?:\.\d+)?", shown(screen))[-4:])
     assert expected - cost + luck == pytest.approx(won) and cost > 0
-    assert int(won) == table.series.won and fits(screen) and b"Hand 100" in files[0].data
+    assert int(won) == table.mode.won and fits(screen) and b"Hand 100" in files[0].data
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 def test_the_chart_has_what_there_is_to_show_and_alt_text(club, rig):
-    assert chart.luck_and_dice(club.run(reports.stats, BOB, None, 0), ENGLISH) is None
+    assert chart.luck_and_dice(club.run(stats.of_person, BOB, None, 0), ENGLISH) is None
     rig([6])
     club.private(BOB, "solo", goal=6)
     club.move(BOB, "roll")
-    picture = chart.luck_and_dice(club.run(reports.stats, BOB, None, 0), ENGLISH)
+    picture = chart.luck_and_dice(club.run(stats.of_person, BOB, None, 0), ENGLISH)
     assert Image.open(io.BytesIO(picture.data)).width == 720 and "0, 0, 0, 0, 0, 1 times" in picture.alt
 
 

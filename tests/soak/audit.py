@@ -5,9 +5,10 @@ import re
 from collections import Counter, defaultdict
 
 from bot import clicks
-from bot.core import match_records, records
 from bot.games import GAMES
-from bot.play import store
+from bot.matches import records as matches_records
+from bot.results import records
+from bot.tables import store
 from tests.process.stage import labels, true_text
 from tests.soak.players import click_on, game_on
 from tests.standin.models import text_of
@@ -40,11 +41,11 @@ def audit_boards(club, fake):
     )
     for row in club.dump()["tables"]:
         table = club.run(store.by_id, row["id"])
-        delivery = club.run(store.delivery_of, table)
-        if row["tend_at"]:
+        board_state = club.run(store.board_state_of, table)
+        if row["refresh_at"]:
             yield f"table {table.id}: its board is behind"
-        elif delivery.live:
-            message = fake.messages.get(delivery.live.message.message_id)
+        elif board_state.live:
+            message = fake.messages.get(board_state.live.message.message_id)
             if not message or (message.deleted and table.open) or true_text(table, fake) not in text_of(message):
                 yield f"table {table.id}: its board does not show its last state"
         if live[table.id] > 1:
@@ -53,7 +54,7 @@ def audit_boards(club, fake):
 
 def audit_posts(stored, fake):
     """Nothing that was posted unasked is there twice, and each server has what it last chose, and its welcome."""
-    last_chosen = {json.loads(row["state"]).get("channel_id") for row in stored["schedules"] if row["duty"] == "daily"}
+    last_chosen = {json.loads(row["state"]).get("channel_id") for row in stored["schedules"] if row["job"] == "daily"}
     for guild in fake.guilds.values():
         here = [channel for channel in fake.channels.values() if channel.guild is guild]
         if (welcomes := sum("Hello, I'm" in text_of(each) for channel in here for each in channel.messages)) != 1:
@@ -95,7 +96,7 @@ def audit_games(stored, witness, asked, names):
             taken[game_id, move["seat"]] += move["action"] in ("hit", "roll") and move["by"] != "auto"
     for row in stored["matches"]:
         try:
-            match = match_records.verify(json.loads(row["record"]), by_match)
+            match = matches_records.verify(json.loads(row["record"]), by_match)
             if len(by_match[str(row["id"])]) != sum(not game.void for game in match.played):
                 yield f"match {row['id']} and its stored games differ in number"
         except records.Mismatch as mismatch:

@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from bot import clicks
-from bot.play.table import STEPS_A_GAME
+from bot.tables.table import STEPS_A_GAME
 from tests.process.stage import button, labels, seated
 from tests.standin.models import text_of
 

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 
 from bot.db.connection import make_engine
 from bot.games import GAMES
-from bot.storage import tables
+from bot.tables import queries
 from tests.croupier import Croupier
 from tests.process.stage import process
 from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games, audit_posts
@@ -170,7 +170,7 @@ async def soak(plan, folder, cluster=None):
 
         def count(column):
             club.tx.close()  # The database may have restarted.
-            return club.run(tables.count, column)
+            return club.run(queries.count, column)
 
         async def has_had_enough():
             return kills >= plan.kills and await asyncio.to_thread(moves_stored, club) >= plan.moves
@@ -201,7 +201,7 @@ async def soak(plan, folder, cluster=None):
             await restart(bot)
         last_outage[1] = time.perf_counter()
         # Clocks still run, so a second look could catch a board between a time-out and its redraw.
-        mended = await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
+        mended = await until(lambda: not count("refresh_at") and not any(audit_boards(club, fake)))
         findings = [] if mended else ["the boards did not mend themselves", *audit_boards(club, fake)]
 
         crowd.paused, crowd.going_home = False, True
@@ -210,7 +210,7 @@ async def soak(plan, folder, cluster=None):
             if task.done():
                 task.result()
             task.cancel()
-        await until(lambda: not count("tend_at") and not any(audit_boards(club, fake)))
+        await until(lambda: not count("refresh_at") and not any(audit_boards(club, fake)))
         await until(lambda: not any(audit_posts(club.dump(), fake)))  # A try that a kill cut short waits for its lease.
         gremlins.outages.append([time.perf_counter(), float("inf")])
         for bot in bots:

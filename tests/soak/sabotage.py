@@ -7,8 +7,7 @@ from collections import OrderedDict
 from bot.chat import clock, desk
 from bot.chat.week import herald
 from bot.cli.main import main
-from bot.play import limits
-from bot.storage import tables
+from bot.tables import limits, queries
 
 
 class Forgetful(OrderedDict):
@@ -21,7 +20,7 @@ async def never_up(*_):
 
 
 if sys.argv[1] == "idempotency":
-    desk.OrderedDict, tables.claim = Forgetful, lambda *_: True
+    desk.OrderedDict, queries.claim = Forgetful, lambda *_: True
 elif sys.argv[1] == "posts":
     herald.Herald._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
 else:

@@ -13,8 +13,8 @@ from bot.db.database import Database
 from bot.db.migrate import migrate, upgrade
 from bot.db.schema import metadata
 from bot.errors import Refused
-from bot.play import moves
 from bot.storage import servers
+from bot.tables import moves, settings
 from tests.croupier import ANN, BOB, Croupier
 
 
@@ -33,7 +33,7 @@ def test_the_migrations_make_todays_tables(url):
 async def test_a_failing_write_is_undone_and_spares_those_that_share_its_commit(db):
     def put(tx, guild_id, error=None):
         if error is not Refused:
-            servers.put(tx, guild_id, {})
+            settings._store(tx, guild_id, {})
         if error:
             raise error
 
@@ -49,13 +49,13 @@ async def test_a_failing_write_is_undone_and_spares_those_that_share_its_commit(
 @pytest.mark.parametrize(("fault", "message"), [("max_page_count=1", "full disk"), ("query_only=1", "read-only")])
 async def test_a_full_or_read_only_database_keeps_no_half_write(db, fault, message):
     def write(tx):
-        servers.put(tx, 1, {})
+        settings._store(tx, 1, {})
         tx.run(text(f"PRAGMA {fault}"))
-        servers.put(tx, 2, {"big": "x" * 100_000})
+        settings._store(tx, 2, {"big": "x" * 100_000})
 
     with pytest.raises(StorageError, match=message):
         await db.write(write)
-    await db.write(servers.put, 3, {})
+    await db.write(settings._store, 3, {})
     assert await db.read(servers.ids) == [3]
 
 

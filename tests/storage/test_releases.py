@@ -17,7 +17,6 @@ from sqlalchemy import MetaData, event
 
 from bot import clicks
 from bot.cli.main import main
-from bot.core import records
 from bot.db import locks, schema
 from bot.db.connection import StorageError, make_engine
 from bot.db.copy import copy
@@ -25,14 +24,16 @@ from bot.db.migrate import migrate, open_records
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
 from bot.games.dice.rules import Dice, Seat
-from bot.games.view import House, InChannel, Player
+from bot.games.view import InChannel, Player, TableOptions
 from bot.i18n import ENGLISH
-from bot.play import focus, forgetting, settings, store
-from bot.play.delivery import Delivery, Flight
-from bot.play.table import Table
+from bot.play import forgetting
 from bot.play.week import schedule
 from bot.play.week.schedule import Schedule
+from bot.results import records
 from bot.screens.boards import board
+from bot.tables import focus, settings, store
+from bot.tables.board_state import BoardState, PendingRequest
+from bot.tables.table import Table
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 from tests.play.test_days import solve
 from tests.processes import status_of
@@ -110,7 +111,7 @@ def test_its_private_games_play_on(old):
     assert click(old, DEE, "dj:roll:1885537603304532697:2").state.totals == [11]
     table = click(old, EVE, "dj:stay:1885537603306202338:202")
     hand = table.just_finished[0].state
-    assert (hand.cards, hand.dealer, table.series.rounds) == ((5, 10), (5, 2, 4, 5), 4)
+    assert (hand.cards, hand.dealer, table.mode.rounds) == ((5, 10), (5, 2, 4, 5), 4)
     assert old.export(EVE)["games"][1]["moves"][-1]["by"] == "hint"
 
 
@@ -157,11 +158,13 @@ def test_the_second_release_exports_as_it_did(second):
 
 def test_its_match_plays_on(second):
     table = second.run(store.open_at, InChannel(ROOM + 2))
-    assert table.number == 2 and any(first := list(table.series.points))
+    assert table.number == 2 and any(first := list(table.mode.score.points))
     while table.open:
         awaited = [table.players[seat].user_id for seat in table.awaited]
         table = second.move(awaited[0], "roll", room=ROOM + 2) if awaited else second.wait(table, 5)
-    assert table.series.champions and all(now >= then for now, then in zip(table.series.points, first, strict=True))
+    assert table.mode.score.champions and all(
+        now >= then for now, then in zip(table.mode.score.points, first, strict=True)
+    )
     assert [len(second.export(person)["matches"]) for person in (ANN, CY, DEE)] == [1, 1, 2]
 
 
@@ -252,16 +255,19 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
             each.encode_name: each.default for each in fields(struct) if each.default not in (NODEFAULT, None, 0, "")
         }
 
-    found = {each.__name__: defaults(each) for each in (Table, House, Player, Delivery, Flight, Schedule, Seat, Dice)}
+    found = {
+        each.__name__: defaults(each)
+        for each in (Table, TableOptions, Player, BoardState, PendingRequest, Schedule, Seat, Dice)
+    }
     assert {name: each for name, each in found.items() if each} == {
         "Table": {"language": "en-US", "phase": "lobby", "number": 1},
-        "House": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
-        "Schedule": {"duty": "welcome", "language": "en-US"},
+        "TableOptions": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
+        "Schedule": {"job": "welcome", "language": "en-US"},
         "Seat": {"dice": ()},
         "Dice": {"round": 1},
     }
 
 
 def test_its_puzzle_keeps_its_day_and_server(second):
-    day = second.run(focus.table_of, BOB).series
+    day = second.run(focus.table_of, BOB).mode
     assert (day.date, day.asked_in, day.ended_late) == (date(2027, 1, 15), GUILD, False)

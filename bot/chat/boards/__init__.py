@@ -1,1 +1,1 @@
-"""Keeping each board true to its table. bot/play/delivery.py is what we know, and plan.py decides what to do."""
+"""Keeping each board true to its table. bot/tables/board_state.py is what we know, and plan.py decides what to do."""

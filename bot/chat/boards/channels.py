@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.chat.boards.plan import Chat
 from bot.games.view import InChannel
 from bot.i18n import DEFAULT
-from bot.play.delivery import Snapshot
+from bot.tables.board_state import Snapshot
 
 # The messages below a board that put it in each state, and the seconds since it last moved that must have passed.
 LIMITS = {Chat.OUT_OF_SIGHT: (8, 31), Chat.BURIED: (3, 5)}
@@ -33,10 +33,10 @@ class Channels(dict[int, Watch]):
         self._chatty: set[int] = set()
 
     def track(self, snapshot: Snapshot) -> Watch | None:
-        view, live = snapshot.view, snapshot.delivery.live
-        if not isinstance(view.venue, InChannel):
+        view, live = snapshot.view, snapshot.board_state.live
+        if not isinstance(view.location, InChannel):
             return None
-        channel_id = view.venue.channel_id
+        channel_id = view.location.channel_id
         watch = self.get(channel_id)
         if not view.open:
             if not watch or watch.table_id != view.id:

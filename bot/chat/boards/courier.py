@@ -12,7 +12,7 @@ from bot.chat.boards import ledger
 from bot.chat.boards.channels import Channels, Watch
 from bot.chat.boards.errands import Errands, route
 from bot.chat.boards.knowledge import Ending, Report
-from bot.chat.boards.ledger import Job
+from bot.chat.boards.ledger import Attempt
 from bot.chat.boards.plan import Chat, Delete, Draw, Errand, PingTurn, Post, RemoveButtons, Rest, Seen, Wait
 from bot.chat.call import Call, now
 from bot.db.database import Database
@@ -122,20 +122,20 @@ class Courier:
 
     async def _send(self, errand: Errand, note: str) -> Report | None:
         seen = self._seen()
-        if not (job := await self._db.write(self._begin, seen, errand)):
+        if not (attempt := await self._db.write(self._begin, seen, errand)):
             return None
         if isinstance(errand, Post):
             self._post_in = None
             if self._watch and seen.chat is not Chat.QUIET:
                 self._watch.moved_at = now()
-        report = await self._errands.through_channel(job, note)
+        report = await self._errands.through_channel(attempt, note)
         if report.ending is Ending.DONE and note == self._note:
             self._note = ""
-        if plan := await self._db.write(ledger.finish, job, report, now()):
+        if plan := await self._db.write(ledger.finish, attempt, report, now()):
             self._watch = self._channels.track(plan.snapshot)
         return report
 
-    def _begin(self, tx: Transaction, seen: Seen, errand: Errand) -> Job | None:
+    def _begin(self, tx: Transaction, seen: Seen, errand: Errand) -> Attempt | None:
         # All who got their turn while the database was stalled would otherwise set out at once, and be refused.
         self._missed_a_turn = now() > self._turn_ends
         snapshot = None if self._missed_a_turn else ledger.load(tx, self._table_id)

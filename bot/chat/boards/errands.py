@@ -10,7 +10,7 @@ import discord
 from bot import clicks, i18n
 from bot.chat import render
 from bot.chat.boards.knowledge import Ending, Report
-from bot.chat.boards.ledger import Job
+from bot.chat.boards.ledger import Attempt
 from bot.chat.boards.plan import AnnounceReturn, Delete, Edit, Errand, PingTurn, Post, RemoveButtons, Search
 from bot.chat.call import Call, Send, in_some_form, now
 from bot.chat.reply import (
@@ -27,9 +27,9 @@ from bot.chat.reply import (
 from bot.chat.wire import Http, Wire
 from bot.games.game import Json
 from bot.games.view import AnyView
-from bot.play.delivery import Message
 from bot.screen import GREY, Row, Screen
 from bot.screens import boards, notices, plainer
+from bot.tables.board_state import Message
 
 REMEMBERED = 1000  # Private boards.
 NAMES_SUSPECTED_AFTER = 5  # Seconds of refusals that do not say what is wrong.
@@ -54,51 +54,53 @@ class Errands:
     def board(self, view: AnyView) -> Screen:
         return boards.board(view, i18n.translator(view.language), self._can_type(view))
 
-    async def through_interaction(self, job: Job, call: Call, note: str) -> Report:
+    async def through_interaction(self, attempt: Attempt, call: Call, note: str) -> Report:
         """That is outside the rate limits, and answers the interaction too."""
-        screen = self.board(job.snapshot.view).under(note)
-        in_place = call.clicked and not isinstance(job.errand, Post) and call.clicked_table == job.snapshot.view.id
-        send = call.replace if in_place else partial(call.send, public=isinstance(job.errand, Post))
-        if not (reply := await self._show(job, screen, note, send)).ok:
+        screen = self.board(attempt.snapshot.view).under(note)
+        in_place = (
+            call.clicked and not isinstance(attempt.errand, Post) and call.clicked_table == attempt.snapshot.view.id
+        )
+        send = call.replace if in_place else partial(call.send, public=isinstance(attempt.errand, Post))
+        if not (reply := await self._show(attempt, screen, note, send)).ok:
             ending = _ending(reply, "PATCH")  # A refused interaction says nothing about the channel.
             return Report(Ending.FAILED if ending in (Ending.SHUT_OUT, Ending.NO_CHANNEL) else ending)
         # Only the time of a click is kept, since its id is personal data.
         report = Report(Ending.DONE, discord_time=call.request.event_id >> 22 << 22) if in_place else _done(reply.body)
-        self._remember(job, report, screen)
+        self._remember(attempt, report, screen)
         return report
 
-    async def through_channel(self, job: Job, note: str) -> Report:
-        method, channel_id = route(job.errand)
+    async def through_channel(self, attempt: Attempt, note: str) -> Report:
+        method, channel_id = route(attempt.errand)
         path = f"/channels/{channel_id}/messages"
-        if job.flight.message:
-            path += f"/{job.flight.message.message_id}"
-        elif isinstance(job.errand, Search):
-            sent_at = datetime.fromtimestamp(job.errand.lost.sent_at, UTC)
+        if attempt.request.message:
+            path += f"/{attempt.request.message.message_id}"
+        elif isinstance(attempt.errand, Search):
+            sent_at = datetime.fromtimestamp(attempt.errand.lost.sent_at, UTC)
             path += f"?around={discord.utils.time_snowflake(sent_at)}&limit=100"
-        what = f"{DOINGS[type(job.errand)]} in channel {channel_id} (table {job.snapshot.view.id})"
+        what = f"{DOINGS[type(attempt.errand)]} in channel {channel_id} (table {attempt.snapshot.view.id})"
 
         async def send(form: Screen | None) -> Reply:
-            return await self.wire.send(Http(what, method, path, form and self._body(job, form), (), channel_id))
+            return await self.wire.send(Http(what, method, path, form and self._body(attempt, form), (), channel_id))
 
-        screen = self._screen(job.errand, job.snapshot.view, note)
-        if not (reply := await (self._show(job, screen, note, send) if screen else send(None))).ok:
+        screen = self._screen(attempt.errand, attempt.snapshot.view, note)
+        if not (reply := await (self._show(attempt, screen, note, send) if screen else send(None))).ok:
             return Report(_ending(reply, method))
-        if isinstance(job.errand, Search):
-            table_id = job.snapshot.view.id
+        if isinstance(attempt.errand, Search):
+            table_id = attempt.snapshot.view.id
             return Report(Ending.DONE, [_message(each) for each in reply.body if self._is_board(each, table_id)])
         if not screen:
             return Report(Ending.DONE)
-        self._remember(job, report := _done(reply.body), screen)
+        self._remember(attempt, report := _done(reply.body), screen)
         return report
 
-    async def _show(self, job: Job, screen: Screen, note: str, send: Send) -> Reply:
+    async def _show(self, attempt: Attempt, screen: Screen, note: str, send: Send) -> Reply:
         """Each draw begins with the fine form, so a refusal that has passed leaves no mark."""
-        view, since = job.snapshot.view, job.snapshot.delivery.refused_since
+        view, since = attempt.snapshot.view, attempt.snapshot.board_state.refused_since
         say = i18n.translator(view.language)
 
         def nameless(refusal: Reply) -> Screen | None:
             suspected = refusal.code in AUTOMOD or (since and now() - since > NAMES_SUSPECTED_AFTER)
-            return self._screen(job.errand, plainer.by_seat(view, say), note) if suspected else None
+            return self._screen(attempt.errand, plainer.by_seat(view, say), note) if suspected else None
 
         return await in_some_form(screen, say, send, nameless)
 
@@ -118,11 +120,11 @@ class Errands:
             case _:
                 return self.board(view).under(note)
 
-    def _body(self, job: Job, screen: Screen) -> Json:
-        snapshot, flags = job.snapshot, 0
-        match job.errand:
-            case Post() if snapshot.delivery.due:
-                nonce, flags = snapshot.delivery.due.nonce, 0 if snapshot.view.private else render.SILENT
+    def _body(self, attempt: Attempt, screen: Screen) -> Json:
+        snapshot, flags = attempt.snapshot, 0
+        match attempt.errand:
+            case Post() if snapshot.board_state.due:
+                nonce, flags = snapshot.board_state.due.nonce, 0 if snapshot.view.private else render.SILENT
             case AnnounceReturn():
                 nonce = hash((snapshot.view.id, 0, snapshot.view.resumed))
             case PingTurn(_, turn):
@@ -131,9 +133,9 @@ class Errands:
                 return render.edit(screen, self._markup)
         return render.new_message(screen, self._markup, flags) | {"nonce": str(nonce), "enforce_nonce": True}
 
-    def _remember(self, job: Job, report: Report, screen: Screen) -> None:
-        if job.snapshot.view.private and isinstance(job.errand, Edit | Post):
-            message = job.flight.message or next(iter(report.messages))
+    def _remember(self, attempt: Attempt, report: Report, screen: Screen) -> None:
+        if attempt.snapshot.view.private and isinstance(attempt.errand, Edit | Post):
+            message = attempt.request.message or next(iter(report.messages))
             self._history[message] = screen
             self._history.move_to_end(message)
             if len(self._history) > REMEMBERED:

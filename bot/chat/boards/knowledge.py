@@ -23,9 +23,9 @@ from bot.chat.boards.plan import (
     ShowEphemeral,
 )
 from bot.chat.wire import TIMEOUT
-from bot.play import store
-from bot.play.delivery import Delivery, Due, Flight, Leftover, Live, LostPost, Message, Ping, Snapshot
 from bot.screens import notices
+from bot.tables import store
+from bot.tables.board_state import BoardState, Due, Leftover, Live, LostPost, Message, PendingRequest, Ping, Snapshot
 
 REFUSALS_PASS_WITHIN = 60  # Seconds, as when the bot is timed out. One that lasts longer is taken for good.
 LAST_TAPS = 3  # Seconds between an old board losing its buttons and its deletion.
@@ -50,186 +50,188 @@ class Report(NamedTuple):
 
 def time_passes(snapshot: Snapshot, now: float) -> None:
     """Gives up on requests whose sender has not come back, and retires the ping of a turn that is over."""
-    delivery = snapshot.delivery
-    for flight in list(delivery.flights):
-        if now >= flight.began + LIFETIME:
-            _land(delivery, flight)
-            _doubt(delivery, flight)
-        elif now >= flight.began + TIMEOUT and not flight.given_up:
-            _stop_waiting(delivery, flight)
-    if delivery.ping and delivery.ping.turn != notices.turn_to_ping(snapshot.view):
-        if delivery.ping.message:
-            delivery.leftovers.append(Leftover(delivery.ping.message, delete_at=now))
-        delivery.ping = None
+    board_state = snapshot.board_state
+    for request in list(board_state.pending):
+        if now >= request.began + LIFETIME:
+            _land(board_state, request)
+            _doubt(board_state, request)
+        elif now >= request.began + TIMEOUT and not request.given_up:
+            _stop_waiting(board_state, request)
+    if board_state.ping and board_state.ping.turn != notices.turn_to_ping(snapshot.view):
+        if board_state.ping.message:
+            board_state.leftovers.append(Leftover(board_state.ping.message, delete_at=now))
+        board_state.ping = None
 
 
-def clicked(delivery: Delivery, message: Message, *, stale: bool) -> None:
+def clicked(board_state: BoardState, message: Message, *, stale: bool) -> None:
     """A click proves that a message has buttons, and a `stale` one that they may be the wrong ones."""
-    if not delivery.live or delivery.live.message != message:
-        _found(delivery, message)
+    if not board_state.live or board_state.live.message != message:
+        _found(board_state, message)
     elif stale:
-        delivery.live.shows = None
+        board_state.live.shows = None
 
 
-def deleted(delivery: Delivery, message_ids: Collection[int]) -> None:
-    for flight in delivery.flights:  # It may be a post whose id we have yet to hear.
-        flight.spoiled |= flight.message is None or flight.message.message_id in message_ids
-    if delivery.live and delivery.live.message.message_id in message_ids:
-        _replace_live(delivery)
+def deleted(board_state: BoardState, message_ids: Collection[int]) -> None:
+    for request in board_state.pending:  # It may be a post whose id we have yet to hear.
+        request.spoiled |= request.message is None or request.message.message_id in message_ids
+    if board_state.live and board_state.live.message.message_id in message_ids:
+        _replace_live(board_state)
 
 
-def setting_out(snapshot: Snapshot, errand: Errand, now: float) -> Flight:
-    delivery, flight = snapshot.delivery, Flight(store.new_id(), now)
+def setting_out(snapshot: Snapshot, errand: Errand, now: float) -> PendingRequest:
+    board_state, request = snapshot.board_state, PendingRequest(store.new_id(), now)
     match errand:
         case Post(channel_id):
-            delivery.due = delivery.due or Due(channel_id, store.new_id())
-            flight.channel_id, flight.version = channel_id, snapshot.view.version
+            board_state.due = board_state.due or Due(channel_id, store.new_id())
+            request.channel_id, request.version = channel_id, snapshot.view.version
             # If an earlier try took effect, Discord hands back that message and ignores this content.
-            flight.spoiled = delivery.due.tried and not isinstance(errand, PostAsReply)
-            delivery.due.tried = True
+            request.spoiled = board_state.due.tried and not isinstance(errand, PostAsReply)
+            board_state.due.tried = True
         case Edit(message):
-            flight.channel_id, flight.message, flight.version = message.channel_id, message, snapshot.view.version
+            request.channel_id, request.message, request.version = message.channel_id, message, snapshot.view.version
         case RemoveButtons(message) | Delete(message):
-            flight.channel_id, flight.message = message.channel_id, message
+            request.channel_id, request.message = message.channel_id, message
         case Search(lost):
-            flight.channel_id, flight.looks_for = lost.channel_id, lost
-            delivery.lost_posts.remove(lost)
+            request.channel_id, request.looks_for = lost.channel_id, lost
+            board_state.lost_posts.remove(lost)
         case ShowEphemeral() | AnnounceReturn() | PingTurn():
-            return flight  # These touch no message that we keep track of.
-    delivery.flights.append(flight)
-    return flight
+            return request  # These touch no message that we keep track of.
+    board_state.pending.append(request)
+    return request
 
 
 def weigh(snapshot: Snapshot, errand: Errand, ending: Ending, now: float) -> Ending:
     """Whether a refusal is to be taken for good. In a DM it is, since the player's next word brings another try."""
-    delivery = snapshot.delivery
+    board_state = snapshot.board_state
     if ending is Ending.DONE and isinstance(errand, Draw):
-        delivery.refused_since = None
+        board_state.refused_since = None
     if ending is Ending.NO_CHANNEL:
         return Ending.SHUT_OUT
     may_pass = ending is Ending.REJECTED or (ending is Ending.SHUT_OUT and not snapshot.view.private)
     if not may_pass or isinstance(errand, ShowEphemeral):
         return ending
-    if isinstance(errand, Post) and delivery.live and not snapshot.view.private:
+    if isinstance(errand, Post) and board_state.live and not snapshot.view.private:
         return Ending.SHUT_OUT  # The board can stay where it is.
-    delivery.refused_since = delivery.refused_since or now
-    return Ending.NOT_NOW if now - delivery.refused_since < REFUSALS_PASS_WITHIN else ending
+    board_state.refused_since = board_state.refused_since or now
+    return Ending.NOT_NOW if now - board_state.refused_since < REFUSALS_PASS_WITHIN else ending
 
 
-def coming_back(snapshot: Snapshot, errand: Errand, sent: Flight, report: Report, now: float) -> None:
-    delivery, ending = snapshot.delivery, report.ending
-    flight = next((each for each in delivery.flights if each.id == sent.id), None)
+def coming_back(snapshot: Snapshot, errand: Errand, sent: PendingRequest, report: Report, now: float) -> None:
+    board_state, ending = snapshot.board_state, report.ending
+    request = next((each for each in board_state.pending if each.id == sent.id), None)
     if ending is Ending.SILENT:
-        if flight:
-            _stop_waiting(delivery, flight)
+        if request:
+            _stop_waiting(board_state, request)
         return
-    trusted = flight is not None and not flight.spoiled and not flight.given_up
-    if flight:
-        _land(delivery, flight)
+    trusted = request is not None and not request.spoiled and not request.given_up
+    if request:
+        _land(board_state, request)
     match errand:
         case _ if ending is Ending.FAILED:
-            _doubt(delivery, sent)
+            _doubt(board_state, sent)
         case _ if ending is Ending.NOT_NOW:
             if sent.looks_for:
-                _doubt(delivery, sent)
+                _doubt(board_state, sent)
         case ShowEphemeral() if ending is Ending.DONE:
-            out_of_reach(delivery)
+            out_of_reach(board_state)
         case Post() if ending is Ending.DONE:
             [message] = report.messages
-            _found(delivery, message, sent.version if trusted else None)
-        case Post() if ending is Ending.GONE and delivery.due:  # The nonce belongs to a message since deleted.
-            delivery.due = Due(delivery.due.channel_id, store.new_id())
+            _found(board_state, message, sent.version if trusted else None)
+        case Post() if ending is Ending.GONE and board_state.due:  # The nonce belongs to a message since deleted.
+            board_state.due = Due(board_state.due.channel_id, store.new_id())
         case Post() if ending is Ending.SHUT_OUT and not snapshot.view.private:
-            delivery.due = None  # Where it may no longer post, it may still edit.
+            board_state.due = None  # Where it may no longer post, it may still edit.
         case Post() if ending is Ending.SHUT_OUT:
-            out_of_reach(delivery)
+            out_of_reach(board_state)
         case Edit() if ending is Ending.SHUT_OUT:
-            delivery.live = delivery.due = None
-        case Edit(message) if ending is Ending.DONE and trusted and delivery.live and delivery.live.message == message:
-            delivery.live.shows = sent.version
+            board_state.live = board_state.due = None
+        case Edit(message) if (
+            ending is Ending.DONE and trusted and board_state.live and board_state.live.message == message
+        ):
+            board_state.live.shows = sent.version
         case Edit(message) if ending is Ending.GONE:
-            if delivery.live and delivery.live.message == message:
-                _replace_live(delivery)
-                delivery.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
+            if board_state.live and board_state.live.message == message:
+                _replace_live(board_state)
+                board_state.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
         case Edit():
-            _doubt(delivery, sent)
+            _doubt(board_state, sent)
         case Search():
             for message in sorted(report.messages, key=lambda message: message.message_id):
-                if not delivery.live or delivery.live.message != message:
-                    _found(delivery, message)
+                if not board_state.live or board_state.live.message != message:
+                    _found(board_state, message)
         case RemoveButtons(message) | Delete(message):
             is_settled = trusted or (isinstance(errand, Delete) and ending is Ending.DONE)  # Nothing undoes a deletion.
-            if not is_settled or (delivery.live and delivery.live.message == message):
-                _doubt(delivery, sent)
+            if not is_settled or (board_state.live and board_state.live.message == message):
+                _doubt(board_state, sent)
             else:
-                _drop_leftover(delivery, message)
+                _drop_leftover(board_state, message)
                 # A channel stays tidy. A DM keeps its history, unless the buttons would not come off.
                 delete = ending is Ending.GONE or (not snapshot.view.private and ending is not Ending.SHUT_OUT)
                 if delete and isinstance(errand, RemoveButtons):
-                    delivery.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
+                    board_state.leftovers.append(Leftover(message, delete_at=now + LAST_TAPS))
         case AnnounceReturn():
-            delivery.resumed = snapshot.view.resumed
+            board_state.resumed = snapshot.view.resumed
         case PingTurn(_, turn):
-            delivery.ping = Ping(turn, next(iter(report.messages), None))
+            board_state.ping = Ping(turn, next(iter(report.messages), None))
 
 
-def out_of_reach(delivery: Delivery) -> None:
-    if delivery.live:
-        _retire(delivery, delivery.live.message)
-    delivery.live = delivery.due = None
+def out_of_reach(board_state: BoardState) -> None:
+    if board_state.live:
+        _retire(board_state, board_state.live.message)
+    board_state.live = board_state.due = None
 
 
-def _found(delivery: Delivery, message: Message, shows: int | None = None) -> None:
+def _found(board_state: BoardState, message: Message, shows: int | None = None) -> None:
     """A message turns out to be a board of this table. The newest is the live one."""
-    live = delivery.live
+    live = board_state.live
     if live and live.message.message_id > message.message_id:
-        _retire(delivery, message)
+        _retire(board_state, message)
         return
     if live and live.message != message:
-        _retire(delivery, live.message)
-    _drop_leftover(delivery, message)
-    delivery.live, delivery.due = Live(message, shows), None
+        _retire(board_state, live.message)
+    _drop_leftover(board_state, message)
+    board_state.live, board_state.due = Live(message, shows), None
 
 
-def _replace_live(delivery: Delivery) -> None:
-    assert delivery.live
-    delivery.due = delivery.due or Due(delivery.live.message.channel_id, store.new_id())
-    delivery.live = None
+def _replace_live(board_state: BoardState) -> None:
+    assert board_state.live
+    board_state.due = board_state.due or Due(board_state.live.message.channel_id, store.new_id())
+    board_state.live = None
 
 
-def _retire(delivery: Delivery, message: Message) -> None:
-    _drop_leftover(delivery, message)
-    delivery.leftovers.append(Leftover(message))
+def _retire(board_state: BoardState, message: Message) -> None:
+    _drop_leftover(board_state, message)
+    board_state.leftovers.append(Leftover(message))
 
 
-def _drop_leftover(delivery: Delivery, message: Message) -> None:
-    delivery.leftovers = [leftover for leftover in delivery.leftovers if leftover.message != message]
+def _drop_leftover(board_state: BoardState, message: Message) -> None:
+    board_state.leftovers = [leftover for leftover in board_state.leftovers if leftover.message != message]
 
 
-def _land(delivery: Delivery, flight: Flight) -> None:
+def _land(board_state: BoardState, request: PendingRequest) -> None:
     """The request is over. Any other that is still out for the same message may have been overtaken by it."""
-    delivery.flights.remove(flight)
-    for other in delivery.flights:
-        same_content = flight.message == other.message and flight.version == other.version and not flight.given_up
-        may_be_same_message = other.message in (None, flight.message)  # A post has no message until it is answered.
+    board_state.pending.remove(request)
+    for other in board_state.pending:
+        same_content = request.message == other.message and request.version == other.version and not request.given_up
+        may_be_same_message = other.message in (None, request.message)  # A post has no message until it is answered.
         other.spoiled |= may_be_same_message and not same_content
 
 
-def _stop_waiting(delivery: Delivery, flight: Flight) -> None:
+def _stop_waiting(board_state: BoardState, request: PendingRequest) -> None:
     """It stays on the list: it may still land, so all is checked again at the end of its life."""
-    flight.given_up, flight.version = True, None
-    _doubt(delivery, flight)
+    request.given_up, request.version = True, None
+    _doubt(board_state, request)
 
 
-def _doubt(delivery: Delivery, flight: Flight) -> None:
+def _doubt(board_state: BoardState, request: PendingRequest) -> None:
     """We do not know what this request did."""
-    if not flight.channel_id:  # It touched no message that we keep track of.
+    if not request.channel_id:  # It touched no message that we keep track of.
         return
-    if not flight.message:
-        lost = flight.looks_for or LostPost(flight.channel_id, flight.began)
-        if lost not in delivery.lost_posts:
-            delivery.lost_posts.append(lost)
-    elif delivery.live and delivery.live.message == flight.message:
-        delivery.live.shows = None
+    if not request.message:
+        lost = request.looks_for or LostPost(request.channel_id, request.began)
+        if lost not in board_state.lost_posts:
+            board_state.lost_posts.append(lost)
+    elif board_state.live and board_state.live.message == request.message:
+        board_state.live.shows = None
     else:
-        _retire(delivery, flight.message)
+        _retire(board_state, request.message)

@@ -9,9 +9,8 @@ from bot.chat.boards.knowledge import Ending, Report
 from bot.chat.boards.plan import Draw, Edit, Errand, Post, Rest, Search, Seen, Step, Wait, decide
 from bot.db.transaction import Transaction
 from bot.games.view import InPrivate
-from bot.play import focus, store, turns, upkeep
-from bot.play.delivery import Asked, Flight, Running, Snapshot
-from bot.storage import tables
+from bot.tables import focus, queries, store, timeouts, turns
+from bot.tables.board_state import Asked, PendingRequest, Running, Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +22,10 @@ class Plan(NamedTuple):
     step: Step
 
 
-class Job(NamedTuple):
+class Attempt(NamedTuple):
     snapshot: Snapshot
     errand: Errand
-    flight: Flight
+    request: PendingRequest
 
 
 def load(tx: Transaction, table_id: int) -> Snapshot | None:
@@ -43,96 +42,101 @@ def look(tx: Transaction, table_id: int, seen: Seen, now: float) -> Plan | None:
     return Plan(snapshot, decide(snapshot, seen, now))
 
 
-def begin(tx: Transaction, snapshot: Snapshot, seen: Seen, wanted: Errand, now: float) -> Job | None:
+def begin(tx: Transaction, snapshot: Snapshot, seen: Seen, wanted: Errand, now: float) -> Attempt | None:
     """Sets out on an errand, if that is still the next step. The snapshot must be from this transaction."""
     knowledge.time_passes(snapshot, now)
     if isinstance(wanted, Draw) and decide(snapshot, seen, now) == wanted:
         snapshot = _with_a_fresh_countdown(tx, snapshot, now)
-    job = None
+    attempt = None
     if decide(snapshot, seen, now) == wanted:  # Asked again, since a fresh countdown makes a new version.
-        job = Job(snapshot, wanted, knowledge.setting_out(snapshot, wanted, now))
+        attempt = Attempt(snapshot, wanted, knowledge.setting_out(snapshot, wanted, now))
     _save(tx, snapshot, now)
-    return job
+    return attempt
 
 
-def finish(tx: Transaction, job: Job, report: Report, now: float) -> Plan | None:
-    if not (snapshot := _as_it_is_now(tx, job.snapshot)):
+def finish(tx: Transaction, attempt: Attempt, report: Report, now: float) -> Plan | None:
+    if not (snapshot := _as_it_is_now(tx, attempt.snapshot)):
         return None
-    delivery = snapshot.delivery
-    report = report._replace(ending=knowledge.weigh(snapshot, job.errand, report.ending, now))
-    knowledge.coming_back(snapshot, job.errand, job.flight, report, now)
-    if isinstance(job.errand, Draw):
+    board_state = snapshot.board_state
+    report = report._replace(ending=knowledge.weigh(snapshot, attempt.errand, report.ending, now))
+    knowledge.coming_back(snapshot, attempt.errand, attempt.request, report, now)
+    if isinstance(attempt.errand, Draw):
         if report.ending is Ending.DONE:
-            _note_what_was_shown(snapshot, job, report, now)
-        is_lost = snapshot.view.open and not snapshot.view.private and not delivery.channel_id
-        if is_lost or (report.ending is Ending.REJECTED and job.flight.channel_id):
+            _note_what_was_shown(snapshot, attempt, report, now)
+        is_lost = snapshot.view.open and not snapshot.view.private and not board_state.channel_id
+        if is_lost or (report.ending is Ending.REJECTED and attempt.request.channel_id):
             return _give_up(tx, snapshot, now)
     knowledge.time_passes(snapshot, now)
     plan, view = Plan(snapshot, _save(tx, snapshot, now)), snapshot.view
-    if report.messages and isinstance(job.errand, Post | Search) and view.open and isinstance(view.venue, InPrivate):
-        focus.keep_in_front(tx, view.venue.user_id, view.id, now)
+    if (
+        report.messages
+        and isinstance(attempt.errand, Post | Search)
+        and view.open
+        and isinstance(view.location, InPrivate)
+    ):
+        focus.keep_in_front(tx, view.location.user_id, view.id, now)
     return plan
 
 
 def _give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
     """The board cannot be shown. A private game waits for its player's next click, and a channel's is released."""
-    table, delivery = store.by_id(tx, snapshot.view.id), snapshot.delivery
+    table, board_state = store.by_id(tx, snapshot.view.id), snapshot.board_state
     assert table
     if table.private or not table.open:
-        knowledge.out_of_reach(delivery)
-    upkeep.release(tx, table, now)
+        knowledge.out_of_reach(board_state)
+    timeouts.release(tx, table, now)
     log.warning("Table %d can no longer be shown%s", table.id, "" if table.private else ", so it has ended")
-    snapshot = Snapshot(table.view(), delivery)
+    snapshot = Snapshot(table.view(), board_state)
     return Plan(snapshot, _save(tx, snapshot, now))
 
 
 def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int], now: float) -> Plan | None:
     if not (snapshot := load(tx, table_id)):
         return None
-    knowledge.deleted(snapshot.delivery, message_ids)
+    knowledge.deleted(snapshot.board_state, message_ids)
     return Plan(snapshot, _save(tx, snapshot, now))
 
 
 def _as_it_is_now(tx: Transaction, earlier: Snapshot) -> Snapshot | None:
-    """Most often only the delivery can have changed, and the table need not be read again."""
-    stored = tables.delivery(tx, earlier.view.id)
+    """Most often only the board_state can have changed, and the table need not be read again."""
+    stored = queries.board_state(tx, earlier.view.id)
     if stored and stored.version == earlier.view.version:
-        return earlier._replace(delivery=store.read_delivery(stored.delivery))
+        return earlier._replace(board_state=store.read_board_state(stored.board_state))
     return load(tx, earlier.view.id)
 
 
 def _with_a_fresh_countdown(tx: Transaction, snapshot: Snapshot, now: float) -> Snapshot:
     """Players get their whole time if the clock is about to be shown late, or its board has been missing."""
     clock, deadline = snapshot.view.clock, snapshot.view.deadline
-    if not clock or not deadline or (snapshot.running and snapshot.delivery.live):
+    if not clock or not deadline or (snapshot.running and snapshot.board_state.live):
         return snapshot
     if now - (deadline - clock.seconds) <= LATE or not (table := store.by_id(tx, snapshot.view.id)):
         return snapshot
     turns.start_clock(table, now)
-    return store.save(tx, table, now)._replace(delivery=snapshot.delivery)
+    return store.save(tx, table, now)._replace(board_state=snapshot.board_state)
 
 
-def _note_what_was_shown(snapshot: Snapshot, job: Job, report: Report, now: float) -> None:
-    delivery, drawn = snapshot.delivery, job.snapshot
-    if job.flight.spoiled:  # It was a repeated post, which may have brought back an older board.
+def _note_what_was_shown(snapshot: Snapshot, attempt: Attempt, report: Report, now: float) -> None:
+    board_state, drawn = snapshot.board_state, attempt.snapshot
+    if attempt.request.spoiled:  # It was a repeated post, which may have brought back an older board.
         return
-    if snapshot.view.private and isinstance(job.errand, Edit) and not delivery.is_newest(job.errand.message):
+    if snapshot.view.private and isinstance(attempt.errand, Edit) and not board_state.is_newest(attempt.errand.message):
         return  # Its player may be looking at an outdated board below this one.
-    is_news = not delivery.asked or delivery.asked.round != snapshot.view.round
+    is_news = not board_state.asked or board_state.asked.round != snapshot.view.round
     if snapshot.view.round and drawn.view.round == snapshot.view.round and is_news:
-        delivery.asked = Asked(snapshot.view.round, report.discord_time, job.flight.began)
+        board_state.asked = Asked(snapshot.view.round, report.discord_time, attempt.request.began)
     if snapshot.view.clock and drawn.view.clock == snapshot.view.clock and not snapshot.running:
-        delivery.running = Running(snapshot.view.clock.set_at, now + snapshot.view.clock.seconds)
+        board_state.running = Running(snapshot.view.clock.set_at, now + snapshot.view.clock.seconds)
 
 
 def _save(tx: Transaction, snapshot: Snapshot, now: float) -> Step:
     """Also says when the clock is to see to the board, should this process not get to it."""
     match step := decide(snapshot, Seen(), now):
         case Rest():
-            snapshot.delivery.refused_since = None
-            store.save_delivery(tx, snapshot, tend_at=None)
+            snapshot.board_state.refused_since = None
+            store.save_board_state(tx, snapshot, refresh_at=None)
         case Wait(until):
-            store.save_delivery(tx, snapshot, tend_at=until)
+            store.save_board_state(tx, snapshot, refresh_at=until)
         case _:
-            store.save_delivery(tx, snapshot, tend_at=now + store.GRACE)
+            store.save_board_state(tx, snapshot, refresh_at=now + store.GRACE)
     return step

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from bot.chat.wire import TIMEOUT
-from bot.play.delivery import Flight, LostPost, Message, Snapshot
 from bot.screens import notices
+from bot.tables.board_state import LostPost, Message, PendingRequest, Snapshot
 
 LIFETIME = 30  # Seconds after which we take it that a request with no reply will never land.
 
@@ -88,30 +88,30 @@ def decide(snapshot: Snapshot, seen: Seen, now: float) -> Step:
     step = _board(snapshot, seen) or _notice(snapshot) or _tidying(snapshot, now)
     if step:
         return step
-    delivery = snapshot.delivery
-    times = [_next_look(flight) for flight in delivery.flights]
-    times += [leftover.delete_at for leftover in delivery.leftovers if leftover.delete_at is not None]
+    board_state = snapshot.board_state
+    times = [_next_look(request) for request in board_state.pending]
+    times += [leftover.delete_at for leftover in board_state.leftovers if leftover.delete_at is not None]
     return Wait(min(times)) if times else Rest()
 
 
 def _board(snapshot: Snapshot, seen: Seen) -> Step | None:
-    delivery = snapshot.delivery
-    live, due = delivery.live, delivery.due
+    board_state = snapshot.board_state
+    live, due = board_state.live, board_state.due
     if seen.ephemeral:
         return ShowEphemeral()
     if seen.reply_in:
         return PostAsReply(seen.reply_in)
     if seen.post_in:
         return Post(seen.post_in)
-    for flight in delivery.flights:
-        if flight.version == snapshot.view.version and not flight.spoiled:  # Someone is drawing just this.
-            return Wait(_next_look(flight))
+    for request in board_state.pending:
+        if request.version == snapshot.view.version and not request.spoiled:  # Someone is drawing just this.
+            return Wait(_next_look(request))
     # A click is answered at once, and so is a board whose move is having trouble.
     if live and not snapshot.shown and (seen.clicked == live.message or (due and due.tried)):
         return Edit(live.message)
     if due:
-        must_search = delivery.lost_posts and not delivery.refused_since  # A refused search holds up no board.
-        return Search(delivery.lost_posts[0]) if must_search else Post(due.channel_id)
+        must_search = board_state.lost_posts and not board_state.refused_since  # A refused search holds up no board.
+        return Search(board_state.lost_posts[0]) if must_search else Post(due.channel_id)
     if not live:
         return None
     if seen.chat is Chat.OUT_OF_SIGHT or (seen.chat is Chat.BURIED and not snapshot.shown):
@@ -120,27 +120,27 @@ def _board(snapshot: Snapshot, seen: Seen) -> Step | None:
 
 
 def _notice(snapshot: Snapshot) -> Step | None:
-    delivery = snapshot.delivery
-    if not delivery.live or not snapshot.view.open:
+    board_state = snapshot.board_state
+    if not board_state.live or not snapshot.view.open:
         return None
-    channel_id = delivery.live.message.channel_id
-    if delivery.resumed != snapshot.view.resumed:
+    channel_id = board_state.live.message.channel_id
+    if board_state.resumed != snapshot.view.resumed:
         return AnnounceReturn(channel_id)
-    if not delivery.ping and (turn := notices.turn_to_ping(snapshot.view)) is not None:
+    if not board_state.ping and (turn := notices.turn_to_ping(snapshot.view)) is not None:
         return PingTurn(channel_id, turn)
     return None
 
 
 def _tidying(snapshot: Snapshot, now: float) -> Step | None:
-    delivery = snapshot.delivery
-    for leftover in delivery.leftovers:
+    board_state = snapshot.board_state
+    for leftover in board_state.leftovers:
         if leftover.delete_at is None:
             return RemoveButtons(leftover.message)
-    for leftover in delivery.leftovers:
+    for leftover in board_state.leftovers:
         if leftover.delete_at is not None and leftover.delete_at <= now:
             return Delete(leftover.message)
-    return Search(delivery.lost_posts[0]) if delivery.lost_posts else None
+    return Search(board_state.lost_posts[0]) if board_state.lost_posts else None
 
 
-def _next_look(flight: Flight) -> float:
-    return flight.began + (LIFETIME if flight.given_up else TIMEOUT)
+def _next_look(request: PendingRequest) -> float:
+    return request.began + (LIFETIME if request.given_up else TIMEOUT)

@@ -11,17 +11,17 @@ from bot.chat.boards.courier import Courier, Lanes
 from bot.chat.boards.ephemerals import Ephemerals
 from bot.chat.boards.errands import Errands
 from bot.chat.boards.knowledge import Ending
-from bot.chat.boards.ledger import Job, Plan
+from bot.chat.boards.ledger import Attempt, Plan
 from bot.chat.boards.plan import Edit, Errand, PostAsReply, Rest, Seen, ShowEphemeral
 from bot.chat.call import Call, now
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.play.delivery import Message, Snapshot
 from bot.screen import Row
+from bot.tables.board_state import Message, Snapshot
 
 Spawn = Callable[[Coroutine[Any, Any, None]], object]
 Change = Callable[[Transaction], Snapshot]
-Beginning = Callable[[Transaction, Snapshot], Job | None]
+Beginning = Callable[[Transaction, Snapshot], Attempt | None]
 
 
 class Publisher:
@@ -40,12 +40,12 @@ class Publisher:
             await self._draw(call, table_id, _by_click(call, stale=False), note(snapshot))
             return snapshot
 
-        def change_and_begin(tx: Transaction) -> tuple[Snapshot, Job | None]:
+        def change_and_begin(tx: Transaction) -> tuple[Snapshot, Attempt | None]:
             return (snapshot := change(tx)), _by_click(call, stale=False)(tx, snapshot)
 
         async with self.lanes.turn(table_id):
-            snapshot, job = await self._db.write(change_and_begin)
-            finishing = await self._send(call, job, note(snapshot))
+            snapshot, attempt = await self._db.write(change_and_begin)
+            finishing = await self._send(call, attempt, note(snapshot))
         await self._follow_up(call, table_id, finishing)
         return snapshot
 
@@ -55,7 +55,7 @@ class Publisher:
         rows = [block for block in self._errands.board(snapshot.view).blocks if isinstance(block, Row)]
         if click and all(button.target != click.id for row in rows for button in row.buttons):
             await self._draw(call, table_id, _by_click(call, stale=True), "")
-        elif snapshot.delivery.channel_id and not snapshot.shown:
+        elif snapshot.board_state.channel_id and not snapshot.shown:
             self.tend(table_id)
 
     async def show_anew(self, call: Call, table_id: int, channel_id: int | None, note: str = "") -> None:
@@ -69,7 +69,7 @@ class Publisher:
         if channel_id and not (call.unanswered and channel_id == call.request.channel_id):
             return await self._post(call, table_id, channel_id, note)
 
-        def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
+        def begin(tx: Transaction, snapshot: Snapshot) -> Attempt | None:
             if not channel_id:
                 return ledger.begin(tx, snapshot, Seen(ephemeral=True), ShowEphemeral(), now())
             # An answer that was put off is private, so it can no longer be the board.
@@ -113,7 +113,7 @@ class Publisher:
         await self.tend(table_id)
         for _ in range(8):
             snapshot = await self._db.write(ledger.load, table_id)
-            if not snapshot or snapshot.shown or not snapshot.delivery.channel_id:
+            if not snapshot or snapshot.shown or not snapshot.board_state.channel_id:
                 return snapshot is not None and snapshot.shown
             await asyncio.sleep(0.25)
         return False
@@ -131,28 +131,28 @@ class Publisher:
             del self._couriers[table_id]
 
     async def _draw(self, call: Call, table_id: int, begin: Beginning, note: str, post_in: int | None = None) -> None:
-        def load_and_begin(tx: Transaction) -> Job | None:
+        def load_and_begin(tx: Transaction) -> Attempt | None:
             return begin(tx, snapshot) if (snapshot := ledger.load(tx, table_id)) else None
 
         async with self.lanes.turn(table_id):
-            job = await self._db.write(load_and_begin)
-            finishing = await self._send(call, job, note)
-        if post_in and not job:
+            attempt = await self._db.write(load_and_begin)
+            finishing = await self._send(call, attempt, note)
+        if post_in and not attempt:
             await self._post(call, table_id, post_in, note)
         else:
             await self._follow_up(call, table_id, finishing)
 
-    async def _send(self, call: Call, job: Job | None, note: str) -> asyncio.Future[Plan | None] | None:
+    async def _send(self, call: Call, attempt: Attempt | None, note: str) -> asyncio.Future[Plan | None] | None:
         """Returns the write that notes how it went. The next draw need not wait for that, since writes keep order."""
-        if not job:
+        if not attempt:
             return None
-        self.channels.track(job.snapshot)
-        report = await self._errands.through_interaction(job, call, note)
+        self.channels.track(attempt.snapshot)
+        report = await self._errands.through_interaction(attempt, call, note)
         if report.ending is not Ending.DONE:
-            call.unshown = job.snapshot.view.id
-        elif isinstance(job.errand, ShowEphemeral):
-            self.ephemerals.note(call, job.snapshot.view)
-        return self._db.write_soon(ledger.finish, job, report, now())
+            call.unshown = attempt.snapshot.view.id
+        elif isinstance(attempt.errand, ShowEphemeral):
+            self.ephemerals.note(call, attempt.snapshot.view)
+        return self._db.write_soon(ledger.finish, attempt, report, now())
 
     async def _follow_up(self, call: Call, table_id: int, finishing: asyncio.Future[Plan | None] | None) -> None:
         if finishing and (plan := await finishing):
@@ -164,15 +164,15 @@ class Publisher:
 
 
 def _by_click(call: Call, *, stale: bool) -> Beginning:
-    def begin(tx: Transaction, snapshot: Snapshot) -> Job | None:
+    def begin(tx: Transaction, snapshot: Snapshot) -> Attempt | None:
         assert call.clicked
         errand: Errand
-        channel_id = call.request.channel_id or snapshot.delivery.channel_id  # Discord may leave it out.
+        channel_id = call.request.channel_id or snapshot.board_state.channel_id  # Discord may leave it out.
         if call.clicked.flags.ephemeral or not channel_id:
             seen, errand = Seen(ephemeral=snapshot.view.private), ShowEphemeral()
         else:
             message = Message(channel_id, call.clicked.id)
-            knowledge.clicked(snapshot.delivery, message, stale=stale)
+            knowledge.clicked(snapshot.board_state, message, stale=stale)
             seen, errand = Seen(clicked=message), Edit(message)
         return ledger.begin(tx, snapshot, seen, errand, now())
 

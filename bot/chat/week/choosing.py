@@ -1,4 +1,4 @@
-"""The actions that turn a server's duties on and off."""
+"""The actions that turn a server's jobs on and off."""
 
 import asyncio
 
@@ -11,13 +11,13 @@ from bot.chat.managing import managed_server
 from bot.chat.week import fitness
 from bot.chat.week.fitness import Unfit
 from bot.errors import Reason, Refused
-from bot.games.game import Setup
 from bot.periods import midnight, today
-from bot.play import limits
 from bot.play.series import nights
 from bot.play.week import local_time, schedule
-from bot.play.week.schedule import Duty, Night, Schedule
+from bot.play.week.schedule import Job, Night, Schedule
 from bot.screens import week
+from bot.tables import limits
+from bot.tables.opening import Setup
 
 
 async def daily(call: Call, bot: Dicejack, channel_id: int | None = None, role: discord.Role | None = None) -> None:
@@ -28,9 +28,9 @@ async def daily(call: Call, bot: Dicejack, channel_id: int | None = None, role: 
             raise Refused(Unfit.ABOVE_THE_ADMIN)
         if unfit := fitness.to_give(guild, role.id, below):
             raise Refused(unfit)
-        giving = Schedule(guild.id, Duty.ROLE, now(), now(), since=now(), role_id=role.id, below_role_id=below)
+        giving = Schedule(guild.id, Job.ROLE, now(), now(), since=now(), role_id=role.id, below_role_id=below)
         await bot.db.write(schedule.choose, giving)
-    await _choose(call, bot, _schedule(call, Duty.DAILY, channel, midnight(today(now()))), role)
+    await _choose(call, bot, _schedule(call, Job.DAILY, channel, midnight(today(now()))), role)
 
 
 async def night(
@@ -48,13 +48,13 @@ async def night(
     weekly = local_time.Weekly(weekday, local_time.read_time(time), await asyncio.to_thread(local_time.read_zone, zone))
     if ping and (unfit := fitness.to_ping(ping, channel, admin)):
         raise Refused(unfit)
-    new = _schedule(call, Duty.NIGHT, channel, weekly.after(now()), nights.LEAD)
+    new = _schedule(call, Job.NIGHT, channel, weekly.after(now()), nights.LEAD)
     new.night, new.role_id = Night(weekly, setup.game.kind, setup.chosen, games), ping.id if ping else None
     await _choose(call, bot, new, ping)
 
 
-async def stop(call: Call, bot: Dicejack, duty: Duty) -> None:
-    was_on = await bot.db.write(schedule.stop, managed_server(call), duty, now())
+async def stop(call: Call, bot: Dicejack, job: Job) -> None:
+    was_on = await bot.db.write(schedule.stop, managed_server(call), job, now())
     await call.tell(week.STOPPED if was_on else week.WAS_NOT_ON)
 
 
@@ -63,7 +63,7 @@ async def greet(bot: Dicejack, guild: discord.Guild) -> None:
     joined_at = guild.me.joined_at.timestamp() if guild.me and guild.me.joined_at else 0
     if now() < joined_at + schedule.WELCOME_WITHIN and (channel_id := fitness.for_a_welcome(guild)):
         spoken = i18n.of_locale(guild.preferred_locale.value)
-        new = Schedule(guild.id, Duty.WELCOME, now(), joined_at, channel_id=channel_id, language=spoken)
+        new = Schedule(guild.id, Job.WELCOME, now(), joined_at, channel_id=channel_id, language=spoken)
         await bot.db.write(schedule.welcome, new)
         await bot.herald.look()
 
@@ -82,10 +82,10 @@ def _place(call: Call, channel_id: int | None) -> tuple[discord.Member, discord.
     return admin, channel
 
 
-def _schedule(call: Call, duty: Duty, channel: discord.abc.GuildChannel, occasion: float, lead: float = 0) -> Schedule:
+def _schedule(call: Call, job: Job, channel: discord.abc.GuildChannel, run_time: float, lead: float = 0) -> Schedule:
     spoken = call.request.language
     return Schedule(
-        channel.guild.id, duty, occasion - lead, occasion, since=now(), channel_id=channel.id, language=spoken
+        channel.guild.id, job, run_time - lead, run_time, since=now(), channel_id=channel.id, language=spoken
     )
 
 

@@ -1,4 +1,4 @@
-"""Does each duty when it is due, and once.
+"""Does each job when it is due, and once.
 
 A try is written down before it is made. Whenever an earlier one may have landed, the channel is searched first: after
 a fault, and for anything that was due before this process began, since its database may be a restored one.
@@ -26,13 +26,14 @@ from bot.games.game import Json
 from bot.games.view import LONGEST_DELAY
 from bot.i18n import Translator, translator
 from bot.periods import DAY
-from bot.play import limits, settings
 from bot.play.series import nights
 from bot.play.week import digest, schedule
-from bot.play.week.schedule import Duty, Schedule
+from bot.play.week.schedule import Job, Schedule
+from bot.results import champions as results_champions
 from bot.screen import Screen
 from bot.screens import plainer, week
 from bot.storage import schedules
+from bot.tables import limits, settings
 
 if TYPE_CHECKING:
     from bot.chat.client import Dicejack
@@ -52,78 +53,78 @@ class Herald:
 
     async def look(self) -> None:
         """Only this process's servers are in its cache, and none is tried while Discord has it down."""
-        for guild_id, duty in await self._db.read(schedules.due, now()):
+        for guild_id, job in await self._db.read(schedules.due, now()):
             guild = self._bot.get_guild(guild_id)
-            if guild and not guild.unavailable and (guild_id, duty) not in self._under_way:
-                self._under_way.add((guild_id, duty))
-                self._bot.spawn(self._see_to(guild_id, Duty(duty)))
+            if guild and not guild.unavailable and (guild_id, job) not in self._under_way:
+                self._under_way.add((guild_id, job))
+                self._bot.spawn(self._see_to(guild_id, Job(job)))
 
-    async def _see_to(self, guild_id: int, duty: Duty) -> None:
+    async def _see_to(self, guild_id: int, job: Job) -> None:
         try:
             async with self._places:
                 guild = self._bot.get_guild(guild_id)
-                if guild and (claimed := await self._db.write(schedule.claim, guild_id, duty, now())):
+                if guild and (claimed := await self._db.write(schedule.claim, guild_id, job, now())):
                     await self._try(guild, claimed)
         finally:
-            self._under_way.remove((guild_id, duty))
+            self._under_way.remove((guild_id, job))
 
     async def _try(self, guild: discord.Guild, claimed: Schedule) -> None:
-        duties = {Duty.WELCOME: self._welcome, Duty.DAILY: self._daily, Duty.NIGHT: self._night, Duty.ROLE: self._role}
+        jobs = {Job.WELCOME: self._welcome, Job.DAILY: self._daily, Job.NIGHT: self._night, Job.ROLE: self._role}
         try:
-            if claimed.duty is not Duty.ROLE and (unfit := fitness.to_post_in(guild, claimed.channel_id)):
+            if claimed.job is not Job.ROLE and (unfit := fitness.to_post_in(guild, claimed.channel_id)):
                 raise Refused(unfit)
-            return await duties[claimed.duty](guild, claimed)
+            return await jobs[claimed.job](guild, claimed)
         except Refused as unfitness:
             trouble = str(unfitness.reason.value)
-            log.warning("Could not do the %s duty in server %d: %s", claimed.duty, guild.id, trouble)
+            log.warning("Could not do the %s job in server %d: %s", claimed.job, guild.id, trouble)
         except Failure as failure:
             reply, trouble = failure.reply, text.inert(str(failure.reply), 200)
             if reply.is_a_fault or reply.status == 429:
                 return await self._db.write(schedule.put_off, claimed, now() + AFTER_A_FAULT, trouble)
         if await self._db.write(schedule.refused, claimed, trouble, now()):
-            log.warning("The %s duty in server %d kept failing, and is stopped", claimed.duty, guild.id)
+            log.warning("The %s job in server %d kept failing, and is stopped", claimed.job, guild.id)
 
     async def _welcome(self, guild: discord.Guild, claimed: Schedule) -> None:
-        mark = int(claimed.occasion)
-        is_recent = now() < claimed.occasion + schedule.WELCOME_WITHIN
+        mark = int(claimed.run_time)
+        is_recent = now() < claimed.run_time + schedule.WELCOME_WITHIN
         if is_recent and not await self._is_up(claimed, OpenClick(Opening.MATCH, mark).id):
             await self._post(claimed, partial(week.welcome, mark))
         await self._db.write(schedule.move_on, claimed, None, went_well=True)
 
     async def _daily(self, guild: discord.Guild, claimed: Schedule) -> None:
         news = await self._db.read(digest.for_the_day, claimed)
-        if news and not await self._is_up(claimed, OpenClick(Opening.PUZZLE, int(claimed.occasion)).id):
+        if news and not await self._is_up(claimed, OpenClick(Opening.PUZZLE, int(claimed.run_time)).id):
             await self._post(claimed, partial(week.daily, news), render.SILENT)
-        await self._db.write(schedule.move_on, claimed, claimed.occasion + DAY, went_well=True)
+        await self._db.write(schedule.move_on, claimed, claimed.run_time + DAY, went_well=True)
 
     async def _night(self, guild: discord.Guild, claimed: Schedule) -> None:
         assert claimed.night
         lobby: nights.Lobby | nights.NoLobby = nights.NoLobby.NOT_TONIGHT
-        mark = week.mark_of_night(claimed.occasion)
-        if nights.may_open(claimed.occasion, now()) and not await self._is_up(claimed, mark, nights.LEAD):
+        mark = week.mark_of_night(claimed.run_time)
+        if nights.may_open(claimed.run_time, now()) and not await self._is_up(claimed, mark, nights.LEAD):
             lobby = await self._db.write(nights.open_lobby, claimed, self._bot.defaults, now())
         if lobby is nights.NoLobby.CHANNEL_IS_BUSY:
             return await self._db.write(schedule.put_off, claimed, now() + WHILE_BUSY)
         if was_opened := isinstance(lobby, nights.Lobby):
             role_id = claimed.role_id if claimed.role_id and guild.get_role(claimed.role_id) else None
             try:
-                await self._post(claimed, partial(week.night, claimed.occasion, lobby.starts_at, role_id))
+                await self._post(claimed, partial(week.night, claimed.run_time, lobby.starts_at, role_id))
             finally:
                 self._bot.boards.tend(lobby.table_id, Priority.DEADLINE)
-        coming = claimed.night.when.after(max(claimed.occasion, now() - LONGEST_DELAY))
+        coming = claimed.night.when.after(max(claimed.run_time, now() - LONGEST_DELAY))
         await self._db.write(schedule.move_on, claimed, coming, nights.LEAD, went_well=was_opened)
 
     async def _role(self, guild: discord.Guild, claimed: Schedule) -> None:
         """Whoever may have the role is written down before they get it, and crossed out after they lose it."""
         champions = await self._db.read(digest.champions, guild.id, now())
         wanted = {(user_id, claimed.role_id) for user_id in champions} if claimed.role_id else set()
-        for user_id, role_id in await self._db.read(schedules.champions_of, guild.id) - wanted:
+        for user_id, role_id in await self._db.read(results_champions.champions_of, guild.id) - wanted:
             try:
                 await self.change_role("DELETE", guild.id, user_id, role_id)
             except Failure as failure:  # A former role that is out of reach must not hold up the present one.
                 if failure.reply.status != 403 or role_id == claimed.role_id:
                     raise
-            await self._db.write(schedules.uncrown, guild.id, user_id, role_id)
+            await self._db.write(results_champions.uncrown, guild.id, user_id, role_id)
         for user_id, role_id in wanted:
             if unfit := fitness.to_give(guild, role_id, claimed.below_role_id):
                 raise Refused(unfit)
@@ -141,9 +142,9 @@ class Herald:
             raise Failure(reply)
 
     async def _is_up(self, claimed: Schedule, mark: str, lead: float = 0) -> bool:
-        """Whether this occasion's post, which has that mark in it, is in its channel already."""
-        due_at = claimed.occasion - lead
-        if claimed.done >= claimed.occasion:
+        """Whether this run's post, which has that mark in it, is in its channel already."""
+        due_at = claimed.run_time - lead
+        if claimed.done >= claimed.run_time:
             return True
         if not claimed.tried and due_at >= self._began:
             return False
@@ -161,7 +162,7 @@ class Herald:
     async def _post(self, claimed: Schedule, screen_in: Callable[[Translator], Screen], flags: int = 0) -> None:
         in_force = await self._db.read(settings.of_server, claimed.guild_id, self._bot.defaults)
         say = translator(settings.shared_language(in_force, claimed.language))
-        screen, nonce = screen_in(say), limits.hashed(claimed.channel_id, claimed.duty, claimed.occasion)
+        screen, nonce = screen_in(say), limits.hashed(claimed.channel_id, claimed.job, claimed.run_time)
 
         async def send(form: Screen) -> Reply:
             body = render.new_message(form, self._bot.markup, flags) | {"nonce": str(nonce), "enforce_nonce": True}
@@ -173,7 +174,7 @@ class Herald:
             raise Failure(reply)
 
     def _request(self, claimed: Schedule, verb: str, method: str, query: str = "") -> Http:
-        what = f"{verb} the {claimed.duty} post in channel {claimed.channel_id} of server {claimed.guild_id}"
+        what = f"{verb} the {claimed.job} post in channel {claimed.channel_id} of server {claimed.guild_id}"
         return Http(what, method, f"/channels/{claimed.channel_id}/messages{query}", channel_id=claimed.channel_id)
 
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.core.capabilities import Autoplay
 from bot.games.blackjack import odds, rules, screens
-from bot.games.blackjack.rules import Action, Hand, Rules, rounds_in
-from bot.games.blackjack.sitting import Sitting
+from bot.games.blackjack.rules import Action, Hand, Rules
 from bot.games.chance import Draw
 from bot.games.coach import Coach, Decision
-from bot.games.game import AnyGame, Asking, Game, Json, Setup
+from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
 from bot.games.view import Player, View
 from bot.i18n import Translator, later
@@ -42,25 +40,6 @@ class BlackjackCoach(Coach[Hand, Rules]):
         )
 
 
-class Dealer(Autoplay[Hand]):
-    def move(self, state: Hand, seat: int, player: Player) -> tuple[GameAction, By] | None:
-        return None if state.cards else (Action.DEAL, By.DEALER)
-
-    def is_dealing(self, state: Hand) -> bool:
-        return not state.cards
-
-
-def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:
-    """`blackjack`, `blackjack 10`, `blackjack 10 hands`, or `blackjack rounds:10` as the command is written."""
-    first, *rest = " ".join(typed).replace(":", " ").replace("=", " ").split() or [""]
-    rest = [word for word in rest if word not in ("round", "rounds", "hand", "hands")]
-    if first != "blackjack" or len(rest) > 1:
-        return None
-    if not rest or (rounds := rounds_in(rest[0])) is None:
-        return Setup(game, series=Sitting(1), note=screens.NO_NUMBER if rest else "")
-    return Setup(game, {"rounds": rounds}, Sitting(rounds))
-
-
 class Blackjack(Game[Hand, Rules]):
     kind = "blackjack"
     title = later("Blackjack")
@@ -69,14 +48,11 @@ class Blackjack(Game[Hand, Rules]):
     colour = "#5ad1b3"
     state_type = Hand
     rules_type = Rules
-    series_type = Sitting
     seats = range(1, 2)
     actions = Action
     words = screens.MOVES
     on_timeout = on_quit = Action.STAY
     coach = BlackjackCoach()
-    autoplay = Dealer()
-    asking = Asking(("blackjack", "hands"), _asked_for)
     follows = ("dealer_stands",)
 
     def start(self, chosen: Rules, seats: int) -> Hand:
@@ -101,6 +77,12 @@ class Blackjack(Game[Hand, Rules]):
             "The dealer then draws until it has {dealer_stands} or more, and wins a tie.",
             dealer_stands=rules.dealer_stands,
         )
+
+    def unasked_move(self, state: Hand, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        return None if state.cards else (Action.DEAL, By.DEALER)
+
+    def is_dealing(self, state: Hand) -> bool:
+        return not state.cards
 
     def public(self, state: Hand) -> Hand:
         return state.public()

@@ -1,12 +1,12 @@
 """What players see, type and tap in blackjack. The terminal shares its sentences."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from bot import text
 from bot.games import art, buttons
 from bot.games.blackjack import odds
 from bot.games.blackjack.rules import Action, Ending, Hand, Rules
-from bot.games.blackjack.sitting import Sitting
 from bot.games.moves import GameAction
 from bot.games.view import Finished, View
 from bot.i18n import Translator, later
@@ -15,9 +15,16 @@ from bot.screen import BLUE, GREEN, GREY, RED, Block, Button, Divider, Heading, 
 HandView = View[Hand, Rules]
 
 
+class Sitting(Protocol):
+    """What a board reads of its table's mode."""
+
+    rounds: int
+    won: int
+    quitting: bool
+
+
 def board(view: HandView, say: Translator) -> Screen:
-    sitting = view.series
-    assert isinstance(sitting, Sitting)
+    sitting: Sitting = view.mode
     return _live(view, sitting, say) if view.open else _finished(view, sitting, say)
 
 
@@ -111,7 +118,6 @@ MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")
-NO_NUMBER = later("I didn't catch a number, so here is one hand. For more, type `blackjack 5`.")
 
 _ENDINGS = {
     Ending.BUST: later("{total} is over 21."),

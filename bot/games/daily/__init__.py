@@ -1,6 +1,6 @@
 """The daily puzzle: blackjack from a shoe that is face up, where every hand must be won."""
 
-from bot.games.daily.game import Daily, Practice
+from bot.games.daily.game import DailyPuzzle, PracticePuzzle
 
-DAILY = Daily()
-PRACTICE = Practice()
+DAILY = DailyPuzzle()
+PRACTICE = PracticePuzzle()

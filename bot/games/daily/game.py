@@ -1,22 +1,40 @@
 """The daily puzzle, as the rest of the bot sees it."""
 
+import datetime
+from collections import Counter
 from collections.abc import Callable, Sequence
+from enum import Enum
 
 from bot.games.chance import Draw
+from bot.games.coach import Coach, Counts, Decision
 from bot.games.daily import rules, screens, shoes
-from bot.games.daily.capabilities import DailyCoach, DailyFigures, Sharing
-from bot.games.daily.practice import EndlessTries
-from bot.games.daily.rules import Action, Rules, Try
+from bot.games.daily.rules import TRIES, Action, Rules, Try
 from bot.games.daily.screens import DailyView
-from bot.games.daily.tries import Tries
-from bot.games.game import AnyGame, Asking, Game, Json, Setup
+from bot.games.game import Game, Json
 from bot.games.moves import GameAction, Outcome
 from bot.i18n import Translator, later
 from bot.screen import Screen
 
 
-def _asked_for(game: AnyGame, typed: Sequence[str]) -> Setup | None:
-    return Setup(game, series=Tries()) if list(typed) == ["daily"] else None
+class NoPuzzle(Enum):
+    HINTS = later("The puzzle has no hints: all there is to know is on the board.")
+
+
+class DailyCoach(Coach[Try, Rules]):
+    no_hints = NoPuzzle.HINTS
+
+    def decision(self, decision: Decision[Try], say: Translator) -> str:
+        attempt = decision.position
+        sentence = later("Hand {number}: hit on {total}")
+        if decision.move.action == Action.STAY:
+            sentence = later("Hand {number}: stay on {total}")
+        return say(sentence, number=attempt.won + 1, total=attempt.hand and attempt.hand.total)
+
+    def place(self, number: int, say: Translator) -> str:
+        return say("Try {number}", number=number)
+
+    def ending(self, state: Try, say: Translator) -> str:
+        return say("**You solved the puzzle.**") if state.solved else say("**The puzzle is not solved.**")
 
 
 class Puzzle(Game[Try, Rules]):
@@ -41,7 +59,7 @@ class Puzzle(Game[Try, Rules]):
         return [0] if state.hand else []
 
     def outcome(self, state: Try) -> Outcome | None:
-        """The score is minus the hands that were not won, which `Tries.after` reads back."""
+        """The score is minus the hands that were not won, which its table's mode reads back."""
         return None if state.hand else Outcome((state.won - state.hands,))
 
     def board(self, view: DailyView, say: Translator, typing: bool) -> Screen:
@@ -71,20 +89,66 @@ class Puzzle(Game[Try, Rules]):
         return {"date": state.date.isoformat(), "hands_won": state.won, "your_cards": state.hand and state.hand.cards}
 
 
-class Daily(Puzzle):
+class DailyPuzzle(Puzzle):
     kind = "daily"
     title = later("Daily puzzle")
-    series_type = Tries
-    figures = DailyFigures()
-    daily = Sharing()
-    asking = Asking(["daily"], _asked_for)
+
+    @property
+    def is_ranked(self) -> bool:
+        return True
+
+    def count(self, so_far: Counts, state: Try, seat: int) -> Counts:
+        return _count(so_far, state)
+
+    def export_counts(self, counts: Counts, today: datetime.date) -> Json:
+        last = counts.get("last_solved")
+        figures = {name: counts.get(name, 0) for name in ("solved", "tries", "streak", "longest_streak")}
+        figures["streak"] = _streak(counts, today)
+        return figures | {"last_solved": datetime.date.fromordinal(last).isoformat() if last else None}
+
+    def describe_counts(self, counts: Counts, today: datetime.date, say: Translator) -> str:
+        solved, streak = counts.get("solved", 0), _streak(counts, today)
+        told = say.plural("Solved on {number} day", "Solved on {number} days", solved)
+        told += " · " + say.plural("{number} try in all", "{number} tries in all", counts["tries"])
+        in_a_row = say(
+            "Days in a row: {streak} (best {longest})", streak=streak, longest=counts.get("longest_streak", 0)
+        )
+        return f"{told}\n{in_a_row}" if solved else told
 
 
-class Practice(Puzzle):
+class PracticePuzzle(Puzzle):
     kind = "practice"
     title = later("Practice")
-    series_type = EndlessTries
-    is_listed = False
+    is_listed = is_counted = False
 
     def way_back(self, chosen: Rules) -> str:
         return f"{self.command} date:{chosen.date}"
+
+
+def _count(so_far: Counts, attempt: Try) -> Counts:
+    """Days are kept as ordinals. The run before the streak is kept too, since yesterday can be solved after today."""
+    counts, day = Counter(so_far), attempt.date.toordinal()
+    counts["tries"] += 1
+    if not attempt.solved:
+        if day >= counts["last_lost"]:
+            counts["lost_that_day"] = counts["lost_that_day"] + 1 if day == counts["last_lost"] else 1
+            counts["last_lost"] = day
+        return counts
+    counts["solved"] += 1
+    if day < counts["last_solved"]:
+        counts["streak"] += 1 + (counts["earlier_streak"] if counts["earlier_solved"] == day - 1 else 0)
+    elif day == counts["last_solved"] + 1:
+        counts["streak"] += 1
+    else:
+        counts["earlier_streak"], counts["earlier_solved"] = counts["streak"], counts["last_solved"]
+        counts["streak"] = 1
+    counts["last_solved"] = max(day, counts["last_solved"])
+    counts["longest_streak"] = max(counts["streak"], counts["longest_streak"])
+    return counts
+
+
+def _streak(counts: Counts, today: datetime.date) -> int:
+    """It holds for as long as today can still be solved."""
+    day = today.toordinal()
+    missed = counts.get("last_lost") == day and counts["lost_that_day"] == TRIES
+    return counts["streak"] if counts.get("last_solved", 0) >= day - 1 and not missed else 0

@@ -14,6 +14,8 @@ GOAL = 21
 DEALER_STANDS = 15
 HANDS = (3, 3, 4, 4, 4, 5, 5)  # From Monday to Sunday.
 
+TRIES = 3
+
 Shoe = tuple[int, ...]
 
 

@@ -3,13 +3,11 @@
 from bot import text
 from bot.games import art, buttons
 from bot.games.daily import rules, solver
-from bot.games.daily.rules import DEALER_STANDS, GOAL, Action, Hand, Rules, Try
-from bot.games.daily.tries import TRIES, Tries
+from bot.games.daily.rules import DEALER_STANDS, GOAL, TRIES, Action, Hand, Rules, Try
 from bot.games.moves import GameAction
 from bot.games.view import Phase, View
 from bot.i18n import Translator, later
-from bot.periods import midnight
-from bot.screen import GOLD, GREY, RED, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import RED, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 DailyView = View[Try, Rules]
 
@@ -17,8 +15,7 @@ CARDS_IN_A_LINE = 10
 
 
 def board(view: DailyView, say: Translator) -> Screen:
-    if not view.open:
-        return _result(view, say)
+    """Of an open table. The result, which has the day in it, is in bot/days/screens.py."""
     return _lost_try(view, say) if view.phase is Phase.BETWEEN else _in_play(view, say)
 
 
@@ -95,7 +92,7 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
 
 
 def _which_try(view: DailyView, say: Translator) -> str:
-    if view.day:
+    if view.kind == "daily":
         return say("Try {number} of {tries} · hits change later hands", number=view.number, tries=TRIES)
     return say("Practice, try {number} · {date}", number=view.number, date=text.date(view.state.date))
 
@@ -106,12 +103,12 @@ def _verdict(number: int, hand: Hand, say: Translator) -> str:
     return say("❌ Hand {number} lost: {reason}", number=number, reason=_reason(hand, say))
 
 
-def _verdicts(attempt: Try, say: Translator) -> list[str]:
+def verdicts(attempt: Try, say: Translator) -> list[str]:
     return [_verdict(number, hand, say) for number, hand in enumerate(attempt.finished, 1)]
 
 
 def _lost_try(view: DailyView, say: Translator) -> Screen:
-    if view.day:
+    if view.kind == "daily":
         left = TRIES - view.number
         below = say.plural("{number} try left, on the same cards.", "{number} tries left, on the same cards.", left)
     else:
@@ -120,7 +117,7 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
     return Screen(
         [
             Heading(say("🧩 Try {number} is over", number=view.number), large=True),
-            lines(*_verdicts(view.state, say), advice(view.state, say)),
+            lines(*verdicts(view.state, say), advice(view.state, say)),
             _shoe(view.state, say),
             SmallPrint(below),
             Row(buttons.on(view, say, buttons.RULES)),
@@ -130,40 +127,16 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
     )
 
 
-def _result(view: DailyView, say: Translator) -> Screen:
-    attempt, tries = view.state, view.series
-    blocks: list[Block]
-    if attempt.solved:
-        headline = say.plural("🧩 Solved in {number} try!", "🧩 Solved in {number} tries!", view.number)
-        blocks = [lines(*_verdicts(attempt, say), *([time_and_streak(view, say)] if view.day else []))]
-    elif isinstance(tries, Tries):
-        headline, blocks = say("🧩 Not this time"), _solution(attempt, say)
-    else:
-        return Screen([Text(say("This practice has ended.")), Row([buttons.practice(say)])], GREY)
-    others, last_row = [], [buttons.practice(say)]
-    if isinstance(tries, Tries):
-        coming = say("The next puzzle comes {when}.", when=text.moment(midnight(attempt.date) + 86_400))
-        blocks.append(SmallPrint(say("The next one is ready: `/daily`") if tries.ended_late else coming))
-        others, last_row = buttons.others(view, say, tries.asked_in), [*buttons.on(view, say, buttons.SHARE), *last_row]
-    rows = Row([*buttons.on(view, say, buttons.RULES), *others]), Row(last_row)
-    return Screen([Heading(headline, large=True), *blocks, *rows], GOLD if attempt.solved else GREY)
-
-
-def _solution(attempt: Try, say: Translator) -> list[Block]:
+def solution(attempt: Try, say: Translator) -> list[Block]:
     [solution] = solver.solutions(attempt.shoe, attempt.hands)
     hands = [_as_solved(number, hand, say) for number, hand in enumerate(solution, 1)]
-    wrong = [] if attempt.hand else [_verdicts(attempt, say)[-1], first_wrong_move(attempt, say)]
+    wrong = [] if attempt.hand else [verdicts(attempt, say)[-1], first_wrong_move(attempt, say)]
     return [lines(*wrong, say("**The way to win:**"), *hands), Divider(), _shoe(attempt, say)]
 
 
 def _as_solved(number: int, hand: Hand, say: Translator) -> str:
     sentence = later("Hand {number}: {cards} **{total}**, dealer {dealer}")
     return say(sentence, number=number, cards=art.cards(hand.cards), total=hand.total, dealer=sum(hand.dealer))
-
-
-def time_and_streak(view: DailyView, say: Translator) -> str:
-    assert view.day
-    return text.time_and_streak(view.day.seconds, view.players[0].counts.get("streak", 0), say)
 
 
 MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}

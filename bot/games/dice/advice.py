@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.core.capabilities import Autoplay
 from bot.games import chance
 from bot.games.dice import odds, rules
 from bot.games.dice.rules import Action, Dice
@@ -52,26 +51,19 @@ def move(adviser: Adviser, game: Dice, seat: int) -> Action:
     return Action.ROLL if adviser(game, seat) else Action.STAND
 
 
-class Computers(Autoplay[Dice]):
-    """And Auto, and the moves that quick pace makes."""
-
-    computers = tuple(ADVISERS)
-
-    def move(self, state: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
-        if state.dealing:
-            return move(Dice.cannot_bust, state, seat), By.AUTO
-        if state.quick and state.is_last_in(seat):
-            return Action.STAND, By.AUTO
-        if player.computer:
-            return move(ADVISERS[player.computer], state, seat), By.COMPUTER
-        if player.auto:
-            return move(auto if player.match_seat is None else perfect, state, seat), By.AUTO
-        if state.seats[seat].stood and state.is_last_in(seat):  # They have won, and have said that they want no more.
-            return Action.STAND, By.AUTO
-        return None
-
-    def is_dealing(self, state: Dice) -> bool:
-        return state.dealing
+def unasked_move(game: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
+    """A computer's, Auto's, or one that quick pace makes."""
+    if game.dealing:
+        return move(Dice.cannot_bust, game, seat), By.AUTO
+    if game.quick and game.is_last_in(seat):
+        return Action.STAND, By.AUTO
+    if player.computer:
+        return move(ADVISERS[player.computer], game, seat), By.COMPUTER
+    if player.auto:
+        return move(auto if player.match_seat is None else perfect, game, seat), By.AUTO
+    if game.seats[seat].stood and game.is_last_in(seat):  # They have won, and have said that they want no more.
+        return Action.STAND, By.AUTO
+    return None
 
 
 def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
@@ -80,7 +72,7 @@ def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
         return not game.rolled_this_round
     while not game.over and not game.rolled_this_round:
         seat = game.to_move[0]
-        action, _ = Computers().move(game, seat, players[seat]) or (Action.STAND, By.PLAYER)
+        action, _ = unasked_move(game, seat, players[seat]) or (Action.STAND, By.PLAYER)
         if action is Action.ROLL:
             return False
         game = rules.play(game, seat, Action.STAND, chance.listed([]))

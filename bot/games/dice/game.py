@@ -1,19 +1,23 @@
 """The two dice games, as the rest of the bot sees them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import date
 
-from bot.core import match
+from bot import text
 from bot.games.chance import Draw
-from bot.games.dice import advice, counts, odds, rules, screens
-from bot.games.dice.announcer import DiceAnnouncer
+from bot.games.coach import Counts
+from bot.games.dice import advice, odds, rules, screens, standings
 from bot.games.dice.coach import CompetitionCoach, SoloCoach
-from bot.games.dice.rules import Action, Dice, OwnRules, Pace, Rules, SoloRules
+from bot.games.dice.rules import SIDES, Action, Dice, GoalStatus, Order, OwnRules, Pace, Rules, SoloRules
 from bot.games.dice.standings import DiceView
 from bot.games.game import Game, Json
-from bot.games.moves import GameAction, Outcome
-from bot.games.view import View
+from bot.games.moves import By, GameAction, Outcome
+from bot.games.view import LastMove, Player, View
 from bot.i18n import Translator, later
-from bot.screen import Screen
+from bot.screen import Block, Divider, Screen, lines
+
+ENDINGS = {GoalStatus.SHORT: "short", GoalStatus.AT_GOAL: "at_goal", GoalStatus.EXCEEDED: "exceeded"}
 
 
 class DiceGame(Game[Dice, OwnRules]):
@@ -39,6 +43,12 @@ class DiceGame(Game[Dice, OwnRules]):
     def holding(self, state: Dice, seat: int) -> Json:
         return {"your_dice": state.seats[seat].dice}
 
+    def count(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        return Counter(so_far) + Counter(f"face_{face}" for face in state.seats[seat].dice)
+
+    def export_counts(self, counts: Counts, today: date) -> Json:
+        return {"die_faces": times_by_face(counts)}
+
 
 class Competition(DiceGame[Rules]):
     kind = "dice"
@@ -47,16 +57,13 @@ class Competition(DiceGame[Rules]):
     command = "/dice new"
     colour = "#ffc857"
     rules_type = Rules
-    series_type = match.Match
-    seats = match.SEATS
+    seats = range(2, 101)
     symbols = screens.SYMBOLS
     words = screens.IN_COMPETITIONS
     on_quit = Action.LEAVE
     follows = ("goal", "order")
     coach = CompetitionCoach()
-    announcer = DiceAnnouncer()
-    autoplay = advice.Computers()
-    figures = counts.Faces()
+    computers = tuple(advice.ADVISERS)
 
     def start(self, chosen: Rules, seats: int) -> Dice:
         quick = chosen.pace is Pace.QUICK
@@ -82,6 +89,68 @@ class Competition(DiceGame[Rules]):
     def result(self, state: Dice, outcome: Outcome) -> Json:
         return {"totals": state.totals, "statuses": state.statuses}
 
+    def unasked_move(self, state: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
+        return advice.unasked_move(state, seat, player)
+
+    def is_dealing(self, state: Dice) -> bool:
+        return state.dealing
+
+    def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
+        if rules.order is Order.SEATS:
+            aim = say("Take turns. Closest to **{goal}** wins.", goal=rules.goal)
+        else:
+            aim = say("Closest to **{goal}** wins. Don't go over.", goal=rules.goal)
+        if rules.pace is Pace.QUICK:
+            aim += "\n" + say("I roll for you until it gets risky.")
+        return say("🎲 Who plays dice?"), aim
+
+    def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:
+        if not standings.crowded(view) and not (view.in_match and len(view.roster) > 2):
+            return []
+        blocks: list[Block] = [] if seat is None else [lines(*standings.own_place(view, seat, say)), Divider()]
+        if standings.crowded(view):
+            blocks += [lines(*standings.everyone(view, say)), Divider()]
+        return blocks
+
+    def notes(self, view: DiceView, say: Translator) -> list[str]:
+        computers = {player.computer: player for player in reversed(view.players) if player.computer}
+        told = [say(screens.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
+        if view.open and view.state:
+            told.append(say("**Auto** plays for you. **Leave** counts as a loss."))
+        elif view.state:
+            people = [player for player in view.players if player.user_id][: standings.MOST_ROWS]
+            told += [f"{text.name(each, say)}: {text.tally(each.wins, each.losses, say)}" for each in people]
+        return told
+
+    def recap(self, view: DiceView, say: Translator) -> list[str]:
+        return standings.standings(view, say)
+
+    def receipt(self, view: DiceView, move: LastMove, say: Translator) -> str:
+        seat = view.state.seats[move.seat]
+        if move.action == Action.STAND:
+            return say("✋ You stand on {total} for this round.", total=seat.total)
+        if seat.total > view.state.goal:
+            return say("🎲 You rolled a {face}: {total}, bust.", face=seat.dice[-1], total=seat.total)
+        return say("🎲 You rolled a {face}: {total}.", face=seat.dice[-1], total=seat.total)
+
+    def farewell(self, view: DiceView, say: Translator) -> str:
+        if view.state.void:
+            return say("You left.")
+        if view.state.untouched:
+            return say("You left. That counts as a loss, unless nobody rolls.")
+        return say("You left. That counts as a loss.")
+
+    def turn_notice(self, view: DiceView, say: Translator) -> str | None:
+        game, seat = view.state, view.awaited[0]
+        if game.order is not Order.SEATS:
+            return None
+        return say(
+            "{mention} your turn: roll or stand? You have {total} of {goal}.",
+            mention=f"<@{view.players[seat].user_id}>",
+            total=game.totals[seat],
+            goal=game.goal,
+        )
+
 
 class Solo(DiceGame[SoloRules]):
     """All its rolls are one round to the bot, so that they can be typed as fast as one likes."""
@@ -97,7 +166,6 @@ class Solo(DiceGame[SoloRules]):
     follows = ("goal",)
     has_winners = is_listed = False
     coach = SoloCoach()
-    figures = counts.FacesAndEndings()
 
     def start(self, chosen: SoloRules, seats: int) -> Dice:
         return rules.start(seats, chosen.goal)
@@ -113,3 +181,21 @@ class Solo(DiceGame[SoloRules]):
 
     def result(self, state: Dice, outcome: Outcome) -> Json:
         return {"totals": state.totals, "outcome": state.goal_status(0).value}
+
+    def count(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        return Counter(super().count(so_far, state, seat)) + Counter([ENDINGS[state.goal_status(seat)]])
+
+    def export_counts(self, counts: Counts, today: date) -> Json:
+        return _endings(counts) | super().export_counts(counts, today)
+
+    def describe_counts(self, counts: Counts, today: date, say: Translator) -> str:
+        return say("{at_goal} at goal, {short} short, {exceeded} exceeded", **_endings(counts))
+
+
+def times_by_face(counts: Counts) -> list[int]:
+    """How often each face came up."""
+    return [counts.get(f"face_{face}", 0) for face in range(1, SIDES + 1)]
+
+
+def _endings(counts: Counts) -> Json:
+    return {name: counts.get(name, 0) for name in ENDINGS.values()}

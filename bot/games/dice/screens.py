@@ -50,7 +50,7 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     game, last = view.state, _has_the_last_word(view)
     stand_wins = last is not None and not game.untouched and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
-    hint = [buttons.HINT] if view.house.hints else []
+    hint = [buttons.HINT] if view.options.hints else []
     return Screen(
         [
             Heading(_heading(view, say), large=True),
@@ -66,7 +66,7 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
 
 
 def _heading(view: DiceView, say: Translator) -> str:
-    if view.match or view.state.quick:  # There, the first rounds go by unseen.
+    if view.in_match or view.state.quick:  # There, the first rounds go by unseen.
         return say("Closest to {goal} wins", goal=view.state.goal)
     return say("Round {round} · aim for {goal}", round=view.state.round, goal=view.state.goal)
 
@@ -74,7 +74,7 @@ def _heading(view: DiceView, say: Translator) -> str:
 def _own_place(view: DiceView) -> list[Button]:
     if crowded(view):
         return [MY_TOTAL]
-    return [buttons.MY_PLACE] if view.match and view.match.played and len(view.match.points) > 2 else []
+    return [buttons.MY_PLACE] if view.in_match and view.number > 1 and len(view.roster) > 2 else []
 
 
 def _has_the_last_word(view: DiceView) -> int | None:

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.core.match import Match
 from bot.db.transaction import Transaction
 from bot.games import GAMES, chance
 from bot.games.game import Settings
-from bot.games.view import LONGEST_DELAY, House, InChannel, Phase
-from bot.play import settings, store, turns
-from bot.play.delivery import Delivery, Due
-from bot.play.table import Table
+from bot.games.view import LONGEST_DELAY, InChannel, Phase, TableOptions
+from bot.matches.match import Match
 from bot.play.week import schedule
 from bot.play.week.schedule import Night, Schedule
-from bot.storage import activity
+from bot.results import activity
+from bot.tables import settings, store, turns
+from bot.tables.board_state import BoardState, Due
+from bot.tables.table import Table
 
 LEAD = 600  # Seconds for which the lobby is open before the start.
 ON_TIME = 60  # Seconds by which it may open late, and still start when it was to.
@@ -38,7 +38,7 @@ def open_lobby(tx: Transaction, claimed: Schedule, defaults: Settings, now: floa
     if not stored or not (night := stored.night):
         return NoLobby.NOT_TONIGHT
     last = store.by_id(tx, night.table_id) if night.table_id else None
-    if night.opened_for == claimed.occasion:
+    if night.opened_for == claimed.run_time:
         is_waiting = last and last.phase is Phase.LOBBY
         return Lobby(last.id, last.starts_at or now) if last and is_waiting else NoLobby.NOT_TONIGHT
     _count(night, last)
@@ -53,16 +53,16 @@ def open_lobby(tx: Transaction, claimed: Schedule, defaults: Settings, now: floa
         turns.close(tx, other, Phase.GAVE_WAY, now)
         store.save(tx, other, now)
     table = _lobby(claimed, night, settings.of_server(tx, claimed.guild_id, defaults), now)
-    store.add(tx, table, Delivery(due=Due(claimed.channel_id, nonce=table.id)))
+    store.add(tx, table, BoardState(due=Due(claimed.channel_id, nonce=table.id)))
     turns.start_clock(table, now)
     store.save(tx, table, now)
-    night.opened_for, night.table_id = claimed.occasion, table.id
+    night.opened_for, night.table_id = claimed.run_time, table.id
     schedule.save(tx, stored)
-    return Lobby(table.id, start_of(claimed.occasion, now))
+    return Lobby(table.id, start_of(claimed.run_time, now))
 
 
-def may_open(occasion: float, now: float) -> bool:
-    return now <= occasion + LONGEST_DELAY
+def may_open(run_time: float, now: float) -> bool:
+    return now <= run_time + LONGEST_DELAY
 
 
 def _count(night: Night, last: Table | None) -> None:
@@ -72,24 +72,24 @@ def _count(night: Night, last: Table | None) -> None:
     night.table_id = None
 
 
-def start_of(occasion: float, now: float) -> float:
+def start_of(run_time: float, now: float) -> float:
     """For a lobby that opens now, or is yet to."""
-    return occasion if now + LEAD <= occasion + ON_TIME else now + LEAD
+    return run_time if now + LEAD <= run_time + ON_TIME else now + LEAD
 
 
 def _lobby(claimed: Schedule, night: Night, server: Settings, now: float) -> Table:
     return Table(
         id=store.new_id(),
         kind=night.kind,
-        venue=InChannel(claimed.channel_id),
+        location=InChannel(claimed.channel_id),
         guild_id=claimed.guild_id,
         chosen=night.chosen,
         rules=GAMES[night.kind].rules_in(server, night.chosen),
-        house=msgspec.convert(server, House),
+        options=msgspec.convert(server, TableOptions),
         language=settings.shared_language(server, claimed.language),
         players=[],
-        series=Match(night.games),
+        mode=Match.of(night.games),
         seed=chance.new_seed(),
-        starts_at=start_of(claimed.occasion, now),
+        starts_at=start_of(claimed.run_time, now),
         is_game_night=True,
     )

@@ -1,4 +1,4 @@
-"""A server's duties: when each is due, and how a try at one is written down before it is made and after."""
+"""A server's jobs: when each is due, and how a try at one is written down before it is made and after."""
 
 from enum import StrEnum, auto
 
@@ -13,11 +13,11 @@ from bot.play.week.local_time import Weekly
 from bot.storage import schedules, servers
 
 LEASE = 30  # Seconds after which a try whose process never came back is made again.
-PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the duty is dropped.
+PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the job is dropped.
 WELCOME_WITHIN = DAY  # Of joining.
 
 
-class Duty(StrEnum):
+class Job(StrEnum):
     WELCOME = auto()
     DAILY = auto()
     NIGHT = auto()
@@ -35,14 +35,14 @@ class Night(Struct, omit_defaults=True):
 
 
 class Schedule(Struct, omit_defaults=True):
-    """An *occasion* is one time that a duty comes round, and is named by its timestamp."""
+    """A job's state. Each time that it comes round is named by its `run_time`."""
 
     guild_id: int = 0
-    duty: Duty = Duty.WELCOME
+    job: Job = Job.WELCOME
     due_at: float | None = None  # When it is next tried. None once it is stopped.
-    occasion: float = 0  # The one that it is waiting for.
+    run_time: float = 0  # The one that it is waiting for.
     done: float = 0  # The last that was seen to.
-    tried: bool = False  # A request for this occasion has set out, and may have landed.
+    tried: bool = False  # A request for this run time has set out, and may have landed.
     since: float = 0  # When it was chosen.
     channel_id: int = 0
     role_id: int | None = None  # To give, or to ping.
@@ -53,23 +53,23 @@ class Schedule(Struct, omit_defaults=True):
     trouble: str = ""  # Why it last failed: a sentence to translate, or Discord's own words.
 
 
-def load(tx: Transaction, guild_id: int, duty: Duty) -> Schedule | None:
-    row = schedules.get(tx, guild_id, duty)
+def load(tx: Transaction, guild_id: int, job: Job) -> Schedule | None:
+    row = schedules.get(tx, guild_id, job)
     return msgspec.json.decode(row[1], type=Schedule) if row else None
 
 
 def save(tx: Transaction, schedule: Schedule) -> None:
-    schedules.put(tx, schedule.guild_id, schedule.duty, schedule.due_at, msgspec.json.encode(schedule).decode())
+    schedules.put(tx, schedule.guild_id, schedule.job, schedule.due_at, msgspec.json.encode(schedule).decode())
 
 
 def of_server(tx: Transaction, guild_id: int) -> list[Schedule]:
     """Those that its admins chose."""
-    return [found for duty in (Duty.DAILY, Duty.ROLE, Duty.NIGHT) if (found := load(tx, guild_id, duty))]
+    return [found for job in (Job.DAILY, Job.ROLE, Job.NIGHT) if (found := load(tx, guild_id, job))]
 
 
 def choose(tx: Transaction, new: Schedule) -> None:
     """Choosing again what has been done in that channel does not repeat it."""
-    old = load(tx, new.guild_id, new.duty)
+    old = load(tx, new.guild_id, new.job)
     new.tried = old is not None  # It may have been in that channel earlier, so the channel is searched.
     if old and old.channel_id == new.channel_id:
         new.done = old.done
@@ -78,12 +78,12 @@ def choose(tx: Transaction, new: Schedule) -> None:
     save(tx, new)
 
 
-def stop(tx: Transaction, guild_id: int, duty: Duty, now: float) -> bool:
+def stop(tx: Transaction, guild_id: int, job: Job, now: float) -> bool:
     """False if it was not on."""
-    if duty is Duty.DAILY and (role := load(tx, guild_id, Duty.ROLE)):
+    if job is Job.DAILY and (role := load(tx, guild_id, Job.ROLE)):
         role.role_id, role.due_at, role.trouble = None, now, ""  # It runs once more, to take the role back.
         save(tx, role)
-    if not (schedule := load(tx, guild_id, duty)):
+    if not (schedule := load(tx, guild_id, job)):
         return False
     was_on, schedule.due_at, schedule.trouble = schedule.due_at is not None, None, ""
     save(tx, schedule)
@@ -92,27 +92,27 @@ def stop(tx: Transaction, guild_id: int, duty: Duty, now: float) -> bool:
 
 def resume(tx: Transaction, guild_id: int, absent_since: float, now: float) -> None:
     """For a server that is back. A daily post that fell due meanwhile is dropped, and no day counts as quiet."""
-    if (daily := load(tx, guild_id, Duty.DAILY)) and daily.due_at is not None:
+    if (daily := load(tx, guild_id, Job.DAILY)) and daily.due_at is not None:
         daily.since = now
-        if max(absent_since, daily.occasion) <= (this_midnight := midnight(today(now))):
-            daily.occasion = daily.due_at = this_midnight + DAY
+        if max(absent_since, daily.run_time) <= (this_midnight := midnight(today(now))):
+            daily.run_time = daily.due_at = this_midnight + DAY
             daily.tried = False
         save(tx, daily)
 
 
 def welcome(tx: Transaction, new: Schedule) -> None:
-    """Its occasion is when the bot joined."""
-    if not load(tx, new.guild_id, Duty.WELCOME):
+    """Its run time is when the bot joined."""
+    if not load(tx, new.guild_id, Job.WELCOME):
         save(tx, new)
 
 
-def claim(tx: Transaction, guild_id: int, duty: Duty, now: float) -> Schedule | None:
+def claim(tx: Transaction, guild_id: int, job: Job, now: float) -> Schedule | None:
     """The schedule as it was, if it is still due. No other process takes it up until the lease has run out."""
-    schedule = load(tx, guild_id, duty)
+    schedule = load(tx, guild_id, job)
     if not schedule or schedule.due_at is None or schedule.due_at > now or servers.absent_since(tx, guild_id):
         return None
-    if duty is Duty.DAILY and schedule.occasion < (this_midnight := midnight(today(now))):
-        schedule.occasion, schedule.tried = this_midnight, False  # Older days are dropped.
+    if job is Job.DAILY and schedule.run_time < (this_midnight := midnight(today(now))):
+        schedule.run_time, schedule.tried = this_midnight, False  # Older days are dropped.
     save(tx, leased := msgspec.structs.replace(schedule, due_at=now + LEASE, tried=True))
     schedule.due_at = leased.due_at
     return schedule
@@ -120,15 +120,15 @@ def claim(tx: Transaction, guild_id: int, duty: Duty, now: float) -> Schedule | 
 
 def still(tx: Transaction, claimed: Schedule) -> Schedule | None:
     """As it is stored, unless an admin has changed or stopped it since it was claimed."""
-    stored = load(tx, claimed.guild_id, claimed.duty)
+    stored = load(tx, claimed.guild_id, claimed.job)
     return stored if stored and (stored.since, stored.due_at) == (claimed.since, claimed.due_at) else None
 
 
-def move_on(tx: Transaction, claimed: Schedule, occasion: float | None, lead: float = 0, *, went_well: bool) -> None:
-    """To its next occasion, which is due `lead` seconds early. With None, there are no more."""
+def move_on(tx: Transaction, claimed: Schedule, run_time: float | None, lead: float = 0, *, went_well: bool) -> None:
+    """To its next run time, which is due `lead` seconds early. With None, there are no more."""
     if schedule := still(tx, claimed):
-        schedule.done, schedule.tried = claimed.occasion, False
-        schedule.occasion, schedule.due_at = occasion or claimed.occasion, occasion and occasion - lead
+        schedule.done, schedule.tried = claimed.run_time, False
+        schedule.run_time, schedule.due_at = run_time or claimed.run_time, run_time and run_time - lead
         if went_well:
             schedule.refusals, schedule.trouble = 0, ""
         save(tx, schedule)

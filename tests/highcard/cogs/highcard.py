@@ -3,7 +3,7 @@ from discord.ext import commands
 
 from bot.chat import opening
 from bot.chat.client import Dicejack
-from bot.games.game import Setup
+from bot.tables.opening import Setup
 from tests.highcard import HIGH_CARD
 
 

@@ -1,1 +1,0 @@
-"""What every game is made of. Start with game.py."""

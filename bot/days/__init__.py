@@ -1,0 +1,1 @@
+"""What is played once a day, and shared."""

@@ -1,0 +1,93 @@
+"""A day's result, to read and to pass on, and how a server did."""
+
+import datetime
+from collections.abc import Sequence
+from datetime import date
+
+from bot import text
+from bot.clicks import DayClick
+from bot.days.entries import Entry
+from bot.days.modes import Day
+from bot.games import GAMES, buttons
+from bot.games.daily.screens import DailyView, solution, verdicts
+from bot.games.view import AnyView, Player
+from bot.i18n import Translator
+from bot.periods import midnight
+from bot.screen import GOLD, GREY, Block, Button, Heading, Note, Row, Screen, SmallPrint, Text, lines, plain
+from bot.text import MEDALS
+
+MOST_ROWS = 15
+
+FIRST_DAY = datetime.date(2026, 1, 1)  # Puzzles are numbered from it, since a date reads differently in each country.
+
+
+def to_copy(view: AnyView, say: Translator) -> Screen:
+    """Nothing but the text, since a phone copies a whole message."""
+    return plain(_to_share(view, say))
+
+
+def shared(view: AnyView, name: str, say: Translator, guild_id: int | None) -> Screen:
+    post = Note(f"**{text.someone(name, say)}**\n{_to_share(view, say)}")
+    return Screen([post, Row([buttons.todays_puzzle(say), *_who_solved_it(view.mode, guild_id, say)])])
+
+
+def _to_share(view: DailyView, say: Translator) -> str:
+    """The result, in a form that spoils nothing."""
+    day: Day = view.mode
+    heading = say("🧩 Dicejack puzzle {number}", number=(day.date - FIRST_DAY).days + 1)
+    told = [say("Not solved")]
+    if day.solved:
+        solved = say.plural("Solved in {number} try", "Solved in {number} tries", view.number)
+        told = [solved, _time_and_streak(view, day, say)]
+    hands = view.state.hands  # A row for each try says which hands were won, and nothing of how.
+    grid = ["✅" * (hands - short) + ("❌" if short else "") for short in day.short_by]
+    return "\n".join([heading, " · ".join(filter(None, told)), *grid])
+
+
+def in_server(kind: str, day: date, entries: Sequence[Entry], say: Translator) -> Screen:
+    rows = solvers(entries, MOST_ROWS, say) or [say("Nobody here has solved it yet.")]
+    if others := [Player(entry.name) for entry in entries if not entry.tries]:
+        rows.append(say("Also tried: {names}", names=text.names(others, say, 2 * text.LINE)))
+    how = SmallPrint(say("By tries, then time. 🔥 is days in a row."))
+    heading = Heading(f"{GAMES[kind].name(say)} · {text.date(day)}")
+    return Screen([heading, lines(*rows), how, Row([buttons.todays_puzzle(say)])], GOLD)
+
+
+def solvers(entries: Sequence[Entry], most: int, say: Translator) -> list[str]:
+    """`entries` has the best first."""
+    solved = [entry for entry in entries if entry.tries]
+    rows = []
+    for place, entry in enumerate(solved[:most], 1):
+        mark, name = MEDALS.get(place, f"`{place}`"), text.someone(entry.name, say, 100)
+        row = f"{mark} **{name}** · {text.tries(entry.tries, say)} · {text.time_and_streak(entry.seconds, 0, say)}"
+        rows.append(f"{row} 🔥{entry.streak}" if entry.streak > 1 else row)
+    if more := len(solved) - len(rows):
+        rows.append(say.plural("…and {number} more", "…and {number} more", more))
+    return rows
+
+
+def result(view: DailyView, say: Translator) -> Screen:
+    attempt, day = view.state, view.mode if isinstance(view.mode, Day) else None
+    blocks: list[Block]
+    if attempt.solved:
+        headline = say.plural("🧩 Solved in {number} try!", "🧩 Solved in {number} tries!", view.number)
+        blocks = [lines(*verdicts(attempt, say), *([_time_and_streak(view, day, say)] if day else []))]
+    elif day:
+        headline, blocks = say("🧩 Not this time"), solution(attempt, say)
+    else:
+        return Screen([Text(say("This practice has ended.")), Row([buttons.practice(say)])], GREY)
+    others, last_row = [], [buttons.practice(say)]
+    if day:
+        coming = say("The next puzzle comes {when}.", when=text.moment(midnight(attempt.date) + 86_400))
+        blocks.append(SmallPrint(say("The next one is ready: `/daily`") if day.ended_late else coming))
+        others, last_row = _who_solved_it(day, day.asked_in, say), [*buttons.on(view, say, buttons.SHARE), *last_row]
+    rows = Row([*buttons.on(view, say, buttons.RULES), *others]), Row(last_row)
+    return Screen([Heading(headline, large=True), *blocks, *rows], GOLD if attempt.solved else GREY)
+
+
+def _who_solved_it(day: Day, guild_id: int | None, say: Translator) -> list[Button]:
+    return [Button(say("Who solved it?"), DayClick("daily", guild_id, day.date.toordinal()).id)] if guild_id else []
+
+
+def _time_and_streak(view: DailyView, day: Day, say: Translator) -> str:
+    return text.time_and_streak(day.seconds, view.players[0].counts.get("streak", 0), say)

@@ -1,0 +1,1 @@
+"""Matches and challenges: runs of games between the same seats, for points."""

@@ -1,0 +1,256 @@
+"""A match's screens: its line on a game's board, the standings between games, the podium, and a challenge."""
+
+from bot import text
+from bot.games import GAMES, buttons
+from bot.games.view import AnyView, Phase, Player, departure
+from bot.i18n import Translator, later
+from bot.matches.queries import Career
+from bot.matches.rules import Played, Scoreboard
+from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.tables import screens as lobbies
+from bot.text import MEDALS
+
+MOST_ROWS = 12
+MOST_IN_DETAILS = 25
+RULES = later(
+    "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
+    "The most points win. With at least two people and three games, that earns a 🏆 on the leaderboard."
+)
+
+
+def board(view: AnyView, say: Translator, typing: bool) -> Screen:
+    match, game = view.mode.score, GAMES[view.kind]
+    if view.phase is Phase.LOBBY:
+        return _challenge(view, match, say) if view.mode.is_challenge else _lobby(view, match, say, typing)
+    if view.phase in lobbies.CLOSED:
+        return _closed(view, match, say)
+    if view.phase is Phase.PLAYING:
+        return _in_play(game.board(view, say, typing), view, match, say)
+    return _between(view, match, say) if view.open else _podium(view, match, say)
+
+
+def _lobby(view: AnyView, match: Scoreboard, say: Translator, typing: bool) -> Screen:
+    _, aim = GAMES[view.kind].invitation(view.rules, say)
+    heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", match.games)
+    return lobbies.lobby(view, heading, aim + "\n" + say("A point for each rival you beat."), say, typing)
+
+
+def _challenge(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    challenger, rival = view.players[0], view.unseated[0]
+    _, aim = GAMES[view.kind].invitation(view.rules, say)
+    who = say(
+        "**{challenger}** challenges **{rival}**!", challenger=text.name(challenger, say), rival=text.name(rival, say)
+    )
+    terms = say.plural(
+        "{number} game, with **{allowed}** for each move",
+        "{number} games, with **{allowed}** for each move",
+        match.games,
+        allowed=text.duration(view.options.round_seconds, say),
+    )
+    return Screen(
+        [
+            Heading(say("⚔️ Challenge"), large=True),
+            lines(who, terms, *head_to_head(challenger, rival, say)),
+            Divider(),
+            Text(aim),
+            SmallPrint(say("With no answer, it closes {when}.", when=text.moment(view.deadline))),
+            Row(buttons.on(view, say, buttons.ACCEPT, buttons.DECLINE)),
+            Row(buttons.on(view, say, buttons.RULES, buttons.CANCEL)),
+        ]
+    )
+
+
+def _closed(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    if not match.played:
+        # Play again could only be refused after a challenge, since the same person cannot be asked again at once.
+        is_unanswered = view.mode.is_challenge and not view.state
+        return lobbies.closed(view, why_closed(view, say), say, offers_another=not is_unanswered)
+    rows = Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)), Row(buttons.on(view, say, buttons.AGAIN))
+    return Screen([Heading(say("🏁 No winner")), Text(why_closed(view, say)), *rows], GREY)
+
+
+def why_closed(view: AnyView, say: Translator) -> str:
+    if view.mode.score.played:
+        stopped = say("The match was stopped.")
+        if player := lobbies.canceller(view):
+            stopped = say("{name} cancelled the match.", name=text.name(player, say))
+        return stopped + " " + say("Its finished games still count.")
+    of_a_challenge = {
+        Phase.IDLE: say("The challenge got no answer in time."),
+        Phase.DESERTED: say("The challenge was withdrawn."),
+    }
+    return lobbies.why_closed(view, say, of_a_challenge.get(view.phase) if view.mode.is_challenge else None)
+
+
+def game_name(match: Scoreboard, number: int, say: Translator) -> str:
+    if number > match.games:
+        return say("Play-off {number}", number=number - match.games)
+    return say("Game {number} of {games}", number=number, games=match.games)
+
+
+def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    """A game's own board, under the state of the match. Its own heading becomes a line of that."""
+    heading, *rest = board.blocks
+    where = [heading.text] if isinstance(heading, Heading) else []
+    if len(match.points) == 2 and match.played:
+        where = [_score(view, match, say)]
+    elif any(match.points) and not match.in_playoffs:
+        best = max(match.points[seat] for seat in match.remaining)
+        leaders = [view.roster[seat] for seat in match.remaining if match.points[seat] == best]
+        where = [say("Leading the match: {names}", names=text.names(leaders, say, room=110))]
+    title = Heading(game_name(match, view.number, say), large=True)
+    return board._replace(blocks=[title, *map(Text, where), *rest])
+
+
+def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    coming = game_name(match, view.number + 1, say)
+    if match.in_playoffs:
+        coming += ": " + text.names([view.roster[seat] for seat in match.contenders], say, room=130)
+    clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))
+    auto = [buttons.auto(view, say)] if GAMES[view.kind].computers else []
+    return Screen(
+        [
+            Heading(_winners(view, match.played[-1], say), large=True),
+            *_standings(view, match, say),
+            Divider(),
+            lines(*_departures(view, say), say("Next: **{game}**", game=coming)),
+            SmallPrint(say("1 point per rival beaten, ½ per tie.") + "\n" + clock),
+            Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),  # A late tap could hit Leave.
+        ],
+        GREEN,
+    )
+
+
+def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    champions = [view.roster[seat] for seat in match.champions]
+    has_removed = any(map(view.has_removed_a_rival, champions))
+    prize = "🏆" if match.gives_a_title and not has_removed else "🥇"
+    if len(champions) == 1:
+        headline = f"{prize} " + say("{name} wins the match!", name=text.name(champions[0], say, room=80))
+    else:
+        headline = f"{prize} " + say("The match is shared") if champions else say("🏁 No winner")
+    ending = say("A win by removal earns nothing.") if has_removed else _how_it_ended(match, say)
+    record = head_to_head(view.roster[0], view.roster[1], say) if view.mode.is_challenge else []
+    return Screen(
+        [
+            Heading(headline, large=True),
+            lines(*_departures(view, say), ending),
+            Divider(),
+            *_standings(view, match, say),
+            SmallPrint(record[0] if record else say("1 point per rival beaten, ½ per tie.")),
+            *buttons.after_a_game(view, say, *_my_place(match)),
+        ],
+        GOLD if champions else GREY,
+    )
+
+
+def _departures(view: AnyView, say: Translator) -> list[str]:
+    return [departure(view, player, say) for player in view.players if player.removed_by][-1:]
+
+
+def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
+    if not (first.challenges_won or second.challenges_won):
+        return []
+    score = _versus(first, say.number(first.challenges_won), say.number(second.challenges_won), second, say)
+    return [say("Challenges won so far: {score}", score=score)]
+
+
+def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> list[Block]:
+    """For the one person who asked."""
+    if not match.played or len(match.points) == 2:
+        return []
+    roster = view.roster
+    own = [own_place(match, seat, say) for seat, player in enumerate(roster) if player.user_id == user_id]
+    gained = match.played[-1].points
+    own += [
+        say("From the last game: **{points}**", points=text.points(gained[seat], say))
+        for seat, player in enumerate(roster)
+        if player.user_id == user_id and seat in gained
+    ]
+    table = [f"{text.name(roster[seat], say)} {text.points(match.points[seat], say)}" for seat in match.places()]
+    more = ["…"] if len(table) > MOST_IN_DETAILS else []
+    return [lines(*own, " · ".join(table[:MOST_IN_DETAILS] + more)), Divider()]
+
+
+def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
+    place, points = match.places()[seat], text.points(match.points[seat], say)
+    return say(
+        "You are number **{place}** of {all} in the match. Points: **{points}**",
+        place=place,
+        all=len(match.points),
+        points=points,
+    )
+
+
+def _my_place(match: Scoreboard) -> list[Button]:
+    return [buttons.MY_PLACE] if len(match.points) > 2 else []
+
+
+def _winners(view: AnyView, game: Played, say: Translator) -> str:
+    if game.void:
+        return say("Nobody played")
+    if all(score is None for score in game.scores):
+        return say("Nobody wins")
+    winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
+    if len(winners) == 1:
+        return say("{name} wins this game", name=text.name(winners[0], say, room=80))
+    return say("This game is a tie")
+
+
+def _how_it_ended(match: Scoreboard, say: Translator) -> str:
+    if not match.champions:
+        return say("Nobody is left to play.")
+    if len(match.champions) > 1:
+        return say("Still tied after ten play-offs.")
+    if len(match.remaining) == 1 and len(match.played) <= match.games:
+        return say("Everyone else is out.")
+    if len(match.played) > match.games:
+        return say("Won in a play-off.")
+    if len(match.played) < match.games:
+        return say.plural(
+            "Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", len(match.played)
+        )
+    return say.plural("Most points in {number} game.", "Most points in {number} games.", match.games)
+
+
+def _standings(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]:
+    if len(match.points) == 2:  # There is room for the last game's dice, and the points make a score.
+        recap = GAMES[view.kind].recap(view, say)
+        return [lines(f"**{_score(view, match, say)}**", *recap)]
+    places, last, roster = match.places(), match.played[-1], view.roster
+    shown = list(places)[: MOST_ROWS if len(places) <= MOST_ROWS else MOST_ROWS - 1]
+    scores = {} if last.void else dict(zip(last.match_seats, last.scores, strict=True))
+    rows = []
+    for seat in shown:
+        crown = "👑" if places[seat] == 1 and match.points[seat] else None
+        mark = MEDALS.get(places[seat]) if match.champions else crown
+        parts = [mark or f"`{places[seat]}`", text.name(roster[seat], say, room=80)]
+        parts.append(say("**{points}** pts", points=text.points(match.points[seat], say)))
+        if seat in match.out or roster[seat].away:
+            parts.append("· " + (say("out") if seat in match.out else say("away")))
+        elif seat in scores and view.open:
+            parts.append("· " + (say("bust") if scores[seat] is None else say("rolled {total}", total=scores[seat])))
+        rows.append(" ".join(parts))
+    if more := len(places) - len(shown):
+        rows.append(say.plural("…and {number} more", "…and {number} more", more))
+    return [lines(*rows)]
+
+
+def _score(view: AnyView, match: Scoreboard, say: Translator) -> str:
+    first, second = view.roster
+    score = _versus(first, text.points(match.points[0], say), text.points(match.points[1], say), second, say)
+    return say("Points: {score}", score=score)
+
+
+def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:
+    return f"{text.name(first, say, room=60)} {theirs}, {text.name(second, say, room=60)} {others}"
+
+
+def in_stats(career: Career, say: Translator) -> list[Block]:
+    if not career.played:
+        return []
+    told = [say("**🥇 Matches: won {won} of {played}**", won=career.won, played=career.played)]
+    for rival in career.rivals:
+        name, tally = text.someone(rival.name, say, 70), text.tally(rival.wins, rival.losses, say)
+        told.append(say("Challenges with {name}: {tally}", name=name, tally=tally))
+    return [lines(*told)]

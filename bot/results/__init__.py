@@ -1,0 +1,1 @@
+"""What finished games leave behind: records, tallies, leaderboards, reviews and charts."""

@@ -1,0 +1,108 @@
+"""The board before a game begins, and that of a table that closed early. They look alike in every game."""
+
+from msgspec.structs import replace
+
+from bot import text
+from bot.games import GAMES, buttons
+from bot.games.view import AnyView, Phase, Player, departure
+from bot.i18n import Translator, later
+from bot.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+
+MOST_LISTED = 5  # A larger lobby is a paragraph of names.
+CLOSED = {
+    Phase.CANCELLED: later("This game was cancelled, and counts for no one."),
+    Phase.IDLE: later("Nobody started this game in 10 minutes, so the lobby closed."),
+    Phase.DESERTED: later("Everyone left, so the lobby closed."),
+    Phase.DECLINED: later("The challenge was declined."),
+    Phase.GAVE_WAY: later("This made way for another game, and counts for no one."),
+    Phase.RELEASED: later("This game counts for no one: Discord would no longer let me show it here."),
+}
+
+
+def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing: bool) -> Screen:
+    game = GAMES[view.kind]
+    how = [say("Tap, or type `join` or `start`.")] if typing and not view.starts_at else []
+    is_ready = len(view.players) >= game.seats[0] and not _invited(view) and not view.starts_at
+    join = replace(buttons.JOIN, style="secondary" if is_ready else "success")
+    start = replace(buttons.START, emoji=game.emoji, style="primary" if is_ready else "secondary")
+    return Screen(
+        [
+            Heading(heading, large=True),
+            Text(invitation),
+            Divider(),
+            lines(*_seated(view, say), _who_starts(view, say)),
+            SmallPrint("\n".join([_clock(view, say), *how])),
+            Row(buttons.on(view, say, join, *([] if view.is_game_night else [start]), buttons.LEAVE)),
+            Row(buttons.on(view, say, *([] if view.is_game_night else _for_computers(view)))),
+            Row(buttons.on(view, say, buttons.RULES, *([buttons.CANCEL] if view.host else []))),
+        ]
+    )
+
+
+def _clock(view: AnyView, say: Translator) -> str:
+    allowed, when = text.duration(view.options.round_seconds, say), text.moment(view.deadline)
+    if view.starts_at:
+        return say("{allowed} a move · needs at least 2 players", allowed=allowed)
+    return say("{allowed} a move · closes {when}", allowed=allowed, when=when)
+
+
+def _for_computers(view: AnyView) -> list[Button]:
+    if any(player.computer for player in view.players):
+        return [buttons.ADD_COMPUTER, buttons.REMOVE_COMPUTER]
+    return [buttons.ADD_COMPUTER] if GAMES[view.kind].computers else []
+
+
+def _invited(view: AnyView) -> list[Player]:
+    return [player for player in view.unseated if player.invited and not player.removed]
+
+
+def _seated(view: AnyView, say: Translator) -> list[str]:
+    if len(view.players) <= MOST_LISTED:
+        seated = [f"{'' if each.computer else '🙂 '}**{text.name(each, say, room=200)}**" for each in view.players]
+    else:
+        names = text.names(view.players, say, room=6 * text.LINE)
+        seated = [
+            say.plural("**{number} player:** {names}", "**{number} players:** {names}", len(view.players), names=names)
+        ]
+    if invited := _invited(view):
+        seated.append(say("Invited back: {names}", names=text.names(invited, say, room=2 * text.LINE)))
+    return seated + [departure(view, player, say) for player in view.unseated if player.removed_by][-1:]
+
+
+def _who_starts(view: AnyView, say: Translator) -> str:
+    if view.starts_at:
+        return say(
+            "Starts at {time}, {when}.",
+            time=f"<t:{int(view.starts_at)}:t>",
+            when=text.moment(view.starts_at),
+        )
+    if len(view.players) < GAMES[view.kind].seats[0]:
+        return say("Waiting for more players.")
+    if host := view.host:
+        return say("{name} starts when everyone is in.", name=text.name(host, say, room=70))
+    return say("Tap Start when everyone is in.")
+
+
+def closed(view: AnyView, why: str, say: Translator, *, offers_another: bool = True) -> Screen:
+    heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].emoji))
+    rows = [Row(buttons.on(view, say, button)) for button in (buttons.RULES, buttons.AGAIN) if offers_another]
+    return Screen([heading, Text(why), *rows], GREY)
+
+
+def canceller(view: AnyView) -> Player | None:
+    return next((player for player in (*view.players, *view.unseated) if player.cancelled), None)
+
+
+def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> str:
+    """`otherwise` is said in place of the usual sentence for the table's phase."""
+    if player := canceller(view):
+        return say("{name} cancelled this game, so it counts for no one.", name=text.name(player, say))
+    removed = [each for each in (*view.players, *view.unseated) if each.removed_by]
+    if view.phase is Phase.DESERTED and removed:
+        return departure(view, removed[-1], say)
+    if view.phase is Phase.IDLE and view.starts_at:
+        came = sum(not player.computer for player in view.players)
+        return say("I was away when it was due to start.") if came > 1 else say("Too few came this time.")
+    if view.phase is Phase.DECLINED:
+        return say("{name} declined the challenge.", name=text.name(view.unseated[0], say))
+    return otherwise or say(CLOSED[view.phase])
