@@ -18,7 +18,6 @@ from statistics import median
 from benchmarks import evening, fill, isolation, servers
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
-from bot.clicks import PageClick
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
@@ -26,6 +25,7 @@ from bot.i18n import ENGLISH
 from bot.matches.queries import Career
 from bot.periods import Period
 from bot.results import leaderboard_screens, leaderboards, stats
+from bot.results.leaderboards import Page
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits
@@ -146,7 +146,7 @@ async def big(folder):
         (
             "`/leaderboard`",
             lambda found: leaderboard_screens.leaderboard(found, "x", ENGLISH),
-            (leaderboards.leaderboard, user, guild, PageClick("dice", Period.ALL, 0), 0),
+            (leaderboards.leaderboard, user, guild, Page("dice", Period.ALL, 0), 0),
         ),
     ):
         times = []

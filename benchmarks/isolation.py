@@ -10,8 +10,8 @@ from benchmarks.load import arena
 from benchmarks.meter import percentile, rss_mb
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
-from bot.play.week import schedule
-from bot.play.week.schedule import Job, Schedule
+from bot.schedule import jobs
+from bot.schedule.jobs import Job, Schedule
 from tests.croupier import Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord
@@ -148,7 +148,7 @@ async def midnight():
 
         def schedule_all(tx):
             for room in rooms:  # Its run time lies after the bot's start, as a midnight's does.
-                schedule.save(tx, Schedule(room.guild.id, Job.DAILY, due_at, due_at, since=due_at, channel_id=room.id))
+                jobs.save(tx, Schedule(room.guild.id, Job.DAILY, due_at, due_at, since=due_at, channel_id=room.id))
 
         with Croupier(make_engine(running.url)) as club:
             club.run(schedule_all)

@@ -2,10 +2,8 @@
 
 import difflib
 import io
-import json
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +18,9 @@ from bot.errors import HostError
 DEFAULT_ROUND_SECONDS = 45
 ROUND_SECONDS = range(1, 86_401)
 LARGEST_FILE = 100_000
+# Those that editors and shells save in. Among all others, the library misreads no-break spaces and accented paths.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+PADDING = " \t\r\n\"'“”‘’\u00a0\u200b\u200e\ufeff\x1a"  # What comes along when a value is copied or quoted.
 DISCORDS_LIMIT = 50  # Requests in any one second, unless Discord grants a bot more.
 GET_A_TOKEN = "Get one at https://discord.com/developers/applications (your app > Bot > Reset Token)"
 
@@ -75,12 +76,17 @@ def _integer(allowed: range) -> Callable[[str], int]:
 
 
 def as_token(text: str) -> str:
-    text = _bare(text).removeprefix("Bot ").strip()
+    text = text.strip(PADDING).removeprefix("Bot ").strip()
     return (
         ""
         if re.fullmatch(r"<.*>|….*|\.+|x+|(your|paste|put|change|replace|insert)[^.]*|token([-_ ]here)?", text, re.I)
         else text
     )
+
+
+def _address(text: str) -> str:
+    """In double quotes, the `\\n` of a Windows path is read as an escape."""
+    return text.translate({ord(sign): "\\" + letter for sign, letter in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)})
 
 
 def _shards(text: str) -> list[int]:
@@ -107,7 +113,7 @@ VAGUELY_LIKE, PERHAPS_MEANT, SURELY_MEANT = 0.55, 0.75, 0.9
 
 READERS: dict[str, Callable[[str], Any]] = {
     "DISCORD_TOKEN": as_token,
-    "DATABASE_URL": str,
+    "DATABASE_URL": _address,
     "ROUND_SECONDS": _integer(ROUND_SECONDS),
     "SHARD_COUNT": _integer(range(1, 4097)),
     "SHARD_IDS": _shards,
@@ -128,7 +134,7 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
     written, warnings = parse(read(file), file.name) if file.exists() else ({}, [])
     values = {}
     for name, reader in READERS.items():
-        given = _bare(environ.get(name, ""))
+        given = environ.get(name, "").strip(PADDING)
         if text := given or written.get(name):
             try:
                 values[name.lower()] = reader(text)
@@ -179,34 +185,26 @@ def read(file: Path) -> str:
         raise HostError(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
     if len(data) > LARGEST_FILE:
         raise HostError(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
-    # The first that can read the file wins. Left to guess, the library misreads no-break spaces and accented paths.
-    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
-    return str(from_bytes(data, cp_isolation=encodings, threshold=99, steps=1, chunk_size=1).best())
+    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.9).best()
+    if text is None or "\0" in str(text):
+        raise HostError(f"{file} is not text in one encoding. Open it in an editor, and save it as UTF-8.")
+    return str(text)
 
 
 def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
-    """The settings in a file's text, and warnings. These never quote a line, which could be the token."""
+    """The settings in a file's text, and warnings. No message quotes a line, which could be the token."""
     values, warnings = {}, []
-    for number, line in enumerate(text.splitlines(), 1):
-        line = "".join(" " if c.isspace() else c for c in line if unicodedata.category(c) != "Cf" and c not in "\0\x1a")
-        # cmd's echo keeps its quotes, and shells have their own ways to say "set".
-        line = _bare(re.sub(r"(?i)^\s*(set\s+|\$env:)", "", line)).translate(str.maketrans("“”‘’", "\"\"''"))
-        line = re.sub(r"^(\w+)\s*:(?!//)", r"\1=", line)
-        if re.search(r'=\s*"[^"]*\\', line):  # A Windows path is not a string of escapes.
-            line = line.replace("\\", "\\\\")
-        for binding in parse_stream(io.StringIO(line)):
-            name = (binding.key or "").upper()
-            if binding.error or (name and binding.value is None):
-                meant = " Did you mean to set DATABASE_URL?" if re.search(r"(?i)(sqlite|postgres\w*):/", line) else ""
-                warnings.append(f"Line {number} of {source} is not NAME=value.{meant}")
-            elif name:
-                values[name] = _bare(binding.value or "")
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        name, line = (binding.key or "").strip(PADDING).upper(), binding.original.string
+        number = binding.original.line + line[: len(line) - len(line.lstrip())].count("\n")
+        if binding.value is not None and name.isidentifier() and not binding.error:
+            values[name] = binding.value.strip(PADDING)
+        elif ours := re.search(rf"\b({'|'.join(READERS)})\b", line.upper()) if name or binding.error else None:
+            raise HostError(f"Line {number} of {source} cannot be read. Write it as {ours[0]}=value.")
+        elif name or binding.error:
+            meant = " Did you mean to set DATABASE_URL?" if re.search(r"(?i)(sqlite|postgres\w*):/", line) else ""
+            warnings.append(f"Line {number} of {source} is not NAME=value.{meant}")
     return values, warnings
-
-
-def _bare(text: str) -> str:
-    text = text.strip()
-    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
 def save_token(file: Path, token: str) -> None:

@@ -8,6 +8,10 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
+from babel import Locale
+from babel.lists import format_list
+from babel.numbers import format_decimal, format_percent
+
 FOLDER = Path(__file__).with_name("locales")
 DEFAULT = "en-US"
 AUTO = "auto"  # As a server's setting: each table has the language of whoever opens it.
@@ -22,17 +26,13 @@ def later(sentence: str) -> str:
 
 # Translators: The name of your language in that language, such as "Deutsch". It is not the word for English.
 OWN_NAME = later("English")
-# Translators: Write this number as your language does. Its two separators are used in all numbers.
-_SAMPLE = later("12,345.6")
 
 
 class Translator:
     """By custom it is named `say`, as in `say("{name} stood.", name=name)`."""
 
-    def __init__(self, catalogue: NullTranslations) -> None:
-        self.catalogue = catalogue
-        sample = catalogue.gettext(_SAMPLE)
-        self._separators = str.maketrans({",": sample[2:-5], ".": sample[-2]})
+    def __init__(self, language: str, catalogue: NullTranslations) -> None:
+        self.locale, self.catalogue = Locale.parse(language, sep="-"), catalogue
 
     def __call__(self, sentence: str, /, **gaps: object) -> str:
         return self.catalogue.gettext(sentence).format_map(gaps)
@@ -41,9 +41,11 @@ class Translator:
         """The sentence's gap `{number}` is filled too."""
         return self.catalogue.ngettext(one, many, number).format(number=self.number(number), **gaps)
 
-    def number(self, value: float, form: str = ",") -> str:
-        """`form` is a format specification, such as `+.1f`."""
-        return format(value, form).translate(self._separators)
+    def number(self, value: float, decimals: int = 0, *, signed: bool = False) -> str:
+        if not decimals and not signed and 0 <= value < 1000:  # Nearly all of them, and Babel takes its time.
+            return str(round(value))
+        digits = "#,##0." + "0" * decimals if decimals else "#,##0"
+        return format_decimal(value, f"+{digits};-{digits}" if signed else digits, self.locale)
 
     def percent(self, chance: float, decimals: int = 0) -> str:
         """Only the certain reads 100%, and only the impossible 0%."""
@@ -51,19 +53,16 @@ class Translator:
             return self("under 1%")
         if not decimals and 0.995 <= chance < 1 - 1e-9:
             return self("over 99%")
-        return self("{number}%", number=self.number(chance * 100, f".{decimals}f"))
+        return format_percent(round(chance, 2 + decimals), locale=self.locale, decimal_quantization=not decimals)
 
     def all_of(self, items: Sequence[str]) -> str:
-        return self._listed(later("{others} and {last}"), items)
+        return format_list(items, "standard", self.locale)
 
     def any_of(self, items: Sequence[str]) -> str:
-        return self._listed(later("{others} or {last}"), items)
-
-    def _listed(self, pattern: str, items: Sequence[str]) -> str:
-        return self(pattern, others=", ".join(items[:-1]), last=items[-1]) if len(items) > 1 else "".join(items)
+        return format_list(items, "or", self.locale)
 
 
-ENGLISH = Translator(NullTranslations())
+ENGLISH = Translator(DEFAULT, NullTranslations())
 
 
 def of_locale(locale: str) -> str:
@@ -77,4 +76,4 @@ def translator(language: str) -> Translator:
     if language not in TRANSLATED:
         return ENGLISH
     with (FOLDER / f"{language}.mo").open("rb") as file:
-        return Translator(GNUTranslations(file))
+        return Translator(language, GNUTranslations(file))

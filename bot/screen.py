@@ -1,4 +1,4 @@
-"""A message as a list of blocks, top to bottom. How Discord is asked to show them is up to bot/chat/render.py."""
+"""A message as a list of blocks, top to bottom. How Discord is asked to show them is up to bot/messaging/layout.py."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -61,6 +61,10 @@ class Screen(NamedTuple):
     colour: int = BLUE
     pings: Sequence[int] = ()  # The only people it may notify.
     pinged_role: int | None = None  # And the only role.
+
+    @property
+    def files(self) -> list[File | Picture]:
+        return [block for block in self.blocks if isinstance(block, File | Picture)]
 
     def under(self, note: str) -> "Screen":
         return self._replace(blocks=[Note(note), *self.blocks]) if note else self

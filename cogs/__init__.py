@@ -1,1 +1,1 @@
-"""Every module here is loaded as a discord.py extension. Dicejack's own are thin: each event becomes one action."""
+"""Every module here is loaded as a discord.py extension. bot/cog.py shows how a command and a button are written."""

@@ -1,34 +1,46 @@
-"""The slash commands of blackjack."""
+"""Blackjack, in DMs."""
 
 from discord import Interaction, app_commands
 from discord.app_commands import Range
-from discord.ext import commands
 
-from bot.chat import actions, opening
-from bot.chat.client import Dicejack
+from bot.client import Dicejack
+from bot.cog import word
+from bot.game_cog import GameCog
 from bot.games.blackjack import BLACKJACK
-from bot.games.blackjack.rules import Action
+from bot.games.blackjack.rules import ROUNDS, Action, rounds_in
+from bot.i18n import later
+from bot.messaging.context import Context
 from bot.tables.mode import Sitting
 from bot.tables.opening import Setup, given
 
 
-class Blackjack(commands.Cog):
-    def __init__(self, bot: Dicejack) -> None:
-        self.bot = bot
-
+class Blackjack(GameCog):
     @app_commands.command(description="Beat the dealer")
     @app_commands.describe(rounds="How many hands")
     async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] | None = None) -> None:
         setup = Setup(BLACKJACK, given(rounds=rounds), Sitting(rounds or 1))
-        await self.bot.serve(interaction, opening.in_dms, setup)
+        await self.open_in_dms(Context.of(interaction), setup)
+
+    @word("blackjack")
+    async def typed_blackjack(self, ctx: Context, typed: str) -> None:
+        number = typed.partition(" ")[2]
+        if (rounds := rounds_in(number)) is None:
+            note = (
+                later("I didn't catch a number, so here is one hand. For more, type `blackjack 5`.") if number else ""
+            )
+            await self.open_in_private(ctx, Setup(BLACKJACK, mode=Sitting(1), note=note))
+        elif rounds in ROUNDS:
+            await self.open_in_private(ctx, Setup(BLACKJACK, {"rounds": rounds}, Sitting(rounds)))
+        else:
+            await ctx.tell("You can play 1 to 100 hands. Try `blackjack 10`.")
 
     @app_commands.command(description="Take another card")
     async def hit(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.move, Action.HIT)
+        await self.move(Context.of(interaction), Action.HIT)
 
     @app_commands.command(description="Keep your cards")
     async def stay(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.move, Action.STAY)
+        await self.move(Context.of(interaction), Action.STAY)
 
 
 async def setup(bot: Dicejack) -> None:

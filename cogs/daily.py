@@ -5,21 +5,22 @@ import random
 import re
 from contextlib import suppress
 from enum import Enum
-from functools import partial
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, Range
-from discord.ext import commands
 
-from bot.chat import opening
-from bot.chat.call import Call, now
-from bot.chat.client import Dicejack
-from bot.clicks import Opening
-from bot.days.modes import Day, Practice
-from bot.errors import Refused
+from bot.clicks import Click, TableAction
+from bot.client import Dicejack
+from bot.cog import button, word
+from bot.days import entries, screens
+from bot.days.modes import Day, Practice, to_share
+from bot.errors import Reason, Refused
+from bot.game_cog import GameCog
 from bot.games.daily import DAILY, PRACTICE
 from bot.i18n import later
+from bot.messaging.context import Context, now
 from bot.periods import today
+from bot.tables import limits
 from bot.tables.opening import Setup
 
 RANDOM = "random"
@@ -31,26 +32,49 @@ class NoDate(Enum):
     AMBIGUOUS = later("That date can be read two ways. Write it as year-month-day, such as 2026-12-01.")
 
 
-class Daily(commands.Cog):
-    def __init__(self, bot: Dicejack) -> None:
-        self.bot = bot
-        bot.openings |= {Opening.PUZZLE: open_puzzle, Opening.PRACTICE: partial(open_puzzle, date=RANDOM)}
-
+class Daily(GameCog):
     @app_commands.command(description="Today's puzzle")
     @app_commands.describe(date="An earlier day, to practise on")
     async def daily(self, interaction: Interaction, date: Range[str, 1, 40] | None = None) -> None:
-        await self.bot.serve(interaction, open_puzzle, date)
+        ctx = Context.of(interaction)
+        await (self.open_practice(ctx, read_date(date, today(now()))) if date else self.open_puzzle(ctx))
 
     @daily.autocomplete("date")
     async def dates(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         return [Choice(name=each, value=each) for each in suggestions(typed, today(now()))]
 
+    @button("open-puzzle")
+    @word("daily")
+    async def open_puzzle(self, ctx: Context, _: object = None) -> None:
+        await self.open_in_private(ctx, Setup(DAILY, mode=Day()))
 
-async def open_puzzle(call: Call, bot: Dicejack, date: str | None = None) -> None:
-    if date is None:
-        return await opening.here_in_private(call, bot, Setup(DAILY, mode=Day()))
-    tries = Practice(date=read_date(date, today(now())))
-    await opening.here_in_private(call, bot, Setup(PRACTICE, mode=tries))
+    @button("open-practice")
+    async def practise(self, ctx: Context, _: Click) -> None:
+        await self.open_practice(ctx, read_date(RANDOM, today(now())))
+
+    async def open_practice(self, ctx: Context, date: datetime.date) -> None:
+        await self.open_in_private(ctx, Setup(PRACTICE, mode=Practice(date=date)))
+
+    @button(TableAction.SHARE)
+    @word(TableAction.SHARE)
+    async def share(self, ctx: Context, _: object) -> None:
+        view = await self.db.write(to_share, ctx.request)
+        if ctx.in_dm:
+            await ctx.answer(screens.to_copy(view, ctx.say))
+        elif await self.db.write(limits.may_share, ctx.request, view.id):
+            say = await self.for_the_channel(ctx)
+            await ctx.answer(screens.shared(view, ctx.request.name, say, ctx.request.guild_id), public=True)
+        else:
+            note = ctx.say("I post each result once in a channel. Here it is to copy:")
+            await ctx.answer(screens.to_copy(view, ctx.say).under(note + "\n"))
+
+    @button("day-daily")
+    async def who_solved_it(self, ctx: Context, click: Click) -> None:
+        """The subject is a server, and the number is a date's ordinal."""
+        if not 0 < click.number <= datetime.date.max.toordinal():
+            raise Refused(Reason.UNKNOWN_BUTTON)
+        found = await self.db.read(entries.entries_in_server, ctx.request, click.subject, click.number, DAILY.kind)
+        await ctx.answer(screens.in_server(DAILY.kind, datetime.date.fromordinal(click.number), found, ctx.say))
 
 
 def read_date(typed: str, today: datetime.date) -> datetime.date:

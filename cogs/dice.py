@@ -1,20 +1,22 @@
-"""The slash commands of dice."""
+"""Dice: a competition, a match, a challenge, and alone."""
 
-from functools import partial
 from typing import Literal
 
 from discord import Interaction, User, app_commands
 from discord.app_commands import Range
-from discord.ext import commands
 
-from bot.chat import actions, managing, opening
-from bot.chat.call import person
-from bot.chat.client import Dicejack
-from bot.clicks import Opening, TableAction
+from bot import text
+from bot.clicks import Click, TableAction
+from bot.client import Dicejack
+from bot.cog import button
+from bot.errors import Reason, Refused
+from bot.game_cog import GameCog
 from bot.games.dice import COMPETITION, IN_A_MATCH, SOLO
 from bot.games.dice.rules import Action
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
+from bot.messaging.context import Context, person
+from bot.tables import moderation
 from bot.tables.opening import Setup, given
 
 GOAL = "Total to aim for"
@@ -24,12 +26,8 @@ PACE = "Quick makes the safe rolls for everyone"
 Pace = Literal["classic", "quick"]
 
 
-class Dice(commands.Cog):
+class Dice(GameCog):
     dice = app_commands.Group(name="dice", description="Dare to roll")
-
-    def __init__(self, bot: Dicejack) -> None:
-        self.bot = bot
-        bot.openings[Opening.MATCH] = partial(opening.in_channel, setup=Setup(COMPETITION, IN_A_MATCH, Match.of(5)))
 
     @dice.command(description="Open a game here")
     @app_commands.describe(goal=GOAL, order="All at once, or by seats", computers=COMPUTERS, pace=PACE)
@@ -42,7 +40,7 @@ class Dice(commands.Cog):
         pace: Pace | None = None,
     ) -> None:
         setup = Setup(COMPETITION, given(goal=goal, order=order, pace=pace), computers=computers)
-        await self.bot.serve(interaction, opening.in_channel, setup)
+        await self.open_in_channel(Context.of(interaction), setup)
 
     @dice.command(description="Open a run of games, for points")
     @app_commands.describe(
@@ -59,7 +57,11 @@ class Dice(commands.Cog):
     ) -> None:
         chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace)}
         setup = Setup(COMPETITION, chosen, Match.of(games), computers, starts_in=starts_in and 60 * starts_in)
-        await self.bot.serve(interaction, opening.in_channel, setup)
+        await self.open_in_channel(Context.of(interaction), setup)
+
+    @button("open-match")
+    async def start_a_match(self, ctx: Context, _: Click) -> None:
+        await self.open_in_channel(ctx, Setup(COMPETITION, IN_A_MATCH, Match.of(5)))
 
     @dice.command(description="Invite someone to a match of two")
     @app_commands.describe(player="Who", games=GAMES, goal=GOAL, pace=PACE, seconds="Time for a round")
@@ -74,41 +76,48 @@ class Dice(commands.Cog):
     ) -> None:
         chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace, round_seconds=seconds)}
         setup = Setup(COMPETITION, chosen, Challenge.of(games), invited=[person(player)])
-        await self.bot.serve(interaction, opening.in_channel, setup)
+        await self.open_in_channel(Context.of(interaction), setup)
 
     @dice.command(description="Remove someone from this game")
     @app_commands.describe(player="Who")
     async def kick(self, interaction: Interaction, player: User) -> None:
-        await self.bot.serve(interaction, managing.kick, person(player))
+        ctx = Context.of(interaction)
+        if not ctx.request.guild_id:
+            raise Refused(Reason.NEEDS_SERVER)
+        snapshot = await self.db.write(moderation.kick, ctx.request, player.id)
+        self.bot.boards.refresh(snapshot.view.id)
+        await ctx.tell(
+            "{name} is out of this game, and can't rejoin it.", name=text.someone(person(player).name, ctx.say)
+        )
 
     @dice.command(description="Take a seat")
     async def join(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.seat, TableAction.JOIN)
+        await self.seat(Context.of(interaction), TableAction.JOIN)
 
     @dice.command(description="Give up your seat")
     async def leave(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.seat, TableAction.LEAVE)
+        await self.seat(Context.of(interaction), TableAction.LEAVE)
 
     @dice.command(description="Start the game")
     async def start(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.seat, TableAction.START)
+        await self.seat(Context.of(interaction), TableAction.START)
 
     @dice.command(description="Call the game off")
     async def cancel(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.seat, TableAction.CANCEL)
+        await self.seat(Context.of(interaction), TableAction.CANCEL)
 
     @dice.command(description="Play dice alone")
     @app_commands.describe(goal=GOAL)
     async def solo(self, interaction: Interaction, goal: Range[int, 1, 100] | None = None) -> None:
-        await self.bot.serve(interaction, opening.here_in_private, Setup(SOLO, given(goal=goal)))
+        await self.open_in_private(Context.of(interaction), Setup(SOLO, given(goal=goal)))
 
     @app_commands.command(description="Roll the die")
     async def roll(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.move, Action.ROLL)
+        await self.move(Context.of(interaction), Action.ROLL)
 
     @app_commands.command(description="Skip this round")
     async def stand(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, actions.move, Action.STAND)
+        await self.move(Context.of(interaction), Action.STAND)
 
 
 async def setup(bot: Dicejack) -> None:

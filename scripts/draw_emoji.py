@@ -9,8 +9,8 @@ that has been released needs a new name if it changes.
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.chat.emoji import FOLDER
 from bot.games.art import PREFIX
+from bot.messaging.emoji import FOLDER
 
 SIDE, SIZE = 512, 128  # They are drawn large and scaled down, which smooths their edges.
 INK, IVORY, RED, BLUE = "#1c2033", "#fffdf5", "#d62839", "#4752c4"

@@ -17,14 +17,14 @@ import discord
 from babel.messages import Catalog, mofile, pofile
 from discord import app_commands
 
-from bot.chat import registration, words
-from bot.chat.client import Dicejack
+from bot.client import Dicejack
 from bot.config import Config
 from bot.i18n import FOLDER
+from bot.messaging import application, words
 
 ROOT = FOLDER.parents[1]
 TEMPLATE = FOLDER / "dicejack.pot"
-MARKERS = {"say": 1, "later": 1, "self": 1, "plural": 2}  # And how many of their arguments are sentences.
+MARKERS = {"say": 1, "tell": 1, "later": 1, "self": 1, "plural": 2}  # And how many of their arguments are sentences.
 HEADER = "# Dicejack. Read docs/translating.md first: it has the rules for gaps, markup and length.\n#"
 
 # What each gap holds, where its name leaves any doubt.
@@ -89,7 +89,7 @@ async def command_texts():
 
     class Listener(app_commands.Translator):
         async def translate(self, string, locale, context):
-            if locale is discord.Locale.german and registration.is_translated(context):
+            if locale is discord.Locale.german and application.is_translated(context):
                 texts.append((command.name, string.message))
 
     async with Dicejack(Config(), None, words=True) as bot:

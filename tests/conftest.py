@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import cogs
 from bot import config
-from bot.cli.simulator import simulated_server
+from bot.cli.demo.simulator import simulated_server
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.games import GAMES, chance

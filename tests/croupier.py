@@ -7,8 +7,7 @@ import json
 
 from sqlalchemy import select
 
-from bot import export
-from bot.clicks import AutoClick, PageClick, TableAction, TableClick
+from bot.clicks import Click, TableAction
 from bot.days.modes import Day, Practice
 from bot.db.database import NotReady
 from bot.db.schema import metadata
@@ -19,8 +18,9 @@ from bot.games.view import InChannel, InPrivate
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
 from bot.periods import Period
-from bot.play import forgetting
+from bot.privacy import deletion, export
 from bot.results import history, leaderboards, review, tallies
+from bot.results.leaderboards import Page
 from bot.results.tallies import Tally
 from bot.tables import lobby, moderation, moves, opening, store, timeouts
 from bot.tables.board_state import Asked, Live, Message, Running
@@ -146,7 +146,7 @@ class Croupier:
         return self.open(self.request(challenger, room=room, in_thread=in_thread), setup, InChannel(room))
 
     def again(self, user, old):
-        return self.shown(self.run(opening.again, self.request(user, via=TableClick("again", old.id, 0)), {}, ROOM))
+        return self.shown(self.run(opening.again, self.request(user, via=Click("again", old.id, 0)), {}, ROOM))
 
     def kick(self, user, target, **more):
         return self.shown(self.run(moderation.kick, self.request(user, **more), target))
@@ -172,8 +172,8 @@ class Croupier:
         return self.shown(self.run(moves.play, request, word))
 
     def auto(self, user, room=ROOM):
-        click = AutoClick(self.run(store.open_at, InChannel(room)).id, frozenset())
-        return self.shown(self.run(moves.switch_auto, self.request(user, via=click), click))
+        click = Click("auto", self.run(store.open_at, InChannel(room)).id)
+        return self.shown(self.run(moves.switch_auto, self.request(user, via=click)))
 
     def wait(self, table, seconds):
         self.now += seconds
@@ -181,7 +181,7 @@ class Croupier:
 
     def export(self, user):
         async def write():
-            async with export.of(_Inline(self), user, self.now) as document:
+            async with export.export_of(_Inline(self), user, self.now) as document:
                 document.write(out)
 
         out = io.BytesIO()
@@ -189,8 +189,8 @@ class Croupier:
         return json.loads(out.getvalue())
 
     def forget(self, user):
-        changed = self.run(forgetting.begin, user, self.now)
-        _complete(forgetting.finish(_Inline(self), user, self.now))
+        changed = self.run(deletion.begin, user, self.now)
+        _complete(deletion.finish(_Inline(self), user, self.now))
         for table_id in changed:
             self.draw(table_id)
 
@@ -202,9 +202,7 @@ class Croupier:
         return self.run(tallies.of_person, user).get((guild, kind), Tally())
 
     def leaderboard(self, user, kind="dice", period="all", days=0):
-        return self.run(
-            leaderboards.leaderboard, user, GUILD, PageClick(kind, Period(period), 0), self.now + days * 86_400
-        )
+        return self.run(leaderboards.leaderboard, user, GUILD, Page(kind, Period(period), 0), self.now + days * 86_400)
 
     def dump(self):
         with self.engine.connect() as connection:

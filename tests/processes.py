@@ -6,9 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(
-    ["bot.cli.records", "psycopg", "tests.cli.test_cut_short", "tests.storage.test_releases"]
-)
+PROCESSES.set_forkserver_preload(["bot.cli.database", "psycopg", "tests.cli.test_cut_short", "tests.db.test_releases"])
 
 
 def status_of(function, *args, **kwargs):

@@ -11,9 +11,9 @@ import pytest
 from discord import app_commands
 
 from bot import config
-from bot.chat import words
-from bot.chat.client import Dicejack
 from bot.cli.main import parser
+from bot.client import Dicejack
+from bot.messaging import words
 from tests.croupier import ANN, BOB
 
 ROOT = Path(__file__).parents[1]

@@ -60,10 +60,10 @@ def parser() -> argparse.ArgumentParser:
         sub.set_defaults(run=run)
         return sub
 
-    command("run", "serve:run", "connect to Discord")
-    demo = command("demo", "demo:demo", "the real bot in a simulated server, with no token")
+    command("run", "run:run", "connect to Discord")
+    demo = command("demo", "demo.in_browser:demo", "the real bot in a simulated server, with no token")
     demo.add_argument("--language", choices=i18n.ALL, default=i18n.DEFAULT)
-    doctor = command("doctor", "doctor:doctor", "check the set-up, and print the invite link")
+    doctor = command("doctor", "doctor.checks:doctor", "check the set-up, and print the invite link")
     rehearse = "also post, edit and delete every kind of message in that channel"
     doctor.add_argument("--channel", type=_channel, metavar="ID", help=rehearse)
     doctor.add_argument("--clear-leftovers", action="store_true", help="remove commands that another program left")
@@ -101,14 +101,14 @@ def parser() -> argparse.ArgumentParser:
     verify = command("verify", "verify:verify", "check a game's record, or an export")
     verify.add_argument("file", type=Path, metavar="FILE")
     for name, about in (("export", "print a person's data as JSON"), ("forget", "delete a person's data")):
-        personal = command(name, f"records:{name}", about)
+        personal = command(name, f"database:{name}", about)
         personal.add_argument("user_id", type=_within(range(1, 2**63)), metavar="USER_ID")
-    copy_db = command("copy-db", "records:copy_db", "copy the database into an empty one")
+    copy_db = command("copy-db", "database:copy_db", "copy the database into an empty one")
     copy_db.add_argument("target", metavar="TARGET_URL")
-    backup = command("backup", "records:backup", "put a checked copy of the database in a folder")
+    backup = command("backup", "database:backup", "put a checked copy of the database in a folder")
     backup.add_argument("folder", type=Path, metavar="FOLDER")
     backup.add_argument("--keep", type=_within(range(1, 100_001)), metavar="N", help="remove all but the newest N")
-    restore = command("restore", "records:restore", "put a backup back, while the bot is stopped")
+    restore = command("restore", "database:restore", "put a backup back, while the bot is stopped")
     restore.add_argument("file", type=Path, metavar="FILE")
     return top
 
@@ -121,7 +121,7 @@ def main(argv: list[str] | None = None) -> int:
     if not args.run and not args.has_token:
         parser().print_help()
         return 2
-    module, function = (args.run or "serve:has_token").split(":")
+    module, function = (args.run or "run:has_token").split(":")
     try:
         # Imported only now, so that each command loads no more than it uses.
         status: int | None = getattr(import_module(f"bot.cli.{module}"), function)(args)

@@ -4,10 +4,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Collection
 
-from bot.chat import words
 from bot.errors import HostError
 from bot.games import chance
 from bot.games.chance import Draw
+from bot.messaging import words
 
 
 class EndOfInput(HostError):

@@ -12,7 +12,7 @@ from pathlib import Path
 from bot.errors import HostError
 from bot.games import GAMES
 from bot.games.game import Json
-from bot.matches import records as matches_records
+from bot.matches import records as match_records
 from bot.results import records
 
 LARGEST = 500_000_000
@@ -55,7 +55,7 @@ def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:
             yield f"Game {number} fails: {_short(mismatch)}."
     for number, match in enumerate(matches, 1):
         try:
-            matches_records.verify(match, by_match)
+            match_records.verify(match, by_match)
         except records.Mismatch as mismatch:
             yield f"Match {number} fails: {_short(mismatch)}."
 

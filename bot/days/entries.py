@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select
 
-from bot.clicks import DayClick
 from bot.db.schema import blocks, entries
 from bot.db.transaction import Transaction, upsert
 from bot.errors import Reason, Refused
@@ -75,9 +74,8 @@ def prune(tx: Transaction, now: float) -> None:
 Solvers = list[Entry]
 
 
-def entries_in_server(tx: Transaction, request: Request, click: DayClick) -> list[Entry]:
+def entries_in_server(tx: Transaction, request: Request, guild_id: int, day: int, kind: str) -> list[Entry]:
     """From elsewhere, only one of those people may look."""
-    guild_id, day, kind = click.guild_id, click.day, click.kind
     is_theirs = request.guild_id == guild_id or (guild_id and one(tx, guild_id, day, kind, request.user_id))
     if not is_theirs or day < today(request.now).toordinal() - 1:
         raise Refused(Reason.DAY_OVER)

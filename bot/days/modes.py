@@ -153,7 +153,7 @@ class Practice(Mode, tag="practice"):
 def to_share(tx: Transaction, request: Request) -> AnyView:
     """The finished day that was clicked, or else the person's latest."""
     latest = [entry.table_id for entry in entries.of_person(tx, request.user_id)][-1:]
-    for table_id in [request.click.table_id] if request.click else latest:
+    for table_id in [request.click.subject] if request.click else latest:
         table = store.by_id(tx, table_id)
         if table and isinstance(table.mode, Day) and not table.open and table.seat_of(request.user_id) is not None:
             return table.view()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot import text
-from bot.clicks import DayClick
+from bot.clicks import Click
 from bot.days.entries import Entry
 from bot.days.modes import Day
 from bot.games import GAMES, buttons
@@ -86,7 +86,7 @@ def result(view: DailyView, say: Translator) -> Screen:
 
 
 def _who_solved_it(day: Day, guild_id: int | None, say: Translator) -> list[Button]:
-    return [Button(say("Who solved it?"), DayClick("daily", guild_id, day.date.toordinal()).id)] if guild_id else []
+    return [Button(say("Who solved it?"), Click("day-daily", guild_id, day.date.toordinal()).id)] if guild_id else []
 
 
 def _time_and_streak(view: DailyView, day: Day, say: Translator) -> str:

@@ -48,7 +48,7 @@ tables = Table(
     Column("open_channel", BigInteger),  # Set while a channel's table is open: one per channel.
     Column("open_user", BigInteger),  # Set while a private game is open: one per person and slot.
     Column("slot", Text, nullable=False, server_default=""),  # Empty, except for a game that is played once a day.
-    Column("guild_id", BigInteger, nullable=False),  # The server whose shard tends it; 0 for a private game.
+    Column("guild_id", BigInteger, nullable=False),  # The server whose shard serves it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
     Column("deadline", Double),  # When it times out. Not set while its board is behind.
     Column("refresh_at", Double),  # When the clock is to see to its board, if there is anything to do.

@@ -1,8 +1,9 @@
 """Work that grows with a table is never done in a transaction, where every other move would wait for it."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
+
+from cachetools import FIFOCache
 
 from bot.db.database import NotReady
 
@@ -11,7 +12,7 @@ T = TypeVar("T")
 QUICK = 4000  # Moves times seats, which takes a few milliseconds.
 KEPT = 16
 
-_results: OrderedDict[Hashable, Any] = OrderedDict()
+_results = FIFOCache[Hashable, Any](KEPT)
 
 
 def result_of(work: Callable[[], T], key: Hashable) -> T:
@@ -22,8 +23,6 @@ def result_of(work: Callable[[], T], key: Hashable) -> T:
 
     def prepare() -> None:
         _results[key] = work()
-        if len(_results) > KEPT:
-            _results.popitem(last=False)
 
     try:
         result: T = _results[key]

@@ -1,6 +1,6 @@
 """Buttons for a board: those that every table has, and a way to aim a game's own at its table."""
 
-from bot.clicks import AutoClick, OpenClick, Opening, TableAction, TableClick
+from bot.clicks import Click, TableAction
 from bot.games.view import AnyView
 from bot.i18n import Translator, later
 from bot.screen import Button, Row
@@ -30,7 +30,7 @@ REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
     """The buttons, translated, and made for this table as it stands now."""
     return [
-        Button(say(button.label), TableClick(button.target, view.id, view.step).id, button.emoji, button.style)
+        Button(say(button.label), Click(button.target, view.id, view.step).id, button.emoji, button.style)
         for button in buttons
     ]
 
@@ -41,13 +41,14 @@ def after_a_game(view: AnyView, say: Translator, *more: Button) -> list[Row]:
 
 
 def todays_puzzle(say: Translator, mark: int = 0) -> Button:
-    return Button(say("Today's puzzle"), OpenClick(Opening.PUZZLE, mark).id, "🧩", "primary")
+    """`mark` tells the post that it is on from others, so that the bot can find that again."""
+    return Button(say("Today's puzzle"), Click("open-puzzle", mark).id, "🧩", "primary")
 
 
 def practice(say: Translator) -> Button:
-    return Button(say("Practice"), OpenClick(Opening.PRACTICE).id)
+    return Button(say("Practice"), Click("open-practice").id)
 
 
 def auto(view: AnyView, say: Translator) -> Button:
-    seats_on_auto = frozenset(seat for seat, player in enumerate(view.players) if player.auto)
-    return Button(say("Auto"), AutoClick(view.id, seats_on_auto).id)
+    seats_on_auto = sum(2**seat for seat, player in enumerate(view.players) if player.auto)
+    return Button(say("Auto"), Click(TableAction.AUTO, view.id, seats_on_auto).id)

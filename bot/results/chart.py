@@ -72,13 +72,13 @@ def luck_and_dice(stats: Stats, say: Translator) -> Picture | None:
                 "{game}: {wins} wins against best play over {number} games.",
                 len(run) - 1,
                 game=say(GAMES[kind].title),
-                wins=say.number(run[-1], "+.1f"),
+                wins=say.number(run[-1], 1, signed=True),
             )
             for kind, run in leads.items()
         ]
     if any(faces):
         _faces(pen, faces, PANEL if leads else 0, say)
-        times, even = ", ".join(map(str, faces)), say.number(sum(faces) / 6, ".1f")
+        times, even = ", ".join(map(str, faces)), say.number(sum(faces) / 6, 1)
         alt.append(say("Die faces 1 to 6 came up {times} times; even is {even} each.", times=times, even=even))
     return _picture(image, "details.png", " ".join(alt))
 
@@ -115,13 +115,13 @@ def _results(pen: ImageDraw.ImageDraw, leads: dict[str, list[float]], say: Trans
     _dashes(pen, top + high * scale, right, say("the same"))
     for y, mark in (top, high), (bottom, low):
         if abs(mark) * scale > 70:  # Or it would run into that label.
-            _write(pen, right + 30, y, say.number(mark, "+.0f"), FAINT, 50)
+            _write(pen, right + 30, y, say.number(mark, 0, signed=True), FAINT, 50)
     for column, (kind, run) in enumerate(leads.items()):
         points = [(MARGIN + (right - MARGIN) * n / (len(run) - 1), top + (high - y) * scale) for n, y in enumerate(run)]
         game = GAMES[kind]
         pen.line(points, game.colour, 10, "curve")
         pen.circle(points[-1], 16, game.colour)
-        wins = say.number(run[-1], "+.1f")
+        wins = say.number(run[-1], 1, signed=True)
         label = say("{game}: {wins} in {games} games", game=say(game.title), wins=wins, games=len(run) - 1)
         _write(pen, MARGIN + column * 1400 / max(len(leads), 2), 195, label, game.colour, 50, room=1240 / len(leads))
     _write(pen, MARGIN, PANEL - 10, say("older"), FAINT, 46)

@@ -2,10 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
-
 from bot import text
-from bot.clicks import HelpClick, Topic
+from bot.clicks import Click
 from bot.games import GAMES
 from bot.games.coach import WIN
 from bot.i18n import Translator, later
@@ -26,17 +24,17 @@ PERIOD_BUTTONS = {Period.WEEK: later("Week"), Period.MONTH: later("Month"), Peri
 def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
     asked, game = board.asked, GAMES[board.asked.kind]
     pages = []
-    if asked.page:
-        pages.append(Button(say("Previous"), replace(asked, page=asked.page - 1).id))
+    if asked.number:
+        pages.append(Button(say("Previous"), asked._replace(number=asked.number - 1).click.id))
     if board.more:
-        pages.append(Button(say("Next"), replace(asked, page=asked.page + 1).id))
+        pages.append(Button(say("Next"), asked._replace(number=asked.number + 1).click.id))
     other_periods = [
-        Button(say(label), replace(asked, period=period, page=0).id)
+        Button(say(label), asked._replace(period=period, number=0).click.id)
         for period, label in PERIOD_BUTTONS.items()
         if period is not asked.period
     ]
     other_games = [
-        Button(say(other.title), replace(asked, kind=kind, page=0).id, other.emoji)
+        Button(say(other.title), asked._replace(kind=kind, number=0).click.id, other.emoji)
         for kind, other in GAMES.items()
         if other.is_ranked and other is not game
     ]
@@ -46,7 +44,7 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
             *_rows(board, say),
             Divider(),
             Text(_own(board.own, text.someone(caller, say, text.NAME), say)),
-            Row([*other_periods, Button(say("Rules"), HelpClick(Topic.RATINGS).id)]),
+            Row([*other_periods, Button(say("Rules"), Click("help-ratings").id)]),
             Row([*other_games[:3], *pages]),
         ],
         GOLD,

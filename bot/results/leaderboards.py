@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Executable, bindparam, case, delete, func, select, tuple_, update
 
-from bot.clicks import PageClick
+from bot.clicks import Click
 from bot.db.database import Database
 from bot.db.schema import blocks, standings
 from bot.db.transaction import Insert, Transaction, parameters, upsert
@@ -146,13 +146,25 @@ def clear_some(tx: Transaction, guild_id: int, most: int) -> bool:
     return tx.run(_CLEAR, guild_id=guild_id, most=most) == most
 
 
+class Page(NamedTuple):
+    """Of a leaderboard."""
+
+    kind: str
+    period: Period
+    number: int = 0
+
+    @property
+    def click(self) -> Click:
+        return Click(f"rank-{self.kind}-{self.period}", number=self.number)
+
+
 class Ranked(NamedTuple):
     place: int
     standing: Standing
 
 
 class Leaderboard(NamedTuple):
-    asked: PageClick
+    asked: Page
     rows: list[Ranked]
     more: bool
     own: Ranked | None
@@ -165,8 +177,8 @@ def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> 
     return next(played, kinds[0])
 
 
-def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: PageClick, now: float) -> Leaderboard:
-    key, skip = LeaderboardKey(guild_id, asked.kind, name_of(asked.period, now)), asked.page * PAGE
+def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: Page, now: float) -> Leaderboard:
+    key, skip = LeaderboardKey(guild_id, asked.kind, name_of(asked.period, now)), asked.number * PAGE
     found = page(tx, key, skip, PAGE + 1)
     rows: list[Ranked] = []
     for place, standing in enumerate(found[:PAGE], skip + 1):

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from bot import text
-from bot.clicks import ReviewClick, ReviewPage
+from bot.clicks import Click
 from bot.games.chance import seed_hash
 from bot.games.coach import WIN, Decision
 from bot.games.game import AnyGame
@@ -31,8 +31,8 @@ def summary(games: list[Reviewed], table_id: int, say: Translator, place_in_matc
     blocks: list[Block] = [Heading(say("🔍 Review")), lines(*told)]
     if verdicts := _mistakes(games, say) + _luck(games, say):
         blocks += [Divider(), lines(*verdicts)]
-    pages = {ReviewPage.MOVES: say("Details"), **({ReviewPage.PROOF: say("Proof")} if game.has_luck else {})}
-    return Screen([*blocks, Row([Button(label, ReviewClick(page, table_id).id) for page, label in pages.items()])])
+    pages = {"review-moves": say("Details"), **({"review-proof": say("Proof")} if game.has_luck else {})}
+    return Screen([*blocks, Row([Button(label, Click(page, table_id).id) for page, label in pages.items()])])
 
 
 def _score(games: list[Reviewed], say: Translator) -> str:
@@ -153,10 +153,10 @@ def in_wins(share: int, expected: int, cost: int, say: Translator, *, can_share:
     figures = say(
         "Perfect play averages {expected} wins.\nYour mistakes cost {cost}.\n"
         "Luck made a difference of {luck}.\nSo you won {share}.",
-        expected=say.number(expected / 100, ",.2f"),
-        cost=say.number(cost / 100, ",.2f"),
-        luck=say.number((share - expected + cost) / 100, "+,.2f"),
-        share=say.number(share / 100, ",.2f" if share % 100 else ",.0f"),
+        expected=say.number(expected / 100, 2),
+        cost=say.number(cost / 100, 2),
+        luck=say.number((share - expected + cost) / 100, 2, signed=True),
+        share=say.number(share / 100, 2 if share % 100 else 0),
     )
     return figures + "\n-# " + say("A win that two people share counts half.") if can_share else figures
 

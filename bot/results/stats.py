@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bot import text
-from bot.clicks import StatsClick
+from bot.clicks import Click
 from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.games.game import AnyGame
@@ -51,7 +51,7 @@ def page(
         blocks.append(Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands)))
     elif not played:
         blocks.append(Text(say("They haven't played yet: 0 wins, 0 losses.")))
-    more = [Row([Button(say("Details"), StatsClick(found.user_id).id)])] if played else []
+    more = [Row([Button(say("Details"), Click("stats-details", found.user_id).id)])] if played else []
     return Screen([*blocks, *([chart] if chart else []), *more])
 
 

@@ -76,7 +76,7 @@ def start(tx: Transaction, table: Table, now: float) -> None:
 def meant_by(tx: Transaction, request: Request) -> Table:
     """Also claims the request's event."""
     click = request.click
-    table = store.by_id(tx, click.table_id) if click else store.in_channel_of(tx, request)
+    table = store.by_id(tx, click.subject) if click else store.in_channel_of(tx, request)
     if not table or table.private:
         raise Refused(Reason.GONE if click else Reason.NO_COMPETITION)
     if blocks.has(tx, table.guild_id, request.user_id):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
 
-from bot.clicks import AutoClick
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games.moves import By
@@ -57,7 +56,9 @@ def try_again(tx: Transaction, request: Request) -> Snapshot:
     return focus.save(tx, table, request)
 
 
-def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot:
+def switch_auto(tx: Transaction, request: Request) -> Snapshot:
+    """Its button has a bit for each seat that was on Auto, and this flips that, so a double click switches once."""
+    assert request.click
     table, seat = _table_and_seat(tx, request)
     store.claim(tx, request)
     with _refusing(tx, table, seat, request.now):
@@ -65,7 +66,7 @@ def switch_auto(tx: Transaction, request: Request, click: AutoClick) -> Snapshot
             _must_be_playing(table)
             raise Refused(Reason.ALREADY_OUT)
     player = table.players[seat]
-    player.auto = seat not in click.seats_on_auto
+    player.auto = not request.click.number & 2**seat
     player.away = False
     turns.take(tx, table, None, request.now)
     return store.save(tx, table, request.now)
@@ -98,7 +99,7 @@ def look(tx: Transaction, request: Request) -> Snapshot:
 def find(tx: Transaction, request: Request, word: str | None = None) -> Table | None:
     """The table that a request is for. `word` is the move, if it is one."""
     if request.click:
-        if table := store.by_id(tx, request.click.table_id):
+        if table := store.by_id(tx, request.click.subject):
             return table
         raise Refused(Reason.GONE)
     here = store.in_channel_of(tx, request) if request.guild_id else None

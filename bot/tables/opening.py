@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.clicks import TableAction, TableClick
+from bot.clicks import Click, TableAction
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import chance
@@ -132,11 +132,11 @@ def _lay_lobby(tx: Transaction, request: Request, setup: Setup, table: Table) ->
 
 def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int | None) -> Opened:
     """Another of the table that was clicked, or else of the person's last private one."""
-    old = store.by_id(tx, request.click.table_id) if request.click else _last_private(tx, request.user_id)
+    old = store.by_id(tx, request.click.subject) if request.click else _last_private(tx, request.user_id)
     if not old or (old.private and old.location != InPrivate(request.user_id)):
         raise Refused(Reason.GONE if request.click else Reason.NO_GAME)
     if old.private and old.phase is Phase.BETWEEN and not old.mode.why_lapsed(old, request.now):
-        click = TableClick(TableAction.TRY_AGAIN, old.id, old.step)
+        click = Click(TableAction.TRY_AGAIN, old.id, old.step)
         return Opened(moves.try_again(tx, request._replace(via=click)), new=True)
     others = [
         Person(player.user_id, player.name)

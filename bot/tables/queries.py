@@ -14,7 +14,7 @@ class Row(NamedTuple):
 
 
 class Owned(NamedTuple):
-    """A table, the server whose shard tends it, and when it needs that."""
+    """A table, the server whose shard serves it, and when it needs that."""
 
     id: int
     guild_id: int
@@ -99,12 +99,12 @@ def _find(tx: Transaction, column: str, value: int) -> Row | None:
 
 
 def add(tx: Transaction, table_id: int, kind: str, slot: str, guild_id: int | None, board_state: str) -> None:
-    """`guild_id` is the server whose shard tends the table. DMs, and so private tables, are shard 0's."""
+    """`guild_id` is the server whose shard serves the table. DMs, and so private tables, are shard 0's."""
     tx.run(_ADD, id=table_id, kind=kind, slot=slot, guild_id=guild_id or 0, board_state=board_state)
 
 
 def save(tx: Transaction, table_id: int, **columns: object) -> str:
-    """Returns its board_state."""
+    """Returns its board's state."""
     return str(tx.row(_SAVE, table_id=table_id, **columns)[0])
 
 

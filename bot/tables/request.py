@@ -1,9 +1,9 @@
-"""What a person asks of a use case, and how it says no."""
+"""What a person asks of a use case."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.clicks import AutoClick, TableClick
+from bot.clicks import Click
 from bot.i18n import DEFAULT
 
 
@@ -19,7 +19,7 @@ class Request(NamedTuple):
     guild_id: int | None
     channel_id: int
     now: float
-    via: Via | TableClick | AutoClick = Via.COMMAND
+    via: Via | Click = Via.COMMAND
     moderator: bool = False
     in_thread: bool = False
     in_dm: bool = False  # With the bot.
@@ -28,12 +28,12 @@ class Request(NamedTuple):
     word_of: frozenset[str] | None = None  # For a translated word in a channel: the languages that have it.
 
     @property
-    def click(self) -> TableClick | AutoClick | None:
+    def click(self) -> Click | None:
         """A button says which table it is for. A word or a command leaves that to be worked out."""
         return None if isinstance(self.via, Via) else self.via
 
     def is_for_another_step(self, step: int) -> bool:
-        return isinstance(self.via, TableClick) and self.via.step != step
+        return self.click is not None and self.click.number != step
 
 
 class Person(NamedTuple):

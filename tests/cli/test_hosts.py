@@ -16,12 +16,12 @@ import pytest
 
 import bot
 from bot import config, errors
-from bot.chat import registration
-from bot.chat.registration import Logins
 from bot.cli import disks, serve
 from bot.cli.main import main
 from bot.db.connection import StorageError, connected, make_engine
 from bot.db.migrate import migrate
+from bot.messaging import application as registration
+from bot.messaging.application import Logins
 from tests.process.stage import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

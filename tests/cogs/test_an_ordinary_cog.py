@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cogs
-from bot.chat.client import Dicejack
+from bot.client import Dicejack
 from bot.config import Config
 from bot.errors import HostError
 

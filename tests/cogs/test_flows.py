@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from bot.cli.simulator import simulated_bot, text_of
+from bot.cli.demo.simulator import simulated_bot, text_of
 from bot.games import GAMES
 from bot.results import records
 from tests.standin.models import as_numbers

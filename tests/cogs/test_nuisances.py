@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.chat.boards import knowledge
+from bot.boards import state as knowledge
 from tests.golden.theatre import Theatre
 
 

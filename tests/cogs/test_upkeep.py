@@ -5,10 +5,11 @@ from unittest.mock import Mock
 import pytest
 from sqlalchemy import select
 
-from bot.chat import clock, emoji
-from bot.chat.call import now
-from bot.cli.simulator import text_of
+from bot.boards import clock
+from bot.cli.demo.simulator import text_of
 from bot.db.schema import events
+from bot.messaging import emoji
+from bot.messaging.context import now
 from bot.results import review
 from bot.results import stats as reports
 from bot.tables import queries

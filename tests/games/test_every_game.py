@@ -7,25 +7,25 @@ import msgspec
 import pytest
 
 from bot import clicks
-from bot.chat import render
-from bot.chat.boards.errands import table_on
+from bot.boards import notices, screens
+from bot.boards.screens import board
+from bot.boards.sender import table_on
 from bot.days.modes import Day, Practice
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.matches.match import Match
+from bot.messaging import layout
 from bot.results import records, review_screens
 from bot.screen import Row
-from bot.screens import notices
-from bot.screens import rules as rules_panel
-from bot.screens.boards import board
 from bot.tables import moves, opening
 from bot.tables.mode import OneGame, Sitting
 from bot.tables.opening import Setup
 from tests.croupier import PEOPLE, ROOM
+from tests.days.test_days import solve
 from tests.highcard import HIGH_CARD, Cards
-from tests.play.test_days import solve
+from tests.model.world import as_message
 
 MODES = {
     "practice": [Practice(date(2026, 1, 5))],
@@ -55,7 +55,14 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
                 table = solve(club, club.shown(club.run(moves.try_again, club.request(people[0]))), people[0])
             screen = board(table.view(), ENGLISH, typing=True)
             offered = [clicks.parse(b.target) for row in screen.blocks if isinstance(row, Row) for b in row.buttons]
-            assert table_on(render.edit(screen, render.Markup())) == table.id  # Or a lost post could not be found.
+            assert (
+                table_on(
+                    as_message(
+                        {"id": 1, "channel_id": 1, "components": layout.view(screen, layout.Markup()).to_components()}
+                    )
+                )
+                == table.id
+            )  # Or a lost post could not be found.
             assert msgspec.convert(msgspec.to_builtins(table.state), game.state_type) == table.state
             assert (table.phase == "playing") == bool(game.to_move(table.state)) == (game.outcome(table.state) is None)
             if not table.open:
@@ -75,7 +82,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
                 club.forget(person)
                 table = club.draw(table.id)
             else:
-                choices = [c for c in offered if isinstance(c, clicks.TableClick) and c.action in game.words]
+                choices = [c for c in offered if c.action in game.words]
                 table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
         if game.kind != "practice" and not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
@@ -83,7 +90,7 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
             assert review_screens.summary(games, table.id, ENGLISH) and review_screens.details(
                 games, ENGLISH, can_attach=True
             )
-            assert review_screens.proof(games, ENGLISH, can_attach=True) and rules_panel.panel(table.view(), ENGLISH)
+            assert review_screens.proof(games, ENGLISH, can_attach=True) and screens.rules_panel(table.view(), ENGLISH)
     played = club.export(PEOPLE[0])["games"]
     assert not played if game.kind == "practice" else len(played) > 10
     assert all(records.verify(record, GAMES).game is game for record in played)
@@ -102,14 +109,14 @@ def test_games_keep_out_of_each_others_settings_and_lobbies(club, high_card):
     old = club.lobby(PEOPLE[0], kind="highcard")
     club.seat(PEOPLE[0], "cancel")
     club.lobby(PEOPLE[1])
-    click = club.request(PEOPLE[0], via=clicks.TableClick("again", old.id, 0))
+    click = club.request(PEOPLE[0], via=clicks.Click("again", old.id, 0))
     assert len(club.shown(club.run(opening.again, click, {}, ROOM)).players) == 1
 
 
 @pytest.mark.parametrize("game", [*GAMES.values(), HIGH_CARD], ids=lambda game: game.kind)
 def test_a_games_moves_are_not_taken_for_other_buttons(game):
     for word in game.words:
-        click = clicks.TableClick(word, 1, 0)
+        click = clicks.Click(word, 1, 0)
         assert clicks.parse(click.id) == click and word not in tuple(clicks.TableAction)
 
 

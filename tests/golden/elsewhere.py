@@ -261,7 +261,7 @@ async def trouble(play, rig):
         await play.tap(play.cy, "start", quietly=True, hurried=True)
     await play.tap(play.cy, "start", hurried=True)
     await play.command(play.cy, "board")
-    bot.desk.open = False
+    bot.dispatcher.open = False
     await play.command(ann, "board")
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import pytest
 
+from bot.boards import screens
 from bot.clicks import TableAction
 from bot.db.database import NotReady
 from bot.errors import Refused
@@ -11,11 +12,10 @@ from bot.games.dice import COMPETITION
 from bot.games.view import InChannel
 from bot.i18n import ENGLISH
 from bot.matches.match import Match
-from bot.screens import refusals, replies
 from bot.tables import lobby, moderation, moves, opening
 from bot.tables.opening import Setup
 from tests.croupier import ANN, BOB, CY, DEE, EVE, ROOM
-from tests.play.test_matches import TO_18, TO_19, TO_20, all_stand
+from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand
 
 BYSTANDER, MODERATOR = 1, 2
 PEOPLE = {"opener": ANN, "seated": BOB, "out": CY, "challenged": DEE, "bystander": BYSTANDER, "blocked": EVE}
@@ -68,7 +68,7 @@ def reply(club, request, use_case, *args):
     try:
         result = use_case(club.tx, request, *args)
     except Refused as refused:
-        return refusals.refusal(refused, ENGLISH).blocks[0].text
+        return screens.refusal(refused, ENGLISH).blocks[0].text
     except NotReady as wanted:
         club.tx.roll_back()
         wanted.preparation()
@@ -80,7 +80,7 @@ def reply(club, request, use_case, *args):
     view = result.snapshot.view
     if result.new or any(player.user_id == request.user_id for player in view.roster):
         return "(a new lobby)" if result.new else "(the board again)"
-    return replies.channel_held(view, request.moderator, ENGLISH).replace("\x02", "").replace("\x03", "")
+    return screens.channel_held(view, request.moderator, ENGLISH).replace("\x02", "").replace("\x03", "")
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])

@@ -9,9 +9,9 @@ from unittest.mock import patch
 from simcord import actors, interactions
 from simcord.components import walk_components
 
-from bot.chat.render import CONTAINER, GALLERY, ROW, SEPARATOR, TEXT
-from bot.cli.simulator import simulated_bot, skip_ahead
+from bot.cli.demo.simulator import simulated_bot, skip_ahead
 
+ROW, TEXT, GALLERY, SEPARATOR, CONTAINER = 1, 10, 12, 14, 17
 BUTTON_STYLES = {1: " blue", 2: "", 3: " green", 4: " red", 5: " link"}
 
 
@@ -61,9 +61,9 @@ class Theatre:
         user = self.users[person.id]
         sending = user.slash(name, **options) if in_dm else person.slash(where or self.room, name, **options)
         usage = " ".join([f"/{name}", *(f"{key}:{getattr(value, 'name', value)}" for key, value in options.items())])
-        deed = f"{person.name} uses {usage} in {self._place(where or self.room)}"
+        action = f"{person.name} uses {usage} in {self._place(where or self.room)}"
         assert (
-            await self._step(deed, sending, discord_says=discord_says, quietly=quietly, hurried=hurried)
+            await self._step(action, sending, discord_says=discord_says, quietly=quietly, hurried=hurried)
         ).acknowledged
 
     async def tap(self, person, button, where=None, *, on=None, **how):
@@ -72,8 +72,8 @@ class Theatre:
         custom_id = self.buttons(message).get(button, button)
         actor = person if self.env.backend.get_channel(message.channel_id).guild_id else self.users[person.id]
         sending = actors._component_interaction(actor, message, {"custom_id": custom_id, "component_type": 2})
-        deed = f"{person.name} taps {custom_id} on message {self._number(message.id)}"
-        assert (await self._step(deed, sending, **how)).acknowledged
+        action = f"{person.name} taps {custom_id} on message {self._number(message.id)}"
+        assert (await self._step(action, sending, **how)).acknowledged
 
     async def wait(self, seconds):
         await self._step(f"{seconds} seconds pass", self.env.advance_time(seconds))
@@ -87,7 +87,7 @@ class Theatre:
         bot = self.env.bot
         await self._step("the bot restarts", self.env.restart_bot(simulated_bot(bot.db, words=words)))
 
-    async def _step(self, deed, doing, *, discord_says=None, quietly=False, hurried=False):
+    async def _step(self, action, doing, *, discord_says=None, quietly=False, hurried=False):
         """`discord_says` overrides fields of an interaction. A step takes a second, unless it is `hurried`."""
 
         def altered(*args, real=interactions.base_payload, **kwargs):
@@ -101,7 +101,7 @@ class Theatre:
             await self.env.advance_time(1)
         changes = list(self._changes(began))
         if not quietly:
-            self.lines += [self._plain(line, began) for line in (f"> {deed}", *changes, "")]
+            self.lines += [self._plain(line, began) for line in (f"> {action}", *changes, "")]
         return result
 
     def _changes(self, now):

@@ -12,8 +12,8 @@ import pytest
 from PIL import ImageFont
 
 from bot import i18n
-from bot.chat import words
 from bot.i18n import FOLDER, translator
+from bot.messaging import words
 from bot.results import chart
 from scripts import translations
 from scripts.translations import forms, gaps_in
@@ -120,8 +120,12 @@ def test_a_game_can_be_asked_for():
 
 def test_numbers_lists_and_plurals_follow_the_language():
     de, fr, ru = map(translator, ("de", "fr", "ru"))
-    assert (de.number(1234567), de.number(-2.5, "+.1f"), fr.number(1234.5)) == ("1.234.567", "-2,5", "1\u202f234,5")
-    assert (de.percent(0.48), fr.percent(0.48126, 2), ru.percent(0.48)) == ("48\xa0%", "48,13\xa0%", "48%")
+    assert (de.number(1234567), de.number(-2.5, 1, signed=True), fr.number(1234.5, 1)) == (
+        "1.234.567",
+        "-2,5",
+        "1\u202f234,5",
+    )
+    assert (de.percent(0.48), fr.percent(0.48126, 2), ru.percent(0.48)) == ("48\xa0%", "48,13\u202f%", "48\xa0%")
     assert (de.all_of("ABC"), fr.any_of("AB")) == ("A, B und C", "A ou B")
     wins = [ru.plural("{number} win", "{number} wins", number) for number in (1, 2, 5, 11, 21)]
     assert wins == ["1 победа", "2 победы", "5 побед", "11 побед", "21 победа"]
@@ -131,9 +135,9 @@ def test_a_language_is_loaded_only_when_it_is_used():
     program = """
 import sys
 sys.addaudithook(lambda event, args: event == "open" and str(args[0]).endswith(".mo") and print(args[0]))
-from bot.chat import client, words
-from bot.core import language
-words.parse("hit", in_dm=True), language.translator("en-GB"), language.translator("de"), language.translator("de")
+from bot import client, i18n
+from bot.messaging import words
+words.parse("hit", in_dm=True), i18n.translator("en-GB"), i18n.translator("de"), i18n.translator("de")
 """
     opened = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert opened.split() == [str(FOLDER / "de.mo")]

@@ -6,8 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot import i18n
-from bot.chat import render
-from bot.clicks import PageClick, Topic
+from bot.boards import notices
+from bot.boards import screens as boards_screens
 from bot.days import screens
 from bot.days.entries import Entry
 from bot.days.modes import Day
@@ -17,13 +17,14 @@ from bot.games.dice.rules import Seat
 from bot.games.view import Finished, Phase, Player
 from bot.matches.match import Match
 from bot.matches.rules import Played, Scoreboard
+from bot.messaging import layout
 from bot.periods import Period
-from bot.play.week.digest import Digest
 from bot.results import leaderboard_screens
-from bot.results.leaderboards import Leaderboard, Ranked, Standing
-from bot.screens import boards, notices, rules, week
-from bot.screens import help as help_pages
-from tests.screens.test_screens import fits, shown, table_of
+from bot.results.leaderboards import Leaderboard, Page, Ranked, Standing
+from bot.schedule import screens as schedule_screens
+from bot.schedule.daily_post import DailyPost
+from cogs import help as help_pages
+from tests.boards.test_screens import fits, shown, table_of
 from tests.standin.models import walk
 
 # Those that take the most characters once escaped, the most bytes, and the most room for their width.
@@ -33,7 +34,7 @@ EVERY_LANGUAGE = pytest.mark.parametrize("say", list(map(i18n.translator, LANGUA
 
 
 def check(screen):
-    items = list(walk(render.edit(screen, render.Markup())["components"]))
+    items = list(walk(layout.as_json(layout.edit(screen, layout.Markup()))["components"]))
     assert fits(screen) and len(items) <= 40
     assert all(len(item.get("label", "")) <= 80 and len(item.get("custom_id", "")) <= 100 for item in items)
 
@@ -57,16 +58,16 @@ def test_a_full_table_of_long_names(say, name):
         assert len(shown(notices.resumed(table.view(), say))) <= 2000
         for table.phase in (Phase.PLAYING, Phase.BETWEEN, Phase.OVER, Phase.CANCELLED):
             table.state = replace(table.state, over=table.phase is not Phase.PLAYING)
-            check(boards.board(table.view(), say, True))
-            check(rules.own_place(table.view(), 1, say))
-            check(rules.panel(table.view(), say))
+            check(boards_screens.board(table.view(), say, True))
+            check(boards_screens.own_place(table.view(), 1, say))
+            check(boards_screens.rules_panel(table.view(), say))
         table.phase, table.state, table.unseated = Phase.LOBBY, None, [Player(name, 1, invited=True)] * 99
-        check(boards.board(table.view(), say, True))
+        check(boards_screens.board(table.view(), say, True))
 
 
 @EVERY_LANGUAGE
 def test_the_pages_and_the_longest_puzzle(say):
-    for topic in Topic:
+    for topic in help_pages.Topic:
         check(help_pages.page(topic, {}, "https://" + "x" * 300, say))
     day = date(2027, 1, 2)
     attempt = daily.start(day, shoes.shoe(day))
@@ -79,7 +80,7 @@ def test_the_pages_and_the_longest_puzzle(say):
         (Phase.BETWEEN, lost),
         (Phase.OVER, lost),
     ):
-        check(boards.board(table.view(), say, True))
+        check(boards_screens.board(table.view(), say, True))
     for name in NAMES:
         check(
             screens.in_server(
@@ -87,9 +88,9 @@ def test_the_pages_and_the_longest_puzzle(say):
             )
         )
         rows = [Ranked(10**6, Standing(name, 10**6, 10**6, ranked, 0, 1000)) for ranked in (9, 10) * 5]
+        check(leaderboard_screens.leaderboard(Leaderboard(Page("dice", Period.ALL, 1), rows, True, rows[0]), name, say))
         check(
-            leaderboard_screens.leaderboard(
-                Leaderboard(PageClick("dice", Period.ALL, 1), rows, True, rows[0]), name, say
+            schedule_screens.daily(
+                DailyPost(day, entries, 1000, {"dice": rows[:3], "daily": rows[:3]}, [name] * 10), say
             )
         )
-        check(week.daily(Digest(day, entries, 1000, {"dice": rows[:3], "daily": rows[:3]}, [name] * 10), say))

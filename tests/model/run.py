@@ -1,4 +1,4 @@
-"""One ordering: the real use cases, publisher and clock, in two processes that crash, against a faulty Discord."""
+"""One ordering: the real use cases, board updater and clock, in two processes that crash, against a faulty Discord."""
 
 import asyncio
 import itertools
@@ -9,24 +9,24 @@ from unittest.mock import patch
 import discord
 
 from bot import clicks
-from bot.chat import actions, opening, render
-from bot.chat.allowance import Allowance
-from bot.chat.boards import ledger
-from bot.chat.boards.errands import Errands
-from bot.chat.boards.publisher import Publisher
-from bot.chat.call import now
-from bot.chat.clock import Clock
+from bot.boards import transactions
+from bot.boards.clock import Clock
+from bot.boards.screens import board
+from bot.boards.sender import BoardSender
+from bot.boards.updater import BoardUpdater
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
-from bot.screens.boards import board
-from bot.tables import opening as tables_opening
-from bot.tables import queries, store
+from bot.messaging import layout
+from bot.messaging.context import now
+from bot.messaging.rate_limiter import RateLimiter
+from bot.tables import opening, queries, store
 from bot.tables.opening import Setup
 from bot.tables.request import Request, Via
+from cogs.play import Play
 from tests.croupier import private_setup
-from tests.model.world import BOT, Discord, ProcessDatabase, VirtualLoop, empty_the_database, transact
+from tests.model.world import BOT, Discord, ProcessDatabase, VirtualLoop, as_message, empty_the_database, transact
 from tests.standin.models import walk
 
 GUILD, CHANNEL, PEOPLE = 5 << 22, 77, (11, 12)
@@ -37,8 +37,8 @@ def buttons_of(message):
     return [item["custom_id"] for item in walk(message.get("components", [])) if "custom_id" in item]
 
 
-class ModelCall:
-    """As much of a `Call` as the boards use."""
+class ModelContext:
+    """As much of a `Context` and its `Responder` as the boards use."""
 
     say = ENGLISH
 
@@ -46,14 +46,11 @@ class ModelCall:
         self.world, self.guest, self.in_dm = world, False, private
         self.request = Request(world.new_id(), user, f"P{user}", None if private else GUILD, CHANNEL, now(), via)
         self.clicked = message_id and SimpleNamespace(id=message_id, flags=discord.MessageFlags())
-        self.clicked_in_private, self.last_shown = bool(private and message_id), None
-        self.clicked_table = via.table_id if message_id else None
+        self.clicked_in_private, self.responder = bool(private and message_id), self
+        self.clicked_table = via.subject if message_id else None
         self.interaction = via is not Via.WORD
         self.dm_id = CHANNEL if private else None
         self.is_command, self.unanswered = via is Via.COMMAND, via is not Via.WORD
-
-    async def acknowledge(self):
-        self.unanswered = False
 
     async def answer(self, screen):
         self.unanswered = False
@@ -61,24 +58,29 @@ class ModelCall:
     tell = answer
 
     async def replace(self, screen):
-        return await self.world.request(lambda: self.world.edit(self.clicked.id, render.edit(screen, render.Markup())))
+        return await self.world.request(
+            lambda: self.world.edit(self.clicked.id, layout.as_json(layout.edit(screen, layout.Markup())))
+        )
 
     async def send(self, screen, public):
         self.unanswered = False
-        return await self.world.request(lambda: self.world.post(CHANNEL, render.new_message(screen, render.Markup())))
+        body = layout.as_json(layout.new_message(screen, layout.Markup()))
+        return as_message(await self.world.request(lambda: self.world.post(CHANNEL, body)))
 
 
 class Process:
     def __init__(self, world, random, owns_the_shard):
         self.db, self.tasks, self.moves, self.bugs = ProcessDatabase(random), set(), 0, []
-        markup = render.Markup()
+        markup = layout.Markup()
         markup.bot_id = BOT
-        self.boards = Publisher(self.db, Errands(world, markup, lambda view: True), self.spawn)
+        self.boards = BoardUpdater(self.db, BoardSender(world, markup, lambda view: True), self.spawn)
+        self.buttons, self.words, self.play = {}, {}, Play(self)
+        self.spawn(self.play.cog_load())
         if owns_the_shard:
             clock = Clock(
                 self.db,
                 self.boards,
-                Allowance(1),
+                RateLimiter(1),
                 lambda _: 0,
                 lambda _: True,
                 lambda _: asyncio.sleep(0, True),
@@ -98,13 +100,13 @@ class Process:
         task.add_done_callback(lambda _: task.cancelled() or not task.exception() or self.bugs.append(task.exception()))
         return task
 
-    def serve(self, call, action, *args):
+    def serve(self, ctx, handler, *args):
         async def serving():
             try:
-                await action(call, self, *args)
+                await getattr(self.play, handler)(ctx, *args)
             except Refused as refused:
                 if refused.snapshot:
-                    await self.boards.mend(call, refused.snapshot)
+                    await self.boards.redraw_if_stale(ctx, refused.snapshot)
 
         self.spawn(serving())
 
@@ -125,15 +127,15 @@ async def _play(seed):
     )
 
     await asyncio.sleep(0.1)
-    call = ModelCall(world, PEOPLE[0], private, Via.COMMAND)
+    ctx = ModelContext(world, PEOPLE[0], private, Via.COMMAND)
     order = random.choice(["free", "seats"])
     setup = private_setup("blackjack", rounds=100) if private else Setup(GAMES["dice"], {"goal": 25, "order": order})
     location = InPrivate(PEOPLE[0]) if private else InChannel(CHANNEL)
-    opened = transact(tables_opening.open_table, call.request, {"round_seconds": 40}, setup, location, CHANNEL).snapshot
+    opened = transact(opening.open_table, ctx.request, {"round_seconds": 40}, setup, location, CHANNEL).snapshot
     view = opened.view
-    processes[0].serve(call, opening.present, opened, "")
+    processes[0].serve(ctx, "show_again", opened, "")
     for user, word in [] if private else [(PEOPLE[1], "join"), (PEOPLE[1], "start")]:
-        processes[0].serve(ModelCall(world, user, private, Via.WORD), actions.do, word)
+        processes[0].serve(ModelContext(world, user, private, Via.WORD), "route_word", word)
 
     for _ in range(EVENTS):
         await asyncio.sleep(random.choice([0, 0.05, 0.2, 0.6, 2, 6]) * random.random())
@@ -148,12 +150,12 @@ async def _play(seed):
             case "click" if seen:
                 message_id, custom_id = random.choice(seen[-random.choice([2, 2, 12]) :])
                 if (click := clicks.parse(custom_id)).action not in ("again", "review", "details"):
-                    process.serve(ModelCall(world, user, private, click, message_id), actions.do, click.action)
+                    process.serve(ModelContext(world, user, private, click, message_id), "route_click", click)
             case "word" | "command" as way:
-                call = ModelCall(world, user, private, Via.WORD if way == "word" else Via.COMMAND)
-                process.serve(call, actions.do, random.choice(["hit", "stay"] if private else ["roll"]))
+                ctx = ModelContext(world, user, private, Via.WORD if way == "word" else Via.COMMAND)
+                process.serve(ctx, "route_word", random.choice(["hit", "stay"] if private else ["roll"]))
             case "board":
-                process.serve(ModelCall(world, user, private, Via.COMMAND), actions.show_board)
+                process.serve(ModelContext(world, user, private, Via.COMMAND), "show_board")
             case "chat":
                 for _ in range(random.choice([3, 8])):
                     world.on_message(CHANNEL, world.new_id())
@@ -184,7 +186,9 @@ async def _play(seed):
 
 def _audit(world, table_id, requests):
     live = [message for message in world.messages.values() if buttons_of(message)]
-    truth = render.edit(board(transact(ledger.load, table_id).view, ENGLISH, True), render.Markup())
+    truth = layout.as_json(
+        layout.edit(board(transact(transactions.load, table_id).view, ENGLISH, True), layout.Markup())
+    )
     if len(live) != 1:
         yield f"{len(live)} boards have buttons"
     elif live[0]["components"] != truth["components"]:

@@ -4,15 +4,16 @@ import asyncio
 import selectors
 import sqlite3
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import discord
 from sqlalchemy import StaticPool, create_engine
 
-from bot.chat.reply import Reply
-from bot.chat.wire import TIMEOUT
 from bot.db.schema import metadata
 from bot.db.transaction import Transaction
 from bot.errors import Refused
+from bot.messaging.reply import Reply, RequestFailed
+from bot.messaging.sender import TIMEOUT
 
 BOT, EPOCH = 1, 1_800_000_000
 
@@ -87,6 +88,13 @@ class ProcessDatabase:
     read = write
 
 
+def as_message(json):
+    """As much of a `discord.Message` as the boards use."""
+    rows = [discord.ActionRow(row) for row in json.get("components", []) if row["type"] == 1]
+    channel, author = discord.Object(json["channel_id"]), discord.Object(BOT)
+    return SimpleNamespace(id=json["id"], channel=channel, author=author, components=rows, edited_at=None)
+
+
 class Discord:
     """Messages, and requests that are slow, refused, unanswered or very late."""
 
@@ -107,7 +115,17 @@ class Discord:
     async def send(self, request):
         return await self.request(lambda: self._serve(request))
 
+    async def history(self, what, channel_id, around):
+        await self.turn("GET", channel_id, None)
+        found = await self.request(lambda: Reply(200, [dict(each) for each in self.messages.values()]))
+        return [as_message(each) for each in found if each["channel_id"] == channel_id]
+
     async def request(self, serve):
+        if not (reply := await self._exchange(serve)).ok:
+            raise RequestFailed(reply)
+        return reply.body
+
+    async def _exchange(self, serve):
         """The request goes its way even if its sender dies or stops waiting."""
         self.requests += 1
         random, loop = self.random, asyncio.get_running_loop()
@@ -141,10 +159,8 @@ class Discord:
 
     def _serve(self, request):
         _, method, path, body, _, channel_id = request
-        if self.timed_out_until > asyncio.get_running_loop().time() and method != "GET":
+        if self.timed_out_until > asyncio.get_running_loop().time():
             return Reply(403, {"code": 50013})
-        if method == "GET":
-            return Reply(200, [dict(each) for each in self.messages.values() if each["channel_id"] == channel_id])
         if method == "POST":
             earlier, when = self._nonces.get(body["nonce"], (None, 0))
             if earlier and (now := asyncio.get_running_loop().time()) - when < 20:

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat import emoji, render
-from bot.chat.boards import ledger
+from bot.boards import transactions
+from bot.boards.screens import board as board_of
 from bot.db.connection import make_engine
 from bot.games import chance
 from bot.games.blackjack.rules import Hand
 from bot.games.moves import By, Move
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
-from bot.screens.boards import board as board_of
+from bot.messaging import emoji, layout
 from bot.tables import store
 from tests.croupier import Croupier
 from tests.standin.models import is_card, text_of, walk
@@ -52,9 +52,9 @@ def said(channel):
 
 def true_text(table, fake):
     """What `text_of` gives for a table's board, if that is right."""
-    markup = render.Markup()
+    markup = layout.Markup()
     markup.command_ids = {command["name"]: command["id"] for command in fake.commands.get(None, [])}
-    body = render.edit(board_of(table.view(), ENGLISH, fake.message_content), markup)
+    body = layout.as_json(layout.edit(board_of(table.view(), ENGLISH, fake.message_content), markup))
     return "\n".join(item["content"] for item in walk(body["components"]) if "content" in item)
 
 
@@ -133,7 +133,7 @@ class Stage(AsyncExitStack):
         return self.query(store.open_at, InPrivate(self.ann.id))
 
     def snapshot(self, table):
-        return self.query(ledger.load, table.id)
+        return self.query(transactions.load, table.id)
 
     def live_id(self):
         return self.snapshot(self.table()).board_state.live.message.message_id

@@ -5,9 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.play.week import schedule
-from bot.play.week.schedule import Job
-from bot.storage import servers
+from bot.schedule import absence, jobs
+from bot.schedule.jobs import Job
 from tests.process.stage import said
 from tests.standin.models import text_of
 
@@ -19,7 +18,7 @@ async def set_up(stage):
     await fake.slash(fake.owner, stage.room, "settings", goal=30)
     await fake.slash(fake.owner, stage.room, "manage block", player=stage.cy)
     await fake.slash(fake.owner, stage.room, "schedule daily")
-    await fake.until(lambda: stage.query(schedule.load, stage.guild.id, Job.DAILY).done)
+    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Job.DAILY).done)
     finished = await stage.game(stage.ann, stage.bob, goal=1)
     for person in (stage.ann, stage.bob):
         await fake.click(person, finished, "Roll")
@@ -39,11 +38,11 @@ async def leave(stage, while_down):
 def let_days_pass(stage, days):
     with closing(sqlite3.connect(stage.folder / "bot.db")) as db, db:
         db.execute("UPDATE absences SET since = since - ?", [days * DAY])
-    daily = stage.query(schedule.load, stage.guild.id, Job.DAILY)
+    daily = stage.query(jobs.load, stage.guild.id, Job.DAILY)
     daily.due_at, daily.run_time, daily.done = (
         each - days * DAY for each in (daily.due_at, daily.run_time, daily.done)
     )
-    stage.query(schedule.save, daily)
+    stage.query(jobs.save, daily)
 
 
 @pytest.mark.parametrize("while_down", [False, True])
@@ -62,7 +61,7 @@ async def test_it_has_everything_again_on_its_return(stage, while_down):
     assert "ann rolled" in text_of(board)
     settings = text_of((await fake.slash(fake.owner, stage.room, "settings")).message)
     assert "**30**" in settings and f"<@{stage.cy.id}>" in settings and "Daily post" in settings
-    daily = stage.query(schedule.load, stage.guild.id, Job.DAILY)
+    daily = stage.query(jobs.load, stage.guild.id, Job.DAILY)
     assert daily.due_at > daily.since and "A new puzzle" not in str([*map(text_of, stage.room.messages)])
 
 
@@ -72,5 +71,5 @@ async def test_after_30_days_only_its_players_results_stay(stage):
     await leave(stage, while_down=False)
     let_days_pass(stage, 30)
     await stage.bot.restart()
-    await stage.fake.until(lambda: not stage.query(servers.ids))
+    await stage.fake.until(lambda: not stage.query(absence.known_servers))
     assert stage.dump()["results"] == results != [] and stage.dump()["standings"]

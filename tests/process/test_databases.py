@@ -10,8 +10,8 @@ from benchmarks import fill
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.games import GAMES
+from bot.privacy import deletion
 from bot.results import history, records
-from bot.storage import deletions
 from tests import postgres
 from tests.standin.models import text_of
 
@@ -63,9 +63,9 @@ async def test_a_long_deletion_lets_others_play_and_outlives_a_crash(veteran):
     await fake.click(stage.ann, question, "Confirm", wait=False)
     await fake.slash(stage.bob, stage.room, "dice solo")
     await stage.bot.kill()
-    assert stage.query(deletions.unfinished) == [stage.ann.id] and stage.query(history.newest, stage.ann.id, 1)
+    assert stage.query(deletion.unfinished) == [stage.ann.id] and stage.query(history.newest, stage.ann.id, 1)
     await stage.bot.start()
-    await fake.until(lambda: not stage.query(deletions.unfinished), 30)
+    await fake.until(lambda: not stage.query(deletion.unfinished), 30)
     assert str(stage.ann.id) not in repr(stage.dump()) and not stage.dump()["games"]
 
 

@@ -1,6 +1,6 @@
 """Whose language each screen is in."""
 
-from bot.storage import people
+from bot.messaging import locales
 from tests.process.stage import boards, labels, latest, said
 from tests.standin.models import text_of
 
@@ -47,7 +47,7 @@ async def test_a_dm_is_in_the_language_last_seen_until_its_reader_is_forgotten(s
     await fake.until(lambda: "Pronto." in text_of(question))
     assert str(ann.id) not in repr(stage.dump())
     await fake.slash(ann, dm, "help")
-    assert stage.query(people.language, ann.id) == "pt-BR"
+    assert stage.query(locales.language, ann.id) == "pt-BR"
 
 
 async def test_descriptions_and_choices_are_translated_and_names_are_not(stage):

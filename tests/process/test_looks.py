@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 
-from bot.chat import emoji
+from bot.messaging import emoji
 from tests.croupier import EVE
 from tests.process.stage import ROOT, boards, labels
 from tests.standin.models import COMPONENTS_V2, User, text_of

@@ -7,9 +7,9 @@ from random import Random
 
 import msgspec
 
-from bot.chat import render
+from bot.boards.screens import board as board_of
 from bot.i18n import ENGLISH
-from bot.screens.boards import board as board_of
+from bot.messaging import layout
 from bot.tables import store
 from tests.process.stage import boards, labels, latest
 from tests.standin.models import text_of
@@ -89,7 +89,7 @@ async def test_garbled_events_neither_end_the_bot_nor_spoil_what_it_stores(offst
     assert len(stored["tables"]) > 60 and stage.log.count("Skipped") > 30
     for row in stored["tables"]:
         screen = board_of(stage.query(store.by_id, row["id"]).view(), ENGLISH, True)
-        assert msgspec.json.encode(render.edit(screen, render.Markup()))
+        assert msgspec.json.encode(layout.as_json(layout.edit(screen, layout.Markup())))
     assert not [line for line in stage.log.splitlines() if "faulty" in line or "Background" in line or "tick" in line]
     fake.violations.clear()  # An answer to an id that was garbled is refused.
 

@@ -6,8 +6,8 @@ from contextlib import aclosing
 
 import discord
 
-from bot.chat.allowance import Allowance
-from bot.chat.wire import Http, Wire
+from bot.messaging.rate_limiter import RateLimiter
+from bot.messaging.sender import HttpRequest, Sender
 from tests.process.stage import boards, button, labels, latest, said
 from tests.standin.models import text_of
 
@@ -168,7 +168,8 @@ async def test_a_button_move_is_one_request_and_a_typed_one_two(stage):
 async def test_requests_that_took_their_turns_long_ago_cannot_pass_the_global_limit(offstage, monkeypatch):
     fake = offstage.fake
     monkeypatch.setattr(discord.http.Route, "BASE", f"{fake.url}/api/v10")
-    async with aclosing(Wire(fake.token, Allowance(share=1))) as wire:
-        replies = await asyncio.gather(*(wire.send(Http("look", "GET", "/users/@me")) for _ in range(60)))
-    assert [reply.status for reply in replies] == [200] * 50 + [429] * 10
+    async with aclosing(Sender(None, fake.token, RateLimiter(share=1))) as sender:
+        sending = (sender.send(HttpRequest("look", "GET", "/users/@me")) for _ in range(60))
+        replies = await asyncio.gather(*sending, return_exceptions=True)
+    assert [isinstance(reply, Exception) for reply in replies] == [False] * 50 + [True] * 10
     assert [request.status for request in fake.requests] == [200] * 50

@@ -4,9 +4,8 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from bot import clicks
 from bot.games import GAMES
-from bot.matches import records as matches_records
+from bot.matches import records as match_records
 from bot.results import records
 from bot.tables import store
 from tests.process.stage import labels, true_text
@@ -22,7 +21,7 @@ class Witness:
 
     def __call__(self, message):
         text = text_of(message)
-        if not isinstance(click_on(message), clicks.TableClick) or "No winner" in text:  # Nor between two games.
+        if not (click := click_on(message)) or click.action == "auto" or "No winner" in text:  # Nor between two games.
             return
         if "Review" in labels(message):
             self.finished.add(game_on(message))
@@ -35,7 +34,7 @@ class Witness:
 def audit_boards(club, fake):
     """Each reachable board shows its game's last state, and is the only one with live buttons."""
     live = Counter(
-        click_on(message).table_id
+        click_on(message).subject
         for message in fake.messages.values()
         if click_on(message) and not message.deleted and not message.ephemeral
     )
@@ -96,7 +95,7 @@ def audit_games(stored, witness, asked, names):
             taken[game_id, move["seat"]] += move["action"] in ("hit", "roll") and move["by"] != "auto"
     for row in stored["matches"]:
         try:
-            match = matches_records.verify(json.loads(row["record"]), by_match)
+            match = match_records.verify(json.loads(row["record"]), by_match)
             if len(by_match[str(row["id"])]) != sum(not game.void for game in match.played):
                 yield f"match {row['id']} and its stored games differ in number"
         except records.Mismatch as mismatch:

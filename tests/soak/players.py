@@ -16,14 +16,14 @@ PATIENCE = 3
 def click_on(message):
     """What its first button says, if it is a board."""
     click = clicks.parse(button(message, labels(message)[0])) if labels(message) else None
-    return click if isinstance(click, clicks.TableClick | clicks.AutoClick) else None
+    return click if click and click.is_on_a_board else None
 
 
 def game_on(board):
     """Its table, and the game's number there. A person's tries at the puzzle are counted together."""
     if "🧩" in (text := text_of(board)).partition("## ")[2][:2]:
         return "practice" if "Practice, try" in text else "daily"
-    return click_on(board).table_id, max(1, click_on(board).step // STEPS_A_GAME)
+    return click_on(board).subject, max(1, click_on(board).number // STEPS_A_GAME)
 
 
 class Crowd:

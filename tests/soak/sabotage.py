@@ -4,9 +4,10 @@ import random
 import sys
 from collections import OrderedDict
 
-from bot.chat import clock, desk
-from bot.chat.week import herald
+from bot import dispatcher as desk
+from bot.boards import clock
 from bot.cli.main import main
+from bot.schedule import scheduler
 from bot.tables import limits, queries
 
 
@@ -22,7 +23,7 @@ async def never_up(*_):
 if sys.argv[1] == "idempotency":
     desk.OrderedDict, queries.claim = Forgetful, lambda *_: True
 elif sys.argv[1] == "posts":
-    herald.Herald._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
+    scheduler.Scheduler._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
 else:
     clock.Clock._tend = lambda *_: None
 sys.exit(main(["run"]))

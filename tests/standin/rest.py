@@ -48,7 +48,7 @@ class Rest(Gateway):
             (r"GET /users/@me/guilds", self._servers),
             (r"DELETE /applications/\d+/commands/(\d+)", self._delete_command),
             (r"GET /users/(@me|\d+)", lambda r, u: self._user(u).json()),
-            (r"GET /guilds/(\d+)/roles", lambda r, g: self._guild_json(self.guilds[int(g)])["roles"]),
+            (r"GET /guilds/(\d+)", lambda r, g: self._guild_json(self.guilds[int(g)]) | {"channels": []}),
             (r"GET /guilds/(\d+)/members/(\d+)",
              lambda r, g, u: self._user(u).member() | {"roles": [str(int(g) + 1)] * self._user(u).bot}),
             (r"GET (?:/oauth2)?/applications/@me", lambda r: self._application()),
@@ -159,7 +159,7 @@ class Rest(Gateway):
         if (name := request.body["name"]) in self.emojis:
             raise ApiError(400, 50035, "Invalid Form Body: that emoji name is taken")
         limit("emoji size", len(request.body["image"]) * 3 // 4, 256 << 10)
-        return self.emojis.setdefault(name, {"id": str(self._id()), "name": name})
+        return self.emojis.setdefault(name, {"id": str(self._id()), "name": name, "user": self.me.json()})
 
     def _callback(self, request: Request, interaction_id: str) -> Json | None:
         it, kind, data = self.interactions.get(int(interaction_id)), request.body["type"], request.body.get("data")

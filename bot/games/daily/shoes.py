@@ -8,6 +8,8 @@ import hashlib
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from cachetools import FIFOCache
+
 from bot.games.daily import solver
 from bot.games.daily.rules import GOAL, HANDS, SIDES, Hand, Shoe
 
@@ -18,7 +20,7 @@ EASIEST = {3: 1 / 4, 4: 1 / 6, 5: 1 / 8}  # By hands: the most that `solver.chan
 Habit = Callable[[Sequence[Hand]], Hand]
 """A way to play without looking past this hand. It picks one of `solver.ways`."""
 
-_made: dict[datetime.date, Shoe] = {}
+_made = FIFOCache[datetime.date, Shoe](KEPT)
 
 
 def is_made(date: datetime.date) -> bool:
@@ -30,8 +32,6 @@ def shoe(date: datetime.date) -> Shoe:
         hands = HANDS[date.weekday()]
         cards = next(cards for number in count() if _is_good(cards := _random_shoe(date, number), hands))
         reach = max(sum(hand.size for hand in line) for line in solver.lines(cards, hands))
-        if len(_made) >= KEPT:
-            del _made[next(iter(_made))]
         _made[date] = cards[:reach]
     return _made[date]
 

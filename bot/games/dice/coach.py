@@ -78,7 +78,7 @@ def _reason(game: Dice, seat: int, say: Translator) -> str:
         return say("A roll lands on {goal} one time in six.", goal=game.goal)
     if not game.for_points:
         return say("Nobody is ahead of you.") if seat in game.leaders else say("You can't win from behind.")
-    roll, stand = (say.number(points, ".1f") for points in odds.points(game, seat).values())
+    roll, stand = (say.number(points, 1) for points in odds.points(game, seat).values())
     if roll == stand:
         return say("It is close.")
     return say("As things are, expect {stand} points by standing and {roll} by rolling.", roll=roll, stand=stand)

@@ -1,19 +1,16 @@
 from discord import Interaction, app_commands
-from discord.ext import commands
 
-from bot.chat import opening
-from bot.chat.client import Dicejack
+from bot.client import Dicejack
+from bot.game_cog import GameCog
+from bot.messaging.context import Context
 from bot.tables.opening import Setup
 from tests.highcard import HIGH_CARD
 
 
-class HighCard(commands.Cog):
-    def __init__(self, bot: Dicejack) -> None:
-        self.bot = bot
-
+class HighCard(GameCog):
     @app_commands.command(description="Play high card in this channel")
     async def highcard(self, interaction: Interaction) -> None:
-        await self.bot.serve(interaction, opening.in_channel, Setup(HIGH_CARD))
+        await self.open_in_channel(Context.of(interaction), Setup(HIGH_CARD))
 
 
 async def setup(bot: Dicejack) -> None:

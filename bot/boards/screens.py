@@ -1,0 +1,155 @@
+"""Any table's board, what it has no room for, and a refusal in words."""
+
+from bot import text
+from bot.days import screens as day_screens
+from bot.days.modes import Day, Practice
+from bot.errors import Reason, Refused
+from bot.games import GAMES, buttons
+from bot.games.chance import seed_hash
+from bot.games.view import AnyView, Phase
+from bot.i18n import Translator, later
+from bot.matches import screens as match_screens
+from bot.matches.challenge import Challenge
+from bot.matches.match import Match
+from bot.screen import GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines, plain
+from bot.tables import screens as table_screens
+from bot.tables.screens import CLOSED
+
+MOST_FINISHED = 5
+SYMBOLS = {
+    "👑": later("is in the lead"),
+    "⏳": later("has yet to move"),
+    "💤": later("missed a move, and isn't waited for"),
+    "🚪": later("left, or was removed"),
+    "🤖": later("is a computer player"),
+}
+
+
+def board(view: AnyView, say: Translator, typing: bool) -> Screen:
+    """`typing` says whether the bot can read what is typed in servers."""
+    game = GAMES[view.kind]
+    if isinstance(view.mode, Match):
+        return match_screens.board(view, say, typing)
+    if view.phase is Phase.LOBBY:
+        return table_screens.lobby(view, *game.invitation(view.rules, say), say, typing)
+    if view.put_aside and view.open:
+        way_back = game.way_back(view.rules)
+        return Screen([Text(say("Put aside, with your try kept. `{command}` brings it back.", command=way_back))], GREY)
+    if view.phase in table_screens.CLOSED:
+        return table_screens.closed(view, why_closed(view, say), say)
+    if isinstance(view.mode, Day | Practice) and not view.open:
+        return day_screens.result(view, say)
+    return game.board(view, say, typing)
+
+
+def why_closed(view: AnyView, say: Translator) -> str:
+    if isinstance(view.mode, Match):
+        return match_screens.why_closed(view, say)
+    return table_screens.why_closed(view, say)
+
+
+def copy(view: AnyView, user_id: int, url: str, say: Translator) -> Screen:
+    """A channel's board as it is now, for one person. It is never redrawn, so it has no moves on it."""
+    screen = board(view, say, typing=False)
+    may_join = view.phase is Phase.LOBBY and not view.person(user_id) and len(view.players) < view.most_seats
+    join = buttons.on(view, say, buttons.JOIN) if may_join and not isinstance(view.mode, Challenge) else []
+    row = Row([*join, Button(say("Open the game"), url, style="link")])
+    return screen._replace(blocks=[*(block for block in screen.blocks if not isinstance(block, Row)), row])
+
+
+def superseded(say: Translator) -> Screen:
+    """What an old board becomes if we no longer have its text."""
+    return Screen([SmallPrint(say("⬇️ The game goes on below."))], GREY)
+
+
+def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
+    """`invite` is the link that adds the bot to a server."""
+    reason, game = refused.reason, refused.snapshot and GAMES[refused.snapshot.view.kind]
+    if reason is Reason.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
+        another = say("Open another with `{command}`.", command=game.command)
+        return plain(f"{why_closed(refused.snapshot.view, say)} {another}")
+    commands = say.any_of([f"`{each.command}`" for each in GAMES.values() if each.is_listed])
+    return plain(
+        say(
+            reason.value,
+            commands=commands,
+            invite=invite,
+            seats=refused.snapshot and refused.snapshot.view.most_seats,
+            game=game and game.name(say),
+            way_back=game and refused.snapshot and game.way_back(refused.snapshot.view.rules),
+        )
+    )
+
+
+def way_back(view: AnyView, say: Translator) -> str:
+    """To a private game that was put aside."""
+    game = GAMES[view.kind]
+    return say(Reason.IS_WAITING.value, game=game.name(say), way_back=game.way_back(view.rules))
+
+
+def rules_panel(view: AnyView, say: Translator) -> Screen:
+    game = GAMES[view.kind]
+    blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say))]
+    if isinstance(view.mode, Match):
+        blocks.append(Text(say(match_screens.RULES)))
+    on_the_board = " ".join(each.text for each in board(view, say, False).blocks if isinstance(each, Text))
+    key = [f"{sign} {say(meaning)}" for sign, meaning in {**SYMBOLS, **game.symbols}.items() if sign in on_the_board]
+    if key := key + game.notes(view, say):
+        blocks += [Divider(), lines(*key)]
+    return Screen([*blocks, Divider(), SmallPrint(_fingerprints(view, say))] if game.has_luck else blocks, GREY)
+
+
+def _fingerprints(view: AnyView, say: Translator) -> str:
+    told = [
+        say(
+            "🔒 This is the game's fingerprint. "
+            "Save it, and you can check afterwards that its dice or cards weren't changed."
+        ),
+        f"`{view.seed_hash}`",
+    ]
+    for past in [past for past in view.just_finished if past.seed != view.seed][-MOST_FINISHED:]:
+        told.append(f"{GAMES[view.kind].coach.place(past.number, say)}: `{seed_hash(past.seed)}`")
+    return "\n".join(told)
+
+
+def own_place(view: AnyView, user_id: int, say: Translator) -> Screen:
+    """Where there is no more to tell, it is the rules."""
+    blocks = match_screens.details(view, view.mode.score, user_id, say) if isinstance(view.mode, Match) else []
+    if view.state is not None:
+        blocks += GAMES[view.kind].details(view, view.seat_of(user_id), say)
+    return Screen([*blocks, SmallPrint(_fingerprints(view, say))], GREY) if blocks else rules_panel(view, say)
+
+
+def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
+    """For someone who asked for a game where others have one."""
+    names, when = text.names([each for each in view.roster if not each.computer], say), text.moment(view.deadline)
+    if view.state is None and view.starts_at:
+        held = say("A match starts here {when}.", when=when)
+    elif view.state is None:
+        held = say(
+            "This channel has a lobby open, for {names}. Unless it starts, it closes {when}.", names=names, when=when
+        )
+    else:
+        held = say(
+            "This channel has a game going, with {names}. Their time to move ends {when}.", names=names, when=when
+        )
+    ways = say("For a game of your own, use a thread or another channel.")
+    if is_moderator:
+        ways += " " + say("As a moderator, you can end it with `/dice cancel`.")
+    return f"{held} {ways}"
+
+
+def invalid(typed: str, say: Translator) -> str:
+    """For a word in a DM that is no move."""
+    echo = text.inert(typed[:200], 40)
+    verdict = say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
+    return verdict + " " + say("Tap a button, or send your move again.")
+
+
+def farewell_to(view: AnyView, say: Translator) -> str:
+    """For someone who has just left a shared table."""
+    if view.state is None:
+        return say("You left.")
+    if view.in_match:
+        return say("You left the match. A game that you leave counts as a loss.")
+    return GAMES[view.kind].farewell(view, say)

@@ -1,1 +1,0 @@
-"""Talking to Discord: the client, answers, boards and clocks."""

@@ -1,1 +1,0 @@
-"""Doing what is scheduled, and choosing it. Start with herald.py."""

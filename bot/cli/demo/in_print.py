@@ -1,0 +1,64 @@
+"""The demo where there is no terminal: a game of each kind is played, and a few of its boards are printed."""
+
+import re
+from typing import Any
+
+from bot.cli.demo.simulator import Server, text_of
+from bot.games.view import InChannel, InPrivate, Location
+from bot.messaging.context import now
+from bot.tables import store
+
+
+async def play(server: Server) -> None:
+    env, room, (ann, bob, *_), (user, *_) = server
+    print("A simulated server: nothing here reaches Discord.\n\n=== #games ===\nAnn: /dice new computers:1\nBob: join")
+    await ann.slash(room, "dice new", computers=1)
+    await bob.send(room, "join")
+    _print_board(room)
+    print("Ann: start\n…and they type roll or stand…")
+    await ann.send(room, "start")
+    printed = False
+    while view := await _view(env, InChannel(room.id)):
+        if view.state.round >= 4 and not printed:
+            _print_board(room)
+            printed = True
+        await _one_round(view, room, ann, bob)
+    _print_board(room)
+
+    print("Ann: /dice match games:3 computers:3\n…three games later…")
+    await ann.slash(room, "dice match", games=3, computers=3)
+    await ann.send(room, "start")
+    while view := await _view(env, InChannel(room.id), seconds=4):
+        await _one_round(view, room, ann)
+    _print_board(room)
+
+    print("=== Ann's DMs ===\nAnn: blackjack 3\n…and she types hit or stay…")
+    await user.send_dm("blackjack 3")
+    while view := await _view(env, InPrivate(user.id)):
+        await user.send_dm("hit" if view.state.total < 17 else "stay")
+    _print_board(user.dm_channel)
+    print("Ann: daily")
+    await user.send_dm("daily")
+    _print_board(user.dm_channel)
+    print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
+
+
+async def _one_round(view: Any, room: Any, *members: Any) -> None:
+    for seat in view.awaited:
+        member = next(each for each in members if each.id == view.players[seat].user_id)
+        await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
+
+
+async def _view(env: Any, location: Location, seconds: int = 1) -> Any:
+    """A moment later, the table that is open there, if one is."""
+    await env.advance_time(seconds)
+    table = await env.bot.db.read(store.open_at, location)
+    return table and table.view()
+
+
+def _print_board(channel: Any) -> None:
+    board = next(message for message in reversed(channel.history()) if len(message.components) > 1)
+    plain = re.sub(r"<:dj_.(\w+):\d+>", lambda picture: f"[{picture[1].replace('b', '?')}]", text_of(board))
+    plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)
+    plain = re.sub(r"(?m)^-?#+ |[*`~\u200b]", "", plain)
+    print("".join(f"  │ {line}\n" for line in plain.splitlines()))

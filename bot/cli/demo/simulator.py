@@ -1,0 +1,116 @@
+"""The real bot in simcord's simulated server, on a throw-away database. The demo and the tests both use it."""
+
+import io
+import json
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from typing import Any, NamedTuple
+from unittest.mock import patch
+from urllib.parse import parse_qsl
+
+import discord
+from discord.ext import tasks
+
+from bot.client import Dicejack
+from bot.config import Config
+from bot.db.connection import make_engine
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from bot.i18n import DEFAULT
+from bot.messaging import emoji
+from bot.messaging.rate_limiter import Priority, RateLimiter
+from bot.messaging.reply import Reply
+from bot.messaging.sender import HttpRequest, Sender
+from bot.schedule import jobs
+from bot.schedule.jobs import Job, Schedule
+
+PEOPLE = ("Ann", "Bob", "Cy")
+
+
+class Server(NamedTuple):
+    env: Any
+    room: Any
+    members: list[Any]  # The first is an admin.
+    users: list[Any]
+
+
+class SimulatedSender(Sender):
+    """simcord stands in for discord.py's own client, and has no rate limits."""
+
+    def __init__(self, client: discord.Client, token: str, limiter: RateLimiter) -> None:
+        super().__init__(client, token, RateLimiter(share=1, per_second=10**6))
+
+    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+        pass
+
+    async def exchange(self, request: HttpRequest) -> Reply:
+        path, _, query = request.path.partition("?")
+        files = [discord.File(io.BytesIO(file.data), file.name) for file in request.files]
+        route, body = discord.http.Route(request.method, path), json.loads(json.dumps(request.body))
+        try:
+            return Reply(
+                200, await self.client.http.request(route, json=body, files=files, params=dict(parse_qsl(query)))
+            )
+        except discord.HTTPException as refusal:
+            return Reply(refusal.status, {"code": refusal.code, "message": refusal.text, "retry_after": 1})
+
+
+def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:
+    return Dicejack(Config(shard_count=1), db, words=words, sender_type=SimulatedSender)
+
+
+def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
+    """simcord throws away the pictures that are uploaded, so its page must be given them."""
+    pictures = emoji.pictures()
+    return {
+        f"https://cdn.simcord.invalid/emojis/{emoji_id}.png": (f"{name}.png", pictures[name].read_bytes())
+        for name, emoji_id in env.bot.markup.emoji_ids.items()
+    }
+
+
+async def skip_ahead(env: Any, seconds: float) -> None:
+    """Moves the date on, without living through each second on the way."""
+    env.backend.clock._epoch += timedelta(seconds=seconds + 0.001)
+    for owner in (env.bot, *env.bot.cogs.values()):
+        for loop in vars(owner).values():
+            if isinstance(loop, tasks.Loop):
+                loop.restart()  # Or it would make up for every run that it has missed.
+    await env.advance_time(1)
+
+
+def text_of(message: Any) -> str:
+    """All the text of one of simcord's messages."""
+    outermost = [each if isinstance(each, dict) else each.to_dict() for each in message.components]
+    components = [inner for outer in outermost for inner in (outer, *outer.get("components", ()))]
+    return "\n".join(filter(None, [message.content, *(each.get("content") for each in components)]))
+
+
+@asynccontextmanager
+async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> AsyncIterator[Server]:
+    """`locale` is the one that everyone's Discord is set to."""
+    import simcord
+    from simcord import interactions
+
+    def in_locale(*args: Any, payload_of: Any = interactions.base_payload, **kwargs: Any) -> Any:
+        record, payload = payload_of(*args, **kwargs)
+        return record, payload | {"locale": locale}
+
+    with tempfile.TemporaryDirectory() as folder, patch.object(interactions, "base_payload", in_locale):
+        migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
+        # Time stands still here until it is moved, and the simulator waits out any timer that is nearly due.
+        db = Database(engine, linger=0, patience=10**9)
+        try:
+            async with simcord.run(simulated_bot(db)) as env:
+                env.backend.bot_user.name = "Dicejack"
+                users = list(map(env.create_user, PEOPLE))
+                guild = env.create_guild("Dicejack demo", owner=users[0])
+                if not welcome:
+                    await db.write(jobs.save, Schedule(guild.id, Job.WELCOME))
+                rights = discord.Permissions(manage_guild=True, manage_messages=True)
+                admin = guild.create_role("Admin", permissions=rights)
+                members = [guild.add_member(user, roles=[admin] if user is users[0] else []) for user in users]
+                yield Server(env, guild.create_text_channel("games"), members, users)
+        finally:
+            await db.close()

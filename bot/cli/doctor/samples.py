@@ -1,0 +1,123 @@
+"""One of each kind of message that the bot can send in a channel, at its largest, from games in a scratch database."""
+
+import itertools
+import tempfile
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.boards import notices
+from bot.boards.screens import board
+from bot.clicks import Click, TableAction
+from bot.days.entries import Entry
+from bot.days.modes import Day
+from bot.days.screens import shared
+from bot.db.connection import make_engine
+from bot.db.database import Database
+from bot.db.migrate import migrate
+from bot.db.transaction import Transaction
+from bot.games.daily import DAILY
+from bot.games.dice import COMPETITION
+from bot.games.view import AnyView, InChannel, InPrivate
+from bot.i18n import Translator
+from bot.matches.challenge import Challenge
+from bot.matches.match import Match
+from bot.matches.queries import career
+from bot.matches.rules import SEATS
+from bot.matches.screens import in_stats
+from bot.messaging.context import now
+from bot.periods import Period, today
+from bot.results import chart, history, leaderboard_screens, leaderboards, review, review_screens, stats
+from bot.schedule import screens as posts
+from bot.schedule.daily_post import DailyPost
+from bot.screen import Screen
+from bot.tables import lobby, moves, opening, store, turns
+from bot.tables.board_state import Snapshot
+from bot.tables.opening import Setup
+from bot.tables.request import Person, Request
+
+PLAYER, SERVER, NAME = 1, 1, "A rehearsal by dicejack doctor"
+Sample = Callable[[Translator], Screen]
+
+
+async def samples(bot_id: int) -> dict[str, Sample]:
+    """The only one who is mentioned in them is the bot itself."""
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(engine := make_engine(f"sqlite:///{folder}/rehearsal.db"))
+        db = Database(engine)
+        try:
+            return await _Player(db).play(bot_id)
+        finally:
+            await db.close()
+
+
+class _Player:
+    def __init__(self, db: Database) -> None:
+        self._db, self._events = db, itertools.count(1)
+
+    async def play(self, bot_id: int) -> dict[str, Sample]:
+        big = await self._open(Setup(COMPETITION, {}, Match.of(2), computers=SEATS[-1] - 1), channel_id=1)
+        crowded = await self._do(lobby.act, big, TableAction.START)
+        between = await self._do(moves.switch_auto, replace(crowded, step=0))
+        podium = between
+        while podium.open:
+            podium = await self._db.write(_next_game, big.id)
+        small = await self._open(Setup(COMPETITION, {"goal": 50}, computers=7), channel_id=2)
+        small = await self._do(lobby.act, small, TableAction.START)
+        for _ in range(8):
+            small = await self._do(moves.play, small, "roll")
+        rival = [Person(bot_id, NAME)]
+        challenge = await self._open(Setup(COMPETITION, {}, Challenge.of(3), invited=rival), channel_id=3)
+        puzzle = await self._open(Setup(DAILY, mode=Day()), channel_id=None)
+
+        result, *_ = await self._db.read(history.last_results, PLAYER, big.id)
+        games = [review.replay(await self._db.read(history.record_text, result.game_id)).of_seat(result.seat)]
+        theirs = await self._db.read(stats.of_person, PLAYER, SERVER, now())
+        matches = await self._db.read(career, PLAYER, PLAYER)
+        ranking = await self._db.read(
+            leaderboards.leaderboard, PLAYER, SERVER, leaderboards.Page("dice", Period.ALL, 0), now()
+        )
+        solvers = [Entry(SERVER, 1, DAILY.kind, PLAYER, NAME, 1, tries=2, seconds=90, streak=12)] * 9
+        monday = DailyPost(today(now()), solvers, 12, dict.fromkeys(("dice", "daily"), ranking.rows * 3), [NAME])
+        return {
+            "A lobby of 100": _board(big),
+            "A round of 100 players": _board(crowded),
+            "A round of 8, with dice": _board(small),
+            "Between two games": _board(between),
+            "A podium": _board(podium),
+            "A challenge": _board(challenge),
+            "A ping": partial(notices.ping, challenge),
+            "A plain notice": partial(notices.resumed, small),
+            "The puzzle, with cards": _board(puzzle),
+            "A shared puzzle": lambda say: shared(puzzle, NAME, say, SERVER),
+            "The welcome": partial(posts.welcome, 1),
+            "A Monday's post": partial(posts.daily, monday),
+            "Game night's call": partial(posts.night, now(), now(), None),
+            "A leaderboard": partial(leaderboard_screens.leaderboard, ranking, NAME),
+            "Stats, with a picture": lambda say: stats.page(
+                NAME, theirs, in_stats(matches, say), say, own=True, chart=chart.latest_games(theirs, say)
+            ),
+            "A review, with a file": lambda say: review_screens.proof(games, say, can_attach=True),
+        }
+
+    async def _open(self, setup: Setup, channel_id: int | None) -> AnyView:
+        request = Request(next(self._events), PLAYER, NAME, SERVER, channel_id or 0, now())
+        location = InChannel(channel_id) if channel_id else InPrivate(PLAYER)
+        return (await self._db.write(opening.open_table, request, {}, setup, location, None)).snapshot.view
+
+    async def _do(self, use_case: Callable[..., Snapshot], view: AnyView, *what: object) -> AnyView:
+        request = Request(next(self._events), PLAYER, NAME, SERVER, 0, now(), Click("", view.id, view.step))
+        return (await self._db.write(use_case, request, *what)).view
+
+
+def _next_game(tx: Transaction, table_id: int) -> AnyView:
+    table = store.by_id(tx, table_id)
+    assert table
+    turns.begin(tx, table, now())
+    return store.save(tx, table, now()).view
+
+
+def _board(view: AnyView) -> Sample:
+    long_names = [replace(player, name=NAME, computer=None) for player in view.players]
+    return lambda say: board(replace(view, players=long_names), say, typing=True)

@@ -1,0 +1,188 @@
+"""One word, click or command: who it is from, and the ways to answer it."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+import discord
+
+from bot import i18n, text
+from bot.messaging import layout
+from bot.messaging.fallback import in_some_form
+from bot.messaging.reply import UNKNOWN_MESSAGE, Reply, RequestFailed
+from bot.messaging.responder import Responder
+from bot.messaging.sender import HttpRequest, Sender
+from bot.screen import Note, Screen, plain
+from bot.tables.request import Person, Request, Via
+
+STALE_AFTER = 30  # Seconds after which the answer to a typed word is no longer worth sending.
+BOARD_IS_BELOW = i18n.later("The board is in the channel.")
+
+
+def now() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+def person(user: discord.User | discord.Member) -> Person:
+    """Discord lets a name end in half an emoji, which no database would store."""
+    return Person(user.id, str(user.display_name).encode(errors="ignore").decode().replace("\0", ""), bool(user.bot))
+
+
+class Context:
+    def __init__(self, event: discord.Interaction | discord.Message, sender: Sender, markup: layout.Markup) -> None:
+        self.interaction = event if isinstance(event, discord.Interaction) else None
+        self.clicked = self.interaction.message if self.interaction else None  # The message that the button is on.
+        if isinstance(event, discord.Interaction):
+            user, guild_id, via, locale = event.user, event.guild_id, Via.COMMAND, event.locale.value
+            self.in_dm = not guild_id and not event.context.private_channel
+            # The bot can only answer: it came by a person's own install, or the server has only its commands.
+            self.guest = not self.in_dm and (_is_own_install(event) or not event.client.get_guild(guild_id or 0))
+            self.permissions = event.permissions
+        else:
+            user, guild_id, via, locale = event.author, server_of(event), Via.WORD, i18n.DEFAULT
+            self.in_dm, self.guest, self.permissions = not guild_id, False, _authors_permissions(event)
+        in_thread = isinstance(event.channel, discord.Thread)
+        can_write = self.permissions.send_messages_in_threads if in_thread else self.permissions.send_messages
+        self.request = Request(
+            event.id,
+            user.id,
+            person(user).name,
+            None if self.guest else guild_id,
+            event.channel.id if event.channel else 0,
+            now(),
+            via,
+            moderator=self.permissions.manage_messages,
+            in_thread=in_thread,
+            in_dm=self.in_dm,
+            can_write=can_write or not (guild_id and self.interaction),
+            language=i18n.of_locale(locale),
+        )
+        self.say = i18n.translator(self.request.language)
+        self.unshown: int | None = None  # A table whose board was to be the answer, and was not.
+        self._what = f"answer {_name_of(event)} in {place(self.request.channel_id, guild_id)}"
+        self._sender, self._markup = sender, markup
+        self.responder = Responder(self.interaction, sender, markup, self._what) if self.interaction else None
+
+    @staticmethod
+    def of(interaction: discord.Interaction) -> "Context":
+        """For a slash command of one of our cogs."""
+        ctx: Context = interaction.extras["context"]
+        return ctx
+
+    def speak(self, name: str) -> None:
+        """Sets the language of its answers."""
+        self.say = i18n.translator(name)
+        self.request = self.request._replace(language=name)
+
+    @property
+    def can_attach(self) -> bool:
+        return not (self.interaction and self.request.guild_id) or self.interaction.app_permissions.attach_files
+
+    @property
+    def is_command(self) -> bool:
+        return self.interaction is not None and self.clicked is None
+
+    @property
+    def clicked_own(self) -> bool:
+        """Whether the button is on an answer to this same person."""
+        asked = self.clicked and self.clicked.interaction_metadata
+        return bool(asked and asked.user.id == self.request.user_id) or self.clicked_in_private
+
+    @property
+    def clicked_in_private(self) -> bool:
+        return self.clicked is not None and (self.in_dm or self.clicked.flags.ephemeral)
+
+    @property
+    def clicked_table(self) -> int | None:
+        return self.request.click.subject if self.request.click else None
+
+    @property
+    def dm_id(self) -> int | None:
+        """Where a private board can go. With None, it can only be ephemeral."""
+        return self.request.channel_id if self.in_dm else None
+
+    @property
+    def unanswered(self) -> bool:
+        """Whether it is an interaction that can still be answered in public."""
+        return self.responder is not None and not self.responder.has_begun
+
+    async def tell(self, sentence: str, /, **gaps: object) -> None:
+        """Answers with one sentence, in the person's language."""
+        await self.answer(plain(self.say(sentence, **gaps)))
+
+    async def answer(self, screen: Screen, *, public: bool = False) -> None:
+        """Privately, unless asked. No game depends on these answers, so a failure is owned up to and left."""
+        try:
+            await in_some_form(screen, self.say, partial(self._send, public=public))
+        except RequestFailed:
+            with suppress(RequestFailed):
+                await self._send(plain(self.say("Discord wouldn't take my answer, so I can't show it just now.")))
+
+    async def answer_in_place(self, screen: Screen) -> None:
+        """In place of the message that was clicked, or if that cannot be, beside it."""
+        if self.responder and self.clicked:
+            with suppress(RequestFailed):
+                return await in_some_form(screen, self.say, self.responder.replace)
+        await self.answer(screen)
+
+    async def defer(self) -> None:
+        """Meets Discord's three seconds, and leaves the real answer for later."""
+        try:
+            if self.responder:
+                await self.responder.defer()
+        except RequestFailed as failure:
+            if failure.reply.code == UNKNOWN_MESSAGE and self.clicked:  # That board has just been deleted.
+                await self.tell(BOARD_IS_BELOW)
+
+    async def _send(self, screen: Screen, *, public: bool = False) -> None:
+        if self.responder:
+            await self.responder.send(screen, public=public)
+        else:
+            await self._send_in_channel(screen if self.in_dm else self._addressed(screen))
+
+    def _addressed(self, screen: Screen) -> Screen:
+        """For a one-line answer that the whole channel sees."""
+        note, *rest = screen.blocks
+        assert isinstance(note, Note)
+        return screen._replace(blocks=[Note(f"**{text.someone(self.request.name, self.say)}** · {note.text}"), *rest])
+
+    async def _send_in_channel(self, screen: Screen) -> None:
+        channel_id = self.request.channel_id
+        body = layout.as_json(layout.new_message(screen, self._markup), nonce=self.request.event_id)
+        request = HttpRequest(self._what, "POST", f"/channels/{channel_id}/messages", body, screen.files, channel_id)
+        try:
+            async with asyncio.timeout(STALE_AFTER):
+                await self._sender.send_with_retries(request)
+        except TimeoutError:
+            raise self._sender.failed(
+                self._what, Reply(None, fault="its turn under the rate limit never came")
+            ) from None
+
+
+def place(channel_id: int, guild_id: int | None) -> str:
+    """For the log."""
+    return f"channel {channel_id} of server {guild_id}" if guild_id else f"channel {channel_id}"
+
+
+def _name_of(event: discord.Interaction | discord.Message) -> str:
+    if isinstance(event, discord.Message):
+        return "a typed word"
+    return f"/{event.command.qualified_name}" if event.command else "a tap"
+
+
+def server_of(message: discord.Message) -> int | None:
+    """None for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
+    return message.guild.id if message.guild else getattr(message.channel, "guild_id", None)
+
+
+def _is_own_install(interaction: discord.Interaction) -> bool:
+    return interaction.is_user_integration() and not interaction.is_guild_integration()
+
+
+def _authors_permissions(message: discord.Message) -> discord.Permissions:
+    """With the channel's overrides, as an interaction has them."""
+    if isinstance(message.author, discord.Member):
+        with suppress(discord.ClientException):  # A thread whose channel we have not been told of.
+            return message.channel.permissions_for(message.author) or message.author.guild_permissions
+        return message.author.guild_permissions
+    return discord.Permissions.none()

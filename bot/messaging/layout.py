@@ -1,0 +1,101 @@
+"""A screen as a Discord message, in Components V2."""
+
+import io
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.games import art
+from bot.games.game import Json
+from bot.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.text import NAME_BEGINS, NAME_ENDS
+
+Arguments = dict[str, Any]
+"""For one of discord.py's methods that send or edit a message."""
+_COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
+
+
+class Markup:
+    """The ids that Discord has given the bot, its emoji and its commands, once they are known."""
+
+    def __init__(self) -> None:
+        self.bot_id = 0
+        self.emoji_ids: Mapping[str, int] = {}
+        self.command_ids: Mapping[str, int] = {}  # By whole name, with its group's.
+
+    def apply(self, text: str) -> str:
+        text = art.draw(text.replace(NAME_BEGINS, "").replace(NAME_ENDS, ""), self.emoji_ids)
+        return _COMMAND.sub(self._clickable, text) if "`/" in text else text
+
+    def _clickable(self, command: re.Match[str]) -> str:
+        return f"</{command[1]}:{self.command_ids[command[1]]}>" if command[1] in self.command_ids else command[0]
+
+
+def view(screen: Screen, markup: Markup) -> ui.LayoutView:
+    """Notes stand above the card and buttons below it, where a phone has more room for them."""
+    notes, card, rows = list[ui.Item[Any]](), list[ui.Item[Any]](), list[ui.Item[Any]]()
+    for block in screen.blocks:
+        match block:
+            case Note(text):
+                notes.append(ui.TextDisplay(markup.apply(text)))
+            case Heading(text, large):
+                card.append(ui.TextDisplay(markup.apply(f"{'##' if large else '###'} {text}")))
+            case Text(text):
+                card.append(ui.TextDisplay(markup.apply(text)))
+            case SmallPrint(text):
+                card.append(ui.TextDisplay(markup.apply("-# " + text.replace("\n", "\n-# "))))
+            case Divider():
+                card.append(ui.Separator())
+            case Picture(name, _, alt):
+                card.append(ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{name}", description=alt)))
+            case File(name):
+                card.append(ui.File(f"attachment://{name}"))
+            case Row(buttons) if buttons:
+                rows.append(ui.ActionRow(*map(_button, buttons)))
+    layout = ui.LayoutView()
+    for item in (*notes, *([ui.Container(*card, accent_colour=screen.colour)] if card else []), *rows):
+        layout.add_item(item)
+    layout.stop()  # So that discord.py does not keep it. Its clicks go to the router in cogs/play.py.
+    return layout
+
+
+def _button(button: Button) -> ui.Button[Any]:
+    if button.style == "link":
+        return ui.Button(label=button.label, emoji=button.emoji, url=button.target)
+    style = discord.ButtonStyle[button.style]
+    return ui.Button(label=button.label, emoji=button.emoji, custom_id=button.target, style=style)
+
+
+def new_message(screen: Screen, markup: Markup) -> Arguments:
+    allowed = discord.AllowedMentions(
+        everyone=False,
+        users=[discord.Object(user_id) for user_id in screen.pings] or False,
+        roles=[discord.Object(screen.pinged_role)] if screen.pinged_role else False,
+        replied_user=False,
+    )
+    notes = [block.text for block in screen.blocks if isinstance(block, Note)]
+    if len(notes) == len(screen.blocks):  # Only plain text can be read on a phone's lock screen.
+        return {"content": markup.apply(" ".join(notes)), "allowed_mentions": allowed}
+    attached = [discord.File(io.BytesIO(file.data), file.name) for file in screen.files]
+    return {"view": view(screen, markup), "allowed_mentions": allowed} | ({"files": attached} if attached else {})
+
+
+def edit(screen: Screen, markup: Markup) -> Arguments:
+    """It clears the content and embeds, which a board that release 1.0.0 posted has and must lose."""
+    nobody = discord.AllowedMentions.none()
+    return {"content": None, "embeds": [], "view": view(screen, markup), "allowed_mentions": nobody}
+
+
+def as_json(message: Arguments, *, silent: bool = False, nonce: object = None) -> Json:
+    """For our own sender. Discord posts only once for each `nonce`."""
+    body: Json = {key: message[key] for key in ("content", "embeds") if key in message}
+    body["allowed_mentions"] = message["allowed_mentions"].to_dict()
+    body["flags"] = discord.MessageFlags(components_v2="view" in message, silent=silent).value
+    if "view" in message:
+        body["components"] = message["view"].to_components()
+    if "files" in message:
+        body["attachments"] = [file.to_dict(number) for number, file in enumerate(message["files"])]
+    return body | ({"nonce": str(nonce), "enforce_nonce": True} if nonce is not None else {})

@@ -1,0 +1,177 @@
+"""Every request to Discord but the answers to interactions: within the rate limits, timed, and logged if it fails.
+
+What goes to a channel is sent by our own code, once. discord.py's `send` retries and sleeps out of our sight, even
+after a request has worked, and a board can be kept right only if we know when each request began and how it ended.
+All else is one of discord.py's methods, through `Sender.call`.
+"""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+import aiohttp
+import discord
+import msgspec
+from yarl import URL
+
+from bot import VERSION
+from bot.games.game import Json
+from bot.messaging.rate_limiter import Priority, RateLimiter
+from bot.messaging.reply import DISCORD_FAULTS, EDITS_USED_UP, FailureLog, Reply, RequestFailed, reply_of, retry_after
+from bot.screen import File, Picture
+
+T = TypeVar("T")
+TIMEOUT, UPLOAD_TIMEOUT = 5, 300  # Seconds.
+CALL_TIMEOUT = 10  # Seconds for one of discord.py's methods, which makes several tries.
+TRIES = 3
+LONGEST_PAUSE = 30  # Seconds between tries. After a longer rate limit, the request is given up.
+
+
+class HttpRequest(NamedTuple):
+    what: str  # For the log, where it follows "Could not".
+    method: str
+    path: str
+    body: Json | list[Json] | None = None
+    files: Sequence[File | Picture] = ()
+    channel_id: int | None = None  # The channel whose rate limit it counts against.
+
+
+class Sender:
+    """Its requests raise `RequestFailed`."""
+
+    def __init__(self, client: discord.Client, token: str, limiter: RateLimiter) -> None:
+        self.client, self._token, self.limiter = client, token, limiter
+        self.failures = FailureLog()
+        self._banned_until = 0.0
+        self._session: aiohttp.ClientSession | None = None
+        self._calls: set[asyncio.Future[Any]] = set()
+
+    @property
+    def ban_left(self) -> float:
+        """Seconds. Until then nothing is sent, since each request could make the ban longer."""
+        return max(0, self._banned_until - asyncio.get_running_loop().time())
+
+    def must_not_be_banned(self) -> None:
+        if self._banned_until and self.ban_left:
+            raise RequestFailed(Reply(429, retry_header=self.ban_left))
+
+    def failed(self, what: str, reply: Reply) -> RequestFailed:
+        """Logs a failure, and returns it to be raised."""
+        self.failures.note(what, reply)
+        if reply.is_a_ban:
+            self._banned_until = asyncio.get_running_loop().time() + reply.retry_after
+        if reply.is_a_ban or reply.is_global:
+            self.limiter.pause_all(reply.retry_after)
+        return RequestFailed(reply)
+
+    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+        await self.limiter.turn(method, channel_id, priority)
+
+    # discord.py's methods
+
+    async def call(
+        self,
+        what: str,
+        method: Callable[[], Awaitable[T]],
+        priority: Priority = Priority.MOVE,
+        limit: float = CALL_TIMEOUT,
+    ) -> T:
+        """Past its time `limit` it is left to run, since to cancel one can hang all of discord.py's later requests."""
+        await self.turn("", None, priority)
+        self.must_not_be_banned()
+        self._calls.add(calling := asyncio.ensure_future(method()))
+        calling.add_done_callback(self._forget)
+        try:
+            with self.limiter.under_way():
+                return await asyncio.wait_for(asyncio.shield(calling), limit)
+        except DISCORD_FAULTS as fault:
+            raise self.failed(what, reply_of(fault)) from None
+
+    def _forget(self, calling: asyncio.Future[Any]) -> None:
+        self._calls.remove(calling)
+        if not calling.cancelled():
+            calling.exception()  # Or asyncio would log one that came after we had stopped waiting.
+
+    async def history(self, what: str, channel_id: int, **where: Any) -> list[discord.Message]:
+        """Up to 100 messages, `around` or `after` a time or a message."""
+
+        async def page() -> list[discord.Message]:
+            return [each async for each in self.client.get_partial_messageable(channel_id).history(limit=100, **where)]
+
+        return await self.call(what, page, Priority.DEADLINE)
+
+    # Our own requests
+
+    async def send(self, request: HttpRequest) -> Any:
+        """Once its `turn` has come. Returns the body of the reply."""
+        self.must_not_be_banned()
+        if self.limiter.is_full:  # Its turn came a while ago.
+            raise RequestFailed(Reply(429, {"retry_after": 0.1, "message": "not sent, to stay within the rate limit"}))
+        if (reply := await self.exchange(request)).ok:
+            return reply.body
+        is_about_one_message = request.method == "PATCH" and reply.code in EDITS_USED_UP
+        if reply.status == 429 and request.channel_id and not is_about_one_message:
+            self.limiter.pause_channel(request.method, request.channel_id, reply.retry_after)
+        raise self.failed(request.what, reply)
+
+    async def send_in_turn(self, request: HttpRequest, priority: Priority = Priority.MOVE) -> Any:
+        await self.turn(request.method, request.channel_id, priority)
+        return await self.send(request)
+
+    async def send_with_retries(self, request: HttpRequest) -> Any:
+        """For a request that does no harm if it lands twice."""
+        for _ in range(TRIES - 1):
+            try:
+                return await self.send_in_turn(request)
+            except RequestFailed as failure:
+                must_wait = failure.reply.status == 429 and failure.reply.retry_after <= LONGEST_PAUSE
+                if not (must_wait or failure.reply.is_a_fault):
+                    raise
+                await asyncio.sleep(failure.reply.retry_after if must_wait else 0.1)
+        return await self.send_in_turn(request)
+
+    async def exchange(self, request: HttpRequest) -> Reply:
+        self._session = self._session or _new_session()
+        headers = {"User-Agent": f"DiscordBot (dicejack, {VERSION})", "Authorization": f"Bot {self._token}"}
+        if request.body is not None and not request.files:
+            headers["Content-Type"] = "application/json"
+        url, data = URL(discord.http.Route.BASE + request.path, encoded=True), _data(request)
+        limit = aiohttp.ClientTimeout(UPLOAD_TIMEOUT if request.files else TIMEOUT)
+        try:
+            with self.limiter.under_way():
+                async with self._session.request(request.method, url, data=data, headers=headers, timeout=limit) as got:
+                    reply = Reply(got.status, _json(await got.read()), retry_after(got.headers))
+        except (aiohttp.ClientError, OSError) as fault:
+            return reply_of(fault)
+        if request.channel_id:
+            self.limiter.learn(request.method, request.channel_id, got.headers)
+        return reply
+
+    async def aclose(self) -> None:
+        for calling in self._calls:
+            calling.cancel()
+        if self._session:
+            await self._session.close()
+
+
+def _new_session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar())
+
+
+def _data(request: HttpRequest) -> bytes | aiohttp.FormData | None:
+    if not request.files:
+        return None if request.body is None else msgspec.json.encode(request.body)
+    form = aiohttp.FormData(quote_fields=False)
+    form.add_field("payload_json", msgspec.json.encode(request.body).decode())
+    for number, file in enumerate(request.files):
+        form.add_field(f"files[{number}]", file.data, filename=file.name, content_type="application/octet-stream")
+    return form
+
+
+def _json(data: bytes) -> object:
+    """Not msgspec's, which refuses the half an emoji that someone's chat may hold."""
+    with suppress(ValueError):
+        return json.loads(data) if data else None
+    return None

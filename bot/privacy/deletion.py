@@ -1,0 +1,147 @@
+"""Removing a person from everything that is stored, and leaving everyone else's games whole.
+
+A long history goes in small pieces, so that nobody's move waits for it. A row in `deletions` stands until the last
+piece has gone, so that the work survives a crash, and until then they can take no seat. A hash of their id stays, by
+which a restore deletes them again. So does a server's block, or deleting would be a way around it.
+"""
+
+import logging
+from contextlib import suppress
+
+from sqlalchemy import bindparam, delete, func, select
+
+from bot.days import entries
+from bot.db.database import Database
+from bot.db.schema import deletions, forgotten, id_hash, results, seats
+from bot.db.transaction import Transaction, upsert
+from bot.errors import Refused
+from bot.games import GAMES
+from bot.games.view import Phase
+from bot.matches import queries as match_queries
+from bot.messaging import locales
+from bot.results import champions, history
+from bot.tables import lobby, queries, store, turns
+from bot.tables.queries import _in_deletion
+
+log = logging.getLogger(__name__)
+
+TABLES_AT_ONCE = 25
+RESULTS_AT_ONCE = 100
+
+_ADD = upsert(deletions, replacing=["before_id"])
+_REMOVE = delete(deletions).where(_in_deletion)
+_ALL = select(deletions.c.user_id)
+_HIGHEST_IDS = [
+    select(func.max(column)).where(column.table.c.user_id == bindparam("user_id"))
+    for column in (seats.c.table_id, results.c.game_id)
+]
+_RECORD = upsert(forgotten)
+
+
+def record(tx: Transaction, user_id: int, now: float) -> None:
+    at = int(now * 1000)
+    while not tx.run(_RECORD, id_hash=id_hash(user_id), at=at):
+        at += 1
+
+
+def add(tx: Transaction, user_id: int) -> None:
+    """It covers all that they have now. The clock that made those ids may have been wrong, so it is not asked."""
+    highest = max(tx.row(query, user_id=user_id)[0] or 0 for query in _HIGHEST_IDS)
+    tx.run(_ADD, user_id=user_id, before_id=highest + 1)
+
+
+def remove(tx: Transaction, user_id: int) -> None:
+    tx.checkpoint_at = 0  # So that no copy stays in SQLite's log.
+    tx.run(_REMOVE, user_id=user_id)
+
+
+def unfinished(tx: Transaction) -> list[int]:
+    return [user_id for (user_id,) in tx.rows(_ALL)]
+
+
+def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
+    """Takes them out of open games and off every tally. Returns the tables that carry on, which need a redraw."""
+    record(tx, user_id, now)
+    return _begin(tx, user_id, now)
+
+
+def at_once(tx: Transaction, user_id: int, now: float) -> None:
+    """For when nobody is playing."""
+    record(tx, user_id, now)
+    again(tx, user_id, now)
+
+
+def again(tx: Transaction, user_id: int, now: float) -> None:
+    """For a backup from before their deletion."""
+    _begin(tx, user_id, now)
+    while erase_a_piece(tx, user_id, now):
+        pass
+
+
+def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
+    open_tables = queries.open_to(tx, user_id)
+    for table_id in open_tables:
+        _leave(tx, user_id, table_id, now)
+    history.erase_sums(tx, user_id)
+    match_queries.erase(tx, user_id)
+    match_queries.erase_rivals(tx, user_id)
+    entries.erase(tx, user_id)
+    locales.erase(tx, user_id)
+    champions.erase_champion(tx, user_id)
+    add(tx, user_id)
+    return open_tables
+
+
+async def finish(db: Database, user_id: int, now: float) -> None:
+    while await db.write(erase_a_piece, user_id, now):
+        await db.breathe()
+
+
+def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
+    """Returns whether more may be left."""
+    if (before := queries.deletion_bound(tx, user_id)) is None:
+        return False
+    if table_ids := queries.of_person(tx, user_id, TABLES_AT_ONCE, before):
+        for table_id in table_ids:
+            _leave(tx, user_id, table_id, now)
+    elif theirs := history.newest(tx, user_id, RESULTS_AT_ONCE, before=before):
+        for result in theirs:
+            # A record names nobody. One that others played in stays, so that their results can still be proved.
+            is_theirs_alone = result.kind in GAMES and not GAMES[result.kind].multiplayer
+            history.erase(tx, user_id, result.game_id, with_record=is_theirs_alone)
+    else:
+        remove(tx, user_id)
+        return False
+    return True
+
+
+def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
+    queries.unseat(tx, user_id, table_id)
+    try:
+        _take_out_of(tx, user_id, table_id, now)
+    except store.Unreadable:
+        log.warning("Table %d cannot be read, so it was removed with the person who is being deleted", table_id)
+        queries.remove(tx, table_id)
+
+
+def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
+    table = store.by_id(tx, table_id)
+    if not table or table.private:
+        queries.remove(tx, table_id)
+    elif player := table.person(user_id):
+        was_open, in_lobby = table.open, table.phase is Phase.LOBBY
+        if in_lobby:
+            lobby.leave(tx, table, player, now)
+        player.name, player.user_id, player.away, player.auto = "", None, True, False
+        player.wins = player.losses = 0
+        table.forget_remover(user_id)
+        for each in (*table.players, *table.unseated):
+            each.challenges_won = 0
+        if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
+            with suppress(Refused):  # They may be out already.
+                lobby.leave(tx, table, player, now)
+            turns.take(tx, table, None, now)
+        if was_open:
+            store.save(tx, table, now)
+        else:
+            store.save_quietly(tx, table)

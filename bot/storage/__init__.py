@@ -1,1 +1,0 @@
-"""Tables, queries and migrations: the only place with SQL."""

@@ -1,0 +1,123 @@
+"""What happens around the games: connections come and go, boards are deleted, channels vanish."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import TypeVar
+
+import discord
+from discord.ext import commands, tasks
+
+from bot.client import Dicejack
+from bot.db.connection import StorageError
+from bot.messaging.context import now
+from bot.schedule import absence
+from bot.tables import timeouts
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+listener = commands.Cog.listener
+
+
+async def _until_stored(work: Callable[[], Awaitable[T]]) -> T:
+    """Discord tells us these things only once, so they wait for a database that is away."""
+    while True:
+        with suppress(StorageError):  # The clock logs it.
+            return await work()
+        await asyncio.sleep(2)
+
+
+class Events(commands.Cog):
+    def __init__(self, bot: Dicejack) -> None:
+        self.bot, self.channels = bot, bot.boards.channels
+        self._described: set[int] = set()  # The shards that have been told of all their servers.
+
+    async def cog_unload(self) -> None:
+        self.look_for_absences.cancel()
+
+    @listener()
+    async def on_shard_connect(self, shard: int) -> None:
+        log.info("Shard %d is connected", shard)
+        self._described.discard(shard)
+        self.bot.clock.shard_up(shard, events_lost=True)  # A new session: what was typed meanwhile never arrives.
+
+    @listener()
+    async def on_shard_resumed(self, shard: int) -> None:
+        log.info("Shard %d has resumed", shard)
+        self.bot.clock.shard_up(shard, events_lost=False)
+
+    @listener()
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.bot.clock.shard_down(shard)
+
+    @listener()
+    async def on_shard_ready(self, shard: int) -> None:
+        """Servers that removed the bot while it was down send no event, and nor do those in an outage."""
+        for guild in self.bot.guilds:
+            if guild.unavailable and guild.shard_id == shard:
+                self.bot.clock.server_down(guild.id)
+        self._described.add(shard)
+        if self.look_for_absences.is_running():
+            await self.look_for_absences()
+        else:
+            self.look_for_absences.start()
+
+    @tasks.loop(hours=1)
+    async def look_for_absences(self) -> None:
+        for guild_id in await _until_stored(lambda: self.bot.db.read(absence.known_servers)):
+            if self.bot.shard_of(guild_id) in self._described and not self.bot.get_guild(guild_id):
+                await self._is_absent(guild_id)
+
+    @listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        log.warning("Server %d has an outage at Discord, so its clocks wait", guild.id)
+        self.bot.clock.server_down(guild.id)
+
+    @listener("on_guild_join")
+    @listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.bot.clock.server_up(guild.id)
+        if await _until_stored(lambda: self.bot.db.write(absence.end, guild.id, now())):
+            log.info("Server %d is back, with all that it had", guild.id)
+
+    @listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        for channel in (*guild.channels, *guild.threads):
+            self.bot.boards.stop(channel.id)
+        await self._is_absent(guild.id)
+
+    @listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._lose(channel.id)
+
+    @listener()
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self._lose(thread.thread_id)
+
+    @listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await _until_stored(lambda: self.bot.boards.messages_deleted(event.channel_id, {event.message_id}))
+
+    @listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await _until_stored(lambda: self.bot.boards.messages_deleted(event.channel_id, event.message_ids))
+
+    async def _is_absent(self, guild_id: int) -> None:
+        self.bot.clock.server_down(guild_id)
+        if await _until_stored(lambda: self.bot.db.write(absence.begin, guild_id, now())):
+            log.warning(
+                "The bot is not in server %d. Its settings, blocks, schedule and games are kept for %d days.",
+                guild_id,
+                absence.KEPT_DAYS,
+            )
+        elif await _until_stored(lambda: self.bot.db.write(absence.expire, guild_id, now())):
+            log.info("Server %d has been gone for %d days, so what was its own is removed", guild_id, absence.KEPT_DAYS)
+
+    async def _lose(self, channel_id: int) -> None:
+        self.channels.pop(channel_id, None)
+        await _until_stored(lambda: self.bot.db.write(timeouts.lose_channel, channel_id, now()))
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Events(bot))

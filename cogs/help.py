@@ -1,0 +1,117 @@
+"""`/help`: how to play, with the rest a tap away."""
+
+from enum import StrEnum
+
+from discord import Interaction, app_commands
+
+from bot.clicks import Click
+from bot.client import Dicejack
+from bot.cog import Cog, button, word
+from bot.games import GAMES
+from bot.games.game import Settings
+from bot.i18n import Translator, later
+from bot.messaging.context import Context
+from bot.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
+from bot.tables import settings
+
+
+class Topic(StrEnum):
+    PLAY = "play"
+    COMMANDS = "commands"
+    TIPS = "tips"
+    RATINGS = "ratings"
+
+
+TITLES = {
+    Topic.PLAY: later("How to play"),
+    Topic.COMMANDS: later("Commands"),
+    Topic.TIPS: later("Tips"),
+    Topic.RATINGS: later("Ratings"),
+}
+COMMANDS = (
+    later(
+        "**More dice**\n`/dice match` is several games, for points\n"
+        "`/dice challenge` asks a friend\n`/dice solo` is for one"
+    ),
+    later(
+        "**In a game**\n`/roll` `/stand` `/hit` `/stay` make a move\n"
+        "`/hint` gives advice\n`/board` shows it again\n`/quit` leaves it"
+    ),
+    later(
+        "**Afterwards**\n`/review` goes through your last game\n"
+        "`/stats` has your wins and losses\n`/leaderboard` ranks this server"
+    ),
+    later(
+        "**Your data and your server**\n`/mydata export` sends you your data\n"
+        "`/mydata delete` removes it\n`/settings` `/schedule daily` are for admins"
+    ),
+)
+TIPS = (
+    later(
+        "**Typing.** A move counts when it is your whole message, in any casing. Edits don't count, so send it again."
+    ),
+    later("**Auto** plays dice for you. Tap it again to take over."),
+    later("**Out of time?** You stand, and nobody waits for you until you tap or move again."),
+    later("**Rules**, under any game, explains it and its symbols."),
+)
+RATINGS = (
+    later(
+        "Everyone starts at **1000**. Do better than the other people at your table, and your rating rises; "
+        "do worse, and it falls. In blackjack, you are compared with perfect play."
+    ),
+    later("Dice games against computers alone don't count, nor do those where everyone ties."),
+    later("You are **new** until ten of your games have counted, and are listed below those who aren't."),
+    later("The puzzle has no rating. A solve counts in each server where you opened that day's puzzle."),
+    later("🏆 counts match wins. The match needs at least two people and three games."),
+)
+PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS, Topic.RATINGS: RATINGS}
+
+
+class Help(Cog):
+    @app_commands.command(description="How to play")
+    async def help(self, interaction: Interaction) -> None:
+        await self.show(Context.of(interaction), Topic.PLAY)
+
+    @word("help")
+    async def typed_help(self, ctx: Context, _: str) -> None:
+        await self.show(ctx, Topic.PLAY)
+
+    @button(*(f"help-{topic}" for topic in Topic))
+    async def turn_page(self, ctx: Context, click: Click) -> None:
+        await self.show(ctx, Topic(click.action.removeprefix("help-")))
+
+    async def show(self, ctx: Context, topic: Topic) -> None:
+        in_force = await self.db.read(settings.of_server, ctx.request.guild_id, self.bot.defaults)
+        screen = page(topic, in_force, self.bot.config.privacy_url, ctx.say)
+        await (ctx.answer(screen) if topic is Topic.RATINGS else ctx.answer_in_place(screen))
+
+
+def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator) -> Screen:
+    blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
+    if topic is Topic.PLAY:
+        paragraphs = [
+            f"**{game.name(say)}** `{game.command}`\n" + game.guide(game.rules_in(in_force), say).rpartition("\n")[0]
+            for game in GAMES.values()
+            if game.is_listed
+        ]
+    else:
+        paragraphs = [say(paragraph) for paragraph in PAGES[topic]]
+    for paragraph in paragraphs:
+        blocks += [Text(paragraph), Divider()]
+    if topic is Topic.RATINGS:
+        return Screen(blocks[:-1])
+    privacy = (
+        say("[Privacy](<{url}>)", url=privacy_url)
+        if privacy_url
+        else say("For the privacy policy, ask whoever runs this bot.")
+    )
+    others = [
+        Button(say(title), Click(f"help-{other}").id)
+        for other, title in TITLES.items()
+        if other not in (topic, Topic.RATINGS)
+    ]
+    return Screen([*blocks, SmallPrint(privacy), Row(others)])
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Help(bot))

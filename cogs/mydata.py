@@ -1,0 +1,122 @@
+"""A person's own data: all of it in a file, or none of it anywhere."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from discord import Interaction, app_commands
+from discord.ext import commands, tasks
+
+from bot.clicks import Click
+from bot.client import Dicejack
+from bot.cog import Cog, ask_to_confirm, button, must_be_confirmed_in_time
+from bot.db import replaced
+from bot.db.connection import StorageError
+from bot.errors import Reason, Refused
+from bot.i18n import Translator
+from bot.job_queue import JobQueue
+from bot.messaging.context import Context, now
+from bot.messaging.reply import RequestFailed
+from bot.privacy import deletion
+from bot.privacy.export import export_of
+from bot.privacy.export_files import Packing
+from bot.results import champions
+from bot.schedule.scheduler import change_role
+from bot.screen import File, Note, Screen, plain
+from bot.tables import blocks
+
+log = logging.getLogger(__name__)
+
+LARGEST_FILE = 10 << 20
+
+
+class MyData(Cog):
+    mydata = app_commands.Group(name="mydata", description="Your data")
+
+    def __init__(self, bot: Dicejack) -> None:
+        super().__init__(bot)
+        self._queue = JobQueue(at_once=2)
+
+    @mydata.command(description="Get your data")
+    async def export(self, interaction: Interaction) -> None:
+        ctx, user_id = Context.of(interaction), interaction.user.id
+        if not ctx.can_attach:
+            return await ctx.tell(
+                "To send your data here I need Attach Files. Use `/mydata export` in a DM with me instead."
+            )
+        await ctx.defer()
+        async with self._queue.turn(user_id), export_of(self.db, user_id, now()) as document:
+            packing = await asyncio.to_thread(document.packing, min(interaction.filesize_limit, LARGEST_FILE))
+            files = document.files(packing)
+            for number in range(1, packing.files + 1):  # No two files are ever in memory at once.
+                await ctx.answer(_part(await asyncio.to_thread(files.__next__), number, packing, ctx.say))
+
+    @mydata.command(description="Delete your data")
+    async def delete(self, interaction: Interaction) -> None:
+        ctx = Context.of(interaction)
+        warning = ctx.say(
+            "This deletes your games, scores and name from every server, and takes you out of any open game. "
+            "It can't be undone. To keep a copy, use `/mydata export` first."
+        )
+        await ask_to_confirm(ctx, warning, Click("forget", interaction.user.id))
+
+    @button("forget")
+    async def confirm_deletion(self, ctx: Context, click: Click) -> None:
+        if (user_id := click.subject) != ctx.request.user_id:
+            raise Refused(Reason.NOT_YOURS)
+        must_be_confirmed_in_time(ctx)
+        roles = await self.db.read(champions.roles_of, user_id)
+        for table_id in await self.db.write(deletion.begin, user_id, now()):
+            self.bot.boards.refresh(table_id)
+        self.bot.dispatcher.locales.forget(user_id)
+        for guild_id, role_id in roles:  # Later, the bot would no longer know whom to take it from.
+            with suppress(RequestFailed):
+                await change_role(self.bot.sender, "DELETE", guild_id, user_id, role_id)
+        await self._finish_deletion(user_id)
+        told = [ctx.say("Done. I keep only a scrambled form of your id, so that no backup can bring you back.")]
+        if await self.db.read(blocks.servers_of, user_id):
+            told.append(ctx.say("Your id also stays on the list of a server that has blocked you."))
+        await ctx.answer_in_place(plain(" ".join(told)))
+
+    async def _finish_deletion(self, user_id: int) -> None:
+        async with self._queue.turn(user_id):
+            await deletion.finish(self.db, user_id, now())
+
+    async def cog_unload(self) -> None:
+        self.finish_deletions.cancel()
+        self.remove_old_copies.cancel()
+
+    @commands.Cog.listener()
+    async def on_shard_connect(self, shard: int) -> None:
+        if shard == 0 and not self.finish_deletions.is_running():
+            self.finish_deletions.start()
+        if not self.remove_old_copies.is_running():
+            self.remove_old_copies.start()
+
+    @tasks.loop(minutes=1)
+    async def finish_deletions(self) -> None:
+        """Those that a crash or a fault cut short."""
+        with suppress(StorageError):  # The clock logs it.
+            for user_id in await self.db.read(deletion.unfinished):
+                try:
+                    await self._finish_deletion(user_id)
+                except Exception:  # A loop ends at its first exception.
+                    log.exception("A deletion could not be finished, and is tried again in a minute")
+
+    @tasks.loop(hours=1)
+    async def remove_old_copies(self) -> None:
+        with suppress(StorageError):
+            for file in await asyncio.to_thread(replaced.remove_old, self.db.engine, now()):
+                log.info("Removed %s, which a restore replaced %d days ago", file, replaced.KEPT_FOR.days)
+
+
+def _part(data: bytes, number: int, packing: Packing, say: Translator) -> Screen:
+    ending = "json.gz" if packing.compressed else "json"
+    if packing.files == 1:
+        return Screen([Note(say("Here is everything I store about you.")), File(f"dicejack-data.{ending}", data)])
+    note = Note(say("Your data, part {number} of {files}.", number=number, files=packing.files))
+    return Screen([note, File(f"dicejack-data-{number}.{ending}", data)])
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(MyData(bot))

@@ -1,0 +1,126 @@
+"""Looking back: a review of the last game, a person's stats, and a server's leaderboards."""
+
+import asyncio
+
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice
+
+from bot.clicks import Click, TableAction
+from bot.client import Dicejack
+from bot.cog import Cog, button, word
+from bot.errors import Reason, Refused
+from bot.games import GAMES
+from bot.i18n import Translator
+from bot.job_queue import JobQueue
+from bot.matches import queries, records
+from bot.matches.screens import in_stats, own_place
+from bot.messaging.context import Context, now, person
+from bot.periods import Period
+from bot.results import leaderboard_screens, leaderboards, review_screens, stats
+from bot.results.leaderboard_screens import PERIODS
+from bot.results.leaderboards import Page
+from bot.results.replays import Replays
+from bot.results.stats import Stats as Found
+from bot.screen import Picture
+from bot.tables import blocks, limits
+from bot.tables.request import Person
+
+
+class Stats(Cog):
+    def __init__(self, bot: Dicejack) -> None:
+        super().__init__(bot)
+        self._replays = Replays(bot.db, bot.spawn)
+        self._reviews, self._charts = JobQueue(at_once=10), JobQueue(at_once=1)
+
+    @app_commands.command(description="Go over your last game")
+    async def review(self, interaction: Interaction) -> None:
+        await self.show_review(Context.of(interaction))
+
+    @button(TableAction.REVIEW)
+    @word(TableAction.REVIEW)
+    async def show_review(self, ctx: Context, _: object = None) -> None:
+        async with self._reviews.turn(ctx.request.user_id):
+            table_id, games = await self._replays.games(ctx.request.user_id, ctx.clicked_table)
+            match, part = await records.checked(self.db, [each.record for each in games]), games[-1].record.in_match
+            place = own_place(match, part.match_seats[games[-1].seat], ctx.say) if match and part else ""
+            screen = review_screens.summary(games, table_id, ctx.say, place)
+        await ctx.answer(screen)
+
+    @button("review-moves", "review-proof")
+    async def review_in_depth(self, ctx: Context, click: Click) -> None:
+        page = review_screens.proof if click.action == "review-proof" else review_screens.details
+        async with self._reviews.turn(ctx.request.user_id):
+            _, games = await self._replays.games(ctx.request.user_id, click.subject)
+            screen = page(games, ctx.say, ctx.can_attach)
+        await ctx.answer(screen)
+
+    @app_commands.command(description="Wins, losses and luck")
+    @app_commands.describe(player="Usually yourself")
+    async def stats(self, interaction: Interaction, player: discord.User | None = None) -> None:
+        await self.show_stats(Context.of(interaction), person(player or interaction.user))
+
+    @word("stats")
+    async def typed_stats(self, ctx: Context, _: str) -> None:
+        await self.show_stats(ctx, Person(ctx.request.user_id, ctx.request.name))
+
+    async def show_stats(self, ctx: Context, player: Person) -> None:
+        say, is_own = await self.for_the_channel(ctx), player.user_id == ctx.request.user_id
+        found, chart = await self._charted(ctx, player.user_id, say, in_detail=False)
+        career = await self.db.read(queries.career, player.user_id, ctx.request.user_id)
+        screen = stats.page(player.name, found, in_stats(career, say), say, own=is_own, chart=chart)
+        await ctx.answer(screen, public=await self.db.write(limits.may_post, ctx.request))
+
+    @button("stats-details")
+    async def stats_details(self, ctx: Context, click: Click) -> None:
+        found, chart = await self._charted(ctx, click.subject, ctx.say, in_detail=True)
+        await ctx.answer(stats.details(found, ctx.say, chart))
+
+    async def _charted(
+        self, ctx: Context, user_id: int, say: Translator, *, in_detail: bool
+    ) -> tuple[Found, Picture | None]:
+        def draw(found: Found) -> Picture | None:
+            from bot.results import chart  # Pillow is loaded on first use, off the event loop.
+
+            return (chart.luck_and_dice if in_detail else chart.latest_games)(found, say)
+
+        async with self._charts.turn(ctx.request.user_id):
+            found = await self.db.read(stats.of_person, user_id, ctx.request.guild_id, now())
+            return found, await asyncio.to_thread(draw, found) if ctx.can_attach else None
+
+    @app_commands.command(description="This server's best")
+    @app_commands.describe(game="Which game", period="Usually all time")
+    @app_commands.choices(
+        game=[Choice(name=kind, value=kind) for kind, game in GAMES.items() if game.is_ranked],
+        period=[Choice(name=name, value=period.value) for period, name in PERIODS.items()],
+    )
+    @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    @app_commands.allowed_installs(guilds=True, users=False)
+    async def leaderboard(self, interaction: Interaction, game: str | None = None, period: str = "all") -> None:
+        await self.show_leaderboard(Context.of(interaction), game, Period(period))
+
+    @button("rank")
+    async def turn_page(self, ctx: Context, click: Click) -> None:
+        kind, _, period = click.action.removeprefix("rank-").partition("-")
+        if kind not in GAMES or not GAMES[kind].is_ranked or period not in tuple(Period):
+            raise Refused(Reason.UNKNOWN_BUTTON)
+        await self.show_leaderboard(ctx, kind, Period(period), click.number)
+
+    async def show_leaderboard(self, ctx: Context, kind: str | None, period: Period, number: int = 0) -> None:
+        """With no `kind`, it shows the first game that has been played here."""
+        if not (guild_id := ctx.request.guild_id):
+            raise Refused(Reason.NO_LEADERBOARD)
+        await self.db.write(leaderboards.rename, guild_id, ctx.request.user_id, ctx.request.name)
+        page = Page(kind or await self.db.read(leaderboards.first_played, guild_id, period, now()), period, number)
+        board = await self.db.read(leaderboards.leaderboard, ctx.request.user_id, guild_id, page, now())
+        screen = leaderboard_screens.leaderboard(board, ctx.request.name, await self.for_the_channel(ctx))
+        if not ctx.clicked:
+            await ctx.answer(screen, public=await self.db.write(limits.may_post, ctx.request))
+        elif ctx.clicked_own and not await self.db.read(blocks.has, guild_id, ctx.request.user_id):
+            await ctx.answer_in_place(screen)
+        else:  # The page has its asker's own line on it.
+            await ctx.answer(screen)
+
+
+async def setup(bot: Dicejack) -> None:
+    await bot.add_cog(Stats(bot))

@@ -1,0 +1,235 @@
+"""The daily puzzle at a table, beside another private game."""
+
+import datetime
+
+import pytest
+
+from bot.clicks import Click
+from bot.days import entries as days_entries
+from bot.days.entries import prune
+from bot.errors import Refused
+from bot.games import GAMES
+from bot.games.daily import rules, screens, shoes, solver
+from bot.i18n import ENGLISH
+from bot.results import records
+from bot.tables import moves, opening, store
+from bot.tables.request import Via
+from cogs import daily
+from tests.croupier import ANN, BOB, CY, GUILD, ROOM
+
+DAY = 86_400
+TYPED = {"guild": None, "via": Via.WORD}
+
+
+def solve(club, table, person=ANN):
+    [solution] = solver.solutions(table.state.shoe, table.state.hands)
+    while table.open:
+        wanted = solution[table.state.won].cards
+        word = "stay" if table.state.hand.cards == wanted else "hit"
+        table = club.move(person, word, via=Click(word, table.id, table.step))
+    return table
+
+
+def lose(club, table, person=ANN):
+    while table.phase == "playing":
+        table = club.move(person, "hit")
+    assert not table.state.solved
+    return table
+
+
+def again(club, person=ANN):
+    return club.shown(club.run(opening.again, club.request(person, **TYPED), {}, ROOM))
+
+
+def test_three_tries_and_no_more_whatever_is_tapped_or_asked(club):
+    table = lose(club, club.private(ANN, "daily"))
+    assert club.private(ANN, "daily", guild=GUILD).phase == "between"
+    click = Click("retry", table.id, table.step)
+    table = club.shown(club.run(moves.try_again, club.request(ANN, via=click)))
+    for _ in range(2):
+        with pytest.raises(Refused, match="old button"):
+            club.run(moves.try_again, club.request(ANN, via=click))
+        table = lose(club, table) if table.phase == "playing" else table
+    with pytest.raises(Refused, match="between tries"):
+        club.move(ANN, "hit")
+    table = lose(club, again(club))
+    assert (table.phase, table.number) == ("over", 3)
+    assert {(each.id, each.phase) for each in (again(club), club.private(ANN, "daily"))} == {(table.id, "over")}
+    export = club.export(ANN)
+    assert export["tallies"]["daily"] == {
+        "solved": 0,
+        "tries": 3,
+        "streak": 0,
+        "longest_streak": 0,
+        "last_solved": None,
+    }
+    assert len([records.verify(game, GAMES) for game in export["games"]]) == 3 and not export["standings"]
+
+
+def test_a_try_can_be_finished_on_the_next_day_and_counts_for_its_own(club):
+    yesterdays = club.private(ANN, "daily")
+    club.now += DAY
+    todays = club.private(ANN, "daily")
+    assert todays.mode.date.toordinal() == yesterdays.mode.date.toordinal() + 1
+    solve(club, todays)
+    solve(club, club.draw(yesterdays.id))
+    assert club.export(ANN)["tallies"]["daily"] | {"last_solved": None} == {
+        "solved": 2,
+        "tries": 2,
+        "streak": 2,
+        "longest_streak": 2,
+        "last_solved": None,
+    }
+
+
+def test_no_new_try_begins_on_an_old_shoe(club):
+    table = club.private(ANN, "daily")
+    paused = lose(club, club.private(BOB, "daily"), BOB)
+    club.now += DAY
+    table = lose(club, table)
+    assert table.phase == "over" and table.mode.ended_late
+    with pytest.raises(Refused, match="day over"):
+        club.run(moves.try_again, club.request(BOB, via=Click("retry", paused.id, paused.step)))
+    assert again(club, BOB).mode.date > paused.mode.date
+
+
+def test_a_try_under_way_is_shown_until_the_end_of_the_next_day(club):
+    table = club.private(ANN, "daily")
+    [solution] = solver.solutions(table.state.shoe, table.state.hands)
+    club.move(ANN, "hit" if len(solution[0].cards) > 2 else "stay")
+    club.now += DAY
+    assert club.private(ANN, "daily").id == table.id
+    club.now += DAY
+    with pytest.raises(Refused, match="day over"):
+        club.move(ANN, "stay")
+    assert club.private(ANN, "daily").id != table.id and len(club.run(store.private_to, ANN)) == 1
+
+
+def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
+    rig([1] * 40)
+    hand, puzzle = club.private(ANN), club.private(ANN, "daily")
+    assert club.run(moves.find, club.request(ANN)).id == puzzle.id
+    assert club.run(moves.play, club.request(ANN, via=Click("hit", hand.id, hand.step)), "hit").comes_to_front
+    assert club.move(ANN, "hit", **TYPED).id == hand.id
+    assert club.private(ANN, "daily").id == puzzle.id
+    assert club.run(moves.quit_game, club.request(ANN, **TYPED)).waiting.id == hand.id
+    with pytest.raises(Refused, match="is waiting"):
+        club.move(ANN, "hit", **TYPED)
+    assert club.private(ANN).id == hand.id
+    assert not club.move(ANN, "stay", **TYPED).open
+    with pytest.raises(Refused, match="is waiting"):
+        club.move(ANN, "stay", **TYPED)
+    assert solve(club, club.private(ANN, "daily")).number == 1
+
+
+def test_a_server_sees_only_those_who_asked_there(club):
+    table = solve(club, club.private(ANN, "daily"))
+    for person in (ANN, BOB):
+        club.private(person, "daily", guild=GUILD)
+    club.private(CY, "daily", guild=GUILD + 1)
+    that_day = GUILD, table.mode.date.toordinal(), "daily"
+
+    def seen_by(person, **where):
+        entries = club.run(days_entries.entries_in_server, club.request(person, **where), *that_day)
+        return [entry.name for entry in entries]
+
+    assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]
+    with pytest.raises(Refused):
+        seen_by(CY, guild=None)
+    club.block(BOB)
+    club.forget(ANN)
+    assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
+    club.run(prune, club.now + DAY)
+    assert {entry["user_id"] for entry in club.dump()["entries"]} == {BOB, CY}  # Yesterday's can still be finished.
+    club.run(prune, club.now + 2 * DAY)
+    assert not club.dump()["entries"]
+    assert [table["server"] for table in club.export(BOB)["tables"]] == [str(GUILD)]  # Its board still names it.
+
+
+@pytest.mark.parametrize("by_button", [True, False])
+def test_a_move_meant_for_a_game_that_has_just_ended_is_not_played_at_the_one_behind_it(club, rig, by_button):
+    rig([1] * 40)
+    puzzle, hand = club.private(ANN, "daily"), club.private(ANN)
+    assert not club.move(ANN, "stay", via=Click("stay", hand.id, hand.step) if by_button else Via.COMMAND).open
+    club.draw(puzzle.id)
+    with pytest.raises(Refused, match="is waiting"):
+        club.move(ANN, "stay")
+    assert again(club).kind == "blackjack" and not club.draw(puzzle.id).moves
+
+
+def test_a_word_is_not_played_at_a_puzzle_that_is_out_of_sight_behind_another_game(club, rig):
+    rig([1] * 40)
+    club.private(ANN)
+    club.private(ANN, "daily")
+    with pytest.raises(Refused, match="unseen"):
+        club.move(ANN, "hit", room=ROOM + 1, **TYPED)
+
+
+def test_a_solve_counts_once_in_each_server_where_it_was_opened_before_or_after(club):
+    table = club.private(ANN, "daily", guild=GUILD + 1)
+    club.now += 75
+    lose(club, table)
+    solve(club, again(club))
+    for _ in range(2):
+        club.private(ANN, "daily", guild=GUILD)
+    solve(club, club.private(BOB, "daily", guild=GUILD), BOB)
+    ranked = [(row.name, row.wins, row.ranked) for _, row in club.leaderboard(ANN, "daily", "week").rows]
+    assert ranked == [("Roberto", 1, 1), ("Annabel", 1, 2)]
+    export = club.export(ANN)
+    assert [(day.get("tries"), day.get("seconds")) for day in export["recent_days"]] == [(None, None), (2, 75), (2, 75)]
+    assert [row["days_solved"] for row in export["puzzle_standings"]] == [1] * 6 and not export["standings"]
+    club.forget(ANN)
+    assert str(ANN) not in repr(club.dump())
+
+
+def test_practice_has_endless_tries_and_touches_nothing(club, rig):
+    rig([2, 3, 9, 9])
+    hand, puzzle = club.private(ANN), club.private(ANN, "daily", guild=GUILD)
+    before = {name: rows for name, rows in club.dump().items() if name not in ("tables", "seats", "events")}
+    first = club.private(ANN, "practice", guild=GUILD, date=datetime.date(2026, 5, 4))
+    table = club.private(ANN, "practice", guild=GUILD)
+    for _ in range(4):
+        lose(club, table)
+        table = again(club)
+    assert solve(club, table).number == 5 and not club.draw(first.id).open
+    assert before.items() <= club.dump().items()
+    assert (club.draw(hand.id).state, club.draw(puzzle.id).state) == (hand.state, puzzle.state)
+
+
+def test_a_day_that_can_still_be_played_is_not_practice(club):
+    date = club.private(ANN, "daily").mode.date
+    with pytest.raises(Refused, match="not yet past"):
+        club.private(ANN, "practice", date=date)
+    club.now += DAY
+    with pytest.raises(Refused, match="still to finish"):
+        club.private(ANN, "practice", date=date)
+    assert club.private(BOB, "practice", date=date).open
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("2026-3-4", "2026-03-04"),
+        (" 25/12/2025", "2025-12-25"),
+        ("12/25/2025", "2025-12-25"),
+        ("Yesterday", "2026-12-28"),
+        ("3/4/2026", "ambiguous"),
+        ("2026-02-30", "unreadable"),
+        ("0000-01-01", "unreadable"),
+        ("last week", "unreadable"),
+    ],
+)
+def test_dates(typed, read):
+    try:
+        assert str(daily.read_date(typed, datetime.date(2026, 12, 29))) == read
+    except Refused as illegal:
+        assert str(illegal) == read
+
+
+def test_a_loss_never_sends_the_next_try_down_a_dead_end():
+    day = datetime.date(2026, 12, 21)
+    attempt = rules.start(day, shoes.shoe(day))
+    for word in ("hit", "hit", "stay", "hit", "stay"):
+        attempt = rules.play(attempt, rules.Action(word))
+    assert screens.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
+    assert screens.first_wrong_move(attempt, ENGLISH).startswith("It went wrong in hand 1")

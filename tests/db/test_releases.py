@@ -1,0 +1,273 @@
+"""What a release stored, and the buttons it left in Discord, must work in every later version."""
+
+import itertools
+import json
+import os
+import shutil
+import signal
+import sqlite3
+from contextlib import closing, contextmanager
+from datetime import date
+from pathlib import Path
+
+import pytest
+from msgspec import NODEFAULT
+from msgspec.structs import fields
+from sqlalchemy import MetaData, event
+
+from bot import clicks
+from bot.boards.screens import board
+from bot.cli.main import main
+from bot.db import locks, schema
+from bot.db.connection import StorageError, make_engine
+from bot.db.copy import copy
+from bot.db.migrate import migrate, open_records
+from bot.games import GAMES
+from bot.games.daily.solver import solutions
+from bot.games.dice.rules import Dice, Seat
+from bot.games.view import InChannel, Player, TableOptions
+from bot.i18n import ENGLISH
+from bot.privacy import deletion
+from bot.results import records
+from bot.schedule import jobs
+from bot.schedule.jobs import Schedule
+from bot.tables import focus, settings, store
+from bot.tables.board_state import BoardState, PendingRequest
+from bot.tables.table import Table
+from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
+from tests.days.test_days import solve
+from tests.processes import status_of
+
+pytestmark = pytest.mark.usefixtures("only_our_games")
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+ADDED_BY_THE_THIRD = {"puzzle_standings": [], "champion_roles": []}
+
+
+@pytest.fixture
+def unmigrated(url, tmp_path):
+    """1.0.0's database as that release left it, on SQLite or on PostgreSQL."""
+    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / '1.0.0.sqlite', tmp_path)}")
+    if url.startswith("postgresql"):
+        copy(engine, engine := make_engine(url), lambda *_: None)
+    assert contents(engine)["alembic_version"] == [("0001",)]
+    return engine
+
+
+@pytest.fixture
+def old(unmigrated):
+    migrate(unmigrated)
+    with Croupier(unmigrated) as club:
+        club.events = iter(range(2**62 + 1000, 2**63))
+        yield club
+
+
+def contents(engine):
+    with engine.connect() as connection:
+        (found := MetaData()).reflect(connection)
+        return {name: sorted(map(tuple, connection.execute(table.select()))) for name, table in found.tables.items()}
+
+
+def click(club, person, custom_id):
+    return club.move(person, (parsed := clicks.parse(custom_id)).action, via=parsed)
+
+
+def test_every_export_is_as_that_release_wrote_it(old):
+    then = json.loads((FIXTURES / "1.0.0-exports.json").read_text())
+    for export in then:  # Later releases add keys, and change none.
+        export |= {"blocked_in": [], "language": "en-US", "head_to_head": [], "matches": [], "recent_days": []}
+        export |= ADDED_BY_THE_THIRD
+        export["tallies"]["daily"] = {"solved": 0, "tries": 0, "streak": 0, "longest_streak": 0, "last_solved": None}
+        for standing in export["standings"]:
+            standing["titles"] = 0
+    assert [old.export(person) for person in PEOPLE] == then
+
+
+def test_its_finished_games_and_settings_are_whole(old):
+    games = old.export(ANN)["games"]
+    assert [records.verify(game, GAMES).game.kind for game in games] == ["dice", "solo", *["blackjack"] * 3]
+    assert (old.tally(ANN)[:3], old.tally(ANN, "blackjack", GUILD)[:3]) == ((1, 1, 0), (1, 0, 2))
+    assert [review.cost for _, review, *_ in old.review(EVE)] == [204_717]
+    ranking = old.leaderboard(ANN, "blackjack", "week")
+    assert [standing[:3] for _, standing in ranking.rows] == [("Annabel", 1, 2), ("Evelyn", 0, 1)]
+    assert old.run(settings.of_server, GUILD, {}) == {"round_seconds": 60, "dealer_stands": 16}
+    boards = [repr(board(old.run(store.by_id, row["id"]).view(), ENGLISH, True)) for row in old.dump()["tables"]]
+    assert len(set(boards)) == 7
+
+
+def test_its_competition_and_lobby_play_on(old):
+    table = click(old, BOB, "dj:roll:1885537603297946497:2")
+    while table.open:
+        table = old.move(table.players[table.awaited[0]].user_id, "stand")
+    assert (table.state.totals, table.state.statuses, old.tally(BOB)[:3]) == ([5, 18, 7], "LWL", (0, 0, 2))
+
+    old.seat(DEE, "join", room=ROOM + 1)
+    old.seat(CY, "start", room=ROOM + 1)
+    game = old.move(CY, "roll", room=ROOM + 1).state
+    assert (game.goal, game.order, game.totals) == (15, "seats", [1, 0])
+
+
+def test_its_private_games_play_on(old):
+    assert click(old, DEE, "dj:roll:1885537603304532697:2").state.totals == [11]
+    table = click(old, EVE, "dj:stay:1885537603306202338:202")
+    hand = table.just_finished[0].state
+    assert (hand.cards, hand.dealer, table.mode.rounds) == ((5, 10), (5, 2, 4, 5), 4)
+    assert old.export(EVE)["games"][1]["moves"][-1]["by"] == "hint"
+
+
+def test_a_word_counts_at_once_where_its_board_was_up(old):
+    assert old.move(BOB, "roll").state.round == 3 and old.move(EVE, "stay").number > 2
+
+
+def opened(release, url, tmp_path):
+    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / f'{release}.sqlite', tmp_path)}")
+    if url.startswith("postgresql"):
+        copy(engine, engine := make_engine(url), lambda *_: None)
+    migrate(engine)
+    with Croupier(engine) as club:
+        club.events = iter(range(2**62 + 1000, 2**63))
+        yield club
+
+
+@pytest.fixture
+def second(url, tmp_path):
+    """1.1.0's database, which has an open match and an open puzzle."""
+    yield from opened("1.1.0", url, tmp_path)
+
+
+@pytest.fixture
+def third(url, tmp_path):
+    """1.2.0's, which also has schedules, a game night's lobby and a practice."""
+    yield from opened("1.2.0", url, tmp_path)
+
+
+def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
+    assert [third.export(person) for person in PEOPLE] == json.loads((FIXTURES / "1.2.0-exports.json").read_text())
+    daily, night = third.run(jobs.of_server, GUILD)
+    assert (daily.channel_id, night.night.when.zone) == (ROOM + 4, "Europe/Berlin")
+    assert solve(third, third.run(focus.table_of, CY), CY).kind == "practice"
+    for person in (ANN, BOB):
+        lobby = third.seat(person, "join", room=ROOM + 4)
+    assert third.wait(lobby, lobby.clock.seconds).state
+
+
+def test_the_second_release_exports_as_it_did(second):
+    then = json.loads((FIXTURES / "1.1.0-exports.json").read_text())
+    assert [second.export(person) for person in PEOPLE] == [export | ADDED_BY_THE_THIRD for export in then]
+
+
+def test_its_match_plays_on(second):
+    table = second.run(store.open_at, InChannel(ROOM + 2))
+    assert table.number == 2 and any(first := list(table.mode.score.points))
+    while table.open:
+        awaited = [table.players[seat].user_id for seat in table.awaited]
+        table = second.move(awaited[0], "roll", room=ROOM + 2) if awaited else second.wait(table, 5)
+    assert table.mode.score.champions and all(
+        now >= then for now, then in zip(table.mode.score.points, first, strict=True)
+    )
+    assert [len(second.export(person)["matches"]) for person in (ANN, CY, DEE)] == [1, 1, 2]
+
+
+def test_its_puzzle_plays_on(second):
+    table = second.run(focus.table_of, BOB)
+    assert (table.kind, table.number, table.language) == ("daily", 2, "de")
+    [solution] = solutions(table.state.shoe, table.state.hands)
+    for number, hand in enumerate(solution):
+        while table.open and table.state.won == number:
+            table = second.move(BOB, "hit" if table.state.hand.total < hand.total else "stay")
+    assert not table.open and second.export(BOB)["tallies"]["daily"]["solved"] == 1
+
+
+def migrate_and_die(url, statement):
+    engine, count = make_engine(url), itertools.count()
+    event.listen(
+        engine, "after_cursor_execute", lambda *_: next(count) == statement and os.kill(os.getpid(), signal.SIGKILL)
+    )
+    migrate(engine)
+
+
+def test_a_kill_after_any_statement_of_the_migration_loses_nothing(unmigrated):
+    before, url = contents(unmigrated), unmigrated.url.render_as_string(hide_password=False)
+    for statement in itertools.count():
+        if (status := status_of(migrate_and_die, url, statement)) == 0:
+            break
+        assert status == -signal.SIGKILL and contents(unmigrated) == before
+    assert statement > 10 and contents(unmigrated)["games"] == before["games"]
+
+
+@contextmanager
+def older_bot(engine):
+    """As 1.2.0 shows itself: by a lock beside a file, or by its name in PostgreSQL."""
+    if engine.name == "sqlite":
+        with closing(sqlite3.connect(f"{engine.url.database}.lock", isolation_level=None)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+    else:
+        with make_engine(engine.url.render_as_string(hide_password=False), playing=True).connect():
+            yield
+
+
+def test_nothing_upgrades_the_database_under_an_older_bot(unmigrated):
+    before = contents(unmigrated)
+    with older_bot(unmigrated):
+        with pytest.raises(StorageError, match="already running"):
+            open_records(unmigrated)
+        with pytest.raises(StorageError, match="already running"), locks.for_the_bot(unmigrated, None):
+            migrate(unmigrated)
+    assert contents(unmigrated) == before
+    with unmigrated.connect():  # Another program's.
+        open_records(unmigrated)
+    assert contents(unmigrated)["alembic_version"] != before["alembic_version"]
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0"])
+def test_its_backup_is_restored_whole_but_for_who_has_been_deleted_since(release, url, club, monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{shutil.copy(FIXTURES / f'{release}.sqlite', tmp_path)}")
+    assert main(["backup", "old"]) == 0
+    [backup] = Path("old").iterdir()
+    migrate(upgraded := make_engine(os.environ["DATABASE_URL"]))
+    with Croupier(upgraded) as then:
+        expected = then.export(ANN), then.export(DEE)["games"]
+    assert expected[0]["games"]
+    club.forget(EVE)
+    club.tx.close()
+    monkeypatch.setenv("DATABASE_URL", url)
+    assert main(["restore", str(backup)]) == 0
+    assert (club.export(ANN), club.export(DEE)["games"]) == expected
+    assert str(EVE) not in repr({name: rows for name, rows in club.dump().items() if name != "blocks"})
+
+
+def test_a_deletion_that_a_release_left_unfinished_is_recorded_and_finished(tmp_path):
+    engine = make_engine(f"sqlite:///{shutil.copy(FIXTURES / '1.2.0.sqlite', tmp_path)}")
+    with closing(sqlite3.connect(engine.url.database)) as raw, raw:
+        raw.execute("INSERT INTO deletions VALUES (?, ?)", (ANN, 2**62))
+    migrate(engine)
+    with Croupier(engine) as club:
+        while club.run(deletion.erase_a_piece, ANN, club.now):
+            pass
+        assert [row["id_hash"] for row in club.dump()["forgotten"]] == [schema.id_hash(ANN)]
+        assert not club.export(ANN)["games"]
+
+
+def test_the_defaults_that_stored_json_leaves_out_never_change():
+    def defaults(struct):
+        return {
+            each.encode_name: each.default for each in fields(struct) if each.default not in (NODEFAULT, None, 0, "")
+        }
+
+    found = {
+        each.__name__: defaults(each)
+        for each in (Table, TableOptions, Player, BoardState, PendingRequest, Schedule, Seat, Dice)
+    }
+    assert {name: each for name, each in found.items() if each} == {
+        "Table": {"language": "en-US", "phase": "lobby", "number": 1},
+        "TableOptions": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
+        "Schedule": {"job": "welcome", "language": "en-US"},
+        "Seat": {"dice": ()},
+        "Dice": {"round": 1},
+    }
+
+
+def test_its_puzzle_keeps_its_day_and_server(second):
+    day = second.run(focus.table_of, BOB).mode
+    assert (day.date, day.asked_in, day.ended_late) == (date(2027, 1, 15), GUILD, False)

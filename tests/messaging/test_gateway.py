@@ -1,0 +1,58 @@
+"""What bot/messaging/gateway.py takes for granted in discord.py, tried on discord.py's own gateway classes."""
+
+import asyncio
+import json
+import re
+import time
+from contextlib import asynccontextmanager
+from pathlib import Path
+from unittest.mock import AsyncMock, patch
+
+import discord
+from discord.gateway import DiscordWebSocket
+
+from bot.messaging import gateway
+from tests.standin.fake import FakeDiscord
+
+ROOT = Path(__file__).parents[2]
+
+
+@asynccontextmanager
+async def connected():
+    """A client with the guard, and its shard's socket, on the stand-in."""
+    async with FakeDiscord(harsh=False) as fake, discord.AutoShardedClient(intents=discord.Intents.default()) as client:
+        gateway.skip_unreadable_events(client)
+        address = type(DiscordWebSocket.DEFAULT_GATEWAY)(fake._ws_url)
+        with (
+            patch.object(discord.http.Route, "BASE", f"{fake.url}/api/v10"),
+            patch.object(DiscordWebSocket, "DEFAULT_GATEWAY", address),
+        ):
+            await client.login(fake.token)
+            connection = asyncio.create_task(client.connect())
+            await client.wait_for("shard_connect", timeout=10)
+            yield client, client._get_websocket(shard_id=0)
+            await client.close()
+            await connection
+
+
+async def test_an_unreadable_event_is_logged_and_skipped(caplog):
+    async with connected() as (_, socket):
+        await socket.received_message(json.dumps({"op": 0, "t": "MESSAGE_CREATE", "s": 9, "d": {"content": "diary"}}))
+    assert "Skipped a MESSAGE_CREATE event" in caplog.text and "diary" not in caplog.text
+
+
+async def test_a_quiet_shard_is_asked_for_a_sign_of_life():
+    async with connected() as (client, socket):
+        socket._keep_alive._last_recv = time.perf_counter() - 60
+        with patch.object(socket, "send_heartbeat", AsyncMock()) as sent:
+            assert not await gateway.hears(client, 0)
+        assert sent.call_args.args[0]["op"] == DiscordWebSocket.HEARTBEAT
+        await socket.received_message(json.dumps({"op": 0, "t": "SOMETHING_NEW", "s": 9, "d": {}}))
+        assert await gateway.hears(client, 0)
+
+
+def test_no_other_file_reaches_into_discord_py():
+    private = re.compile(r"\b(bot|client|tree|interaction|message|guild|channel|discord[\w.]*)\.(_[a-z]|http\.[a-z])")
+    files = [file for folder in ("bot", "cogs") for file in (ROOT / folder).rglob("*.py")]
+    # The simulator's requests go through simcord's stand-in for discord.py's client.
+    assert {file.name for file in files if private.search(file.read_text("utf-8"))} == {"gateway.py", "simulator.py"}

@@ -1,0 +1,81 @@
+"""Pacing, on a clock that is only pretended."""
+
+import asyncio
+
+import pytest
+
+from bot.messaging.rate_limiter import Priority, RateLimiter, share_of
+from tests.model.world import VirtualLoop
+
+
+def times_of(*crowds, share=1.0, channel=None):
+    """When each request of each crowd gets its turn. A crowd is a priority, a number and the time it arrives."""
+
+    async def run():
+        limiter, loop = RateLimiter(share), asyncio.get_running_loop()
+
+        async def one(priority, arrival):
+            await asyncio.sleep(arrival + 1)
+            await limiter.turn("PATCH", channel, priority)
+            return loop.time() - 1
+
+        each = [asyncio.gather(*(one(priority, at) for _ in range(number))) for priority, number, at in crowds]
+        return await asyncio.gather(*each)
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        return runner.run(run())
+
+
+def most_in_a_second(times):
+    return max(sum(start <= time <= start + 1 for time in times) for start in times)
+
+
+def test_moves_come_before_deadlines_and_those_before_tidying():
+    tidying, deadlines, moves = times_of((Priority.TIDYING, 300, 0), (Priority.DEADLINE, 100, 1), (Priority.MOVE, 3, 2))
+    assert max(moves) < 2.05 and max(deadlines) < 3.6 and not [time for time in tidying if 1.1 < time < 3.3]
+    assert 40 <= most_in_a_second(tidying + deadlines + moves) < 50
+
+
+@pytest.mark.parametrize("processes", [[[0], [1]], [[0, 1, 2], [3], [4, 5], [6, 7]]])
+def test_processes_share_the_allowance(processes):
+    shares = [share_of(shards, sum(map(len, processes))) for shards in processes]
+    times = [time for share in shares for time in times_of((Priority.MOVE, 100, 0), share=share)[0]]
+    assert sum(shares) == pytest.approx(1) and 40 <= most_in_a_second(times) <= 50
+
+
+def test_a_channel_gets_five_requests_in_five_seconds_until_discord_says_otherwise():
+    [times] = times_of((Priority.MOVE, 7, 0), channel=1)
+    assert [round(time) for time in sorted(times)] == [0] * 5 + [5] * 2
+
+
+def test_a_pause_for_the_whole_bot_holds_every_request():
+    async def run():
+        limiter, loop = RateLimiter(1), asyncio.get_running_loop()
+        await asyncio.sleep(10)
+        limiter.pause_all(7)
+        await limiter.turn("PATCH", 1, Priority.MOVE)
+        return loop.time() - 10
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        assert 7 <= runner.run(run()) < 7.1
+
+
+def test_requests_that_are_held_up_on_the_way_do_not_arrive_too_many_at_once():
+    async def run():
+        limiter, loop = RateLimiter(1), asyncio.get_running_loop()
+
+        async def arrival():
+            await limiter.turn("POST", None, Priority.MOVE)
+            with limiter.under_way():
+                await asyncio.sleep(2.8 - loop.time() if 2 < loop.time() < 2.8 else 0.01)
+                return loop.time()
+
+        return await asyncio.gather(*(arrival() for _ in range(300)))
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        arrivals = runner.run(run())
+    assert most_in_a_second(arrivals) <= 50 and max(arrivals) < 8
+
+
+def test_a_bot_that_is_granted_more_uses_it():
+    assert RateLimiter(1, per_second=500).rate == pytest.approx(10 * RateLimiter(1).rate)
