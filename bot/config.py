@@ -185,7 +185,7 @@ def read(file: Path) -> str:
         raise HostError(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
     if len(data) > LARGEST_FILE:
         raise HostError(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
-    text = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.9).best()
+    text = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=16).best()
     if text is None or "\0" in str(text):
         raise HostError(f"{file} is not text in one encoding. Open it in an editor, and save it as UTF-8.")
     return str(text)

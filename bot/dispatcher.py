@@ -98,7 +98,7 @@ class Dispatcher:
             if ctx.clicked:
                 await ctx.defer()
             del self.under_way[ctx]
-        if self.on_response and ctx.responder and ctx.responder.responded_at:
+        if self.on_response and ctx.responder and ctx.responder.responded_at is not None:
             self.on_response(ctx.responder.responded_at - (timer.when() - PATIENCE))
 
     async def may_speak(self, ctx: Context) -> bool:

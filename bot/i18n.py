@@ -62,7 +62,7 @@ class Translator:
         return format_list(items, "or", self.locale)
 
 
-ENGLISH = Translator(DEFAULT, NullTranslations())
+ENGLISH = Translator("en-GB", NullTranslations())  # Its lists have no comma before "and".
 
 
 def of_locale(locale: str) -> str:

@@ -4,6 +4,7 @@ import os
 import signal
 from pathlib import Path
 
+import discord
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -107,13 +108,16 @@ def only_our_games(monkeypatch):
 
 @pytest.fixture
 async def simulated():
-    """The real bot in simcord."""
+    """The real bot in simcord. An error that gets past the dispatcher fails the test."""
     ready, done = asyncio.Future(), asyncio.Event()
 
     async def host():  # simcord must be entered and left in one task, which a fixture's two halves are not.
         async with simulated_server() as server:
             ready.set_result(server)
             await done.wait()
+        # simcord also lists each refusal of a slash command, since that passes through the tree's error handler.
+        escaped = [error for error in server.env.errors if not isinstance(error, discord.app_commands.AppCommandError)]
+        assert not escaped
 
     hosting = asyncio.create_task(host())
     await asyncio.wait([ready, hosting], return_when=asyncio.FIRST_COMPLETED)

@@ -67,6 +67,10 @@ class Database:
         """For between the pieces of a long job. It lets other threads, and other processes, have the database."""
         await asyncio.sleep(self._linger / 25)
 
+    @property
+    def is_busy(self) -> bool:
+        return self._reader.is_busy or self._writer.is_busy
+
     async def close(self) -> None:
         await asyncio.gather(self._reader.close(), self._writer.close())
         self._slow_thread.shutdown(wait=False, cancel_futures=True)
@@ -96,6 +100,10 @@ class _Worker:
         self._running: list[_Work] = []
         self._urgent = self._hung = False
         self._linger: asyncio.TimerHandle | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._running)
 
     def submit(self, work: Callable[[Transaction], T], linger: float = 0) -> asyncio.Future[T]:
         loop = asyncio.get_running_loop()

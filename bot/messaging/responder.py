@@ -56,7 +56,7 @@ class Responder:
         await self._request(lambda: editing(**edit))
 
     async def defer(self) -> None:
-        if self.responded_at or self._turn.locked():
+        if self.responded_at is not None or self._turn.locked():
             return
         async with self._turn:
             try:
@@ -108,7 +108,7 @@ class Responder:
 
     async def _respond(self, kind: Response, method: Callable[[], Awaitable[T]], tries: int = 2) -> T | None:
         """None if Discord had a response already. It takes only one, so this is safe to repeat."""
-        if self.responded_at:
+        if self.responded_at is not None:
             return None
         unconfirmed, self._response = self._response, self._response or kind
         try:

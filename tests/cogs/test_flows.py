@@ -97,8 +97,8 @@ async def test_seat_order_pings_only_the_next_player_and_a_deadline_is_a_stand(s
     sent = [entry.json for entry in env.http_requests if entry.json and "allowed_mentions" in entry.json]
     assert all(body["allowed_mentions"]["parse"] == [] for body in sent)
     assert [body["allowed_mentions"]["users"] for body in sent if body["allowed_mentions"].get("users")] == [
-        [str(ann.id)],
-        [str(bob.id)],
+        [ann.id],
+        [bob.id],
     ]
 
 

@@ -11,7 +11,6 @@ from bot.db.schema import events
 from bot.messaging import emoji
 from bot.messaging.context import now
 from bot.results import review
-from bot.results import stats as reports
 from bot.tables import queries
 
 
@@ -62,7 +61,7 @@ async def test_a_large_game_is_replayed_once_however_many_review_it(simulated, m
     await people[0].click(lobby, label="Start")
     while await env.bot.db.read(queries.in_channels):
         await env.advance_time(50)
-    monkeypatch.setattr(reports, "replay", replay := Mock(wraps=review.replay))
+    monkeypatch.setattr(review, "replay", replay := Mock(wraps=review.replay))
     for person in people * 2:
         assert "of 43 in the match" in text_of((await person.slash(room, "review")).response)
     replayed = [call.args for call in replay.call_args_list if '"playoff"' not in call.args[0]]

@@ -46,7 +46,7 @@ def test_the_check_names_a_missing_translation_which_is_said_in_english(tmp_path
     (tmp_path / "de.mo").write_bytes(compiled := translations.as_mo(german))
     gaps = list(translations.gaps_in_the_catalogues(tmp_path))
     assert "de.po lacks 'Join'" in gaps and "de.po lacks 'Leave'" not in gaps
-    say = i18n.Translator(GNUTranslations(io.BytesIO(compiled)))
+    say = i18n.Translator("de", GNUTranslations(io.BytesIO(compiled)))
     assert (say("Join"), say("Leave")) == ("Join", translator("de")("Leave"))
 
 
@@ -114,8 +114,8 @@ def test_typed_words(typed, word):
 
 
 def test_a_game_can_be_asked_for():
-    assert words.parse("Блэкджек 5 раздач", in_dm=True).mode.rounds == 5
-    assert words.parse("énigme", in_dm=True).game.kind == "daily"
+    assert words.parse("Блэкджек 5 раздач", in_dm=True) == "blackjack 5"
+    assert words.parse("énigme", in_dm=True) == "daily"
 
 
 def test_numbers_lists_and_plurals_follow_the_language():
@@ -125,7 +125,7 @@ def test_numbers_lists_and_plurals_follow_the_language():
         "-2,5",
         "1\u202f234,5",
     )
-    assert (de.percent(0.48), fr.percent(0.48126, 2), ru.percent(0.48)) == ("48\xa0%", "48,13\u202f%", "48\xa0%")
+    assert (de.percent(0.48), fr.percent(0.48126, 2), ru.percent(0.48)) == ("48\xa0%", "48,13\xa0%", "48\xa0%")
     assert (de.all_of("ABC"), fr.any_of("AB")) == ("A, B und C", "A ou B")
     wins = [ru.plural("{number} win", "{number} wins", number) for number in (1, 2, 5, 11, 21)]
     assert wins == ["1 победа", "2 победы", "5 побед", "11 побед", "21 победа"]

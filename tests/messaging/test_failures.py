@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.cli.demo.simulator import text_of
+from bot.messaging import application
 from tests.golden.theatre import Theatre
 
 REFUSALS = {
@@ -158,7 +159,8 @@ async def retiring_a_private_board(play):
 
 async def registering_the_commands(play):
     play.refuse("PUT", "/applications/*/commands")
-    await play.restart()
+    bot = play.env.bot
+    bot.spawn(application.provide(bot.tree, bot.sender, bot.markup, register=True))
     await play.command(play.ann, "help")
     return "How to play"
 

@@ -3,9 +3,10 @@
 import io
 import json
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from datetime import timedelta
+from functools import partialmethod
 from typing import Any, NamedTuple
 from unittest.mock import patch
 from urllib.parse import parse_qsl
@@ -87,6 +88,28 @@ def text_of(message: Any) -> str:
     return "\n".join(filter(None, [message.content, *(each.get("content") for each in components)]))
 
 
+@contextmanager
+def _time_standing_still(db: Database) -> Iterator[None]:
+    """Left to itself, simcord waits out each timer that is nearly due, so what it shows depends on the machine's speed.
+
+    Here timers run only in `advance_time`, and an action is over once every task is waiting and no thread is at work.
+    """
+    from simcord import env
+
+    def is_waiting(state: object, task: Any, deadline: float) -> bool:
+        return bool(task.done() or (task._fut_waiter and not task._fut_waiter.done() and not db.is_busy))
+
+    def is_a_timer(state: Any, callback: Any, deadline: float) -> bool:
+        return callback.when is not None and callback.when > state.virtual_time
+
+    settle = partialmethod(env.Env._settle_internal, idle=0.0005)
+    with (
+        patch.multiple(env, _is_parked=is_waiting, _callback_is_parked=is_a_timer),
+        patch.multiple(env.Env, _schedule_timer=lambda *_: None, _settle_internal=settle),
+    ):
+        yield
+
+
 @asynccontextmanager
 async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> AsyncIterator[Server]:
     """`locale` is the one that everyone's Discord is set to."""
@@ -97,12 +120,14 @@ async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> A
         record, payload = payload_of(*args, **kwargs)
         return record, payload | {"locale": locale}
 
-    with tempfile.TemporaryDirectory() as folder, patch.object(interactions, "base_payload", in_locale):
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        stack.enter_context(patch.object(interactions, "base_payload", in_locale))
         migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
-        # Time stands still here until it is moved, and the simulator waits out any timer that is nearly due.
         db = Database(engine, linger=0, patience=10**9)
+        stack.enter_context(_time_standing_still(db))
         try:
-            async with simcord.run(simulated_bot(db)) as env:
+            async with simcord.run(simulated_bot(db), check_errors=False, settle_timeout=120) as env:
                 env.backend.bot_user.name = "Dicejack"
                 users = list(map(env.create_user, PEOPLE))
                 guild = env.create_guild("Dicejack demo", owner=users[0])
