@@ -161,8 +161,8 @@ async def big(folder):
 async def bystander(_):
     for name, job in isolation.JOBS.items():
         p99s, rise, seconds = await isolation.bystander(job)
-        for deed, p99 in zip(("click", "/help", "/stats"), p99s, strict=True):
-            report(f"a bystander's {deed}, p99, during {name} ({seconds:.1f} s)", p99, 100, "ms", "< 1 ×")
+        for action, p99 in zip(("click", "/help", "/stats"), p99s, strict=True):
+            report(f"a bystander's {action}, p99, during {name} ({seconds:.1f} s)", p99, 100, "ms", "< 1 ×")
         report("the rise in peak memory meanwhile, against the limit", rise, 50, "MB", "< 1 ×")
 
 

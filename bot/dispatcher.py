@@ -39,7 +39,7 @@ class Dispatcher:
         self.under_way: dict[Context, asyncio.TimerHandle] = {}  # Each with the timer that defers its answer.
         self.on_response: Callable[[float], None] | None = None  # It is told how many seconds each one took.
         self._db, self._sender, self._markup, self._boards, self._spawn = db, sender, markup, boards, spawn
-        self._seen = LRUCache[int, None](REMEMBERED)
+        self._seen: LRUCache[int, None] = LRUCache(REMEMBERED)
         self._debts: dict[int, float] = {}  # By person: when time will have paid off what they have asked for.
         self._told_to_slow_down: set[int] = set()
         self._spoke_at: dict[int, float] = {}  # By channel.

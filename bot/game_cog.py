@@ -116,7 +116,7 @@ class GameCog(Cog):
             return await self.open_in_private(ctx, setup)
         what, user = f"open a DM from server {ctx.request.guild_id}", discord.Object(ctx.request.user_id)
         try:
-            dm_id: int | None = (await self.bot.sender.call(what, lambda: self.bot.create_dm(user))).id
+            dm_id: int | None = (await self.bot.sender.call_twice_if_need_be(what, lambda: self.bot.create_dm(user))).id
         except RequestFailed as failure:
             if failure.reply.status not in DM_REFUSED:
                 return await ctx.tell("Discord couldn't open our DMs just now. Please try again.")

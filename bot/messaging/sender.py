@@ -89,6 +89,15 @@ class Sender:
         except DISCORD_FAULTS as fault:
             raise self.failed(what, reply_of(fault)) from None
 
+    async def call_twice_if_need_be(self, what: str, method: Callable[[], Awaitable[T]]) -> T:
+        """discord.py tries again after neither a 503 nor a cut connection."""
+        try:
+            return await self.call(what, method)
+        except RequestFailed as failure:
+            if not failure.reply.is_a_fault:
+                raise
+        return await self.call(what, method)
+
     def _forget(self, calling: asyncio.Future[Any]) -> None:
         self._calls.remove(calling)
         if not calling.cancelled():

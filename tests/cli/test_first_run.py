@@ -14,7 +14,6 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 from bot import config
-from bot.cli import demo
 from bot.cli.main import main
 from tests.process.stage import ROOT, process
 from tests.standin.fake import FakeDiscord
@@ -65,7 +64,7 @@ def test_a_demo_that_is_ended_leaves_nothing_behind(tmp_path, monkeypatch):
 
 
 def test_the_demo_names_its_install_line(monkeypatch, capsys):
-    monkeypatch.setattr(demo, "find_spec", lambda name: None)
+    monkeypatch.setattr("bot.cli.demo.in_browser.find_spec", lambda name: None)
     assert main(["demo"]) == 1 and '-m pip install "simcord==' in capsys.readouterr().err
 
 

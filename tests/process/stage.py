@@ -110,7 +110,8 @@ class Stage(AsyncExitStack):
         """What an interaction was told in private, at once or after its board was redrawn."""
 
         def private():
-            return [each for each in (interaction.original, *interaction.followups) if each and each.ephemeral]
+            answers = interaction.original, *interaction.followups
+            return [each for each in answers if each and each.ephemeral and text_of(each)]
 
         await self.fake.until(private)
         return text_of(private()[-1])

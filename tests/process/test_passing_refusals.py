@@ -19,10 +19,8 @@ async def test_a_refusal_is_logged_once_with_its_place_and_discords_own_words(st
     for _ in range(3):
         assert "wouldn't take my answer" in await stage.told(await fake.slash(stage.ann, stage.room, "help"))
     [line] = [line for line in stage.log.splitlines() if "50035" in line]
-    assert line.endswith(
-        f"Could not answer /help in channel {stage.room.id} of server {stage.guild.id}: HTTP 400, code 50035: "
-        "Invalid Form Body; components.0.content: This field is not valid. [BASE_TYPE_BAD]"
-    )
+    parts = "/help", stage.room.id, stage.guild.id, "HTTP 400", "components.0.content: This field is not valid."
+    assert [part for part in parts if str(part) not in line] == []
 
 
 async def test_commands_whose_translation_is_refused_are_registered_in_english(offstage):

@@ -4,7 +4,7 @@ import random
 import sys
 from collections import OrderedDict
 
-from bot import dispatcher as desk
+from bot import dispatcher
 from bot.boards import clock
 from bot.cli.main import main
 from bot.schedule import scheduler
@@ -21,7 +21,7 @@ async def never_up(*_):
 
 
 if sys.argv[1] == "idempotency":
-    desk.OrderedDict, queries.claim = Forgetful, lambda *_: True
+    dispatcher.LRUCache, queries.claim = Forgetful, lambda *_: True
 elif sys.argv[1] == "posts":
     scheduler.Scheduler._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
 else:

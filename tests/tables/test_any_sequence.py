@@ -123,10 +123,10 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         def a_slow_click_lands(self, which):
             if self.in_flight:
                 request, action = self.in_flight.pop(which % len(self.in_flight))
-                before = club.run(store.by_id, request.via.table_id)
+                before = club.run(store.by_id, request.via.subject)
                 self.send(moves.play, request, action)
-                if before and before.step != request.via.step:
-                    assert club.run(store.by_id, request.via.table_id).state == before.state
+                if before and before.step != request.via.number:
+                    assert club.run(store.by_id, request.via.subject).state == before.state
 
         @precondition(lambda self: self.done)
         @rule(which=st.integers(0, 99))
