@@ -24,6 +24,7 @@ class TableAction(StrEnum):
     HINT = "hint"
     AGAIN = "again"
     TRY_AGAIN = "retry"
+    RESUME = "resume"
     SHARE = "share"
     REVIEW = "review"
     DETAILS = "details"

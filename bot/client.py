@@ -9,7 +9,7 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.boards.clock import Clock
 from bot.boards.sender import BoardSender
@@ -23,10 +23,10 @@ from bot.errors import HostError
 from bot.games.game import Settings
 from bot.games.view import AnyView, InChannel
 from bot.messaging import application, checks, emoji, gateway
-from bot.messaging.context import Context, now
+from bot.messaging.context import Context
 from bot.messaging.layout import Markup
 from bot.messaging.rate_limiter import RateLimiter, share_of
-from bot.messaging.sender import Sender
+from bot.messaging.sender import Sender, date_listener
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,7 @@ class Dicejack(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=user_install),
             allowed_mentions=discord.AllowedMentions(everyone=False, roles=False),
             max_messages=RECENT_MESSAGES,
+            http_trace=date_listener(),
             **shards,
         )
         gateway.skip_unreadable_events(self)
@@ -74,6 +75,7 @@ class Dicejack(commands.AutoShardedBot):
         self.buttons: dict[str, Callable[[Context, Click], Awaitable[None]]] = {}
         self.words: dict[str, Callable[[Context, str], Awaitable[None]]] = {}
         self.moves = 0
+        self._ticking: asyncio.Task[None] | None = None
         self._background: set[asyncio.Task[Any]] = set()
         self.tree.error(self.on_app_command_error)
         self.add_listener(checks.prefix_command_failed, "on_command_error")
@@ -92,7 +94,7 @@ class Dicejack(commands.AutoShardedBot):
         assert self.user
         self.markup.bot_id = self.user.id
         await self.load_cogs()
-        self.tick.start()
+        self._ticking = self.every(1, self._tick)
         first = 0 in (self.config.shard_ids or [0])  # Of several processes, only this one changes the application.
         self.spawn(emoji.provide(self.sender, self.markup, upload=first))
         registering = self.spawn(application.provide(self.tree, self.sender, self.markup, register=first))
@@ -110,25 +112,37 @@ class Dicejack(commands.AutoShardedBot):
         elif "context" not in interaction.extras:  # Otherwise the dispatcher has turned it away.
             await checks.slash_command_failed(interaction, error)
 
-    @tasks.loop(seconds=1)
-    async def tick(self) -> None:
+    async def _tick(self) -> None:
         self.dispatcher.tidy()
-        self.sender.failures.sum_up(now())
+        self.sender.failures.sum_up(self.loop.time())
         self.sender.limiter.forget_idle_channels()
-        try:
-            await self.clock.tick()
-        except Exception:  # A loop ends at its first exception.
-            log.exception("The clock missed a tick")
+        await self.clock.tick()
+
+    def every(self, seconds: float, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+        """Not `tasks.loop`, which stops while the machine's clock is set back, and ends at its first exception."""
+
+        async def repeat() -> None:
+            while True:
+                due = self.loop.time() + seconds
+                try:
+                    await work()
+                except StorageError:
+                    pass  # The clock logs it.
+                except Exception:
+                    log.exception("%s failed, and is tried again in %d s", work.__qualname__, seconds)
+                await asyncio.sleep(due - self.loop.time())
+
+        return self.spawn(repeat())
 
     async def finish_moves(self) -> None:
         self.dispatcher.open = False
-        self.tick.cancel()
+        if self._ticking:
+            self._ticking.cancel()
         deadline = self.loop.time() + DRAIN
         while (self.dispatcher.under_way or self.boards.busy) and self.loop.time() < deadline:
             await asyncio.sleep(0.02)
 
     async def close(self) -> None:
-        self.tick.cancel()
         for task in self._background:
             task.cancel()
         await super().close()

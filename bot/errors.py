@@ -53,6 +53,7 @@ class Reason(Enum):
     NO_HINTS = later("Hints are off in this game. `/review` will show the best moves afterwards.")
     NO_COACH = later("This game has no hints.")
     NOTHING_TO_REVIEW = later("You have no finished game to review. Start one with {commands}.")
+    NOT_OVER_YET = later("Your last game of dice is still going on without you. You can review it once it ends.")
     NOT_YOUR_GAME = later("You have no result in that game. `/review` shows your own last one.")
     NEEDS_SERVER = later(
         "A game for a channel needs me in the server. Ask an admin to [add me](<{invite}>), or play `/dice solo`."
@@ -99,11 +100,9 @@ class Reason(Enum):
     )
     NO_REMATCH = later("A rematch is for the two who played. Start your own with `/dice challenge`.")
     DAY_OVER = later("That day's puzzle has closed. `/daily` has today's.")
-    NOT_YET_PAST = later("Practice is for days that are over. `/daily` has today's puzzle.")
-    STILL_TO_FINISH = later(
-        "You can still finish that day's puzzle, so it isn't practice yet. Tap a move on its board."
-    )
-    NOTHING_TO_SHARE = later("You have no finished puzzle to share. `/daily` has today's.")
+    NOT_YET_PAST = later("That day hasn't come yet. `/daily` has today's puzzle.")
+    NOTHING_TO_SHARE = later("You have no finished puzzle or run of Piles to share.")
+    NO_RUN_LEFT = later("You have played all the runs that are open.")
     IS_WAITING = later("{game} is waiting: `{way_back}` brings it back.")
     NOT_YOURS = later("That button is someone else's. Use `/mydata delete` for your own data.")
     EXPIRED = later("That question is over five minutes old, so I deleted nothing. Use the command again.")

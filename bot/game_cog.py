@@ -8,7 +8,6 @@ import discord
 from bot.boards import screens, transactions
 from bot.clicks import TableAction
 from bot.cog import Cog
-from bot.days.modes import Day
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import GAMES
@@ -16,7 +15,6 @@ from bot.games.view import AnyView, InChannel, InPrivate, LastMove, Location, Ph
 from bot.i18n import later
 from bot.messaging.context import Context
 from bot.messaging.reply import RequestFailed
-from bot.periods import today
 from bot.screen import Button, Note, Row, Screen, plain
 from bot.tables import limits, lobby, moves, opening
 from bot.tables.board_state import Snapshot
@@ -212,14 +210,9 @@ def _note(ctx: Context, opened: Opened, setup: Setup | None) -> str:
     if opened.snapshot.waiting:
         return screens.way_back(opened.snapshot.waiting, say)
     if opened.new:
-        return say(setup.note) if setup and setup.note else ""
-    if isinstance(view.mode, Day):
-        is_yesterdays = view.mode.date < today(ctx.request.now)
-        return (
-            say("You were in the middle of yesterday's. Finish this try, and `/daily` gives you today's.")
-            if is_yesterdays
-            else ""
-        )
+        return say(opened.note) if opened.note else ""
+    if view.mode.slot:  # To ask for it is the way back to it.
+        return ""
     if not setup or not (setup.chosen or setup.computers):
         return (
             ""

@@ -1,6 +1,6 @@
 """Days, weeks and months. They all change at midnight UTC, and a week begins on Monday."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 
 DAY = 86_400
@@ -21,6 +21,11 @@ def today(now: float) -> date:
 def midnight(day: date) -> float:
     """When it begins."""
     return datetime.combine(day, time(), UTC).timestamp()
+
+
+def monday(day: date) -> date:
+    """The one that its week begins on."""
+    return day - timedelta(days=day.weekday())
 
 
 def name_of(period: Period, now: float) -> str:

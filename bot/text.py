@@ -94,6 +94,11 @@ def names(players: Sequence[Named], say: Translator, room: int = LINE) -> str:
     return say("{names} +{number} more", names=", ".join(shown[:fitting]), number=len(shown) - fitting)
 
 
+def place(number: int) -> str:
+    """Before a name in a list. Left bare, Discord would number the list afresh, and lose its ties."""
+    return f"{number}\\."
+
+
 def tally(wins: int, losses: int, say: Translator) -> str:
     won = say.plural("{number} win", "{number} wins", wins)
     lost = say.plural("{number} loss", "{number} losses", losses)
@@ -103,6 +108,10 @@ def tally(wins: int, losses: int, say: Translator) -> str:
 def points(value: float, say: Translator) -> str:
     """A match's points, which come in halves."""
     return "½" if value == 0.5 else say.number(int(value)) + ("½" if value % 1 else "")
+
+
+def whole_points(number: int, say: Translator) -> str:
+    return say.plural("{number} point", "{number} points", number)
 
 
 def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:

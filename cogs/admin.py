@@ -18,8 +18,7 @@ from bot.games.view import TableOptions
 from bot.i18n import ALL, AUTO, OWN_NAME, Translator, later, translator
 from bot.messaging.context import Context, person
 from bot.results import leaderboard_screens, leaderboards
-from bot.schedule import daily_post, jobs
-from bot.schedule.screens import overview
+from bot.schedule import overview
 from bot.screen import Block, Divider, Heading, Screen, SmallPrint, Text, lines, plain
 from bot.tables import blocks, limits, moderation, settings
 from bot.tables.opening import given
@@ -73,12 +72,13 @@ class Admin(Cog):
         ctx = Context.of(interaction)
         guild_id = managed_server(ctx)
         in_force = await self.db.write(settings.change, guild_id, self.bot.defaults, {**of_games, **of_tables})
-        blocked, scheduled = (
-            await self.db.read(blocks.in_server, guild_id),
-            await self.db.read(jobs.of_server, guild_id),
+        assert interaction.guild
+        schedule = overview.blocks(
+            await self.db.read(overview.of_server, guild_id, ctx.request.now), interaction.guild, ctx.say
         )
-        week = await self.db.read(daily_post.week_so_far, guild_id, ctx.request.now)
-        await ctx.answer(settings_page(in_force, blocked, overview(scheduled, week, ctx.say), ctx.say))
+        weeks = overview.activity_text(*await self.db.read(overview.last_two_weeks, guild_id, ctx.request.now), ctx.say)
+        blocked = await self.db.read(blocks.in_server, guild_id)
+        await ctx.answer(settings_page(in_force, blocked, [*schedule, weeks], ctx.say))
 
     @manage.command(description="Keep someone out of shared games and leaderboards")
     @app_commands.describe(player="Who")
@@ -99,19 +99,30 @@ class Admin(Cog):
     async def unblock(self, interaction: Interaction, player: User) -> None:
         ctx = Context.of(interaction)
         name = text.someone(person(player).name, ctx.say)
-        if await self.db.write(blocks.remove, managed_server(ctx), player.id):
+        if await self.db.write(moderation.unblock, managed_server(ctx), player.id):
             await ctx.tell("{name} can play here again, and is back on the leaderboards.", name=name)
         else:
             await ctx.tell("{name} wasn't blocked.", name=name)
 
     @manage.command(description="Start the leaderboards afresh")
-    async def reset(self, interaction: Interaction) -> None:
+    @app_commands.describe(player="Only this person's rows")
+    async def reset(self, interaction: Interaction, player: User | None = None) -> None:
         ctx = Context.of(interaction)
-        warning = ctx.say(
-            "This empties all of this server's leaderboards, titles too, and can't be undone. "
-            "People keep their own wins and losses."
+        confirm, kept = (
+            Click("reset", managed_server(ctx)),
+            ctx.say("Piles stays as it is, and so does everyone's own `/stats`."),
         )
-        await ask_to_confirm(ctx, warning, Click("reset", managed_server(ctx)))
+        warning = ctx.say("This empties this server's leaderboards, match wins too, and can't be undone.")
+        if player:
+            name, confirm = text.someone(person(player).name, ctx.say), Click("reset-player", player.id)
+            warning = ctx.say("This takes {name} off this server's leaderboards, and can't be undone.", name=name)
+        await ask_to_confirm(ctx, f"{warning} {kept}", confirm)
+
+    @button("reset-player")
+    async def confirm_reset_of_one(self, ctx: Context, click: Click) -> None:
+        must_be_confirmed_in_time(ctx)
+        await self.db.write(leaderboards.reset_one, managed_server(ctx), click.subject)
+        await ctx.answer_in_place(plain(ctx.say("Done. They start afresh.")))
 
     @button("reset")
     async def confirm_reset(self, ctx: Context, click: Click) -> None:
@@ -119,7 +130,7 @@ class Admin(Cog):
         if managed_server(ctx) != click.subject:
             raise Refused(Reason.NEEDS_MANAGER)
         leaders = await leaderboards.reset(self.db, click.subject)
-        await ctx.answer_in_place(plain(ctx.say("Done. The leaderboards are empty.")))
+        await ctx.answer_in_place(plain(ctx.say("Done. The leaderboards start afresh.")))
         if any(leaders.values()):
             farewell = leaderboard_screens.farewell(leaders, await self.for_the_channel(ctx))
             await ctx.answer(farewell, public=await self.db.write(limits.may_post, ctx.request))

@@ -3,8 +3,9 @@
 from discord import Interaction, app_commands
 from discord.app_commands import Range
 
+from bot.clicks import Click
 from bot.client import Dicejack
-from bot.cog import word
+from bot.cog import button, word
 from bot.game_cog import GameCog
 from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack.rules import ROUNDS, Action, rounds_in
@@ -20,6 +21,10 @@ class Blackjack(GameCog):
     async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] | None = None) -> None:
         setup = Setup(BLACKJACK, given(rounds=rounds), Sitting(rounds or 1))
         await self.open_in_dms(Context.of(interaction), setup)
+
+    @button("open-blackjack")
+    async def play_blackjack(self, ctx: Context, _: Click) -> None:
+        await self.open_in_dms(ctx, Setup(BLACKJACK, mode=Sitting(1)))
 
     @word("blackjack")
     async def typed_blackjack(self, ctx: Context, typed: str) -> None:

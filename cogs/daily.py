@@ -9,18 +9,18 @@ from enum import Enum
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, Range
 
-from bot.clicks import Click, TableAction
+from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import button, word
-from bot.days import entries, screens
-from bot.days.modes import Day, Practice, to_share
+from bot.days import entries, puzzle_screens
+from bot.days.puzzle import Day, Practice
+from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.game_cog import GameCog
 from bot.games.daily import DAILY, PRACTICE
 from bot.i18n import later
-from bot.messaging.context import Context, now
+from bot.messaging.context import Context
 from bot.periods import today
-from bot.tables import limits
 from bot.tables.opening import Setup
 
 RANDOM = "random"
@@ -55,26 +55,13 @@ class Daily(GameCog):
     async def open_practice(self, ctx: Context, date: datetime.date) -> None:
         await self.open_in_private(ctx, Setup(PRACTICE, mode=Practice(date=date)))
 
-    @button(TableAction.SHARE)
-    @word(TableAction.SHARE)
-    async def share(self, ctx: Context, _: object) -> None:
-        view = await self.db.write(to_share, ctx.request)
-        if ctx.in_dm:
-            await ctx.answer(screens.to_copy(view, ctx.say))
-        elif await self.db.write(limits.may_share, ctx.request, view.id):
-            say = await self.for_the_channel(ctx)
-            await ctx.answer(screens.shared(view, ctx.request.name, say, ctx.request.guild_id), public=True)
-        else:
-            note = ctx.say("I post each result once in a channel. Here it is to copy:")
-            await ctx.answer(screens.to_copy(view, ctx.say).under(note + "\n"))
-
     @button("day-daily")
     async def who_solved_it(self, ctx: Context, click: Click) -> None:
         """The subject is a server, and the number is a date's ordinal."""
         if not 0 < click.number <= datetime.date.max.toordinal():
             raise Refused(Reason.UNKNOWN_BUTTON)
         found = await self.db.read(entries.entries_in_server, ctx.request, click.subject, click.number, DAILY.kind)
-        await ctx.answer(screens.in_server(DAILY.kind, datetime.date.fromordinal(click.number), found, ctx.say))
+        await ctx.answer(puzzle_screens.in_server(DAILY.kind, datetime.date.fromordinal(click.number), found, ctx.say))
 
 
 def read_date(typed: str, today: datetime.date) -> datetime.date:

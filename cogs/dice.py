@@ -42,6 +42,10 @@ class Dice(GameCog):
         setup = Setup(COMPETITION, given(goal=goal, order=order, pace=pace), computers=computers)
         await self.open_in_channel(Context.of(interaction), setup)
 
+    @button("open-dice")
+    async def play_dice(self, ctx: Context, _: Click) -> None:
+        await self.open_in_channel(ctx, Setup(COMPETITION))
+
     @dice.command(description="Open a run of games, for points")
     @app_commands.describe(
         games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE, starts_in="Minutes until it starts by itself"

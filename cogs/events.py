@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import TypeVar
 
 import discord
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.client import Dicejack
 from bot.db.connection import StorageError
-from bot.messaging.context import now
+from bot.discord_time import now
 from bot.schedule import absence
 from bot.tables import timeouts
 
@@ -32,9 +32,7 @@ class Events(commands.Cog):
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.channels = bot, bot.boards.channels
         self._described: set[int] = set()  # The shards that have been told of all their servers.
-
-    async def cog_unload(self) -> None:
-        self.look_for_absences.cancel()
+        self._looking: asyncio.Task[None] | None = None
 
     @listener()
     async def on_shard_connect(self, shard: int) -> None:
@@ -58,12 +56,11 @@ class Events(commands.Cog):
             if guild.unavailable and guild.shard_id == shard:
                 self.bot.clock.server_down(guild.id)
         self._described.add(shard)
-        if self.look_for_absences.is_running():
+        if self._looking:
             await self.look_for_absences()
         else:
-            self.look_for_absences.start()
+            self._looking = self.bot.every(3600, self.look_for_absences)
 
-    @tasks.loop(hours=1)
     async def look_for_absences(self) -> None:
         for guild_id in await _until_stored(lambda: self.bot.db.read(absence.known_servers)):
             if self.bot.shard_of(guild_id) in self._described and not self.bot.get_guild(guild_id):

@@ -7,7 +7,7 @@ from discord import Interaction, app_commands
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, button, word
-from bot.games import GAMES
+from bot.games import GAMES, buttons
 from bot.games.game import Settings
 from bot.i18n import Translator, later
 from bot.messaging.context import Context
@@ -19,14 +19,12 @@ class Topic(StrEnum):
     PLAY = "play"
     COMMANDS = "commands"
     TIPS = "tips"
-    RATINGS = "ratings"
 
 
 TITLES = {
     Topic.PLAY: later("How to play"),
     Topic.COMMANDS: later("Commands"),
     Topic.TIPS: later("Tips"),
-    Topic.RATINGS: later("Ratings"),
 }
 COMMANDS = (
     later(
@@ -54,17 +52,7 @@ TIPS = (
     later("**Out of time?** You stand, and nobody waits for you until you tap or move again."),
     later("**Rules**, under any game, explains it and its symbols."),
 )
-RATINGS = (
-    later(
-        "Everyone starts at **1000**. Do better than the other people at your table, and your rating rises; "
-        "do worse, and it falls. In blackjack, you are compared with perfect play."
-    ),
-    later("Dice games against computers alone don't count, nor do those where everyone ties."),
-    later("You are **new** until ten of your games have counted, and are listed below those who aren't."),
-    later("The puzzle has no rating. A solve counts in each server where you opened that day's puzzle."),
-    later("🏆 counts match wins. The match needs at least two people and three games."),
-)
-PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS, Topic.RATINGS: RATINGS}
+PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS}
 
 
 class Help(Cog):
@@ -72,8 +60,9 @@ class Help(Cog):
     async def help(self, interaction: Interaction) -> None:
         await self.show(Context.of(interaction), Topic.PLAY)
 
+    @button("help")  # Any topic that has gone, on a button that is still posted.
     @word("help")
-    async def typed_help(self, ctx: Context, _: str) -> None:
+    async def first_page(self, ctx: Context, _: object) -> None:
         await self.show(ctx, Topic.PLAY)
 
     @button(*(f"help-{topic}" for topic in Topic))
@@ -82,11 +71,11 @@ class Help(Cog):
 
     async def show(self, ctx: Context, topic: Topic) -> None:
         in_force = await self.db.read(settings.of_server, ctx.request.guild_id, self.bot.defaults)
-        screen = page(topic, in_force, self.bot.config.privacy_url, ctx.say)
-        await (ctx.answer(screen) if topic is Topic.RATINGS else ctx.answer_in_place(screen))
+        screen = page(topic, in_force, self.bot.config.privacy_url, ctx.say, in_a_server=bool(ctx.request.guild_id))
+        await (ctx.answer_in_place(screen) if ctx.clicked_in_private else ctx.answer(screen))
 
 
-def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator) -> Screen:
+def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator, *, in_a_server: bool = True) -> Screen:
     blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
     if topic is Topic.PLAY:
         paragraphs = [
@@ -98,19 +87,21 @@ def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator) ->
         paragraphs = [say(paragraph) for paragraph in PAGES[topic]]
     for paragraph in paragraphs:
         blocks += [Text(paragraph), Divider()]
-    if topic is Topic.RATINGS:
-        return Screen(blocks[:-1])
     privacy = (
         say("[Privacy](<{url}>)", url=privacy_url)
         if privacy_url
         else say("For the privacy policy, ask whoever runs this bot.")
     )
-    others = [
-        Button(say(title), Click(f"help-{other}").id)
-        for other, title in TITLES.items()
-        if other not in (topic, Topic.RATINGS)
-    ]
-    return Screen([*blocks, SmallPrint(privacy), Row(others)])
+    others = [Button(say(title), Click(f"help-{other}").id) for other, title in TITLES.items() if other is not topic]
+    return Screen(
+        [
+            *blocks,
+            SmallPrint(privacy),
+            Row(buttons.to_play(say, "piles", "daily")),
+            Row(buttons.to_play(say, *(["dice"] * in_a_server), "blackjack")),
+            Row(others),
+        ]
+    )
 
 
 async def setup(bot: Dicejack) -> None:

@@ -5,23 +5,21 @@ import logging
 from contextlib import suppress
 
 from discord import Interaction, app_commands
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, ask_to_confirm, button, must_be_confirmed_in_time
 from bot.db import replaced
 from bot.db.connection import StorageError
+from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.i18n import Translator
 from bot.job_queue import JobQueue
-from bot.messaging.context import Context, now
-from bot.messaging.reply import RequestFailed
+from bot.messaging.context import Context
 from bot.privacy import deletion
 from bot.privacy.export import export_of
 from bot.privacy.export_files import Packing
-from bot.results import champions
-from bot.schedule.scheduler import change_role
 from bot.screen import File, Note, Screen, plain
 from bot.tables import blocks
 
@@ -35,7 +33,7 @@ class MyData(Cog):
 
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
-        self._queue = JobQueue(at_once=2)
+        self._queue, self._has_connected = JobQueue(at_once=2), False
 
     @mydata.command(description="Get your data")
     async def export(self, interaction: Interaction) -> None:
@@ -55,8 +53,12 @@ class MyData(Cog):
     async def delete(self, interaction: Interaction) -> None:
         ctx = Context.of(interaction)
         warning = ctx.say(
-            "This deletes your games, scores and name from every server, and takes you out of any open game. "
-            "It can't be undone. To keep a copy, use `/mydata export` first."
+            "This deletes all your games and scores, and your name from every leaderboard, "
+            "and takes you out of any open game. It can't be undone. To keep a copy, use `/mydata export` first."
+        )
+        warning += " " + ctx.say(
+            "Messages that I have already posted stay. "
+            "Today's and yesterday's puzzles, and this week's Piles, become practice for you."
         )
         await ask_to_confirm(ctx, warning, Click("forget", interaction.user.id))
 
@@ -65,13 +67,9 @@ class MyData(Cog):
         if (user_id := click.subject) != ctx.request.user_id:
             raise Refused(Reason.NOT_YOURS)
         must_be_confirmed_in_time(ctx)
-        roles = await self.db.read(champions.roles_of, user_id)
         for table_id in await self.db.write(deletion.begin, user_id, now()):
             self.bot.boards.refresh(table_id)
         self.bot.dispatcher.locales.forget(user_id)
-        for guild_id, role_id in roles:  # Later, the bot would no longer know whom to take it from.
-            with suppress(RequestFailed):
-                await change_role(self.bot.sender, "DELETE", guild_id, user_id, role_id)
         await self._finish_deletion(user_id)
         told = [ctx.say("Done. I keep only a scrambled form of your id, so that no backup can bring you back.")]
         if await self.db.read(blocks.servers_of, user_id):
@@ -82,28 +80,23 @@ class MyData(Cog):
         async with self._queue.turn(user_id):
             await deletion.finish(self.db, user_id, now())
 
-    async def cog_unload(self) -> None:
-        self.finish_deletions.cancel()
-        self.remove_old_copies.cancel()
-
     @commands.Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
-        if shard == 0 and not self.finish_deletions.is_running():
-            self.finish_deletions.start()
-        if not self.remove_old_copies.is_running():
-            self.remove_old_copies.start()
+        if not self._has_connected:
+            self._has_connected = True
+            self.bot.every(3600, self.remove_old_copies)
+            if 0 in (self.bot.shard_ids or [0]):
+                self.bot.every(60, self.finish_deletions)
 
-    @tasks.loop(minutes=1)
     async def finish_deletions(self) -> None:
         """Those that a crash or a fault cut short."""
         with suppress(StorageError):  # The clock logs it.
             for user_id in await self.db.read(deletion.unfinished):
                 try:
                     await self._finish_deletion(user_id)
-                except Exception:  # A loop ends at its first exception.
+                except Exception:  # It must not hold up the others.
                     log.exception("A deletion could not be finished, and is tried again in a minute")
 
-    @tasks.loop(hours=1)
     async def remove_old_copies(self) -> None:
         with suppress(StorageError):
             for file in await asyncio.to_thread(replaced.remove_old, self.db.engine, now()):

@@ -12,6 +12,7 @@ from bot.boards import screens
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import button, word
+from bot.days import sharing
 from bot.errors import Reason, Refused
 from bot.game_cog import DONE, GameCog
 from bot.games import GAMES
@@ -19,7 +20,7 @@ from bot.i18n import later
 from bot.messaging import words
 from bot.messaging.context import Context, server_of
 from bot.screen import plain
-from bot.tables import lobby, moves, opening
+from bot.tables import limits, lobby, moves, opening
 
 
 class Play(GameCog):
@@ -86,7 +87,7 @@ class Play(GameCog):
         ):
             return later("Only you can see your game here, so play it with its buttons.")
         if text != message.content.strip():
-            return later("Type `/help` for the rules, or start with `/dice new`, `/blackjack` or `/daily`.")
+            return later("Type `/help` for the rules, or start with `/dice new`, `/blackjack`, `/piles` or `/daily`.")
         return None
 
     async def _point(self, ctx: Context, sentence: str) -> None:
@@ -113,7 +114,7 @@ class Play(GameCog):
         await self.show_board(Context.of(interaction))
 
     async def show_board(self, ctx: Context, note: str = "") -> None:
-        await self.show_again(ctx, await self.db.write(moves.look, ctx.request), note)
+        await self.show_again(ctx, await self.db.write(moves.look, ctx.request, resumes=not note), note)
 
     @app_commands.command(description="See the odds")
     async def hint(self, interaction: Interaction) -> None:
@@ -149,8 +150,13 @@ class Play(GameCog):
         else:
             await ctx.tell("Auto is on: I roll for you while you can't bust or are behind, and otherwise stand.")
 
+    @button(TableAction.RESUME)
+    async def resume(self, ctx: Context, _: Click) -> None:
+        await self.change(ctx, lambda tx: moves.look(tx, ctx.request, resumes=True))
+
     @button(TableAction.RULES)
-    async def rules(self, ctx: Context, _: Click) -> None:
+    @word(TableAction.RULES)
+    async def rules(self, ctx: Context, _: object) -> None:
         snapshot = await self.db.write(moves.look, ctx.request)
         await self.bot.boards.redraw_if_stale(ctx, snapshot)
         await ctx.answer(screens.rules_panel(snapshot.view, ctx.say))
@@ -178,6 +184,19 @@ class Play(GameCog):
             await ctx.tell(DONE[TableAction.JOIN])
         else:
             await self.show_opened(ctx, opened)
+
+    @button(TableAction.SHARE)
+    @word(TableAction.SHARE)
+    async def share(self, ctx: Context, _: object) -> None:
+        view = await self.db.write(sharing.to_share, ctx.request)
+        if ctx.in_dm:
+            await ctx.answer(sharing.to_copy(view, ctx.say))
+        elif await self.db.write(limits.may_share, ctx.request, view.id):
+            say = await self.for_the_channel(ctx)
+            await ctx.answer(sharing.shared(view, ctx.request.name, say, ctx.request.guild_id), public=True)
+        else:
+            note = ctx.say("I post each result once in a channel. Here it is to copy:")
+            await ctx.answer(sharing.to_copy(view, ctx.say).under(note + "\n"))
 
     @button("keep")
     async def keep(self, ctx: Context, _: Click) -> None:

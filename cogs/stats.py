@@ -9,21 +9,24 @@ from discord.app_commands import Choice
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import Cog, button, word
+from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.games import GAMES
+from bot.games.piles import PILES
 from bot.i18n import Translator
 from bot.job_queue import JobQueue
 from bot.matches import queries, records
 from bot.matches.screens import in_stats, own_place
-from bot.messaging.context import Context, now, person
+from bot.messaging.context import Context, person
 from bot.periods import Period
-from bot.results import leaderboard_screens, leaderboards, review_screens, stats
+from bot.results import champions, leaderboard_screens, leaderboards, review_screens, stats
 from bot.results.leaderboard_screens import PERIODS
 from bot.results.leaderboards import Page
 from bot.results.replays import Replays
+from bot.results.review import Reviewed
 from bot.results.stats import Stats as Found
 from bot.screen import Picture
-from bot.tables import blocks, limits
+from bot.tables import blocks, last_game, limits
 from bot.tables.request import Person
 
 
@@ -41,7 +44,7 @@ class Stats(Cog):
     @word(TableAction.REVIEW)
     async def show_review(self, ctx: Context, _: object = None) -> None:
         async with self._reviews.turn(ctx.request.user_id):
-            table_id, games = await self._replays.games(ctx.request.user_id, ctx.clicked_table)
+            table_id, games = await self._games(ctx, ctx.clicked_table)
             match, part = await records.checked(self.db, [each.record for each in games]), games[-1].record.in_match
             place = own_place(match, part.match_seats[games[-1].seat], ctx.say) if match and part else ""
             screen = review_screens.summary(games, table_id, ctx.say, place)
@@ -51,9 +54,14 @@ class Stats(Cog):
     async def review_in_depth(self, ctx: Context, click: Click) -> None:
         page = review_screens.proof if click.action == "review-proof" else review_screens.details
         async with self._reviews.turn(ctx.request.user_id):
-            _, games = await self._replays.games(ctx.request.user_id, click.subject)
+            _, games = await self._games(ctx, click.subject)
             screen = page(games, ctx.say, ctx.can_attach)
         await ctx.answer(screen)
+
+    async def _games(self, ctx: Context, table_id: int | None) -> tuple[int, list[Reviewed]]:
+        """They are replayed one by one, so that a long match takes its turn."""
+        table_id, played = await self.db.write(last_game.to_review, ctx.request.user_id, table_id)
+        return table_id, [await self._replays.of_seat(*each) for each in played]
 
     @app_commands.command(description="Wins, losses and luck")
     @app_commands.describe(player="Usually yourself")
@@ -89,15 +97,15 @@ class Stats(Cog):
             return found, await asyncio.to_thread(draw, found) if ctx.can_attach else None
 
     @app_commands.command(description="This server's best")
-    @app_commands.describe(game="Which game", period="Usually all time")
+    @app_commands.describe(game="Which game", period="Usually all time, and for Piles this week")
     @app_commands.choices(
         game=[Choice(name=kind, value=kind) for kind, game in GAMES.items() if game.is_ranked],
         period=[Choice(name=name, value=period.value) for period, name in PERIODS.items()],
     )
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
     @app_commands.allowed_installs(guilds=True, users=False)
-    async def leaderboard(self, interaction: Interaction, game: str | None = None, period: str = "all") -> None:
-        await self.show_leaderboard(Context.of(interaction), game, Period(period))
+    async def leaderboard(self, interaction: Interaction, game: str | None = None, period: str | None = None) -> None:
+        await self.show_leaderboard(Context.of(interaction), game, Period(period) if period else None)
 
     @button("rank")
     async def turn_page(self, ctx: Context, click: Click) -> None:
@@ -106,14 +114,19 @@ class Stats(Cog):
             raise Refused(Reason.UNKNOWN_BUTTON)
         await self.show_leaderboard(ctx, kind, Period(period), click.number)
 
-    async def show_leaderboard(self, ctx: Context, kind: str | None, period: Period, number: int = 0) -> None:
+    async def show_leaderboard(self, ctx: Context, kind: str | None, period: Period | None, number: int = 0) -> None:
         """With no `kind`, it shows the first game that has been played here."""
         if not (guild_id := ctx.request.guild_id):
             raise Refused(Reason.NO_LEADERBOARD)
         await self.db.write(leaderboards.rename, guild_id, ctx.request.user_id, ctx.request.name)
-        page = Page(kind or await self.db.read(leaderboards.first_played, guild_id, period, now()), period, number)
-        board = await self.db.read(leaderboards.leaderboard, ctx.request.user_id, guild_id, page, now())
-        screen = leaderboard_screens.leaderboard(board, ctx.request.name, await self.for_the_channel(ctx))
+        kind = kind or await self.db.read(leaderboards.first_played, guild_id, period or Period.ALL, now())
+        page = Page(kind, period or (Period.WEEK if kind == PILES.kind else Period.ALL), number)
+        say = await self.for_the_channel(ctx)
+        if kind == PILES.kind and page.period in (Period.MONTH, Period.ALL):
+            screen = leaderboard_screens.past_champions(await self.db.read(champions.past, guild_id, page, now()), say)
+        else:
+            board = await self.db.read(leaderboards.leaderboard, ctx.request.user_id, guild_id, page, now())
+            screen = leaderboard_screens.leaderboard(board, ctx.request.name, say)
         if not ctx.clicked:
             await ctx.answer(screen, public=await self.db.write(limits.may_post, ctx.request))
         elif ctx.clicked_own and not await self.db.read(blocks.has, guild_id, ctx.request.user_id):

@@ -20,10 +20,10 @@ from playwright.async_api import BrowserType
 
 from bot import i18n
 from bot.cli.demo.simulator import emoji_assets, simulated_server, skip_ahead
+from bot.discord_time import now
 from bot.games import chance
 from bot.games.daily import solver
 from bot.games.view import InChannel, InPrivate
-from bot.messaging.context import now
 from bot.periods import DAY
 from bot.tables import focus, store
 

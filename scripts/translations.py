@@ -58,6 +58,13 @@ TYPED = {
     "hit": "take another card",
     "join": "take a seat; typed in a channel, so it must be rare as a whole message in chat",
     "leave": "give up a seat; typed in a channel, and costs the game, so it must be rare in chat",
+    "piles": "open the game Piles",
+    "practice": "open a practice game",
+    "rules": "show the rules",
+    **{
+        letter: f"put the die on pile {letter.upper()}: that letter, and any that looks or sounds like it"
+        for letter in "abcd"
+    },
     "quit": "stop a private game",
     "review": "go over the last game",
     "roll": "roll the die; typed in a channel too",

@@ -8,7 +8,7 @@ import json
 from sqlalchemy import select
 
 from bot.clicks import Click, TableAction
-from bot.days.modes import Day, Practice
+from bot.days.puzzle import Day, Practice
 from bot.db.database import NotReady
 from bot.db.schema import metadata
 from bot.db.transaction import Transaction

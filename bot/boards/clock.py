@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from functools import partial
 from typing import Any
@@ -17,7 +17,7 @@ from bot.days import entries
 from bot.db.connection import StorageError
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.messaging.context import now
+from bot.discord_time import now
 from bot.messaging.rate_limiter import Priority, RateLimiter
 from bot.tables import limits, queries, store, timeouts
 
@@ -210,7 +210,7 @@ class Clock:
         if now() - self._pruned_at > 60:
             self._pruned_at = now()
             self._faulty_until = {table_id: until for table_id, until in self._faulty_until.items() if until > now()}
-            oldest_event_id = discord.utils.time_snowflake(discord.utils.utcnow() - EVENTS_KEPT)
+            oldest_event_id = discord.utils.time_snowflake(datetime.fromtimestamp(now(), UTC) - EVENTS_KEPT)
             await self._db.write(_prune, oldest_event_id, now())
 
 

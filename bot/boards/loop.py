@@ -15,7 +15,8 @@ from bot.boards.state import RequestResult, Status
 from bot.boards.transactions import Attempt
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.messaging.context import Context, now
+from bot.discord_time import now
+from bot.messaging.context import Context
 from bot.messaging.rate_limiter import Priority
 
 GATHER = 0.25  # Seconds between draws at a busy shared table, so that more moves share one.

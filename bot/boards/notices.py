@@ -7,14 +7,14 @@ from bot.i18n import ENGLISH, Translator
 from bot.matches.challenge import Challenge
 from bot.screen import Note, Screen, Text, plain
 
-CHALLENGE, STARTED = 1, -1  # The numbers of the turns that are a challenge's answer, and a timed lobby's start.
+CHALLENGE, STARTED, GAME_NIGHT = 1, -1, -2  # The numbers of the pings that are for no turn of a game.
 MOST_IN_PLAIN_TEXT = 80  # Mentions.
 
 
 def turn_to_ping(view: AnyView) -> int | None:
     """A number that tells this turn from others, if someone is to be pinged for it."""
     if view.phase is Phase.LOBBY:
-        return CHALLENGE if isinstance(view.mode, Challenge) else None
+        return CHALLENGE if isinstance(view.mode, Challenge) else GAME_NIGHT if view.pinged_role else None
     if view.starts_at and view.number == 1:
         return STARTED
     if not view.awaited:
@@ -27,6 +27,9 @@ def turn_to_ping(view: AnyView) -> int | None:
 
 
 def ping(view: AnyView, say: Translator) -> Screen:
+    if turn_to_ping(view) == GAME_NIGHT:
+        call = say("{mention} 🎲 It's game night! Tap Join to play.", mention=f"<@&{view.pinged_role}>")
+        return plain(call)._replace(pinged_role=view.pinged_role)
     if turn_to_ping(view) == STARTED:
         seated = [player.user_id for player in view.players if player.user_id]
         call = say("{mention} the match has begun!", mention=" ".join(f"<@{user_id}>" for user_id in seated))

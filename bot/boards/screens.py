@@ -1,8 +1,9 @@
 """Any table's board, what it has no room for, and a refusal in words."""
 
 from bot import text
-from bot.days import screens as day_screens
-from bot.days.modes import Day, Practice
+from bot.days import puzzle_screens, week_screens
+from bot.days.puzzle import Day, Practice
+from bot.days.week import NoRunLeft, PracticeRun, WeekRun
 from bot.errors import Reason, Refused
 from bot.games import GAMES, buttons
 from bot.games.chance import seed_hash
@@ -33,12 +34,14 @@ def board(view: AnyView, say: Translator, typing: bool) -> Screen:
     if view.phase is Phase.LOBBY:
         return table_screens.lobby(view, *game.invitation(view.rules, say), say, typing)
     if view.put_aside and view.open:
-        way_back = game.way_back(view.rules)
-        return Screen([Text(say("Put aside, with your try kept. `{command}` brings it back.", command=way_back))], GREY)
+        waits = Text(say("{game} is put aside, and waits just as you left it.", game=game.name(say)))
+        return Screen([waits, Row(buttons.on(view, say, buttons.RESUME))], GREY)
     if view.phase in table_screens.CLOSED:
         return table_screens.closed(view, why_closed(view, say), say)
     if isinstance(view.mode, Day | Practice) and not view.open:
-        return day_screens.result(view, say)
+        return puzzle_screens.result(view, say)
+    if isinstance(view.mode, WeekRun | PracticeRun):
+        return week_screens.board(view, say)
     return game.board(view, say, typing)
 
 
@@ -62,8 +65,10 @@ def superseded(say: Translator) -> Screen:
     return Screen([SmallPrint(say("⬇️ The game goes on below."))], GREY)
 
 
-def refusal(refused: Refused, say: Translator, invite: str = "") -> Screen:
+def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server: bool = True) -> Screen:
     """`invite` is the link that adds the bot to a server."""
+    if isinstance(refused, NoRunLeft):
+        return week_screens.no_run_left(refused.progress, say, in_a_server=in_a_server)
     reason, game = refused.reason, refused.snapshot and GAMES[refused.snapshot.view.kind]
     if reason is Reason.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
         another = say("Open another with `{command}`.", command=game.command)

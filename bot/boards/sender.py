@@ -13,10 +13,11 @@ from bot.boards import notices, screens
 from bot.boards.plan import AnnounceReturn, BoardRequest, Delete, Edit, PingTurn, Post, RemoveButtons, Search
 from bot.boards.state import RequestResult, Status
 from bot.boards.transactions import Attempt
+from bot.discord_time import now
 from bot.games.game import Json
 from bot.games.view import AnyView
 from bot.messaging import fallback, layout
-from bot.messaging.context import Context, now
+from bot.messaging.context import Context
 from bot.messaging.reply import (
     ARCHIVED,
     AUTOMOD,

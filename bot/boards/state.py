@@ -28,6 +28,7 @@ from bot.tables import store
 from bot.tables.board_state import BoardState, Due, Leftover, Live, LostPost, Message, PendingRequest, Ping, Snapshot
 
 REFUSALS_PASS_WITHIN = 60  # Seconds, as when the bot is timed out. One that lasts longer is taken for good.
+NONCE_LASTS = 100  # Seconds for which Discord surely knows a repeated post for what it is.
 LAST_TAPS = 3  # Seconds between an old board losing its buttons and its deletion.
 
 
@@ -52,11 +53,16 @@ def time_passes(snapshot: Snapshot, now: float) -> None:
     """Gives up on requests whose sender has not come back, and retires the ping of a turn that is over."""
     board_state = snapshot.board_state
     for request in list(board_state.pending):
-        if now >= request.began + LIFETIME:
+        if abs(now - request.began) >= LIFETIME:  # One from the future was dated by a wrong clock.
             _land(board_state, request)
             _doubt(board_state, request)
         elif now >= request.began + TIMEOUT and not request.given_up:
             _stop_waiting(board_state, request)
+    if tried := board_state.ping_tried:
+        if not board_state.ping and now >= tried[1] + NONCE_LASTS:  # Another try could ping twice.
+            board_state.ping = Ping(tried[0], None)
+        if board_state.ping or tried[0] != notices.turn_to_ping(snapshot.view):
+            board_state.ping_tried = None
     if board_state.ping and board_state.ping.turn != notices.turn_to_ping(snapshot.view):
         if board_state.ping.message:
             board_state.leftovers.append(Leftover(board_state.ping.message, delete_at=now))
@@ -94,7 +100,10 @@ def sending(snapshot: Snapshot, step: BoardRequest, now: float) -> PendingReques
         case Search(lost):
             request.channel_id, request.looks_for = lost.channel_id, lost
             board_state.lost_posts.remove(lost)
-        case ShowEphemeral() | AnnounceReturn() | PingTurn():
+        case PingTurn(_, turn):
+            board_state.ping_tried = board_state.ping_tried or (turn, now)
+            return request
+        case ShowEphemeral() | AnnounceReturn():
             return request  # These touch no message that we keep track of.
     board_state.pending.append(request)
     return request

@@ -14,7 +14,8 @@ from bot.boards.state import Status
 from bot.boards.transactions import Attempt, Plan
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.messaging.context import Context, now
+from bot.discord_time import now
+from bot.messaging.context import Context
 from bot.messaging.rate_limiter import Priority
 from bot.screen import Row
 from bot.tables.board_state import Message, Snapshot

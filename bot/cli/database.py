@@ -1,7 +1,6 @@
 """The host's commands on the database. Each either finishes or changes nothing."""
 
 import asyncio
-import logging
 import signal
 import sys
 import time
@@ -22,11 +21,7 @@ from bot.db.restore import restore as put_back
 from bot.errors import HostError
 from bot.privacy import deletion
 from bot.privacy.export import export_of
-from bot.results import champions
 from bot.tables import queries
-
-Roles = list[tuple[int, int]]
-"""Servers, each with a champion's role."""
 
 
 @asynccontextmanager
@@ -49,23 +44,21 @@ def export(args: Namespace) -> None:
 
 
 def forget(args: Namespace) -> None:
-    settings, who = config.load(args.env_file), args.user_id
+    who = args.user_id
     open_records(engine := _engine(args))
     with locks.one_command(engine):
-        is_known, roles = asyncio.run(_forget(engine, who))
+        is_known = asyncio.run(_forget(engine, who))
     print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
-    if roles:
-        asyncio.run(_take_back(settings, who, roles))
     _remove_old_copies(engine)
     print("Not reached: backups made before now, and copies made with copy-db. A restore here deletes them again.")
     for file, until in replaced.copies(engine).items():
         print(f"Not reached: {file}, which a restore replaced. It is removed on {until:%Y-%m-%d}.")
 
 
-async def _forget(engine: Engine, user_id: int) -> tuple[bool, Roles]:
+async def _forget(engine: Engine, user_id: int) -> bool:
     """Beside a running bot it goes in pieces, so that no player waits. If it is cut short, that bot finishes it."""
     async with _opened(engine) as db:
-        is_known, roles = bool(await db.read(queries.of_person, user_id, 1)), await db.read(champions.roles_of, user_id)
+        is_known = bool(await db.read(queries.of_person, user_id, 1))
         try:
             with locks.bot_stopped(engine):
                 await db.write(deletion.at_once, user_id, time.time())
@@ -75,25 +68,7 @@ async def _forget(engine: Engine, user_id: int) -> tuple[bool, Roles]:
                 await deletion.finish(db, user_id, time.time())
             except StorageError as error:
                 raise HostError(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
-    return is_known, roles
-
-
-async def _take_back(settings: config.Config, user_id: int, roles: Roles) -> None:
-    from contextlib import aclosing
-
-    from bot.cli.run import plain_client
-    from bot.messaging.rate_limiter import RateLimiter
-    from bot.messaging.reply import RequestFailed
-    from bot.messaging.sender import Sender
-    from bot.schedule.scheduler import change_role
-
-    logging.disable(logging.WARNING)
-    for guild_id, role_id in roles:
-        try:
-            async with aclosing(Sender(plain_client(), settings.token(), RateLimiter(share=1))) as sender:
-                await change_role(sender, "DELETE", guild_id, user_id, role_id)
-        except (RequestFailed, HostError) as why:
-            print(f"Not reached: their champion's role in server {guild_id}, which an admin there can remove. {why}")
+    return is_known
 
 
 def copy_db(args: Namespace) -> None:

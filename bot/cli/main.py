@@ -72,7 +72,8 @@ def parser() -> argparse.ArgumentParser:
     play_dice.add_argument("seats", nargs="*", metavar="SEAT", help="a person's name, or cautious, chaser or perfect")
     play_cards = command("blackjack", "blackjack:play", "play blackjack in the terminal")
     play_cards.add_argument("rounds", nargs="?", default="", metavar="ROUNDS", help="1 to 100")
-    for game, sides in ((play_dice, dice.SIDES), (play_cards, blackjack.SIDES)):
+    play_piles = command("piles", "piles:play", "play a run of Piles in the terminal")
+    for game, sides in ((play_dice, dice.SIDES), (play_cards, blackjack.SIDES), (play_piles, dice.SIDES)):
         chance = game.add_mutually_exclusive_group()
         chance.add_argument("--draws", type=_draws(sides), metavar="5,3,1", help="use these draws, in order")
         chance.add_argument("--seed", type=int, metavar="N", help="the same N gives the same draws")
@@ -95,7 +96,7 @@ def parser() -> argparse.ArgumentParser:
         game.add_argument(
             "--dealer-stands", type=stands, default=blackjack.DEFAULT_DEALER_STANDS, metavar="N", help="12 to 21"
         )
-    for game in (play_dice, play_cards, puzzle, dice_odds, card_odds):
+    for game in (play_dice, play_cards, play_piles, puzzle, dice_odds, card_odds):
         game.add_argument("--json", action="store_true", help="end with the result as one line of JSON")
 
     verify = command("verify", "verify:verify", "check a game's record, or an export")

@@ -15,7 +15,7 @@ from urllib.parse import unquote, urlsplit
 import aiohttp
 import discord
 
-from bot import VERSION, config
+from bot import VERSION, config, discord_time
 from bot.cli import disks
 from bot.client import Dicejack
 from bot.config import Config
@@ -28,6 +28,7 @@ from bot.games import GAMES
 from bot.messaging import application
 from bot.messaging.application import Logins
 from bot.messaging.reply import DISCORD_FAULTS, Reply, RequestFailed, reply_of
+from bot.messaging.sender import date_listener
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +96,7 @@ def _problem_with(settings: Config) -> Exception | None:
 
 def plain_client() -> discord.Client:
     """For asking Discord things without connecting."""
-    return discord.Client(intents=discord.Intents(guilds=True))
+    return discord.Client(intents=discord.Intents(guilds=True), http_trace=date_listener())
 
 
 async def log_in(client: discord.Client, settings: Config) -> tuple[discord.AppInfo, Logins]:
@@ -172,12 +173,13 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
     bot = Dicejack(settings, db, words=words, user_install=application.allows_user_install(app))
     await stack.enter_async_context(bot)
     stack.push_async_callback(bot.finish_moves)
+    bot.spawn(_watch_the_clock())
     if settings.metrics_port:
         from bot.health import serving
 
         await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
     for game in GAMES.values():  # So that the first game with the usual rules is as quick as the rest.
-        if game.has_luck and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
+        if game.multiplayer and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
             preparation()
     sys.setswitchinterval(0.001)  # A chart or an export on another thread must not keep a move waiting for the GIL.
     gc.set_threshold(10_000)  # A move makes hundreds of objects, and hardly ever a cycle.
@@ -190,6 +192,15 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
         if (reply := reply_of(fault)).is_a_ban:
             await _sit_out(reply)  # Or a supervisor would start us again at once.
         raise HostError(f"Discord ended the connection ({reply}). Run `dicejack doctor`.") from None
+
+
+async def _watch_the_clock() -> None:
+    was_wrong = False
+    while True:
+        if (wrong := discord_time.wrong_clock()) and not was_wrong:
+            log.warning("%s", wrong)
+        was_wrong = bool(wrong)
+        await asyncio.sleep(5)
 
 
 class _Redacting(logging.Formatter):

@@ -68,7 +68,7 @@ def _short(mismatch: records.Mismatch) -> str:
 
 def _tallies_hold(document: Json) -> bool:
     try:
-        games = [game for game in document["games"] if GAMES[game["game"]].has_winners]
+        games = [game for game in document["games"] if GAMES[game["game"]].has_winners and _is_counted(game)]
         counted = Counter((game["game"], game["result"]["statuses"][game["your_seat"]]) for game in games)
         # An export from before a game was added has no tally for it.
         tallied = [kind for kind in document["tallies"] if GAMES[kind].has_winners]
@@ -80,6 +80,11 @@ def _tallies_hold(document: Json) -> bool:
         )
     except (LookupError, TypeError):
         return False
+
+
+def _is_counted(game: Json) -> bool:
+    """Only a game with a removal can be in no tally."""
+    return bool(game.get("counted", True)) or not any(move.get("removed") for move in game["moves"])
 
 
 def _read(file: Path) -> object:

@@ -1,1 +1,1 @@
-"""What is played once a day, and shared."""
+"""What is played once a day or five times a week, and shared."""

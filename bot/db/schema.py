@@ -74,6 +74,7 @@ results = Table(
     _key("game_id"),
     Column("kind", Text, nullable=False),
     *_numbers("table_id", "guild_id", "seat", "ended", "share", "expected"),
+    Column("counted", BigInteger, nullable=False, server_default="1"),  # 0 if it is in no tally.
     sqlite_with_rowid=False,
 )
 
@@ -96,9 +97,9 @@ standings = Table(
     Column("kind", Text, primary_key=True),
     Column("period", Text, primary_key=True),
     Column("name", Text, nullable=False),
-    *_numbers("wins", "losses", "ranked", "edge", "rating"),
+    *_numbers("wins", "losses", "tries", "score"),
     Column("titles", BigInteger, nullable=False, server_default="0"),
-    Index("standings_rating", "guild_id", "kind", "period", "rating", "user_id"),
+    Index("standings_score", "guild_id", "kind", "period", "score", "user_id"),
     sqlite_with_rowid=False,
 )
 
@@ -142,6 +143,14 @@ entries = Table(
     sqlite_with_rowid=False,
 )
 
+# Each person's latest week of Piles. `monday` is a date's ordinal, and `servers` is JSON: their name in each.
+weeks = Table(
+    "weeks", metadata, _key("user_id"), *_numbers("monday", "runs", "total"), Column("servers", Text, nullable=False)
+)
+
+# The private table that each person last touched, and that their words go to.
+focus = Table("focus", metadata, _key("user_id"), *_numbers("table_id"))
+
 activity = Table(
     "activity",
     metadata,
@@ -162,7 +171,7 @@ schedules = Table(
     _sparse("schedules", "due_at"),
 )
 
-# Who has been given a champion's role. Discord lists a role's members only to bots with a privileged intent.
+# Who still has a champion's role that an admin chose in release 1.2.0. Each row goes as that role is taken back.
 champions = Table("champions", metadata, _key("guild_id"), _key("user_id"), _key("role_id"), sqlite_with_rowid=False)
 
 blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_with_rowid=False)

@@ -24,6 +24,7 @@ MY_PLACE = Button(later("My place"), TableAction.DETAILS)
 AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
 TRY_AGAIN = Button(later("Try again"), TableAction.TRY_AGAIN, "🔁", "primary")
 SHARE = Button(later("Share"), TableAction.SHARE, "📣", "primary")
+RESUME = Button(later("Continue"), TableAction.RESUME, style="primary")
 REVIEW = Button(later("Review"), TableAction.REVIEW, "🔍")
 
 
@@ -43,6 +44,21 @@ def after_a_game(view: AnyView, say: Translator, *more: Button) -> list[Row]:
 def todays_puzzle(say: Translator, mark: int = 0) -> Button:
     """`mark` tells the post that it is on from others, so that the bot can find that again."""
     return Button(say("Today's puzzle"), Click("open-puzzle", mark).id, "🧩", "primary")
+
+
+def play_piles(say: Translator) -> Button:
+    return Button(say("Play Piles"), Click("open-piles").id, "🗼", "primary")
+
+
+def to_play(say: Translator, *kinds: str) -> list[Button]:
+    """One for each of those games, that opens it for whoever taps."""
+    known = {
+        "dice": Button(say("Play dice"), Click("open-dice").id, "🎲", "primary"),
+        "blackjack": Button(say("Play blackjack"), Click("open-blackjack").id, "🃏", "primary"),
+        "piles": play_piles(say),
+        "daily": todays_puzzle(say),
+    }
+    return [known[kind] for kind in kinds if kind in known]
 
 
 def practice(say: Translator) -> Button:

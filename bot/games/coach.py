@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Generic, NamedTuple
 
+from bot import text
 from bot.errors import Reason
 from bot.games.moves import By, GameAction, Move
 from bot.games.view import Rules, State
@@ -69,6 +70,13 @@ class Coach(Generic[State, Rules]):
     def decision(self, decision: Decision[State], say: Translator) -> str:
         """One move of a review."""
         return say(decision.move.action)
+
+    def better(self, decision: Decision[State], say: Translator) -> str:
+        """What would have been better than a mistake."""
+        assert decision.best
+        best, made = text.odds(decision.best.chance, decision.best.chance_of_theirs, say)
+        move = say(decision.best.action)
+        return say("Better was **{move}**: it wins {best} of the time, not {made}.", move=move, best=best, made=made)
 
     def place(self, number: int, say: Translator) -> str:
         """The name of one game of several at a table."""

@@ -79,6 +79,7 @@ class Player(Struct, omit_defaults=True):
     invited: bool = False  # They have been offered a seat, and have not taken it.
     removed: bool = False  # They were kicked, and cannot come back.
     removed_by: int | None = None  # A user's id, if the kick took them out of anything.
+    left_at: int = 0  # An id from when they left a game under way.
     cancelled: bool = False  # It was they who cancelled the table.
 
 
@@ -130,6 +131,7 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     resumed: int = 0  # The version at which the bot last came back.
     starts_at: float | None = None  # For a lobby that starts by itself, and a game that did.
     is_game_night: bool = False
+    pinged_role: int | None = None  # By game night's lobby.
     put_aside: bool = False  # Its player has quit it for now.
     latest: list[LastMove] = []  # At a shared table, what just happened: one move for each seat that made any.
     clock: Clock | None = None
@@ -152,9 +154,6 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
         """Everyone who has a seat. Once a match has begun, they are in the order of its seats."""
         sitting_out = [player for player in self.unseated if player.match_seat is not None]
         return sorted([*self.players, *sitting_out], key=attrgetter("match_seat")) if sitting_out else self.players
-
-    def has_removed_a_rival(self, player: Player) -> bool:
-        return player.user_id is not None and any(each.removed_by == player.user_id for each in self.roster)
 
     def seat_of(self, user_id: int) -> int | None:
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)

@@ -86,7 +86,7 @@ class Challenge(Match, tag="challenge"):
             _cool_down(tx, table, until=now + COOLDOWN)
         elif table.phase is Phase.OVER and len(champions := self.score.champions) == 1:
             winner, loser = table.roster[champions[0]], table.roster[1 - champions[0]]
-            if winner.user_id and loser.user_id and not loser.removed:
+            if winner.user_id and loser.user_id:
                 queries.add_to_rival(tx, winner.user_id, Rival(loser.user_id, loser.name, wins=1, losses=0))
                 queries.add_to_rival(tx, loser.user_id, Rival(winner.user_id, winner.name, wins=0, losses=1))
                 _look_up_record(tx, table)

@@ -13,9 +13,8 @@ from bot.games.view import Phase, Player
 from bot.matches import queries, records
 from bot.matches.queries import MatchResult
 from bot.matches.rules import SEATS, Scoreboard
-from bot.periods import periods
 from bot.results import leaderboards
-from bot.results.leaderboards import LeaderboardKey
+from bot.results.leaderboards import Standing
 from bot.results.records import InMatch
 from bot.tables.mode import Mode
 from bot.tables.request import Person, Request
@@ -65,7 +64,7 @@ class Match(Mode, tag="match"):
 
     def drop(self, player: Player) -> bool:
         if player.match_seat is not None:
-            self.score = self.score.without(player.match_seat)
+            self.score = self.score.without(player.match_seat, removed=player.removed)
         return player.match_seat is not None
 
     def is_decided(self) -> bool:
@@ -83,7 +82,7 @@ class Match(Mode, tag="match"):
         if table.phase is not Phase.OVER:
             return
         assert table.guild_id
-        champions = [seat for seat in self.score.champions if not table.has_removed_a_rival(table.roster[seat])]
+        champions = self.score.champions
         removed = [seat for seat, player in enumerate(table.roster) if player.removed_by]
         record = records.json(self.score, table.id, table.kind, challenge=self.is_challenge, removed=removed)
         queries.add(tx, table.id, record)
@@ -93,6 +92,4 @@ class Match(Mode, tag="match"):
             result = MatchResult(table.id, table.guild_id, seat, int(now), int(seat in champions))
             queries.add_result(tx, player.user_id, result)
             if seat in champions and self.score.gives_a_title:
-                for period in periods(now).values():
-                    key = LeaderboardKey(table.guild_id, table.kind, period)
-                    leaderboards.add_title(tx, key, player.user_id, player.name)
+                leaderboards.add(tx, table.guild_id, table.kind, player.user_id, Standing(player.name, titles=1), now)

@@ -27,6 +27,7 @@ def json(match: Scoreboard, match_id: int, kind: str, *, challenge: bool, remove
         "played": msgspec.to_builtins(match.played),
         "out": sorted(match.out),
         **({"removed": list(removed)} if removed else {}),
+        **({"ended_by_removal": True} if match.ended_by_removal else {}),
         "points": list(match.points),
         "champions": match.champions,
     }
@@ -43,6 +44,8 @@ class _Claims(msgspec.Struct):
     points: list[float]
     champions: list[int]
     your_seat: int | None = None
+    removed: list[int] = []
+    ended_by_removal: bool = False
 
 
 def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboard:
@@ -66,7 +69,9 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
         if not 2 <= len(played.match_seats) == len(played.scores) or played.playoff != match.in_playoffs:
             raise Mismatch(f"game {number} does not belong there")
         match = replace(match, in_game=played.match_seats).after(Outcome(played.scores, played.void))
-    match = replace(match, out=frozenset(claims.out))
+    match = replace(match, out=frozenset(claims.out), ended_by_removal=claims.ended_by_removal)
+    if match.ended_by_removal and not (claims.removed and len(match.remaining) < 2):
+        raise Mismatch("no removal ended it")
     if list(match.points) != claims.points:
         raise Mismatch("the points do not follow from the games")
     if match.goes_on(len(match.played)):

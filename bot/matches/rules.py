@@ -49,6 +49,7 @@ class Scoreboard(Struct, frozen=True):
     in_game: tuple[int, ...] = ()  # The match seat of each seat of the game in hand.
     absent: frozenset[int] = frozenset()  # Those who were away at the end of the last game.
     out: frozenset[int] = frozenset()
+    ended_by_removal: bool = False  # A removal left one seat alone, so there is no champion.
 
     def seated(self, seats: int, people: Iterable[int]) -> "Scoreboard":
         return replace(self, people=frozenset(people), points=(0.0,) * seats)
@@ -67,8 +68,9 @@ class Scoreboard(Struct, frozen=True):
         absent = frozenset(away)
         return replace(self, absent=absent, out=self.out | (absent & self.absent))
 
-    def without(self, seat: int) -> "Scoreboard":
-        return replace(self, out=self.out | {seat})
+    def without(self, seat: int, *, removed: bool = False) -> "Scoreboard":
+        after = replace(self, out=self.out | {seat})
+        return replace(after, ended_by_removal=True) if removed and len(after.remaining) == 1 else after
 
     def goes_on(self, played: int) -> bool:
         return len(self.contenders) > 1 and played < self.games + MOST_PLAYOFFS
@@ -99,7 +101,7 @@ class Scoreboard(Struct, frozen=True):
 
     @property
     def champions(self) -> list[int]:
-        return [] if self.goes_on(len(self.played)) else self.contenders
+        return [] if self.goes_on(len(self.played)) or self.ended_by_removal else self.contenders
 
     @property
     def gives_a_title(self) -> bool:

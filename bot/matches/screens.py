@@ -123,13 +123,12 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 
 def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
     champions = [view.roster[seat] for seat in match.champions]
-    has_removed = any(map(view.has_removed_a_rival, champions))
-    prize = "🏆" if match.gives_a_title and not has_removed else "🥇"
+    prize = "🏆" if match.gives_a_title else "🥇"
     if len(champions) == 1:
         headline = f"{prize} " + say("{name} wins the match!", name=text.name(champions[0], say, room=80))
     else:
         headline = f"{prize} " + say("The match is shared") if champions else say("🏁 No winner")
-    ending = say("A win by removal earns nothing.") if has_removed else _how_it_ended(match, say)
+    ending = _how_it_ended(match, say)
     record = head_to_head(view.roster[0], view.roster[1], say) if view.mode.is_challenge else []
     return Screen(
         [
@@ -198,6 +197,8 @@ def _winners(view: AnyView, game: Played, say: Translator) -> str:
 
 
 def _how_it_ended(match: Scoreboard, say: Translator) -> str:
+    if match.ended_by_removal:
+        return say("A match that a removal ends has no winner.")
     if not match.champions:
         return say("Nobody is left to play.")
     if len(match.champions) > 1:

@@ -7,6 +7,7 @@ from functools import partial
 import discord
 
 from bot import i18n, text
+from bot.discord_time import now
 from bot.messaging import layout
 from bot.messaging.fallback import in_some_form
 from bot.messaging.reply import UNKNOWN_MESSAGE, Reply, RequestFailed
@@ -17,10 +18,6 @@ from bot.tables.request import Person, Request, Via
 
 STALE_AFTER = 30  # Seconds after which the answer to a typed word is no longer worth sending.
 BOARD_IS_BELOW = i18n.later("The board is in the channel.")
-
-
-def now() -> float:
-    return discord.utils.utcnow().timestamp()
 
 
 def person(user: discord.User | discord.Member) -> Person:

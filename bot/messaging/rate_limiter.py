@@ -21,10 +21,11 @@ class Priority(IntEnum):
     MOVE = 0
     DEADLINE = 1
     TIDYING = 2
+    CROWN = 3
 
 
 # The part of the burst that must be left over. A lower priority never finds that while a higher one is waiting.
-RESERVE = {Priority.MOVE: 0.0, Priority.DEADLINE: 0.4, Priority.TIDYING: 0.7}
+RESERVE = {Priority.MOVE: 0.0, Priority.DEADLINE: 0.4, Priority.TIDYING: 0.7, Priority.CROWN: 0.95}
 
 
 @dataclass(slots=True)

@@ -9,6 +9,9 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any, NamedTuple, TypeVar
 
 import aiohttp
@@ -16,7 +19,7 @@ import discord
 import msgspec
 from yarl import URL
 
-from bot import VERSION
+from bot import VERSION, discord_time
 from bot.games.game import Json
 from bot.messaging.rate_limiter import Priority, RateLimiter
 from bot.messaging.reply import DISCORD_FAULTS, EDITS_USED_UP, FailureLog, Reply, RequestFailed, reply_of, retry_after
@@ -103,13 +106,15 @@ class Sender:
         if not calling.cancelled():
             calling.exception()  # Or asyncio would log one that came after we had stopped waiting.
 
-    async def history(self, what: str, channel_id: int, **where: Any) -> list[discord.Message]:
+    async def history(
+        self, what: str, channel_id: int, priority: Priority = Priority.DEADLINE, **where: Any
+    ) -> list[discord.Message]:
         """Up to 100 messages, `around` or `after` a time or a message."""
 
         async def page() -> list[discord.Message]:
             return [each async for each in self.client.get_partial_messageable(channel_id).history(limit=100, **where)]
 
-        return await self.call(what, page, Priority.DEADLINE)
+        return await self.call(what, page, priority)
 
     # Our own requests
 
@@ -163,6 +168,27 @@ class Sender:
             calling.cancel()
         if self._session:
             await self._session.close()
+
+
+def date_listener() -> aiohttp.TraceConfig:
+    """For discord.py's session. It keeps `discord_time` right."""
+
+    async def asking(_: object, request: SimpleNamespace, __: object) -> None:
+        request.asked_at = discord_time.now()
+
+    async def answered(_: object, request: SimpleNamespace, end: aiohttp.TraceRequestEndParams) -> None:
+        with suppress(ValueError):
+            discord_time.hear(_timestamp(end.response.headers.get("Date", "")), request.asked_at)
+
+    listener = aiohttp.TraceConfig()
+    listener.on_request_start.append(asking)
+    listener.on_request_end.append(answered)
+    return listener
+
+
+@lru_cache(maxsize=2)
+def _timestamp(date: str) -> float:
+    return parsedate_to_datetime(date).timestamp()
 
 
 def _new_session() -> aiohttp.ClientSession:

@@ -10,7 +10,7 @@ from bot import i18n
 from bot.clicks import TableAction
 from bot.games import GAMES
 
-COMMANDS = ("help", "stats", "blackjack", "daily")  # Those that can be typed in a DM.
+COMMANDS = ("help", "stats", "blackjack", "daily", "piles", "practice")  # Those that can be typed in a DM.
 TYPED = "typed word"  # The context of the catalogues' entries that list what players type.
 LONGEST = 200
 _PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
@@ -37,6 +37,7 @@ def in_dms() -> set[str]:
         TableAction.AGAIN,
         TableAction.REVIEW,
         TableAction.SHARE,
+        TableAction.RULES,
         *COMMANDS,
     }
 

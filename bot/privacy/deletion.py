@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from sqlalchemy import bindparam, delete, func, select
 
-from bot.days import entries
+from bot.days import entries, week
 from bot.db.database import Database
 from bot.db.schema import deletions, forgotten, id_hash, results, seats
 from bot.db.transaction import Transaction, upsert
@@ -20,7 +20,7 @@ from bot.games.view import Phase
 from bot.matches import queries as match_queries
 from bot.messaging import locales
 from bot.results import champions, history
-from bot.tables import lobby, queries, store, turns
+from bot.tables import focus, lobby, queries, store, turns
 from bot.tables.queries import _in_deletion
 
 log = logging.getLogger(__name__)
@@ -82,12 +82,14 @@ def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     open_tables = queries.open_to(tx, user_id)
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
+    champions.erase(tx, user_id)
     history.erase_sums(tx, user_id)
     match_queries.erase(tx, user_id)
     match_queries.erase_rivals(tx, user_id)
     entries.erase(tx, user_id)
     locales.erase(tx, user_id)
-    champions.erase_champion(tx, user_id)
+    week.erase(tx, user_id)
+    focus.erase(tx, user_id)
     add(tx, user_id)
     return open_tables
 

@@ -8,21 +8,24 @@ from functools import partial
 
 import msgspec
 
-from bot.days import entries
-from bot.days.modes import Day
+from bot.days import entries, week
+from bot.days.puzzle import Day
+from bot.days.week import WeekRun
 from bot.db import schema
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.games.coach import WIN
+from bot.games.daily import DAILY
 from bot.games.game import AnyGame, Json
+from bot.games.piles import PILES
 from bot.games.view import Phase
 from bot.matches import queries as match_queries
 from bot.matches.queries import MatchResult
 from bot.messaging import locales
 from bot.periods import today
 from bot.privacy.export_files import Document
-from bot.results import champions, history, leaderboards, tallies
+from bot.results import history, leaderboards, tallies
 from bot.results.history import Result
 from bot.results.leaderboards import LeaderboardKey, Standing
 from bot.results.records import FORMAT
@@ -48,9 +51,14 @@ def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str,
     keys = leaderboards.of_person(tx, user_id)
     ranks = [_standing(key, standing) for key, standing in keys if GAMES[key.kind].has_winners]
     solves = [
-        _on(key, standing) | {"days_solved": standing.wins, "tries": standing.ranked}
+        _on(key, standing) | {"days_solved": standing.wins, "tries": standing.tries}
         for key, standing in keys
-        if not GAMES[key.kind].has_winners
+        if key.kind == DAILY.kind
+    ]
+    totals = [
+        _on(key, standing) | {"runs": standing.tries, "total": standing.score}
+        for key, standing in keys
+        if key.kind == PILES.kind
     ]
     # A rival's name and id are their own data, not this person's.
     rivals = [{"wins": rival.wins, "losses": rival.losses} for rival in match_queries.rivals_of(tx, user_id)]
@@ -68,8 +76,15 @@ def summary(tx: Transaction, user_id: int, today: date) -> tuple[Json, dict[str,
         for entry in entries.of_person(tx, user_id)
     ]
     lists = {"server_tallies": by_server, "standings": ranks, "head_to_head": rivals, "recent_days": days}
-    roles = [{"server": _id(guild_id), "role": _id(role_id)} for guild_id, role_id in champions.roles_of(tx, user_id)]
-    lists |= {"puzzle_standings": solves, "champion_roles": roles}
+    if latest := week.latest(tx, user_id):
+        servers = [{"server": _id(guild_id), "your_name": name} for guild_id, name in latest.servers.items()]
+        fields["piles_week"] = {
+            "monday": str(latest.monday),
+            "runs": latest.runs,
+            "total": latest.total,
+            "servers": servers,
+        }
+    lists |= {"puzzle_standings": solves, "piles_standings": totals}
     last_game = max((result.game_id for result in history.newest(tx, user_id, 1)), default=0)
     return fields, lists, last_game
 
@@ -96,7 +111,7 @@ def some_games(tx: Transaction, user_id: int, after: int, last: int) -> tuple[li
     items, size = list[Json](), 0
     for result in theirs:
         text = history.record_text(tx, result.game_id)
-        items.append(msgspec.json.decode(text) | _own_part(result))
+        items.append(msgspec.json.decode(text) | _own_part(result) | ({} if result.counted else {"counted": False}))
         if (size := size + len(text)) > MOST_BYTES:
             break
     return items, theirs[len(items) - 1].game_id if items else last
@@ -134,8 +149,6 @@ def _standing(key: LeaderboardKey, standing: Standing) -> Json:
     return _on(key, standing) | {
         "wins": standing.wins,
         "losses": standing.losses,
-        "ranked_games": standing.ranked,
-        "rating": None if standing.provisional else standing.score * 100 / WIN,
         "titles": standing.titles,
     }
 
@@ -148,7 +161,7 @@ def _own_part(result: Result | MatchResult) -> Json:
 def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
     snapshot, seat, player = store.snapshot(tx, table), table.seat_of(user_id), table.person(user_id)
     view, live = snapshot.view, snapshot.board_state.live
-    day = table.mode if isinstance(table.mode, Day) else None
+    day = table.mode if isinstance(table.mode, Day | WeekRun) else None
     entry: Json = {
         "game": view.kind,
         "state": view.phase.value,
@@ -157,7 +170,7 @@ def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
         "channel": _id(snapshot.board_state.channel_id),
         "message": _id(live.message.message_id if live else None),
     }
-    if day and day.seconds:
+    if isinstance(day, Day) and day.seconds:
         entry["seconds"] = day.seconds
     if view.phase is Phase.PLAYING and seat is not None:
         entry |= {"hash": view.seed_hash} | table.game.holding(view.state, seat)

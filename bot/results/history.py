@@ -7,7 +7,6 @@ from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.db.schema import NEWEST, events, games, results, standings, tallies
 from bot.db.transaction import Transaction, parameters
-from bot.errors import Reason, Refused
 from bot.games.game import Json
 
 LATELY = 2000  # Games. A search for one kind looks no further back, so that a long history costs no more.
@@ -22,6 +21,7 @@ class Result(NamedTuple):
     ended: int
     share: int
     expected: int
+    counted: int = 1  # 0 if it is in no tally.
 
 
 _ADD_GAME = insert(games).values(parameters("id", "record"))
@@ -79,11 +79,3 @@ def erase_sums(tx: Transaction, user_id: int) -> None:
     """The person's tallies, standings and events."""
     for statement in _ERASE_SUMS:
         tx.run(statement, user_id=user_id)
-
-
-def last_results(tx: Transaction, user_id: int, table_id: int | None) -> list[Result]:
-    """Each of the person's at that table, or at their last."""
-    wanted = table_id or next((result.table_id for result in newest(tx, user_id, 1)), None)
-    if not wanted or not (found := at_table(tx, user_id, wanted)):
-        raise Refused(Reason.NOT_YOUR_GAME if table_id else Reason.NOTHING_TO_REVIEW)
-    return found

@@ -20,13 +20,10 @@ class Replays:
         self._db, self._spawn = db, spawn
         self._shared = LRUCache[int, asyncio.Task[Any]](KEPT)
 
-    async def games(self, user_id: int, table_id: int | None) -> tuple[int, list[Reviewed]]:
-        """That table, or their last, with their games there. They go one by one, so a long match takes its turn."""
-        reviewed = []
-        for result in await self._db.read(history.last_results, user_id, table_id):
-            replay = await self._once(result.game_id)
-            reviewed.append(replay.of_seat(result.seat))
-        return result.table_id, reviewed
+    async def of_seat(self, game_id: int, seat: int, record: str | None = None) -> Reviewed:
+        """Without a `record`, the stored one is read."""
+        replay = await (self._db.slowly(partial(review.replay, record)) if record else self._once(game_id))
+        return replay.of_seat(seat)
 
     async def _replay(self, game_id: int) -> Replay:
         return await self._db.slowly(partial(review.replay, await self._db.read(history.record_text, game_id)))

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot import text
 from bot.clicks import Click
+from bot.games import art
 from bot.games.chance import seed_hash
 from bot.games.coach import WIN, Decision
 from bot.games.game import AnyGame
@@ -53,7 +54,7 @@ def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
     game = games[0].record.game
     moves = [decision.move for each in games for decision in each.review.decisions]
     if any(move.removed for move in moves):
-        return [say("You were removed from the game. Your rating is not affected.")]
+        return [say("You were removed from the game, so it counts for no one.")]
     if game.on_quit is not game.on_timeout and any(move.action == game.on_quit for move in moves):
         return [say("You left, which counts as a loss.")]
     return [say("Your time ran out, so I stood for you.")] if any(move.by is By.TIMEOUT for move in moves) else []
@@ -69,14 +70,7 @@ def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
     number, worst = max(mistakes, key=lambda mistake: mistake[1].cost)
     count = say.plural("❌ **{number} mistake.**", "❌ **{number} mistakes.** The worst:", len(mistakes))
     place = f"{coach.place(number, say)}: " if len(games) > 1 else ""
-    return [count, f"{place}{coach.decision(worst, say)}.", _better(worst, say)]
-
-
-def _better(decision: Decision[Any], say: Translator) -> str:
-    assert decision.best
-    best, made = text.odds(decision.best.chance, decision.best.chance_of_theirs, say)
-    move = say(decision.best.action)
-    return say("Better was **{move}**: it wins {best} of the time, not {made}.", move=move, best=best, made=made)
+    return [count, f"{place}{coach.decision(worst, say)}.", coach.better(worst, say)]
 
 
 def _luck(games: list[Reviewed], say: Translator) -> list[str]:
@@ -101,7 +95,9 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     moves, files = "\n".join(told), []
     if len(moves) > ROOM:
         if can_attach:
-            files.append(File("dicejack-review.txt", moves.replace("**", "").replace("-# ", "   ").encode()))
+            files.append(
+                File("dicejack-review.txt", art.draw(moves, {}).replace("**", "").replace("-# ", "   ").encode())
+            )
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if files else "…")
     blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves)]
     if figures := [*_accuracy(reviews, say), *_in_figures(games, say)]:
@@ -128,7 +124,7 @@ def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
     if decision.move.by in _MARKS:
         move = say(_MARKS[decision.move.by], move=move)
     if decision.cost:
-        return f"❌ {move}\n-# {_better(decision, say)}"
+        return f"❌ {move}\n-# {game.coach.better(decision, say)}"
     return f"✅ {move}" if decision.graded else move
 
 

@@ -34,7 +34,10 @@ def of_person(tx: Transaction, user_id: int, guild_id: int | None, now: float) -
     overall = {kind: tally for (scope, kind), tally in theirs.items() if scope == tallies.OVERALL}
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
     charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
-    recent = {kind: history.newest(tx, user_id, CHARTED, kind)[::-1] for kind in charted}
+    recent = {
+        kind: [each for each in reversed(history.newest(tx, user_id, CHARTED, kind)) if each.counted]
+        for kind in charted
+    }
     return Stats(user_id, overall, here, recent, today(now))
 
 

@@ -62,3 +62,8 @@ def expire(tx: Transaction, guild_id: int, now: float) -> bool:
     for channel_id in queries.busy_channels(tx, guild_id):
         timeouts.lose_channel(tx, channel_id, now)
     return True
+
+
+def claim_unless_absent(tx: Transaction, guild_id: int, job: jobs.Job, now: float) -> jobs.Schedule | None:
+    """A server that is back is in discord.py's cache a moment before `end` has dropped what it missed."""
+    return jobs.claim(tx, guild_id, job, now) if since(tx, guild_id) is None else None

@@ -1,75 +1,71 @@
-"""What the daily post says, who is champion, and how the week is going."""
+"""What the daily post says, and when it rests."""
 
-from datetime import date, timedelta
 from typing import NamedTuple
 
 from bot.days import entries
 from bot.db.transaction import Transaction
-from bot.games import GAMES
 from bot.games.daily import DAILY
-from bot.games.dice import COMPETITION
-from bot.periods import DAY, Period, midnight, name_of, today
-from bot.results import activity, leaderboards
-from bot.results import champions as holders
-from bot.results.leaderboards import LeaderboardKey, Page, Ranked
-from bot.schedule.jobs import Schedule
+from bot.games.piles import PILES
+from bot.periods import Period, name_of, today
+from bot.results import activity, champions, leaderboards
+from bot.results.leaderboards import Page, Ranked
+from bot.schedule import crown, jobs
+from bot.schedule.jobs import Job, LastPost, Schedule
 
-QUIET_DAYS = 7  # After which the daily post rests.
+QUIET_DAYS = 7  # After which it rests.
 PODIUM = 3
-MOST_CHAMPIONS = 10
 
 
 class DailyPost(NamedTuple):
-    day: date
+    run_time: float
+    leaders: list[Ranked]  # This week's, at Piles.
     solvers: entries.Solvers  # Yesterday's.
     streak: int
-    podiums: dict[str, list[Ranked]]  # Last week's, by kind of game. Only on a Monday.
-    champions: list[str]
+    champions: list[str] = []  # Last week's, in the week's first post.
+    podium: list[Ranked] = []
+    replaces: LastPost | None = None
 
 
-class WeekSoFar(NamedTuple):
-    people: int
-    games: int
-    puzzles: int
-
-
-def for_the_day(tx: Transaction, schedule: Schedule) -> DailyPost | None:
-    """None while the server is resting."""
-    guild_id, day = schedule.guild_id, today(schedule.run_time)
-    if (day - today(max(activity.last_played(tx, guild_id), schedule.since))).days > QUIET_DAYS:
-        return None
-    yesterday = day.toordinal() - 1
-    podiums, names = {}, []
-    if day.weekday() == 0:
-        for kind in (COMPETITION.kind, DAILY.kind):
-            board = leaderboards.leaderboard(tx, 0, guild_id, Page(kind, Period.LAST_WEEK, 0), schedule.run_time)
-            podiums[kind] = [row for row in board.rows if row.standing.ranked][:PODIUM]
-        names = list(champions(tx, guild_id, schedule.run_time).values())
-    solvers = entries.solvers(tx, guild_id, yesterday, DAILY.kind)
-    return DailyPost(day, solvers, activity.streak(tx, guild_id, yesterday), podiums, names)
-
-
-def champions(tx: Transaction, guild_id: int, now: float) -> dict[int, str]:
-    """Last week's: their names, by id."""
-    best = leaderboards.leaders(
-        tx, LeaderboardKey(guild_id, COMPETITION.kind, name_of(Period.LAST_WEEK, now)), MOST_CHAMPIONS
+def choose(tx: Transaction, new: Schedule, now: float) -> None:
+    """In a channel that is new to it there is a post at once, unless a search finds that it has today's."""
+    old = jobs.load(tx, new.guild_id, Job.DAILY)
+    is_up_to_date = old and old.is_on and old.channel_id == new.channel_id and old.run_time > now and not old.trouble
+    new.wait_for(
+        new.when.after(now) if old and is_up_to_date and not is_resting(tx, old, now) else new.when.latest(now)
     )
-    return {user_id: standing.name for user_id, standing in best if not standing.provisional}
+    new.since, new.tried, new.trouble = now, old is not None, ""
+    jobs.save(tx, new)
 
 
-def crown(tx: Transaction, guild_id: int, user_id: int, role_id: int, now: float) -> bool:
-    """False for someone who has been blocked or forgotten since they were found to be champion."""
-    if is_champion := user_id in champions(tx, guild_id, now):
-        holders.crown(tx, guild_id, user_id, role_id)
-    return is_champion
+def stop(tx: Transaction, guild_id: int, now: float) -> bool:
+    """False if it was not on."""
+    crown.choose(tx, guild_id, now, is_wanted=False)
+    daily = jobs.load(tx, guild_id, Job.DAILY)
+    return daily is not None and jobs.update(tx, daily, due_at=None, trouble="")
 
 
-def next_monday(now: float) -> float:
-    return midnight(today(now)) + (7 - today(now).weekday()) * DAY
+def is_resting(tx: Transaction, schedule: Schedule, now: float) -> bool:
+    return (today(now) - today(max(activity.last_played(tx, schedule.guild_id), schedule.since))).days > QUIET_DAYS
 
 
-def week_so_far(tx: Transaction, guild_id: int, now: float) -> WeekSoFar:
-    monday = today(now) - timedelta(days=today(now).weekday())
-    keys = [LeaderboardKey(guild_id, kind, name_of(Period.WEEK, now)) for kind, game in GAMES.items() if game.is_ranked]
-    people = {user_id for key in keys for user_id in leaderboards.everyone(tx, key)}
-    return WeekSoFar(len(people), *activity.since(tx, guild_id, monday.toordinal()))
+def for_the_day(tx: Transaction, schedule: Schedule, now: float) -> DailyPost | None:
+    """None while it rests."""
+    if is_resting(tx, schedule, now):
+        return None
+    guild_id, yesterday, last = schedule.guild_id, today(now).toordinal() - 1, schedule.last_post
+    is_stale = last and not last.names_a_champion and activity.last_played(tx, guild_id) < int(last.at)
+    post = DailyPost(
+        schedule.run_time,
+        _best(tx, guild_id, Period.WEEK, now),
+        entries.solvers(tx, guild_id, yesterday, DAILY.kind),
+        activity.streak(tx, guild_id, yesterday),
+        replaces=last if last and is_stale and last.channel_id == schedule.channel_id else None,
+    )
+    if schedule.told_week == name_of(Period.LAST_WEEK, now):
+        return post
+    names = [standing.name for standing in champions.of_last_week(tx, guild_id, now).values()]
+    return post._replace(champions=names, podium=_best(tx, guild_id, Period.LAST_WEEK, now))
+
+
+def _best(tx: Transaction, guild_id: int, period: Period, now: float) -> list[Ranked]:
+    return leaderboards.leaderboard(tx, 0, guild_id, Page(PILES.kind, period), now).rows[:PODIUM]

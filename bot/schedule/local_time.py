@@ -1,71 +1,84 @@
-"""A weekly time in a named zone: reading one as people type it, and finding when it next comes."""
+"""A time of day in a named zone: reading one as people type it, and finding when it next comes."""
 
 import datetime
 import re
-import zoneinfo
-from enum import Enum
+from collections.abc import Iterator
 from functools import cache
 
+from babel import Locale
 from msgspec import Struct
 
-from bot.errors import Refused
-from bot.i18n import later
+from bot import i18n
+from bot.messaging.words import undressed
+from bot.schedule import zones
 
-_TIME = re.compile(r"([0-9]{1,2})(?:[:.h]([0-9]{2})?)?(am|pm)?")
-SUGGESTED = 25
-
-
-class NoTime(Enum):
-    UNREADABLE = later("I can't read that time. Write it like 20:00, 8pm or 20h30.")
-    AMBIGUOUS = later("Is that morning or evening? Write it like 20:00, 8pm or 20h30.")
-    UNKNOWN_ZONE = later("I don't know that time zone. Type a big city near you, and pick from the list.")
+# Hours, and perhaps minutes, with any words on either side.
+_TIME = re.compile(r"(\D*?)([0-9]{1,2}?)(?:\s?[:.,h ]?\s?([0-9]{2}))?(?::00)?(\D*)")
+# Words that say nothing of which hour is meant.
+_FILLERS = r"\b(at|um|a|as|las?|в|o'?clock|uhr|h|hs|hrs?|hours?|horas?|heures?|ч|час|часа|часов)\b"
+HOUR = 3600
 
 
-class Weekly(Struct, frozen=True):
-    weekday: int  # From Monday.
-    time: datetime.time
-    zone: str
+class When(Struct, frozen=True):
+    time: datetime.time = datetime.time()
+    zone: str = "UTC"
+    weekday: int | None = None  # From Monday. With None, it is every day.
 
     def after(self, now: float) -> float:
+        return min(each for each in self._around(now) if each > now)
+
+    def latest(self, now: float) -> float:
+        return max(each for each in self._around(now) if each <= now)
+
+    def _around(self, now: float) -> Iterator[float]:
         """Python takes a time that a change of clocks skips for an hour later, and a repeated one for its first."""
-        zone = zoneinfo.ZoneInfo(self.zone)
+        zone = zones.rules(self.zone)
         today = datetime.datetime.fromtimestamp(now, zone).date()
-        days = (today + datetime.timedelta(days=ahead) for ahead in range(-1, 9))
-        starts = (datetime.datetime.combine(day, self.time, zone) for day in days if day.weekday() == self.weekday)
-        return next(start.timestamp() for start in starts if start.timestamp() > now)
+        for day in (today + datetime.timedelta(days=ahead) for ahead in range(-8, 9)):
+            if self.weekday in (None, day.weekday()):
+                yield datetime.datetime.combine(day, self.time, zone).timestamp()
 
 
-def read_time(typed: str) -> datetime.time:
-    typed = "".join(typed.lower().replace(".m.", "m").split())
-    if not (parts := _TIME.fullmatch(typed)):
-        raise Refused(NoTime.UNREADABLE)
-    hour, minute, half = int(parts[1]), int(parts[2] or 0), parts[3]
-    if typed.isdigit() and 1 <= hour <= 12:
-        raise Refused(NoTime.AMBIGUOUS)
-    if hour not in (range(1, 13) if half else range(24)) or minute > 59:
-        raise Refused(NoTime.UNREADABLE)
-    return datetime.time(hour % 12 + 12 * (half == "pm") if half else hour, minute)
+def meanings(typed: str) -> list[datetime.time]:
+    """There are two for `7:30`, and none for what is no time."""
+    if not (parts := _TIME.fullmatch(typed := undressed(typed))):
+        start, end = _parts_of_the_day().get(_bare(typed), (0, 24))
+        return [datetime.time(start)] if end - start <= 1 else []
+    hour, minute, words = int(parts[2]), int(parts[3] or 0), _bare(parts[1] + " " + parts[4], beside_a_number=True)
+    if minute > 59 or hour > 24 or (words and words not in _parts_of_the_day()):
+        return []
+    is_plain = not 1 <= hour <= 12 or (parts[2].startswith("0") and not words)
+    hours = [hour % 24] if is_plain else [hour % 12, hour % 12 + 12]
+    if words:
+        start, end = _parts_of_the_day()[words]
+        nearest = min((hour % 12, hour % 12 + 12), key=lambda each: _hours_apart(each + 0.5, (start + end) / 2))
+        hours = [each for each in hours if each == nearest]
+    return [datetime.time(each, minute) for each in hours]
 
 
-def read_zone(typed: str) -> str:
-    """A city alone will do, if only one zone has it."""
-    wanted = _folded(typed)
-    exact = [zone for zone in zones() if _folded(zone) == wanted]
-    if len(found := exact or [zone for zone in zones() if _folded(zone).endswith(f"/{wanted}")]) != 1:
-        raise Refused(NoTime.UNKNOWN_ZONE)
-    return found[0]
+def _bare(words: str, *, beside_a_number: bool = False) -> str:
+    words = words.replace(".", "").strip()
+    if beside_a_number and words.replace(" ", "") in ("a", "p", "am", "pm"):
+        return words[0] + "m"
+    return re.sub(r"\W", "", re.sub(_FILLERS, "", words))
 
 
-def suggestions(typed: str) -> list[str]:
-    return [zone for zone in zones() if _folded(typed) in _folded(zone)][:SUGGESTED]
+def _hours_apart(one: float, other: float) -> float:
+    return abs((one - other + 12) % 24 - 12)
 
 
 @cache
-def zones() -> list[str]:
-    """Not those like EST or Etc/GMT+5, which ignore summer time or have their sign the wrong way round."""
-    named = (zone for zone in zoneinfo.available_timezones() if "/" in zone and not zone.startswith("Etc/"))
-    return ["UTC", *sorted(named)]
-
-
-def _folded(name: str) -> str:
-    return "_".join(name.lower().split())
+def _parts_of_the_day() -> dict[str, tuple[int, int]]:
+    """Their names in all our languages, each with the hours that it begins and ends at."""
+    found = {"am": (0, 12), "pm": (12, 24)}
+    for locale in (Locale.parse(language, sep="-") for language in i18n.ALL):
+        for part, (rule, *_) in locale.day_period_rules[None].items():
+            start = rule.get("at", rule.get("from", 0)) // HOUR
+            end = rule.get("at", rule.get("before", 0)) // HOUR
+            for context in locale.day_periods.values():
+                for name in filter(None, (width.get(part) for width in context.values())):
+                    found.setdefault(
+                        _bare(undressed(name)), (start % 24, end + 24 * (end < start) - 24 * (start == 24))
+                    )
+    found.pop("", None)
+    return found

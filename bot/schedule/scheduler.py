@@ -6,37 +6,42 @@ a fault, and for anything that was due before this process began, since its data
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from datetime import UTC, datetime
 from functools import partial
 
 import discord
 
-from bot import text
+from bot import clicks
+from bot.boards.sender import table_on
 from bot.boards.updater import BoardUpdater, Spawn
-from bot.clicks import Click
 from bot.db.database import Database
+from bot.discord_time import now
 from bot.errors import Refused
 from bot.games.game import Settings
-from bot.games.view import LONGEST_DELAY
-from bot.i18n import Translator, translator
+from bot.i18n import Translator, later, translator
 from bot.messaging import fallback, layout
-from bot.messaging.context import now
 from bot.messaging.rate_limiter import Priority
-from bot.messaging.reply import UNKNOWN_MEMBER, UNKNOWN_ROLE, RequestFailed
+from bot.messaging.reply import UNKNOWN_MESSAGE, RequestFailed
 from bot.messaging.sender import HttpRequest, Sender
-from bot.periods import DAY
-from bot.results import champions as holders
-from bot.schedule import absence, daily_post, jobs, night, permissions, screens
-from bot.schedule.jobs import Job, Schedule
+from bot.periods import DAY, Period, name_of
+from bot.schedule import absence, daily_post, jobs, night, permissions, posts
+from bot.schedule.crown import Crown
+from bot.schedule.jobs import Job, LastPost, Schedule
 from bot.screen import Screen
-from bot.tables import limits, settings
+from bot.tables import limits, queries, settings
 
 log = logging.getLogger(__name__)
 
 AT_ONCE = 20  # Enough to use all of Discord's rate when a request takes 400 ms.
 PAGE, MOST_PAGES = 100, 100  # Of messages, in a search.
-AFTER_A_FAULT, WHILE_BUSY = 30, 10  # Seconds until the next try.
+AFTER_A_FAULT = 30  # Seconds until the next try.
+WELCOME_WITHIN = DAY  # Of joining.
+FAULT = later("Discord couldn't be reached. I keep trying.")
+REFUSED = later("Discord refused. Check that I'm not timed out, and that AutoMod lets me post. I try again by myself.")
+CROWN_REFUSED = later(
+    "Discord refused. In Server Settings > Roles, drag my own role above the crown. I try again by myself."
+)
 
 
 class Scheduler:
@@ -52,7 +57,7 @@ class Scheduler:
         self._db, self._sender, self._markup, self._boards = db, sender, markup, boards
         self._defaults, self._spawn, self._began = defaults, spawn, now()
         self._under_way: set[tuple[int, str]] = set()
-        self._places = asyncio.Semaphore(AT_ONCE)
+        self._posts, self._crowns = asyncio.Semaphore(AT_ONCE), asyncio.Semaphore(AT_ONCE)  # No post waits for a crown.
 
     async def look(self) -> None:
         """Only this process's servers are in its cache, and none is tried while Discord has it down."""
@@ -64,126 +69,119 @@ class Scheduler:
 
     async def _see_to(self, guild_id: int, job: Job) -> None:
         try:
-            async with self._places:
+            async with self._crowns if job is Job.CROWN else self._posts:
                 guild = self._sender.client.get_guild(guild_id)
-                if (
-                    guild
-                    and not await self._db.read(absence.since, guild_id)
-                    and (claimed := await self._db.write(jobs.claim, guild_id, job, now()))
-                ):
+                if guild and (claimed := await self._db.write(absence.claim_unless_absent, guild_id, job, now())):
                     await self._try(guild, claimed)
         finally:
             self._under_way.remove((guild_id, job))
 
     async def _try(self, guild: discord.Guild, claimed: Schedule) -> None:
-        tasks = {Job.WELCOME: self._welcome, Job.DAILY: self._daily, Job.NIGHT: self._night, Job.ROLE: self._role}
+        tasks = {Job.WELCOME: self._welcome, Job.DAILY: self._daily, Job.NIGHT: self._night, Job.CROWN: self._crown}
         try:
-            if claimed.job is not Job.ROLE and (objection := permissions.to_post_in(guild, claimed.channel_id)):
-                raise Refused(objection)
-            return await tasks[claimed.job](guild, claimed)
+            await tasks[claimed.job](guild, claimed)
         except Refused as refused:
-            trouble = str(refused.reason.value)
-            log.warning("Could not do the %s job in server %d: %s", claimed.job, guild.id, trouble)
+            log.warning("Could not do the %s job in server %d: %s", claimed.job, guild.id, refused.reason.value)
+            await self._db.write(jobs.refused, claimed, refused.reason.value, now())
         except RequestFailed as failure:
-            reply, trouble = failure.reply, text.inert(str(failure.reply), 200)
-            if reply.is_a_fault or reply.status == 429:
-                return await self._db.write(jobs.put_off, claimed, now() + AFTER_A_FAULT, trouble)
-        if await self._db.write(jobs.refused, claimed, trouble, now()):
-            log.warning("The %s job in server %d kept failing, and is stopped", claimed.job, guild.id)
+            if failure.reply.is_a_fault or failure.reply.status == 429:
+                await self._db.write(jobs.update, claimed, due_at=now() + AFTER_A_FAULT, trouble=FAULT)
+            else:
+                await self._db.write(
+                    jobs.refused, claimed, CROWN_REFUSED if claimed.job is Job.CROWN else REFUSED, now()
+                )
 
     async def _welcome(self, guild: discord.Guild, claimed: Schedule) -> None:
-        mark = int(claimed.run_time)
-        is_recent = now() < claimed.run_time + jobs.WELCOME_WITHIN
-        if is_recent and not await self._is_up(claimed, Click("open-match", mark).id):
-            await self._post(claimed, partial(screens.welcome, mark))
-        await self._db.write(jobs.move_on, claimed, None, went_well=True)
+        """Its run time is when the bot joined."""
+        if now() < claimed.run_time + WELCOME_WITHIN:
+            if not (channel_id := permissions.for_a_welcome(guild)):  # Access often comes a little after joining.
+                await self._db.write(jobs.update, claimed, due_at=now() + AFTER_A_FAULT)
+                return
+            claimed.channel_id = claimed.channel_id or channel_id
+            if permissions.to_post_in(guild, claimed.channel_id) or not await self._find(claimed, "open-match"):
+                claimed.channel_id = channel_id
+                await self._post(claimed, partial(posts.welcome, int(claimed.run_time)))
+        await self._db.write(jobs.update, claimed, due_at=None)
 
     async def _daily(self, guild: discord.Guild, claimed: Schedule) -> None:
-        news = await self._db.read(daily_post.for_the_day, claimed)
-        if news and not await self._is_up(claimed, Click("open-puzzle", int(claimed.run_time)).id):
-            await self._post(claimed, partial(screens.daily, news), silent=True)
-        await self._db.write(jobs.move_on, claimed, claimed.run_time + DAY, went_well=True)
+        if not (post := await self._db.read(daily_post.for_the_day, claimed, now())):
+            return await self._db.write(jobs.move_on, claimed, now())
+        if objection := permissions.to_post_in(guild, claimed.channel_id):
+            raise Refused(objection)
+        if not (message_id := await self._find(claimed, "open-puzzle")):
+            if post.replaces:
+                await self._delete(post.replaces)
+            message_id = await self._post(claimed, partial(posts.daily, post), silent=True)
+        last = LastPost(claimed.channel_id, message_id, now(), names_a_champion=bool(post.champions))
+        await self._db.write(
+            jobs.move_on, claimed, now(), last_post=last, told_week=name_of(Period.LAST_WEEK, now()), trouble=""
+        )
 
     async def _night(self, guild: discord.Guild, claimed: Schedule) -> None:
-        assert claimed.night
-        lobby: night.Lobby | night.NoLobby = night.NoLobby.NOT_TONIGHT
-        mark = screens.mark_of_night(claimed.run_time)
-        if night.may_open(claimed.run_time, now()) and not await self._is_up(claimed, mark, night.LEAD):
-            lobby = await self._db.write(night.open_lobby, claimed, self._defaults, now())
-        if lobby is night.NoLobby.CHANNEL_IS_BUSY:
-            return await self._db.write(jobs.put_off, claimed, now() + WHILE_BUSY)
-        if was_opened := isinstance(lobby, night.Lobby):
-            role_id = claimed.role_id if claimed.role_id and guild.get_role(claimed.role_id) else None
-            try:
-                await self._post(claimed, partial(screens.night, claimed.run_time, lobby.starts_at, role_id))
-            finally:
-                self._boards.refresh(lobby.table_id, Priority.DEADLINE)
-        coming = claimed.night.when.after(max(claimed.run_time, now() - LONGEST_DELAY))
-        await self._db.write(jobs.move_on, claimed, coming, night.LEAD, went_well=was_opened)
+        if not night.may_open(claimed.run_time, now()):
+            return await self._db.write(night.pass_over, claimed, now())
+        if objection := permissions.to_post_in(guild, claimed.channel_id):
+            raise Refused(objection)
+        if claimed.run_time - jobs.LEAD < self._began and await self._was_opened_before_a_restore(claimed):
+            return await self._db.write(night.pass_over, claimed, now())
+        role_id = None if permissions.to_ping(guild, claimed) else claimed.role_id
+        for table_id in await self._db.write(night.open_lobby, claimed, self._defaults, role_id, now()):
+            self._boards.refresh(table_id, Priority.DEADLINE)
 
-    async def _role(self, guild: discord.Guild, claimed: Schedule) -> None:
-        """Whoever may have the role is written down before they get it, and crossed out after they lose it."""
-        champions = await self._db.read(daily_post.champions, guild.id, now())
-        wanted = {(user_id, claimed.role_id) for user_id in champions} if claimed.role_id else set()
-        for user_id, role_id in await self._db.read(holders.champions_of, guild.id) - wanted:
-            try:
-                await change_role(self._sender, "DELETE", guild.id, user_id, role_id)
-            except RequestFailed as failure:  # A former role that is out of reach must not hold up the present one.
-                if failure.reply.status != 403 or role_id == claimed.role_id:
-                    raise
-            await self._db.write(holders.uncrown, guild.id, user_id, role_id)
-        for user_id, role_id in wanted:
-            if objection := permissions.to_give(guild, role_id, claimed.below_role_id):
-                raise Refused(objection)
-            if await self._db.write(daily_post.crown, guild.id, user_id, role_id, now()):
-                await change_role(self._sender, "PUT", guild.id, user_id, role_id)
-        coming = daily_post.next_monday(now()) if claimed.role_id else None
-        await self._db.write(jobs.move_on, claimed, coming, went_well=True)
+    async def _crown(self, guild: discord.Guild, claimed: Schedule) -> None:
+        await Crown(self._db, self._sender, guild, claimed).put_right()
 
-    async def _is_up(self, claimed: Schedule, mark: str, lead: float = 0) -> bool:
-        """Whether this run's post, which has that mark in it, is in its channel already."""
-        due_at = claimed.run_time - lead
-        if claimed.done >= claimed.run_time:
-            return True
-        if not claimed.tried and due_at >= self._began:
-            return False
+    async def _was_opened_before_a_restore(self, claimed: Schedule) -> bool:
+        """Whether the channel has a board from this evening that the database knows nothing of."""
+        async for message in self._ours_since(claimed, claimed.run_time - jobs.LEAD):
+            if (table_id := table_on(message)) and not await self._db.read(queries.by_id, table_id):
+                return True
+        return False
+
+    async def _find(self, claimed: Schedule, action: str) -> int | None:
+        """This run's post, if it is up already. Its button with that action has its run time for a subject."""
+        if claimed.tried or claimed.run_time < self._began:
+            async for message in self._ours_since(claimed, claimed.run_time):
+                rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
+                buttons = (clicks.parse(button.custom_id or "") for row in rows for button in row.children)
+                if any(each and each.action == action and each.subject >= int(claimed.run_time) for each in buttons):
+                    return message.id
+        return None
+
+    async def _ours_since(self, claimed: Schedule, moment: float) -> AsyncIterator[discord.Message]:
         what = f"look for the {claimed.job} post in channel {claimed.channel_id} of server {claimed.guild_id}"
-        after: datetime | discord.Message = datetime.fromtimestamp(due_at - 60, UTC)  # Clocks may differ.
+        after: datetime | discord.Message = datetime.fromtimestamp(moment - 60, UTC)  # Clocks may differ a little.
         for _ in range(MOST_PAGES):
-            page = await self._sender.history(what, claimed.channel_id, after=after)
-            found = any(_has(mark, each) for each in page if each.author.id == self._markup.bot_id)
-            if found or len(page) < PAGE:
-                return found
+            page = await self._sender.history(what, claimed.channel_id, Priority.TIDYING, after=after)
+            for message in page:
+                if message.author.id == self._markup.bot_id:
+                    yield message
+            if len(page) < PAGE:
+                return
             after = page[-1]
-        return True  # Better none than two.
 
-    async def _post(
-        self, claimed: Schedule, screen_in: Callable[[Translator], Screen], *, silent: bool = False
-    ) -> None:
+    async def _post(self, claimed: Schedule, screen_in: Callable[[Translator], Screen], *, silent: bool = False) -> int:
+        """Returns the message's id."""
+        await self._db.write(jobs.update, claimed, tried=True, channel_id=claimed.channel_id)
         in_force = await self._db.read(settings.of_server, claimed.guild_id, self._defaults)
         say, channel_id = translator(settings.shared_language(in_force, claimed.language)), claimed.channel_id
         what = f"make the {claimed.job} post in channel {channel_id} of server {claimed.guild_id}"
 
-        async def send(form: Screen) -> None:
-            nonce = limits.hashed(channel_id, claimed.job, claimed.run_time)
+        async def send(form: Screen) -> int:
+            nonce = limits.hashed(channel_id, claimed.job, claimed.run_time, claimed.since)
             body = layout.as_json(layout.new_message(form, self._markup), silent=silent, nonce=nonce)
             request = HttpRequest(what, "POST", f"/channels/{channel_id}/messages", body, (), channel_id)
+            return int((await self._sender.send_in_turn(request, Priority.TIDYING))["id"])
+
+        return await fallback.in_some_form(screen_in(say), say, send)
+
+    async def _delete(self, post: LastPost) -> None:
+        path = f"/channels/{post.channel_id}/messages/{post.message_id}"
+        request = HttpRequest(
+            f"replace the daily post in channel {post.channel_id}", "DELETE", path, channel_id=post.channel_id
+        )
+        try:
             await self._sender.send_in_turn(request, Priority.TIDYING)
-
-        await fallback.in_some_form(screen_in(say), say, send)
-
-
-async def change_role(sender: Sender, method: str, guild_id: int, user_id: int, role_id: int) -> None:
-    path = f"/guilds/{guild_id}/members/{user_id}/roles/{role_id}"
-    try:
-        what = f"move the champion's role in server {guild_id}"
-        await sender.send_in_turn(HttpRequest(what, method, path), Priority.TIDYING)
-    except RequestFailed as failure:
-        if failure.reply.code not in (UNKNOWN_MEMBER, UNKNOWN_ROLE):
-            raise
-
-
-def _has(mark: str, message: discord.Message) -> bool:
-    """In its plain text, or as a button's whole id. A lobby's board, which shows the same time, has neither."""
-    rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
-    return mark in message.content or any(button.custom_id == mark for row in rows for button in row.children)
+        except RequestFailed as failure:
+            if failure.reply.code != UNKNOWN_MESSAGE:
+                raise

@@ -90,6 +90,7 @@ class BoardState(Struct, omit_defaults=True):
     asked: Asked | None = None
     running: Running | None = None
     ping: Ping | None = None  # The latest notice of whose turn it is.
+    ping_tried: tuple[int, float] | None = None  # The turn of one that is yet to be sent, and when it was first tried.
     resumed: int = 0  # The table's `resumed`, once a notice has been sent for it.
     refused_since: float | None = None  # Discord has refused our requests from then on.
 

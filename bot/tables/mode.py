@@ -15,6 +15,7 @@ from bot.results.records import InMatch
 from bot.tables.request import Person, Request
 
 if TYPE_CHECKING:
+    from bot.tables.opening import Setup
     from bot.tables.table import Table
 
 
@@ -39,6 +40,10 @@ class Mode(Struct, tag_field="type"):
     def slot(self) -> str:
         """A person has one private table open for each slot of each game, and one in all that has none."""
         return ""
+
+    def instead(self, tx: Transaction, request: Request) -> "Setup | None":
+        """What this person gets, if it is not just what they asked for. It may raise `Refused`."""
+        return None
 
     def table_to_return_to(self, tx: Transaction, request: Request) -> "Table | None":
         """For a mode that has a slot: the person's table, if they have one already."""
@@ -91,6 +96,10 @@ class Mode(Struct, tag_field="type"):
     def why_lapsed(self, table: "Table", now: float) -> Reason | None:
         """For an open table that can no longer be played."""
         return None
+
+    def counts(self, now: float) -> bool:
+        """Whether a game that ends now is stored with its players' results."""
+        return True
 
     def in_match(self, table: "Table") -> InMatch | None:
         """What the record of the game in hand says of its match."""

@@ -1,8 +1,9 @@
-"""What those in charge can do about people: remove one from a game, block one, or start the leaderboards afresh."""
+"""What those in charge can do about people: remove one from a game, or block one."""
 
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games.view import Phase, Player
+from bot.results import champions
 from bot.tables import blocks, lobby, permissions, store
 from bot.tables.board_state import Snapshot
 from bot.tables.request import Request
@@ -26,6 +27,7 @@ def kick(tx: Transaction, request: Request, user_id: int) -> Snapshot:
 def block(tx: Transaction, request: Request, guild_id: int, user_id: int) -> list[int]:
     """Returns the tables that they were taken out of, which need a redraw. There it looks like any removal."""
     blocks.add(tx, guild_id, user_id)
+    champions.may_have_changed(tx, guild_id)
     theirs = [table for table in store.open_to(tx, user_id, guild_id) if not table.private]
     for table in theirs:
         if (player := table.person(user_id)) and not player.removed:
@@ -34,8 +36,14 @@ def block(tx: Transaction, request: Request, guild_id: int, user_id: int) -> lis
     return [table.id for table in theirs]
 
 
+def unblock(tx: Transaction, guild_id: int, user_id: int) -> bool:
+    """False if they were not blocked."""
+    champions.may_have_changed(tx, guild_id)
+    return blocks.remove(tx, guild_id, user_id)
+
+
 def _remove(tx: Transaction, table: Table, player: Player, request: Request) -> None:
-    if player.user_id != request.user_id:  # Removing oneself is leaving, and spares no rating.
+    if player.user_id != request.user_id:  # Removing oneself is leaving.
         player.removed, player.removed_by = True, request.user_id  # First, since leaving may end the game.
     try:
         lobby.leave(tx, table, player, request.now)

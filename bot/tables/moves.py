@@ -7,7 +7,7 @@ from enum import Enum
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games.moves import By
-from bot.games.view import InChannel, Phase
+from bot.games.view import InChannel, InPrivate, Phase
 from bot.tables import focus, lobby, queries, store, turns
 from bot.tables.board_state import Snapshot
 from bot.tables.request import Request, Via
@@ -16,8 +16,10 @@ from bot.tables.table import Table
 
 def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     """`word` is what was typed, or the name of the button or the command. The table's game says what it means."""
-    table = _table(tx, request, word)
+    table = _table(tx, request, word, touches=False)
     seat = _seat(tx, table, request)
+    if table.put_aside and not request.click:  # Its board shows nothing to choose by.
+        raise Refused(Reason.IS_WAITING, store.snapshot(tx, table))
     if _was_sent_blind(tx, table, request):  # The event is not claimed, so it may be tried again.
         raise Refused(Reason.UNSEEN, _welcome_back(tx, table, seat, request.now))
     store.claim(tx, request)
@@ -33,7 +35,7 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
 
 
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
-    table = _table(tx, request)
+    table = _table(tx, request, touches=False)
     if not (player := table.person(request.user_id)) or not table.has_seated(player):
         raise Refused(Reason.NOT_SEATED, store.snapshot(tx, table))
     store.claim(tx, request)
@@ -77,22 +79,23 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
     table, seat = _table_and_seat(tx, request)
     with _refusing(tx, table, seat, request.now):
         _must_be_playing(table)
-        if not table.private and not table.options.hints:
-            raise Refused(Reason.NO_HINTS)
-        # A time-out's move is open to whoever has any.
-        if reason := table.game.coach.no_hints or table.objection_to(seat, table.game.on_timeout):
+        if reason := table.game.coach.no_hints:
             raise Refused(reason)
+        if not table.options.hints:
+            raise Refused(Reason.NO_HINTS)
+        if seat not in table.game.to_move(table.state):
+            raise Refused(table.objection_to(seat, table.game.on_timeout) or Reason.NOT_YOUR_TURN)
     table.players[seat].hinted = True
     store.save_quietly(tx, table)
     return _welcome_back(tx, table, seat, request.now)
 
 
-def look(tx: Transaction, request: Request) -> Snapshot:
+def look(tx: Transaction, request: Request, *, resumes: bool = False) -> Snapshot:
+    """With `resumes`, a table that was put aside is taken up again."""
     table = _table(tx, request)
     seat = table.seat_of(request.user_id)
-    if table.private and seat is not None and table.language != request.language:
-        table.language = request.language
-        return store.save(tx, table, request.now)
+    if table.private and seat is not None and (table.language != request.language or (table.put_aside and resumes)):
+        return focus.save(tx, table, request, put_aside=table.put_aside and not resumes)
     return store.snapshot(tx, table) if seat is None else _welcome_back(tx, table, seat, request.now)
 
 
@@ -105,7 +108,7 @@ def find(tx: Transaction, request: Request, word: str | None = None) -> Table | 
     here = store.in_channel_of(tx, request) if request.guild_id else None
     if _typed_in_a_server(request) or (here and _is_playing_at(here, request.user_id, word)):
         return here
-    if private := focus.table_of(tx, request.user_id):
+    if (private := focus.table_of(tx, request.user_id)) and private.open:
         return private
     if here and word and word not in here.game.words and not _is_playing_at(here, request.user_id, None):
         return None  # Another game's move has nothing to do with a table that they are not playing at.
@@ -123,12 +126,14 @@ def _typed_in_a_server(request: Request) -> bool:
     return request.via is Via.WORD and request.guild_id is not None
 
 
-def _table(tx: Transaction, request: Request, word: str | None = None) -> Table:
+def _table(tx: Transaction, request: Request, word: str | None = None, *, touches: bool = True) -> Table:
     if not (table := find(tx, request, word)):
         raise _no_game(tx, request, word)
     if reason := table.mode.why_lapsed(table, request.now):
         turns.close(tx, table, Phase.OVER, request.now)
         raise Refused(reason, store.save(tx, table, request.now))
+    if touches and request.click and table.location == InPrivate(request.user_id):
+        focus.touch(tx, request.user_id, table.id)
     return table
 
 
@@ -186,7 +191,7 @@ def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
     asked = board_state.asked
     if not asked or asked.round != table.round:
         return True
-    return request.event_id <= asked.discord_time or request.now < asked.our_time
+    return request.event_id <= asked.discord_time or 0 < asked.our_time - request.now < 60
 
 
 @contextmanager
@@ -198,6 +203,8 @@ def _refusing(tx: Transaction, table: Table, seat: int, now: float) -> Iterator[
         theirs = [move.by for move in table.moves if move.seat == seat]
         timed_out = illegal.reason is Reason.ALREADY_MOVED and theirs[-1:] == [By.TIMEOUT]
         reason = Reason.TIMED_OUT if timed_out else illegal.reason
+        if isinstance(table.location, InPrivate):
+            focus.touch(tx, table.location.user_id, table.id)
         raise Refused(reason, _welcome_back(tx, table, seat, now)) from None
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from itertools import islice
 from typing import NamedTuple
 
 import msgspec
@@ -43,6 +42,7 @@ def given(**options: int | str | bool | None) -> Settings:
 class Opened(NamedTuple):
     snapshot: Snapshot
     new: bool
+    note: str = ""  # Its setup's.
     joined: bool = False  # The lobby was open already, and the person has taken a seat in it.
 
 
@@ -50,9 +50,10 @@ def open_table(
     tx: Transaction, request: Request, defaults: Settings, setup: Setup, location: Location, channel_id: int | None
 ) -> Opened:
     """`channel_id` is where a new table's board is to go. With None, it will be ephemeral."""
-    game, mode = setup.game, copy(setup.mode)  # The transaction may be run again.
     store.must_not_be_in_deletion(tx, request)
     store.claim(tx, request)
+    setup = setup.mode.instead(tx, request) or setup
+    game, mode = setup.game, copy(setup.mode)  # The transaction may be run again.
     old = mode.table_to_return_to(tx, request) if mode.slot else store.open_at(tx, location)
     if old and not _gives_way(old, request):
         old.mode.asked_for(tx, request, old)
@@ -66,7 +67,7 @@ def open_table(
         guild_id=request.guild_id,
         chosen=setup.chosen,
         rules=game.rules_in(server, setup.chosen),
-        options=msgspec.convert({**server, **setup.chosen}, TableOptions),
+        options=msgspec.convert({**(server if isinstance(location, InChannel) else {}), **setup.chosen}, TableOptions),
         language=settings.shared_language(server, request.language),
         players=[Player(request.name, request.user_id, moderator=request.moderator)],
         in_thread=request.in_thread,
@@ -88,7 +89,7 @@ def open_table(
         for limit in (limits.LOBBIES, limits.GAMES):
             limit.spend(tx, request.now, table.guild_id, request.user_id)
         turns.start_clock(table, request.now)
-    return Opened(focus.save(tx, table, request), new=True)
+    return Opened(focus.save(tx, table, request), new=True, note=setup.note)
 
 
 def _gives_way(table: Table, request: Request) -> bool:
@@ -131,10 +132,12 @@ def _lay_lobby(tx: Transaction, request: Request, setup: Setup, table: Table) ->
 
 
 def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int | None) -> Opened:
-    """Another of the table that was clicked, or else of the person's last private one."""
-    old = store.by_id(tx, request.click.subject) if request.click else _last_private(tx, request.user_id)
+    """Another of the table that was clicked, or else of the private one that the person last touched."""
+    old = store.by_id(tx, request.click.subject) if request.click else focus.table_of(tx, request.user_id)
     if not old or (old.private and old.location != InPrivate(request.user_id)):
         raise Refused(Reason.GONE if request.click else Reason.NO_GAME)
+    if old.private and old.open and old.put_aside:
+        return Opened(focus.save(tx, old, request), new=False)
     if old.private and old.phase is Phase.BETWEEN and not old.mode.why_lapsed(old, request.now):
         click = Click(TableAction.TRY_AGAIN, old.id, old.step)
         return Opened(moves.try_again(tx, request._replace(via=click)), new=True)
@@ -150,12 +153,3 @@ def again(tx: Transaction, request: Request, defaults: Settings, channel_id: int
     if (new := store.open_at(tx, location)) and new.mode.follows(new, old):  # Someone else was quicker.
         return Opened(lobby.act(tx, request._replace(via=Via.COMMAND), TableAction.JOIN), new=False, joined=True)
     return open_table(tx, request, defaults, setup, location, channel_id)
-
-
-def _last_private(tx: Transaction, user_id: int) -> Table | None:
-    if table := focus.table_of(tx, user_id):
-        return table
-    latest = (store.by_id(tx, table_id) for table_id in queries.of_person(tx, user_id, most=50))
-    # The one that was played last is among the few that were opened last.
-    private = islice((table for table in latest if table and table.private), 5)
-    return max(private, key=lambda table: table.touched, default=None)

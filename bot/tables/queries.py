@@ -1,11 +1,13 @@
 """Queries for tables in play, who sits at them, and the events they have seen."""
 
+from datetime import date
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, func, insert, null, select, update
 
-from bot.db.schema import NEWEST, deletions, events, seats, tables
+from bot.db.schema import NEWEST, deletions, events, forgotten, id_hash, seats, tables
 from bot.db.transaction import Transaction, parameters, upsert
+from bot.periods import today
 
 
 class Row(NamedTuple):
@@ -175,3 +177,11 @@ def deletion_bound(tx: Transaction, user_id: int) -> int | None:
     """The id below which their tables and games are to go."""
     row = tx.row(_BOUND, user_id=user_id)
     return row[0] if row else None
+
+
+_DELETED = select(forgotten.c.at).where(forgotten.c.id_hash == bindparam("id_hash"))
+
+
+def days_deleted(tx: Transaction, user_id: int) -> list[date]:
+    """When the person has deleted their data."""
+    return [today(milliseconds / 1000) for (milliseconds,) in tx.rows(_DELETED, id_hash=id_hash(user_id))]

@@ -97,6 +97,8 @@ def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> 
     """`otherwise` is said in place of the usual sentence for the table's phase."""
     if player := canceller(view):
         return say("{name} cancelled this game, so it counts for no one.", name=text.name(player, say))
+    if view.phase is Phase.CANCELLED and view.is_game_night:
+        return say("An admin has moved game night, or stopped it.")
     removed = [each for each in (*view.players, *view.unseated) if each.removed_by]
     if view.phase is Phase.DESERTED and removed:
         return departure(view, removed[-1], say)

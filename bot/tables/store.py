@@ -1,7 +1,6 @@
 """Loading and saving tables, as JSON with the field names of `Table` and `BoardState`."""
 
 import random
-import time
 from contextlib import suppress
 from functools import cache, reduce
 from operator import or_
@@ -9,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from bot import discord_time
 from bot.db.database import NotReady
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
@@ -31,10 +31,10 @@ class Unreadable(Exception):
     """A stored table is damaged, or is of a game that has been taken out."""
 
 
-def new_id() -> int:
+def new_id(after: int = 0) -> int:
     """Rising, and random enough that processes need not agree and an old button never fits a new game."""
     global _last_id
-    _last_id = max(_last_id + 1, time.time_ns() // 1_000_000 << 20 | random.getrandbits(20))
+    _last_id = max(_last_id + 1, after + 1, int(discord_time.now() * 1000) << 20 | random.getrandbits(20))
     return _last_id
 
 

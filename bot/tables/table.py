@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import Any
 
+from msgspec import Struct
+
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.game import AnyGame, Settings
@@ -12,6 +14,13 @@ from bot.tables.mode import Mode, OneGame
 
 STEPS_A_GAME = 100  # At a table that plays several. Buttons already posted count on it.
 SOMEONE = -1  # In place of the id of someone whom the table no longer knows.
+
+
+class Uncounted(Struct):
+    """The last game at a table whose games are stored nowhere else, so that it can be reviewed."""
+
+    game_id: int
+    record: str
 
 
 class Table(Public[Any, Any], kw_only=True):
@@ -25,8 +34,7 @@ class Table(Public[Any, Any], kw_only=True):
     state: object = None  # Only its game looks inside.
     moves: list[Move] = []
     just_finished: list[Finished[object]] = []
-    touched: int = 0  # An id from when a private table was last opened or played.
-    in_background: bool = False  # Words do not go to it until it is asked for again.
+    uncounted: Uncounted | None = None
 
     @property
     def game(self) -> AnyGame:

@@ -52,7 +52,7 @@ def resign(tx: Transaction, table: Table, player: Player, now: float) -> None:
     if reason := table.mode.why_out(player):
         raise Refused(reason)
     seat = next((seat for seat, each in enumerate(table.players) if each is player), None)
-    was_dropped = table.mode.drop(player)
+    was_dropped, player.left_at = table.mode.drop(player), store.new_id()
     if seat is None and not was_dropped:
         raise Refused(Reason.NOT_SEATED)
     if table.phase is Phase.BETWEEN:
@@ -151,7 +151,7 @@ def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:
 
 
 def _finish(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
-    if table.game.is_counted and not outcome.void:
+    if not outcome.void:
         scoring.score(tx, table, outcome, now)
     table.mode.game_over(table, outcome)
     if not table.private and table.number == 1 and _was_played_out(table, outcome):

@@ -8,8 +8,8 @@ from sqlalchemy import select
 from bot.boards import clock
 from bot.cli.demo.simulator import text_of
 from bot.db.schema import events
+from bot.discord_time import now
 from bot.messaging import emoji
-from bot.messaging.context import now
 from bot.results import review
 from bot.tables import queries
 

@@ -10,7 +10,7 @@ from bot import clicks
 from bot.boards import notices, screens
 from bot.boards.screens import board
 from bot.boards.sender import table_on
-from bot.days.modes import Day, Practice
+from bot.days.puzzle import Day, Practice
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate

@@ -10,7 +10,7 @@ from bot.boards import notices
 from bot.boards import screens as boards_screens
 from bot.days import screens
 from bot.days.entries import Entry
-from bot.days.modes import Day
+from bot.days.puzzle import Day
 from bot.games.daily import rules as daily
 from bot.games.daily import shoes, solver
 from bot.games.dice.rules import Seat

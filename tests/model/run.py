@@ -8,25 +8,34 @@ from unittest.mock import patch
 
 import discord
 
-from bot import clicks
+from bot import clicks, discord_time
 from bot.boards import transactions
 from bot.boards.clock import Clock
 from bot.boards.screens import board
 from bot.boards.sender import BoardSender
 from bot.boards.updater import BoardUpdater
+from bot.discord_time import now
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.messaging import layout
-from bot.messaging.context import now
 from bot.messaging.rate_limiter import RateLimiter
 from bot.tables import opening, queries, store
 from bot.tables.opening import Setup
 from bot.tables.request import Request, Via
 from cogs.play import Play
 from tests.croupier import private_setup
-from tests.model.world import BOT, Discord, ProcessDatabase, VirtualLoop, as_message, empty_the_database, transact
+from tests.model.world import (
+    BOT,
+    EPOCH,
+    Discord,
+    ProcessDatabase,
+    VirtualLoop,
+    as_message,
+    empty_the_database,
+    transact,
+)
 from tests.standin.models import walk
 
 GUILD, CHANNEL, PEOPLE = 5 << 22, 77, (11, 12)
@@ -205,6 +214,7 @@ def findings(seed):
     with (
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
         patch.object(discord.utils, "utcnow", runner.get_loop().utcnow),
+        patch.multiple(discord_time, monotonic=runner.get_loop().time, _offset=EPOCH),
         patch.object(store, "new_id", ids.__next__),
         patch.object(chance, "new_seed", seeds.__next__),
     ):

@@ -2,7 +2,8 @@
 
 import random
 import sys
-from collections import OrderedDict
+
+from cachetools import LRUCache
 
 from bot import dispatcher
 from bot.boards import clock
@@ -11,7 +12,7 @@ from bot.schedule import scheduler
 from bot.tables import limits, queries
 
 
-class Forgetful(OrderedDict):
+class Forgetful(LRUCache):
     def __contains__(self, key):
         return False
 
@@ -25,5 +26,5 @@ if sys.argv[1] == "idempotency":
 elif sys.argv[1] == "posts":
     scheduler.Scheduler._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
 else:
-    clock.Clock._tend = lambda *_: None
+    clock.Clock._refresh = lambda *_: None
 sys.exit(main(["run"]))

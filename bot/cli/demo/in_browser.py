@@ -38,7 +38,7 @@ def _welcome(say: Translator) -> Screen:
                     "This is the real bot, in a pretend server. Type **/** below, pick one, and send it with the arrow:"
                 )
             ),
-            Text("`/dice new` `/dice match` `/blackjack` `/daily` `/help`"),
+            Text("`/dice new` `/dice match` `/blackjack` `/piles` `/daily` `/help`"),
             Divider(),
             # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
             SmallPrint(say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as.")),
@@ -51,7 +51,7 @@ def _welcome(say: Translator) -> Screen:
 
 
 def _welcome_to_a_dm(say: Translator) -> Screen:
-    how = say("Type `blackjack 5` or `daily`, and then `hit` or `stay`.")
+    how = say("Type `blackjack 5`, `piles` or `daily`, and then your moves.")
     return Screen([Heading(say("Dee's DM with the bot")), Text(how)])
 
 

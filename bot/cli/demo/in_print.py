@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from bot.cli.demo.simulator import Server, text_of
+from bot.discord_time import now
+from bot.games.piles.odds import best_move
 from bot.games.view import InChannel, InPrivate, Location
-from bot.messaging.context import now
-from bot.tables import store
+from bot.tables import focus, store
 
 
 async def play(server: Server) -> None:
@@ -37,6 +38,15 @@ async def play(server: Server) -> None:
     while view := await _view(env, InPrivate(user.id)):
         await user.send_dm("hit" if view.state.total < 17 else "stay")
     _print_board(user.dm_channel)
+    print("Ann: piles")
+    await user.send_dm("piles")
+    _print_board(user.dm_channel)
+    print("…and she types a, b, c or d…")
+    while (table := await env.bot.db.read(focus.table_of, user.id)).open:
+        await env.advance_time(1)
+        await user.send_dm(best_move(table.state))
+    _print_board(user.dm_channel)
+
     print("Ann: daily")
     await user.send_dm("daily")
     _print_board(user.dm_channel)

@@ -1,4 +1,4 @@
-// Added to the simulator's page by bot/cli/demo.py. The simulator draws a countdown once; this keeps it running.
+// Added to the simulator's page by in_browser.py. The simulator draws a countdown once; this keeps it running.
 const relativeTime = new Intl.RelativeTimeFormat("$LOCALE", { numeric: "auto" });
 let skippedTo, lag = $LAG; // Seconds by which the simulator's clock is behind the visitor's.
 setInterval(() => {

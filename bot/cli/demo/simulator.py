@@ -12,8 +12,8 @@ from unittest.mock import patch
 from urllib.parse import parse_qsl
 
 import discord
-from discord.ext import tasks
 
+from bot import discord_time
 from bot.client import Dicejack
 from bot.config import Config
 from bot.db.connection import make_engine
@@ -74,10 +74,8 @@ def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
 async def skip_ahead(env: Any, seconds: float) -> None:
     """Moves the date on, without living through each second on the way."""
     env.backend.clock._epoch += timedelta(seconds=seconds + 0.001)
-    for owner in (env.bot, *env.bot.cogs.values()):
-        for loop in vars(owner).values():
-            if isinstance(loop, tasks.Loop):
-                loop.restart()  # Or it would make up for every run that it has missed.
+    with env._bot_scope():
+        env.bot.spawn(env.bot.get_cog("Scheduling").scheduler.look())
     await env.advance_time(1)
 
 
@@ -126,14 +124,17 @@ async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> A
         migrate(engine := make_engine(f"sqlite:///{folder}/demo.db"))
         db = Database(engine, linger=0, patience=10**9)
         stack.enter_context(_time_standing_still(db))
+        simulation = simcord.run(simulated_bot(db), check_errors=False, settle_timeout=120)
+        clock = simulation._env.backend.clock
+        stack.enter_context(patch.multiple(discord_time, monotonic=lambda: clock.now().timestamp(), _offset=0))
         try:
-            async with simcord.run(simulated_bot(db), check_errors=False, settle_timeout=120) as env:
+            async with simulation as env:
                 env.backend.bot_user.name = "Dicejack"
                 users = list(map(env.create_user, PEOPLE))
                 guild = env.create_guild("Dicejack demo", owner=users[0])
                 if not welcome:
                     await db.write(jobs.save, Schedule(guild.id, Job.WELCOME))
-                rights = discord.Permissions(manage_guild=True, manage_messages=True)
+                rights = discord.Permissions(manage_guild=True, manage_messages=True, manage_roles=True)
                 admin = guild.create_role("Admin", permissions=rights)
                 members = [guild.add_member(user, roles=[admin] if user is users[0] else []) for user in users]
                 yield Server(env, guild.create_text_channel("games"), members, users)

@@ -11,6 +11,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot import discord_time
 from bot.cli import disks
 from bot.cli.doctor.rehearsal import rehearse
 from bot.cli.doctor.report import Report
@@ -83,6 +84,8 @@ async def _ask_discord(settings: Config, report: Report, args: Namespace) -> Non
         except RequestFailed as ban:
             return report.add("FAIL", "Discord", f"{ban}. Wait that long. {ABOUT_BANS}")
         report.add("ok", "Token", "accepted")
+        wrong = discord_time.wrong_clock()
+        report.add("warn" if wrong else "ok", "Clock", wrong or "it agrees with Discord's")
         if logins.are_few:
             report.add("warn", "Logins", f"Only {logins.remaining} are left today, so starts wait. Is it crashing?")
         _portal(app, report)

@@ -157,7 +157,7 @@ class Rehearsal:
             self._report.add("ok", part, "it made only one message")
 
     async def _post(self, sample: Sample, locale: str, nonce: str) -> int:
-        screen = sample(i18n.translator(locale))
+        screen = sample(i18n.translator(locale))._replace(pinged_role=None)
         body = layout.as_json(layout.new_message(screen, self._markup), silent=True, nonce=nonce)
 
         async def post() -> int:

@@ -11,14 +11,18 @@ from bot.boards import notices
 from bot.boards.screens import board
 from bot.clicks import Click, TableAction
 from bot.days.entries import Entry
-from bot.days.modes import Day
-from bot.days.screens import shared
+from bot.days.puzzle import Day
+from bot.days.sharing import shared
+from bot.days.week import WeekRun
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.db.transaction import Transaction
+from bot.discord_time import now
 from bot.games.daily import DAILY
 from bot.games.dice import COMPETITION
+from bot.games.piles import PILES
+from bot.games.piles.odds import best_move
 from bot.games.view import AnyView, InChannel, InPrivate
 from bot.i18n import Translator
 from bot.matches.challenge import Challenge
@@ -26,10 +30,9 @@ from bot.matches.match import Match
 from bot.matches.queries import career
 from bot.matches.rules import SEATS
 from bot.matches.screens import in_stats
-from bot.messaging.context import now
-from bot.periods import Period, today
+from bot.periods import Period
 from bot.results import chart, history, leaderboard_screens, leaderboards, review, review_screens, stats
-from bot.schedule import screens as posts
+from bot.schedule import posts
 from bot.schedule.daily_post import DailyPost
 from bot.screen import Screen
 from bot.tables import lobby, moves, opening, store, turns
@@ -71,15 +74,18 @@ class _Player:
         challenge = await self._open(Setup(COMPETITION, {}, Challenge.of(3), invited=rival), channel_id=3)
         puzzle = await self._open(Setup(DAILY, mode=Day()), channel_id=None)
 
-        result, *_ = await self._db.read(history.last_results, PLAYER, big.id)
+        run = finished = await self._open(Setup(PILES, mode=WeekRun()), channel_id=None)
+        while finished.open:
+            finished = await self._do(moves.play, finished, best_move(finished.state))
+        result, *_ = await self._db.read(history.at_table, PLAYER, big.id)
         games = [review.replay(await self._db.read(history.record_text, result.game_id)).of_seat(result.seat)]
         theirs = await self._db.read(stats.of_person, PLAYER, SERVER, now())
         matches = await self._db.read(career, PLAYER, PLAYER)
         ranking = await self._db.read(
-            leaderboards.leaderboard, PLAYER, SERVER, leaderboards.Page("dice", Period.ALL, 0), now()
+            leaderboards.leaderboard, PLAYER, SERVER, leaderboards.Page("piles", Period.WEEK), now()
         )
         solvers = [Entry(SERVER, 1, DAILY.kind, PLAYER, NAME, 1, tries=2, seconds=90, streak=12)] * 9
-        monday = DailyPost(today(now()), solvers, 12, dict.fromkeys(("dice", "daily"), ranking.rows * 3), [NAME])
+        monday = DailyPost(now(), ranking.rows * 3, solvers, 12, [NAME], ranking.rows * 3)
         return {
             "A lobby of 100": _board(big),
             "A round of 100 players": _board(crowded),
@@ -90,10 +96,12 @@ class _Player:
             "A ping": partial(notices.ping, challenge),
             "A plain notice": partial(notices.resumed, small),
             "The puzzle, with cards": _board(puzzle),
+            "A run of Piles": _board(run),
+            "A run's result": _board(finished),
             "A shared puzzle": lambda say: shared(puzzle, NAME, say, SERVER),
             "The welcome": partial(posts.welcome, 1),
             "A Monday's post": partial(posts.daily, monday),
-            "Game night's call": partial(posts.night, now(), now(), None),
+            "Game night's call": partial(notices.ping, replace(big, pinged_role=bot_id)),
             "A leaderboard": partial(leaderboard_screens.leaderboard, ranking, NAME),
             "Stats, with a picture": lambda say: stats.page(
                 NAME, theirs, in_stats(matches, say), say, own=True, chart=chart.latest_games(theirs, say)

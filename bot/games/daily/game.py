@@ -133,7 +133,10 @@ def _count(so_far: Counts, attempt: Try) -> Counts:
         if day >= counts["last_lost"]:
             counts["lost_that_day"] = counts["lost_that_day"] + 1 if day == counts["last_lost"] else 1
             counts["last_lost"] = day
+            if counts["lost_that_day"] == TRIES:
+                counts["last_finished"] = max(day, counts["last_finished"])
         return counts
+    counts["last_finished"] = max(day, counts["last_finished"])
     counts["solved"] += 1
     if day < counts["last_solved"]:
         counts["streak"] += 1 + (counts["earlier_streak"] if counts["earlier_solved"] == day - 1 else 0)
@@ -148,7 +151,7 @@ def _count(so_far: Counts, attempt: Try) -> Counts:
 
 
 def _streak(counts: Counts, today: datetime.date) -> int:
-    """It holds for as long as today can still be solved."""
-    day = today.toordinal()
-    missed = counts.get("last_lost") == day and counts["lost_that_day"] == TRIES
-    return counts["streak"] if counts.get("last_solved", 0) >= day - 1 and not missed else 0
+    """It holds for as long as the next date can still be solved."""
+    last_solved = counts.get("last_solved", 0)
+    is_broken = counts.get("last_finished", 0) > last_solved or last_solved < today.toordinal() - 2
+    return 0 if is_broken else counts["streak"]

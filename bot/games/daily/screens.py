@@ -15,7 +15,7 @@ CARDS_IN_A_LINE = 10
 
 
 def board(view: DailyView, say: Translator) -> Screen:
-    """Of an open table. The result, which has the day in it, is in bot/days/screens.py."""
+    """Of an open table. The result, which has the day in it, is in bot/days/puzzle_screens.py."""
     return _lost_try(view, say) if view.phase is Phase.BETWEEN else _in_play(view, say)
 
 
@@ -92,6 +92,8 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
 
 
 def _which_try(view: DailyView, say: Translator) -> str:
+    if view.kind == "daily" and view.mode.is_yesterdays:
+        return say("Yesterday's puzzle, which still counts · try {number} of {tries}", number=view.number, tries=TRIES)
     if view.kind == "daily":
         return say("Try {number} of {tries} · hits change later hands", number=view.number, tries=TRIES)
     return say("Practice, try {number} · {date}", number=view.number, date=text.date(view.state.date))

@@ -1,4 +1,4 @@
-"""From release 1.2.0: plain names for what is stored, and tables for past deletions and for absent servers.
+"""From release 1.2.0: plain names for what is stored, leaderboards without ratings, the crown, and some new tables.
 
 It spells out both formats and imports neither, so that later changes to the code cannot change what it does.
 """
@@ -23,7 +23,6 @@ IN_A_TABLE = {
     "venue": "location",
     "house": "options",
     "aside": "unseated",
-    "put_aside": "in_background",
     "shelved": "put_aside",
 }
 MODES = {"blackjack": "sitting", "daily": "day", "practice": "practice"}
@@ -38,6 +37,15 @@ def upgrade() -> None:
     )
     identity = op.create_table("identity", sa.Column("id", sa.Text, primary_key=True))
     op.bulk_insert(identity, [{"id": secrets.token_hex(16)}])
+    op.create_table(
+        "weeks",
+        sa.Column("user_id", KEY, primary_key=True, autoincrement=False),
+        *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("monday", "runs", "total")),
+        sa.Column("servers", sa.Text, nullable=False),
+    )
+    op.add_column("results", sa.Column("counted", sa.BigInteger, nullable=False, server_default="1"))
+    _upgrade_standings()
+    _upgrade_puzzle_tallies()
     _upgrade_tables()
     _upgrade_schedules()
 
@@ -55,6 +63,16 @@ def _add_forgotten() -> None:
     op.bulk_insert(forgotten, rows)
 
 
+def _upgrade_standings() -> None:
+    op.drop_index("standings_rating")
+    op.execute("ALTER TABLE standings DROP COLUMN edge")
+    op.execute("ALTER TABLE standings RENAME COLUMN ranked TO tries")
+    op.execute("ALTER TABLE standings RENAME COLUMN rating TO score")
+    op.execute("UPDATE standings SET tries = 0 WHERE kind <> 'daily'")
+    op.execute("UPDATE standings SET score = wins * 1000000000 - losses - tries")
+    op.create_index("standings_score", "standings", ["guild_id", "kind", "period", "score", "user_id"])
+
+
 def _upgrade_tables() -> None:
     op.drop_index("tables_tend_at")
     op.execute("ALTER TABLE tables RENAME COLUMN tend_at TO refresh_at")
@@ -65,16 +83,27 @@ def _upgrade_tables() -> None:
     read = sa.text("SELECT id, state, board_state FROM tables WHERE id > :after ORDER BY id LIMIT :most")
     write = sa.text("UPDATE tables SET state = :state, board_state = :board_state WHERE id = :id")
     total, after = connection.scalar(sa.text("SELECT count(*) FROM tables")), -1
+    last_touched: dict[int, tuple[int, bool, int]] = {}
     with tqdm(desc="Upgrading the database", total=total, unit=" games", delay=2, mininterval=2) as progress:
         while rows := connection.execute(read, {"after": after, "most": BATCH}).all():
-            connection.execute(write, [_row(*row) for row in rows])
+            connection.execute(write, [_row(row.id, row.state, row.board_state, last_touched) for row in rows])
             after = rows[-1].id
             progress.update(len(rows))
+    focus = op.create_table(
+        "focus",
+        sa.Column("user_id", KEY, primary_key=True, autoincrement=False),
+        sa.Column("table_id", sa.BigInteger, nullable=False),
+    )
+    op.bulk_insert(focus, [{"user_id": who, "table_id": table_id} for who, (*_, table_id) in last_touched.items()])
 
 
-def _row(table_id: int, state: str, board: str) -> Json:
+def _row(table_id: int, state: str, board: str, last_touched: dict[int, tuple[int, bool, int]]) -> Json:
     with suppress(ValueError, LookupError, TypeError, AttributeError):  # A damaged table must not stop the upgrade.
-        state, board = _encode(_table(msgspec.json.decode(state))), _encode(_board(msgspec.json.decode(board)))
+        old = msgspec.json.decode(state)
+        owner, order = old["venue"].get("user_id"), (old.get("touched", 0), old.get("phase") != "over", table_id)
+        state, board = _encode(_table(old)), _encode(_board(msgspec.json.decode(board)))
+        if owner:
+            last_touched[owner] = max(order, last_touched.get(owner, order))
     return {"id": table_id, "state": state, "board_state": board}
 
 
@@ -85,7 +114,9 @@ def _table(old: Json) -> Json:
     elif "games" in series:
         mode = {"type": "challenge" if series.pop("challenge", False) else "match", "score": series}
     else:
-        mode = {"type": MODES[old["kind"]], **series}
+        mode = {"type": MODES[old["kind"]], **_renamed(series, {"ended_late": "is_yesterdays"})}
+    old.pop("put_aside", None)  # This and `touched` chose the table that words go to.
+    old.pop("touched", None)
     return _renamed(old, IN_A_TABLE) | {"mode": mode}
 
 
@@ -99,10 +130,39 @@ def _upgrade_schedules() -> None:
     op.execute("DELETE FROM schedules WHERE guild_id = 0")  # It held the time of the last upgrade.
     op.execute("ALTER TABLE schedules RENAME COLUMN duty TO job")
     connection = op.get_bind()
-    write = sa.text("UPDATE schedules SET state = :state WHERE guild_id = :guild_id AND job = :job")
+    write = sa.text("UPDATE schedules SET state = :state, due_at = :due_at WHERE guild_id = :guild_id AND job = :job")
     for guild_id, job, state in connection.exec_driver_sql("SELECT guild_id, job, state FROM schedules").all():
-        new = _renamed(msgspec.json.decode(state), {"duty": "job", "occasion": "run_time"})
-        connection.execute(write, {"guild_id": guild_id, "job": job, "state": _encode(new)})
+        new = _schedule(_renamed(msgspec.json.decode(state), {"duty": "job", "occasion": "run_time"}), job)
+        due_at = new.pop("due_at", None)
+        connection.execute(write, {"guild_id": guild_id, "job": job, "due_at": due_at, "state": _encode(new)})
+    op.execute("UPDATE schedules SET job = 'crown' WHERE job = 'role'")
+
+
+def _schedule(old: Json, job: str) -> Json:
+    if job == "role":  # It is due at once, to take the old role back.
+        return {"guild_id": old["guild_id"], "job": "crown", "due_at": 0, "is_wanted": bool(old.get("role_id"))}
+    if old.get("due_at") is None and old.get("trouble") and job != "welcome":  # Refusals had stopped it.
+        old["due_at"] = 0
+    night = old.pop("night", None) or {}
+    kept = {name: night[name] for name in ("when", "games", "opened_for", "table_id", "empty") if name in night}
+    if night.get("opened_for") == old.get("run_time") and night and old.get("due_at") is not None:
+        old["due_at"] = old["run_time"] + 1801  # Its lobby has opened. Half an hour on, it moves to the next week.
+    dropped = ("done", "trouble", "refusals", "below_role_id")
+    return {name: value for name, value in old.items() if name not in dropped} | kept
+
+
+def _upgrade_puzzle_tallies() -> None:
+    connection = op.get_bind()
+    write = sa.text(
+        "UPDATE tallies SET counts = :counts WHERE user_id = :user_id AND guild_id = :guild_id AND kind = 'daily'"
+    )
+    for user_id, guild_id, stored in connection.exec_driver_sql(
+        "SELECT user_id, guild_id, counts FROM tallies WHERE kind = 'daily'"
+    ).all():
+        counts = msgspec.json.decode(stored)
+        last_failed = counts.get("last_lost", 0) if counts.get("lost_that_day") == 3 else 0
+        counts["last_finished"] = max(counts.get("last_solved", 0), last_failed)
+        connection.execute(write, {"user_id": user_id, "guild_id": guild_id, "counts": _encode(counts)})
 
 
 def _renamed(old: Json, names: dict[str, str]) -> Json:

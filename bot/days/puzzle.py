@@ -1,4 +1,4 @@
-"""The puzzle at a table. A person has one for each date, which waits until the end of the next, and one practice."""
+"""The puzzle at a table. A person has one for each date, which counts on that day and the next, and one practice."""
 
 import datetime
 import math
@@ -9,28 +9,32 @@ from bot.days import entries
 from bot.days.entries import ANYWHERE, Entry
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
-from bot.games.daily import DAILY
+from bot.games.daily import DAILY, PRACTICE
 from bot.games.daily.rules import TRIES
 from bot.games.game import Settings
 from bot.games.moves import Outcome
-from bot.games.view import AnyView, Phase
-from bot.periods import midnight, periods, today
-from bot.results import activity, leaderboards
-from bot.results.leaderboards import LeaderboardKey
-from bot.tables import store
+from bot.games.view import Phase
+from bot.i18n import later
+from bot.periods import midnight, today
+from bot.results import activity, leaderboards, tallies
+from bot.results.leaderboards import Standing
+from bot.tables import queries, store, turns
 from bot.tables.mode import Mode
+from bot.tables.opening import Setup
 from bot.tables.request import Person, Request
 from bot.tables.table import Table
+
+ONE_DAY = datetime.timedelta(days=1)
 
 
 class Day(Mode, tag="day"):
     """A day's tries."""
 
-    date: datetime.date = datetime.date.min  # It is set as its table opens.
+    date: datetime.date = datetime.date.min  # Until its table opens: any that counts.
     opened_at: float = 0
     seconds: int = 0  # From then to its end.
     asked_in: int | None = None  # The server where its player last asked for it.
-    ended_late: bool = False  # The next day's had come by the time it ended.
+    is_yesterdays: bool = False  # When it was last asked for, or ended.
     short_by: tuple[int, ...] = ()  # For each finished try, the hands that it did not win.
 
     pauses: ClassVar[bool] = True
@@ -49,29 +53,29 @@ class Day(Mode, tag="day"):
     def afresh(self) -> Mode:
         return Day()
 
+    def instead(self, tx: Transaction, request: Request) -> Setup:
+        if self.date != datetime.date.min:
+            return _setup(tx, request, self.date)
+        this_day = today(request.now)
+        return _setup(tx, request, this_day - ONE_DAY if _missed_only_yesterdays(tx, request) else this_day)
+
     def table_to_return_to(self, tx: Transaction, request: Request) -> Table | None:
-        """Yesterday's if they are in the middle of it, or else today's if they have one, open or not."""
+        """Open or not. Any of theirs that has lapsed is closed on the way."""
         for table in store.private_to(tx, request.user_id):
-            if not isinstance(day := table.mode, Day) or day.date == today(request.now):
-                continue
-            if day.why_lapsed(table, request.now):
-                table.phase = Phase.OVER
-                day.closed(tx, table, request.now)
+            if isinstance(table.mode, Day) and table.mode.why_lapsed(table, request.now):
+                turns.close(tx, table, Phase.OVER, request.now)
                 store.save(tx, table, request.now)
-            elif table.moves:
-                return table
-        entry = entries.one(tx, ANYWHERE, today(request.now).toordinal(), DAILY.kind, request.user_id)
-        return store.by_id(tx, entry.table_id) if entry else None
+        return _table_of(tx, request.user_id, self.date)
 
     def set_up(
         self, tx: Transaction, request: Request, table: Table, server: Settings, invited: Sequence[Person]
     ) -> None:
-        self.date, self.opened_at = today(request.now), request.now
+        self.opened_at = request.now
         table.rules = table.game.rules_in(server, {"date": self.date.isoformat()})
         table.guild_id = None  # It is the same everywhere, and its tally is kept only overall.
 
     def asked_for(self, tx: Transaction, request: Request, table: Table) -> None:
-        self.asked_in = request.guild_id or self.asked_in
+        self.asked_in, self.is_yesterdays = request.guild_id or self.asked_in, self.date < today(request.now)
         for guild_id in {ANYWHERE, request.guild_id or ANYWHERE}:
             entries.add(tx, Entry(guild_id, self.date.toordinal(), table.kind, request.user_id, request.name, table.id))
         if request.guild_id:
@@ -80,15 +84,13 @@ class Day(Mode, tag="day"):
             self._count_a_solve(tx, table, request.now)
 
     def why_lapsed(self, table: Table, now: float) -> Reason | None:
-        """A try in hand can be finished on the next day, but no further one begins then."""
-        days_allowed = 1 if table.phase is Phase.PLAYING else 0
-        return Reason.DAY_OVER if table.open and (today(now) - self.date).days > days_allowed else None
+        return Reason.DAY_OVER if table.open and self.date < today(now) - ONE_DAY else None
 
     def game_over(self, table: Table, outcome: Outcome) -> None:
         self.short_by += (-(outcome.scores[0] or 0),)
 
     def closed(self, tx: Transaction, table: Table, now: float) -> None:
-        self.ended_late, self.seconds = self.date < today(now), max(1, math.ceil(now - self.opened_at))
+        self.is_yesterdays, self.seconds = self.date < today(now), max(1, math.ceil(now - self.opened_at))
         self._count_a_solve(tx, table, now)
 
     def _count_a_solve(self, tx: Transaction, table: Table, now: float) -> None:
@@ -101,10 +103,8 @@ class Day(Mode, tag="day"):
                 continue
             entries.solve(tx, entry._replace(tries=table.number, seconds=self.seconds, streak=player.counts["streak"]))
             activity.add(tx, entry.guild_id, entry.day, now, solved=1)
-            leaderboards.rename(tx, entry.guild_id, entry.user_id, entry.name)
-            for period in periods(midnight(self.date)).values():
-                key = LeaderboardKey(entry.guild_id, table.kind, period)
-                leaderboards.add_solve(tx, key, entry.user_id, entry.name, table.number)
+            solve = Standing(entry.name, wins=1, tries=table.number)
+            leaderboards.add(tx, entry.guild_id, table.kind, entry.user_id, solve, midnight(self.date))
 
 
 class Practice(Mode, tag="practice"):
@@ -125,15 +125,12 @@ class Practice(Mode, tag="practice"):
     def afresh(self) -> Mode:
         return Practice(self.date)
 
+    def instead(self, tx: Transaction, request: Request) -> Setup:
+        return _setup(tx, request, self.date)
+
     def table_to_return_to(self, tx: Transaction, request: Request) -> Table | None:
         """A practice of another date is ended, to make room."""
-        if self.date >= today(request.now):
-            raise Refused(Reason.NOT_YET_PAST)
-        theirs = store.private_to(tx, request.user_id)
-        for table in theirs:
-            if isinstance(day := table.mode, Day) and day.date == self.date and not day.why_lapsed(table, request.now):
-                raise Refused(Reason.STILL_TO_FINISH)
-        for table in theirs:
+        for table in store.private_to(tx, request.user_id):
             if isinstance(table.mode, Practice) and table.mode.date == self.date:
                 return table
             if isinstance(table.mode, Practice):
@@ -150,11 +147,31 @@ class Practice(Mode, tag="practice"):
         self.solved = outcome.scores[0] == 0
 
 
-def to_share(tx: Transaction, request: Request) -> AnyView:
-    """The finished day that was clicked, or else the person's latest."""
-    latest = [entry.table_id for entry in entries.of_person(tx, request.user_id)][-1:]
-    for table_id in [request.click.subject] if request.click else latest:
-        table = store.by_id(tx, table_id)
-        if table and isinstance(table.mode, Day) and not table.open and table.seat_of(request.user_id) is not None:
-            return table.view()
-    raise Refused(Reason.NOTHING_TO_SHARE)
+def _setup(tx: Transaction, request: Request, date: datetime.date) -> Setup:
+    """The puzzle of that date, which is practice only if it can no longer count for this person."""
+    this_day, practice = today(request.now), Setup(PRACTICE, mode=Practice(date))
+    if date > this_day:
+        raise Refused(Reason.NOT_YET_PAST)
+    if date >= this_day - ONE_DAY and _was_lost_in_a_deletion(tx, request.user_id, date):
+        return practice._replace(note=later("You deleted your data while this puzzle counted, so now it is practice."))
+    if date == this_day:
+        return Setup(DAILY, mode=Day(date))
+    if date == this_day - ONE_DAY:
+        table = _table_of(tx, request.user_id, date)
+        if table.open if table else _missed_only_yesterdays(tx, request):
+            return Setup(DAILY, mode=Day(date))
+    return practice
+
+
+def _missed_only_yesterdays(tx: Transaction, request: Request) -> bool:
+    tally = tallies.of_person(tx, request.user_id).get((tallies.OVERALL, DAILY.kind))
+    return tally is not None and tally.counts.get("last_finished") == today(request.now).toordinal() - 2
+
+
+def _was_lost_in_a_deletion(tx: Transaction, user_id: int, date: datetime.date) -> bool:
+    return any(deleted in (date, date + ONE_DAY) for deleted in queries.days_deleted(tx, user_id))
+
+
+def _table_of(tx: Transaction, user_id: int, date: datetime.date) -> Table | None:
+    entry = entries.one(tx, ANYWHERE, date.toordinal(), DAILY.kind, user_id)
+    return store.by_id(tx, entry.table_id) if entry else None

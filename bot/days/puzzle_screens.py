@@ -7,13 +7,13 @@ from datetime import date
 from bot import text
 from bot.clicks import Click
 from bot.days.entries import Entry
-from bot.days.modes import Day
+from bot.days.puzzle import Day
 from bot.games import GAMES, buttons
 from bot.games.daily.screens import DailyView, solution, verdicts
-from bot.games.view import AnyView, Player
+from bot.games.view import Player
 from bot.i18n import Translator
 from bot.periods import midnight
-from bot.screen import GOLD, GREY, Block, Button, Heading, Note, Row, Screen, SmallPrint, Text, lines, plain
+from bot.screen import GOLD, GREY, Block, Button, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.text import MEDALS
 
 MOST_ROWS = 15
@@ -21,17 +21,7 @@ MOST_ROWS = 15
 FIRST_DAY = datetime.date(2026, 1, 1)  # Puzzles are numbered from it, since a date reads differently in each country.
 
 
-def to_copy(view: AnyView, say: Translator) -> Screen:
-    """Nothing but the text, since a phone copies a whole message."""
-    return plain(_to_share(view, say))
-
-
-def shared(view: AnyView, name: str, say: Translator, guild_id: int | None) -> Screen:
-    post = Note(f"**{text.someone(name, say)}**\n{_to_share(view, say)}")
-    return Screen([post, Row([buttons.todays_puzzle(say), *_who_solved_it(view.mode, guild_id, say)])])
-
-
-def _to_share(view: DailyView, say: Translator) -> str:
+def to_share(view: DailyView, say: Translator) -> str:
     """The result, in a form that spoils nothing."""
     day: Day = view.mode
     heading = say("🧩 Dicejack puzzle {number}", number=(day.date - FIRST_DAY).days + 1)
@@ -79,13 +69,16 @@ def result(view: DailyView, say: Translator) -> Screen:
     others, last_row = [], [buttons.practice(say)]
     if day:
         coming = say("The next puzzle comes {when}.", when=text.moment(midnight(attempt.date) + 86_400))
-        blocks.append(SmallPrint(say("The next one is ready: `/daily`") if day.ended_late else coming))
-        others, last_row = _who_solved_it(day, day.asked_in, say), [*buttons.on(view, say, buttons.SHARE), *last_row]
+        blocks.append(
+            SmallPrint(say("That was yesterday's puzzle. Today's is ready.") if day.is_yesterdays else coming)
+        )
+        last_row = [buttons.todays_puzzle(say)] if day.is_yesterdays else last_row
+        others, last_row = who_solved_it(day, day.asked_in, say), [*buttons.on(view, say, buttons.SHARE), *last_row]
     rows = Row([*buttons.on(view, say, buttons.RULES), *others]), Row(last_row)
     return Screen([Heading(headline, large=True), *blocks, *rows], GOLD if attempt.solved else GREY)
 
 
-def _who_solved_it(day: Day, guild_id: int | None, say: Translator) -> list[Button]:
+def who_solved_it(day: Day, guild_id: int | None, say: Translator) -> list[Button]:
     return [Button(say("Who solved it?"), Click("day-daily", guild_id, day.date.toordinal()).id)] if guild_id else []
 
 

@@ -1,0 +1,53 @@
+"""`dicejack piles`."""
+
+import json
+import re
+from argparse import Namespace
+
+from bot.cli.terminal import ask, draws
+from bot.clicks import TableAction
+from bot.errors import Refused
+from bot.games import art
+from bot.games.piles import odds, rules, screens
+from bot.games.piles.rules import LETTERS, Run
+from bot.i18n import ENGLISH
+
+
+def play(args: Namespace) -> None:
+    run, draw = Run(), draws(args)
+    print(f"Put each die on a pile, and get each pile to 21. {screens.SCORING}")
+    print("Type a, b, c, d, roll, stand, hint or quit.")
+    while not run.over:
+        if action := rules.unasked_move(run):
+            if run.die:
+                print(f"You rolled {run.die}. Only pile {action.upper()} is open.")
+            run = rules.play(run, action, draw)
+            continue
+        word = ask(_question(run), [*screens.MOVES, TableAction.HINT, TableAction.QUIT])
+        if word == TableAction.QUIT:
+            break
+        try:
+            if word == TableAction.HINT:
+                print(screens.hint(run, ENGLISH))
+            else:
+                run = rules.play(run, screens.MOVES[word], draw)
+        except Refused as refused:
+            print(refused.reason.value)
+    print(f"{_piles(run)}. Points: {run.score}." + ("" if run.over else " The run is not finished."))
+    for line in screens.lesson(run, ENGLISH) if run.over else ():
+        print(re.sub("[`✅💡]", "", art.draw(line, {})).replace("\u00a0", " ").strip())
+    if args.json:
+        expected = round(odds.expected(run.dealt), 4)
+        print(json.dumps({"piles": run.piles, "score": run.score, "expected": expected, "finished": run.over}))
+
+
+def _question(run: Run) -> str:
+    if run.die:
+        return (
+            f"{_piles(run)}. You rolled {run.die}. Which pile: {ENGLISH.any_of([LETTERS[pile] for pile in run.open])}?"
+        )
+    return f"{_piles(run)}. Points: {run.score}. Roll or stand?"
+
+
+def _piles(run: Run) -> str:
+    return ", ".join(f"{letter} {total}" for letter, total in zip(LETTERS, run.piles, strict=True))

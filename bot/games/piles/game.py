@@ -1,0 +1,135 @@
+"""Piles, as the rest of the bot sees it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+
+from bot import text
+from bot.games import buttons
+from bot.games.chance import Draw
+from bot.games.coach import WIN, Coach, Counts, Decision
+from bot.games.game import Game, Json
+from bot.games.moves import By, GameAction, Outcome
+from bot.games.piles import odds, rules, screens
+from bot.games.piles.rules import Action, Rules, Run
+from bot.games.piles.screens import PilesView
+from bot.games.view import Player
+from bot.i18n import Translator, later
+from bot.screen import Screen
+
+
+class PilesCoach(Coach[Run, Rules]):
+    no_hints = None
+
+    def hint(self, state: Run, seat: int, say: Translator) -> str:
+        return screens.hint(state, say)
+
+    def chances(self, state: Run, seat: int) -> Mapping[GameAction, float]:
+        """In points."""
+        return odds.choices(state)
+
+    def decision(self, decision: Decision[Run], say: Translator) -> str:
+        return screens.decision(decision.position, decision.move.action, say)
+
+    def better(self, decision: Decision[Run], say: Translator) -> str:
+        assert decision.best
+        return screens.better(decision.best.action, decision.cost / WIN, say)
+
+    def ending(self, state: Run, say: Translator) -> str:
+        return "**" + say("You scored {points}", points=text.whole_points(state.score, say)) + "**"
+
+
+class Piles(Game[Run, Rules]):
+    emoji = "🗼"
+    command = "/piles"
+    state_type = Run
+    rules_type = Rules
+    seats = range(1, 2)
+    actions = Action
+    words = screens.MOVES
+    on_timeout = on_quit = Action.STAND  # It is only ever private, and Quit puts it aside.
+    has_winners = False
+    coach = PilesCoach()
+
+    def start(self, chosen: Rules, seats: int) -> Run:
+        return Run()
+
+    def play(self, state: Run, seat: int, action: GameAction, draw: Draw) -> Run:
+        return rules.play(state, action, draw)
+
+    def to_move(self, state: Run) -> Sequence[int]:
+        return [] if state.over else [0]
+
+    def outcome(self, state: Run) -> Outcome | None:
+        return Outcome((state.score,)) if state.over else None
+
+    def board(self, view: PilesView, say: Translator, typing: bool) -> Screen:
+        """Without its week, which bot/days/week_screens.py adds."""
+        if view.open:
+            return screens.in_play(view, say)
+        return screens.result(view, say, [], buttons.on(view, say, buttons.AGAIN))
+
+    def guide(self, rules: Rules, say: Translator) -> str:
+        return say(
+            "Put each die on one of four piles, and get them all to 21.\n"
+            "Your five runs a week can make you this server's champion.\n"
+            "A pile closes at 21, and scores nothing above it. Once every pile has 18 or more, you may stand."
+        )
+
+    def notes(self, view: PilesView, say: Translator) -> list[str]:
+        return [say(screens.SCORING), say("A run opens each day from Monday to Friday, and keeps until Sunday ends.")]
+
+    def round(self, state: Run) -> int:
+        """Each die is one, so that a word which is typed twice never places a die that nobody has seen."""
+        return 2 * len(state.placed) + bool(state.die)
+
+    def unasked_move(self, state: Run, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        action = rules.unasked_move(state)
+        return (action, By.DEALER if action is Action.DEAL else By.AUTO) if action else None
+
+    def is_dealing(self, state: Run) -> bool:
+        return rules.unasked_move(state) is not None
+
+    def preparation(self, chosen: Rules, seats: int) -> Callable[[], object] | None:
+        return None if odds.is_solved() else odds.solve
+
+    def result(self, state: Run, outcome: Outcome) -> Json:
+        return {"piles": list(state.piles), "score": state.score}
+
+    def holding(self, state: Run, seat: int) -> Json:
+        return {"piles": state.piles, "die": state.die}
+
+
+class PilesForTheWeek(Piles):
+    kind = "piles"
+    # Translators: The name of the game in which each die is put on one of four piles.
+    title = later("Piles")
+
+    @property
+    def is_ranked(self) -> bool:
+        return True
+
+    def count(self, so_far: Counts, state: Run, seat: int) -> Counts:
+        counts = Counter(so_far) + Counter(runs=1, points=state.score)
+        return {**counts, "best": max(state.score, counts["best"])}
+
+    def export_counts(self, counts: Counts, today: date) -> Json:
+        return {name: counts.get(name, 0) for name in ("runs", "points", "best")}
+
+    def describe_counts(self, counts: Counts, today: date, say: Translator) -> str:
+        return say.plural(
+            "{number} run, with {best} points",
+            "{number} runs · {average} points on average · {best} in the best one",
+            counts["runs"],
+            average=say.number(counts.get("points", 0) / counts["runs"], 1),
+            best=counts["best"],
+        )
+
+
+class PilesForPractice(Piles):
+    kind = "piles_practice"
+    title = later("Piles practice")
+    is_listed = is_counted = False
+
+    def way_back(self, chosen: Rules) -> str:
+        return "/piles practice:True"

@@ -1,0 +1,133 @@
+"""What players see, type and tap in Piles. The terminal shares its sentences."""
+
+from collections.abc import Sequence
+
+from bot import text
+from bot.games import art, buttons
+from bot.games.moves import GameAction
+from bot.games.piles import odds
+from bot.games.piles.rules import GOAL, LETTERS, ONTO, POINTS, Action, Rules, Run
+from bot.games.view import View
+from bot.i18n import Translator, later
+from bot.screen import GOLD, GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+
+PilesView = View[Run, Rules]
+MOVES: dict[str, GameAction] = {"roll": Action.ROLL, "stand": Action.STAND, "stay": Action.STAND}
+MOVES |= {action.value: action for action in ONTO}
+ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
+# Translators: A button in Piles. It ends the run, and keeps the points.
+STAND = Button(later("Stand"), Action.STAND, "✋")
+SCORING = later("21 scores 5 points, 20 scores 3, 19 scores 2, 18 scores 1. All else scores 0.")
+SLIGHT = 0.05  # Points, below which a cost would read as 0.0.
+
+
+def in_play(view: PilesView, say: Translator, which: str = "") -> Screen:
+    """`which` says what the run counts for."""
+    run = view.state
+    if run.die:
+        heading = say("You rolled {die}", die=art.dice([run.die]))
+        question = say("**Put it on a pile.** Get each pile to 21, but not over.")
+        moves = [_onto(run, pile) for pile in run.open]
+    else:
+        heading = say("You have {points}", points=text.whole_points(run.score, say))
+        question = say("**Stand** to end with that, or **roll** one more die. It must go on a pile that is under 21.")
+        moves = [ROLL, STAND]
+    hint = [buttons.HINT] if view.options.hints else []
+    return Screen(
+        [
+            Heading(heading, large=True),
+            lines(*news(run, say), *piles(run, say)),
+            Divider(),
+            Text(question),
+            SmallPrint("\n".join(filter(None, [say(SCORING), which]))),
+            Row(buttons.on(view, say, *moves)),
+            Row(buttons.on(view, say, *hint, buttons.RULES, buttons.QUIT)),
+        ]
+    )
+
+
+def _onto(run: Run, pile: int) -> Button:
+    total = run.piles[pile] + (run.die or 0)
+    return Button(f"{LETTERS[pile]} → {total}", ONTO[pile], style="danger" if total > GOAL else "primary")
+
+
+def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button]) -> Screen:
+    """`standing` says what the run has come to."""
+    run = view.state
+    ending = [say("You stood, which ends the run.")] if run.stood else news(run, say)
+    return Screen(
+        [
+            Heading(say("You scored {points}", points=text.whole_points(run.score, say)), large=True),
+            lines(*ending, *piles(run, say)),
+            Divider(),
+            lines(*standing, *lesson(run, say)),
+            Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)),
+            Row(next_row),
+        ],
+        GOLD if run.score >= round(odds.expected(run.dealt)) else GREY,
+    )
+
+
+def piles(run: Run, say: Translator) -> list[str]:
+    return [f"`{letter}` **{total}**{_worth(total, say)}" for letter, total in zip(LETTERS, run.piles, strict=True)]
+
+
+def _worth(total: int, say: Translator) -> str:
+    if total > GOAL:
+        return " · 💥 " + say("over 21")
+    points = text.whole_points(POINTS.get(total, 0), say)
+    return f" · ⭐ {points}" if total == GOAL else f" · {points}" if total in POINTS else ""
+
+
+def news(run: Run, say: Translator) -> list[str]:
+    """Where the last die went that its player placed, and those that have followed it unasked."""
+    told: list[str] = []
+    unasked: list[int] = []
+    for number in reversed(range(len(run.placed))):
+        placed, before = run.placed[number], Run(run.dealt, run.placed[:number])
+        if len(before.open) > 1:
+            told.append(say("You put {die} on pile {pile}.", die=art.dice([placed.die]), pile=LETTERS[placed.pile]))
+            break
+        unasked.insert(0, placed.die)
+        if before.piles[placed.pile] >= min(POINTS):  # They chose to roll this one.
+            break
+    if unasked:
+        last = LETTERS[run.placed[-1].pile]
+        told.append(say("Only pile {pile} was under 21, so it got {dice}.", pile=last, dice=art.dice(unasked)))
+    return told
+
+
+def lesson(run: Run, say: Translator) -> list[str]:
+    """How a finished run went against best play."""
+    average = say.number(odds.expected(run.dealt), 1)
+    told = [say("With your starting piles, the best play scores {average} points on average.", average=average)]
+    if not (mistake := odds.costliest(run)):
+        return [*told, say("✅ You made the best choice every time.")]
+    return [*told, f"💡 {decision(mistake.position, mistake.made, say)}. {better(mistake.best, mistake.cost, say)}"]
+
+
+def decision(position: Run, action: str, say: Translator) -> str:
+    totals = ", ".join(f"{letter}\u00a0{total}" for letter, total in zip(LETTERS, position.piles, strict=True))
+    if position.die:
+        die, pile = art.dice([position.die]), action.upper()
+        return say("With {piles}, you put {die} on {pile}", piles=totals, die=die, pile=pile)
+    if action == Action.ROLL:
+        return say("With {piles}, you rolled", piles=totals)
+    return say("With {piles}, you stood", piles=totals)
+
+
+def better(best: str, cost: float, say: Translator) -> str:
+    named = {Action.ROLL: say("Rolling"), Action.STAND: say("Standing")}
+    move = named.get(Action(best)) or say("Pile {pile}", pile=best.upper())
+    if cost < SLIGHT:
+        return say("{move} was a little better.", move=move)
+    return say("{move} was better, by {cost} points on average.", move=move, cost=say.number(cost, 1))
+
+
+def hint(run: Run, say: Translator) -> str:
+    best = odds.best_move(run)
+    if best is Action.STAND:
+        return say("Stand. Rolling loses points on average.")
+    average = say.number(odds.choices(run)[best], 1)
+    advice = say("Roll.") if best is Action.ROLL else say("Put it on pile {pile}.", pile=best.upper())
+    return advice + " " + say("That leads to {average} points on average.", average=average)

@@ -1,0 +1,68 @@
+"""What the bot says unasked. A post has its run time in one button's id, so that the bot can find it again."""
+
+from bot import text
+from bot.clicks import Click
+from bot.days import puzzle_screens
+from bot.games import buttons
+from bot.games.piles import PILES
+from bot.games.view import Player
+from bot.i18n import Translator
+from bot.results import leaderboard_screens
+from bot.results.leaderboards import Ranked
+from bot.schedule.daily_post import DailyPost
+from bot.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+
+MOST_SOLVERS = 3
+
+
+def welcome(run_time: int, say: Translator) -> Screen:
+    what = say(
+        "🎲 **Dice** for the whole channel: get closest to 21.\n"
+        "🃏 **Blackjack** in private: `/blackjack`\n"
+        "🗼 **Piles**, a dice game of skill, with a champion each week.\n"
+        "🧩 A new card **puzzle** every day."
+    )
+    for_admins = say("Admins: with Post here daily, I post the puzzle and the leaders at Piles here once a day.")
+    match = Button(say("Start a match"), Click("open-match", run_time).id, "🎲")
+    post = Button(say("Post here daily"), Click("open-post").id)
+    rows = Row(buttons.to_play(say, "piles", "daily")), Row([match, post])
+    return Screen([Heading(say("Hello, I'm Dicejack")), Text(what), SmallPrint(for_admins), *rows])
+
+
+def daily(post: DailyPost, say: Translator) -> Screen:
+    row = Row([buttons.play_piles(say), buttons.todays_puzzle(say, int(post.run_time))])
+    return Screen([*_last_week(post, say), *_piles(post, say), Divider(), *_puzzle(post, say), row], GOLD)
+
+
+def _last_week(post: DailyPost, say: Translator) -> list[Block]:
+    if not post.champions:
+        return []
+    names = text.names([Player(name) for name in post.champions], say, room=2 * text.LINE)
+    heading = say("👑 Last week's champion at Piles: {names}", names=names)
+    if len(post.champions) > 1:
+        heading = say("👑 Last week's champions at Piles: {names}", names=names)
+    return [Heading(heading), lines(*_rows(post.podium, say)), Divider()]
+
+
+def _piles(post: DailyPost, say: Translator) -> list[Block]:
+    told = _rows(post.leaders, say) or [say("Nobody has played yet. You have five runs, and the highest total wins.")]
+    return [Heading(say("🗼 Piles this week")), lines(*told)]
+
+
+def _puzzle(post: DailyPost, say: Translator) -> list[Block]:
+    told = [say("Blackjack with every card face up. Can you win every hand?")]
+    if solvers := puzzle_screens.solvers(post.solvers, MOST_SOLVERS, say):
+        told = [say("Yesterday's was solved by:"), *solvers]
+    if post.streak > 1:
+        told.append(
+            say.plural(
+                "🔥 This server solved {number} puzzle in a row",
+                "🔥 This server solved {number} puzzles in a row",
+                post.streak,
+            )
+        )
+    return [Heading(say("🧩 The daily puzzle")), lines(*told)]
+
+
+def _rows(ranked: list[Ranked], say: Translator) -> list[str]:
+    return [leaderboard_screens.row(PILES.kind, each, say) for each in ranked]
