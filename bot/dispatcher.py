@@ -180,11 +180,7 @@ class Dispatcher:
                 await self._boards.show_anew(ctx, snapshot.view.id, ctx.dm_id)
             else:
                 await self._boards.redraw_if_stale(ctx, snapshot)
-        if typed and ctx.in_dm and reason is Reason.NO_GAME:
-            await ctx.tell(
-                "You have no game going. Type `blackjack`, `piles` or `daily` to play, or `help` for the rules."
-            )
-        elif not typed or reason not in UNANSWERED:
+        if not typed or reason not in UNANSWERED or (ctx.in_dm and reason is Reason.NO_GAME):
             invite = application.invite_link(self._sender.client.application_id or 0)
             await self._apologise(
                 ctx, screens.refusal(refused, ctx.say, invite, in_a_server=bool(ctx.request.guild_id))

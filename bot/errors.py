@@ -11,7 +11,10 @@ from typing import Any
 from bot.i18n import later
 
 # The optional parts, as pyproject.toml lists them.
-EXTRAS = {"demo": ["simcord==3.2.1", "linkify-it-py", "markdown-it-py", "regex"], "postgres": ["psycopg[binary]>=3.2"]}
+EXTRAS = {
+    "demo": ["simcord==3.2.1", "linkify-it-py", "markdown-it-py", "pillow>=11", "regex"],
+    "postgres": ["psycopg[binary]>=3.2"],
+}
 
 
 class HostError(Exception):
@@ -30,14 +33,14 @@ def install_line(extra: str) -> str:
 class Reason(Enum):
     """Each is a sentence that says why, and what to do next. A game lists its own in an enum like this one."""
 
-    NO_GAME = later("You have no game going. Start one with {commands}.")
-    NO_COMPETITION = later("There is no dice game in this channel. Open one with `/dice new`.")
-    GONE = later("That game is no longer here. Start one with {commands}.")
+    NO_GAME = later("You have no game going.")
+    NO_COMPETITION = later("There is no dice game in this channel.")
+    GONE = later("That game is no longer here.")
     GAME_OVER = later("That game is over.")
-    NOT_SEATED = later("You're not in this game. To play alone, use `/dice solo`.")
+    NOT_SEATED = later("You're not in this game.")
     ALREADY_SEATED = later("You already have a seat.")
     ALREADY_STARTED = later("This game has already started. Play on, or leave it with `/quit`.")
-    TOO_LATE = later("This game has already started. Join the next one, or play alone with `/dice solo`.")
+    TOO_LATE = later("This game has already started. Join the next one, or play alone now.")
     NOT_STARTED = later("The game hasn't started yet.")
     TABLE_FULL = later("All {seats} seats are taken. Open another game in a thread or another channel.")
     TOO_FEW = later("It takes two. Wait for someone to join, or add a computer.")
@@ -52,7 +55,7 @@ class Reason(Enum):
     DUPLICATE = later("I already have that one. See `/board`.")
     NO_HINTS = later("Hints are off in this game. `/review` will show the best moves afterwards.")
     NO_COACH = later("This game has no hints.")
-    NOTHING_TO_REVIEW = later("You have no finished game to review. Start one with {commands}.")
+    NOTHING_TO_REVIEW = later("You have no finished game to review.")
     NOT_OVER_YET = later("Your last game of dice is still going on without you. You can review it once it ends.")
     NOT_YOUR_GAME = later("You have no result in that game. `/review` shows your own last one.")
     NEEDS_SERVER = later(
@@ -65,7 +68,9 @@ class Reason(Enum):
     NEEDS_MANAGER = later("That needs Manage Server, in a server that has added me. Ask an admin.")
     BLOCKED = later("This server's admins have blocked you from its shared games. Private games still work.")
     REMOVED = later("You were removed from this game, so you can't rejoin it.")
-    NOT_HOST = later("That's up to the host. If they do nothing for three minutes, any player can start.")
+    NOT_HOST = later(
+        "That's up to whoever opened this lobby. If they do nothing for three minutes, any player can start."
+    )
     STARTS_BY_ITSELF = later("This match starts by itself. Only whoever opened it, or a moderator, can change that.")
     ONE_TIMED_LOBBY = later("You already have a match waiting to start in this server. Start or cancel that one first.")
     NOT_YOUR_EVENT = later("Only whoever opened this lobby, or a moderator, can call it off. You can leave it.")
@@ -77,13 +82,15 @@ class Reason(Enum):
     BEING_DELETED = later("I'm still deleting your data. Try again in a moment.")
     HOLDING_TOO_MANY = later("You already have three channels to yourself here. Finish or cancel a game first.")
     RIVAL_IN_DEMAND = later("They've had a lot of challenges lately. Try again in a few minutes.")
-    CANNOT_KICK = later("Only a moderator (Manage Messages), or the host before the start, can remove someone.")
+    CANNOT_KICK = later(
+        "Only a moderator (Manage Messages), or before the start whoever opened the lobby, can remove someone."
+    )
     THEY_ARE_NOT_SEATED = later("They're not in this game.")
-    TOO_MANY_LOBBIES = later("You already host two lobbies in this server. Start or cancel one first.")
+    TOO_MANY_LOBBIES = later("You already have two lobbies open in this server. Start or cancel one first.")
     BETWEEN_GAMES = later("That game is over. The next begins in a moment.")
     BETWEEN_TRIES = later("That try is over. Tap Try again, or type `again`.")
-    OUT_OF_MATCH = later("You're out of this match: you left, were removed or were away for two games.")
-    SITTING_OUT = later("Only those who are tied at the top play off.")
+    OUT_OF_MATCH = later("You're out of this match: you left, were removed, or missed a move in two games running.")
+    SITTING_OUT = later("Only those who are tied at the top play the tie-break game.")
     NOT_CHALLENGED = later("This challenge is between two other people. Make your own with `/dice challenge`.")
     NO_CHALLENGE = later("This is no challenge, so there is nothing to accept or decline.")
     YOURS_TO_ANSWER = later("You've been challenged: tap Accept to start, or Decline.")
@@ -99,13 +106,13 @@ class Reason(Enum):
         "In a thread, a round can last a day."
     )
     NO_REMATCH = later("A rematch is for the two who played. Start your own with `/dice challenge`.")
-    DAY_OVER = later("That day's puzzle has closed. `/daily` has today's.")
-    NOT_YET_PAST = later("That day hasn't come yet. `/daily` has today's puzzle.")
+    DAY_OVER = later("That day's puzzle has closed.")
+    NOT_YET_PAST = later("That day hasn't come yet.")
     NOTHING_TO_SHARE = later("You have no finished puzzle or run of Piles to share.")
     NO_RUN_LEFT = later("You have played all the runs that are open.")
     IS_WAITING = later("{game} is waiting: `{way_back}` brings it back.")
     NOT_YOURS = later("That button is someone else's. Use `/mydata delete` for your own data.")
-    EXPIRED = later("That question is over five minutes old, so I deleted nothing. Use the command again.")
+    EXPIRED = later("That question is over five minutes old, so I changed nothing. Use the command again.")
     UNKNOWN_BUTTON = later("I don't know that button any more. `/board` shows your game.")
 
 

@@ -18,6 +18,7 @@ from bot.messaging.reply import RequestFailed
 from bot.screen import Button, Note, Row, Screen, plain
 from bot.tables import limits, lobby, moves, opening
 from bot.tables.board_state import Snapshot
+from bot.tables.mode import Sitting
 from bot.tables.opening import Opened, Setup
 
 log = logging.getLogger(__name__)
@@ -221,8 +222,10 @@ def _note(ctx: Context, opened: Opened, setup: Setup | None) -> str:
         )
     if view.phase is Phase.LOBBY:
         return say(
-            "This lobby is already open, so I didn't use your options. Join it, or cancel it first with `/dice cancel`."
+            "This lobby is already open, so I didn't use your options. For others, cancel it first with `/dice cancel`."
         )
-    return say(
-        "This game is still open, so I didn't use your options. For a new one, finish it or leave it with `/quit`."
-    )
+    if isinstance(view.mode, Sitting) and view.mode.goes_on(view.number):
+        return say(
+            "You have a hand to finish, so I didn't use your options. Tap Quit to make it your last, then ask again."
+        )
+    return say("This game is still open, so I didn't use your options. Finish it, then ask again.")

@@ -1,4 +1,4 @@
-"""Limits on reviews, charts, exports and deletions: on how many run at once, never on their size."""
+"""Limits on reviews, exports and deletions: on how many run at once, never on their size."""
 
 import asyncio
 from collections.abc import AsyncIterator

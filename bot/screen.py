@@ -47,13 +47,7 @@ class File(Struct, frozen=True):
     data: bytes
 
 
-class Picture(Struct, frozen=True):
-    name: str
-    data: bytes
-    alt: str
-
-
-Block = Note | Heading | Text | SmallPrint | Divider | Row | File | Picture
+Block = Note | Heading | Text | SmallPrint | Divider | Row | File
 
 
 class Screen(NamedTuple):
@@ -63,8 +57,8 @@ class Screen(NamedTuple):
     pinged_role: int | None = None  # And the only role.
 
     @property
-    def files(self) -> list[File | Picture]:
-        return [block for block in self.blocks if isinstance(block, File | Picture)]
+    def files(self) -> list[File]:
+        return [block for block in self.blocks if isinstance(block, File)]
 
     def under(self, note: str) -> "Screen":
         return self._replace(blocks=[Note(note), *self.blocks]) if note else self

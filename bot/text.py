@@ -11,11 +11,9 @@ from bot.i18n import Translator
 from bot.periods import midnight
 
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
-NAME = 100  # Pixels for a name that shares its line.
 
 # A name stands between these, so that a screen can be shown without names. They are never sent.
 NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
@@ -61,26 +59,21 @@ def _width(letter: str) -> int:
     return 12 if letter.isupper() or not letter.isascii() else 10
 
 
-@lru_cache(maxsize=2048)
-def shortened(text: str, room: int) -> str:
-    """Inert, and cut to about so many pixels."""
-    most = len(text)
-    while most > 2 and sum(map(_width, text[:most])) > room:
-        most -= 1
-    return inert(text, min(most, 24, max(room // 6, 2)))  # Narrow letters count towards Discord's limits all the same.
+def name(player: Named, say: Translator) -> str:
+    if player.computer:  # Such as "Computer 2".
+        return "🤖" + say("Computer {number}", number=player.name.partition(" ")[2])
+    return someone(player.name, say)
 
 
-def name(player: Named, say: Translator, room: int = NAME) -> str:
-    if player.computer:  # Such as "Chaser 2", whose first word its game has marked with `later`.
-        word, space, number = player.name.partition(" ")
-        return "🤖" + shortened(say(word) + space + number, room)
-    return someone(player.name, say, room)
-
-
-def someone(their_name: str, say: Translator, room: int | None = None) -> str:
-    """A person's name, cut to about so many pixels if need be."""
-    shown = shortened(their_name, room) if room else inert(their_name)
+def someone(their_name: str, say: Translator) -> str:
+    """Whole, since two names may differ only at the end. Its line can wrap."""
+    shown = inert(their_name)
     return NAME_BEGINS + shown + NAME_ENDS if shown else say("Someone")
+
+
+def height(line: str) -> int:
+    """About how many of a phone's lines it takes."""
+    return -(-width(line) // LINE)
 
 
 def names(players: Sequence[Named], say: Translator, room: int = LINE) -> str:
@@ -108,6 +101,10 @@ def tally(wins: int, losses: int, say: Translator) -> str:
 def points(value: float, say: Translator) -> str:
     """A match's points, which come in halves."""
     return "½" if value == 0.5 else say.number(int(value)) + ("½" if value % 1 else "")
+
+
+def match_points(value: float, say: Translator) -> str:
+    return say("{points} points", points=points(value, say)) if value % 1 else whole_points(int(value), say)
 
 
 def whole_points(number: int, say: Translator) -> str:
@@ -144,7 +141,7 @@ def tries(number: int, say: Translator) -> str:
 def time_and_streak(seconds: int, streak: int, say: Translator) -> str:
     """Of a puzzle that was solved. Either is left out if there is nothing to tell."""
     unit = 1 if seconds < 120 else 60 if seconds < 7200 else 3600
-    told = ["⏱️ " + duration(seconds // unit * unit, say)] if seconds else []
+    told = [say("took {time}", time=duration(seconds // unit * unit, say))] if seconds else []
     if streak > 1:
         told.append(say.plural("🔥 {number} day in a row", "🔥 {number} days in a row", streak))
     return " · ".join(told)

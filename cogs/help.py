@@ -50,7 +50,7 @@ TIPS = (
     ),
     later("**Auto** plays dice for you. Tap it again to take over."),
     later("**Out of time?** You stand, and nobody waits for you until you tap or move again."),
-    later("**Rules**, under any game, explains it and its symbols."),
+    later("**Rules**, under any game, explains it."),
 )
 PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS}
 

@@ -11,15 +11,15 @@ from bot import clicks
 from bot.boards import screens
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
-from bot.cog import button, word
+from bot.cog import ask_to_confirm, button, word
 from bot.days import sharing
 from bot.errors import Reason, Refused
 from bot.game_cog import DONE, GameCog
-from bot.games import GAMES
+from bot.games import GAMES, buttons
 from bot.i18n import later
 from bot.messaging import words
 from bot.messaging.context import Context, server_of
-from bot.screen import plain
+from bot.screen import Note, Row, Screen, plain
 from bot.tables import limits, lobby, moves, opening
 
 
@@ -101,6 +101,25 @@ class Play(GameCog):
         await self.quit_game(Context.of(interaction))
 
     @button(TableAction.QUIT)
+    async def quit_or_leave(self, ctx: Context, click: Click) -> None:
+        """In a channel the button is beside others and costs the game, so it asks first."""
+        if ctx.clicked_in_private:
+            return await self.quit_game(ctx)
+        view = (await self.db.write(moves.before_leaving, ctx.request)).view
+        warning = ctx.say("Leave this game? That counts as a loss.")
+        if view.in_match:
+            warning = ctx.say("Leave this match? You lose the game in hand, and can't come back or win the match.")
+        await ask_to_confirm(ctx, warning, click._replace(action="quit-confirmed"))
+
+    @button("quit-confirmed")
+    async def confirm_leaving(self, ctx: Context, click: Click) -> None:
+        view = (await self.db.write(moves.quit_game, ctx.request._replace(via=click))).view
+        self.count_a_move(view)
+        self.bot.boards.refresh(view.id)
+        await ctx.answer_in_place(
+            Screen([Note(screens.farewell_to(view, ctx.say)), Row([buttons.play_piles(ctx.say)])])
+        )
+
     @word(TableAction.QUIT)
     async def quit_game(self, ctx: Context, _: object = None) -> None:
         last_hand = ctx.say("This is now your last hand. It will wait for you, however long you take.")
@@ -201,7 +220,7 @@ class Play(GameCog):
     @button("keep")
     async def keep(self, ctx: Context, _: Click) -> None:
         """The Cancel beside any Confirm."""
-        await ctx.answer_in_place(plain(ctx.say("Cancelled. I deleted nothing.")))
+        await ctx.answer_in_place(plain(ctx.say("Cancelled. Nothing has changed.")))
 
 
 async def setup(bot: Dicejack) -> None:

@@ -1,7 +1,5 @@
 """Looking back: a review of the last game, a person's stats, and a server's leaderboards."""
 
-import asyncio
-
 import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
@@ -9,11 +7,13 @@ from discord.app_commands import Choice
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import Cog, button, word
+from bot.days import week, week_screens
+from bot.db.transaction import Transaction
 from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.games import GAMES
 from bot.games.piles import PILES
-from bot.i18n import Translator
+from bot.i18n import translator
 from bot.job_queue import JobQueue
 from bot.matches import queries, records
 from bot.matches.screens import in_stats, own_place
@@ -24,9 +24,8 @@ from bot.results.leaderboard_screens import PERIODS
 from bot.results.leaderboards import Page
 from bot.results.replays import Replays
 from bot.results.review import Reviewed
-from bot.results.stats import Stats as Found
-from bot.screen import Picture
-from bot.tables import blocks, last_game, limits
+from bot.screen import Screen, Text
+from bot.tables import blocks, last_game, limits, settings
 from bot.tables.request import Person
 
 
@@ -34,7 +33,7 @@ class Stats(Cog):
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
         self._replays = Replays(bot.db, bot.spawn)
-        self._reviews, self._charts = JobQueue(at_once=10), JobQueue(at_once=1)
+        self._reviews, self._posts = JobQueue(at_once=10), JobQueue(at_once=1000)
 
     @app_commands.command(description="Go over your last game")
     async def review(self, interaction: Interaction) -> None:
@@ -63,7 +62,7 @@ class Stats(Cog):
         table_id, played = await self.db.write(last_game.to_review, ctx.request.user_id, table_id)
         return table_id, [await self._replays.of_seat(*each) for each in played]
 
-    @app_commands.command(description="Wins, losses and luck")
+    @app_commands.command(description="Wins, losses and streaks")
     @app_commands.describe(player="Usually yourself")
     async def stats(self, interaction: Interaction, player: discord.User | None = None) -> None:
         await self.show_stats(Context.of(interaction), person(player or interaction.user))
@@ -73,28 +72,28 @@ class Stats(Cog):
         await self.show_stats(ctx, Person(ctx.request.user_id, ctx.request.name))
 
     async def show_stats(self, ctx: Context, player: Person) -> None:
-        say, is_own = await self.for_the_channel(ctx), player.user_id == ctx.request.user_id
-        found, chart = await self._charted(ctx, player.user_id, say, in_detail=False)
-        career = await self.db.read(queries.career, player.user_id, ctx.request.user_id)
-        screen = stats.page(player.name, found, in_stats(career, say), say, own=is_own, chart=chart)
-        await ctx.answer(screen, public=await self.db.write(limits.may_post, ctx.request))
+        """It waits for one read. A public answer is counted afterwards, so each person's take turns."""
+        request = ctx.request
+
+        def read(tx: Transaction) -> tuple[Screen, bool]:
+            in_force = settings.of_server(tx, request.guild_id, self.bot.defaults)
+            say = translator(settings.shared_language(in_force, request.language))
+            so_far = week.progress(tx, player.user_id, request.guild_id, request.now)
+            more = [Text("🗼 " + week_screens.total(so_far, say))] if so_far.runs else []
+            matches = in_stats(queries.career(tx, player.user_id, request.user_id), say)
+            found = stats.of_person(tx, player.user_id, request.guild_id, request.now)
+            return stats.page(player.name, found, [*more, *matches], say), limits.could_post(tx, request)
+
+        async with self._posts.turn(request.user_id):
+            screen, is_public = await self.db.read(read)
+            await ctx.answer(screen, public=is_public)
+            if is_public and not ctx.in_dm:
+                await self.db.write_soon(limits.may_post, request)
 
     @button("stats-details")
     async def stats_details(self, ctx: Context, click: Click) -> None:
-        found, chart = await self._charted(ctx, click.subject, ctx.say, in_detail=True)
-        await ctx.answer(stats.details(found, ctx.say, chart))
-
-    async def _charted(
-        self, ctx: Context, user_id: int, say: Translator, *, in_detail: bool
-    ) -> tuple[Found, Picture | None]:
-        def draw(found: Found) -> Picture | None:
-            from bot.results import chart  # Pillow is loaded on first use, off the event loop.
-
-            return (chart.luck_and_dice if in_detail else chart.latest_games)(found, say)
-
-        async with self._charts.turn(ctx.request.user_id):
-            found = await self.db.read(stats.of_person, user_id, ctx.request.guild_id, now())
-            return found, await asyncio.to_thread(draw, found) if ctx.can_attach else None
+        found = await self.db.read(stats.of_person, click.subject, ctx.request.guild_id, now())
+        await ctx.answer(stats.details(await self.db.read(last_game.name_of, click.subject), found, ctx.say))
 
     @app_commands.command(description="This server's best")
     @app_commands.describe(game="Which game", period="Usually all time, and for Piles this week")

@@ -9,7 +9,7 @@ that has been released needs a new name if it changes.
 
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.games.art import PREFIX
+from bot.games.art import NAMES
 from bot.messaging.emoji import FOLDER
 
 SIDE, SIZE = 512, 128  # They are drawn large and scaled down, which smooths their edges.
@@ -51,16 +51,11 @@ def card(value, face=IVORY, ink=RED):
     return image
 
 
-def card_back():
-    image, pen = blank(CARD, 64, IVORY)
-    pen.rounded_rectangle((96, 52, SIDE - 96, SIDE - 52), 28, BLUE)
-    pen.polygon([(256, 130), (346, 256), (256, 382), (166, 256)], IVORY)
-    return image
-
-
 if __name__ == "__main__":
-    pictures = {f"d{face}": die(face) for face in PIPS} | {f"c{value}": card(value) for value in range(1, 12)}
-    pictures |= {f"u{value}": card(value, "#4e5058", "#9a9ea6") for value in range(1, 12)}
-    pictures |= {f"n{value}": card(value, "#ffd21f", INK) for value in range(1, 12)}
-    for name, image in (pictures | {"cb": card_back()}).items():
-        image.resize((SIZE, SIZE), Image.Resampling.LANCZOS).save(FOLDER / f"{PREFIX}{name}.png", optimize=True)
+    pictures = {NAMES["dice"].format(face): die(face) for face in PIPS} | {
+        NAMES["cards"].format(value): card(value) for value in range(1, 12)
+    }
+    pictures |= {NAMES["used"].format(value): card(value, "#4e5058", "#9a9ea6") for value in range(1, 12)}
+    pictures |= {NAMES["next"].format(value): card(value, "#ffd21f", INK) for value in range(1, 12)}
+    for name, image in pictures.items():
+        image.resize((SIZE, SIZE), Image.Resampling.LANCZOS).save(FOLDER / f"{name}.png", optimize=True)

@@ -2,7 +2,7 @@
 
     .venv/bin/python scripts/screenshots.py [FOLDER [LOCALE]]
 
-With FOLDER, every screen is also saved there, at several sizes of table, and its height is printed.
+With FOLDER, every screen is also saved there, numbered in the order of play, and its height is printed.
 With LOCALE they are in that language, and docs/ is left alone.
 Needs `chromium`.
 """
@@ -20,17 +20,19 @@ from playwright.async_api import BrowserType
 
 from bot import i18n
 from bot.cli.demo.simulator import emoji_assets, simulated_server, skip_ahead
+from bot.clicks import Click
 from bot.discord_time import now
 from bot.games import chance
 from bot.games.daily import solver
+from bot.games.piles import odds
 from bot.games.view import InChannel, InPrivate
 from bot.periods import DAY
 from bot.tables import focus, store
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = {
-    "games.png": ["4-round", "match-podium", "daily"],
-    "coach.png": ["review", "stats"],
+    "games.png": ["4-round", "piles", "daily"],
+    "coach.png": ["match-podium", "review", "stats"],
     "week.png": ["welcome", "monday", "night"],
 }
 LONG_NAMES = [
@@ -45,7 +47,7 @@ NAMES = "Dee Eve Finn Gus Hana Ivo Jun Kai Lena Milo Nora Omar Pia Quinn Rosa Sa
 class Studio:
     def __init__(self, server, folder):
         self.env, self.room, self.members, (self.user, *_) = server
-        self.folder, self.ann = folder, self.members[0]
+        self.folder, self.ann, self.files = folder, self.members[0], {}
         self.members += [self.env.guild.add_member(self.env.create_user(name)) for name in LONG_NAMES + NAMES]
 
     def board(self, channel=None):
@@ -63,7 +65,8 @@ class Studio:
     async def snap(self, name, message=None, in_dm=False):
         channel, viewer = (self.user.dm_channel, self.user) if in_dm else (self.room, self.ann)
         if self.folder == EVERY_SCREEN or any(name in names for names in PICTURES.values()):
-            file, assets = self.folder / f"{name}.png", emoji_assets(self.env)
+            file = self.files[name] = self.folder / f"{len(list(self.folder.iterdir())):03}-{name}.png"
+            assets = emoji_assets(self.env)
             async with self.env.preview(
                 channel, viewers=[viewer], width=390, height=1400, locale=LOCALE, assets=assets
             ) as page:
@@ -90,16 +93,18 @@ class Studio:
         if name:
             await self.snap(f"{name}-result")
 
-    async def match(self, people, name, **challenge):
+    async def match(self, people, name, whole=False, games=5, **challenge):
         ann, room, seen = self.ann, self.room, set()
-        await ann.slash(room, "dice challenge" if challenge else "dice match", **challenge)
+        await ann.slash(room, "dice challenge" if challenge else "dice match", games=games, **challenge)
         for person in [] if challenge else people[1:]:
             await person.click(self.board(), label=say("Join"))
         await self.snap(f"{name}-lobby")
         await (people[1] if challenge else ann).click(self.board(), label=say("Accept" if challenge else "Start"))
         while view := await self.view(InChannel(room.id)):
-            if view.number == 2 and view.phase not in seen:
-                seen.add(view.phase)
+            if (moment := (view.number, view.phase, view.turn if whole else 0)) not in seen and (
+                whole or view.number == 2
+            ):
+                seen.add(moment)
                 await self.snap(f"{name}-{view.phase}")
             for seat in view.awaited[-1:]:
                 person = next(each for each in people if each.id == view.players[seat].user_id)
@@ -109,8 +114,9 @@ class Studio:
     async def hands(self, rounds, snap_at=None):
         await self.user.slash("blackjack", rounds=rounds)
         while view := await self.view(InPrivate(self.user.id)):
-            if view.number == snap_at and view.just_finished:
+            if rounds < 5:
                 await self.snap("hand", in_dm=True)
+            if view.number == snap_at and view.just_finished:
                 hint = await self.user.click(self.board(self.user.dm_channel), label=say("Hint"))
                 await self.snap("hint", hint.response, in_dm=True)
                 snap_at = None
@@ -130,7 +136,7 @@ class Studio:
         await self.snap("daily", board)
         await self.tapped("daily-rules", "Rules", board)
         for number in range(3):
-            while (table := await self.env.bot.db.read(focus.table_of, ann.id)) and table.phase == "playing":
+            while (table := await self.env.bot.db.read(focus.table_of, ann.id)).open and table.phase == "playing":
                 await ann.click(board, label=say("Hit"))
             await self.snap("daily-lost" if number < 2 else "daily-missed", board)
             if number < 2:
@@ -138,13 +144,30 @@ class Studio:
 
     async def solve(self, person, name=None):
         board = (await person.slash(self.room, "daily")).response
-        while table := await self.env.bot.db.read(focus.table_of, person.id):
+        while (table := await self.env.bot.db.read(focus.table_of, person.id)).open:
             [solution] = solver.solutions(table.state.shoe, table.state.hands)
             if name and table.state.won == 1 and len(table.state.hand.cards) == 2:
                 await self.snap(f"{name}-second-hand", board)
             await self.env.advance_time(2 + len(person.name))
             is_done = table.state.hand.cards == solution[table.state.won].cards
             await person.click(board, label=say("Stay" if is_done else "Hit"))
+        return board
+
+    async def piles(self, person, name=None, careless=False):
+        board = (await person.slash(self.room, "piles")).response
+        while (table := await self.env.bot.db.read(focus.table_of, person.id)).open:
+            if name and (len(table.state.placed) in (0, 1, 5) or not table.state.die):
+                await self.snap("piles" if len(table.state.placed) == 5 else name, board)
+            choices = odds.choices(table.state)
+            move = (
+                min(choices, key=choices.get)
+                if careless and len(table.state.placed) == 2
+                else odds.best_move(table.state)
+            )
+            await self.env.advance_time(1)
+            await person.click(board, custom_id=Click(move, table.id, table.step).id)
+        if name:
+            await self.snap("piles-result", board)
         return board
 
     async def week(self):
@@ -154,12 +177,17 @@ class Studio:
             await skip_ahead(env, DAY)
             for person in self.members[1:3]:
                 await self.solve(person)
+                await self.piles(person, careless=person.name == "Cy")
+        run = await self.piles(ann, "piles-turn", careless=True)
+        await self.tapped("piles-shared", "Share", run)
+        await self.tapped("piles-review", "Review", run)
+        await self.snap("piles-ranking", (await ann.slash(room, "leaderboard", game="piles")).response)
         solved = await self.solve(ann, "daily")
         await self.snap("daily-solved", solved)
         await self.tapped("daily-solvers", "Who solved it?", solved)
         await self.tapped("daily-shared", "Share", solved)
         await self.snap("daily-ranking", (await ann.slash(room, "leaderboard", game="daily")).response)
-        await self.snap("schedule-daily", (await ann.slash(room, "schedule daily")).response)
+        await self.snap("schedule-daily", (await ann.slash(room, "schedule daily", crown=True)).response)
         night = await ann.slash(room, "schedule night", day="monday", time="8pm", zone="UTC")
         await self.snap("schedule-night", night.response)
         await skip_ahead(env, DAY - now() % DAY)
@@ -167,7 +195,6 @@ class Studio:
         await skip_ahead(env, 20 * 3600 - 600)
         for person in self.members[1:4]:
             await person.click(self.board(), label=say("Join"))
-        await self.snap("night-call", room.history()[-2])
         await self.snap("night")
         await self.snap("settings-later", (await ann.slash(room, "settings")).response)
         await ann.slash(room, "dice cancel")
@@ -177,20 +204,19 @@ class Studio:
         await self.env.advance_time(1)
         await self.snap("welcome")
         await self.dice(members[:3], computers=1, name="4")
-        await self.match([*members[:3], *members[7:16]], "match")
-        await self.match(members[:2], "challenge", player=members[1])
-        for _ in range(9):
+        await self.match(members[:3], "match", whole=True, games=3)
+        await self.match([*members[:3], *members[7:16]], "12-match")
+        await self.match(members[:2], "challenge", games=3, player=members[1])
+        for _ in range(3):
             await self.dice(members[:3], computers=1)
         await self.snap("dice-review", (await ann.slash(room, "review")).response)
         await self.puzzle()
         await self.hands(25)
-        await self.hands(4, snap_at=3)
+        await self.hands(3, snap_at=2)
         await self.snap("sitting", in_dm=True)
         for command in ("review", "stats", "leaderboard", "help", "settings", "mydata delete"):
             await self.snap(command, answer := (await ann.slash(room, command)).response)
-            for label in {"review": ["Details", "Proof"], "stats": ["Details"], "leaderboard": ["Rules"]}.get(
-                command, []
-            ):
+            for label in {"review": ["Details", "Proof"], "stats": ["Details"]}.get(command, []):
                 await self.tapped(f"{command}-{label.lower()}", label, answer)
         await self.week()
         if self.folder != EVERY_SCREEN:
@@ -202,14 +228,16 @@ class Studio:
         await ann.click(solo, label=say("Stand"))
         await self.dice(members[:2], name="2")
         await self.dice([ann, *members[3:6]], name="4-long")
-        for seats in (5, 8, 12, 25):
+        for seats in (8, 25):
             await self.dice([ann, *members[3 : seats + 2]], name=str(seats))
         await self.snap("my-total", (await ann.click(self.board(), label=say("My total"))).response)
+        await self.match([ann, *members[3:10]], "8-long-match")
 
 
 async def shoot(folder):
     async with simulated_server(LOCALE, welcome=True) as server:
-        await Studio(server, folder).shoot()
+        await (studio := Studio(server, folder)).shoot()
+    return studio.files
 
 
 def side_by_side(files, target):
@@ -232,6 +260,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         folder = EVERY_SCREEN or Path(scratch)
         folder.mkdir(exist_ok=True)
-        asyncio.run(shoot(folder))
+        files = asyncio.run(shoot(folder))
         for name, screens in PICTURES.items() if LOCALE == i18n.DEFAULT else ():
-            side_by_side([folder / f"{screen}.png" for screen in screens], DOCS / name)
+            side_by_side([files[screen] for screen in screens], DOCS / name)

@@ -1,5 +1,7 @@
 """Any table's board, what it has no room for, and a refusal in words."""
 
+from enum import Enum
+
 from bot import text
 from bot.days import puzzle_screens, week_screens
 from bot.days.puzzle import Day, Practice
@@ -8,21 +10,22 @@ from bot.errors import Reason, Refused
 from bot.games import GAMES, buttons
 from bot.games.chance import seed_hash
 from bot.games.view import AnyView, Phase
-from bot.i18n import Translator, later
+from bot.i18n import Translator
 from bot.matches import screens as match_screens
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
-from bot.screen import GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines, plain
+from bot.screen import GREY, Block, Button, Divider, Heading, Note, Row, Screen, SmallPrint, Text, lines, plain
 from bot.tables import screens as table_screens
 from bot.tables.screens import CLOSED
 
 MOST_FINISHED = 5
-SYMBOLS = {
-    "👑": later("is in the lead"),
-    "⏳": later("has yet to move"),
-    "💤": later("missed a move, and isn't waited for"),
-    "🚪": later("left, or was removed"),
-    "🤖": later("is a computer player"),
+# The games that a refusal offers, where the person would otherwise have nothing to do.
+WAYS_ON: dict[Enum, tuple[str, ...]] = {
+    **dict.fromkeys((Reason.NO_GAME, Reason.GONE, Reason.NOTHING_TO_REVIEW), ("piles", "blackjack", "daily")),
+    **dict.fromkeys((Reason.NOT_SEATED, Reason.TOO_LATE, Reason.TABLE_FULL, Reason.NOT_OVER_YET), ("piles",)),
+    **dict.fromkeys((Reason.DAY_OVER, Reason.NOT_YET_PAST), ("daily",)),
+    Reason.NO_COMPETITION: ("dice", "piles"),
+    Reason.NOTHING_TO_SHARE: ("piles", "daily"),
 }
 
 
@@ -71,19 +74,23 @@ def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server:
         return week_screens.no_run_left(refused.progress, say, in_a_server=in_a_server)
     reason, game = refused.reason, refused.snapshot and GAMES[refused.snapshot.view.kind]
     if reason is Reason.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
-        another = say("Open another with `{command}`.", command=game.command)
-        return plain(f"{why_closed(refused.snapshot.view, say)} {another}")
-    commands = say.any_of([f"`{each.command}`" for each in GAMES.values() if each.is_listed])
-    return plain(
-        say(
-            reason.value,
-            commands=commands,
-            invite=invite,
-            seats=refused.snapshot and refused.snapshot.view.most_seats,
-            game=game and game.name(say),
-            way_back=game and refused.snapshot and game.way_back(refused.snapshot.view.rules),
+        return Screen(
+            [
+                Note(why_closed(refused.snapshot.view, say)),
+                Row(buttons.to_play(say, game.kind) or buttons.to_play(say, "piles")),
+            ]
         )
+    sentence = say(
+        reason.value,
+        invite=invite,
+        seats=refused.snapshot and refused.snapshot.view.most_seats,
+        game=game and game.name(say),
+        way_back=game and refused.snapshot and game.way_back(refused.snapshot.view.rules),
     )
+    offered = buttons.to_play(say, *(kind for kind in WAYS_ON.get(reason, ()) if in_a_server or kind != "dice"))
+    if reason is Reason.IS_WAITING:
+        offered = buttons.on(refused.snapshot.view, say, buttons.RESUME)
+    return Screen([Note(sentence), Row(offered)]) if offered else plain(sentence)
 
 
 def way_back(view: AnyView, say: Translator) -> str:
@@ -97,18 +104,16 @@ def rules_panel(view: AnyView, say: Translator) -> Screen:
     blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say))]
     if isinstance(view.mode, Match):
         blocks.append(Text(say(match_screens.RULES)))
-    on_the_board = " ".join(each.text for each in board(view, say, False).blocks if isinstance(each, Text))
-    key = [f"{sign} {say(meaning)}" for sign, meaning in {**SYMBOLS, **game.symbols}.items() if sign in on_the_board]
-    if key := key + game.notes(view, say):
-        blocks += [Divider(), lines(*key)]
-    return Screen([*blocks, Divider(), SmallPrint(_fingerprints(view, say))] if game.has_luck else blocks, GREY)
+    if notes := game.notes(view, say):
+        blocks += [Divider(), lines(*notes)]
+    return Screen([*blocks, Divider(), SmallPrint(_codes(view, say))] if game.has_luck else blocks, GREY)
 
 
-def _fingerprints(view: AnyView, say: Translator) -> str:
+def _codes(view: AnyView, say: Translator) -> str:
     told = [
         say(
-            "🔒 This is the game's fingerprint. "
-            "Save it, and you can check afterwards that its dice or cards weren't changed."
+            "🔒 This game's dice or cards are already fixed. "
+            "To check later that nobody changed them, save this code, and compare it under Review > Proof."
         ),
         f"`{view.seed_hash}`",
     ]
@@ -122,7 +127,7 @@ def own_place(view: AnyView, user_id: int, say: Translator) -> Screen:
     blocks = match_screens.details(view, view.mode.score, user_id, say) if isinstance(view.mode, Match) else []
     if view.state is not None:
         blocks += GAMES[view.kind].details(view, view.seat_of(user_id), say)
-    return Screen([*blocks, SmallPrint(_fingerprints(view, say))], GREY) if blocks else rules_panel(view, say)
+    return Screen([*blocks, SmallPrint(_codes(view, say))], GREY) if blocks else rules_panel(view, say)
 
 
 def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:

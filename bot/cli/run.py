@@ -181,7 +181,7 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
     for game in GAMES.values():  # So that the first game with the usual rules is as quick as the rest.
         if game.multiplayer and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
             preparation()
-    sys.setswitchinterval(0.001)  # A chart or an export on another thread must not keep a move waiting for the GIL.
+    sys.setswitchinterval(0.001)  # A review or an export on another thread must not keep a move waiting for the GIL.
     gc.set_threshold(10_000)  # A move makes hundreds of objects, and hardly ever a cycle.
     gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
     try:

@@ -41,8 +41,9 @@ def verify(args: Namespace) -> None:
     if matches:
         count = "1 match" if len(matches) == 1 else f"{len(matches):,} matches"
         print(f"Verified {count}: the points and champions follow from the games.")
-    if len(games) == 1 and GAMES[games[0]["game"]].has_luck:
-        print(f"Compare its fingerprint with the one that Rules showed during the game: {games[0]['hash']}")
+    if hashes := [(number, game["hash"]) for number, game in enumerate(games, 1) if GAMES[game["game"]].has_luck]:
+        print("If you saved the code from Rules during a game, it must be among these:")
+        print("".join(f"{number} {code}\n" for number, code in hashes), end="")
 
 
 def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:

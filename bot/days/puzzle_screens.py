@@ -9,12 +9,11 @@ from bot.clicks import Click
 from bot.days.entries import Entry
 from bot.days.puzzle import Day
 from bot.games import GAMES, buttons
-from bot.games.daily.screens import DailyView, solution, verdicts
+from bot.games.daily.screens import DailyView, last_hand, practice_note, solution, verdicts
 from bot.games.view import Player
 from bot.i18n import Translator
 from bot.periods import midnight
 from bot.screen import GOLD, GREY, Block, Button, Heading, Row, Screen, SmallPrint, Text, lines
-from bot.text import MEDALS
 
 MOST_ROWS = 15
 
@@ -24,13 +23,18 @@ FIRST_DAY = datetime.date(2026, 1, 1)  # Puzzles are numbered from it, since a d
 def to_share(view: DailyView, say: Translator) -> str:
     """The result, in a form that spoils nothing."""
     day: Day = view.mode
-    heading = say("🧩 Dicejack puzzle {number}", number=(day.date - FIRST_DAY).days + 1)
+    heading = say("🧩 Dicejack daily puzzle, number {number}", number=(day.date - FIRST_DAY).days + 1)
     told = [say("Not solved")]
     if day.solved:
         solved = say.plural("Solved in {number} try", "Solved in {number} tries", view.number)
         told = [solved, _time_and_streak(view, day, say)]
     hands = view.state.hands  # A row for each try says which hands were won, and nothing of how.
-    grid = ["✅" * (hands - short) + ("❌" if short else "") for short in day.short_by]
+    grid = [
+        "✅" * (hands - short)
+        + ("❌ " if short else " ")
+        + say("Try {number}: won {won} of {hands} hands", number=number, won=hands - short, hands=hands)
+        for number, short in enumerate(day.short_by, 1)
+    ]
     return "\n".join([heading, " · ".join(filter(None, told)), *grid])
 
 
@@ -38,7 +42,7 @@ def in_server(kind: str, day: date, entries: Sequence[Entry], say: Translator) -
     rows = solvers(entries, MOST_ROWS, say) or [say("Nobody here has solved it yet.")]
     if others := [Player(entry.name) for entry in entries if not entry.tries]:
         rows.append(say("Also tried: {names}", names=text.names(others, say, 2 * text.LINE)))
-    how = SmallPrint(say("By tries, then time. 🔥 is days in a row."))
+    how = SmallPrint(say("Fewest tries first, then the quickest."))
     heading = Heading(f"{GAMES[kind].name(say)} · {text.date(day)}")
     return Screen([heading, lines(*rows), how, Row([buttons.todays_puzzle(say)])], GOLD)
 
@@ -48,9 +52,8 @@ def solvers(entries: Sequence[Entry], most: int, say: Translator) -> list[str]:
     solved = [entry for entry in entries if entry.tries]
     rows = []
     for place, entry in enumerate(solved[:most], 1):
-        mark, name = MEDALS.get(place, f"`{place}`"), text.someone(entry.name, say, 100)
-        row = f"{mark} **{name}** · {text.tries(entry.tries, say)} · {text.time_and_streak(entry.seconds, 0, say)}"
-        rows.append(f"{row} 🔥{entry.streak}" if entry.streak > 1 else row)
+        figures = text.tries(entry.tries, say), text.time_and_streak(entry.seconds, entry.streak, say)
+        rows.append(" · ".join(filter(None, [f"{text.place(place)} **{text.someone(entry.name, say)}**", *figures])))
     if more := len(solved) - len(rows):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
     return rows
@@ -61,7 +64,9 @@ def result(view: DailyView, say: Translator) -> Screen:
     blocks: list[Block]
     if attempt.solved:
         headline = say.plural("🧩 Solved in {number} try!", "🧩 Solved in {number} tries!", view.number)
-        blocks = [lines(*verdicts(attempt, say), *([_time_and_streak(view, day, say)] if day else []))]
+        headline = headline if day else say("🧩 Practice solved!")
+        figures = _time_and_streak(view, day, say) if day else practice_note(view, say)
+        blocks = [lines(*verdicts(attempt, say), *last_hand(attempt, say)), *([Text(figures)] if figures else [])]
     elif day:
         headline, blocks = say("🧩 Not this time"), solution(attempt, say)
     else:

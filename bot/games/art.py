@@ -7,19 +7,19 @@ numbers until then. Nothing that a player writes can look like a mark, since `te
 import re
 from collections.abc import Iterable, Mapping
 
-PREFIX = "dj_"  # Of the emoji's names, which are short because they count towards a message's length.
-FACE_DOWN = "?"
 WIDTH = 22  # Pixels that one takes up, as an emoji or as a number.
 
 _AS_NUMBERS = {"used": "~~{}~~", "next": "**[{}]**"}
-_MARK = re.compile(r"<(dice|cards|used|next):([0-9? ]+)>")
+# A screen reader says an emoji's name.
+NAMES = {"dice": "die_{}", "cards": "card_{}", "used": "card_{}_used", "next": "card_{}_next"}
+_MARK = re.compile(r"<(dice|cards|used|next):([0-9 ]+)>")
 
 
 def dice(faces: Iterable[int]) -> str:
     return f"<dice:{' '.join(map(str, faces))}>"
 
 
-def cards(values: Iterable[int | str]) -> str:
+def cards(values: Iterable[int]) -> str:
     return f"<cards:{' '.join(map(str, values))}>"
 
 
@@ -39,8 +39,7 @@ def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
     def pictures(mark: re.Match[str]) -> str:
         if not emoji_ids:
             return _AS_NUMBERS.get(mark[1], "`{}`").format(mark[2])
-        start = PREFIX + mark[1][0]
-        names = [start + value for value in mark[2].replace(FACE_DOWN, "b").split()]
+        names = map(NAMES[mark[1]].format, mark[2].split())
         return "".join([f"<:{name}:{emoji_ids[name]}>" for name in names])
 
     return _MARK.sub(pictures, text) if "<" in text else text

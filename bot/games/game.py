@@ -70,10 +70,8 @@ class Game(ABC, Generic[State, Rules]):
     follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
     has_winners = True  # If not, it has no wins, losses or leaderboard, only what it `count`s.
     is_counted = True  # If not, nothing of it is stored but its table.
-    has_luck = True  # If not, it has no fingerprint and no proof.
+    has_luck = True  # If not, it has no proof.
     is_listed = True  # In `/help`. One that is only a way to play another is not.
-    symbols: Mapping[str, str] = {}  # What each emoji on its board means, marked with `later`.
-    colour = "#f08fb4"  # Of its line in a chart.
 
     def public(self, state: State) -> State:
         """The state without its secrets. No screen or export sees any other."""
@@ -109,11 +107,15 @@ class Game(ABC, Generic[State, Rules]):
 
     # The moves that nobody is asked for: a computer's, Auto's or a dealer's
 
-    computers: Sequence[str] = ()  # In the order that Add computer seats them. Mark their capitalised names `later`.
+    computers: Sequence[str] = ()  # In the order that Add computer seats them.
 
     def unasked_move(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
         """None if the seat's player must choose."""
         return None
+
+    def holds(self, state: State, seat: int) -> bool:
+        """Whether a seat's last choice still stands. It is not waited for, and `on_timeout` is made for it last."""
+        return False
 
     def is_dealing(self, state: State) -> bool:
         """Whether moves are being made for everyone alike. They are nobody's choice, so reviews leave them out."""
@@ -143,11 +145,11 @@ class Game(ABC, Generic[State, Rules]):
         return []
 
     def notes(self, view: View[State, Rules], say: Translator) -> list[str]:
-        """Lines to stand under the key to the board's symbols, behind Rules."""
+        """More lines for Rules."""
         return []
 
-    def recap(self, view: View[State, Rules], say: Translator) -> list[str]:
-        """A line for each seat of a finished duel, to stand above a match's score."""
+    def recap(self, state: State, players: Sequence[Player], say: Translator) -> list[str]:
+        """What decided a finished game, for a match's board."""
         return []
 
     def receipt(self, view: View[State, Rules], move: LastMove, say: Translator) -> str:

@@ -68,6 +68,7 @@ class Player(Struct, omit_defaults=True):
     auto: bool = False
     away: bool = False  # They missed a deadline, and are not waited for.
     hinted: bool = False
+    chose: bool = False  # Their last move was their own, or repeated it.
     wins: int = 0  # Their tally in this kind of game, as of their last result here.
     losses: int = 0
     counts: Mapping[str, int] = {}  # In a game with no winners, its own figures in their place.
@@ -167,6 +168,7 @@ class View(Public[State, Rules], kw_only=True):
     state: State  # None until the game starts.
     just_finished: Sequence[Finished[State]]  # The games that the last move ended.
     most_seats: int
+    counts_in_a_server: bool
     awaited: Sequence[int]
     is_fresh: bool  # No person has had a move in the game in hand, or missed one.
     step: int
@@ -190,6 +192,6 @@ AnyView = View[Any, Any]
 
 def departure(view: AnyView, player: Player, say: Translator) -> str:
     if not player.removed_by:
-        return say("🚪 {name} left, which counts as a loss.", name=text.name(player, say))
+        return say("{name} left, which counts as a loss.", name=text.name(player, say))
     remover = view.person(player.removed_by) or Player("")
-    return say("🚪 {remover} removed {name}.", remover=text.name(remover, say), name=text.name(player, say))
+    return say("{remover} removed {name} from the game.", remover=text.name(remover, say), name=text.name(player, say))

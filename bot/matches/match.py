@@ -8,7 +8,7 @@ import msgspec
 from bot.db.transaction import Transaction
 from bot.errors import Reason
 from bot.games.game import Settings
-from bot.games.moves import Outcome
+from bot.games.moves import By, Outcome
 from bot.games.view import Phase, Player
 from bot.matches import queries, records
 from bot.matches.queries import MatchResult
@@ -53,6 +53,8 @@ class Match(Mode, tag="match"):
         self.score = score = self.score.next_game()
         table.players = [roster[seat] for seat in score.in_game]
         table.unseated = [player for seat, player in enumerate(roster) if seat not in score.in_game] + onlookers
+        for player in table.players if table.options.pings else ():  # Where turns are pinged, each game brings a ping.
+            player.away = False
         # A play-off has no points, so there it is the win that counts.
         table.rules = table.game.rules_in({}, msgspec.to_builtins(table.rules) | {"for_points": not score.in_playoffs})
 
@@ -75,8 +77,8 @@ class Match(Mode, tag="match"):
         return InMatch(str(table.id), table.number, self.score.in_game, self.score.in_playoffs)
 
     def game_over(self, table: Table, outcome: Outcome) -> None:
-        away = [seat for seat, player in zip(self.score.in_game, table.players, strict=True) if player.away]
-        self.score = self.score.after(outcome).with_absent(away)
+        missed = {move.seat for move in table.moves if move.by is By.TIMEOUT and not table.players[move.seat].auto}
+        self.score = self.score.after(outcome).with_absent(self.score.in_game[seat] for seat in missed)
 
     def closed(self, tx: Transaction, table: Table, now: float) -> None:
         if table.phase is not Phase.OVER:

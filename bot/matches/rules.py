@@ -47,7 +47,7 @@ class Scoreboard(Struct, frozen=True):
     points: tuple[float, ...] = ()  # One for each seat.
     played: tuple[Played, ...] = ()
     in_game: tuple[int, ...] = ()  # The match seat of each seat of the game in hand.
-    absent: frozenset[int] = frozenset()  # Those who were away at the end of the last game.
+    absent: frozenset[int] = frozenset()  # Those who missed a move in the last game.
     out: frozenset[int] = frozenset()
     ended_by_removal: bool = False  # A removal left one seat alone, so there is no champion.
 
@@ -64,7 +64,7 @@ class Scoreboard(Struct, frozen=True):
         return replace(self, points=total, played=(*self.played, game))
 
     def with_absent(self, away: Iterable[int]) -> "Scoreboard":
-        """For the end of a game. Whoever was away at the end of the one before too is out."""
+        """For the end of a game. Whoever missed a move in the one before too is out."""
         absent = frozenset(away)
         return replace(self, absent=absent, out=self.out | (absent & self.absent))
 

@@ -8,13 +8,13 @@ from bot.matches.queries import Career
 from bot.matches.rules import Played, Scoreboard
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
-from bot.text import MEDALS
 
-MOST_ROWS = 12
+MOST_LINES = 8  # Of a phone, for the standings.
+MOST_LEADERS = 3
 MOST_IN_DETAILS = 25
 RULES = later(
     "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
-    "The most points win. With at least two people and three games, that earns a 🏆 on the leaderboard."
+    "The most points win. With at least two people and three games, the win shows on the leaderboard."
 )
 
 
@@ -31,8 +31,10 @@ def board(view: AnyView, say: Translator, typing: bool) -> Screen:
 
 def _lobby(view: AnyView, match: Scoreboard, say: Translator, typing: bool) -> Screen:
     _, aim = GAMES[view.kind].invitation(view.rules, say)
-    heading = say.plural("🏆 Match of {number} game", "🏆 Match of {number} games", match.games)
-    return lobbies.lobby(view, heading, aim + "\n" + say("A point for each rival you beat."), say, typing)
+    heading = say.plural("🎲 Match of {number} game", "🎲 Match of {number} games", match.games)
+    return lobbies.lobby(
+        view, heading, aim + "\n" + say("In each game you get a point for each rival you beat."), say, typing
+    )
 
 
 def _challenge(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
@@ -84,37 +86,53 @@ def why_closed(view: AnyView, say: Translator) -> str:
 
 def game_name(match: Scoreboard, number: int, say: Translator) -> str:
     if number > match.games:
-        return say("Play-off {number}", number=number - match.games)
+        return say("Tie-break game {number}", number=number - match.games)
     return say("Game {number} of {games}", number=number, games=match.games)
 
 
 def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -> Screen:
-    """A game's own board, under the state of the match. Its own heading becomes a line of that."""
+    """A game's own board, under the state of the match. Its own heading, which has the goal, becomes a line of that."""
     heading, *rest = board.blocks
-    where = [heading.text] if isinstance(heading, Heading) else []
-    if len(match.points) == 2 and match.played:
-        where = [_score(view, match, say)]
-    elif any(match.points) and not match.in_playoffs:
-        best = max(match.points[seat] for seat in match.remaining)
-        leaders = [view.roster[seat] for seat in match.remaining if match.points[seat] == best]
-        where = [say("Leading the match: {names}", names=text.names(leaders, say, room=110))]
+    goal = [heading.text] if isinstance(heading, Heading) else []
+    before: list[Block] = []
+    for past in (each for each in view.just_finished if each.number == view.number - 1):
+        recap = GAMES[view.kind].recap(past.state, view.roster, say)
+        before = [lines(f"**{_winners(view, match.played[-1], past.number, say)}**", *recap), Divider()]
     title = Heading(game_name(match, view.number, say), large=True)
-    return board._replace(blocks=[title, *map(Text, where), *rest])
+    return board._replace(blocks=[*before, title, lines(*goal, _points(view, match, say)), *rest])
+
+
+def _points(view: AnyView, match: Scoreboard, say: Translator) -> str:
+    """In one line: everyone's, or else the leaders'."""
+    if not any(match.points):
+        return say("Match points: none yet")
+    scores = [
+        f"{text.name(view.roster[seat], say)} {text.points(match.points[seat], say)}"
+        for seat in list(match.places())[:MOST_LEADERS]
+    ]
+    while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
+        scores.pop()
+    if len(scores) == len(match.points):
+        return say("Match points: {score}", score=", ".join(scores))
+    return say("Most match points: {score}", score=", ".join(scores))
 
 
 def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
     coming = game_name(match, view.number + 1, say)
     if match.in_playoffs:
-        coming += ": " + text.names([view.roster[seat] for seat in match.contenders], say, room=130)
-    clock = say("Begins by itself in {allowed}", allowed=text.duration(view.seconds, say))
+        coming += f" ({text.names([view.roster[seat] for seat in match.contenders], say)})"
     auto = [buttons.auto(view, say)] if GAMES[view.kind].computers else []
     return Screen(
         [
-            Heading(_winners(view, match.played[-1], say), large=True),
+            Heading(_winners(view, match.played[-1], view.number, say), large=True),
+            lines(
+                *_departures(view, say), *GAMES[view.kind].recap(view.state, view.players, say) or [_goal(view, say)]
+            ),
+            Divider(),
             *_standings(view, match, say),
             Divider(),
-            lines(*_departures(view, say), say("Next: **{game}**", game=coming)),
-            SmallPrint(say("1 point per rival beaten, ½ per tie.") + "\n" + clock),
+            Text(say("**{game}** begins in {allowed}.", game=coming, allowed=text.duration(view.seconds, say))),
+            SmallPrint(_scoring(view, say)),
             Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),  # A late tap could hit Leave.
         ],
         GREEN,
@@ -123,24 +141,36 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 
 def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
     champions = [view.roster[seat] for seat in match.champions]
-    prize = "🏆" if match.gives_a_title else "🥇"
     if len(champions) == 1:
-        headline = f"{prize} " + say("{name} wins the match!", name=text.name(champions[0], say, room=80))
+        headline = "🏆 " + say("{name} wins the match!", name=text.name(champions[0], say))
     else:
-        headline = f"{prize} " + say("The match is shared") if champions else say("🏁 No winner")
+        headline = "🏆 " + say("The match is shared") if champions else say("🏁 No winner")
     ending = _how_it_ended(match, say)
+    recap = GAMES[view.kind].recap(view.state, view.players, say)
+    last_game = (
+        [say("**In the last game:**"), *recap] if recap else [_winners(view, match.played[-1], view.number, say)]
+    )
     record = head_to_head(view.roster[0], view.roster[1], say) if view.mode.is_challenge else []
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*_departures(view, say), ending),
+            lines(*_departures(view, say), *last_game),
             Divider(),
             *_standings(view, match, say),
-            SmallPrint(record[0] if record else say("1 point per rival beaten, ½ per tie.")),
+            lines(ending, *record),
+            SmallPrint(_scoring(view, say)),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],
         GOLD if champions else GREY,
     )
+
+
+def _goal(view: AnyView, say: Translator) -> str:
+    return GAMES[view.kind].invitation(view.rules, say)[1].partition("\n")[0].replace("**", "")
+
+
+def _scoring(view: AnyView, say: Translator) -> str:
+    return _goal(view, say) + "\n" + say("Each game gives a point for each rival you beat, and ½ for each you tie.")
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
@@ -162,7 +192,7 @@ def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> 
     own = [own_place(match, seat, say) for seat, player in enumerate(roster) if player.user_id == user_id]
     gained = match.played[-1].points
     own += [
-        say("From the last game: **{points}**", points=text.points(gained[seat], say))
+        say("Points from the last game: **{points}**", points=text.points(gained[seat], say))
         for seat, player in enumerate(roster)
         if player.user_id == user_id and seat in gained
     ]
@@ -174,7 +204,7 @@ def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> 
 def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
     place, points = match.places()[seat], text.points(match.points[seat], say)
     return say(
-        "You are number **{place}** of {all} in the match. Points: **{points}**",
+        "You are in place **{place}** of {all} in the match. Your points: **{points}**",
         place=place,
         all=len(match.points),
         points=points,
@@ -185,15 +215,13 @@ def _my_place(match: Scoreboard) -> list[Button]:
     return [buttons.MY_PLACE] if len(match.points) > 2 else []
 
 
-def _winners(view: AnyView, game: Played, say: Translator) -> str:
-    if game.void:
-        return say("Nobody played")
-    if all(score is None for score in game.scores):
-        return say("Nobody wins")
+def _winners(view: AnyView, game: Played, number: int, say: Translator) -> str:
+    if game.void or all(score is None for score in game.scores):
+        return say("Nobody wins game {number}", number=number)
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
     if len(winners) == 1:
-        return say("{name} wins this game", name=text.name(winners[0], say, room=80))
-    return say("This game is a tie")
+        return say("{name} wins game {number}", name=text.name(winners[0], say), number=number)
+    return say("{names} share game {number}", names=text.names(winners, say, room=130), number=number)
 
 
 def _how_it_ended(match: Scoreboard, say: Translator) -> str:
@@ -202,11 +230,11 @@ def _how_it_ended(match: Scoreboard, say: Translator) -> str:
     if not match.champions:
         return say("Nobody is left to play.")
     if len(match.champions) > 1:
-        return say("Still tied after ten play-offs.")
+        return say("Still tied after ten tie-break games.")
     if len(match.remaining) == 1 and len(match.played) <= match.games:
-        return say("Everyone else is out.")
+        return say("Everyone else has dropped out.")
     if len(match.played) > match.games:
-        return say("Won in a play-off.")
+        return say("Tied on points, and won in a tie-break game.")
     if len(match.played) < match.games:
         return say.plural(
             "Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", len(match.played)
@@ -215,43 +243,47 @@ def _how_it_ended(match: Scoreboard, say: Translator) -> str:
 
 
 def _standings(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]:
-    if len(match.points) == 2:  # There is room for the last game's dice, and the points make a score.
-        recap = GAMES[view.kind].recap(view, say)
-        return [lines(f"**{_score(view, match, say)}**", *recap)]
-    places, last, roster = match.places(), match.played[-1], view.roster
-    shown = list(places)[: MOST_ROWS if len(places) <= MOST_ROWS else MOST_ROWS - 1]
-    scores = {} if last.void else dict(zip(last.match_seats, last.scores, strict=True))
-    rows = []
-    for seat in shown:
-        crown = "👑" if places[seat] == 1 and match.points[seat] else None
-        mark = MEDALS.get(places[seat]) if match.champions else crown
-        parts = [mark or f"`{places[seat]}`", text.name(roster[seat], say, room=80)]
-        parts.append(say("**{points}** pts", points=text.points(match.points[seat], say)))
-        if seat in match.out or roster[seat].away:
-            parts.append("· " + (say("out") if seat in match.out else say("away")))
-        elif seat in scores and view.open:
-            parts.append("· " + (say("bust") if scores[seat] is None else say("rolled {total}", total=scores[seat])))
-        rows.append(" ".join(parts))
-    if more := len(places) - len(shown):
+    rows: list[str] = []
+    room = MOST_LINES
+    for seat, place in match.places().items():
+        row = (
+            f"{text.place(place)} {text.name(view.roster[seat], say)}: **{text.match_points(match.points[seat], say)}**"
+        )
+        row += f" · {remark}" if (remark := _remark(view, match, seat, say)) else ""
+        if (room := room - text.height(row.replace("**", ""))) < 0 and len(rows) > 1:
+            break
+        rows.append(row)
+    if more := len(match.points) - len(rows):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
     return [lines(*rows)]
 
 
-def _score(view: AnyView, match: Scoreboard, say: Translator) -> str:
-    first, second = view.roster
-    score = _versus(first, text.points(match.points[0], say), text.points(match.points[1], say), second, say)
-    return say("Points: {score}", score=score)
+def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
+    """Why a seat is out, or else how it did in the last game."""
+    player, last = view.roster[seat], match.played[-1]
+    if seat in match.out:
+        return (
+            say("was removed")
+            if player.removed
+            else say("left the match")
+            if player.left_at or not player.away
+            else say("out, for missing two games")
+        )
+    if last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
+        return ""
+    total = last.scores[last.match_seats.index(seat)]
+    return say("went bust") if total is None else say("ended on {total}", total=total)
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:
-    return f"{text.name(first, say, room=60)} {theirs}, {text.name(second, say, room=60)} {others}"
+    return f"{text.name(first, say)} {theirs}, {text.name(second, say)} {others}"
 
 
 def in_stats(career: Career, say: Translator) -> list[Block]:
     if not career.played:
         return []
-    told = [say("**🥇 Matches: won {won} of {played}**", won=career.won, played=career.played)]
+    told = [say("**Matches: won {won} of {played}**", won=career.won, played=career.played)]
     for rival in career.rivals:
-        name, tally = text.someone(rival.name, say, 70), text.tally(rival.wins, rival.losses, say)
+        name, tally = text.someone(rival.name, say), text.tally(rival.wins, rival.losses, say)
         told.append(say("Challenges with {name}: {tally}", name=name, tally=tally))
     return [lines(*told)]

@@ -10,7 +10,7 @@ from bot.games import art
 from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.messaging.reply import AUTOMOD, Reply, RequestFailed
-from bot.screen import Block, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.screen import Block, File, Heading, Note, Row, Screen, SmallPrint, Text
 from bot.text import NAME_BEGINS, NAME_ENDS
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ def without_pictures(screen: Screen, say: Translator) -> Screen:
     blocks: list[Block] = [
         Row([replace(button, emoji=None) for button in block.buttons]) if isinstance(block, Row) else block
         for block in screen.blocks
-        if not isinstance(block, File | Picture)
+        if not isinstance(block, File)
     ]
     if any(isinstance(block, File) for block in screen.blocks):
         blocks.append(Note(say("Discord wouldn't take the file that goes with this.")))

@@ -10,7 +10,7 @@ from discord import ui
 
 from bot.games import art
 from bot.games.game import Json
-from bot.screen import Button, Divider, File, Heading, Note, Picture, Row, Screen, SmallPrint, Text
+from bot.screen import Button, Divider, File, Heading, Note, Row, Screen, SmallPrint, Text
 from bot.text import NAME_BEGINS, NAME_ENDS
 
 Arguments = dict[str, Any]
@@ -49,8 +49,6 @@ def view(screen: Screen, markup: Markup) -> ui.LayoutView:
                 card.append(ui.TextDisplay(markup.apply("-# " + text.replace("\n", "\n-# "))))
             case Divider():
                 card.append(ui.Separator())
-            case Picture(name, _, alt):
-                card.append(ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{name}", description=alt)))
             case File(name):
                 card.append(ui.File(f"attachment://{name}"))
             case Row(buttons) if buttons:

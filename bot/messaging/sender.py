@@ -23,7 +23,7 @@ from bot import VERSION, discord_time
 from bot.games.game import Json
 from bot.messaging.rate_limiter import Priority, RateLimiter
 from bot.messaging.reply import DISCORD_FAULTS, EDITS_USED_UP, FailureLog, Reply, RequestFailed, reply_of, retry_after
-from bot.screen import File, Picture
+from bot.screen import File
 
 T = TypeVar("T")
 TIMEOUT, UPLOAD_TIMEOUT = 5, 300  # Seconds.
@@ -37,7 +37,7 @@ class HttpRequest(NamedTuple):
     method: str
     path: str
     body: Json | list[Json] | None = None
-    files: Sequence[File | Picture] = ()
+    files: Sequence[File] = ()
     channel_id: int | None = None  # The channel whose rate limit it counts against.
 
 

@@ -1,1 +1,1 @@
-"""What finished games leave behind: records, tallies, leaderboards, reviews and charts."""
+"""What finished games leave behind: records, tallies, leaderboards and reviews."""

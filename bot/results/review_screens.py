@@ -5,7 +5,7 @@ from typing import Any
 
 from bot import text
 from bot.clicks import Click
-from bot.games import art
+from bot.games import art, buttons
 from bot.games.chance import seed_hash
 from bot.games.coach import WIN, Decision
 from bot.games.game import AnyGame
@@ -15,6 +15,7 @@ from bot.results.records import FORMAT
 from bot.results.review import Review, Reviewed
 from bot.screen import Block, Button, Divider, File, Heading, Row, Screen, SmallPrint, Text, lines
 
+MOST_WHOLE_CODES = 30
 ROOM = 1500  # Characters of moves. The rest go in a file.
 _MARKS = {
     By.HINT: later("{move} (after a hint)"),
@@ -29,15 +30,18 @@ def summary(games: list[Reviewed], table_id: int, say: Translator, place_in_matc
     if place_in_match:
         told.insert(0, place_in_match)
     told += _interruptions(games, say)
-    blocks: list[Block] = [Heading(say("🔍 Review")), lines(*told)]
+    blocks: list[Block] = [Heading(say("🔍 Review: {game}", game=say(game.title))), lines(*told)]
     if verdicts := _mistakes(games, say) + _luck(games, say):
         blocks += [Divider(), lines(*verdicts)]
     pages = {"review-moves": say("Details"), **({"review-proof": say("Proof")} if game.has_luck else {})}
-    return Screen([*blocks, Row([Button(label, Click(page, table_id).id) for page, label in pages.items()])])
+    deeper = Row([Button(label, Click(page, table_id).id) for page, label in pages.items()])
+    return Screen([*blocks, deeper, Row(buttons.to_play(say, game.kind) or buttons.to_play(say, "piles"))])
 
 
 def _score(games: list[Reviewed], say: Translator) -> str:
     reviews, coach = [each.review for each in games], games[0].record.game.coach
+    if any(move.removed for each in games for move in each.record.moves) and len(games) == 1:
+        return say("**Someone was removed, so this game counts for no one.**")
     if len(reviews) == 1:
         share = reviews[0].share
         return (
@@ -47,14 +51,14 @@ def _score(games: list[Reviewed], say: Translator) -> str:
     if games[0].record.seats > 1 or any(each.par is None for each in reviews):  # There, ties would blur the count.
         return score
     expected = round(sum(each.expected for each in reviews) / WIN)
-    return score + " " + say("Perfect play wins about {number}.", number=expected)
+    return score + " " + say("On average, the best play wins about {number} of that many.", number=expected)
 
 
 def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
     game = games[0].record.game
     moves = [decision.move for each in games for decision in each.review.decisions]
     if any(move.removed for move in moves):
-        return [say("You were removed from the game, so it counts for no one.")]
+        return [say("You were removed from the game.")]
     if game.on_quit is not game.on_timeout and any(move.action == game.on_quit for move in moves):
         return [say("You left, which counts as a loss.")]
     return [say("Your time ran out, so I stood for you.")] if any(move.by is By.TIMEOUT for move in moves) else []
@@ -74,8 +78,10 @@ def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
 
 
 def _luck(games: list[Reviewed], say: Translator) -> list[str]:
-    judged = [each.review for each in games if each.review.par is not None]
-    return [_verdict_on_luck(sum(each.luck for each in judged), len(judged), say)] if judged else []
+    """Only if every game was weighed, so that it is about the same ones as the rest."""
+    if any(each.review.par is None for each in games) or not any(each.review.graded for each in games):
+        return []
+    return [_verdict_on_luck(sum(each.review.luck for each in games), len(games), say)]
 
 
 def _verdict_on_luck(luck: int, games: int, say: Translator) -> str:
@@ -99,8 +105,8 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
                 File("dicejack-review.txt", art.draw(moves, {}).replace("**", "").replace("-# ", "   ").encode())
             )
         moves = moves[:ROOM].rpartition("\n")[0] + "\n" + (say("…the rest is in the text file.") if files else "…")
-    blocks: list[Block] = [Heading(say("🔍 Every move")), Text(moves)]
-    if figures := [*_accuracy(reviews, say), *_in_figures(games, say)]:
+    blocks: list[Block] = [Heading(say("🔍 Every move: {game}", game=say(game.title))), Text(moves)]
+    if figures := _accuracy(reviews, say):
         blocks += [Divider(), lines(*figures)]
     return Screen([*blocks, *files])
 
@@ -108,9 +114,9 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
 def _heading(reviewed: Reviewed, number: int, say: Translator) -> str:
     record = reviewed.record
     if part := record.in_match:
-        gained = text.points(record.outcome.points[reviewed.seat], say)
-        in_points = say("**Game {number}**, points: {points}", number=part.match_game, points=gained)
-        return say("**Play-off**") if part.playoff else in_points
+        gained = text.match_points(record.outcome.points[reviewed.seat], say)
+        in_points = say("**Game {number}**, which gave you {points}", number=part.match_game, points=gained)
+        return say("**Tie-break game**") if part.playoff else in_points
     place = record.game.coach.place(number, say)
     if not record.game.has_winners:
         return f"**{place}**"
@@ -130,43 +136,33 @@ def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
 
 def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
     graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
-    best = say.plural(
-        "Best move in {sound} of {number} choice.", "Best move in {sound} of {number} choices.", graded, sound=sound
-    )
-    return [best] if graded else []
+    return [accuracy(sound, graded, say)] if graded > 1 else []
 
 
-def _in_figures(games: list[Reviewed], say: Translator) -> list[str]:
-    if not (judged := [each.review for each in games if each.review.par is not None]):
-        return []
-    share, expected = sum(each.share for each in judged), sum(each.expected for each in judged)
-    return [in_wins(share, expected, sum(each.cost for each in judged), say, can_share=games[0].record.seats > 1)]
-
-
-def in_wins(share: int, expected: int, cost: int, say: Translator, *, can_share: bool) -> str:
-    """In hundredths, with luck as the remainder, so that the figures add up as they are printed too."""
-    share, expected, cost = (round(figure * 100 / WIN) for figure in (share, expected, cost))
-    figures = say(
-        "Perfect play averages {expected} wins.\nYour mistakes cost {cost}.\n"
-        "Luck made a difference of {luck}.\nSo you won {share}.",
-        expected=say.number(expected / 100, 2),
-        cost=say.number(cost / 100, 2),
-        luck=say.number((share - expected + cost) / 100, 2, signed=True),
-        share=say.number(share / 100, 2 if share % 100 else 0),
-    )
-    return figures + "\n-# " + say("A win that two people share counts half.") if can_share else figures
+def accuracy(sound: int, graded: int, say: Translator) -> str:
+    return say("Choices that were the best move: {sound} of {all}", sound=say.number(sound), all=say.number(graded))
 
 
 def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
     blocks: list[Block] = [
         Heading(say("🔒 Nothing was changed")),
-        Text(say("The dice and cards were shuffled before play began. I replayed every move, and they all match.")),
+        Text(say("The dice or cards were fixed before play began. I replayed every move, and they all match.")),
+        SmallPrint("\n".join(_codes(games, say))),
     ]
-    blocks.append(SmallPrint(say("The last game's fingerprint, to compare with the one under Rules:")))
-    blocks.append(SmallPrint(f"`{seed_hash(games[-1].record.seed)}`"))
     if not can_attach:
         return Screen([*blocks, SmallPrint(say("To attach the record I need Attach Files."))])
     records = ",".join(each.text for each in games)
     document = records if len(games) == 1 else f'{{"format":{FORMAT},"games":[{records}]}}'
     how = say("For programmers: `dicejack verify`, in the bot's source code, checks this file.")
     return Screen([*blocks, SmallPrint(how), File("dicejack-record.json", document.encode())])
+
+
+def _codes(games: list[Reviewed], say: Translator) -> list[str]:
+    """Every game's, so that whichever was saved can be found. Of very many, there is room only for how each begins."""
+    coach, length = games[0].record.game.coach, 64 if len(games) <= MOST_WHOLE_CODES else 16
+    told = [say("If you saved the code from Rules during play, it must be here:")]
+    for number, each in enumerate(games, 1):
+        code = f"`{seed_hash(each.record.seed)[:length]}{'…' * (length < 64)}`"
+        part = each.record.in_match
+        told.append(f"{coach.place(part.match_game if part else number, say)}: {code}" if len(games) > 1 else code)
+    return told

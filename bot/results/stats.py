@@ -1,5 +1,6 @@
-"""A person's stats: the plain counts first, and the exact figures behind Details."""
+"""A person's stats: the plain counts first, and more behind Details."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -7,16 +8,16 @@ from typing import NamedTuple
 from bot import text
 from bot.clicks import Click
 from bot.db.transaction import Transaction
-from bot.games import GAMES
+from bot.games import GAMES, art, buttons
+from bot.games.dice.game import times_by_face
 from bot.games.game import AnyGame
 from bot.i18n import Translator
 from bot.periods import today
 from bot.results import history, review_screens, tallies
-from bot.results.history import Result
 from bot.results.tallies import Tally
-from bot.screen import Block, Button, Divider, Heading, Picture, Row, Screen, Text, lines
+from bot.screen import Block, Button, Divider, Heading, Row, Screen, Text, lines
 
-CHARTED = 200
+LATEST = 8  # Games, in a row of emoji.
 
 
 class Stats(NamedTuple):
@@ -25,46 +26,47 @@ class Stats(NamedTuple):
     user_id: int
     overall: dict[str, Tally]
     here: dict[str, Tally]
-    recent: dict[str, list[Result]]  # Oldest first.
+    latest: dict[str, list[bool]]  # Whether each was won, the oldest first.
     today: date
 
 
 def of_person(tx: Transaction, user_id: int, guild_id: int | None, now: float) -> Stats:
     theirs = tallies.of_person(tx, user_id)
-    overall = {kind: tally for (scope, kind), tally in theirs.items() if scope == tallies.OVERALL}
+    overall = {kind: theirs[tallies.OVERALL, kind] for kind in GAMES if (tallies.OVERALL, kind) in theirs}
     here = {kind: tally for (scope, kind), tally in theirs.items() if scope == guild_id}
-    charted = [kind for kind in sorted(overall) if GAMES[kind].has_winners]
-    recent = {
-        kind: [each for each in reversed(history.newest(tx, user_id, CHARTED, kind)) if each.counted]
-        for kind in charted
+    latest = {
+        kind: [each.share > 0 for each in reversed(history.newest(tx, user_id, LATEST, kind)) if each.counted]
+        for kind in overall
+        if GAMES[kind].has_winners
     }
-    return Stats(user_id, overall, here, recent, today(now))
+    return Stats(user_id, overall, here, latest, today(now))
 
 
-def page(
-    name: str, found: Stats, matches: Sequence[Block], say: Translator, *, own: bool, chart: Picture | None = None
-) -> Screen:
-    played = sorted((GAMES[kind] for kind in GAMES if kind in found.overall), key=lambda game: not game.has_winners)
+def page(name: str, found: Stats, more: Sequence[Block], say: Translator) -> Screen:
+    """`more` is what their week and their matches come to."""
     blocks: list[Block] = [Heading(f"📊 {text.someone(name, say)}", large=True)]
-    for game in played:
-        blocks += [_game(game, found.overall[game.kind], found.today, say), Divider()]
-    blocks += matches
-    if not played and own:
-        commands = say.any_of([f"`{game.command}`" for game in GAMES.values() if game.has_winners])
-        blocks.append(Text(say("No games yet: 0 wins, 0 losses. Start with {commands}.", commands=commands)))
-    elif not played:
-        blocks.append(Text(say("They haven't played yet: 0 wins, 0 losses.")))
-    more = [Row([Button(say("Details"), Click("stats-details", found.user_id).id)])] if played else []
-    return Screen([*blocks, *([chart] if chart else []), *more])
+    for kind in sorted(found.overall, key=lambda kind: not GAMES[kind].has_winners):
+        blocks += [_game(GAMES[kind], found, say), Divider()]
+    if not found.overall:
+        blocks.append(Text(say("No games yet: 0 wins, 0 losses.")))
+    details = [Button(say("Details"), Click("stats-details", found.user_id).id)] if found.latest else []
+    return Screen([*blocks, *more, Row([*details, buttons.play_piles(say)])])
 
 
-def _game(game: AnyGame, tally: Tally, today: date, say: Translator) -> Text:
+def _game(game: AnyGame, found: Stats, say: Translator) -> Text:
+    tally = found.overall[game.kind]
     told = [_title(game, tally, say)]
-    if tally.graded:
-        told.append(say("Best move {accuracy} of the time", accuracy=say.percent(tally.sound / tally.graded)))
+    if len(latest := found.latest.get(game.kind, [])) > 1:
+        told.append(
+            say(
+                "Last {number}, oldest first: {results}",
+                number=len(latest),
+                results="".join("✅" if won else "❌" for won in latest),
+            )
+        )
     if tally.streak > 1:
         told.append(say.plural("🔥 {number} win in a row", "🔥 {number} wins in a row", tally.streak))
-    if counts := game.describe_counts(tally.counts, today, say):
+    if counts := game.describe_counts(tally.counts, found.today, say):
         told.append(counts)
     return lines(*told)
 
@@ -75,12 +77,16 @@ def _title(game: AnyGame, tally: Tally, say: Translator) -> str:
     return say("**{game}: {tally}**", game=game.name(say), tally=text.tally(tally.wins, tally.losses, say))
 
 
-def details(found: Stats, say: Translator, chart: Picture | None) -> Screen:
-    blocks: list[Block] = [Heading(say("📊 The exact figures"))]
-    for kind, tally in found.overall.items():
-        if GAMES[kind].has_winners:
-            blocks += [lines(*_in_full(GAMES[kind], tally, found.here.get(kind), say)), Divider()]
-    return Screen([*blocks, chart] if chart else blocks)
+def details(name: str, found: Stats, say: Translator) -> Screen:
+    if not found.latest:
+        return page(name, found, [], say)
+    blocks: list[Block] = [Heading(say("📊 More about {name}", name=text.someone(name, say)))]
+    for kind in found.latest:
+        blocks += [lines(*_in_full(GAMES[kind], found.overall[kind], found.here.get(kind), say)), Divider()]
+    if any(faces := times_by_face(sum((Counter(tally.counts) for tally in found.overall.values()), Counter[str]()))):
+        counts = " · ".join(f"{art.dice([face])}\u00a0{say.number(times)}×" for face, times in enumerate(faces, 1))
+        blocks.append(lines(say("**How often each die face came up**"), counts))
+    return Screen([*blocks, Row([buttons.play_piles(say)])])
 
 
 def _in_full(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -> list[str]:
@@ -92,5 +98,5 @@ def _in_full(game: AnyGame, tally: Tally, here: Tally | None, say: Translator) -
     if here and here != tally:
         told.append(say("This server: {tally}", tally=text.tally(here.wins, here.losses, say)))
     if tally.graded:
-        told.append(review_screens.in_wins(tally.share, tally.expected, tally.cost, say, can_share=tally.shared > 0))
+        told.append(review_screens.accuracy(tally.sound, tally.graded, say))
     return told

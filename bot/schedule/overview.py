@@ -79,11 +79,17 @@ def blocks(statuses: list[Status], guild: discord.Guild, say: Translator) -> lis
 
 def activity_text(this_week: Activity, last_week: Activity, say: Translator) -> Text:
     def counts(week: Activity) -> str:
-        return say("players {people} · games and runs {games} · puzzles solved {puzzles}", **week._asdict())
+        return say(
+            "{players}, {games} and {puzzles} solved",
+            players=say.plural("{number} player", "{number} players", week.people),
+            games=say.plural("{number} game", "{number} games", week.games),
+            puzzles=say.plural("{number} puzzle", "{number} puzzles", week.puzzles),
+        )
 
     return lines(
         say("This week so far: {counts}", counts=counts(this_week)),
         say("Last week: {counts}", counts=counts(last_week)),
+        "-# " + say("Each game of a match counts as one, and so does each hand or run."),
     )
 
 

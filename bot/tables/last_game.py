@@ -1,4 +1,4 @@
-"""Which games a review is about."""
+"""A person's last games: which a review is about, and the name that they played under."""
 
 from typing import NamedTuple
 
@@ -44,3 +44,9 @@ def _last_table(tx: Transaction, user_id: int) -> int | None:
         elif table.open and (player := table.person(user_id)) and player.left_at:
             endings.append((player.left_at, table.id))
     return max(endings)[1] if endings else None
+
+
+def name_of(tx: Transaction, user_id: int) -> str:
+    """As it was at their last table."""
+    tables = (store.by_id(tx, table_id) for table_id in queries.of_person(tx, user_id, 1))
+    return next((player.name for table in tables if table and (player := table.person(user_id))), "")

@@ -93,9 +93,8 @@ def note_host(table: Table, request: Request) -> None:
 
 
 def seat_computer(table: Table) -> None:
-    lap, turn = divmod(table.computers, len(table.game.computers))
-    computer = table.game.computers[turn]
-    table.players.append(Player(computer.title() + (f" {lap + 1}" if lap else ""), computer=computer))
+    computer = table.game.computers[table.computers % len(table.game.computers)]
+    table.players.append(Player(f"Computer {table.computers + 1}", computer=computer))
 
 
 def add_unseated(tx: Transaction, table: Table, player: Player) -> None:

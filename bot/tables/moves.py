@@ -34,6 +34,19 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     return focus.save(tx, table, request)
 
 
+def before_leaving(tx: Transaction, request: Request) -> Snapshot:
+    """Refuses someone who has nothing to leave."""
+    table = _table(tx, request)
+    player = table.person(request.user_id)
+    if not player or not table.has_seated(player):
+        raise Refused(Reason.NOT_SEATED, store.snapshot(tx, table))
+    if not table.open:
+        raise Refused(Reason.GAME_OVER, store.snapshot(tx, table))
+    if table.state is not None and not table.mode.is_playing(table, player):
+        raise Refused(table.mode.why_out(player) or Reason.ALREADY_OUT, store.snapshot(tx, table))
+    return look(tx, request)
+
+
 def quit_game(tx: Transaction, request: Request) -> Snapshot:
     table = _table(tx, request, touches=False)
     if not (player := table.person(request.user_id)) or not table.has_seated(player):

@@ -35,6 +35,7 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
             Row(buttons.on(view, say, join, *([] if view.is_game_night else [start]), buttons.LEAVE)),
             Row(buttons.on(view, say, *([] if view.is_game_night else _for_computers(view)))),
             Row(buttons.on(view, say, buttons.RULES, *([buttons.CANCEL] if view.host else []))),
+            Row([buttons.play_piles(say)] if view.starts_at and len(view.players) == 1 else []),
         ]
     )
 
@@ -42,8 +43,8 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
 def _clock(view: AnyView, say: Translator) -> str:
     allowed, when = text.duration(view.options.round_seconds, say), text.moment(view.deadline)
     if view.starts_at:
-        return say("{allowed} a move · needs at least 2 players", allowed=allowed)
-    return say("{allowed} a move · closes {when}", allowed=allowed, when=when)
+        return say("You get {allowed} for each move. It takes two people.", allowed=allowed)
+    return say("You get {allowed} for each move. This lobby closes {when}.", allowed=allowed, when=when)
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -58,14 +59,16 @@ def _invited(view: AnyView) -> list[Player]:
 
 def _seated(view: AnyView, say: Translator) -> list[str]:
     if len(view.players) <= MOST_LISTED:
-        seated = [f"{'' if each.computer else '🙂 '}**{text.name(each, say, room=200)}**" for each in view.players]
+        seated = [f"{'' if each.computer else '🙂 '}**{text.name(each, say)}**" for each in view.players]
     else:
-        names = text.names(view.players, say, room=6 * text.LINE)
+        names = text.names(view.players, say, room=4 * text.LINE)
         seated = [
             say.plural("**{number} player:** {names}", "**{number} players:** {names}", len(view.players), names=names)
         ]
     if invited := _invited(view):
-        seated.append(say("Invited back: {names}", names=text.names(invited, say, room=2 * text.LINE)))
+        seated.append(
+            say("From the last game, not here yet: {names}", names=text.names(invited, say, room=2 * text.LINE))
+        )
     return seated + [departure(view, player, say) for player in view.unseated if player.removed_by][-1:]
 
 
@@ -77,15 +80,16 @@ def _who_starts(view: AnyView, say: Translator) -> str:
             when=text.moment(view.starts_at),
         )
     if len(view.players) < GAMES[view.kind].seats[0]:
-        return say("Waiting for more players.")
+        return say("Waiting for more players. To play now, tap Add computer.")
     if host := view.host:
-        return say("{name} starts when everyone is in.", name=text.name(host, say, room=70))
+        return say("{name} opened this, and taps Start when everyone is in.", name=text.name(host, say))
     return say("Tap Start when everyone is in.")
 
 
 def closed(view: AnyView, why: str, say: Translator, *, offers_another: bool = True) -> Screen:
     heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].emoji))
-    rows = [Row(buttons.on(view, say, button)) for button in (buttons.RULES, buttons.AGAIN) if offers_another]
+    another = [buttons.NEW_GAME] if offers_another else []
+    rows = Row(buttons.on(view, say, buttons.RULES)), Row([*buttons.on(view, say, *another), buttons.play_piles(say)])
     return Screen([heading, Text(why), *rows], GREY)
 
 
@@ -104,7 +108,11 @@ def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> 
         return departure(view, removed[-1], say)
     if view.phase is Phase.IDLE and view.starts_at:
         came = sum(not player.computer for player in view.players)
-        return say("I was away when it was due to start.") if came > 1 else say("Too few came this time.")
+        return (
+            say("I was away when it was due to start.")
+            if came > 1
+            else say("It takes two people, and too few came. You can play alone now.")
+        )
     if view.phase is Phase.DECLINED:
         return say("{name} declined the challenge.", name=text.name(view.unseated[0], say))
     return otherwise or say(CLOSED[view.phase])

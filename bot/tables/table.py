@@ -63,7 +63,10 @@ class Table(Public[Any, Any], kw_only=True):
     @property
     def awaited(self) -> list[int]:
         to_move = self.game.to_move(self.state) if self.phase is Phase.PLAYING else []
-        return [seat for seat in to_move if not self.players[seat].away]
+        return [seat for seat in to_move if not self.players[seat].away and not self.holds(seat)]
+
+    def holds(self, seat: int) -> bool:
+        return self.players[seat].chose and self.game.holds(self.state, seat)
 
     @property
     def step(self) -> int:
@@ -111,6 +114,7 @@ class Table(Public[Any, Any], kw_only=True):
             state=None if self.state is None else public(self.state),
             just_finished=[Finished(past.number, public(past.state), past.seed) for past in self.just_finished],
             most_seats=self.most_seats,
+            counts_in_a_server=self.guild_id is not None,
             awaited=self.awaited,
             is_fresh=not any(move.by in (By.PLAYER, By.HINT, By.TIMEOUT) for move in reversed(self.moves)),
             step=self.step,

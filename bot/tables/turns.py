@@ -32,14 +32,14 @@ def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now
     """
     if table.phase is not Phase.PLAYING:
         return
-    before, could_move, mover = table.round, set(table.game.to_move(table.state)), None
+    before, could_move, mover = table.round, set(table.awaited), None
     told = len(table.moves)
     if move:
         mover, action = move
         _move(table, mover, action, By.HINT if table.players[mover].hinted else By.PLAYER)
         table.players[mover].away = False
     _play_on(tx, table, now, told)
-    can_move = set(table.game.to_move(table.state))
+    can_move = set(table.awaited)
     is_new_turn = table.round != before or not can_move <= could_move
     if is_new_turn:
         table.turn = table.version + 1
@@ -92,19 +92,25 @@ def _move(table: Table, seat: int, action: GameAction, by: By) -> None:
     draw = chance.Recorder(table.seed)
     table.state = table.game.play(table.state, seat, action, draw)
     table.moves.append(Move(seat, action, draw.drawn, by, table.players[seat].removed))
-    table.players[seat].hinted = False
+    _note(table.players[seat], by)
+
+
+def _note(player: Player, by: By) -> None:
+    """Of a move that has been made for their seat."""
+    player.hinted = False
+    player.chose = by in (By.PLAYER, By.HINT) or (player.chose and by is By.AUTO and not player.auto)
 
 
 def _play_on(tx: Transaction, table: Table, now: float, told: int) -> None:
     """Until a person must decide, or the table pauses or closes. `told` is how many of its moves are no news."""
-    table.just_finished = []
+    table.just_finished = table.just_finished[-1:] if table.options.pings else []  # On a slow clock, it stays in sight.
     while table.phase is Phase.PLAYING:
         if not _make_unasked_moves(table, slow.QUICK // len(table.players)):
             position = msgspec.json.encode((table.seed, table.state, table.moves, table.players, table.mode))
             table.state, moves = slow.result_of(partial(_played_on, table), hash(position))
             for move in moves[len(table.moves) :]:
                 table.moves.append(move)
-                table.players[move.seat].hinted = False
+                _note(table.players[move.seat], move.by)
         if not table.private:
             table.latest = _last_moves(table.moves[told:]) or table.latest
         if outcome := table.game.outcome(table.state):
@@ -144,9 +150,9 @@ def _unasked_move(table: Table) -> tuple[int, GameAction, By] | None:
             return seat, *unasked
     if table.mode.is_decided():
         return to_move[0], game.on_timeout, By.AUTO
-    # Those who are away move last, which leaves them the whole round to come back in.
-    if all(table.players[seat].away for seat in to_move):
-        return to_move[0], game.on_timeout, By.TIMEOUT
+    # Those who are not waited for move last, which leaves them the whole round to choose in.
+    if all(table.players[seat].away or table.holds(seat) for seat in to_move):
+        return to_move[0], game.on_timeout, By.AUTO if table.holds(to_move[0]) else By.TIMEOUT
     return None
 
 

@@ -18,7 +18,7 @@ BUTTON_STYLES = {1: " blue", 2: "", 3: " green", 4: " red", 5: " link"}
 class Theatre:
     """In a transcript, `>` is what someone does, and `+`, `~` and `-` are a message posted, edited and deleted.
 
-    `(d4)` and `(c11)` are our emoji for a die and a card, and `</help>` is a command that can be clicked.
+    `(die_4)` and `(card_11)` are our emoji for a die and a card, and `</help>` is a command that can be clicked.
     """
 
     def __init__(self, server):
@@ -156,7 +156,7 @@ class Theatre:
         line = re.sub(
             r"<t:(\d+):[tfFD]>", lambda stamp: f"<{datetime.fromtimestamp(int(stamp[1]), UTC):%d %b %H:%M}>", line
         )
-        line = re.sub(r"<:dj_(\w+):\d+>", r"(\1)", line)
+        line = re.sub(r"<:(\w+):\d+>", r"(\1)", line)
         line = re.sub(r"<(/[a-z ]+):\d+>", r"<\1>", line)
         line = re.sub(r"\b\d{17,19}\b", lambda number: self._alias(int(number[0])), line)
         return re.sub("[\u200b-\u200f\u2066-\u2069]", lambda sign: ascii(sign[0])[1:-1], line)

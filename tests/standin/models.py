@@ -231,9 +231,9 @@ def text_of(message: Message) -> str:
 
 def as_numbers(text: str) -> str:
     """Our emoji, written as a board writes them until it has them."""
-    for kinds, form in ("cd", "`{}`"), ("u", "~~{}~~"), ("n", "**[{}]**"):
-        for run in sorted(set(re.findall(rf"(?:<:dj_[{kinds}]\w+:\d+>)+", text)), key=len, reverse=True):
-            text = text.replace(run, form.format(" ".join(re.findall(r"dj_.(\w+):", run)).replace("b", "?")))
+    for ending, form in ("", "`{}`"), ("_used", "~~{}~~"), ("_next", "**[{}]**"):
+        for run in sorted(set(re.findall(rf"(?:<:(?:die|card)_\d+{ending}:\d+>)+", text)), key=len, reverse=True):
+            text = text.replace(run, form.format(" ".join(re.findall(r"<:[a-z]+_(\d+)", run))))
     return text
 
 

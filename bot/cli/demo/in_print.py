@@ -68,7 +68,7 @@ async def _view(env: Any, location: Location, seconds: int = 1) -> Any:
 
 def _print_board(channel: Any) -> None:
     board = next(message for message in reversed(channel.history()) if len(message.components) > 1)
-    plain = re.sub(r"<:dj_.(\w+):\d+>", lambda picture: f"[{picture[1].replace('b', '?')}]", text_of(board))
+    plain = re.sub(r"<:[a-z]+_(\d+)\w*:\d+>", r"[\1]", text_of(board))
     plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)
-    plain = re.sub(r"(?m)^-?#+ |[*`~\u200b]", "", plain)
+    plain = re.sub(r"(?m)^-?#+ |[*`~\\\u200b]", "", plain)
     print("".join(f"  │ {line}\n" for line in plain.splitlines()))

@@ -26,7 +26,7 @@ from bot.messaging.reply import (
     RequestFailed,
 )
 from bot.messaging.sender import HttpRequest, Sender
-from bot.screen import File, Picture
+from bot.screen import File
 
 PATIENCE = 30  # Seconds for each request, with its retries and its wait under the rate limits.
 MISSING_ACCESS, MISSING_PERMISSIONS = 50001, 50013
@@ -182,9 +182,7 @@ class Rehearsal:
                 raise
         self._up.discard(message_id)
 
-    async def _request(
-        self, method: str, ending: str, body: Json | None = None, files: Sequence[File | Picture] = ()
-    ) -> Any:
+    async def _request(self, method: str, ending: str, body: Json | None = None, files: Sequence[File] = ()) -> Any:
         path = f"/channels/{self._channel_id}/messages{ending}"
         async with asyncio.timeout(PATIENCE):
             return await self._sender.send_with_retries(

@@ -31,7 +31,7 @@ from bot.matches.queries import career
 from bot.matches.rules import SEATS
 from bot.matches.screens import in_stats
 from bot.periods import Period
-from bot.results import chart, history, leaderboard_screens, leaderboards, review, review_screens, stats
+from bot.results import history, leaderboard_screens, leaderboards, review, review_screens, stats
 from bot.schedule import posts
 from bot.schedule.daily_post import DailyPost
 from bot.screen import Screen
@@ -103,9 +103,7 @@ class _Player:
             "A Monday's post": partial(posts.daily, monday),
             "Game night's call": partial(notices.ping, replace(big, pinged_role=bot_id)),
             "A leaderboard": partial(leaderboard_screens.leaderboard, ranking, NAME),
-            "Stats, with a picture": lambda say: stats.page(
-                NAME, theirs, in_stats(matches, say), say, own=True, chart=chart.latest_games(theirs, say)
-            ),
+            "Stats": lambda say: stats.page(NAME, theirs, in_stats(matches, say), say),
             "A review, with a file": lambda say: review_screens.proof(games, say, can_attach=True),
         }
 

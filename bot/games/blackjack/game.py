@@ -28,8 +28,8 @@ class BlackjackCoach(Coach[Hand, Rules]):
     def decision(self, decision: Decision[Hand], say: Translator) -> str:
         total, shown = decision.position.total, decision.position.dealer[0]
         if decision.move.action == Action.HIT:
-            return say("You hit on {total} against the dealer's {shown}", total=total, shown=shown)
-        return say("You stayed on {total} against the dealer's {shown}", total=total, shown=shown)
+            return say("You had {total}, the dealer showed {shown}, and you hit", total=total, shown=shown)
+        return say("You had {total}, the dealer showed {shown}, and you stayed", total=total, shown=shown)
 
     def place(self, number: int, say: Translator) -> str:
         return say("Hand {number}", number=number)
@@ -45,7 +45,6 @@ class Blackjack(Game[Hand, Rules]):
     title = later("Blackjack")
     emoji = "🃏"
     command = "/blackjack"
-    colour = "#5ad1b3"
     state_type = Hand
     rules_type = Rules
     seats = range(1, 2)

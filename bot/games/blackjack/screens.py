@@ -34,19 +34,23 @@ def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     below = [say("Hand {number} of {rounds}", number=view.number, rounds=rounds)]
     if view.just_finished:
         played, *dealt = view.just_finished
-        cards = _dealers_cards(played.state, say) if played.state.dealer_played else _own_cards(played.state, say)
-        news = [lines(_verdict(played, say), cards, *_decided_as_dealt(dealt, say)), Divider()]
+        news = [
+            lines(f"**{_verdict(played, say)}**", *_cards(played.state, say), *_decided_as_dealt(dealt, say)),
+            Divider(),
+        ]
     if view.number > 1:
         below[0] += " · " + say("won {won}, lost {lost}", won=sitting.won, lost=view.number - 1 - sitting.won)
         below.append(_all_time(view, say))
+    else:
+        below += _where_it_counts(view, say)
     others = (buttons.RULES, buttons.QUIT) if view.number < rounds else (buttons.RULES,)  # The last cannot be quit.
     return Screen(
         [
             *news,
             Heading(say("You have {total} {cards}", total=hand.total, cards=art.cards(hand.cards)), large=True),
             lines(
-                say("Dealer shows {cards}", cards=art.cards([hand.dealer[0], art.FACE_DOWN])),
-                say("**Hit or stay?** Don't go over 21."),
+                say("The dealer has {cards} and one hidden card.", cards=art.cards(hand.dealer[:1])),
+                say("**Hit** for another card, or **stay**? Closest to 21 wins. Over 21 loses, and so does a tie."),
             ),
             SmallPrint("\n".join(below)),
             Row(buttons.on(view, say, HIT, STAY, buttons.HINT)),
@@ -65,12 +69,11 @@ def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     else:
         headline = ("🏆 " if won > lost else "") + say("Won {won}, lost {lost}", won=won, lost=lost)
         verdict = _verdict(played, say)
-    cards = [_own_cards(hand, say), *([_dealers_cards(hand, say)] if hand.dealer_played else [])]
     return Screen(
         [
             Heading(headline, large=True),
-            lines(verdict, *cards, *_decided_as_dealt(dealt, say)),
-            SmallPrint(_all_time(view, say)),
+            lines(verdict, *_cards(hand, say), *_decided_as_dealt(dealt, say)),
+            SmallPrint("\n".join([_all_time(view, say), *_where_it_counts(view, say)])),
             *buttons.after_a_game(view, say),
         ],
         GREEN if won > lost else GREY if won == lost else RED,
@@ -89,15 +92,21 @@ def _verdict(past: Finished[Hand], say: Translator) -> str:
     return say(sentence, number=past.number, reason=reason)
 
 
-def _own_cards(hand: Hand, say: Translator) -> str:
-    return say("You {cards} {total}", cards=art.cards(hand.cards), total=hand.total)
+def _cards(hand: Hand, say: Translator) -> list[str]:
+    """Of a finished hand. The dealer's have the total of the first two, and then that after each draw."""
+    told = [say("You: {cards}", cards=f"{art.cards(hand.cards)} = {hand.total}")]
+    if hand.dealer_played:
+        dealers = f"{art.cards(hand.dealer[:2])} = {sum(hand.dealer[:2])}"
+        for count in range(3, len(hand.dealer) + 1):
+            dealers += f", +{art.cards(hand.dealer[count - 1 : count])} = {sum(hand.dealer[:count])}"
+        told.append(say("Dealer: {cards}", cards=dealers))
+    return told
 
 
-def _dealers_cards(hand: Hand, say: Translator) -> str:
-    """With the total of the first two, and then after each draw."""
-    first, *later_ones = (str(sum(hand.dealer[:count])) for count in range(2, len(hand.dealer) + 1))
-    totals = say("{first}, drew to {later}", first=first, later=", ".join(later_ones)) if later_ones else first
-    return say("Dealer {cards} {total}", cards=art.cards(hand.dealer), total=totals)
+def _where_it_counts(view: HandView, say: Translator) -> list[str]:
+    if view.counts_in_a_server:
+        return []
+    return [say("This counts on no server's leaderboard. For that, use `/blackjack` in the server.")]
 
 
 def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:
@@ -110,7 +119,7 @@ def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[
 
 
 def _all_time(view: HandView, say: Translator) -> str:
-    return say("All time: {tally}", tally=text.tally(view.players[0].wins, view.players[0].losses, say))
+    return say("All your hands so far: {tally}", tally=text.tally(view.players[0].wins, view.players[0].losses, say))
 
 
 # Translators: The name of a move in blackjack, as in "hit wins 48%".
@@ -120,18 +129,18 @@ HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")
 
 _ENDINGS = {
-    Ending.BUST: later("{total} is over 21."),
+    Ending.BUST: later("You went over 21."),
     Ending.DEALER_BUST: later("The dealer went over 21, with {dealer}."),
-    Ending.HIGHER: later("{total} beats {dealer}."),
+    Ending.HIGHER: later("Your {total} beats the dealer's {dealer}."),
     Ending.TIE: later("Both have {dealer}, and the dealer wins ties."),
-    Ending.LOWER: later("The dealer's {dealer} beats {total}."),
+    Ending.LOWER: later("The dealer's {dealer} beats your {total}."),
 }
 _BRIEF_ENDINGS = {
     Ending.BUST: later("you went over 21"),
-    Ending.DEALER_BUST: later("dealer went over"),
-    Ending.HIGHER: later("{total} beats {dealer}"),
-    Ending.TIE: later("dealer wins ties"),
-    Ending.LOWER: later("{dealer} beats your {total}"),
+    Ending.DEALER_BUST: later("the dealer went over 21"),
+    Ending.HIGHER: later("your {total} beats the dealer's {dealer}"),
+    Ending.TIE: later("a tie goes to the dealer"),
+    Ending.LOWER: later("the dealer's {dealer} beats your {total}"),
 }
 
 

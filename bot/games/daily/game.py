@@ -25,9 +25,9 @@ class DailyCoach(Coach[Try, Rules]):
 
     def decision(self, decision: Decision[Try], say: Translator) -> str:
         attempt = decision.position
-        sentence = later("Hand {number}: hit on {total}")
+        sentence = later("Hand {number}: you had {total} and hit")
         if decision.move.action == Action.STAY:
-            sentence = later("Hand {number}: stay on {total}")
+            sentence = later("Hand {number}: you had {total} and stayed")
         return say(sentence, number=attempt.won + 1, total=attempt.hand and attempt.hand.total)
 
     def place(self, number: int, say: Translator) -> str:
@@ -118,7 +118,7 @@ class DailyPuzzle(Puzzle):
 
 class PracticePuzzle(Puzzle):
     kind = "practice"
-    title = later("Practice")
+    title = later("Puzzle practice")
     is_listed = is_counted = False
 
     def way_back(self, chosen: Rules) -> str:

@@ -3,7 +3,7 @@
 from bot import text
 from bot.games import art, buttons
 from bot.games.daily import rules, solver
-from bot.games.daily.rules import DEALER_STANDS, GOAL, TRIES, Action, Hand, Rules, Try
+from bot.games.daily.rules import GOAL, TRIES, Action, Hand, Rules, Try
 from bot.games.moves import GameAction
 from bot.games.view import Phase, View
 from bot.i18n import Translator, later
@@ -22,19 +22,33 @@ def board(view: DailyView, say: Translator) -> Screen:
 def _in_play(view: DailyView, say: Translator) -> Screen:
     attempt, hand = view.state, view.state.hand
     assert hand
+    heading = (
+        later("🧩 Hand {number} of {rounds}")
+        if view.kind == "daily"
+        else later("🧩 Practice: hand {number} of {rounds}")
+    )
     just_won = attempt.finished and len(hand.cards) == 2
     return Screen(
         [
-            Heading(say("🧩 Hand {number} of {rounds}", number=attempt.won + 1, rounds=attempt.hands), large=True),
+            *([Text(_verdict(attempt.won, attempt.finished[-1], say))] if just_won else []),
+            Heading(say(heading, number=attempt.won + 1, rounds=attempt.hands), large=True),
             lines(
-                _verdict(attempt.won, attempt.finished[-1], say) if just_won else say("Win every hand of blackjack."),
+                *(
+                    []
+                    if attempt.moves
+                    else [say("Win every hand of blackjack. Each card you take changes who gets the later ones.")]
+                ),
                 say("You have **{total}** {cards}", cards=art.cards(hand.cards), total=hand.total),
                 _dealer(hand, say),
             ),
             Divider(),
             _shoe(attempt, say),
             lines(*_if_you_hit(attempt, hand, say), *_if_you_stay(attempt, say)),
-            SmallPrint(say("Closest to 21 wins; over 21 loses.") + "\n" + _which_try(view, say)),
+            SmallPrint(
+                say("Closest to 21 wins. The dealer draws while under 15, and wins ties.")
+                + "\n"
+                + _which_try(view, say)
+            ),
             Row(buttons.on(view, say, HIT, STAY)),
             Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
         ]
@@ -43,9 +57,7 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
 
 def _dealer(hand: Hand, say: Translator) -> str:
     has = say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer))
-    if sum(hand.dealer) > GOAL:
-        return has + " " + say("Over 21!")
-    return has + " " + say("(stops at 15)") if sum(hand.dealer) < DEALER_STANDS else has
+    return has + " " + say("Over 21!") if sum(hand.dealer) > GOAL else has
 
 
 def _shoe(attempt: Try, say: Translator) -> Text:
@@ -57,7 +69,7 @@ def _shoe(attempt: Try, say: Translator) -> Text:
         marked = [art.up_next(left[0])] if attempt.hand and left and used >= start else []
         rest = left[len(marked) :]
         rows.append((art.used(gone) if gone else "") + "".join(marked) + (art.cards(rest) if rest else ""))
-    return lines(say("**The deck**, left to right:"), *rows)
+    return lines(say("**The deck**, in order. Grey cards are used."), *rows)
 
 
 def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> list[str]:
@@ -68,35 +80,46 @@ def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> list[str]:
     if hand.total + card < GOAL:
         return [takes]
     ends, *next_deal = _how_it_ends(attempt, Action.HIT, say)
-    return [takes, "↳ " + ends, *next_deal]
+    return [" ".join([takes, ends, *next_deal])]
 
 
 def _if_you_stay(attempt: Try, say: Translator) -> list[str]:
     ends, *next_deal = _how_it_ends(attempt, Action.STAY, say)
-    return [say("**Stay:** {outcome}", outcome=ends), *next_deal]
+    return [" ".join([say("**Stay:** {outcome}", outcome=ends), *next_deal])]
 
 
 def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
     """One step ahead, and no more."""
     after = rules.play(attempt, action)
     hand = after.finished[len(attempt.finished)]
-    if not hand.won:
-        return [say("dealer ends on {total}, you lose.", total=sum(hand.dealer))]
-    ends = say("dealer ends on {total}, you win.", total=sum(hand.dealer))
-    if not after.hand:
-        return [ends]
-    return [
-        ends,
-        say("↳ Next hand: you {total}, dealer {dealer}.", total=after.hand.total, dealer=sum(after.hand.dealer)),
+    gaps = {"cards": art.cards(hand.dealer[2:]), "total": sum(hand.dealer)}
+    told = [
+        say("The dealer draws {cards}, making {total}.", **gaps)
+        if hand.dealer[2:]
+        else say("The dealer keeps {total}.", **gaps)
     ]
+    told.append(say("You win the hand.") if hand.won else say("You lose."))
+    if after.hand:
+        told.append(
+            say(
+                "The next begins with you on {total} and the dealer on {dealer}.",
+                total=after.hand.total,
+                dealer=sum(after.hand.dealer),
+            )
+        )
+    return told
 
 
 def _which_try(view: DailyView, say: Translator) -> str:
     if view.kind == "daily" and view.mode.is_yesterdays:
         return say("Yesterday's puzzle, which still counts · try {number} of {tries}", number=view.number, tries=TRIES)
     if view.kind == "daily":
-        return say("Try {number} of {tries} · hits change later hands", number=view.number, tries=TRIES)
-    return say("Practice, try {number} · {date}", number=view.number, date=text.date(view.state.date))
+        return say("Try {number} of {tries}", number=view.number, tries=TRIES)
+    return practice_note(view, say)
+
+
+def practice_note(view: DailyView, say: Translator) -> str:
+    return say("Practice on the puzzle of {date}. It doesn't count.", date=text.date(view.state.date))
 
 
 def _verdict(number: int, hand: Hand, say: Translator) -> str:
@@ -109,17 +132,25 @@ def verdicts(attempt: Try, say: Translator) -> list[str]:
     return [_verdict(number, hand, say) for number, hand in enumerate(attempt.finished, 1)]
 
 
+def last_hand(attempt: Try, say: Translator) -> list[str]:
+    """The cards that ended a try."""
+    hand = attempt.finished[-1]
+    told = [say("You: {cards}", cards=f"{art.cards(hand.cards)} = {hand.total}")]
+    return [*told, say("Dealer: {cards}", cards=f"{art.cards(hand.dealer)} = {sum(hand.dealer)}")]
+
+
 def _lost_try(view: DailyView, say: Translator) -> Screen:
     if view.kind == "daily":
         left = TRIES - view.number
         below = say.plural("{number} try left, on the same cards.", "{number} tries left, on the same cards.", left)
     else:
         below = _which_try(view, say)
+    heading = later("🧩 Try {number} is over") if view.kind == "daily" else later("🧩 Practice: try {number} is over")
     advice = where_it_went_wrong if view.number < TRIES else first_wrong_move
     return Screen(
         [
-            Heading(say("🧩 Try {number} is over", number=view.number), large=True),
-            lines(*verdicts(view.state, say), advice(view.state, say)),
+            Heading(say(heading, number=view.number), large=True),
+            lines(*verdicts(view.state, say), *last_hand(view.state, say), advice(view.state, say)),
             _shoe(view.state, say),
             SmallPrint(below),
             Row(buttons.on(view, say, buttons.RULES)),
@@ -132,13 +163,15 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
 def solution(attempt: Try, say: Translator) -> list[Block]:
     [solution] = solver.solutions(attempt.shoe, attempt.hands)
     hands = [_as_solved(number, hand, say) for number, hand in enumerate(solution, 1)]
-    wrong = [] if attempt.hand else [verdicts(attempt, say)[-1], first_wrong_move(attempt, say)]
-    return [lines(*wrong, say("**The way to win:**"), *hands), Divider(), _shoe(attempt, say)]
+    wrong = (
+        [] if attempt.hand else [verdicts(attempt, say)[-1], *last_hand(attempt, say), first_wrong_move(attempt, say)]
+    )
+    return [lines(*wrong, say("**The way to win:**"), *hands)]
 
 
 def _as_solved(number: int, hand: Hand, say: Translator) -> str:
-    sentence = later("Hand {number}: {cards} **{total}**, dealer {dealer}")
-    return say(sentence, number=number, cards=art.cards(hand.cards), total=hand.total, dealer=sum(hand.dealer))
+    steps = [say("hit")] * (len(hand.cards) - 2) + [say("stay")] * (hand.total < GOAL)
+    return say("Hand {number}: **{moves}**, ending on {total}", number=number, moves=", ".join(steps), total=hand.total)
 
 
 MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}
@@ -161,13 +194,13 @@ def _reason(hand: Hand, say: Translator) -> str:
     """Why a finished hand was won or lost."""
     dealer = sum(hand.dealer)
     if hand.total > GOAL or dealer > GOAL:
-        return say("dealer went over") if hand.won else say("you went over 21")
+        return say("the dealer went over 21") if hand.won else say("you went over 21")
     if hand.won:
-        return say("{total} beats {dealer}", total=hand.total, dealer=dealer)
+        return say("your {total} beats the dealer's {dealer}", total=hand.total, dealer=dealer)
     return (
-        say("dealer wins ties")
+        say("a tie goes to the dealer")
         if dealer == hand.total
-        else say("{dealer} beats your {total}", total=hand.total, dealer=dealer)
+        else say("the dealer's {dealer} beats your {total}", total=hand.total, dealer=dealer)
     )
 
 
@@ -182,14 +215,16 @@ def _parting(attempt: Try) -> tuple[int, Hand, Hand]:
 def where_it_went_wrong(attempt: Try, say: Translator) -> str:
     if _parting(attempt)[0] == len(attempt.finished):
         return say("Play this hand another way.")
-    return say("An earlier hand must be won another way.")
+    return say("An earlier hand must be won another way, so that this one gets other cards.")
 
 
 def first_wrong_move(attempt: Try, say: Translator) -> str:
     number, played, right = _parting(attempt)
     if len(played.cards) < len(right.cards):
-        return say("It went wrong in hand {number}: you stayed on {total}.", number=number, total=played.total)
-    return say("It went wrong in hand {number}: you hit on {total}.", number=number, total=right.total)
+        told = say("In hand {number}, you had to hit on {total}.", number=number, total=played.total)
+    else:
+        told = say("In hand {number}, you had to stay on {total}.", number=number, total=right.total)
+    return told + " " + say("Your way won it too, but left the wrong cards for later.") if played.won else told
 
 
 def moves(hand: Hand, say: Translator) -> str:

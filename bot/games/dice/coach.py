@@ -9,9 +9,9 @@ from bot.games.moves import GameAction
 from bot.i18n import Translator, later
 
 _DECISIONS: dict[str, str] = {
-    Action.ROLL: later("You rolled on {total}"),
-    Action.STAND: later("You stood on {total}"),
-    Action.LEAVE: later("You left on {total}"),
+    Action.ROLL: later("You had {total} and rolled"),
+    Action.STAND: later("You had {total} and stood"),
+    Action.LEAVE: later("You had {total} and left"),
 }
 _ENDINGS = {
     GoalStatus.SHORT: later("**Short of goal.**"),
@@ -30,7 +30,7 @@ class DiceCoach(Coach[Dice, OwnRules]):
         game, move = decision.position, decision.move
         made = say(_DECISIONS[move.action], total=game.totals[move.seat])
         best = max((game.totals[seat] for seat in game.still_in if seat != move.seat), default=0)
-        return say("{move}, against {total}", move=made, total=best) if best else made
+        return say("{move}, when your best rival had {total}", move=made, total=best) if best else made
 
 
 class CompetitionCoach(DiceCoach[Rules]):
@@ -42,7 +42,7 @@ class CompetitionCoach(DiceCoach[Rules]):
 
     def why_ungraded(self, state: Dice, say: Translator) -> str | None:
         is_too_big = state.for_points or len(state.seats) > odds.MOST_SOLVED
-        return say("With this many players, I can't tell skill from luck.") if is_too_big else None
+        return say("With this many players, I can't work out the best moves.") if is_too_big else None
 
 
 class SoloCoach(DiceCoach[SoloRules]):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from bot import text
+from bot.games import art
 from bot.games.chance import Draw
 from bot.games.coach import Counts
 from bot.games.dice import advice, odds, rules, screens, standings
@@ -55,10 +56,8 @@ class Competition(DiceGame[Rules]):
     title = later("Dice")
     emoji = "🎲"
     command = "/dice new"
-    colour = "#ffc857"
     rules_type = Rules
     seats = range(2, 101)
-    symbols = screens.SYMBOLS
     words = screens.IN_COMPETITIONS
     on_quit = Action.LEAVE
     follows = ("goal", "order")
@@ -101,7 +100,7 @@ class Competition(DiceGame[Rules]):
         else:
             aim = say("Closest to **{goal}** wins. Don't go over.", goal=rules.goal)
         if rules.pace is Pace.QUICK:
-            aim += "\n" + say("I roll for you until it gets risky.")
+            aim += "\n" + say("Everyone starts near it, with their first dice rolled.")
         return say("🎲 Who plays dice?"), aim
 
     def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:
@@ -117,21 +116,26 @@ class Competition(DiceGame[Rules]):
         told = [say(screens.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
         if view.open and view.state:
             told.append(say("**Auto** plays for you. **Leave** counts as a loss."))
+            told.append(say("If your time runs out, you stand, and nobody waits for you until you tap again."))
         elif view.state:
             people = [player for player in view.players if player.user_id][: standings.MOST_ROWS]
             told += [f"{text.name(each, say)}: {text.tally(each.wins, each.losses, say)}" for each in people]
         return told
 
-    def recap(self, view: DiceView, say: Translator) -> list[str]:
-        return standings.standings(view, say)
+    def holds(self, state: Dice, seat: int) -> bool:
+        return state.seats[seat].holds
+
+    def recap(self, state: Dice, players: Sequence[Player], say: Translator) -> list[str]:
+        return screens.deciding_rolls(state, players, say)
 
     def receipt(self, view: DiceView, move: LastMove, say: Translator) -> str:
         seat = view.state.seats[move.seat]
         if move.action == Action.STAND:
-            return say("✋ You stand on {total} for this round.", total=seat.total)
+            return say("✋ You stand on {total}.", total=seat.total)
+        die = art.dice(seat.dice[-1:])
         if seat.total > view.state.goal:
-            return say("🎲 You rolled a {face}: {total}, bust.", face=seat.dice[-1], total=seat.total)
-        return say("🎲 You rolled a {face}: {total}.", face=seat.dice[-1], total=seat.total)
+            return say("You rolled {die} and went bust with {total}.", die=die, total=seat.total)
+        return say("You rolled {die}. Your total is {total}.", die=die, total=seat.total)
 
     def farewell(self, view: DiceView, say: Translator) -> str:
         if view.state.void:

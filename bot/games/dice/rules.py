@@ -65,6 +65,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     move: Action | None = None  # What it did in this round.
     left: bool = False
     stood: bool = False  # Its latest move, in whichever round, was a stand.
+    holds: bool = False  # At quick pace in free order: it has stood, and no rival has caught up with it since.
 
     @property
     def total(self) -> int:
@@ -79,6 +80,7 @@ class Dice(Struct, frozen=True, omit_defaults=True):
     over: bool = False
     quick: bool = False
     dealing: bool = False  # At quick pace: someone could roll safely when this round began.
+    last_to_roll: int | None = None
     for_points: bool = False  # Never in a duel, where points are the same as the share of the win.
 
     @property
@@ -188,9 +190,19 @@ def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
         raise Refused(reason)
     elif action is Action.ROLL:
         after = Seat((*before.dice, draw(seat, len(before.dice), SIDES)), Action.ROLL)
+        game = _after_a_roll(game, seat, after.total)
     else:
-        after = Seat(before.dice, Action.STAND, stood=True)
+        after = Seat(
+            before.dice, Action.STAND, stood=True, holds=game.quick and game.order is Order.FREE and not game.dealing
+        )
     return _close_round(replace(game, seats=(*game.seats[:seat], after, *game.seats[seat + 1 :])))
+
+
+def _after_a_roll(game: Dice, seat: int, total: int) -> Dice:
+    """Whoever it catches up with is asked again."""
+    passed = range(game.seats[seat].total + 1, total + 1) if total <= game.goal else ()
+    seats = tuple(replace(each, holds=False) if each.holds and each.total in passed else each for each in game.seats)
+    return replace(game, seats=seats, last_to_roll=seat)
 
 
 def _close_round(game: Dice) -> Dice:

@@ -1,15 +1,17 @@
 """What players see, type and tap in the dice games."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from bot import text
 from bot.clicks import TableAction
 from bot.games import art, buttons
 from bot.games.dice import advice
-from bot.games.dice.rules import Action, Dice, SoloRules
+from bot.games.dice.rules import Action, Dice, Order, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
 from bot.games.moves import By, GameAction
-from bot.games.view import LastMove, View, departure
+from bot.games.view import LastMove, Player, View, departure
 from bot.i18n import Translator, later
 from bot.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
@@ -28,17 +30,7 @@ ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 STAND = Button(later("Stand"), Action.STAND, "✋")
 MY_TOTAL = Button(later("My total"), TableAction.DETAILS)
 
-# Translators: A computer player's name, of ten letters at most. This one rolls whenever it is behind.
-CHASER = later("Chaser")
-CAUTIOUS = later("Cautious")
-PERFECT = later("Perfect")
 
-SYMBOLS = {
-    "🎲": later("rolled in this round"),
-    "✋": later("stood"),
-    "🎯": later("is right on the goal"),
-    "💥": later("went over the goal: bust"),
-}
 HABITS = {
     "chaser": later("{name} rolls whenever it is behind."),
     "cautious": later("{name} stops within three of the goal."),
@@ -51,24 +43,22 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     stand_wins = last is not None and not game.untouched and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     hint = [buttons.HINT] if view.options.hints else []
+    is_early = view.number == 1 and (game.round < 3 or (game.quick and view.is_fresh))
+    tip = say("Tap, or type `roll` or `stand`.") if typing and is_early else say("The game ends when nobody rolls.")
+    happened: list[Block] = [lines(*told), Divider()] if (told := news(view, say)) else []
     return Screen(
         [
-            Heading(_heading(view, say), large=True),
+            Heading(say("Closest to {goal} wins", goal=game.goal), large=True),
+            *happened,
             lines(*standings(view, say)),
             Divider(),
-            lines(*news(view, say), _awaited(view, say) if last is None else _last_word(view, last, say)),
-            SmallPrint(_clock(view, say) + "\n" + _tip(view, say, typing)),
+            Text(_awaited(view, say) if last is None else _last_word(view, last, say)),
+            SmallPrint(_clock(view, say) + "\n" + tip),
             Row(buttons.on(view, say, *moves, *hint)),
             Row([buttons.auto(view, say), *buttons.on(view, say, buttons.RULES, buttons.WALK_OUT)]),
             Row(buttons.on(view, say, *_own_place(view))),
         ]
     )
-
-
-def _heading(view: DiceView, say: Translator) -> str:
-    if view.in_match or view.state.quick:  # There, the first rounds go by unseen.
-        return say("Closest to {goal} wins", goal=view.state.goal)
-    return say("Round {round} · aim for {goal}", round=view.state.round, goal=view.state.goal)
 
 
 def _own_place(view: DiceView) -> list[Button]:
@@ -79,62 +69,65 @@ def _own_place(view: DiceView) -> list[Button]:
 
 def _has_the_last_word(view: DiceView) -> int | None:
     """The one seat that is yet to choose, if its stand would end the game."""
-    choosing = [(seat, view.players[seat]) for seat in view.state.yet_to_move]
-    people = [seat for seat, player in choosing if not (player.computer or player.auto or player.away)]
-    return people[0] if len(people) == 1 and advice.stand_ends_game(view.state, view.players) else None
+    game, awaited = view.state, view.awaited
+    if game.order is Order.SEATS:  # Those who are further down have yet to choose too.
+        awaited = [
+            seat
+            for seat in game.yet_to_move
+            if not (view.players[seat].computer or view.players[seat].auto or view.players[seat].away)
+        ]
+    if len(awaited) == 1 and (game.is_last_in(awaited[0]) or advice.stand_ends_game(game, view.players)):
+        return awaited[0]
+    return None
 
 
 def _last_word(view: DiceView, seat: int, say: Translator) -> str:
-    game, name = view.state, text.name(view.players[seat], say, room=80)
+    game, name = view.state, text.name(view.players[seat], say)
     if game.untouched:
         return say("⏳ **{name}**: roll, or there's no game.", name=name)
     if game.leaders == [seat]:
         return say("⏳ **{name}**: Stand to win.", name=name)
     if seat in game.leaders:
-        return say("⏳ **{name}**: roll, or stand and tie.", name=name)
+        return say("⏳ **{name}**: roll, or stand and share the win.", name=name)
     if game.for_points:
-        return say("⏳ **{name}**: roll, or stand to end it.", name=name)
+        return say("⏳ **{name}**: roll, or stand to end this game.", name=name)
     return say("⏳ **{name}**: roll, or stand and lose.", name=name)
 
 
 def _awaited(view: DiceView, say: Translator) -> str:
     awaited = [view.players[seat] for seat in view.awaited]
-    if len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players):
-        return say("⏳ **Everyone:** roll or stand?")
-    room = 140 + text.LINE if crowded(view) else 140  # There, the rows do not show who is awaited.
-    return say("⏳ Waiting for **{names}**", names=text.names(awaited, say, room))
+    is_everyone = len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players)
+    names = say("Everyone") if is_everyone else text.names(awaited, say, 2 * text.LINE if crowded(view) else text.LINE)
+    if view.state.quick and view.state.order is Order.FREE:
+        return say(
+            "⏳ **{names}**: roll one more die, or stand? If you stand, I ask again when someone catches up.",
+            names=names,
+        )
+    return say("⏳ **{names}**: roll a die, or stand and skip this round?", names=names)
 
 
 def _clock(view: DiceView, say: Translator) -> str:
     allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
-    return say("{allowed} a move · time's up {when}", allowed=allowed, when=when)
-
-
-def _tip(view: DiceView, say: Translator, typing: bool) -> str:
-    if on_auto := [player for player in view.players if player.auto]:
-        return say("I'm playing for {names} (Auto).", names=text.names(on_auto, say, room=120))
-    if typing and view.number == 1 and (view.state.round < 3 or view.state.quick):
-        return say("Tap, or type `roll` or `stand`.")
-    return say("The game ends when nobody rolls.")
+    return say("You have {allowed} to choose, which ends {when}.", allowed=allowed, when=when)
 
 
 def result(view: DiceView, say: Translator) -> Screen:
     game, winners = view.state, [view.players[seat] for seat in view.state.winners]
     if game.void:
         why = Text(say("Nobody rolled, so this game counts for no one."))
-        choices = Row(buttons.on(view, say, buttons.RULES)), Row(buttons.on(view, say, buttons.AGAIN))
+        choices = Row(buttons.on(view, say, buttons.RULES)), Row(buttons.on(view, say, buttons.NEW_GAME))
         return Screen([Heading(say("🎲 No game")), why, *choices], GREY)
     if len(winners) == 1:
-        headline, how = say("🏆 {name} wins!", name=text.name(winners[0], say, room=130)), _how_it_ended(view, say)
+        headline, how = say("🏆 {name} wins!", name=text.name(winners[0], say)), _how_it_ended(view, say)
     elif winners:
         names, total = text.names(winners, say, room=text.LINE), game.totals[game.winners[0]]
-        headline, how = say("🏆 A shared win!"), say("{names} tie on **{total}**.", names=names, total=total)
+        headline, how = say("🏆 A shared win!"), say("{names} each win, with **{total}**.", names=names, total=total)
     else:
         headline, how = say("Nobody wins"), _how_it_ended(view, say)
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*interruptions(view, say), how),
+            lines(*interruptions(view, say), *deciding_rolls(game, view.players, say), how),
             Divider(),
             lines(*standings(view, say)),
             *_small_print(view, say),
@@ -142,6 +135,23 @@ def result(view: DiceView, say: Translator) -> Screen:
         ],
         GOLD if winners else RED,
     )
+
+
+def deciding_rolls(game: Dice, players: Sequence[Player], say: Translator) -> list[str]:
+    """Of a finished game: the roll that made the winning total, and the last of all."""
+    last = [] if game.last_to_roll is None else [game.last_to_roll]
+    winner = [seat for seat in (*last, *game.winners) if seat in game.winners and game.seats[seat].dice][:1]
+    return [_roll(game, seat, players[seat], say) for seat in dict.fromkeys([*winner, *last])]
+
+
+def _roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
+    dice, total = game.seats[seat].dice, game.seats[seat].total
+    gaps = {"name": text.name(player, say), "before": total - dice[-1], "die": art.dice(dice[-1:]), "total": total}
+    if total > game.goal:
+        return say("{name} had {before}, rolled {die} and went bust with {total}.", **gaps)
+    if len(dice) == 1:
+        return say("{name} rolled {die}.", **gaps)
+    return say("{name} had {before} and rolled {die}, making {total}.", **gaps)
 
 
 def _how_it_ended(view: DiceView, say: Translator) -> str:
@@ -159,8 +169,8 @@ def _how_it_ended(view: DiceView, say: Translator) -> str:
 def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
     """At a larger table, each player finds their wins behind a button."""
     people = [player for seat in ranked(view.state) if (player := view.players[seat]).user_id]
-    wins = " · ".join(f"{text.name(each, say, room=70)}\u00a0{say.number(each.wins)}" for each in people)
-    told = [say("All-time wins: {wins}", wins=wins)] if 0 < len(people) <= MOST_TALLIES else []
+    wins = " · ".join(f"{text.name(each, say)}\u00a0{say.number(each.wins)}" for each in people)
+    told = [say("Dice games won so far: {wins}", wins=wins)] if 0 < len(people) <= MOST_TALLIES else []
     if on_auto := [player for player in people if player.auto]:
         told.insert(0, say("I played for {names} (Auto).", names=text.names(on_auto, say, room=120)))
     return [SmallPrint("\n".join(told))] if told else []
@@ -176,7 +186,11 @@ def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
         colour, verdict = GREEN, say("🎯 **At goal**. Perfect!")
     else:
         colour, verdict = RED, say("💥 **Exceeded goal** by {excess}.", excess=-gap)
-    dice = [("…" if len(seat.dice) > SOLO_DICE_SHOWN else "") + art.dice(seat.dice[-SOLO_DICE_SHOWN:])]
+    dice = [
+        art.dice(seat.dice)
+        if len(seat.dice) <= SOLO_DICE_SHOWN
+        else say("You rolled {die}", die=art.dice(seat.dice[-1:]))
+    ]
     choices = [Row(buttons.on(view, say, ROLL, STAND, buttons.HINT)), Row(buttons.on(view, say, buttons.RULES))]
     return Screen(
         [
@@ -192,10 +206,11 @@ def news(view: DiceView, say: Translator) -> list[str]:
     chosen = [move for move in view.latest if move.by in (By.PLAYER, By.HINT)]
     timed_out = interruptions(view, say)
     if view.state.quick and view.is_fresh:
-        return [say("I made the safe rolls for you.")]
+        return [say("I rolled everyone's first dice.")]
     unasked = [move for move in view.latest if move.by in (By.COMPUTER, By.AUTO)]
     told = [_move(view, move, say) for move in chosen if move.action != Action.LEAVE]
-    return [*told, *timed_out, *_computers(view, unasked, say)][:MOST_LINES]
+    unasked = [move for move in unasked if move.action == Action.ROLL or not view.players[move.seat].chose]
+    return [*told, *timed_out, *_computers(view, unasked, say)][: 1 if crowded(view) else MOST_LINES]
 
 
 def interruptions(view: DiceView, say: Translator) -> list[str]:
@@ -204,16 +219,14 @@ def interruptions(view: DiceView, say: Translator) -> list[str]:
     late = [view.players[move.seat] for move in view.latest if move.by is By.TIMEOUT]
     if left or not late:
         return left
-    return [say("💤 Time ran out for {names}.", names=text.names(late, say, ROOM_FOR_NAMES))]
+    return [say("Time ran out for {names}, so they stood.", names=text.names(late, say, ROOM_FOR_NAMES))]
 
 
 def _move(view: DiceView, move: LastMove, say: Translator) -> str:
-    name, seat = text.name(view.players[move.seat], say, room=80), view.state.seats[move.seat]
     if move.action == Action.STAND:
-        return say("{name} stood on {total}.", name=name, total=seat.total)
-    if seat.total > view.state.goal:
-        return say("{name} rolled {die} and bust!", name=name, die=art.dice(seat.dice[-1:]))
-    return say("{name} rolled {die}, making {total}.", name=name, die=art.dice(seat.dice[-1:]), total=seat.total)
+        name, total = text.name(view.players[move.seat], say), view.state.totals[move.seat]
+        return say("{name} stood on {total}.", name=name, total=total)
+    return _roll(view.state, move.seat, view.players[move.seat], say)
 
 
 def _computers(view: DiceView, last_moves: list[LastMove], say: Translator) -> list[str]:

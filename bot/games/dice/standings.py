@@ -1,26 +1,26 @@
-"""The lines of a dice board that say who stands where. Each is made to fit one line of a phone."""
+"""The lines of a dice board that say who stands where."""
 
 import math
 from itertools import groupby
 
 from bot import text
 from bot.games import art
-from bot.games.dice.rules import Action, Dice, Rules
+from bot.games.dice.rules import Dice, Rules
 from bot.games.view import Player, View
 from bot.i18n import Translator
 
 DiceView = View[Dice, Rules]
 
-MOST_ROWS = 8  # A larger table is grouped by total.
-MOST_GROUPED_LINES = 9
+MOST_ROWS = 8  # Of a phone. A larger table is grouped by total.
+MOST_GROUPED_LINES = 7
 MOST_DICE_SHOWN = 20
 MOST_NAMED = 30  # In the details, which Discord's limit on a message's length bounds.
 WRAPPED = 220  # Pixels of names that a further line takes, since a name is not split.
-BEFORE_NAME = 60  # Pixels for a row's icon and total.
+BEFORE_NAME = 30  # Pixels for a row's total.
 
 
 def crowded(view: DiceView) -> bool:
-    return len(view.players) > MOST_ROWS
+    return len(view.players) > MOST_ROWS or sum(text.height(f"00 {each.name}") for each in view.players) > MOST_ROWS
 
 
 def ranked(game: Dice) -> list[int]:
@@ -33,46 +33,30 @@ def ranked(game: Dice) -> list[int]:
 
 
 def standings(view: DiceView, say: Translator) -> list[str]:
+    """Dice are shown for all or for none, so that they always add up."""
     if crowded(view):
         return _grouped(view, say)
-    leaders = _leaders(view.state)
-    return [_row(view, seat, seat in leaders, say) for seat in ranked(view.state)]
+    rows = {seat: _row(view, seat, say) for seat in ranked(view.state)}
+    dice = {seat: view.state.seats[seat].dice for seat in rows}
+    heights = [-(-(text.width("".join(rows[seat])) + art.WIDTH * len(dice[seat])) // text.LINE) for seat in rows]
+    has_room = sum(heights) <= MOST_ROWS and max(map(len, dice.values())) <= MOST_DICE_SHOWN
+    return [
+        f"{start} {art.dice(dice[seat])}{end}" if has_room and dice[seat] else start + end
+        for seat, (start, end) in rows.items()
+    ]
 
 
-def _leaders(game: Dice) -> list[int]:
-    return [] if game.untouched else game.leaders
-
-
-def _row(view: DiceView, seat: int, leads: bool, say: Translator) -> str:
+def _row(view: DiceView, seat: int, say: Translator) -> tuple[str, str]:
+    """What comes before its dice, and after them."""
     game, player = view.state, view.players[seat]
-    dice, total, name = game.seats[seat].dice, game.seats[seat].total, text.name(player, say)
-    parts = [_icon(view, seat, leads), f"**{total}**" if game.is_in(seat) else f"~~{total}~~"]
-    parts.append(f"{name} 👑" if leads and not game.over else name)
-    room = (text.LINE - BEFORE_NAME - text.width(parts[-1])) // art.WIDTH
+    start = f"**{game.seats[seat].total}** {text.name(player, say)}"
     if game.seats[seat].left:
-        parts.append("· " + (say("removed") if player.removed_by else say("left")))
-    elif parts[0] == "💤":
-        parts.append("· " + say("away"))
-    elif len(dice) > room:
-        parts.append("…" + art.dice(dice[-max(room - 1, 1) :]))
-    elif dice:
-        parts.append(art.dice(dice))
-    return " ".join(parts)
-
-
-def _icon(view: DiceView, n: int, leads: bool) -> str:
-    game, seat = view.state, view.state.seats[n]
-    if not game.is_in(n):
-        return "🚪" if seat.left else "💥"
-    if leads and game.over:
-        return "🏆"
-    if seat.total == game.goal:
-        return "🎯"
-    if view.players[n].away:
-        return "💤"
-    if not game.over and not seat.move:
-        return "⏳"
-    return "🎲" if seat.move is Action.ROLL and not game.over else "✋"
+        return start, " · " + (say("was removed") if player.removed_by else say("left the game"))
+    if not game.is_in(seat):
+        return start, " · 💥 " + say("bust")
+    if player.away and not game.over:
+        return start, " · " + say("missed a move")
+    return start, " · " + say("on Auto") if player.auto and not game.over else ""
 
 
 def _by_total(view: DiceView) -> list[tuple[int, list[Player]]]:
@@ -85,19 +69,19 @@ def _by_total(view: DiceView) -> list[tuple[int, list[Player]]]:
 def _out(view: DiceView, say: Translator, room: int) -> list[str]:
     still_in = set(view.state.still_in)
     out = [player for seat, player in enumerate(view.players) if seat not in still_in]
-    return [say("💥 Out: {names}", names=text.names(out, say, room))] if out else []
+    return [say("💥 Bust or gone: {names}", names=text.names(out, say, room))] if out else []
 
 
 def _grouped(view: DiceView, say: Translator) -> list[str]:
     game, groups, room = view.state, _by_total(view), text.LINE - BEFORE_NAME
-    named = groups if len(groups) < MOST_ROWS else groups[: MOST_ROWS - 2]
-    spare = MOST_GROUPED_LINES - len(named) - (len(named) < len(groups)) - (len(game.still_in) < len(game.seats))
+    most = MOST_GROUPED_LINES // max(text.height(f"00 {each.name} +99 more") for each in view.players)
+    named = groups if len(groups) < most else groups[: max(1, most - 2)]
+    spare = most - len(named) - (len(named) < len(groups)) - (len(game.still_in) < len(game.seats))
     rows = []
-    for n, ((total, players), extra) in enumerate(zip(named, _extra_lines(named, spare, say), strict=True)):
-        icon = "" if n or game.untouched else "🏆 " if game.over else "👑 "
-        rows.append(f"{icon}**{total}** {text.names(players, say, room + extra * WRAPPED)}")
+    for (total, players), extra in zip(named, _extra_lines(named, spare, say), strict=True):
+        rows.append(f"**{total}** {text.names(players, say, room + extra * WRAPPED)}")
     if rest := [player for _, players in groups[len(named) :] for player in players]:
-        rows.append(say("Lower: {names}", names=text.names(rest, say, room)))
+        rows.append(say("Lower totals: {names}", names=text.names(rest, say, room)))
     return rows + _out(view, say, room - 12)
 
 
@@ -122,8 +106,8 @@ def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
         told = [say("You left with **{total}**.", total=total)]
     else:
         told = [say("You bust with **{total}**.", total=total)]
-    if dice := game.seats[seat].dice:
-        told.append(("…" if len(dice) > MOST_DICE_SHOWN else "") + art.dice(dice[-MOST_DICE_SHOWN:]))
+    if 0 < len(dice := game.seats[seat].dice) <= MOST_DICE_SHOWN:
+        told.append(art.dice(dice))
     if game.over and not game.void:
         told.append(say("All time: {tally}", tally=text.tally(player.wins, player.losses, say)))
     return told

@@ -115,6 +115,9 @@ def _table(old: Json) -> Json:
         mode = {"type": "challenge" if series.pop("challenge", False) else "match", "score": series}
     else:
         mode = {"type": MODES[old["kind"]], **_renamed(series, {"ended_late": "is_yesterdays"})}
+    computers = (each for each in (*old["players"], *old.get("aside", ())) if each.get("computer"))
+    for number, computer in enumerate(computers, 1):
+        computer["name"] = f"Computer {number}"
     old.pop("put_aside", None)  # This and `touched` chose the table that words go to.
     old.pop("touched", None)
     return _renamed(old, IN_A_TABLE) | {"mode": mode}
