@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from bot.clicks import Click, TableAction
 from bot.days.puzzle import Day, Practice
+from bot.days.week import PracticeRun, WeekRun
 from bot.db.database import NotReady
 from bot.db.schema import metadata
 from bot.db.transaction import Transaction
@@ -22,7 +23,7 @@ from bot.privacy import deletion, export
 from bot.results import history, leaderboards, review, tallies
 from bot.results.leaderboards import Page
 from bot.results.tallies import Tally
-from bot.tables import lobby, moderation, moves, opening, store, timeouts
+from bot.tables import last_game, lobby, moderation, moves, opening, store, timeouts
 from bot.tables.board_state import Asked, Live, Message, Running
 from bot.tables.mode import OneGame, Sitting
 from bot.tables.opening import Setup
@@ -35,6 +36,7 @@ NAMES = dict(zip(PEOPLE, ["Annabel", "Roberto", "Cyrano", "Deirdre", "Evelyn"], 
 
 def private_setup(kind, rounds=1, date=datetime.date(2026, 1, 1), **chosen):
     modes = {"blackjack": Sitting(rounds), "daily": Day(), "practice": Practice(date=date)}
+    modes |= {"piles": WeekRun(), "piles_practice": PracticeRun()}
     return Setup(GAMES[kind], chosen, modes.get(kind, OneGame()))
 
 
@@ -195,8 +197,9 @@ class Croupier:
             self.draw(table_id)
 
     def review(self, user, table_id=None):
-        theirs = self.run(history.last_results, user, table_id)
-        return [review.replay(self.run(history.record_text, each.game_id)).of_seat(each.seat) for each in theirs]
+        _, played = self.run(last_game.to_review, user, table_id)
+        records = [each.record or self.run(history.record_text, each.game_id) for each in played]
+        return [review.replay(record).of_seat(each.seat) for record, each in zip(records, played, strict=True)]
 
     def tally(self, user, kind="dice", guild=tallies.OVERALL):
         return self.run(tallies.of_person, user).get((guild, kind), Tally())

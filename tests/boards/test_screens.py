@@ -22,11 +22,11 @@ from bot.games.view import InChannel, Phase, Player, TableOptions
 from bot.i18n import ENGLISH
 from bot.messaging import emoji, layout, words
 from bot.privacy.export_files import Document
-from bot.results import chart, review_screens, stats
+from bot.results import review_screens
 from bot.screen import File
 from bot.tables.mode import OneGame
 from bot.tables.table import Table
-from tests.croupier import ANN, BOB
+from tests.croupier import ANN
 from tests.process.stage import ROOT
 from tests.standin.models import walk
 
@@ -192,7 +192,7 @@ def test_a_sitting_takes_at_most_ten_lines(club):
 
 
 def test_every_die_and_card_has_a_picture_that_discord_takes():
-    marks = art.dice(range(1, 7)) + art.cards([*range(1, 12), art.FACE_DOWN])
+    marks = art.dice(range(1, 7)) + art.cards(range(1, 12))
     marks += "".join(art.used([card]) + art.up_next(card) for card in range(1, 12))
     assert art.draw(marks, dict.fromkeys(emoji.pictures(), 1)).count("<:") == len(emoji.pictures())
     assert all(
@@ -202,8 +202,8 @@ def test_every_die_and_card_has_a_picture_that_discord_takes():
 
 def test_nothing_that_a_player_writes_becomes_a_picture_or_a_command():
     markup = layout.Markup()
-    markup.emoji_ids, markup.command_ids = {"dj_d6": 1}, {"quit": 2}
-    assert markup.apply("<dice:6> `/quit`") == "<:dj_d6:1> </quit:2>"
+    markup.emoji_ids, markup.command_ids = {"die_6": 1}, {"quit": 2}
+    assert markup.apply("<dice:6> `/quit`") == "<:die_6:1> </quit:2>"
     assert markup.apply(inert := text.inert("<dice:6> `/quit`")) == inert
 
 
@@ -229,25 +229,15 @@ def test_enough_is_chat_in_a_channel():
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
-def test_a_long_review_fits_and_its_printed_parts_add_up(club):
+def test_a_long_review_fits_and_has_no_fractions_of_a_win(club):
     table = club.private(ANN, rounds=100)
     while table.open:
         table = club.move(ANN, "hit" if table.state.total < 14 else "stay")
     screen = review_screens.details(club.review(ANN), ENGLISH, can_attach=True)
     files = [block for block in screen.blocks if isinstance(block, File)]
-    expected, cost, luck, won = map(float, re.findall(r"[-+]?\d+(?:\.\d+)?", shown(screen))[-4:])
-    assert expected - cost + luck == pytest.approx(won) and cost > 0
-    assert int(won) == table.mode.won and fits(screen) and b"Hand 100" in files[0].data
-
-
-@pytest.mark.parametrize("url", ["sqlite:///test.db"])
-def test_the_chart_has_what_there_is_to_show_and_alt_text(club, rig):
-    assert chart.luck_and_dice(club.run(stats.of_person, BOB, None, 0), ENGLISH) is None
-    rig([6])
-    club.private(BOB, "solo", goal=6)
-    club.move(BOB, "roll")
-    picture = chart.luck_and_dice(club.run(stats.of_person, BOB, None, 0), ENGLISH)
-    assert Image.open(io.BytesIO(picture.data)).width == 720 and "0, 0, 0, 0, 0, 1 times" in picture.alt
+    summary = shown(review_screens.summary(club.review(ANN), table.id, ENGLISH))
+    assert f"won {table.mode.won} of 100" in summary and not re.search(r"\d\.\d", summary + shown(screen))
+    assert fits(screen) and b"Hand 100" in files[0].data
 
 
 EXPECTED = {10**6: (False, False), 30_000: (False, True), 9000: (True, False), 400: (True, True)}

@@ -1,6 +1,7 @@
 """The daily puzzle at a table, beside another private game."""
 
 import datetime
+from random import Random
 
 import pytest
 
@@ -66,39 +67,54 @@ def test_three_tries_and_no_more_whatever_is_tapped_or_asked(club):
     assert len([records.verify(game, GAMES) for game in export["games"]]) == 3 and not export["standings"]
 
 
-def test_a_try_can_be_finished_on_the_next_day_and_counts_for_its_own(club):
+def test_a_puzzle_can_be_finished_on_the_next_day_and_counts_for_its_own(club):
     yesterdays = club.private(ANN, "daily")
     club.now += DAY
     todays = club.private(ANN, "daily")
     assert todays.mode.date.toordinal() == yesterdays.mode.date.toordinal() + 1
     solve(club, todays)
-    solve(club, club.draw(yesterdays.id))
-    assert club.export(ANN)["tallies"]["daily"] | {"last_solved": None} == {
-        "solved": 2,
-        "tries": 2,
-        "streak": 2,
-        "longest_streak": 2,
-        "last_solved": None,
-    }
+    solve(club, club.private(ANN, "practice", date=yesterdays.mode.date))
+    tally = club.export(ANN)["tallies"]["daily"]
+    assert [tally[name] for name in ("solved", "tries", "streak", "longest_streak")] == [2, 2, 2, 2]
 
 
-def test_no_new_try_begins_on_an_old_shoe(club):
-    table = club.private(ANN, "daily")
-    paused = lose(club, club.private(BOB, "daily"), BOB)
+def test_whoever_missed_only_yesterdays_gets_it_first_and_keeps_their_streak(club):
+    first = solve(club, club.private(ANN, "daily")).mode.date
+    club.now += 2 * DAY
+    yesterdays = club.private(ANN, "daily")
+    assert (yesterdays.kind, (yesterdays.mode.date - first).days, yesterdays.mode.is_yesterdays) == ("daily", 1, True)
+    solve(club, yesterdays)
+    assert (solve(club, club.private(ANN, "daily")).mode.date - first).days == 2
+    assert club.export(ANN)["tallies"]["daily"]["streak"] == 3
+    club.now += 3 * DAY
+    assert (club.private(ANN, "daily").mode.date - first).days == 5
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+@pytest.mark.parametrize("pattern", range(8))
+def test_fourteen_evenings_in_new_york_are_one_streak(club, pattern):
+    random, midnight = Random(pattern), club.now // DAY * DAY
+    for evening in range(14):
+        club.now = midnight + evening * DAY + random.uniform(-1800, 5400)  # 18:30 to 20:30 in winter.
+        solve(club, club.private(ANN, "daily"))
+    tally = club.export(ANN)["tallies"]["daily"]
+    assert tally["solved"] == tally["streak"] >= 13
+
+
+def test_deleting_ones_data_is_no_second_go(club):
+    failed = lose(club, club.private(ANN, "daily", guild=GUILD))
+    club.forget(ANN)
+    assert solve(club, club.private(ANN, "daily", guild=GUILD)).kind == "practice"
     club.now += DAY
-    table = lose(club, table)
-    assert table.phase == "over" and table.mode.ended_late
-    with pytest.raises(Refused, match="day over"):
-        club.run(moves.try_again, club.request(BOB, via=Click("retry", paused.id, paused.step)))
-    assert again(club, BOB).mode.date > paused.mode.date
+    assert club.private(ANN, "practice", date=failed.mode.date).kind == "practice"
+    assert not club.leaderboard(ANN, "daily").rows and club.private(ANN, "daily").kind == "daily"
 
 
-def test_a_try_under_way_is_shown_until_the_end_of_the_next_day(club):
+def test_a_puzzle_under_way_counts_until_the_end_of_the_next_day(club):
     table = club.private(ANN, "daily")
-    [solution] = solver.solutions(table.state.shoe, table.state.hands)
-    club.move(ANN, "hit" if len(solution[0].cards) > 2 else "stay")
     club.now += DAY
-    assert club.private(ANN, "daily").id == table.id
+    lose(club, table)
+    assert (again(club).id, club.draw(table.id).number) == (table.id, 2)
     club.now += DAY
     with pytest.raises(Refused, match="day over"):
         club.move(ANN, "stay")
@@ -173,7 +189,7 @@ def test_a_solve_counts_once_in_each_server_where_it_was_opened_before_or_after(
     for _ in range(2):
         club.private(ANN, "daily", guild=GUILD)
     solve(club, club.private(BOB, "daily", guild=GUILD), BOB)
-    ranked = [(row.name, row.wins, row.ranked) for _, row in club.leaderboard(ANN, "daily", "week").rows]
+    ranked = [(row.name, row.wins, row.tries) for _, row in club.leaderboard(ANN, "daily", "week").rows]
     assert ranked == [("Roberto", 1, 1), ("Annabel", 1, 2)]
     export = club.export(ANN)
     assert [(day.get("tries"), day.get("seconds")) for day in export["recent_days"]] == [(None, None), (2, 75), (2, 75)]
@@ -185,7 +201,7 @@ def test_a_solve_counts_once_in_each_server_where_it_was_opened_before_or_after(
 def test_practice_has_endless_tries_and_touches_nothing(club, rig):
     rig([2, 3, 9, 9])
     hand, puzzle = club.private(ANN), club.private(ANN, "daily", guild=GUILD)
-    before = {name: rows for name, rows in club.dump().items() if name not in ("tables", "seats", "events")}
+    before = {name: rows for name, rows in club.dump().items() if name not in ("tables", "seats", "events", "focus")}
     first = club.private(ANN, "practice", guild=GUILD, date=datetime.date(2026, 5, 4))
     table = club.private(ANN, "practice", guild=GUILD)
     for _ in range(4):
@@ -196,14 +212,14 @@ def test_practice_has_endless_tries_and_touches_nothing(club, rig):
     assert (club.draw(hand.id).state, club.draw(puzzle.id).state) == (hand.state, puzzle.state)
 
 
-def test_a_day_that_can_still_be_played_is_not_practice(club):
-    date = club.private(ANN, "daily").mode.date
+def test_a_day_that_can_still_count_is_not_practice(club):
+    table = club.private(ANN, "daily")
     with pytest.raises(Refused, match="not yet past"):
-        club.private(ANN, "practice", date=date)
-    club.now += DAY
-    with pytest.raises(Refused, match="still to finish"):
-        club.private(ANN, "practice", date=date)
-    assert club.private(BOB, "practice", date=date).open
+        club.private(ANN, "practice", date=table.mode.date + datetime.timedelta(days=1))
+    for _ in range(2):
+        assert club.private(ANN, "practice", date=table.mode.date).id == table.id
+        club.now += DAY / 1.5
+    assert club.private(BOB, "practice", date=table.mode.date).kind == "practice"
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ from tests.processes import status_of
 pytestmark = pytest.mark.usefixtures("only_our_games")
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-ADDED_BY_THE_THIRD = {"puzzle_standings": [], "champion_roles": []}
+ADDED_BY_THE_THIRD = {"puzzle_standings": []}
 
 
 @pytest.fixture
@@ -68,12 +68,24 @@ def contents(engine):
         return {name: sorted(map(tuple, connection.execute(table.select()))) for name, table in found.tables.items()}
 
 
+def exports_of(release):
+    """Release 2.0.0 added Piles, and took out ratings and the champion's role, as the changelog says."""
+    exports = json.loads((FIXTURES / f"{release}-exports.json").read_text())
+    for export in exports:
+        export |= {"piles_week": None, "piles_standings": []}
+        export["tallies"]["piles"] = {"runs": 0, "points": 0, "best": 0}
+        export.pop("champion_roles", None)
+        for standing in export["standings"]:
+            del standing["rating"], standing["ranked_games"]
+    return exports
+
+
 def click(club, person, custom_id):
     return club.move(person, (parsed := clicks.parse(custom_id)).action, via=parsed)
 
 
 def test_every_export_is_as_that_release_wrote_it(old):
-    then = json.loads((FIXTURES / "1.0.0-exports.json").read_text())
+    then = exports_of("1.0.0")
     for export in then:  # Later releases add keys, and change none.
         export |= {"blocked_in": [], "language": "en-US", "head_to_head": [], "matches": [], "recent_days": []}
         export |= ADDED_BY_THE_THIRD
@@ -142,9 +154,9 @@ def third(url, tmp_path):
 
 
 def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
-    assert [third.export(person) for person in PEOPLE] == json.loads((FIXTURES / "1.2.0-exports.json").read_text())
-    daily, night = third.run(jobs.of_server, GUILD)
-    assert (daily.channel_id, night.night.when.zone) == (ROOM + 4, "Europe/Berlin")
+    assert [third.export(person) for person in PEOPLE] == exports_of("1.2.0")
+    daily, *_, night = third.run(jobs.of_server, GUILD)
+    assert (daily.channel_id, night.when.zone) == (ROOM + 4, "Europe/Berlin")
     assert solve(third, third.run(focus.table_of, CY), CY).kind == "practice"
     for person in (ANN, BOB):
         lobby = third.seat(person, "join", room=ROOM + 4)
@@ -152,7 +164,7 @@ def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
 
 
 def test_the_second_release_exports_as_it_did(second):
-    then = json.loads((FIXTURES / "1.1.0-exports.json").read_text())
+    then = exports_of("1.1.0")
     assert [second.export(person) for person in PEOPLE] == [export | ADDED_BY_THE_THIRD for export in then]
 
 
@@ -270,4 +282,4 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
 
 def test_its_puzzle_keeps_its_day_and_server(second):
     day = second.run(focus.table_of, BOB).mode
-    assert (day.date, day.asked_in, day.ended_late) == (date(2027, 1, 15), GUILD, False)
+    assert (day.date, day.asked_in, day.is_yesterdays) == (date(2027, 1, 15), GUILD, False)

@@ -1,5 +1,6 @@
 """What must hold for every listed game, and for one that is new."""
 
+import copy
 from datetime import date
 from random import Random
 
@@ -11,6 +12,7 @@ from bot.boards import notices, screens
 from bot.boards.screens import board
 from bot.boards.sender import table_on
 from bot.days.puzzle import Day, Practice
+from bot.days.week import PracticeRun, WeekRun
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
@@ -31,20 +33,22 @@ MODES = {
     "practice": [Practice(date(2026, 1, 5))],
     "blackjack": [Sitting(3)],
     "daily": [Day()],
+    "piles": [WeekRun()],
+    "piles_practice": [PracticeRun()],
     "dice": [OneGame(), Match.of(2)],
 }
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
 @pytest.mark.parametrize("game", [*GAMES.values(), HIGH_CARD], ids=lambda game: game.kind)
-def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, high_card, monkeypatch):
+def test_random_play_ends_is_stored_shown_and_proved_anywhere(game, club, high_card, monkeypatch):
     random = Random(game.kind)
     monkeypatch.setattr(chance, "new_seed", lambda: random.randbytes(16).hex())
     for _ in range(30):
         people = PEOPLE[: random.choice(game.seats[:3])]
-        in_private = len(people) == 1 and (not game.has_luck or random.random() < 0.5)
+        setup = Setup(game, mode=copy.deepcopy(random.choice(MODES.get(game.kind, [OneGame()]))))
+        in_private = len(people) == 1 and (setup.mode.slot or random.random() < 0.5)
         club.now += 86_400
-        setup = Setup(game, mode=random.choice(MODES.get(game.kind, [OneGame()])))
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
         for person in people[1:]:
             club.seat(person, "join")
@@ -85,14 +89,14 @@ def test_random_play_ends_is_stored_shown_and_proved_at_any_venue(game, club, hi
                 choices = [c for c in offered if c.action in game.words]
                 table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
-        if game.kind != "practice" and not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
+        if not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
             games = club.review(people[0], table.id)
             assert review_screens.summary(games, table.id, ENGLISH) and review_screens.details(
                 games, ENGLISH, can_attach=True
             )
             assert review_screens.proof(games, ENGLISH, can_attach=True) and screens.rules_panel(table.view(), ENGLISH)
     played = club.export(PEOPLE[0])["games"]
-    assert not played if game.kind == "practice" else len(played) > 10
+    assert not played if not game.is_counted else len(played) > 10
     assert all(records.verify(record, GAMES).game is game for record in played)
 
 

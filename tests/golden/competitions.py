@@ -14,7 +14,7 @@ async def lobby(play, rig):
     await play.command(ann, "roll")
     await play.command(ann, "hint")
     play.note("A double tap adds one computer")
-    add_computer = play.buttons(play.board())["computer"]
+    add_computer = play.button("computer")
     await play.tap(ann, add_computer)
     await play.tap(ann, add_computer)
     await play.type(bob, "Join")
@@ -22,7 +22,7 @@ async def lobby(play, rig):
     await play.command(cy, "dice leave")
     await play.command(bob, "quit")
     await play.command(bob, "dice new", goal=15)
-    join = play.buttons(play.board())["join"]
+    join = play.button("join")
     lobby = play.board(having="start")
     await play.command(ann, "dice cancel")
     await play.tap(bob, join, on=lobby)
@@ -42,13 +42,13 @@ async def competition(play, rig):
     await play.command(ann, "dice new", goal=10)
     await play.tap(bob, "join")
     await play.tap(cy, "join")
-    leave = play.buttons(play.board())["leave"]
+    leave = play.button("leave")
     await play.command(cy, "dice start")
     await play.tap(cy, leave)
     await play.command(dee, "dice join")
     await play.tap(dee, "roll")
     await play.command(bob, "dice cancel")
-    first_roll = play.buttons(play.board())["roll"]
+    first_roll = play.button("roll")
     await play.type(ann, "roll")
     await play.type(ann, "roll")
     await play.command(ann, "hit")
@@ -66,7 +66,7 @@ async def competition(play, rig):
     await play.command(dee, "board")
     await play.tap(bob, "roll")
     await play.tap(bob, first_roll)
-    finished = play.board()
+    finished = play.board(having="again")
     await play.tap(dee, play.buttons(finished)["rules"].replace("rules", "details"), on=finished)
     for person in (cy, dee):
         await play.tap(person, "review", on=finished)
@@ -109,7 +109,7 @@ async def endings(play, rig):
     await duel("A moderator cancels")
     await play.command(ann, "dice cancel")
     await duel("The bot may no longer post or edit")
-    roll = play.buttons(play.board())["roll"]
+    roll = play.button("roll")
     play.env.inject_error("PATCH", f"/channels/{play.room.id}/messages/*", status=403, code=50001, times=None)
     await play.type(ann, "roll")
     await play.wait(80)
@@ -173,6 +173,7 @@ async def full_table(play, rig):
     await play.tap(ann, "roll")
     await play.tap(others[3], "details")
     await play.tap(others[0], "quit")
+    await play.tap(others[0], "quit-confirmed")
     for _ in range(2):
         await play.wait(46)
     await play.tap(ann, "details")

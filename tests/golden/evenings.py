@@ -16,8 +16,6 @@ async def match(play, rig):
     for person in (bob, ann):
         await play.tap(person, "stand", quietly=True)
     await play.wait(43)
-    await play.tap(bob, "stand", quietly=True)
-    await play.tap(ann, "stand")
     await play.type(bob, "roll")
     await play.tap(cy, "details")
     await play.wait(3)

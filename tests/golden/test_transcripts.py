@@ -34,6 +34,7 @@ IN_THE_TERMINAL = {
     "blackjack 0": "",
     "daily --date 2026-12-21 --show --json": "",
     "daily --date 2026-01-01": "oops hit hit again hit hit hit hit hit hit hit hit hit hit",
+    "piles --draws 2,4,5,6,6,5,4,6,3 --json": "c c oops stand hint d b a roll a stand",
     "odds dice 18 19 --json": "",
     "odds dice 18": "",
     "odds dice 22 3": "",
@@ -77,8 +78,8 @@ async def test_no_text_bypasses_the_translator(scene, simulated, rig, monkeypatc
     await scene(theatre := Theatre(simulated), rig)
     read = "\n".join(theatre.everything_read)
     assert "жжж" in read and pseudo.said <= IN_THE_TEMPLATE
-    not_prose = r"<[^>]*>|[0-9a-f]{32,}|`/[a-z :0-9-]+`"
-    names = "Ann Bob Cy Dee Player everyone every ever ev Play Playe SHtay a b c x and or"  # Those two are Babel's.
+    not_prose = r"<[^>]*>|[0-9a-f]{16,}|`/[a-z :0-9-]+`"
+    names = "Ann Bob Cy Dee Player everyone every ever ev Play Playe SHtay A B C D a b c e x and or"  # Those two are Babel's.
     assert {word for word in re.findall("[A-Za-z]+", re.sub(not_prose, "", read)) if "WW" not in word} <= set(
         names.split()
     )

@@ -11,7 +11,7 @@ from simcord.components import walk_components
 
 from bot.cli.demo.simulator import simulated_bot, skip_ahead
 
-ROW, TEXT, GALLERY, SEPARATOR, CONTAINER = 1, 10, 12, 14, 17
+ROW, TEXT, SEPARATOR, CONTAINER = 1, 10, 14, 17
 BUTTON_STYLES = {1: " blue", 2: "", 3: " green", 4: " red", 5: " link"}
 
 
@@ -50,6 +50,10 @@ class Theatre:
         """The ids of a message's buttons, by the action that each names."""
         ids = [item["custom_id"] for item in walk_components(message.components) if "custom_id" in item]
         return {custom_id.split(":")[1]: custom_id for custom_id in ids}
+
+    def button(self, action):
+        """Its id on the newest message that has it."""
+        return self.buttons(self.board(having=action))[action]
 
     async def type(self, person, words, where=None, **how):
         in_dm = where is not None and where.id == self.dm(person).id
@@ -170,8 +174,6 @@ class Theatre:
 def _part(item):
     if item["type"] == ROW:
         return " ".join(map(_button, item["components"]))
-    if item["type"] == GALLERY:
-        return f"(picture: {item['items'][0]['description']})"
     return item["content"] if item["type"] == TEXT else "──" if item["type"] == SEPARATOR else "(file)"
 
 
@@ -181,9 +183,8 @@ def _button(button):
 
 
 def _contents(name, data):
-    if len(data) > 6000 or name.endswith(".png"):
-        # A picture's bytes depend on the system's zlib.
-        return "" if name.endswith(".png") else f"{len(data)} bytes, SHA-256 {hashlib.sha256(data).hexdigest()[:16]}"
+    if len(data) > 6000:
+        return f"{len(data)} bytes, SHA-256 {hashlib.sha256(data).hexdigest()[:16]}"
     if name.endswith(".json"):
         return "\n".join(f"{key}: {json.dumps(value)}" for key, value in json.loads(data).items())
     return data.decode()

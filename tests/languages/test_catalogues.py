@@ -9,12 +9,10 @@ from collections import defaultdict
 from gettext import GNUTranslations
 
 import pytest
-from PIL import ImageFont
 
 from bot import i18n
 from bot.i18n import FOLDER, translator
 from bot.messaging import words
-from bot.results import chart
 from scripts import translations
 from scripts.translations import forms, gaps_in
 
@@ -73,16 +71,6 @@ def test_labels_and_descriptions_are_within_discords_limits(catalogue):
             assert len(entry.string) <= 100
     assert max(len(text) for english, text in sentences(catalogue) if len(english) <= 20) <= 80
     assert max(len(text) for _, text in sentences(catalogue)) <= 400
-
-
-def test_the_charts_font_has_every_letter(catalogue):
-    font = ImageFont.truetype(chart.FONT, 20)
-    on_the_chart = [
-        entry for entry in catalogue if any(file.endswith(("chart.py", "game.py")) for file, _ in entry.locations)
-    ]
-    letters = {letter for entry in on_the_chart for letter in "".join(forms(entry.string)) if letter.isalpha()}
-    missing = bytes(font.getmask("\u4e00"))
-    assert len(letters) > 20 and not {letter for letter in letters if bytes(font.getmask(letter)) == missing}
 
 
 def test_no_word_means_two_things():

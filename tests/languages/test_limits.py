@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot import i18n
 from bot.boards import notices
 from bot.boards import screens as boards_screens
-from bot.days import screens
+from bot.days import puzzle_screens
 from bot.days.entries import Entry
 from bot.days.puzzle import Day
 from bot.games.daily import rules as daily
@@ -21,7 +21,7 @@ from bot.messaging import layout
 from bot.periods import Period
 from bot.results import leaderboard_screens
 from bot.results.leaderboards import Leaderboard, Page, Ranked, Standing
-from bot.schedule import screens as schedule_screens
+from bot.schedule import posts
 from bot.schedule.daily_post import DailyPost
 from cogs import help as help_pages
 from tests.boards.test_screens import fits, shown, table_of
@@ -83,14 +83,10 @@ def test_the_pages_and_the_longest_puzzle(say):
         check(boards_screens.board(table.view(), say, True))
     for name in NAMES:
         check(
-            screens.in_server(
+            puzzle_screens.in_server(
                 "daily", day, entries := [Entry(1, 1, "daily", 1, name, 1, n % 4, 10**5, 1000) for n in range(500)], say
             )
         )
-        rows = [Ranked(10**6, Standing(name, 10**6, 10**6, ranked, 0, 1000)) for ranked in (9, 10) * 5]
+        rows = [Ranked(10**6, Standing(name, *[10**6] * 5))] * 10
         check(leaderboard_screens.leaderboard(Leaderboard(Page("dice", Period.ALL, 1), rows, True, rows[0]), name, say))
-        check(
-            schedule_screens.daily(
-                DailyPost(day, entries, 1000, {"dice": rows[:3], "daily": rows[:3]}, [name] * 10), say
-            )
-        )
+        check(posts.daily(DailyPost(2**32, rows[:3], entries, 1000, [name] * 10, rows[:3]), say))

@@ -88,7 +88,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
             for table_id in club.run(queries.of_person, user, 1):
                 self.send(opening.again, club.request(user, via=Click("again", table_id, 0)), {}, ROOM)
 
-        @rule(user=people, kind=st.sampled_from(["solo", "blackjack", "daily"]))
+        @rule(user=people, kind=st.sampled_from(["solo", "blackjack", "daily", "piles", "piles_practice"]))
         def open_private(self, user, kind):
             self.send(opening.open_table, club.request(user), {}, private_setup(kind, 3), InPrivate(user), None)
 
@@ -96,7 +96,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
         def seat(self, user, action):
             self.send(lobby.act, club.request(user), action)
 
-        @rule(user=people, action=st.sampled_from(["roll", "roll", "stand", "hit", "stay"]))
+        @rule(user=people, action=st.sampled_from(["roll", "roll", "stand", "hit", "stay", "a", "b", "c", "d"]))
         def move(self, user, action):
             self.send(moves.play, club.request(user), action)
 
@@ -162,7 +162,9 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
                 match = match_records.verify(json.loads(row["record"]), by_match)
                 assert len(by_match[str(row["id"])]) == sum(not game.void for game in match.played)
             results = Counter(
-                (r["user_id"], r["kind"], r["share"] > 0) for r in stored["results"] if GAMES[r["kind"]].has_winners
+                (r["user_id"], r["kind"], r["share"] > 0)
+                for r in stored["results"]
+                if GAMES[r["kind"]].has_winners and r["counted"]
             )
             tallies = [row for row in stored["tallies"] if not row["guild_id"]]
             sums = {

@@ -5,7 +5,7 @@ from bot.errors import Refused
 from bot.games.dice import advice
 from bot.games.dice import game as dice_game
 from bot.tables import moves, queries, settings
-from tests.croupier import ANN, BOB, CY, GUILD, PEOPLE, ROOM
+from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM
 
 
 def test_any_seated_player_can_start_and_an_idle_lobby_closes(club):
@@ -138,32 +138,30 @@ def test_tallies_keep_sole_and_shared_wins_and_streaks(club, rig):
     )
 
 
-def test_among_the_unranked_a_winner_comes_first(club, rig):
+def test_a_winner_comes_first(club, rig):
     rig([6], [5, 5])
     duel(club, ANN, BOB)
     rows = club.leaderboard(BOB).rows
     assert [row.name for _, row in rows] == ["Annabel", "Roberto"]
 
 
-def test_the_leaderboard_cannot_be_farmed(club, rig):
-    rig([6], [6])
-    for _ in range(12):
-        duel(club, 1, 2)  # Friends who always tie.
+def test_the_leaderboard_counts_wins_and_then_losses_in_games_of_two_people(club, rig):
     rig([6], [5, 5])
-    for _ in range(12):
-        club.game(3, computers=1, goal=6)
-        club.move(3, "roll")
-    duel(club, 4, 5)  # One lucky game.
-    for game in range(10):
-        duel(club, *((ANN, BOB) if game < 6 else (BOB, ANN)))
+    for _ in range(5):
+        club.game(DEE, computers=1, goal=6)
+        club.move(DEE, "roll")
+    for winner, loser in (ANN, BOB), (BOB, ANN), (BOB, ANN), (CY, EVE):
+        duel(club, winner, loser)
 
     def board(period, days=0):
-        return club.leaderboard(BOB, "dice", period, days)
+        return club.leaderboard(ANN, "dice", period, days)
 
-    assert [(rank, row.name, row.rating) for rank, row in board("all").rows[:2]] == [
-        (1, "Annabel", 33_333),
-        (2, "Roberto", pytest.approx(-33_333, abs=1)),
+    assert [(place, *row[:3]) for place, row in board("all").rows] == [
+        (1, "Roberto", 2, 1),
+        (2, "Cyrano", 1, 0),
+        (3, "Annabel", 1, 2),
+        (4, "Evelyn", 0, 1),
     ]
-    assert board("all").own[0] == 2 and all(row.ranked < 10 for _, row in board("all").rows[2:])
+    assert board("all").own.place == 3 and club.tally(DEE).wins == 5
     assert board("week").rows == board("month", 7).rows == board("all", 99).rows
     assert not board("week", 7).rows and not board("month", 31).rows

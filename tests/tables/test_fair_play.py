@@ -1,12 +1,9 @@
-"""Ratings, advice, verdicts and removals that a player would call just."""
-
-from statistics import fmean
+"""Standings, advice, verdicts and removals that a player would call just."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.ratings import evening
 from bot.games import GAMES
 from bot.games.dice import advice, coach
 from bot.games.dice.rules import Dice, Order, Seat
@@ -14,43 +11,27 @@ from bot.games.view import Player
 from bot.i18n import ENGLISH
 from bot.matches import records as match_records
 from bot.matches.queries import career
-from bot.results import records
+from bot.results import leaderboards, records
 from bot.tables import moves
 from bot.tables.turns import PAUSE
-from tests.croupier import ANN, BOB, CY, DEE
+from tests.croupier import ANN, BOB, CY, GUILD
 from tests.days.test_days import solve
 from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end
 
 on_sqlite = pytest.mark.parametrize("url", ["sqlite:///test.db"])
 
 
-def ratings(club):
-    """By person: their rated games, and the sum of their edges in hundredths."""
+def standings(club):
+    """By person: their wins, losses and titles."""
     rows = [row for row in club.dump()["standings"] if row["period"] == "all"]
-    return {row["user_id"]: (row["ranked"], round(row["edge"] / 10_000)) for row in rows}
-
-
-def test_a_matchs_game_is_rated_by_the_points_among_its_people(club, rig):
-    rig(TO_20, [6, 6, 4, 5], TO_18, TO_20, TO_19)
-    all_stand(club, club.match(ANN, BOB, CY, DEE, computers=1))
-    assert ratings(club) == {ANN: (1, 33), BOB: (1, -50), CY: (1, 33), DEE: (1, -17)}
+    return {row["user_id"]: (row["wins"], row["losses"], row["titles"]) for row in rows}
 
 
 @on_sqlite
-def test_play_offs_ties_and_games_against_computers_are_not_rated(club, rig):
-    rig(TO_20, TO_20)
-    table = all_stand(club, club.match(ANN, BOB, games=1))
-    rig(TO_20, TO_18)
-    assert to_the_end(club, club.wait(table, PAUSE)).mode.score.champions
-    to_the_end(club, club.match(CY, computers=2, games=1))
-    assert set(ratings(club).values()) == {(0, 0)}
-
-
-@on_sqlite
-def test_the_reckless_come_last_on_the_leaderboard_as_in_the_match(club):
-    found = evening(club, seats=6, seed=0, matches=1)
-    reckless, steady, perfect = (fmean(rating for _, rating in players) for players in found.values())
-    assert reckless < min(steady, perfect, 1000)
+def test_a_match_against_computers_alone_is_on_no_leaderboard(club, rig):
+    rig(TO_20, TO_18, TO_19)
+    to_the_end(club, club.match(CY, computers=2, games=3))
+    assert club.tally(CY).wins == 3 and not standings(club)
 
 
 @given(st.lists(st.integers(0, 20), min_size=2, max_size=9), st.booleans())
@@ -78,7 +59,7 @@ def test_there_is_no_verdict_on_what_was_not_graded_or_not_chosen(club, rig, how
             table = club.move(ANN, "quit") if how == "leaving" else club.kick(CY, ANN, moderator=True)
         all_stand(club, table)
     tally = club.tally(ANN)
-    assert (tally.losses, tally.luck, tally.cost, tally.graded) == (1, 0, 0, 0)
+    assert (tally.losses, tally.luck, tally.cost, tally.graded) == (how != "a kick", 0, 0, 0)
 
 
 @on_sqlite
@@ -93,15 +74,15 @@ def test_a_hint_earns_nothing_if_followed_and_is_a_mistake_if_ignored(club, rig,
 
 
 @pytest.mark.parametrize("by_block", [False, True])
-def test_a_removal_pays_its_maker_nothing_and_costs_its_victim_no_rating(club, rig, by_block):
+def test_a_removal_that_ends_a_match_is_no_win_no_loss_and_no_title(club, rig, by_block):
     rig(TO_18, TO_20)
     club.challenge(ANN, BOB, games=15)
     table = club.seat(BOB, "accept")
     for _ in range(3):
         table = club.wait(all_stand(club, table), PAUSE)
-    before = ratings(club)
+    before = standings(club), club.tally(ANN), club.tally(BOB)
     club.block(BOB, by=ANN) if by_block else club.kick(ANN, BOB, moderator=True)
-    assert not club.draw(table.id).open and ratings(club) == before
+    assert not club.draw(table.id).open and (standings(club), club.tally(ANN), club.tally(BOB)) == before
     assert club.run(career, ANN, ANN) == (1, 0, []) and not any(row["titles"] for row in club.dump()["standings"])
     export = club.export(BOB)
     assert {"seat": 1, "action": "leave", "draws": [], "by": "player", "removed": True} in export["games"][-1]["moves"]
@@ -112,12 +93,30 @@ def test_a_removal_pays_its_maker_nothing_and_costs_its_victim_no_rating(club, r
 
 
 @on_sqlite
-def test_a_removers_bad_game_still_counts_and_so_does_removing_oneself(club, rig):
-    rig(TO_18, TO_20, TO_19, TO_19)
-    club.game(ANN, BOB, CY, DEE, pace="quick")
-    club.kick(DEE, DEE, moderator=True)
-    all_stand(club, club.kick(ANN, BOB, moderator=True))
-    assert ratings(club) == {ANN: (1, -25), BOB: (0, 0), CY: (1, 75), DEE: (1, -25)}
+def test_a_game_with_a_removal_keeps_its_record_and_is_in_no_tally(club, rig):
+    rig(TO_19, TO_20, TO_18)
+    club.game(ANN, BOB, CY, pace="quick")
+    assert all_stand(club, club.kick(ANN, BOB, moderator=True)).state.statuses == "WLL"
+    assert not standings(club) and not any(any(club.tally(person)[:-1]) for person in (ANN, BOB, CY))
+    [game] = club.export(BOB)["games"]
+    assert game["counted"] is False and records.verify(game, GAMES)
+
+
+@on_sqlite
+def test_after_a_nuisance_is_removed_the_rest_of_a_match_counts(club, rig):
+    rig(TO_20, TO_19, TO_18)
+    club.match(ANN, BOB, CY, games=5)
+    table = to_the_end(club, club.kick(ANN, CY, moderator=True))
+    counted = table.number - 1
+    assert table.mode.score.champions == [0] and standings(club) == {ANN: (counted, 0, 1), BOB: (0, counted, 0)}
+
+
+@on_sqlite
+def test_a_reset_of_one_person_clears_only_their_rows(club, rig):
+    rig(TO_20, TO_19)
+    all_stand(club, club.game(ANN, BOB, pace="quick"))
+    club.run(leaderboards.reset_one, GUILD, ANN)
+    assert standings(club) == {BOB: (0, 1, 0)} and club.tally(ANN).wins == 1
 
 
 @on_sqlite

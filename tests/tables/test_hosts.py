@@ -143,23 +143,6 @@ def test_a_reset_names_the_leaders_and_leaves_tallies_and_other_servers(club, ri
     assert club.tally(ANN, guild=GUILD).wins == 1
 
 
-def test_everyone_has_a_place_at_once_and_the_provisional_come_below_the_established(club, rig):
-    rig([6], [5])
-    for _ in range(10):
-        play_once(club, ANN, BOB)
-    play_once(club, CY, DEE)
-    club.game(loner := DEE + 1, computers=1)
-    club.auto(loner)
-    rows = club.leaderboard(ANN).rows
-    assert [(place, row.provisional, row.score) for place, row in rows] == [
-        (1, False, 166_666),
-        (2, False, -166_666),
-        (3, True, 23_809),
-        (4, True, -23_809),
-        (5, True, 0),
-    ]
-
-
 def test_a_block_leaves_games_in_other_servers_alone(club):
     elsewhere = club.open(club.request(ANN, guild=GUILD + 1, room=ROOM + 1), Setup(GAMES["dice"]), InChannel(ROOM + 1))
     hand, here = club.private(ANN, "solo", guild=GUILD), club.lobby(BOB, ANN)

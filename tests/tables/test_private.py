@@ -8,7 +8,6 @@ from sqlalchemy import text
 from bot.clicks import Click
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.blackjack import odds as blackjack_odds
 from bot.privacy import deletion
 from bot.results import records
 from bot.tables import moves, opening, settings, store
@@ -70,12 +69,11 @@ def test_a_hinted_move_is_marked_and_earns_no_accuracy(club, rig):
     assert (verdict.graded, verdict.sound) == (1, 0) and club.tally(ANN, "blackjack").cost == verdict.cost > 0
 
 
-def test_a_hand_is_rated_against_its_own_dealer_and_counts_where_it_began(club, rig):
+def test_a_hand_counts_where_it_began(club, rig):
     rig([10, 11, 10, 10])
-    club.run(settings.change, GUILD, {}, {"dealer_stands": 17})
     club.private(ANN, guild=GUILD)
     club.private(ANN)
-    assert {row["edge"] for row in club.dump()["standings"]} == {round((1 - blackjack_odds.before_the_deal(17)) * 1e6)}
+    assert {(row["guild_id"], row["wins"]) for row in club.dump()["standings"]} == {(GUILD, 1)}
     assert (club.tally(ANN, "blackjack").wins, club.tally(ANN, "blackjack", GUILD).wins) == (2, 1)
 
 

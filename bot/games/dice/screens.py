@@ -13,7 +13,22 @@ from bot.games.dice.standings import DiceView, crowded, ranked, standings
 from bot.games.moves import By, GameAction
 from bot.games.view import LastMove, Player, View, departure
 from bot.i18n import Translator, later
-from bot.screen import BLUE, GOLD, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import (
+    BLUE,
+    GOLD,
+    GREEN,
+    GREY,
+    RED,
+    Block,
+    Button,
+    Divider,
+    Heading,
+    Row,
+    Screen,
+    SmallPrint,
+    Text,
+    lines,
+)
 
 SOLO_DICE_SHOWN = 22
 MOST_TALLIES = 4

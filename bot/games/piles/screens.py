@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bot import text
+from bot.clicks import Click
 from bot.games import art, buttons
 from bot.games.moves import GameAction
 from bot.games.piles import odds
-from bot.games.piles.rules import GOAL, LETTERS, ONTO, POINTS, Action, Rules, Run
+from bot.games.piles.rules import GOAL, LETTERS, ONTO, POINTS, Action, Rules, Run, may_stand
 from bot.games.view import View
 from bot.i18n import Translator, later
 from bot.screen import GOLD, GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
@@ -27,28 +28,28 @@ def in_play(view: PilesView, say: Translator, which: str = "") -> Screen:
     if run.die:
         heading = say("You rolled {die}", die=art.dice([run.die]))
         question = say("**Put it on a pile.** Get each pile to 21, but not over.")
-        moves = [_onto(run, pile) for pile in run.open]
+        moves = [_onto(view, pile) for pile in run.open]
     else:
         heading = say("You have {points}", points=text.whole_points(run.score, say))
         question = say("**Stand** to end with that, or **roll** one more die. It must go on a pile that is under 21.")
-        moves = [ROLL, STAND]
+        moves = buttons.on(view, say, ROLL, STAND)
     hint = [buttons.HINT] if view.options.hints else []
     return Screen(
         [
             Heading(heading, large=True),
-            lines(*news(run, say), *piles(run, say)),
+            lines(*([] if run.die and may_stand(run.piles) else news(run, say)), *piles(run, say)),
             Divider(),
             Text(question),
             SmallPrint("\n".join(filter(None, [say(SCORING), which]))),
-            Row(buttons.on(view, say, *moves)),
+            Row(moves),
             Row(buttons.on(view, say, *hint, buttons.RULES, buttons.QUIT)),
         ]
     )
 
 
-def _onto(run: Run, pile: int) -> Button:
-    total = run.piles[pile] + (run.die or 0)
-    return Button(f"{LETTERS[pile]} → {total}", ONTO[pile], style="danger" if total > GOAL else "primary")
+def _onto(view: PilesView, pile: int) -> Button:
+    total, click = view.state.piles[pile] + (view.state.die or 0), Click(ONTO[pile], view.id, view.step)
+    return Button(f"{LETTERS[pile]} → {total}", click.id, style="danger" if total > GOAL else "primary")
 
 
 def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button]) -> Screen:
