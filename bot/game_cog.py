@@ -67,7 +67,7 @@ class GameCog(Cog):
             await ctx.answer(
                 plain(screens.farewell_to(view, ctx.say) if action is TableAction.LEAVE else ctx.say(DONE[action]))
             )
-        elif ctx.clicked_in_private:  # It was a copy of the lobby.
+        elif ctx.clicked_in_private and action is TableAction.JOIN:  # It was a copy of the lobby.
             await ctx.answer_in_place(plain(ctx.say(DONE[action])))
 
     async def change(

@@ -1,5 +1,6 @@
 """The daily puzzle, and practice on an earlier one."""
 
+import asyncio
 import datetime
 import random
 import re
@@ -17,8 +18,9 @@ from bot.days.puzzle import Day, Practice
 from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.game_cog import GameCog
-from bot.games.daily import DAILY, PRACTICE
+from bot.games.daily import DAILY, PRACTICE, shoes
 from bot.i18n import later
+from bot.job_queue import JobQueue
 from bot.messaging.context import Context
 from bot.periods import today
 from bot.tables.opening import Setup
@@ -33,6 +35,10 @@ class NoDate(Enum):
 
 
 class Daily(GameCog):
+    def __init__(self, bot: Dicejack) -> None:
+        super().__init__(bot)
+        self._making_shoes = JobQueue(at_once=1)
+
     @app_commands.command(description="Today's puzzle")
     @app_commands.describe(date="An earlier day, to practise on")
     async def daily(self, interaction: Interaction, date: Range[str, 1, 40] | None = None) -> None:
@@ -53,6 +59,10 @@ class Daily(GameCog):
         await self.open_practice(ctx, read_date(RANDOM, today(now())))
 
     async def open_practice(self, ctx: Context, date: datetime.date) -> None:
+        """Anyone can ask for many shoes. So they are made in turns, and not on the thread that reviews wait for."""
+        if date < today(now()) and not shoes.is_made(date):
+            async with self._making_shoes.turn(ctx.request.user_id):
+                await asyncio.to_thread(shoes.shoe, date)
         await self.open_in_private(ctx, Setup(PRACTICE, mode=Practice(date=date)))
 
     @button("day-daily")

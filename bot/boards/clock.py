@@ -4,22 +4,20 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from functools import partial
 from typing import Any
 
-import discord
-
+from bot.boards import pruning
 from bot.boards.updater import BoardUpdater
-from bot.days import entries
 from bot.db.connection import StorageError
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.discord_time import now
 from bot.messaging.rate_limiter import Priority, RateLimiter
-from bot.tables import limits, queries, store, timeouts
+from bot.tables import queries, store, timeouts
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +56,6 @@ class ShardState:
         return self.connected and self.unheard_since is None and not self.restart and now >= self.held_until
 
 
-EVENTS_KEPT = timedelta(days=1)
 AT_ONCE = 10  # Tables changed in one transaction, so that moves can come between.
 ASLEEP = 5  # Seconds between ticks that show that the process was not running.
 SET_ASIDE = 60  # Seconds for which a faulty table is left alone.
@@ -111,7 +108,7 @@ class Clock:
             self._notice_gaps()
             await self._time_out(self._sound(due))
             self._refresh(self._sound(neglected))
-            await self._prune()
+            self._prune()
         except StorageError as error:
             if str(error) != self._trouble:
                 log.error("%s", error)
@@ -206,20 +203,17 @@ class Clock:
     def _room(self, priority: Priority) -> int:
         return max(0, round(1.2 * self._limiter.rate) + 1 - self._limiter.waiting[priority])
 
-    async def _prune(self) -> None:
+    def _prune(self) -> None:
         if now() - self._pruned_at > 60:
             self._pruned_at = now()
             self._faulty_until = {table_id: until for table_id, until in self._faulty_until.items() if until > now()}
-            oldest_event_id = discord.utils.time_snowflake(datetime.fromtimestamp(now(), UTC) - EVENTS_KEPT)
-            await self._db.write(_prune, oldest_event_id, now())
+            self._spawn(self._remove_old_rows())
+
+    async def _remove_old_rows(self) -> None:
+        with suppress(StorageError):  # The next tick logs it.
+            await pruning.prune(self._db, now())
 
 
 def _overdue(tx: Transaction, now: float) -> tuple[list[queries.Owned], list[queries.Owned]]:
     # Deadlines are fetched a tick early, which gives a quiet shard time to show that it is alive.
     return queries.due(tx, now + 1), queries.neglected(tx, now)
-
-
-def _prune(tx: Transaction, oldest_event_id: int, now: float) -> None:
-    queries.prune_events(tx, oldest_event_id)
-    limits.prune(tx, now)
-    entries.prune(tx, now)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, select
 
 from bot.db.schema import blocks, entries
-from bot.db.transaction import Transaction, upsert
+from bot.db.transaction import Transaction, delete_some, upsert
 from bot.errors import Reason, Refused
 from bot.periods import today
 from bot.tables.request import Request
@@ -36,7 +36,7 @@ _best_first = entries.c.tries == 0, entries.c.tries, entries.c.seconds, entries.
 _IN_SERVER = _that_day.where(entries.c.user_id.not_in(_blocked)).order_by(*_best_first).limit(bindparam("most"))
 _OF_PERSON = _rows.where(_mine).order_by(*entries.primary_key)
 _ERASE = delete(entries).where(_mine)
-_PRUNE = delete(entries).where(entries.c.day < bindparam("day"))
+_PRUNE = delete_some(entries, entries.c.day < bindparam("day"))
 _ADD, _SOLVE = upsert(entries), upsert(entries, replacing=["tries", "seconds", "streak"])
 
 
@@ -66,9 +66,9 @@ def erase(tx: Transaction, user_id: int) -> None:
     tx.run(_ERASE, user_id=user_id)
 
 
-def prune(tx: Transaction, now: float) -> None:
-    """All that are older than yesterday's."""
-    tx.run(_PRUNE, day=today(now).toordinal() - 1)
+def prune(tx: Transaction, now: float, most: int) -> int:
+    """Those that are older than yesterday's."""
+    return tx.run(_PRUNE, day=today(now).toordinal() - 1, most=most)
 
 
 Solvers = list[Entry]

@@ -52,18 +52,20 @@ tables = Table(
     Column("version", BigInteger, nullable=False),
     Column("deadline", Double),  # When it times out. Not set while its board is behind.
     Column("refresh_at", Double),  # When the clock is to see to its board, if there is anything to do.
+    Column("remove_at", Double),  # Set if it holds no result: a practice, or a lobby that never started.
     Column("state", Text, nullable=False),
     Column("board_state", Text, nullable=False),
     _sparse("tables", "open_channel", unique=True),
     _sparse("tables", "open_user", "slot", unique=True),
     _sparse("tables", "deadline"),
     _sparse("tables", "refresh_at"),
+    _sparse("tables", "remove_at"),
 )
 
 seats = Table("seats", metadata, _key("user_id"), _key("table_id"), sqlite_with_rowid=False)
 
 # The Discord messages and interactions already acted on. They can arrive twice.
-events = Table("events", metadata, _key("id"), *_numbers("user_id"))
+events = Table("events", metadata, _key("id"), *_numbers("user_id"), Index("events_user_id", "user_id"))
 
 games = Table("games", metadata, _key("id"), Column("record", Text, nullable=False))
 

@@ -12,7 +12,18 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import BindParameter, Engine, Executable, Table, bindparam
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Delete,
+    Engine,
+    Executable,
+    Table,
+    bindparam,
+    delete,
+    select,
+    tuple_,
+)
 from sqlalchemy.dialects import sqlite
 
 CHECKPOINT_EVERY = 1  # Seconds.
@@ -128,3 +139,9 @@ class Transaction:
             self._compiled[statement] = compiled.string, constants
         sql, constants = self._compiled[statement]
         return self._cursor.execute(sql, constants | values)
+
+
+def delete_some(table: Table, *conditions: ColumnElement[bool]) -> Delete:
+    """It takes `most`, the number of rows at which to stop, so that no move waits long for it."""
+    some = select(*table.primary_key).where(*conditions).limit(bindparam("most"))
+    return delete(table).where(tuple_(*table.primary_key).in_(some.correlate(None)))

@@ -1,4 +1,4 @@
-"""The plainer forms of any screen, for when Discord refuses the fine one."""
+"""The simpler forms of any screen, for when Discord refuses the fine one."""
 
 import re
 from collections.abc import Awaitable, Callable

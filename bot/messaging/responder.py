@@ -64,7 +64,7 @@ class Responder:
             except RequestFailed as failure:
                 if not failure.reply.refuses_the_content:
                     raise
-                await self._defer()  # Discord sometimes refuses a valid body, and this one has no plainer form.
+                await self._defer()  # Discord sometimes refuses a valid body, and this one has no simpler form.
 
     async def _defer(self) -> None:
         if self._interaction.message:

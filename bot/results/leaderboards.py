@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, tuple_, update
+from sqlalchemy import bindparam, delete, func, select, update
 
 from bot.clicks import Click
 from bot.db.database import Database
 from bot.db.schema import blocks, standings
-from bot.db.transaction import Transaction, upsert
+from bot.db.transaction import Transaction, delete_some, upsert
 from bot.games import GAMES
 from bot.games.piles import PILES
 from bot.periods import Period, name_of, periods
@@ -79,8 +79,7 @@ _columns = (standings.c[name] for name in (*LeaderboardKey._fields, *Standing._f
 _ALL = select(*_columns).where(_mine).order_by(*standings.primary_key)
 _ADD, _PUT = upsert(standings, adding=_SUMS), upsert(standings, replacing=Standing._fields)
 _resettable = standings.c.kind != PILES.kind
-_some = select(*standings.primary_key).where(_here, _resettable).limit(bindparam("most"))
-_CLEAR = delete(standings).where(tuple_(*standings.primary_key).in_(_some.correlate(None)))
+_CLEAR = delete_some(standings, _here, _resettable)
 _CLEAR_ONE = delete(standings).where(_mine, _here, _resettable)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, exists, func, insert, null, select, update
 
 from bot.db.schema import NEWEST, deletions, events, forgotten, id_hash, seats, tables
-from bot.db.transaction import Transaction, parameters, upsert
+from bot.db.transaction import Transaction, delete_some, parameters, upsert
 from bot.periods import today
 
 
@@ -28,7 +28,7 @@ class StoredBoard(NamedTuple):
     board_state: str
 
 
-_CHANGING = ("open_channel", "open_user", "version", "state", "refresh_at")
+_CHANGING = ("open_channel", "open_user", "version", "state", "refresh_at", "remove_at")
 _this = tables.c.id == bindparam("table_id")
 _rows = select(tables.c.kind, tables.c.state)
 _PEEK = {key: _rows.where(tables.c[key] == bindparam("value")) for key in ("id", "open_channel", "open_user")}
@@ -64,7 +64,8 @@ _OPEN_TO = [
     select(tables.c.id).where(tables.c.open_user == bindparam("user_id")),
     select(tables.c.id).where(_in_a_channel, exists().where(_mine, seats.c.table_id == tables.c.id)),
 ]
-_PRUNE = delete(events).where(events.c.id < bindparam("before"))
+_PRUNE = delete_some(events, events.c.id < bindparam("before"))
+_EXPIRED = select(tables.c.id, tables.c.state).where(tables.c.remove_at <= bindparam("now")).limit(bindparam("most"))
 _CLAIM = upsert(events)
 
 
@@ -73,8 +74,13 @@ def claim(tx: Transaction, event_id: int, user_id: int) -> bool:
     return bool(tx.run(_CLAIM, id=event_id, user_id=user_id))
 
 
-def prune_events(tx: Transaction, before: int) -> None:
-    tx.run(_PRUNE, before=before)
+def prune_events(tx: Transaction, before: int, most: int) -> int:
+    return tx.run(_PRUNE, before=before, most=most)
+
+
+def expired(tx: Transaction, now: float, most: int) -> list[tuple[int, str]]:
+    """Ids and states."""
+    return tx.rows(_EXPIRED, now=now, most=most)
 
 
 def by_id(tx: Transaction, table_id: int) -> Row | None:

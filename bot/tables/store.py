@@ -15,6 +15,7 @@ from bot.errors import Reason, Refused
 from bot.games import GAMES
 from bot.games.game import AnyGame
 from bot.games.view import Finished, InChannel, InPrivate, Location, Phase
+from bot.periods import DAY
 from bot.tables import queries
 from bot.tables.board_state import BoardState, Snapshot
 from bot.tables.mode import Mode
@@ -22,6 +23,7 @@ from bot.tables.request import Request
 from bot.tables.table import Table
 
 GRACE = 3  # Seconds for which a board is left to the process that changed its table, before the clock sees to it.
+KEPT_WITHOUT_A_RESULT = 14 * DAY  # Game night looks back a week, to see whether its last lobby was empty.
 
 _board_decoder = msgspec.json.Decoder(BoardState)
 _last_id = 0
@@ -99,6 +101,7 @@ def save(tx: Transaction, table: Table, now: float) -> Snapshot:
     table.version += 1
     if not table.open:
         table.deadline, table.clock, table.moves = None, None, []
+    is_practice, never_started = not table.game.is_counted, table.state is None and not table.open
     holds = table.location if table.open else None
     board_state = queries.save(
         tx,
@@ -108,6 +111,7 @@ def save(tx: Transaction, table: Table, now: float) -> Snapshot:
         version=table.version,
         state=_encode(table),
         refresh_at=now + GRACE,
+        remove_at=now + KEPT_WITHOUT_A_RESULT if is_practice or never_started else None,
     )
     return Snapshot(table.view(), read_board_state(board_state))
 

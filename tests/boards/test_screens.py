@@ -2,10 +2,12 @@ import gzip
 import io
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from PIL import Image
 
 from bot import clicks, text
@@ -52,8 +54,8 @@ def fits(screen):
 
 
 def test_every_refusal_has_a_sentence_of_its_own():
-    reasons = [*Reason, *NoRoll]
-    assert len({repr(boards_screens.refusal(Refused(reason), ENGLISH)) for reason in reasons}) == len(reasons)
+    reasons, snapshot = [*Reason, *NoRoll], SimpleNamespace(view=table_of(["Ann"], lambda n: Seat()).view())
+    assert len({shown(boards_screens.refusal(Refused(each, snapshot), ENGLISH)) for each in reasons}) == len(reasons)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +154,7 @@ def test_each_name_is_on_its_own_row_beside_its_own_score():
     names = ["@all", "_a_", "*" * 32, "مرحبا"]
     lines = shown(board(table_of(names, lambda n: Seat((5 - n,))))).splitlines()[1:]
     for n, name in enumerate(["@\u200ball", r"\_a\_", r"\*" * 9, "\u200e\u2068مرحبا\u2069"]):
-        assert name in lines[n] and f" **{5 - n}** " in lines[n] and lines[n].endswith(f"`{5 - n}`")
+        assert name in lines[n] and lines[n].startswith(f"**{5 - n}** ") and lines[n].endswith(f"`{5 - n}`")
 
 
 @pytest.mark.parametrize("name", ["*" * 32, "ب" + "*" * 31, "😀" * 32, "i" * 32, "A"])
@@ -168,10 +170,10 @@ def test_any_table_fits_a_phone_and_discords_limits(name, over, seats, most_line
 def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
     table = table_of([f"P{n}" for n in range(12)], lambda n: Seat(([99, 101, 97, 100][n % 4],)))
     assert shown(board(table)).splitlines()[1:5] == [
-        "👑 **100** P3, P7 and P11",
+        "**100** P3, P7 and P11",
         "**99** P0, P4 and P8",
         "**97** P2, P6 and P10",
-        "💥 Out: P1, P5 and P9",
+        "💥 Bust or gone: P1, P5 and P9",
     ]
     assert "You have **97**: place 7 of 12." in shown(boards_screens.own_place(table.view(), 7, ENGLISH))
 
@@ -221,7 +223,7 @@ def test_hints():
 
 @pytest.mark.parametrize("name", ["\u200c", "\u3164", "\u2800 \u2800"])
 def test_a_name_that_shows_as_nothing_is_someone(name):
-    assert text.someone(name, ENGLISH) == text.someone(name, ENGLISH, 80) == "Someone"
+    assert text.someone(name, ENGLISH) == "Someone"
 
 
 def test_enough_is_chat_in_a_channel():
@@ -254,3 +256,19 @@ def test_an_export_arrives_whole_under_any_limit(limit):
     assert [game for part in parts for game in part["games"]] == games and len(files) == packing.files
     assert all(part["tables"] == [] and part.get("partial", False) == (len(parts) > 1) for part in parts)
     assert max(map(len, files)) <= limit and (packing.compressed, len(files) > 1) == EXPECTED[limit]
+
+
+@pytest.mark.parametrize("seats", [2, 12, 100])
+def test_the_roll_that_decided_a_game_is_shown_with_whose_it_was(seats):
+    names = ["Alexander", "Alexandra", *(f"Player{n}" for n in range(seats - 2))]
+    table = table_of(names, lambda n: Seat([(97, 2), (98, 5)][n] if n < 2 else (90,)), over=True)
+    table.state = replace(table.state, last_to_roll=1)
+    assert shown(board(table)).splitlines()[:3] == [
+        "## 🏆 Alexander wins!",
+        "Alexander had 97 and rolled `2`, making 99.",
+        "Alexandra had 98, rolled `5` and went bust with 103.",
+    ]
+
+
+def test_an_emoji_is_named_for_what_it_shows():
+    assert all(re.fullmatch(r"die_[1-6]|card_\d+(_used|_next)?", name) for name in emoji.pictures())

@@ -22,6 +22,10 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("*")]
     .filter(each => each === document.documentElement || /auto|scroll/.test(getComputedStyle(each).overflowX))
     .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.id || each.className)"""
+DICE_ARE_DRAWN = """() => {
+    const dice = [...document.querySelectorAll("img.custom-emoji")];
+    return dice.length && dice.every(each => each.naturalWidth);
+}"""
 PLAYING = (ROOT / "docs/playing.md").read_text("utf-8")
 DICEJACK = [sys.executable, "-m", "bot"]
 ENV = {"PYTHONPATH": str(ROOT), "BROWSER": "true"}
@@ -50,7 +54,7 @@ def at_a_terminal(*args, env=ENV):
 
 def test_the_demo_plays_every_game_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
-    assert all(sign in output for sign in ("All-time wins: ", " pts", "All time: ", "The deck"))
+    assert all(sign in output for sign in ("won so far: ", "the match", "All your hands", "You scored", "The deck"))
     assert not re.search(r"\w{32}|<:|<t:", output)
 
 
@@ -73,7 +77,7 @@ def test_the_demo_in_a_real_browser(need):
     with at_a_terminal("demo") as (child, read_until, type_keys), sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
         page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page(
-            viewport={"width": 390, "height": 800}
+            viewport={"width": 390, "height": 800}, timezone_id="America/New_York"
         )
         expect.set_options(timeout=30_000)
         channel = page.locator("#channel-message-list")
@@ -95,7 +99,8 @@ def test_the_demo_in_a_real_browser(need):
             assert page.evaluate(SCROLLS_SIDEWAYS) == [], command
 
         open_page()
-        expect(channel).to_contain_text("Welcome to Dicejack")
+        expect(channel).to_contain_text("Hello, I'm Dicejack")
+        assert channel.locator("> [data-message-id]").count() == 1
         commands = re.findall(r"`/([a-z ]+[a-z])[ `]", "\n".join(re.findall(r"(?m)^\| `/.*? \|", PLAYING)))
         assert len(commands) > 20
         for command in commands:
@@ -109,9 +114,10 @@ def test_the_demo_in_a_real_browser(need):
         page.locator("#viewer-picker").select_option(label="Bob")
         channel.get_by_role("button", name="Join").click()
         expect(channel).to_contain_text("Tap Start when")
+        expect(channel).not_to_contain_text("unavailable")
         channel.get_by_role("button", name="🎲 Start", exact=True).click()
-        expect(channel).to_contain_text(re.compile(r"time's up in 4\d seconds"))
-        expect(channel).to_contain_text(re.compile(r"time's up in 3\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"ends in 4\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"ends in 3\d seconds"))
         send("roll")
         expect(channel).to_contain_text("Bob rolled")
         expect(channel.locator("img.custom-emoji").first).to_be_visible()
@@ -125,17 +131,19 @@ def test_the_demo_in_a_real_browser(need):
         assert not re.search("Callback|Viewport|Owner|SimCord", page.locator("body").inner_text())
         page.locator("#viewer-picker").select_option(label="Ann")
         page.wait_for_function("() => window.simcordPreview.ready")
-        for command in ("schedule daily", "skip"):
+        page.wait_for_function(DICE_ARE_DRAWN)
+        expect(channel).not_to_contain_text("unavailable")
+        for command, shown in ("schedule daily", r"January 1, 2026.* 7:00.PM"), ("crown", "Bob now has the role.*👑"):
             pick(command)
             page.wait_for_function("() => window.simcordPreview.ready")
             page.locator("#send-message").click()
-            expect(channel.get_by_text("A new puzzle is here")).to_have_count(1 + (command == "skip"))
+            expect(channel).to_contain_text(re.compile(shown))
         type_keys("\n")
         open_page()
         send("blackjack 20")
-        expect(channel).to_contain_text("Hit or stay?")
+        expect(channel).to_contain_text("one hidden card")
         send("stay")
-        expect(channel).to_contain_text("All time")
+        expect(channel).to_contain_text("All your hands")
         child.send_signal(signal.SIGINT)
         assert child.wait(20) == 0
 
@@ -169,4 +177,4 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
         ["site/bin/dicejack", "demo", "--language", "ru"], env=env, stdin=subprocess.DEVNULL, text=True
     )
     assert where.startswith(str(tmp_path)) and re.search(r"У дилера \d+ \[\d+\]", output)
-    assert list(tmp_path.glob("site/bot/results/font/*.ttf"))
+    assert list(tmp_path.glob("site/bot/emoji/*.png"))

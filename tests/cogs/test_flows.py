@@ -45,15 +45,15 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     await cy.click(board(room), label="Start")
     assert "type `roll` or `stand`" in text(board(room)) and ":R>" in text(board(room))
     await ann.send(room, "roll")
-    assert "Ann rolled `6`" in text(board(room)) and "🎲 **6** Ann 👑" in text(board(room))
+    assert "Ann rolled `6`" in text(board(room)) and "**6** Ann `6`" in text(board(room))
     assert "You rolled a 5" in (await bob.slash(room, "roll")).response.content
     for member in (cy, cy, ann, bob):
         assert (await member.click(board(room), label="Roll")).acknowledged
     result = text(board(room))
     assert (
-        "Ann and Bob tie on **10**" in result
+        "Ann and Bob each win, with **10**" in result
         and "Ann 1 · Bob 1 · Cy 0" in result.replace("\u00a0", " ")
-        and "💥 ~~12~~ Cy" in result
+        and "**12** Cy `6 6` · 💥 bust" in result
     )
     review = (await cy.click(board(room), label="Review")).response
     [file] = (page := (await cy.click(review, label="Proof")).response).attachments
@@ -68,7 +68,7 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     assert text(boards(room)[-1]).count("🙂") == 2 and "**10**" in text(boards(room)[-1])
     await env.restart_bot(simulated_bot(env.bot.db))
     stats = (await cy.slash(room, "stats", player=ann)).response
-    assert "Dice: 1 win, 0 losses" in text(stats) and stats.attachments
+    assert "Dice: 1 win, 0 losses" in text(stats) and not stats.attachments
     assert "Wins that were shared: 1" in text((await cy.click(stats, label="Details")).response)
 
 
@@ -93,7 +93,7 @@ async def test_seat_order_pings_only_the_next_player_and_a_deadline_is_a_stand(s
     assert room.last_message.content.startswith(f"{ann.mention} your turn")
     await env.advance_time(47)
     assert room.last_message.content.startswith(f"{bob.mention} your turn")
-    assert "💤 **0** Ann" in text(board(room)) and "roll, or there's no game" in text(board(room))
+    assert "**0** Ann · missed a move" in text(board(room)) and "roll, or there's no game" in text(board(room))
     sent = [entry.json for entry in env.http_requests if entry.json and "allowed_mentions" in entry.json]
     assert all(body["allowed_mentions"]["parse"] == [] for body in sent)
     assert [body["allowed_mentions"]["users"] for body in sent if body["allowed_mentions"].get("users")] == [
@@ -108,21 +108,21 @@ async def test_blackjack_in_dms(server, rig):
     rig([2, 3, 9, 3, 2, 4, 7, 3], first=[[6, 6, 5, 9, 10]])
     link = (await ann.slash(room, "blackjack", rounds=2)).response
     assert link.ephemeral and f"/@me/{dm.id}" in text(link)
-    assert "Dealer shows `5 ?`" in text(board(dm)) and not re.search(r"\b9\b", text(board(dm)))
+    assert "The dealer has `5` and one hidden card" in text(board(dm)) and not re.search(r"\b9\b", text(board(dm)))
     await user.send_dm("SHtay")
     assert text(board(dm)).startswith(
         "SHtay is invalid."
-    ) and "You have 12 `6 6`\nDealer shows `5 ?`\n**Hit or stay?**" in text(board(dm))
+    ) and "You have 12 `6 6`\nThe dealer has `5` and one hidden card" in text(board(dm))
     await user.send_dm("hint")
     assert "Hit. That wins 48% of hands like this, and staying 15%" in dm.last_message.content
     await user.send_dm("HIT")
-    assert "Hand 1 lost: you went over 21\nYou `6 6 10` 22" in text(board(dm))
+    assert "Hand 1 lost: you went over 21**\nYou: `6 6 10` = 22" in text(board(dm))
     await user.send_dm("HiT")
     await user.click(board(dm), label="Hit")
     await user.slash("hit")
     await user.send_dm("stand")
-    assert "Dealer `9 3 3` 12, drew to 15" in text(board(dm)) and "Won 1, lost 1" in text(board(dm))
-    assert "All time: 1 win, 1 loss" in text(board(dm))
+    assert "Dealer: `9 3` = 12, +`3` = 15" in text(board(dm)) and "Won 1, lost 1" in text(board(dm))
+    assert "All your hands so far: 1 win, 1 loss" in text(board(dm))
     assert "(after a hint)" in text((await user.click((await user.slash("review")).response, label="Details")).response)
     for word, answer in ("blackjack 101", "1 to 100"), ("hit", "no game going"), ("help", "How to play"):
         await user.send_dm(word)
@@ -156,9 +156,9 @@ async def test_the_leaderboard_pages_and_keeps_a_departed_players_name(server, r
         await (member := env.guild.add_member(env.create_user(f"Player{n}"))).slash(room, "blackjack", rounds=10 + n)
     env.guild.remove_member(member)
     page = (await ann.slash(room, "leaderboard", game="blackjack", period="week")).response
-    assert "🥇 **1265** Player10" in text(page) and "Ann: no games" in text(page)
+    assert "1\\. **Player10** · 20 wins" in text(page) and "Ann is not on it yet" in text(page)
     await ann.click(page, label="Next")
-    assert "`11` **1176** Player0" in text(page)
+    assert "11\\. **Player0** · 10 wins" in text(page)
 
 
 async def test_my_data(server, rig):

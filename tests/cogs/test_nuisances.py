@@ -6,6 +6,8 @@ import pytest
 from bot.boards import state as knowledge
 from tests.golden.theatre import Theatre
 
+LEAVING = ["quit", "quit-confirmed"]
+
 
 @pytest.fixture
 def play(simulated):
@@ -38,14 +40,14 @@ async def test_lobbies_and_challenges_that_never_start(play):
 
 
 @pytest.mark.parametrize(
-    ("ending", "boards"), [(["quit"], 10), (["roll", "quit"], 10), (["auto"], 10), (["roll", "auto"], 30)]
+    ("ending", "boards"), [(LEAVING, 10), (["roll", *LEAVING], 10), (["auto"], 10), (["roll", "auto"], 30)]
 )
 async def test_no_loop_of_games_against_a_computer_posts_without_limit(play, rig, ending, boards):
     rig([1, 6], [6])
     for _ in range(boards):
         await play.command(play.bob, "dice new", computers=1, goal=6)
         for button in ("start", *ending):
-            await play.tap(play.bob, button, hurried=True)
+            await play.tap(play.bob, button, hurried=button != "start")
     await play.command(play.bob, "dice new", computers=1)
     assert len(public(play)) == boards and "a lot of games" in said(play)
 
@@ -81,7 +83,7 @@ async def test_the_bot_posts_nothing_for_someone_who_could_not(play):
         await play.tap(person, button, on=ended)
     assert sum("You can't write in that channel" in line for line in play.lines) == 3
     await play.tap(play.bob, play.buttons(puzzle)["share"], on=ended)
-    assert "Dicejack puzzle" in said(play) and public(play) == [ended, ranking]
+    assert "Dicejack daily puzzle" in said(play) and public(play) == [ended, ranking]
 
 
 async def test_games_that_are_played_meet_no_limit(play, rig):

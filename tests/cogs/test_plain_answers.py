@@ -1,5 +1,7 @@
 """Things that players really do, and that must get an answer which is true and easy to act on."""
 
+import re
+
 import discord
 import pytest
 
@@ -52,7 +54,7 @@ async def test_play_again_keeps_what_the_opener_chose_and_follows_the_settings_f
     await play.tap(play.ann, "again")
     await play.tap(play.bob, "join", quietly=True)
     await play.tap(play.ann, "start")
-    assert "Round 1 · aim for 30" in (shown := play.heard()) and "20 s a move" in shown
+    assert "Closest to 30 wins" in (shown := play.heard()) and "You have 20 s" in shown
 
 
 async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig):
@@ -77,7 +79,7 @@ async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig)
 async def test_review_stats_and_again_can_be_typed_in_a_dm_and_leave_in_a_game(play, rig):
     rig([10, 11, 9, 9])
     await play.type(play.ann, "blackjack 2", play.dm(play.ann))
-    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "All time: 4 wins"):
+    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "so far: 4 wins"):
         await play.type(play.ann, word, play.dm(play.ann))
         assert answer in play.heard()
     await play.duel()
@@ -111,16 +113,42 @@ async def test_a_review_names_the_worst_mistake_and_has_the_figures_a_tap_away(p
     for word in ("blackjack 2", "stay", "hint", "stay", "review"):
         play.heard()
         await play.type(play.ann, word, dm)
-    assert (
-        "Hand 2: You stayed on 12" in (shown := play.heard()) and "**hit**: it wins 48% of the time, not 15%" in shown
-    )
+    assert "Review: Blackjack" in (shown := play.heard()) and re.search(r"(?s)Hand 2: .* 12.*48%.*15%", shown)
     await play.tap(play.ann, "review-moves", dm)
-    assert "Your mistakes cost 0.33" in (shown := play.heard()) and "in 1 of 2 choices" in shown
-    await play.type(play.ann, "stats", dm)
-    await play.tap(play.ann, "stats-details", dm)
-    assert (
-        "Luck made a difference of +0.39" in (shown := play.heard()) and "+0.1 wins against best play over 2" in shown
-    )
+    assert "the best move: 1 of 2" in play.heard()
+    await play.command(play.bob, "stats", player=play.ann)
+    await play.tap(play.bob, "stats-details")
+    assert "More about Ann" in (shown := play.heard()) and "the best move: 1 of 2" in shown
+
+
+async def test_a_review_is_of_the_game_just_played(play, rig):
+    rig([10, 11, 9, 9], [3], [2])
+    await play.command(play.ann, "blackjack")
+    await play.command(play.ann, "dice new", computers=1)
+    for person, button in (play.bob, "join"), (play.ann, "start"), (play.bob, "roll"):
+        await play.tap(person, button)
+    await play.command(play.ann, "quit")
+    play.heard()
+    await play.command(play.ann, "review")
+    assert "isn't over" in (shown := play.heard()) and "won" not in shown
+    await play.command(play.cy, "daily", date="2025-12-25")
+    while "hit" in play.buttons(play.board()):
+        await play.tap(play.cy, "hit")
+    assert "Practice" in play.heard()
+    await play.command(play.cy, "review")
+    assert "Review: Puzzle practice" in (shown := play.heard()) and "You solved" not in shown
+
+
+async def test_the_code_that_was_saved_in_hand_1_is_under_proof(play, rig):
+    rig([10, 10, 9, 9])
+    dm = play.dm(play.ann)
+    for word in ("blackjack 5", "rules"):
+        await play.type(play.ann, word, dm)
+    [saved] = re.findall("`([0-9a-f]{64})`", play.heard())
+    for word in (*["stay"] * 5, "review"):
+        await play.type(play.ann, word, dm, quietly=True)
+    await play.tap(play.ann, "review-proof", dm)
+    assert f"Hand 1: `{saved}`" in play.heard()
 
 
 async def test_a_game_that_would_be_void_says_so(play):
@@ -136,7 +164,7 @@ async def test_the_leaderboard_opens_on_the_game_that_was_played_and_knows_a_new
     await play.command(play.ann, "blackjack", quietly=True)
     play.env.backend.get_guild(play.env.guild.id).members[play.ann.id].nick = "Annie"
     await play.command(play.ann, "leaderboard")
-    assert "Blackjack · all time" in (shown := play.heard()) and "`1` **1025** Annie · won 1 of 1" in shown
+    assert "Blackjack · all time" in (shown := play.heard()) and "**Annie** · 1 win, 0 losses" in shown
     await play.tap(play.ann, "rank-dice-all")
     assert "Dice · all time" in play.heard()
 
@@ -162,11 +190,13 @@ async def test_small_things_are_said_truly(play, rig):
     await play.tap(play.ann, "roll")
     for person in (play.ann, play.bob):
         await play.tap(person, "quit")
+        assert "Leave this game?" in (shown := play.heard()) and "left" not in shown
+        await play.tap(person, "quit-confirmed")
     assert "Everyone left." in play.heard()
     await play.command(play.ann, "settings", round_seconds=1)
     assert "**1 second**" in play.heard()
     await play.command(play.ann, "stats", player=play.cy)
-    assert "They haven't played yet" in (shown := play.heard()) and "Start with" not in shown
+    assert "No games yet" in (shown := play.heard()) and "Start with" not in shown
     await play.type(play.ann, "blackjack 5", dm := play.dm(play.ann))
     await play.tap(play.ann, "quit", dm)
     assert "quit" not in play.buttons(play.board(dm))
@@ -191,7 +221,9 @@ async def test_a_reset_needs_manage_server_when_it_is_confirmed_too(play, rig):
     assert "Blackjack · all time" in play.heard()
 
 
-@pytest.mark.parametrize(("dice", "told"), [([4], "Stand to win"), ([3], "stand and tie"), ([2], "stand and lose")])
+@pytest.mark.parametrize(
+    ("dice", "told"), [([4], "Stand to win"), ([3], "stand and share the win"), ([2], "stand and lose")]
+)
 async def test_the_last_to_choose_is_told_what_standing_brings(play, rig, dice, told):
     rig(dice, [3])
     await play.duel()

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 from sqlalchemy import select
 
-from bot.boards import clock
+from bot.boards import pruning
 from bot.cli.demo.simulator import text_of
 from bot.db.schema import events
 from bot.discord_time import now
@@ -16,7 +16,7 @@ from bot.tables import queries
 
 async def test_old_events_are_pruned_and_new_ones_kept(simulated, monkeypatch):
     env, room, (ann, bob, _), _ = simulated
-    monkeypatch.setattr(clock, "EVENTS_KEPT", timedelta(seconds=100))
+    monkeypatch.setattr(pruning, "EVENTS_KEPT", timedelta(seconds=100))
     await ann.slash(room, "dice solo")
     await env.advance_time(50)
     await bob.slash(room, "dice solo")
@@ -36,7 +36,7 @@ async def test_a_game_is_released_only_once_its_board_has_been_refused_for_a_min
     await env.advance_time(began + 58 - now())
     assert await env.bot.db.read(queries.in_channels)
     await env.advance_time(25)
-    assert "Discord would no longer let me show it" in (await ann.slash(room, "roll")).response.content
+    assert "Discord would no longer let me show it" in text_of((await ann.slash(room, "roll")).response)
     await env.advance_time(45)
     assert not await env.bot.db.read(queries.count, "refresh_at") and len(env.http_requests) - before < 40
     assert len(re.findall(f"update a board.*code {code}: ", caplog.text)) == 1

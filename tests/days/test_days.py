@@ -155,9 +155,9 @@ def test_a_server_sees_only_those_who_asked_there(club):
     club.block(BOB)
     club.forget(ANN)
     assert seen_by(CY) == [] and str(ANN) not in repr(club.dump())
-    club.run(prune, club.now + DAY)
+    club.run(prune, club.now + DAY, 99)
     assert {entry["user_id"] for entry in club.dump()["entries"]} == {BOB, CY}  # Yesterday's can still be finished.
-    club.run(prune, club.now + 2 * DAY)
+    club.run(prune, club.now + 2 * DAY, 99)
     assert not club.dump()["entries"]
     assert [table["server"] for table in club.export(BOB)["tables"]] == [str(GUILD)]  # Its board still names it.
 
@@ -248,4 +248,4 @@ def test_a_loss_never_sends_the_next_try_down_a_dead_end():
     for word in ("hit", "hit", "stay", "hit", "stay"):
         attempt = rules.play(attempt, rules.Action(word))
     assert screens.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
-    assert screens.first_wrong_move(attempt, ENGLISH).startswith("It went wrong in hand 1")
+    assert screens.first_wrong_move(attempt, ENGLISH).startswith("In hand 1, you had to hit on 17.")

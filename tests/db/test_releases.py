@@ -7,7 +7,7 @@ import shutil
 import signal
 import sqlite3
 from contextlib import closing, contextmanager
-from datetime import date
+from datetime import date, time
 from pathlib import Path
 
 import pytest
@@ -31,6 +31,7 @@ from bot.privacy import deletion
 from bot.results import records
 from bot.schedule import jobs
 from bot.schedule.jobs import Schedule
+from bot.schedule.local_time import When
 from bot.tables import focus, settings, store
 from bot.tables.board_state import BoardState, PendingRequest
 from bot.tables.table import Table
@@ -72,7 +73,7 @@ def exports_of(release):
     """Release 2.0.0 added Piles, and took out ratings and the champion's role, as the changelog says."""
     exports = json.loads((FIXTURES / f"{release}-exports.json").read_text())
     for export in exports:
-        export |= {"piles_week": None, "piles_standings": []}
+        export |= {"piles_standings": []}
         export["tallies"]["piles"] = {"runs": 0, "points": 0, "best": 0}
         export.pop("champion_roles", None)
         for standing in export["standings"]:
@@ -274,7 +275,7 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
     assert {name: each for name, each in found.items() if each} == {
         "Table": {"language": "en-US", "phase": "lobby", "number": 1},
         "TableOptions": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
-        "Schedule": {"job": "welcome", "language": "en-US"},
+        "Schedule": {"job": "welcome", "when": When(time(0), "UTC", None), "language": "en-US", "games": 5},
         "Seat": {"dice": ()},
         "Dice": {"round": 1},
     }

@@ -77,7 +77,8 @@ def test_a_streak_is_the_same_in_whichever_order_two_days_are_solved(days, strea
         counts = game._count(counts, replace(solved, date=date(2027, 1, day)))
     last = date(2027, 1, max(map(int, days.split())))
     assert (game._streak(counts, last + datetime.timedelta(1)), counts["longest_streak"]) == (streak, longest)
-    assert game._streak(counts, last + datetime.timedelta(2)) == 0
+    assert game._streak(counts, last + datetime.timedelta(2)) == streak
+    assert game._streak(counts, last + datetime.timedelta(3)) == 0
     for streak_left in (streak, streak, 0):
         counts = game._count(counts, replace(after("hit stay"), date=last + datetime.timedelta(1)))
         assert game._streak(counts, last + datetime.timedelta(1)) == streak_left

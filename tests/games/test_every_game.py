@@ -48,7 +48,7 @@ def test_random_play_ends_is_stored_shown_and_proved_anywhere(game, club, high_c
         people = PEOPLE[: random.choice(game.seats[:3])]
         setup = Setup(game, mode=copy.deepcopy(random.choice(MODES.get(game.kind, [OneGame()]))))
         in_private = len(people) == 1 and (setup.mode.slot or random.random() < 0.5)
-        club.now += 86_400
+        club.now += 7 * 86_400
         table = club.open(club.request(people[0]), setup, InPrivate(people[0]) if in_private else InChannel(ROOM))
         for person in people[1:]:
             club.seat(person, "join")

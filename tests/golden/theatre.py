@@ -72,7 +72,7 @@ class Theatre:
 
     async def tap(self, person, button, where=None, *, on=None, **how):
         """`button` is an action on the newest board, or a whole id, which may be from an earlier state of it."""
-        message = on or self.board(where, having=button)
+        message = on or self.board(where, having=button.split(":")[1] if ":" in button else button)
         custom_id = self.buttons(message).get(button, button)
         actor = person if self.env.backend.get_channel(message.channel_id).guild_id else self.users[person.id]
         sending = actors._component_interaction(actor, message, {"custom_id": custom_id, "component_type": 2})

@@ -37,7 +37,7 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     await play.command(ann, "stats")
     assert "High card: 1 win, 0 losses" in on_screen()
     await play.command(ann, "leaderboard", game="highcard")
-    assert "won 1 of 1" in on_screen()
+    assert "**Ann** · 1 win, 0 losses" in on_screen()
     await play.command(ann, "help")
     assert "Draw a card from 1 to 10" in on_screen()
 

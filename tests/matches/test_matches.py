@@ -256,3 +256,33 @@ def test_long_runs_of_moves_are_made_outside_the_transaction_and_come_to_the_sam
     inside = play(quick=10**9)
     monkeypatch.setattr(slow, "_results", results := OrderedDict())
     assert play(quick=100) == inside and len(results) >= 2
+
+
+def test_a_stand_holds_until_a_roll_catches_up(club, rig):
+    rig(TO_19, [6, 6, 4, 1, 1, 1], TO_18)
+    club.match(ANN, BOB, CY, games=1)
+    for person in (ANN, CY):
+        club.move(person, "stand")
+    awaited = [club.move(BOB, "roll").awaited for _ in range(2)]
+    assert awaited == [[1], [1, 2]]
+    club.move(CY, "stand")
+    assert club.move(BOB, "roll").awaited == [0, 1]
+
+
+def test_a_game_with_no_move_to_make_is_no_miss(club, rig):
+    rig(TO_18, TO_19, TO_20)
+    club.match(ANN, BOB, CY)
+    for person in (ANN, BOB):
+        table = club.move(person, "stand")
+    rig(TO_18, TO_19, [6, 6, 3, 6])
+    table = club.wait(club.wait(table, 45), PAUSE)
+    assert table.state.totals[2] == 21 and not all_stand(club, table).mode.score.out
+
+
+def test_a_slow_challenge_waits_for_an_absentee_once_a_game(club, rig):
+    rig(TO_18, TO_19)
+    club.challenge(ANN, BOB, in_thread=True, games=5, round_seconds=86_400)
+    club.seat(BOB, "accept")
+    table = club.wait(club.move(ANN, "stand"), 86_400)
+    table = club.wait(table, table.deadline - club.now)
+    assert (table.number, table.awaited) == (2, [0, 1])

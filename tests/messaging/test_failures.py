@@ -120,7 +120,7 @@ async def a_search_for_a_lost_board(play):
     play.env.inject_error("POST", play.messages(), status=503)
     play.refuse("GET", play.messages())
     await play.ann.delete(play.room.history()[-1])
-    return "Round 1"
+    return "Closest to 21 wins"
 
 
 async def a_challenges_ping(play):
@@ -140,7 +140,7 @@ async def taking_the_buttons_off_an_old_board(play):
     await play.duel()
     play.refuse("PATCH", play.messages() + "/*")
     await play.command(play.ann, "board")
-    return "(?s)^(?!.*Round 1.*Round 1).*Round 1"
+    return "(?s)^(?!.*Closest to 21 wins.*Closest to 21 wins).*Closest to 21 wins"
 
 
 async def a_daily_post(play):

@@ -215,7 +215,7 @@ def findings(seed):
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
         patch.object(discord.utils, "utcnow", runner.get_loop().utcnow),
         patch.multiple(discord_time, monotonic=runner.get_loop().time, _offset=EPOCH),
-        patch.object(store, "new_id", ids.__next__),
+        patch.object(store, "new_id", lambda after=0: next(ids)),
         patch.object(chance, "new_seed", seeds.__next__),
     ):
         return [f"seed {seed}: {finding}" for finding in runner.run(_play(seed))]

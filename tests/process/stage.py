@@ -130,6 +130,10 @@ class Stage(AsyncExitStack):
     def table(self, room=None):
         return self.query(store.open_at, InChannel((room or self.room).id))
 
+    def shows_round(self, number):
+        table = self.table()
+        return table.state.round == number and self.snapshot(table).shown
+
     def private(self):
         return self.query(store.open_at, InPrivate(self.ann.id))
 

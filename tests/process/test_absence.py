@@ -18,7 +18,7 @@ async def set_up(stage):
     await fake.slash(fake.owner, stage.room, "settings", goal=30)
     await fake.slash(fake.owner, stage.room, "manage block", player=stage.cy)
     await fake.slash(fake.owner, stage.room, "schedule daily")
-    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Job.DAILY).done)
+    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Job.DAILY).last_post)
     finished = await stage.game(stage.ann, stage.bob, goal=1)
     for person in (stage.ann, stage.bob):
         await fake.click(person, finished, "Roll")
@@ -39,9 +39,7 @@ def let_days_pass(stage, days):
     with closing(sqlite3.connect(stage.folder / "bot.db")) as db, db:
         db.execute("UPDATE absences SET since = since - ?", [days * DAY])
     daily = stage.query(jobs.load, stage.guild.id, Job.DAILY)
-    daily.due_at, daily.run_time, daily.done = (
-        each - days * DAY for each in (daily.due_at, daily.run_time, daily.done)
-    )
+    daily.wait_for(daily.run_time - days * DAY)
     stage.query(jobs.save, daily)
 
 
@@ -51,7 +49,7 @@ async def test_it_has_everything_again_on_its_return(stage, while_down):
     await leave(stage, while_down)
     let_days_pass(stage, 29)
     await fake.delete_message(stage.room.messages[3])  # Today's post, so that another would not be found there.
-    assert "A new puzzle" not in str([*map(text_of, stage.room.messages)])
+    assert "Piles this week" not in str([*map(text_of, stage.room.messages)])
     await stage.bot.restart()
     await fake.quiet(3)
     assert 403 not in [request.status for request in fake.requests]
@@ -62,7 +60,7 @@ async def test_it_has_everything_again_on_its_return(stage, while_down):
     settings = text_of((await fake.slash(fake.owner, stage.room, "settings")).message)
     assert "**30**" in settings and f"<@{stage.cy.id}>" in settings and "Daily post" in settings
     daily = stage.query(jobs.load, stage.guild.id, Job.DAILY)
-    assert daily.due_at > daily.since and "A new puzzle" not in str([*map(text_of, stage.room.messages)])
+    assert daily.due_at > daily.since and "Piles this week" not in str([*map(text_of, stage.room.messages)])
 
 
 async def test_after_30_days_only_its_players_results_stay(stage):

@@ -7,9 +7,6 @@ import signal
 import aiohttp
 import pytest
 
-from bot.db.connection import make_engine
-from bot.db.migrate import migrate
-from bot.results import champions
 from tests import postgres
 from tests.process.stage import ROOT, boards, finish, latest, said
 from tests.standin.models import text_of
@@ -72,7 +69,7 @@ async def test_two_processes_share_postgresql(offstage, cluster):
     await fake.slash(stage.ann, stage.room, "blackjack", rounds=50)
     await fake.say(stage.ann, stage.dm, "stay")
     await fake.until(lambda: len(stage.dm.messages) > 2 and len(boards(stage.dm)) == 1)
-    assert "All time" in latest(stage.dm)
+    assert "All your hands" in latest(stage.dm)
     board = await stage.game(stage.ann, stage.bob, order="seats")
     await fake.until(lambda: "No game" in latest(stage.room))
     await fake.until(lambda: "your turn" not in str(said(stage.room)))
@@ -84,7 +81,7 @@ async def test_one_process_takes_all_the_shards_that_discord_recommends(offstage
     offstage.fake.shards = 2
     room = offstage.fake.add_channel(offstage.fake.add_guild(shard=1))
     await offstage.bot.start(shards=2)
-    assert "Round 1" in text_of(await offstage.game(offstage.ann, offstage.bob, room=room))
+    assert "Closest to 21 wins" in text_of(await offstage.game(offstage.ann, offstage.bob, room=room))
 
 
 async def test_postgresql_going_away_needs_no_restart_and_health_says_so(offstage, cluster):
@@ -160,15 +157,6 @@ async def test_a_second_bot_on_the_same_shard_of_postgresql_waits_for_the_first(
     assert len(fake.connections) == 1
     await first.kill()
     await starting
-
-
-async def test_forget_takes_a_champions_role_back(offstage):
-    migrate(make_engine(offstage.url))
-    offstage.query(champions.crown, offstage.guild.id, offstage.ann.id, 5)
-    assert (await finish(offstage, "forget", str(offstage.ann.id)))[0] == 0
-    assert [each.path for each in offstage.fake.requests] == [
-        f"/guilds/{offstage.guild.id}/members/{offstage.ann.id}/roles/5"
-    ]
 
 
 async def test_a_start_waits_when_few_logins_remain(offstage):

@@ -23,13 +23,13 @@ async def test_missing_emoji_are_uploaded_once_while_boards_show_numbers(offstag
     await asyncio.gather(*(bot.start(shards=2) for bot in bots))
     board = (await fake.slash(stage.ann, stage.room, "dice solo", goal=100)).message
     await fake.click(stage.ann, board, "Roll")
-    assert "`" in text_of(board) and "<:dj_" not in str(board.components)
+    assert "`" in text_of(board) and "<:die_" not in str(board.components)
     await fake.until(lambda: fake.emojis.keys() == emoji.pictures().keys(), 30)
     for _ in range(30):
-        if "<:dj_d" not in str(board.components):
+        if "<:die_" not in str(board.components):
             await asyncio.sleep(1)
             board = (await fake.slash(stage.ann, stage.room, "board")).message
-    assert "<:dj_d" in str(board.components) and len(uploads(fake)) == 4
+    assert "<:die_" in str(board.components) and len(uploads(fake)) == 4
 
 
 async def test_commands_can_be_clicked_after_a_first_start_and_a_later_one(stage):

@@ -11,7 +11,7 @@ async def test_a_match_that_is_killed_between_games_goes_on_by_itself(stage):
     await fake.until(lambda: "Accept" not in labels(board))
     for seat in (table := stage.table()).awaited:
         await fake.click(people[table.players[seat].user_id], board, "Stand")
-    await fake.until(lambda: "Game 2 of 15**" in text_of(board))
+    await fake.until(lambda: "Game 2 of 15** begins" in text_of(board))
     promised = await stage.told(await fake.click(stage.ann, board, "Rules"))
 
     await stage.bot.restart()

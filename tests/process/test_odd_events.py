@@ -83,7 +83,7 @@ async def test_garbled_events_neither_end_the_bot_nor_spoil_what_it_stores(offst
     fake.violations.clear()
     await fake.until(lambda: not fake._in_flight)
 
-    assert "Round 1" in text_of(await stage.game(stage.ann, stage.bob, settle=False))
+    assert "Closest to 21 wins" in text_of(await stage.game(stage.ann, stage.bob, settle=False))
     assert set(fake.connections) == session
     stored = stage.dump()
     assert len(stored["tables"]) > 60 and stage.log.count("Skipped") > 30
@@ -125,6 +125,6 @@ async def test_an_interaction_is_served_without_its_channel_if_it_can_be(stage):
     await fake.click(stage.ann, board, "Roll")
     with_only()
     await fake.click(stage.bob, board, "Roll")
-    await fake.until(lambda: "Round 2" in text_of(board))
+    await fake.until(lambda: stage.shows_round(2))
     assert "How to play" in await stage.told(await fake.slash(stage.cy, stage.room, "help"))
     assert "which channel" in await stage.told(await fake.slash(stage.cy, stage.room, "dice new"))

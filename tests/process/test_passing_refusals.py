@@ -48,7 +48,7 @@ async def test_one_refusal_of_a_valid_board_costs_no_names(stage):
     await fake.click(stage.bob, board, "Roll")
     assert "Player 2 rolled" in text_of(board)
     await fake.click(stage.ann, board, "Roll")
-    assert "ann rolled" in text_of(board) and "<:dj_d" in str(board.components)
+    assert "ann rolled" in text_of(board) and "<:die_" in str(board.components)
 
 
 @pytest.mark.parametrize("cause", ["timed out", "Cloudflare"])
@@ -60,7 +60,7 @@ async def test_a_game_outlives_a_short_403(stage, cause):
     await fake.click(stage.bob, board, "Roll")
     await fake.until(lambda: "bob rolled" in text_of(board))
     await fake.say(stage.cy, stage.room, "roll")
-    await fake.until(lambda: "Round 2" in text_of(board), 20)
+    await fake.until(lambda: stage.shows_round(2), 20)
 
 
 async def test_a_page_with_a_name_that_automod_refuses_is_shown_without_names(stage):
@@ -69,7 +69,7 @@ async def test_a_page_with_a_name_that_automod_refuses_is_shown_without_names(st
         await fake.click(person, board, "Roll")
     fake.refuses = lambda body: "bob" in str(body)
     page = (await fake.slash(stage.ann, stage.room, "leaderboard")).message
-    assert not page.ephemeral and "Player 1 ·" in text_of(page) and "Player 2 ·" in text_of(page)
+    assert not page.ephemeral and "**Player 1** ·" in text_of(page) and "**Player 2** ·" in text_of(page)
 
 
 @pytest.mark.parametrize("page", [b'{"code": 0}', b"<html>Error 1015</html>"])
@@ -120,27 +120,11 @@ async def test_a_slow_upload_is_deferred_first(stage):
     fake, board = stage.fake, (await stage.fake.slash(stage.ann, stage.room, "dice solo", goal=1)).message
     await fake.click(stage.ann, board, "Roll")
     summary = (await fake.click(stage.ann, board, "Review")).message
-    await a_finished_hand(stage)
     fake.upload_seconds = 4
-    stats, proof = await fake.slash(stage.ann, stage.room, "stats"), await fake.click(stage.ann, summary, "Proof")
-    assert stats.message.flags & LOADING and proof.message.flags & LOADING
-    await fake.until(lambda: stats.message.files and proof.message.files)
-    assert not stats.message.ephemeral and proof.message.ephemeral and "Proof" in labels(summary)
-
-
-async def a_finished_hand(stage):
-    hand = (await stage.fake.slash(stage.ann, stage.dm, "blackjack")).message
-    if "Stay" in labels(hand):
-        await stage.fake.click(stage.ann, hand, "Stay")
-
-
-async def test_a_word_whose_picture_is_refused_is_answered_without_it(stage):
-    fake = stage.fake
-    await a_finished_hand(stage)
-    fake.invalid = lambda body: ("attachments",) if body.get("attachments") else None
-    await fake.say(stage.ann, stage.dm, "stats")
-    await fake.until(lambda: "Blackjack: " in text_of(stage.dm.messages[-1]))
-    assert not stage.dm.messages[-1].files and "Could not answer a typed word" in stage.log
+    proof = await fake.click(stage.ann, summary, "Proof")
+    assert proof.message.flags & LOADING
+    await fake.until(lambda: proof.message.files)
+    assert proof.message.ephemeral and "Proof" in labels(summary)
 
 
 async def test_nobody_is_told_to_type_where_that_cannot_work(offstage):

@@ -21,11 +21,11 @@ async def test_each_permission_is_unneeded_or_named(stage):
                 assert answer.ephemeral and f"I need: {name}." in text_of(answer)
             else:
                 await fake.say(host, room, "start")
-                await fake.until(lambda room=room: "Round 1" in latest(room))
+                await fake.until(lambda room=room: "Closest to 21 wins" in latest(room))
                 await fake.click(host, answer, "Auto")
                 stats = (await fake.slash(host, room, "stats")).message
                 await fake.until(lambda stats=stats: text_of(stats))
-                assert "Dice: " in text_of(stats) and bool(stats.files) == (permission != ATTACH)
+                assert "Dice: " in text_of(stats)
 
 
 async def test_closed_dms_play_on_the_spot(stage):

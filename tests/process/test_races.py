@@ -8,7 +8,7 @@ import discord
 
 from bot.messaging.rate_limiter import RateLimiter
 from bot.messaging.sender import HttpRequest, Sender
-from tests.process.stage import boards, button, labels, latest, said
+from tests.process.stage import boards, button, labels, said
 from tests.standin.models import text_of
 
 
@@ -63,7 +63,7 @@ async def test_25_clicks_at_once_with_slow_reordered_replies(stage):
     delays = random.Random(1)
     fake.rest_delay = lambda: delays.uniform(0, 0.4)
     await asyncio.gather(*(fake.click(player, board, "Roll") for player in players))
-    await fake.until(lambda: "Round 2" in text_of(board))
+    await fake.until(lambda: stage.shows_round(2))
     await fake.quiet(0.5)
     assert rolls(stage) == [1] * 25
     assert text_of(board) == stage.true_board(stage.table())
@@ -126,7 +126,7 @@ async def test_25_people_typing_stay_inside_the_channels_limit(stage):
     for player in players:
         await fake.say(player, stage.room, "roll")
         await asyncio.sleep(0.02)
-    await fake.until(lambda: "Round 2" in latest(stage.room))
+    await fake.until(lambda: stage.shows_round(2))
     await fake.quiet(0.5)
     burst = fake.requests[before:]
     assert rolls(stage) == [1] * 25 and len(boards(stage.room)) == 1

@@ -22,14 +22,14 @@ async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing
     stage, fake = offstage, offstage.fake
     status, output = await finish(stage, "doctor", "--channel", str(stage.room.id), timeout=90)
     posts = [each for each in fake.requests if each.method == "POST"]
-    assert status == 0 and output.count("read back and deleted") == 16 == len(posts) - 2, output
+    assert status == 0 and output.count("read back and deleted") == 18 == len(posts) - 2, output
     assert all(f"{locale}" in output for locale in i18n.ALL) and "only one message" in output
     assert "Not checked" in output and fake.token not in output and stage.guild.name not in output.split()
     assert all(each.body["flags"] & SILENT and not each.body["allowed_mentions"]["parse"] for each in posts)
-    assert {name for each in posts for name in each.files} == {"stats.png", "dicejack-record.json"}
+    assert {name for each in posts for name in each.files} == {"dicejack-record.json"}
     edits = [each.body for each in fake.requests if each.method == "PATCH"]
-    assert len(edits) == 11 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
-    assert "<:dj_d" in str(posts) and "<:dj_c" in str(posts) and 429 not in [each.status for each in fake.requests]
+    assert len(edits) == 14 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
+    assert "<:die_" in str(posts) and "<:card_" in str(posts) and 429 not in [each.status for each in fake.requests]
     assert not stage.room.messages and not fake.connections and not (stage.folder / "bot.db").exists()
 
 
@@ -37,19 +37,23 @@ async def test_each_refusal_comes_with_discords_words_and_the_remedy(quick):
     stage, fake = quick, quick.fake
     thread = fake.add_thread(stage.room)
     stage.room.allowed = thread.allowed = INVITE & ~ATTACH & ~HISTORY
-    fake.invalid = lambda body: ("components", "0") if "<:dj_c" in str(body) else None
+    fake.invalid = lambda body: ("components", "0") if "<:card_" in str(body) else None
     status, output = await finish(stage, "doctor", "--channel", f"https://discord.com/channels/1/{thread.id}")
     lines = {line[6:].partition(" (")[0].partition(":")[0]: line for line in output.splitlines()}
     assert status == 1 and "lacks Attach Files, Read Message History here" in lines["Permissions"]
-    assert "be posted (HTTP 403, code 50013: Missing Permissions). Allow that" in lines["Stats, with a picture"]
+    assert "be posted (HTTP 403, code 50013: Missing Permissions). Allow that" in lines["A review, with a file"]
     assert "components.0: This field is not valid" in lines["The puzzle, with cards"]
     assert "could not be read back" in lines["A podium"] and not thread.messages
 
 
 async def test_a_slow_discord_is_no_failure(quick):
-    quick.fake.rest_delay = lambda: 0.7  # That is about 50 s in all.
-    status, output = await finish(quick, "doctor", "--channel", str(quick.room.id), timeout=150)
-    assert status == 0 and "only one message" in output
+    """The whole rehearsal takes several times the patience for one request, which is shortened here."""
+    quick.fake.rest_delay = lambda: 0.1
+    program = "from bot.cli.doctor import rehearsal; rehearsal.PATIENCE = 4; import bot.__main__"
+    (quick.folder / "impatient.py").write_text(program)
+    doctor = await quick.another("impatient.py", "doctor", "--channel", str(quick.room.id))
+    with pytest.raises(RuntimeError, match=r"(?s)exited with 0.*only one message"):
+        await doctor.start(timeout=150)
 
 
 async def test_a_voice_chat_needs_connect(quick):

@@ -2,11 +2,13 @@
 
 import json
 import re
+import time
 from collections import Counter, defaultdict
 
 from bot.games import GAMES
 from bot.matches import records as match_records
-from bot.results import records
+from bot.results import champions, records
+from bot.schedule import crown, jobs
 from bot.tables import store
 from tests.process.stage import labels, true_text
 from tests.soak.players import click_on, game_on
@@ -17,17 +19,21 @@ class Witness:
     """Notes every position that a board showed: by `game_on`, a seat's name, and the draws."""
 
     def __init__(self):
-        self.shown, self.finished = set(), set()
+        self.shown, self.finished, self.piles = set(), set(), set()
 
     def __call__(self, message):
         text = text_of(message)
         if not (click := click_on(message)) or click.action == "auto" or "No winner" in text:  # Nor between two games.
             return
+        if game_on(message) == "practice":
+            return
         if "Review" in labels(message):
             self.finished.add(game_on(message))
         if own := re.search(r"## (?:You have \d+ |🎲 \d+, aiming for \d+\n)`([\d ]+)`", text):
             self.shown.add((game_on(message), None, tuple(map(int, own[1].split()))))
-        for name, dice in re.findall(r"(?m)^\S+ [*~]+\d+[*~]+ (\w+)(?: 👑)? `([\d ]+)`$", text):
+        if piles := re.findall(r"(?m)^`[A-D]` \*\*(\d+)", text):
+            self.piles.add((game_on(message), tuple(map(int, piles))))
+        for name, dice in re.findall(r"(?m)^\*\*\d+\*\* (\w+) `([\d ]+)`", text):
             self.shown.add((game_on(message), name, tuple(map(int, dice.split()))))
 
 
@@ -60,11 +66,23 @@ def audit_posts(stored, fake):
             yield f"server {guild.id} has {welcomes} welcomes"
         for channel in here:
             posts = [text_of(message) for message in channel.messages if not message.ephemeral]
-            dailies, calls = (sum(words in text for text in posts) for words in ("A new puzzle", "game night!"))
+            dailies = sum("Piles this week" in text for text in posts)
+            calls = sum(
+                bool(message.allowed_mentions and message.allowed_mentions.get("roles")) for message in channel.messages
+            )
             if dailies > (channel.name == "news") or calls > (channel.name == "night"):
                 yield f"channel {channel.id} has {dailies} daily posts and {calls} calls to game night"
             if channel.id in last_chosen and not dailies:
                 yield f"channel {channel.id} lacks its daily post"
+
+
+def audit_crowns(club, fake):
+    """Where the crown is on, there is one such role, and last week's champions have it."""
+    for guild in fake.guilds.values():
+        schedule = club.run(jobs.load, guild.id, jobs.Job.CROWN)
+        wanted = [set(club.run(champions.of_last_week, guild.id, time.time()))] if schedule and schedule.is_on else []
+        if (worn := [role.holders for role in guild.roles.values() if role.name == crown.NAME]) != wanted:
+            yield f"server {guild.id} has crowns on {worn}, and should have them on {wanted}"
 
 
 def audit_answers(fake, outages):
@@ -79,13 +97,16 @@ def audit_answers(fake, outages):
 def audit_games(stored, witness, asked, names):
     finished = {row["id"]: json.loads(row["record"]) for row in stored["games"]}
     draws, by_match, taken = defaultdict(list), defaultdict(list), Counter()
+    piles = set()
     names_of, counts = {}, Counter()  # As `game_on` has them.
     for game_id, table_id in sorted({(row["game_id"], row["table_id"]) for row in stored["results"]}):
         counts[table_id] += 1
         names_of[game_id] = table_id, finished[game_id].get("match_game", counts[table_id])
     for game_id, game in finished.items():
         try:
-            by_match[game.get("match")].append(records.verify(game, GAMES))
+            by_match[game.get("match")].append(record := records.verify(game, GAMES))
+            if game["game"] == "piles":
+                piles |= {(names_of[game_id], run.piles) for run in (*dict(record.positions()), record.state)}
         except records.Mismatch as mismatch:
             yield f"game {game_id} does not replay: {mismatch}"
         for move in game["moves"]:
@@ -106,6 +127,8 @@ def audit_games(stored, witness, asked, names):
         seat = seats.get((game, name), 0)
         if tuple(draws[game, seat][: len(shown)]) != shown:
             yield f"game {game}: {shown} was shown but not stored"
+    if lost := witness.piles - piles:
+        yield f"{len(lost)} positions of Piles were shown but not stored"
     if lost := witness.finished - set(names_of.values()):
         yield f"{len(lost)} games were shown as finished but not stored"
     counted, drawn = Counter(), Counter()
@@ -125,5 +148,5 @@ def audit_games(stored, witness, asked, names):
     if tallied != counted:
         yield "the tallies differ from the results"
     for row in stored["tables"]:
-        if row["open_channel"] or (row["open_user"] and row["kind"] != "practice"):
+        if row["open_channel"] or (row["open_user"] and "practice" not in row["kind"]):
             yield f"table {row['id']} is stuck"

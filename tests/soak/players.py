@@ -21,8 +21,10 @@ def click_on(message):
 
 def game_on(board):
     """Its table, and the game's number there. A person's tries at the puzzle are counted together."""
-    if "🧩" in (text := text_of(board)).partition("## ")[2][:2]:
-        return "practice" if "Practice, try" in text else "daily"
+    if "Practice" in (text := text_of(board)):
+        return "practice"
+    if "🧩" in text.partition("## ")[2][:2]:
+        return "daily"
     return click_on(board).subject, max(1, click_on(board).number // STEPS_A_GAME)
 
 
@@ -54,7 +56,7 @@ class Crowd:
         if label.islower():
             await self.fake.slash(user, channel, label, _wait=False, **({"rounds": 5} if label == "blackjack" else {}))
         elif way < 0.25 and label not in ("Accept", "Try again") and not board.ephemeral:
-            await self.fake.say(user, channel, label)
+            await self.fake.say(user, channel, label.partition(" →")[0])
         elif way < 0.3 and label in ("Roll", "Stand", "Hit", "Stay"):
             await self.fake.slash(user, channel, label.lower(), _wait=False)
         else:
@@ -71,9 +73,11 @@ class Crowd:
             await self.think()
             board = self.board(channel, user)
             choices = labels(board) if board else []
-            if "Hit" in choices or "Roll" in choices:
+            if piles := [label for label in choices if "→" in label]:
+                await self.act(user, channel, board, self.random.choice(piles))
+            elif "Hit" in choices or "Roll" in choices:
                 await self.act(user, channel, board, choices[self.random.random() < 0.35])
-            elif "Try again" in choices and "Practice, try" not in text_of(board):
+            elif "Try again" in choices and "Practice" not in text_of(board):
                 await self.act(user, channel, board, "Try again")
             elif self.going_home:
                 await asyncio.sleep(2)  # One may be open behind a lost answer, or put aside.
@@ -84,6 +88,15 @@ class Crowd:
                 await asyncio.sleep(1)
             elif self.random.random() < 0.03:
                 await self.act(user, channel, board, "daily")
+            elif self.random.random() < 0.12:
+                await self.fake.slash(
+                    user,
+                    lobby if self.random.random() < 0.3 else channel,
+                    "piles",
+                    _wait=False,
+                    practice=self.random.random() < 0.3,
+                )
+                await asyncio.sleep(1)
             elif self.random.random() < 0.2:
                 await self.act(user, channel, board, "dice solo")
             else:
@@ -95,13 +108,14 @@ class Crowd:
             await self.think()
             board = self.board(room, user)
             text, choices = (text_of(board), labels(board)) if board else ("", [])
-            own = re.search(rf"(\S+) \*\*(\d+)\*\* \**{user.name}\b", text)
+            own = re.search(rf"(?m)^\*\*(\d+)\*\* {user.name}\b(.*)", text)
+            is_asked = own and (re.search(rf"⏳ \*\*(Everyone|.*({user.name}|more))", text) or "missed" in own[2])
             if "Accept" in choices and f"challenges **{user.name}**" in text:
                 await self.act(user, room, board, "Accept")
-            elif "Accept" in choices or "Begins by itself" in text:
+            elif "Accept" in choices or "** begins in" in text:
                 await asyncio.sleep(0.5)
-            elif own and "Roll" in choices and own[1] in "⏳💤":
-                await self.act(user, room, board, "Roll" if int(own[2]) < 18 else "Stand")
+            elif is_asked and "Roll" in choices:
+                await self.act(user, room, board, "Roll" if int(own[1]) < 18 else "Stand")
             elif "Join" in choices and f"**{user.name}**" not in text:
                 await self.act(user, room, board, "Join")
             elif "Join" in choices and guests and seated(board) > 1:
@@ -121,16 +135,16 @@ class Crowd:
 
     async def manage(self, guild):
         """An admin who keeps moving the daily post and game night to new channels."""
-        fake, nights = self.fake, []
+        fake, nights, role = self.fake, [], self.fake.add_role(guild, "Players")
         while not self.going_home:
             await self.think()
             news, room = fake.add_channel(guild, "news"), fake.add_channel(guild, "night")
             nights.append(room)
             # These posts are too few for a random fault to be sure of hitting one.
             fake.fail_next(f"POST /channels/{self.random.choice([news, room]).id}/messages", 503, applied=True)
-            await fake.slash(fake.owner, news, "schedule daily", _wait=False)
+            await fake.slash(fake.owner, news, "schedule daily", _wait=False, crown=self.random.random() < 0.7)
             soon = datetime.now(UTC) + timedelta(minutes=2)
-            when = {"day": f"{soon:%A}".lower(), "time": f"{soon:%H:%M}", "zone": "UTC"}
+            when = {"day": f"{soon:%A}".lower(), "time": f"{soon:%H:%M}", "zone": "UTC", "ping": role}
             await fake.slash(fake.owner, room, "schedule night", _wait=False, **when)
             for _ in range(self.random.randint(20, 90)):
                 await asyncio.sleep(1 - self.going_home)

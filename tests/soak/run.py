@@ -13,11 +13,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from bot.db.connection import make_engine
+from bot.db.migrate import migrate
 from bot.games import GAMES
+from bot.periods import Period, name_of
+from bot.results import leaderboards
 from bot.tables import queries
 from tests.croupier import Croupier
 from tests.process.stage import process
-from tests.soak.audit import Witness, audit_answers, audit_boards, audit_games, audit_posts
+from tests.soak.audit import Witness, audit_answers, audit_boards, audit_crowns, audit_games, audit_posts
 from tests.soak.players import Crowd, click_on
 from tests.standin.fake import FakeDiscord
 from tests.standin.models import text_of
@@ -46,10 +49,16 @@ class Gremlins:
     async def strike(self):
         fake, pick = self.fake, self.random.choice
         common = ["http", "lost reply", "repeated event", "repeated event", "reordered event"]
-        kind = pick(common * 20 + ["deleted board"] * 3 + ["dropped gateway", "database", "stall"] + PASSING_REFUSALS)
+        kind = pick(
+            common * 20
+            + ["deleted board"] * 3
+            + ["dropped gateway", "database", "stall"]
+            + ["clock stepped"] * 3
+            + PASSING_REFUSALS
+        )
         self.done[kind] += 1
         route, event = (
-            pick(["POST /channels", "PATCH", "DELETE", "POST /interactions"]),
+            pick(["POST /channels", "PATCH", "DELETE", "POST /interactions", "/roles"]),
             pick(["MESSAGE", "INTERACTION"]),
         )
         if kind == "http":
@@ -70,6 +79,8 @@ class Gremlins:
             began = time.perf_counter()
             await fake.drop_gateway(resumable=pick([True, False]))
             self._reconnecting.append(asyncio.create_task(self._note_return(began)))
+        elif kind == "clock stepped":
+            (self.folder / "clock").write_text(str(pick([0, -600, 360, 8 * 3600, 30 * 86_400])))
         elif kind == "stall":
             fake.stall_next(pick(["POST /channels", "PATCH"]), self.random.uniform(2, 20))
         elif kind == "deleted board":
@@ -109,13 +120,15 @@ def moves_stored(club):
 
 def still_open(club, whose):
     """The commands for open private games. A practice never has to end."""
-    query = f"SELECT kind FROM tables WHERE open_user {whose} AND kind <> 'practice'"
+    query = f"SELECT kind FROM tables WHERE open_user {whose} AND kind NOT IN ('practice', 'piles_practice')"
     with club.engine.connect() as connection:
         return [GAMES[kind].command[1:] for kind in connection.exec_driver_sql(query).scalars()]
 
 
 def unasked(fake):
-    return sum(bool(re.search("Hello, I'm|A new puzzle|game night!", text_of(each))) for each in fake.messages.values())
+    return sum(
+        bool(re.search("Hello, I'm|Piles this week|<@&\\d+> ", text_of(each))) for each in fake.messages.values()
+    )
 
 
 def gather_crowd(crowd, players):
@@ -127,6 +140,13 @@ def gather_crowd(crowd, players):
         yield crowd.manage(guild)
         yield from (crowd.compete(user, room, guests=users[1:5] * (user is users[0])) for user in users[:5])
         yield from (crowd.play_alone(user, fake.add_channel(guild)) for user in users[5:])
+
+
+def crown_someone(club, fake):
+    """So that each server has a champion from last week."""
+    for guild, user in zip(fake.guilds.values(), reversed(fake.users.values()), strict=False):
+        key = leaderboards.LeaderboardKey(guild.id, "piles", name_of(Period.LAST_WEEK, time.time()))
+        club.run(leaderboards.put, key, user.id, leaderboards.Standing(user.name, tries=5, score=70))
 
 
 async def restart(bot):
@@ -142,7 +162,9 @@ async def restart(bot):
 async def soak(plan, folder, cluster=None):
     """Returns the run's figures, and what the audit found."""
     url, shards = (cluster.new_database(), 2) if cluster else (f"sqlite:///{folder}/soak.db", 1)
-    command = ("-m", "tests.soak.sabotage", plan.sabotage) if plan.sabotage else ()
+    command = (
+        ("-m", "tests.soak.sabotage", plan.sabotage) if plan.sabotage else ("-m", "tests.process.wrong_clock", "run")
+    )
     choices, began, kills = random.Random(plan.seed), time.monotonic(), 0
     async with AsyncExitStack() as stack:
         fake = await stack.enter_async_context(FakeDiscord(shards=shards))
@@ -153,6 +175,8 @@ async def soak(plan, folder, cluster=None):
             Gremlins(fake, random.Random(plan.seed), folder, cluster),
         )
         people = list(gather_crowd(crowd, plan.players))
+        migrate(club.engine)
+        crown_someone(club, fake)
         settings = [{"SHARD_COUNT": str(shards), "SHARD_IDS": str(n), "ROUND_SECONDS": "8"} for n in range(shards)]
         bots = [await stack.enter_async_context(process(fake, folder, url, *command, **each)) for each in settings]
         for bot in bots:
@@ -211,14 +235,14 @@ async def soak(plan, folder, cluster=None):
                 task.result()
             task.cancel()
         await until(lambda: not count("refresh_at") and not any(audit_boards(club, fake)))
-        await until(lambda: not any(audit_posts(club.dump(), fake)))  # A try that a kill cut short waits for its lease.
+        await until(lambda: not any(audit_posts(club.dump(), fake)) and not any(audit_crowns(club, fake)))
         gremlins.outages.append([time.perf_counter(), float("inf")])
         for bot in bots:
             await bot.kill()
         await asyncio.sleep(0.5)
         stored, names = club.dump(), {user.id: user.name for user in fake.users.values()}
         findings += [*audit_boards(club, fake), *audit_games(stored, witness, crowd.asked, names)]
-        findings += audit_posts(stored, fake)
+        findings += [*audit_posts(stored, fake), *audit_crowns(club, fake)]
         findings += audit_answers(fake, gremlins.outages)  # Which stands in for the stand-in's own "too late".
         findings += [violation for violation in fake.violations if "too late" not in violation]
         fake.violations.clear()
@@ -230,6 +254,8 @@ async def soak(plan, folder, cluster=None):
             "games": len(stored["games"]),
             "matches": len(stored["matches"]),
             "tries at the puzzle": sum(row["kind"] == "daily" for row in stored["results"]),
+            "runs of Piles": sum(row["kind"] == "piles" for row in stored["results"]),
+            "crowns made": sum(each.method == "POST" and each.path.endswith("/roles") for each in fake.requests),
             "posts made unasked": unasked(fake),
             "kills": kills + shards,
             **gremlins.done,

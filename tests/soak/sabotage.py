@@ -17,14 +17,14 @@ class Forgetful(LRUCache):
         return False
 
 
-async def never_up(*_):
-    return False
+async def never_found(*_):
+    return None
 
 
 if sys.argv[1] == "idempotency":
     dispatcher.LRUCache, queries.claim = Forgetful, lambda *_: True
 elif sys.argv[1] == "posts":
-    scheduler.Scheduler._is_up, limits.hashed = never_up, lambda *_: random.getrandbits(56)
+    scheduler.Scheduler._find, limits.hashed = never_found, lambda *_: random.getrandbits(56)
 else:
     clock.Clock._refresh = lambda *_: None
 sys.exit(main(["run"]))

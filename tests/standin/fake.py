@@ -9,7 +9,7 @@
 
 Messages are live objects: edits change them in place. Protocol mistakes by the bot get Discord's
 error reply and are raised as `Violation` from `quiet()`, `check()` and on leaving the block.
-Permissions are the bot's own, a channel at a time. Not modelled: people's roles, compression, voice.
+Permissions are the bot's own, a channel at a time. Not modelled: what people's roles allow, compression, voice.
 """
 
 from __future__ import annotations
@@ -29,14 +29,15 @@ from tests.standin.models import (
     Interaction,
     Json,
     Message,
+    Role,
     User,
     Violation,
     walk,
 )
-from tests.standin.rest import Rest
+from tests.standin.roles import Roles
 
 
-class FakeDiscord(Rest):
+class FakeDiscord(Roles):
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=25 << 20)
         app.add_routes([web.get("/ws", self._gateway), web.route("*", r"/api/v{v:\d+}/{path:.*}", self._rest)])
@@ -194,7 +195,7 @@ def _named(items: list[Json], name: str) -> Json:
 
 def _option(spec: Json, value: Any, focused: bool, channel: Channel, data: Json) -> Json:
     """Encode an option, refusing what Discord's client would, and add what it names to data["resolved"]."""
-    kinds: dict[int, Any] = {3: str, 4: int, 5: bool, 6: User, 7: Channel, 9: User, 10: (int, float)}
+    kinds: dict[int, Any] = {3: str, 4: int, 5: bool, 6: User, 7: Channel, 8: Role, 9: User, 10: (int, float)}
     choices = {key: c["value"] for c in spec.get("choices", []) for key in (c["name"], c["value"])}
     valid = value in choices if choices else isinstance(value, kinds.get(spec["type"], ()))
     if valid and not choices and spec["type"] in (3, 4, 10):
@@ -202,9 +203,9 @@ def _option(spec: Json, value: Any, focused: bool, channel: Channel, data: Json)
         valid = spec.get(f"min_{unit}", size) <= size <= spec.get(f"max_{unit}", size)
     if not valid and not focused:
         raise ValueError(f"Discord would not accept {value!r} for {spec}")
-    if isinstance(value, User | Channel):
-        key = str(value.id)
-        data["resolved"].setdefault("users" if isinstance(value, User) else "channels", {})[key] = value.json()
+    if isinstance(value, User | Channel | Role):
+        key, kind = str(value.id), {User: "users", Channel: "channels", Role: "roles"}[type(value)]
+        data["resolved"].setdefault(kind, {})[key] = value.json()
         if isinstance(value, User) and channel.guild:
             data["resolved"].setdefault("members", {})[key] = value.member()
         value = key

@@ -21,6 +21,8 @@ TEXT, DM, VOICE, THREAD, PRIVATE_THREAD = 0, 1, 2, 11, 12
 EVERYONE, ADMIN = 0x58_0005_CC40, (1 << 53) - 1  # EVERYONE: read, send, react, embed, attach, threads.
 VIEW, SEND, EMBED, ATTACH, HISTORY, SEND_IN_THREADS = (1 << bit for bit in (10, 11, 14, 15, 16, 38))
 INVITE = VIEW | SEND | EMBED | ATTACH | HISTORY | SEND_IN_THREADS
+MANAGE_ROLES, BOT_POSITION = 1 << 28, 10
+OBFUSCATED = 1 << 17
 JOINED = "2024-01-01T00:00:00+00:00"
 
 
@@ -67,6 +69,26 @@ class Guild:
     unavailable: bool = False
     joined_at: str = JOINED
     locale: str = "en-US"
+    roles: dict[int, Role] = field(default_factory=dict)  # Beside @everyone and the bot's own.
+    bot_permissions: int = MANAGE_ROLES  # Those of its own role, which is at BOT_POSITION.
+
+
+@dataclass(eq=False)
+class Role:
+    id: int
+    name: str
+    permissions: int = 0
+    position: int = 1
+    holders: set[int] = field(default_factory=set)
+
+    def json(self) -> Json:
+        return {
+            "id": str(self.id),
+            "name": self.name,
+            "permissions": str(self.permissions),
+            "position": self.position,
+            "mentionable": True,
+        }
 
 
 @dataclass(eq=False)
@@ -112,6 +134,9 @@ class Channel:
             }
             data |= {"parent_id": str(self.parent.id), "owner_id": "1", "thread_metadata": meta,
                      "message_count": 0, "member_count": 1}  # fmt: skip
+        if not self.parent and not self.allowed & VIEW:  # Discord hides its name, and whom it is open to.
+            closed = [{"id": str(self.guild.id), "type": 0, "allow": "0", "deny": str(VIEW)}]
+            return data | {"name": "___hidden___", "position": 0, "flags": OBFUSCATED, "permission_overwrites": closed}
         denied = [{"id": str(self.guild.id + 1), "type": 0, "allow": "0", "deny": str(INVITE & ~self.allowed)}]
         return data | {"name": self.name, "position": 0, "permissions": str(EVERYONE),
                        "rate_limit_per_user": self.slow_mode, "bitrate": 64_000, "user_limit": 0,

@@ -53,7 +53,6 @@ class Rest(Gateway):
              lambda r, g, u: self._user(u).member() | {"roles": [str(int(g) + 1)] * self._user(u).bot}),
             (r"GET (?:/oauth2)?/applications/@me", lambda r: self._application()),
             (r"PATCH /applications/@me", self._edit_application),
-            (r"DELETE /guilds/\d+/members/\d+/roles/\d+", lambda r: None),
             (r"GET /gateway(?:/bot)?",
              lambda r: {"url": self._ws_url, "shards": self.shards, "session_start_limit": self.logins}),
             (rf"(?:GET|PUT) {commands}", self._commands),

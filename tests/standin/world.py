@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from aiohttp import web
 
 from tests.standin.models import (
+    BOT_POSITION,
     DIRECT_MESSAGES,
     DM,
     EPHEMERAL,
@@ -247,8 +248,9 @@ class World:
             "member_count": len(self.users),
             "members": [self.me.member() | {"roles": [str(guild.id + 1)], "joined_at": guild.joined_at}],
             "roles": [{"id": str(guild.id), "name": "@everyone", "permissions": str(EVERYONE)},
-                      {"id": str(guild.id + 1), "name": "bot", "permissions": "0", "managed": True,
-                       "tags": {"bot_id": str(self.me.id)}}],
+                      {"id": str(guild.id + 1), "name": "bot", "permissions": str(guild.bot_permissions),
+                       "managed": True, "position": BOT_POSITION, "tags": {"bot_id": str(self.me.id)}},
+                      *(role.json() for role in guild.roles.values())],
             "channels": [c.json() for c in channels if not c.parent],
             "threads": [c.json() for c in channels if c.parent and c.bot_is_in and not c.archived],
         }  # fmt: skip

@@ -29,8 +29,8 @@ def standings(club):
 
 @on_sqlite
 def test_a_match_against_computers_alone_is_on_no_leaderboard(club, rig):
-    rig(TO_20, TO_18, TO_19)
-    to_the_end(club, club.match(CY, computers=2, games=3))
+    rig([6, 6, 3, 6], [*TO_18, 6], [*TO_18, 6])
+    to_the_end(club, club.match(CY, computers=2, games=5))
     assert club.tally(CY).wins == 3 and not standings(club)
 
 

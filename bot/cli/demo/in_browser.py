@@ -15,39 +15,28 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import discord
-
 from bot.cli.demo import in_print
-from bot.cli.demo.simulator import Server, emoji_assets, simulated_server, skip_ahead
+from bot.cli.demo.simulator import Server, emoji_assets, simulated_server
+from bot.cli.demo.time_travel import TimeTravel
+from bot.discord_time import now
 from bot.errors import HostError, install_line
-from bot.games.view import InChannel
 from bot.i18n import Translator, translator
 from bot.messaging import layout, locales
-from bot.periods import DAY
-from bot.schedule import jobs
-from bot.screen import Divider, Heading, Screen, SmallPrint, Text
-from bot.tables import store
+from bot.schedule import posts
+from bot.screen import Divider, Heading, Screen, Text, lines
 
 
 def _welcome(say: Translator) -> Screen:
-    return Screen(
-        [
-            Heading(say("Welcome to Dicejack"), large=True),
-            Text(
-                say(
-                    "This is the real bot, in a pretend server. Type **/** below, pick one, and send it with the arrow:"
-                )
-            ),
-            Text("`/dice new` `/dice match` `/blackjack` `/piles` `/daily` `/help`"),
-            Divider(),
-            # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
-            SmallPrint(say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as.")),
-            SmallPrint(say("After `/schedule daily` or `/schedule night`, `/skip` jumps to the next post.")),
-            SmallPrint(
-                say("Private games stay on this page; for a DM, press Enter in the terminal. The date is made up.")
-            ),
-        ]
+    """The bot's own, with a few words on the demo."""
+    real = posts.welcome(0, say)
+    about = lines(
+        say("This is the real bot, in a pretend server. Tap a button, or type **/** below."),
+        # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
+        "-# " + say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as."),
+        "-# " + say("Only here, /skip jumps to the next scheduled post, and /crown to Monday and its champion."),
+        "-# " + say("Private games stay on this page; for a DM, press Enter in the terminal. The date is made up."),
     )
+    return real._replace(blocks=[*real.blocks, Divider(), about])
 
 
 def _welcome_to_a_dm(say: Translator) -> Screen:
@@ -64,7 +53,7 @@ def demo(args: Namespace) -> None:
         task = asyncio.current_task()
         assert task
         signal.signal(signal.SIGTERM, lambda *_: task.cancel())  # As Ctrl-C does, so that the database is removed.
-        async with simulated_server(args.language, welcome=in_browser) as server:
+        async with simulated_server(args.language) as server:
             await (_serve(server, args.language) if in_browser else in_print.play(server))
 
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
@@ -79,10 +68,11 @@ async def _serve(server: Server, language: str) -> None:
     dee = env.create_user("Dee")
     await env.bot.db.write(locales.note_language, dee.id, language)
     say = translator(language)
-    await env.advance_time(1)  # For the bot's own welcome.
+    await env.advance_time(1)  # For the emoji, and the commands' ids.
     for channel, welcome in (server.room, _welcome(say)), (dee.dm_channel, _welcome_to_a_dm(say)):
         await env.bot.get_partial_messageable(channel.id).send(**layout.new_message(welcome, env.bot.markup))
-    skips = await _add_skip(env, say)
+    travel = TimeTravel(server, say)
+    await travel.add_commands()
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
     with _our_additions(env, language):
@@ -93,28 +83,8 @@ async def _serve(server: Server, language: str) -> None:
                 print(f"\nOpen {page.url}")
                 print(f"To switch to {other}, press Enter here. To end the demo, press Ctrl-C.", flush=True)
                 threading.Thread(target=webbrowser.open, args=[page.url], daemon=True).start()
-                await _let_time_pass(env, page, skips, until=enter)
+                await _let_time_pass(env, page, travel, until=enter)
             enter.clear()
-
-
-def _now(env: Any) -> float:
-    return float(env.now().timestamp())
-
-
-async def _add_skip(env: Any, say: Translator) -> list[float]:
-    """A command that only the demo has. The times that it asks for are put in the list."""
-    skips: list[float] = []
-
-    async def skip(interaction: discord.Interaction) -> None:
-        scheduled = await env.bot.db.read(jobs.of_server, env.guild.id)
-        table = await env.bot.db.read(store.open_at, InChannel(interaction.channel_id or 0))
-        times = [table and table.starts_at, *(each.due_at for each in scheduled)]
-        skips.append(min((at for at in times if at and at > _now(env)), default=_now(env) + DAY))
-        await interaction.response.send_message(f"⏭️ <t:{int(skips[-1])}:F>")
-
-    env.bot.tree.command(description="⏭️")(skip)
-    await env.bot.tree.sync()
-    return skips
 
 
 def _our_additions(env: Any, language: str) -> Any:
@@ -125,7 +95,10 @@ def _our_additions(env: Any, language: str) -> Any:
         response = await serve(server, request)
         if name := {"/app.js": "page.js", "/preview.css": "page.css"}.get(request.path):
             ours = Path(__file__).with_name(name).read_text("utf-8")
-            response.body += ours.replace("$LAG", str(time.time() - _now(env))).replace("$LOCALE", language).encode()
+            response.body += ours.replace("$LAG", str(time.time() - now())).replace("$LOCALE", language).encode()
+        if request.path == "/presentation.js":  # Times are shown in the visitor's zone, as Discord shows them.
+            visitors = b"Intl.DateTimeFormat().resolvedOptions().timeZone"
+            response.body = response.body.replace(b"configured.timezone", visitors)
         return response
 
     return patch.object(PreviewServer, "_static", with_ours)
@@ -136,7 +109,7 @@ def _watch_keyboard(enter: threading.Event) -> None:
         enter.set()
 
 
-async def _let_time_pass(env: Any, page: Any, skips: list[float], until: threading.Event) -> None:
+async def _let_time_pass(env: Any, page: Any, travel: TimeTravel, until: threading.Event) -> None:
     """The simulator's clock stands still unless it is moved, and it drops a click that comes while it moves."""
     turn, act = asyncio.Lock(), page._action
 
@@ -144,16 +117,15 @@ async def _let_time_pass(env: Any, page: Any, skips: list[float], until: threadi
         async with turn:
             return await act(*click)
 
-    page._action, lag = act_in_turn, time.time() - _now(env)  # The simulator's clock starts on a day of its own.
+    page._action, lag = act_in_turn, time.time() - now()  # The simulator's clock starts on a day of its own.
     while not until.is_set():
         await asyncio.sleep(0.5)
         async with turn:
             requests = len(env.http_requests)
-            if skips:
-                await skip_ahead(env, max(0, skips.pop() - _now(env)))
-                lag = time.time() - _now(env)
+            if await travel.go():
+                lag = time.time() - now()
             # After the machine has slept, it catches up a few seconds at a time.
-            await env.advance_time(min(10, max(0.1, time.time() - lag - _now(env))))
+            await env.advance_time(min(10, max(0.1, time.time() - lag - now())))
             page.capture_time = env.backend.clock.now()
             if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.
                 await page.refresh()

@@ -197,5 +197,5 @@ class Rehearsal:
 
 def _remedy(reply: Reply) -> str:
     if reply.refuses_the_content:
-        return "Players will get a plainer form, if Discord takes that. Please report this line as a bug in Dicejack."
+        return "Players will get a simpler form, if Discord takes that. Please report this line as a bug in Dicejack."
     return TRY_LATER

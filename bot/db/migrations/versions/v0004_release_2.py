@@ -5,6 +5,7 @@ It spells out both formats and imports neither, so that later changes to the cod
 
 import hashlib
 import secrets
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -44,6 +45,7 @@ def upgrade() -> None:
         sa.Column("servers", sa.Text, nullable=False),
     )
     op.add_column("results", sa.Column("counted", sa.BigInteger, nullable=False, server_default="1"))
+    op.create_index("events_user_id", "events", ["user_id"])
     _upgrade_standings()
     _upgrade_puzzle_tallies()
     _upgrade_tables()
@@ -77,11 +79,15 @@ def _upgrade_tables() -> None:
     op.drop_index("tables_tend_at")
     op.execute("ALTER TABLE tables RENAME COLUMN tend_at TO refresh_at")
     op.execute("ALTER TABLE tables RENAME COLUMN delivery TO board_state")
-    has_one = sa.text("refresh_at IS NOT NULL")
-    op.create_index("tables_refresh_at", "tables", ["refresh_at"], sqlite_where=has_one, postgresql_where=has_one)
+    op.add_column("tables", sa.Column("remove_at", sa.Double))
+    for column in ("refresh_at", "remove_at"):
+        has_one = sa.text(f"{column} IS NOT NULL")
+        op.create_index(f"tables_{column}", "tables", [column], sqlite_where=has_one, postgresql_where=has_one)
     connection = op.get_bind()
     read = sa.text("SELECT id, state, board_state FROM tables WHERE id > :after ORDER BY id LIMIT :most")
-    write = sa.text("UPDATE tables SET state = :state, board_state = :board_state WHERE id = :id")
+    write = sa.text(
+        "UPDATE tables SET state = :state, board_state = :board_state, remove_at = :remove_at WHERE id = :id"
+    )
     total, after = connection.scalar(sa.text("SELECT count(*) FROM tables")), -1
     last_touched: dict[int, tuple[int, bool, int]] = {}
     with tqdm(desc="Upgrading the database", total=total, unit=" games", delay=2, mininterval=2) as progress:
@@ -98,13 +104,16 @@ def _upgrade_tables() -> None:
 
 
 def _row(table_id: int, state: str, board: str, last_touched: dict[int, tuple[int, bool, int]]) -> Json:
+    remove_at = None
     with suppress(ValueError, LookupError, TypeError, AttributeError):  # A damaged table must not stop the upgrade.
         old = msgspec.json.decode(state)
         owner, order = old["venue"].get("user_id"), (old.get("touched", 0), old.get("phase") != "over", table_id)
         state, board = _encode(_table(old)), _encode(_board(msgspec.json.decode(board)))
+        if old["kind"] == "practice" or (old.get("state") is None and old.get("phase", "lobby") != "lobby"):
+            remove_at = time.time() + 14 * 86_400
         if owner:
             last_touched[owner] = max(order, last_touched.get(owner, order))
-    return {"id": table_id, "state": state, "board_state": board}
+    return {"id": table_id, "state": state, "board_state": board, "remove_at": remove_at}
 
 
 def _table(old: Json) -> Json:

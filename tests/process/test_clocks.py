@@ -1,0 +1,41 @@
+"""A host whose clock is wrong, or steps."""
+
+import time
+
+import pytest
+
+from bot.schedule import jobs
+from bot.schedule.jobs import Job
+from tests.process.stage import latest
+from tests.standin.models import text_of
+
+WRONG_CLOCK, DAY = ("-m", "tests.process.wrong_clock"), 86_400
+
+
+async def test_deadlines_pass_whichever_way_the_clock_steps(offstage):
+    stage, fake = offstage, offstage.fake
+    await (await stage.another(*WRONG_CLOCK, "run", ROUND_SECONDS="3")).start()
+    for step in (-600, 8 * 3600):
+        board = await stage.game(stage.ann, stage.bob)
+        deadline = stage.table().deadline
+        (stage.folder / "clock").write_text(str(step))
+        await fake.until(lambda board=board: "No game" in text_of(board))
+        assert time.time() > deadline - 1
+    assert "Traceback" not in stage.log
+
+
+async def test_a_clock_that_is_a_month_fast_costs_no_post_game_or_deletion_and_is_named(offstage):
+    stage, fake = offstage, offstage.fake
+    (stage.folder / "clock").write_text(str(30 * DAY))
+    await (await stage.another(*WRONG_CLOCK, "run")).start()
+    await fake.slash(fake.owner, stage.room, "schedule daily")
+    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Job.DAILY).last_post)
+    assert stage.query(jobs.load, stage.guild.id, Job.DAILY).due_at <= time.time() + DAY
+    await fake.click(stage.ann, await stage.game(stage.ann, stage.bob), "Roll")
+    question = (await fake.slash(stage.cy, stage.room, "mydata delete")).message
+    await fake.click(stage.cy, question, "Confirm")
+    await fake.until(lambda: "Done." in text_of(question))
+    assert "ann rolled" in latest(stage.room) and "clock is 43,200 min fast" in stage.log
+    doctor = await stage.another(*WRONG_CLOCK, "doctor", name="doctor")
+    with pytest.raises(RuntimeError, match="clock is 43,200 min fast"):
+        await doctor.start()

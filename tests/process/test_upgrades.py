@@ -1,0 +1,52 @@
+"""Each earlier release's database, in mid-play, under the real process."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.games.view import InChannel
+from bot.schedule import crown, jobs
+from bot.tables import store
+from tests.croupier import ANN, BOB, GUILD, NAMES, ROOM
+from tests.process.stage import ROOT
+from tests.standin.models import BOT_POSITION, TEXT, VIEW, Channel, Guild, Role, User, text_of
+
+
+def as_it_was(stage, release):
+    fake = stage.fake
+    shutil.copy(ROOT / f"tests/fixtures/{release}.sqlite", stage.folder / "bot.db")
+    guild = fake.guilds[GUILD] = Guild(GUILD, "old")
+    fake.channels |= {ROOM + n: Channel(ROOM + n, "room", TEXT, guild) for n in range(5)}
+    fake.users |= {user_id: User(user_id, name) for user_id, name in NAMES.items()}
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as db:
+        [(table_id,)] = db.execute("SELECT id FROM tables WHERE open_channel = ?", [ROOM])
+    return guild, table_id
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0", "2.0.0"])
+async def test_its_old_button_plays_on(offstage, release):
+    stage, fake = offstage, offstage.fake
+    _, table_id = as_it_was(stage, release)
+    old = fake.old_board(fake.channels[ROOM])
+    await stage.bot.start()
+    await fake.click(fake.users[BOB], old, f"dj:roll:{table_id}:2", stale=True)
+    assert len(stage.query(store.open_at, InChannel(ROOM)).state.seats[1].dice) == 2 and "Traceback" not in stage.log
+
+
+@pytest.mark.parametrize("position", [1, BOT_POSITION + 1])
+async def test_the_champions_old_role_is_taken_back_and_the_crown_is_on(offstage, position):
+    stage, fake = offstage, offstage.fake
+    guild, _ = as_it_was(stage, "1.2.0")
+    role = guild.roles[99] = Role(99, "Champ", position=position, holders={ANN})
+    fake.channels[ROOM + 3].allowed &= ~VIEW  # The role may open this one, which the bot cannot see.
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as db, db:
+        state = f'{{"guild_id":{GUILD},"duty":"role","role_id":99,"due_at":1900000000}}'
+        db.execute("INSERT INTO schedules VALUES (?, 'role', 1900000000, ?)", [GUILD, state])
+    await stage.bot.start()
+    await fake.until(lambda: stage.query(jobs.load, GUILD, jobs.Job.CROWN).worn_by is not None)
+    settings = text_of((await fake.slash(fake.owner, fake.channels[ROOM + 4], "settings")).message)
+    assert bool(role.holders) == ("couldn't take the old" in settings) == (position > BOT_POSITION)
+    assert all(part in settings for part in ("**Crown:** each Monday", "Daily post", "Friday, at 20:00 Europe/Berlin"))
+    assert crown.NAME not in [each.name for each in guild.roles.values()]
