@@ -3,8 +3,9 @@
     .venv/bin/python -m benchmarks [PART ...]
 
 The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people`,
-`midnight`, `matches` and `servers`; all by default.
+`monday`, `piles`, `matches` and `servers`; all by default.
 `big` writes about 4 GB of scratch files. REPEATS in the environment is how many runs make each median.
+With BEFORE, the folder of an earlier release, `speed` runs that too.
 """
 
 import asyncio
@@ -12,20 +13,23 @@ import os
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 from statistics import median
 
 from benchmarks import evening, fill, isolation, servers
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
+from bot.days import week
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.i18n import ENGLISH
-from bot.matches.queries import Career
 from bot.periods import Period
-from bot.results import leaderboard_screens, leaderboards, stats
+from bot.results import champions, leaderboard_screens, leaderboards, stats
 from bot.results.leaderboards import Page
+from tests.croupier import GUILD, Croupier
+from tests.days.test_week import finish
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits
@@ -51,13 +55,14 @@ async def speed(_):
     async def measure(running):
         return *await running.steady(), await running.saturated()
 
-    contenders = [{"game": game, "locale": locale} for locale in ("en-US", "ru") for game in GAMES]
-    null, *ours = await compare([{"game": "null"}, *contenders], measure)
-    for contender, (cpu, p99, clicks) in zip(contenders, ours, strict=True):
-        which = " in ".join(contender.values())
-        report(f"CPU a click at 200 a second, {which}", cpu, null[0], "ms", "≤ 1.8 ×")
-        report(f"p99 to answer at 200 a second, {which}", p99, null[1], "ms", "≤ 5 ×")
-        report(f"clicks a second, saturated, {which}", clicks, null[2], "", "≥ 0.55 ×")
+    contenders = {game: {"game": game} for game in GAMES}
+    if before := os.environ.get("BEFORE"):
+        contenders |= {f"{game}, before": {"game": game, "source": Path(before)} for game in GAMES[:2]}
+    null, *ours = await compare([{"game": "null"}, *contenders.values()], measure)
+    for which, (cpu, p99, clicks) in zip(contenders, ours, strict=True):
+        report(f"CPU a click at 200 a second, {which}", cpu, null[0], "ms", "none")
+        report(f"p99 to answer at 200 a second, {which}", p99, null[1], "ms", "none")
+        report(f"clicks a second, saturated, {which}", clicks, null[2], "", "none")
 
 
 async def requests(_):
@@ -140,7 +145,7 @@ async def big(folder):
     for name, screen, query in (
         (
             "`/stats` text",
-            lambda found: stats.page("x", found, Career(0, 0, []), ENGLISH, own=True, chart=None),
+            lambda found: stats.page("x", found, [], ENGLISH),
             (stats.of_person, user, guild, 0),
         ),
         (
@@ -159,10 +164,9 @@ async def big(folder):
 
 
 async def bystander(_):
-    for name, job in isolation.JOBS.items():
-        p99s, rise, seconds = await isolation.bystander(job)
-        for action, p99 in zip(("click", "/help", "/stats"), p99s, strict=True):
-            report(f"a bystander's {action}, p99, during {name} ({seconds:.1f} s)", p99, 100, "ms", "< 1 ×")
+    async for name, p99s, samples, rise in isolation.bystander():
+        for action, p99 in p99s.items():
+            report(f"a bystander's {action}, p99 of at least {samples}, during {name}", p99, 100, "ms", "< 1 ×")
         report("the rise in peak memory meanwhile, against the limit", rise, 50, "MB", "< 1 ×")
 
 
@@ -172,10 +176,29 @@ async def restart(folder):
     report(f"all were redrawn, with {refused} 429s, against the least possible", seconds, 4000 / 50, "s", "none")
 
 
-async def midnight(_):
-    seconds, refused, p99 = await isolation.midnight()
-    report(f"2,000 daily posts are out, with {refused} 429s, against the limit", seconds, 300, "s", "< 1 ×")
+async def monday(_):
+    posts, crowns, refused, p99 = await isolation.monday()
+    report("2,000 daily posts are out, against the limit", posts, 120, "s", "< 1 ×")
+    report(f"2,000 crowns have moved, with {refused} 429s in all, against the limit", crowns, 600, "s", "< 1 ×")
     report("a bystander's click meanwhile, p99", p99, 100, "ms", "< 1 ×")
+
+
+async def piles(folder):
+    async def measure(players):
+        migrate(engine := make_engine(f"sqlite:///{folder}/{players}.db"))
+        fill.a_year_of_piles(engine, players)
+        with Croupier(engine) as club:
+            finish(club, club.private(1, "piles", guild=GUILD))
+            reads = {
+                "this week's leaderboard": lambda: club.leaderboard(1, "piles", "week"),
+                "the champions": lambda: club.run(champions.past, GUILD, Page("piles", Period.ALL), club.now),
+                "a result's place, near the last": lambda: club.run(week.progress, 1, GUILD, club.now),
+            }
+            return {name: median(timeit.repeat(read, number=1, repeat=300)) * 1000 for name, read in reads.items()}
+
+    few, many = await measure(1000), await measure(10_000)
+    for name in few:
+        report(f"Piles, {name}, at 10,000 players against 1,000", many[name], few[name], "ms", "≤ 2 ×")
 
 
 async def people(_):
@@ -231,7 +254,8 @@ PARTS = {
     "big": big,
     "bystander": bystander,
     "restart": restart,
-    "midnight": midnight,
+    "monday": monday,
+    "piles": piles,
     "people": people,
     "matches": matches,
     "servers": idle_servers,

@@ -1,9 +1,12 @@
 """Large SQLite databases, made by playing one real game and cloning its rows under other ids."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 from sqlalchemy import MetaData
 
+from bot.periods import WEEK, Period, name_of
 from tests.croupier import GUILD, Croupier
 
 NOT_OF_A_GAME = ("alembic_version", "servers", "schedules", "activity", "cooldowns", "identity")
@@ -62,9 +65,9 @@ def history(engine, players, in_one_server):
         [game] = club.dump()["games"]
         assert len(json.loads(game["record"])["moves"]) >= 20
     server = f"CASE WHEN guild_id = 0 OR n < {in_one_server // 2} THEN guild_id ELSE guild_id + n / 500 END"
-    _clone(engine, players // 2, guild_id=server, rating="abs(random()) % 100000", ranked="10", **_IDS)
+    _clone(engine, players // 2, guild_id=server, score="abs(random()) % 100000", **_IDS)
     with engine.begin() as connection:
-        connection.exec_driver_sql("UPDATE standings SET ranked = 10, rating = -1 WHERE user_id = 1")
+        connection.exec_driver_sql("UPDATE standings SET score = -1 WHERE user_id = 1")
     return GUILD, 1
 
 
@@ -86,3 +89,15 @@ def a_finished_match(engine, people):
                 table = club.move(table.players[seat].user_id, "roll" if table.state.totals[seat] < 18 else "stand")
             if table.phase == "between":
                 table = club.wait(table, 5)
+
+
+def a_year_of_piles(engine, players):
+    """In one server, each with a total in every week. Player 1 is left out, to play."""
+    with Croupier(engine) as club:
+        weeks = [name_of(Period.WEEK, club.now - back * WEEK) for back in range(52)]
+        rows = [
+            (n, GUILD, week, 50 + n * (7 + back) % 41) for back, week in enumerate(weeks) for n in range(2, players)
+        ]
+    with closing(sqlite3.connect(engine.url.database)) as db, db:
+        columns = "user_id, guild_id, period, score, kind, name, wins, losses, tries"
+        db.executemany(f"INSERT INTO standings ({columns}) VALUES (?, ?, ?, ?, 'piles', 'Ann', 0, 0, 5)", sorted(rows))

@@ -1,8 +1,14 @@
 """What a bystander feels while someone else does something heavy, and a restart with many open competitions."""
 
 import asyncio
+import datetime
+import itertools
+import sqlite3
 import tempfile
 import time
+from collections import defaultdict
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from benchmarks import fill
@@ -10,8 +16,12 @@ from benchmarks.load import arena
 from benchmarks.meter import percentile, rss_mb
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
-from bot.schedule import jobs
+from bot.periods import Period, name_of
+from bot.results import leaderboards
+from bot.results.leaderboards import LeaderboardKey, Standing
+from bot.schedule import crown, jobs
 from bot.schedule.jobs import Job, Schedule
+from bot.schedule.local_time import When
 from tests.croupier import Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord
@@ -21,6 +31,8 @@ from tests.standin.ratelimits import RateLimits
 VETERAN, GAMES, COMPETITIONS = 4242, 20_000, 2000
 SERVERS = 2000
 CROWD = range(5000, 5100)
+SAMPLES = 300
+_ROUNDS = itertools.count()
 
 
 async def export(running, user):
@@ -35,10 +47,11 @@ async def delete(running, user):
     await running.fake.until(lambda: "Done" in text_of(question), 300)
 
 
-async def charts(running, user):
-    fake = running.fake
-    asked = [await fake.slash(user, fake.dm(user), "stats", _wait=False) for _ in range(30)]
-    await fake.until(lambda: all(each.original and each.original.files for each in asked), 300)
+async def saturdays(running, user):
+    fake, first = running.fake, datetime.date(2025, 1, 4) - datetime.timedelta(weeks=30 * next(_ROUNDS))
+    dates = [str(first - datetime.timedelta(weeks=back)) for back in range(30)]
+    asked = [await fake.slash(user, fake.dm(user), "daily", _wait=False, date=date) for date in dates]
+    await fake.until(lambda: all(each.original and text_of(each.original) for each in asked), 300)
 
 
 async def solver(running, user):
@@ -47,7 +60,7 @@ async def solver(running, user):
     await fake.click(user, board, "Start")
     await fake.until(lambda: "Roll" in labels(board))
     await fake.slash(user, room, "quit")
-    await fake.until(lambda: "Play again" in labels(board))
+    await fake.until(lambda: "Roll" not in labels(board))
 
 
 async def limited_channel(running, user):
@@ -82,39 +95,69 @@ def _has_its_review(interaction):
     return any(each and "Review" in text_of(each) for each in (interaction.original, *interaction.followups))
 
 
-async def _asking(running, job, command):
-    """Seconds from each use of a command to its whole answer, picture and all."""
-    fake, times = running.fake, []
-    while not job.done():
-        user, began = running.tables[len(times) % len(running.tables)][0], time.perf_counter()
-        asked = await fake.slash(user, fake.dm(user), command)
-        await fake.until(lambda asked=asked: text_of(asked.message), 60)
+async def _sample(action, is_done):
+    """Seconds that each use takes, for as long as the heavy job goes on."""
+    times = []
+    while not is_done():
+        began = time.perf_counter()
+        await action(len(times))
         times.append(time.perf_counter() - began)
-        await asyncio.sleep(0.1 if command == "help" else 0.4)
+        await asyncio.sleep(0.03)
     return times
 
 
-async def bystander(heavy):
-    """The p99s in milliseconds of a click, /help and /stats; the most that memory rose in MB; the job's seconds."""
+async def bystander():
+    """For each job: its name, a bystander's p99s in ms, the fewest samples, and the most that memory rose in MB.
+
+    A job is repeated, by another person each time, until there are enough samples.
+    """
     with tempfile.TemporaryDirectory() as folder:
         migrate(engine := make_engine(f"sqlite:///{folder}/veteran.db"))
         fill.one_persons_history(engine, VETERAN, GAMES)
         fill.a_finished_match(engine, CROWD)
-        async with arena("dice", str(engine.url), tables=100) as running:
-            user = running.fake.users[VETERAN] = User(VETERAN, "veteran")
-            for _ in range(12):  # So that everyone has a chart.
-                await running.warm_up()
-            await _asking(running, asyncio.create_task(asyncio.sleep(0.1)), "stats")
-            Path(f"/proc/{running.pid}/clear_refs").write_text("5")  # Resets its peak.
-            before, began, clicks = rss_mb(running.pid), time.perf_counter(), []
-            job = asyncio.create_task(heavy(running, user))
-            others = asyncio.gather(_asking(running, job, "help"), _asking(running, job, "stats"))
-            while not job.done():
-                clicks.append(await running.click(running.tables[len(clicks) % len(running.tables)]))
-                await asyncio.sleep(0.01)
-            job.result()
-            rise, seconds = rss_mb(running.pid, "VmHWM") - before, time.perf_counter() - began
-            return [percentile(times, 0.99) * 1000 for times in (clicks, *await others)], rise, seconds
+        engine.dispose()
+        with closing(sqlite3.connect(file := f"{folder}/veteran.db")) as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        for name, heavy in JOBS.items():
+            times, rise = defaultdict(list), 0
+            while min(map(len, times.values()), default=0) < SAMPLES:
+                async with arena("dice", copy_of=file, tables=60) as running:
+                    rise = max(rise, await _beside(running, heavy, times))
+            p99s = {action: percentile(each, 0.99) * 1000 for action, each in times.items()}
+            yield name, p99s, min(map(len, times.values())), rise
+
+
+async def _beside(running, heavy, times):
+    fake = running.fake
+    for _ in range(30):
+        await running.open_table("piles")
+    dice, piles = running.tables[:60], running.tables[60:]
+    for _ in range(12):  # So that everyone has a game to review.
+        await running.warm_up()
+    fake.users[VETERAN] = User(VETERAN, "veteran")
+
+    async def ask(command, number):
+        user = (piles if command == "review" else dice)[number % 30][0]
+        asked = await fake.slash(user, fake.dm(user), command)
+        await fake.until(lambda: text_of(asked.message))
+
+    actions = {
+        "click": lambda number: running.click(dice[number % 60]),
+        "move of Piles": lambda number: running.click(piles[number % 30]),
+        **{f"/{command}": partial(ask, command) for command in ("help", "stats", "review")},
+    }
+    Path(f"/proc/{running.pid}/clear_refs").write_text("5")  # Resets its peak.
+    before = rss_mb(running.pid)
+    while min(map(len, times.values()), default=0) < SAMPLES:
+        user = fake.users[VETERAN] if heavy in (export, delete) else fake.add_user("heavy")
+        job = asyncio.create_task(heavy(running, user))
+        found = await asyncio.gather(*(_sample(action, job.done) for action in actions.values()))
+        for action, more in zip(actions, found, strict=True):
+            times[action] += more
+        job.result()
+        if heavy is delete:  # It takes a fresh database.
+            break
+    return rss_mb(running.pid, "VmHWM") - before
 
 
 async def restart(folder):
@@ -140,35 +183,42 @@ async def restart(folder):
         return late, time.perf_counter() - began, sum(request.status == 429 for request in fake.requests)
 
 
-async def midnight():
-    """With 2,000 daily posts due at once: the seconds until all are out, the 429s, and a bystander's p99 in ms."""
+async def monday():
+    """With a post and a crown due in 2,000 servers: the seconds for each, the 429s, and a bystander's p99 in ms."""
     async with arena("dice", tables=100) as running:
-        fake, due_at, clicks = running.fake, time.time() + 15, []
+        fake, due_at, clicks = running.fake, time.time() + 25, []
         rooms = [fake.add_channel(fake.add_guild()) for _ in range(SERVERS)]
+        old = {room: fake.add_role(room.guild, crown.NAME).id for room in rooms}
+        champion, when = fake.add_user("champion"), When(datetime.datetime.fromtimestamp(due_at, datetime.UTC).time())
+        await fake.quiet(8)
 
         def schedule_all(tx):
-            for room in rooms:  # Its run time lies after the bot's start, as a midnight's does.
-                jobs.save(tx, Schedule(room.guild.id, Job.DAILY, due_at, due_at, since=due_at, channel_id=room.id))
+            for room in rooms:
+                key = LeaderboardKey(room.guild.id, "piles", name_of(Period.LAST_WEEK, due_at))
+                leaderboards.put(tx, key, champion.id, Standing(champion.name, tries=5, score=80))
+                for job in (Job.CROWN, Job.DAILY):
+                    more = {"when": when, "channel_id": room.id, "role_id": old[room], "is_wanted": True}
+                    jobs.save(tx, Schedule(room.guild.id, job, due_at, due_at, since=due_at, **more))
 
         with Croupier(make_engine(running.url)) as club:
             club.run(schedule_all)
+        fake.limits, seconds = RateLimits(), []
         await asyncio.sleep(due_at - time.time())
-        fake.limits = RateLimits()
-        waiting = list(rooms)
-        while (
-            waiting := [room for room in waiting[:50] if not room.messages] + waiting[50:]
-        ) and time.time() < due_at + 600:
-            clicks.append(await running.click(running.tables[len(clicks) % len(running.tables)]))
-            await asyncio.sleep(0.02)
-        seconds = time.time() - due_at
-        assert all(len(room.messages) == 1 for room in rooms)
-        return seconds, sum(request.status == 429 for request in fake.requests), percentile(clicks, 0.99) * 1000
+        for is_done in (lambda room: room.messages, lambda room: any(r.holders for r in room.guild.roles.values())):
+            waiting = list(rooms)
+            while waiting := [room for room in waiting[:50] if not is_done(room)] + waiting[50:]:
+                assert time.time() < due_at + 900
+                clicks.append(await running.click(running.tables[len(clicks) % len(running.tables)]))
+                await asyncio.sleep(0.05)
+            seconds.append(time.time() - due_at)
+        assert all(len(room.messages) == len(room.guild.roles) == 1 for room in rooms)
+        return *seconds, sum(request.status == 429 for request in fake.requests), percentile(clicks, 0.99) * 1000
 
 
 JOBS = {
     "two exports of 20,000 games": export,
     "the deletion of 20,000 games": delete,
-    "30 charts": charts,
+    "30 Saturdays for practice": saturdays,
     "a goal-100 table, opened, started and left": solver,
     "a channel that is rate-limited": limited_channel,
     "100 people's reviews of their match": reviews,

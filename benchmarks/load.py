@@ -13,11 +13,11 @@ from pathlib import Path
 
 from benchmarks.meter import cpu_ms, percentile
 from bot.i18n import translator
-from tests.process.stage import button, labels, process
+from tests.process.stage import ROOT, button, labels, process
 from tests.standin.fake import FakeDiscord
 from tests.standin.models import text_of
 
-GAMES = ("dice", "blackjack")
+GAMES = ("dice", "blackjack", "piles")
 TABLES = 400  # Enough that nobody meets the flood limit.
 RATE, SECONDS = 200, 8
 
@@ -28,12 +28,14 @@ class Arena:
         self.fake, self.game, self.guild = fake, game, fake.add_guild()
         self.tables, self.pid, self.launch = [], 0, 0
 
-    async def open_table(self):
+    async def open_table(self, game=None):
         fake, user, room = self.fake, self.fake.add_user("ann"), self.fake.add_channel(self.guild)
         user.locale = self.locale
-        if self.game == "null":
+        if (game := game or self.game) == "piles":
+            board = (await fake.slash(user, fake.dm(user), "piles", practice=True)).message
+        elif game == "null":
             board = (await fake.slash(user, room, "start", game=1)).message
-        elif self.game == "dice":
+        elif game == "dice":
             board = (await fake.slash(user, room, "dice new", computers=2)).message
         else:
             board = (await fake.slash(user, fake.dm(user), "blackjack", rounds=100)).message
@@ -46,9 +48,11 @@ class Arena:
         if label == self.join:
             label = choices[1]
         elif button(board, label).startswith("dj:review"):
-            label = choices[-1]
+            label = next(each for each in choices if button(board, each).startswith("dj:again"))
+        elif "`A`" in str(board.components):
+            label = choices[button(board, label).startswith("dj:roll")]  # The first open pile, or Stand.
         elif button(board, label).startswith(("dj:roll", "dj:hit")):
-            total = re.search(r"(\d+)\*\* ann|## \D+(\d+) <:dj_c", str(board.components[0]))
+            total = re.search(r"(\d+)\*\* ann|## \D+(\d+) <:(?:dj_c|card)", str(board.components[0]))
             label = choices[int(total[1] or total[2]) >= 17]
         answer = await self.fake.click(user, board, label)
         table[1] = answer.message
@@ -87,15 +91,26 @@ class Arena:
 
 
 @asynccontextmanager
-async def arena(game, url=None, copy_of=None, slow_disk=False, tables=TABLES, locale="en-US", discord=FakeDiscord):
-    """With `copy_of`, it plays on a copy of that SQLite file, so that no run inherits the last one's open games."""
+async def arena(
+    game, url=None, copy_of=None, slow_disk=False, tables=TABLES, locale="en-US", discord=FakeDiscord, source=ROOT
+):
+    """With `copy_of`, it plays on a copy of that SQLite file, so that no run inherits the last one's open games.
+
+    `source` is the folder with the bot to run.
+    """
     command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
     with tempfile.TemporaryDirectory() as folder:
         if copy_of:
             shutil.copy(copy_of, f"{folder}/bench.db")
             os.sync()
         url = url or f"sqlite:///{folder}/bench.db"
-        async with discord(harsh=False) as fake, process(fake, Path(folder), url, *command) as bot:
+        async with (
+            discord(harsh=False) as fake,
+            process(fake, Path(folder), url, *command, PYTHONPATH=str(source)) as bot,
+        ):
+            fake.emojis |= {
+                file.stem: {"id": str(fake._id()), "name": file.stem} for file in source.glob("bot/emoji/*.png")
+            }
             running, began = Arena(fake, game, locale), time.perf_counter()
             await bot.start()
             await running.open_table()

@@ -1,3 +1,3 @@
 """Dicejack. The public surface is the command line, not these modules: see docs/architecture.md."""
 
-VERSION = "1.2.0"
+VERSION = "2.0.0"

@@ -36,7 +36,7 @@ def die(face):
     image, pen = blank((16, 16, SIDE - 16, SIDE - 16), 100, IVORY)
     for across, down in PIPS[face]:
         centre = SIDE / 2 + across * 116, SIDE / 2 + down * 128
-        pen.circle(centre, 84 if face == 1 else 52, RED if face == 1 else INK)
+        pen.circle(centre, 64 if face == 1 else 52, INK)
     return image
 
 

@@ -230,7 +230,7 @@ class Studio:
         await self.dice([ann, *members[3:6]], name="4-long")
         for seats in (8, 25):
             await self.dice([ann, *members[3 : seats + 2]], name=str(seats))
-        await self.snap("my-total", (await ann.click(self.board(), label=say("My total"))).response)
+        await self.snap("my-total", (await ann.click(self.board(), label=say("My dice"))).response)
         await self.match([ann, *members[3:10]], "8-long-match")
 
 

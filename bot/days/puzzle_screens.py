@@ -68,7 +68,7 @@ def result(view: DailyView, say: Translator) -> Screen:
         figures = _time_and_streak(view, day, say) if day else practice_note(view, say)
         blocks = [lines(*verdicts(attempt, say), *last_hand(attempt, say)), *([Text(figures)] if figures else [])]
     elif day:
-        headline, blocks = say("🧩 Not this time"), solution(attempt, say)
+        headline, blocks = say("🧩 No tries left"), solution(attempt, say)
     else:
         return Screen([Text(say("This practice has ended.")), Row([buttons.practice(say)])], GREY)
     others, last_row = [], [buttons.practice(say)]

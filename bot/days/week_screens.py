@@ -30,7 +30,7 @@ def board(view: PilesView, say: Translator) -> Screen:
 def standing(progress: Progress, say: Translator) -> list[str]:
     told = [total(progress, say)]
     if progress.place:
-        told.append(say("That is place **{place}** in this server.", place=progress.place))
+        told.append(say("You are number **{place}** in this server.", place=progress.place))
     if progress.next_at:
         told.append(say("Your next run opens {when}.", when=text.moment(progress.next_at)))
     return told

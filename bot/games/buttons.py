@@ -20,7 +20,7 @@ WALK_OUT = Button(
     later("Leave"), TableAction.QUIT, "🏳️", "danger"
 )  # The lobby's Leave must not work once the game is on.
 RULES = Button(later("Rules"), TableAction.RULES)
-MY_PLACE = Button(later("All points"), TableAction.DETAILS)
+MY_PLACE = Button(later("Standings"), TableAction.DETAILS)
 AGAIN = Button(later("Play again"), TableAction.AGAIN, "🔁", "primary")
 NEW_GAME = Button(later("New game"), TableAction.AGAIN, style="primary")  # Where none was played.
 TRY_AGAIN = Button(later("Try again"), TableAction.TRY_AGAIN, "🔁", "primary")

@@ -9,7 +9,7 @@ from bot.matches.rules import Played, Scoreboard
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
 
-MOST_LINES = 8  # Of a phone, for the standings.
+MOST_LINES = 6  # Of a phone, for the standings.
 MOST_LEADERS = 3
 MOST_IN_DETAILS = 25
 RULES = later(
@@ -105,7 +105,7 @@ def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -
 def _points(view: AnyView, match: Scoreboard, say: Translator) -> str:
     """In one line: everyone's, or else the leaders'."""
     if not any(match.points):
-        return say("Match points: none yet")
+        return say("Nobody has points yet.")
     scores = [
         f"{text.name(view.roster[seat], say)} {text.points(match.points[seat], say)}"
         for seat in list(match.places())[:MOST_LEADERS]
@@ -113,8 +113,8 @@ def _points(view: AnyView, match: Scoreboard, say: Translator) -> str:
     while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
         scores.pop()
     if len(scores) == len(match.points):
-        return say("Match points: {score}", score=", ".join(scores))
-    return say("Most match points: {score}", score=", ".join(scores))
+        return say("Points so far: {score}", score=", ".join(scores))
+    return say("Leading the match: {score}", score=", ".join(scores))
 
 
 def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
@@ -147,17 +147,15 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
         headline = "🏆 " + say("The match is shared") if champions else say("🏁 No winner")
     ending = _how_it_ended(match, say)
     recap = GAMES[view.kind].recap(view.state, view.players, say)
-    last_game = (
-        [say("**In the last game:**"), *recap] if recap else [_winners(view, match.played[-1], view.number, say)]
-    )
+    last_game = [f"**{_winners(view, match.played[-1], view.number, say)}**", *recap]
     record = head_to_head(view.roster[0], view.roster[1], say) if view.mode.is_challenge else []
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*_departures(view, say), *last_game),
+            lines(*_departures(view, say), ending, *last_game),
             Divider(),
             *_standings(view, match, say),
-            lines(ending, *record),
+            *([lines(*record)] if record else []),
             SmallPrint(_scoring(view, say)),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],
@@ -170,7 +168,9 @@ def _goal(view: AnyView, say: Translator) -> str:
 
 
 def _scoring(view: AnyView, say: Translator) -> str:
-    return _goal(view, say) + "\n" + say("Each game gives a point for each rival you beat, and ½ for each you tie.")
+    return (
+        _goal(view, say) + "\n" + say("A game gives 1 point for each rival you beat, ½ for a tie, and 0 if you bust.")
+    )
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
@@ -239,23 +239,23 @@ def _how_it_ended(match: Scoreboard, say: Translator) -> str:
         return say.plural(
             "Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", len(match.played)
         )
-    return say.plural("Most points in {number} game.", "Most points in {number} games.", match.games)
+    return say.plural(
+        "With the most points after {number} game.", "With the most points after {number} games.", match.games
+    )
 
 
 def _standings(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]:
     rows: list[str] = []
     room = MOST_LINES
     for seat, place in match.places().items():
-        row = (
-            f"{text.place(place)} {text.name(view.roster[seat], say)}: **{text.match_points(match.points[seat], say)}**"
-        )
+        row = f"{text.place(place)} {text.name(view.roster[seat], say)}: **{text.points(match.points[seat], say)}**"
         row += f" · {remark}" if (remark := _remark(view, match, seat, say)) else ""
         if (room := room - text.height(row.replace("**", ""))) < 0 and len(rows) > 1:
             break
         rows.append(row)
     if more := len(match.points) - len(rows):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return [lines(*rows)]
+    return [lines(say("**Points from all games**"), *rows)]
 
 
 def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
@@ -272,7 +272,7 @@ def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str
     if last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
         return ""
     total = last.scores[last.match_seats.index(seat)]
-    return say("went bust") if total is None else say("ended on {total}", total=total)
+    return say("bust this game") if total is None else say("{total} this game", total=total)
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:

@@ -32,7 +32,7 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
         return _page(board.asked, [Text(say("Nobody is on it yet. Be the first!"))], say, more=False)
     own = say("{name} is not on it yet.", name=name)
     if board.own:
-        own = say("{name} is in place **{place}**.", name=name, place=board.own.place)
+        own = say("{name} is number **{place}**.", name=name, place=board.own.place)
     order = SmallPrint(say(ORDERS[kind]) if kind in ORDERS else say("Most wins first."))
     return _page(
         board.asked,
@@ -61,9 +61,9 @@ def past_champions(past: PastWeeks, say: Translator) -> Screen:
 def _page(asked: Page, blocks: Sequence[Block], say: Translator, *, more: bool) -> Screen:
     game, pages = GAMES[asked.kind], []
     if asked.number:
-        pages.append(Button(say("Previous"), asked._replace(number=asked.number - 1).click.id))
+        pages.append(Button(say("Previous page"), asked._replace(number=asked.number - 1).click.id))
     if more:
-        pages.append(Button(say("Next"), asked._replace(number=asked.number + 1).click.id))
+        pages.append(Button(say("Next page"), asked._replace(number=asked.number + 1).click.id))
     other_periods = [
         Button(say(label), Page(asked.kind, period).click.id)
         for period, label in PERIOD_BUTTONS.items()

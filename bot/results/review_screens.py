@@ -51,7 +51,7 @@ def _score(games: list[Reviewed], say: Translator) -> str:
     if games[0].record.seats > 1 or any(each.par is None for each in reviews):  # There, ties would blur the count.
         return score
     expected = round(sum(each.expected for each in reviews) / WIN)
-    return score + " " + say("On average, the best play wins about {number} of that many.", number=expected)
+    return score + " " + say("Perfect play wins about {number} in {all}.", number=expected, all=len(reviews))
 
 
 def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:

@@ -96,7 +96,9 @@ def activity_text(this_week: Activity, last_week: Activity, say: Translator) -> 
 def _daily(status: Status, guild: discord.Guild, say: Translator) -> list[str]:
     if not (daily := status.schedule).is_on:
         return []
-    told = say("**Daily post** in {channel}, at {time} {zone} time. It notifies nobody.", **_gaps(daily))
+    told = say(
+        "**Daily post** in {channel}, at {time} in time zone {zone}. It comes without a notification.", **_gaps(daily)
+    )
     return [told, *_next(status, permissions.to_post_in(guild, daily.channel_id), say)]
 
 
@@ -104,14 +106,18 @@ def _night(status: Status, guild: discord.Guild, say: Translator) -> list[str]:
     if not (schedule := status.schedule).is_on:
         return []
     day = get_day_names("wide", "stand-alone", say.locale)[schedule.when.weekday or 0]
-    told = [say("**Game night** in {channel}, every week: {day}, at {time} {zone} time.", day=day, **_gaps(schedule))]
+    told = [
+        say(
+            "**Game night** in {channel}, every week: {day}, at {time} in time zone {zone}.", day=day, **_gaps(schedule)
+        )
+    ]
     told.append(say.plural("A match of {number} game.", "A match of {number} games.", schedule.games))
     if status.is_lobby_open:
         told[-1] += " " + say("Its lobby is open now.")
     elif schedule.role_id:
         told[-1] += " " + say("Ten minutes before, I open its lobby and ping {role}.", role=f"<@&{schedule.role_id}>")
     else:
-        told[-1] += " " + say("Ten minutes before, I open its lobby. I ping no role.")
+        told[-1] += " " + say("Ten minutes before, I open its lobby.")
     told += _next(status, permissions.to_post_in(guild, schedule.channel_id), say)
     return told + _warning(permissions.to_ping(guild, schedule), "", say)
 

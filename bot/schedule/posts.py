@@ -17,12 +17,12 @@ MOST_SOLVERS = 3
 
 def welcome(run_time: int, say: Translator) -> Screen:
     what = say(
-        "🎲 **Dice** for the whole channel: get closest to 21.\n"
+        "🎲 **Dice** for the whole channel: get closest to 21. A match is five games.\n"
         "🃏 **Blackjack** in private: `/blackjack`\n"
         "🗼 **Piles**, a dice game of skill, with a champion each week.\n"
         "🧩 A new card **puzzle** every day."
     )
-    for_admins = say("Admins: with Post here daily, I post the puzzle and the leaders at Piles here once a day.")
+    for_admins = say("Admins: the last button turns on a daily post, with the puzzle and the best players.")
     match = Button(say("Start a match"), Click("open-match", run_time).id, "🎲")
     post = Button(say("Post here daily"), Click("open-post").id)
     rows = Row(buttons.to_play(say, "piles", "daily")), Row([match, post])
@@ -54,13 +54,7 @@ def _puzzle(post: DailyPost, say: Translator) -> list[Block]:
     if solvers := puzzle_screens.solvers(post.solvers, MOST_SOLVERS, say):
         told = [say("Yesterday's was solved by:"), *solvers]
     if post.streak > 1:
-        told.append(
-            say.plural(
-                "🔥 This server solved {number} puzzle in a row",
-                "🔥 This server solved {number} puzzles in a row",
-                post.streak,
-            )
-        )
+        told.append(say("🔥 Days in a row on which someone here solved it: {number}", number=post.streak))
     return [Heading(say("🧩 The daily puzzle")), lines(*told)]
 
 

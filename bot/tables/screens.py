@@ -43,7 +43,7 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
 def _clock(view: AnyView, say: Translator) -> str:
     allowed, when = text.duration(view.options.round_seconds, say), text.moment(view.deadline)
     if view.starts_at:
-        return say("You get {allowed} for each move. It takes two people.", allowed=allowed)
+        return say("You get {allowed} for each move. It takes at least two people.", allowed=allowed)
     return say("You get {allowed} for each move. This lobby closes {when}.", allowed=allowed, when=when)
 
 

@@ -265,8 +265,8 @@ def test_the_roll_that_decided_a_game_is_shown_with_whose_it_was(seats):
     table.state = replace(table.state, last_to_roll=1)
     assert shown(board(table)).splitlines()[:3] == [
         "## 🏆 Alexander wins!",
-        "Alexander had 97 and rolled `2`, making 99.",
-        "Alexandra had 98, rolled `5` and went bust with 103.",
+        "Alexander rolled `2`, from 97 to 99.",
+        "Alexandra rolled `5`, from 98 to 103, and went bust.",
     ]
 
 

@@ -157,7 +157,7 @@ async def test_the_leaderboard_pages_and_keeps_a_departed_players_name(server, r
     env.guild.remove_member(member)
     page = (await ann.slash(room, "leaderboard", game="blackjack", period="week")).response
     assert "1\\. **Player10** · 20 wins" in text(page) and "Ann is not on it yet" in text(page)
-    await ann.click(page, label="Next")
+    await ann.click(page, label="Next page")
     assert "11\\. **Player0** · 10 wins" in text(page)
 
 

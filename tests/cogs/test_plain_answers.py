@@ -54,7 +54,7 @@ async def test_play_again_keeps_what_the_opener_chose_and_follows_the_settings_f
     await play.tap(play.ann, "again")
     await play.tap(play.bob, "join", quietly=True)
     await play.tap(play.ann, "start")
-    assert "Closest to 30 wins" in (shown := play.heard()) and "You have 20 s" in shown
+    assert "Closest to 30 wins" in (shown := play.heard()) and "You get 20 s" in shown
 
 
 async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig):

@@ -248,4 +248,4 @@ def test_a_loss_never_sends_the_next_try_down_a_dead_end():
     for word in ("hit", "hit", "stay", "hit", "stay"):
         attempt = rules.play(attempt, rules.Action(word))
     assert screens.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
-    assert screens.first_wrong_move(attempt, ENGLISH).startswith("In hand 1, you had to hit on 17.")
+    assert screens.first_wrong_move(attempt, ENGLISH).startswith("In hand 1, you should have hit on 17.")

@@ -37,6 +37,7 @@ from bot.tables.board_state import BoardState, PendingRequest
 from bot.tables.table import Table
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 from tests.days.test_days import solve
+from tests.days.test_week import finish
 from tests.processes import status_of
 
 pytestmark = pytest.mark.usefixtures("only_our_games")
@@ -167,6 +168,19 @@ def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
 def test_the_second_release_exports_as_it_did(second):
     then = exports_of("1.1.0")
     assert [second.export(person) for person in PEOPLE] == [export | ADDED_BY_THE_THIRD for export in then]
+
+
+@pytest.fixture
+def fourth(url, tmp_path):
+    """2.0.0's, which also has a crown, and a run of Piles half played."""
+    yield from opened("2.0.0", url, tmp_path)
+
+
+def test_the_fourth_release_exports_as_it_did_and_its_run_plays_on(fourth):
+    assert [fourth.export(person) for person in PEOPLE] == json.loads((FIXTURES / "2.0.0-exports.json").read_text())
+    run = fourth.run(focus.table_of, ANN)
+    assert len(run.state.placed) == 2 and finish(fourth, run).mode.progress.runs == 2
+    assert [each.job for each in fourth.run(jobs.of_server, GUILD) if each.is_on] == ["daily", "crown", "night"]
 
 
 def test_its_match_plays_on(second):

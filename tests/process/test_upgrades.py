@@ -48,5 +48,8 @@ async def test_the_champions_old_role_is_taken_back_and_the_crown_is_on(offstage
     await fake.until(lambda: stage.query(jobs.load, GUILD, jobs.Job.CROWN).worn_by is not None)
     settings = text_of((await fake.slash(fake.owner, fake.channels[ROOM + 4], "settings")).message)
     assert bool(role.holders) == ("couldn't take the old" in settings) == (position > BOT_POSITION)
-    assert all(part in settings for part in ("**Crown:** each Monday", "Daily post", "Friday, at 20:00 Europe/Berlin"))
+    assert all(
+        part in settings
+        for part in ("**Crown:** each Monday", "Daily post", "Friday, at 20:00 in time zone Europe/Berlin")
+    )
     assert crown.NAME not in [each.name for each in guild.roles.values()]

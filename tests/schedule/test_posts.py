@@ -13,7 +13,7 @@ from tests.golden.theatre import Theatre
 
 MONDAY = datetime(2026, 1, 5, tzinfo=UTC)
 EIGHT = MONDAY + timedelta(hours=20)
-DAILY, LOBBY = "Piles this week", "It takes two people."
+DAILY, LOBBY = "Piles this week", "It takes at least two people."
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ async def test_the_daily_post_has_a_time_of_its_own_and_nothing_is_guessed(play)
     await play.tap(play.ann, "schedule-pick")  # The last choice.
     assert "Which time zone?" in told(play) and "America/New York · 19:00" in told(play)
     await play.tap(play.ann, play.button("schedule-pick").rpartition(":")[0] + ":0")
-    assert "at 19:30 America/New York time" in told(play) and "Next: <01 Jan 00:30>" in told(play)
+    assert "at 19:30 in time zone America/New York" in told(play) and "Next: <01 Jan 00:30>" in told(play)
 
 
 async def test_a_post_that_moves_away_and_back_is_in_each_channel_once(play):
@@ -127,7 +127,9 @@ async def test_a_post_that_moves_away_and_back_is_in_each_channel_once(play):
 async def test_options_that_are_left_out_are_kept_and_shown(play):
     await game_night(play, games=3, ping=play.env.guild.create_role("Players", mentionable=True))
     await play.command(play.ann, "schedule night", time="21:00")
-    assert all(part in told(play) for part in ("Monday, at 21:00 UTC", "3 games", "ping <@&", "<05 Jan 21:00>"))
+    assert all(
+        part in told(play) for part in ("Monday, at 21:00 in time zone UTC", "3 games", "ping <@&", "<05 Jan 21:00>")
+    )
 
 
 @pytest.mark.parametrize("change", ["stop", "tomorrow", "five past", "cancel"])

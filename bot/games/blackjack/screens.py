@@ -106,7 +106,7 @@ def _cards(hand: Hand, say: Translator) -> list[str]:
 def _where_it_counts(view: HandView, say: Translator) -> list[str]:
     if view.counts_in_a_server:
         return []
-    return [say("This counts on no server's leaderboard. For that, use `/blackjack` in the server.")]
+    return [say("To be on a leaderboard, start `/blackjack` in a server, not in a DM.")]
 
 
 def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:

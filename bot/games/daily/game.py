@@ -108,7 +108,7 @@ class DailyPuzzle(Puzzle):
 
     def describe_counts(self, counts: Counts, today: datetime.date, say: Translator) -> str:
         solved, streak = counts.get("solved", 0), _streak(counts, today)
-        told = say.plural("Solved on {number} day", "Solved on {number} days", solved)
+        told = say("Puzzles solved: {number}", number=solved)
         told += " · " + say.plural("{number} try in all", "{number} tries in all", counts["tries"])
         in_a_row = say(
             "Days in a row: {streak} (best {longest})", streak=streak, longest=counts.get("longest_streak", 0)

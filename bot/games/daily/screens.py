@@ -33,11 +33,7 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
             *([Text(_verdict(attempt.won, attempt.finished[-1], say))] if just_won else []),
             Heading(say(heading, number=attempt.won + 1, rounds=attempt.hands), large=True),
             lines(
-                *(
-                    []
-                    if attempt.moves
-                    else [say("Win every hand of blackjack. Each card you take changes who gets the later ones.")]
-                ),
+                *([] if attempt.moves else [say("Win every hand. You and the dealer share one deck.")]),
                 say("You have **{total}** {cards}", cards=art.cards(hand.cards), total=hand.total),
                 _dealer(hand, say),
             ),
@@ -69,7 +65,7 @@ def _shoe(attempt: Try, say: Translator) -> Text:
         marked = [art.up_next(left[0])] if attempt.hand and left and used >= start else []
         rest = left[len(marked) :]
         rows.append((art.used(gone) if gone else "") + "".join(marked) + (art.cards(rest) if rest else ""))
-    return lines(say("**The deck**, in order. Grey cards are used."), *rows)
+    return lines(say("**The deck**, yellow card next:") if attempt.hand else say("**The deck**"), *rows)
 
 
 def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> list[str]:
@@ -102,7 +98,7 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
     if after.hand:
         told.append(
             say(
-                "The next begins with you on {total} and the dealer on {dealer}.",
+                "Next hand: you {total}, dealer {dealer}.",
                 total=after.hand.total,
                 dealer=sum(after.hand.dealer),
             )
@@ -221,9 +217,9 @@ def where_it_went_wrong(attempt: Try, say: Translator) -> str:
 def first_wrong_move(attempt: Try, say: Translator) -> str:
     number, played, right = _parting(attempt)
     if len(played.cards) < len(right.cards):
-        told = say("In hand {number}, you had to hit on {total}.", number=number, total=played.total)
+        told = say("In hand {number}, you should have hit on {total}.", number=number, total=played.total)
     else:
-        told = say("In hand {number}, you had to stay on {total}.", number=number, total=right.total)
+        told = say("In hand {number}, you should have stayed on {total}.", number=number, total=right.total)
     return told + " " + say("Your way won it too, but left the wrong cards for later.") if played.won else told
 
 

@@ -100,7 +100,7 @@ class Competition(DiceGame[Rules]):
         else:
             aim = say("Closest to **{goal}** wins. Don't go over.", goal=rules.goal)
         if rules.pace is Pace.QUICK:
-            aim += "\n" + say("Everyone starts near it, with their first dice rolled.")
+            aim += "\n" + say("I roll for everyone until the next die could go over.")
         return say("🎲 Who plays dice?"), aim
 
     def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:

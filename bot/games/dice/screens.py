@@ -8,7 +8,7 @@ from bot import text
 from bot.clicks import TableAction
 from bot.games import art, buttons
 from bot.games.dice import advice
-from bot.games.dice.rules import Action, Dice, Order, SoloRules
+from bot.games.dice.rules import SIDES, Action, Dice, Order, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
 from bot.games.moves import By, GameAction
 from bot.games.view import LastMove, Player, View, departure
@@ -43,7 +43,7 @@ IN_COMPETITIONS = ALONE | {"pass": Action.STAND}
 ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 # Translators: A button in dice. It means "not this round": the player may roll again in the next.
 STAND = Button(later("Stand"), Action.STAND, "✋")
-MY_TOTAL = Button(later("My total"), TableAction.DETAILS)
+MY_TOTAL = Button(later("My dice"), TableAction.DETAILS)
 
 
 HABITS = {
@@ -59,7 +59,11 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     hint = [buttons.HINT] if view.options.hints else []
     is_early = view.number == 1 and (game.round < 3 or (game.quick and view.is_fresh))
-    tip = say("Tap, or type `roll` or `stand`.") if typing and is_early else say("The game ends when nobody rolls.")
+    tip = (
+        say("Tap, or type `roll` or `stand`. Auto plays for you.")
+        if typing and is_early
+        else say("The game ends when nobody rolls.")
+    )
     happened: list[Block] = [lines(*told), Divider()] if (told := news(view, say)) else []
     return Screen(
         [
@@ -113,17 +117,14 @@ def _awaited(view: DiceView, say: Translator) -> str:
     awaited = [view.players[seat] for seat in view.awaited]
     is_everyone = len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players)
     names = say("Everyone") if is_everyone else text.names(awaited, say, 2 * text.LINE if crowded(view) else text.LINE)
-    if view.state.quick and view.state.order is Order.FREE:
-        return say(
-            "⏳ **{names}**: roll one more die, or stand? If you stand, I ask again when someone catches up.",
-            names=names,
-        )
-    return say("⏳ **{names}**: roll a die, or stand and skip this round?", names=names)
+    if view.state.quick:
+        return say("⏳ **{names}**: roll one more die, or stand on your total?", names=names)
+    return say("⏳ **{names}**: roll a die, or stand? After a stand you may still roll later.", names=names)
 
 
 def _clock(view: DiceView, say: Translator) -> str:
     allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
-    return say("You have {allowed} to choose, which ends {when}.", allowed=allowed, when=when)
+    return say("You get {allowed} a move. If you make none, you stand {when}.", allowed=allowed, when=when)
 
 
 def result(view: DiceView, say: Translator) -> Screen:
@@ -156,6 +157,8 @@ def deciding_rolls(game: Dice, players: Sequence[Player], say: Translator) -> li
     """Of a finished game: the roll that made the winning total, and the last of all."""
     last = [] if game.last_to_roll is None else [game.last_to_roll]
     winner = [seat for seat in (*last, *game.winners) if seat in game.winners and game.seats[seat].dice][:1]
+    if last and game.quick:  # A roll that could not bust was made for them, before they saw a board.
+        winner = [seat for seat in winner if sum(game.seats[seat].dice[:-1]) + SIDES > game.goal]
     return [_roll(game, seat, players[seat], say) for seat in dict.fromkeys([*winner, *last])]
 
 
@@ -163,10 +166,10 @@ def _roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
     dice, total = game.seats[seat].dice, game.seats[seat].total
     gaps = {"name": text.name(player, say), "before": total - dice[-1], "die": art.dice(dice[-1:]), "total": total}
     if total > game.goal:
-        return say("{name} had {before}, rolled {die} and went bust with {total}.", **gaps)
+        return say("{name} rolled {die}, from {before} to {total}, and went bust.", **gaps)
     if len(dice) == 1:
         return say("{name} rolled {die}.", **gaps)
-    return say("{name} had {before} and rolled {die}, making {total}.", **gaps)
+    return say("{name} rolled {die}, from {before} to {total}.", **gaps)
 
 
 def _how_it_ended(view: DiceView, say: Translator) -> str:
@@ -221,7 +224,7 @@ def news(view: DiceView, say: Translator) -> list[str]:
     chosen = [move for move in view.latest if move.by in (By.PLAYER, By.HINT)]
     timed_out = interruptions(view, say)
     if view.state.quick and view.is_fresh:
-        return [say("I rolled everyone's first dice.")]
+        return [say("I made the safe rolls for you.")]
     unasked = [move for move in view.latest if move.by in (By.COMPUTER, By.AUTO)]
     told = [_move(view, move, say) for move in chosen if move.action != Action.LEAVE]
     unasked = [move for move in unasked if move.action == Action.ROLL or not view.players[move.seat].chose]

@@ -11,7 +11,7 @@ from bot.i18n import Translator
 
 DiceView = View[Dice, Rules]
 
-MOST_ROWS = 8  # Of a phone. A larger table is grouped by total.
+MOST_ROWS = 7  # Of a phone. A larger table is grouped by total.
 MOST_GROUPED_LINES = 7
 MOST_DICE_SHOWN = 20
 MOST_NAMED = 30  # In the details, which Discord's limit on a message's length bounds.

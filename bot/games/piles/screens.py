@@ -18,7 +18,7 @@ MOVES |= {action.value: action for action in ONTO}
 ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 # Translators: A button in Piles. It ends the run, and keeps the points.
 STAND = Button(later("Stand"), Action.STAND, "✋")
-SCORING = later("21 scores 5 points, 20 scores 3, 19 scores 2, 18 scores 1. All else scores 0.")
+SCORING = later("Points for a pile: 21→5, 20→3, 19→2, 18→1, any other total 0.")
 SLIGHT = 0.05  # Points, below which a cost would read as 0.0.
 
 
@@ -82,7 +82,7 @@ def _worth(total: int, say: Translator) -> str:
 
 def news(run: Run, say: Translator) -> list[str]:
     """Where the last die went that its player placed, and those that have followed it unasked."""
-    told: list[str] = []
+    told = [] if run.placed else [say("Each pile starts at 10 plus a die.")]
     unasked: list[int] = []
     for number in reversed(range(len(run.placed))):
         placed, before = run.placed[number], Run(run.dealt, run.placed[:number])
@@ -94,14 +94,14 @@ def news(run: Run, say: Translator) -> list[str]:
             break
     if unasked:
         last = LETTERS[run.placed[-1].pile]
-        told.append(say("Only pile {pile} was under 21, so it got {dice}.", pile=last, dice=art.dice(unasked)))
+        told.append(say("Pile {pile} was the only one left, so {dice} went on it.", pile=last, dice=art.dice(unasked)))
     return told
 
 
 def lesson(run: Run, say: Translator) -> list[str]:
     """How a finished run went against best play."""
     average = say.number(odds.expected(run.dealt), 1)
-    told = [say("With your starting piles, the best play scores {average} points on average.", average=average)]
+    told = [say("With your starting piles, perfect play scores {average} points on average.", average=average)]
     if not (mistake := odds.costliest(run)):
         return [*told, say("✅ You made the best choice every time.")]
     return [*told, f"💡 {decision(mistake.position, mistake.made, say)}. {better(mistake.best, mistake.cost, say)}"]
