@@ -130,7 +130,7 @@ async def test_a_review_is_of_the_game_just_played(play, rig):
     await play.command(play.ann, "quit")
     play.heard()
     await play.command(play.ann, "review")
-    assert "isn't over" in (shown := play.heard()) and "won" not in shown
+    assert "still going on without you" in (shown := play.heard()) and "won" not in shown
     await play.command(play.cy, "daily", date="2025-12-25")
     while "hit" in play.buttons(play.board()):
         await play.tap(play.cy, "hit")

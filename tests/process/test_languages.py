@@ -22,7 +22,10 @@ async def test_a_board_keeps_its_openers_language_and_private_answers_follow_the
     for word in ("würfeln", "TIRAR", "tirar"):
         await fake.say(bob, room, word)
     await fake.until(lambda: "**bob**" in said(room)[-1])
-    assert said(room)[2:] == ["**bob** · Ya jugaste en esta ronda. Espera la siguiente."]
+    assert (
+        said(room)[-1:] == ["**bob** · Ya jugaste en esta ronda. Espera la siguiente."]
+        and str(said(room)).count("Ya jugaste") == 1
+    )
     assert len(stage.table().moves) == 1 and len(stage.table().players) == 2
 
     elsewhere = fake.add_channel(stage.guild)

@@ -35,7 +35,7 @@ async def test_missing_emoji_are_uploaded_once_while_boards_show_numbers(offstag
 async def test_commands_can_be_clicked_after_a_first_start_and_a_later_one(stage):
     for _ in range(2):
         dice = next(command["id"] for command in stage.fake.commands[None] if command["name"] == "dice")
-        assert f"</dice new:{dice}>" in text_of((await stage.fake.slash(stage.ann, stage.room, "roll")).message)
+        assert f"</dice new:{dice}>" in text_of((await stage.fake.slash(stage.ann, stage.room, "help")).message)
         await stage.bot.restart()
 
 

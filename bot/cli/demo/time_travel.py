@@ -61,9 +61,7 @@ class TimeTravel:
     async def _show_the_crown(self) -> None:
         """The page has no list of members, where Discord would show it."""
         env, room, members, _ = self._server
-        guild = env.backend.get_guild(env.guild.id)
+        guild, say = env.backend.get_guild(env.guild.id), self._say
         for role in (each for each in guild.roles.values() if each.name == crown.NAME):
             for member in (each for each in members if role.id in guild.members[each.id].role_ids):
-                await member.send(
-                    room, self._say("{name} now has the role {role}.", name=member.name, role=f"<@&{role.id}>")
-                )
+                await member.send(room, say("{name} now has the role {role}.", name=member.name, role=f"<@&{role.id}>"))
