@@ -1,5 +1,7 @@
 """A match's screens: its line on a game's board, the standings between games, the podium, and a challenge."""
 
+from itertools import accumulate
+
 from bot import text
 from bot.games import GAMES, buttons
 from bot.games.view import AnyView, Phase, Player, departure
@@ -11,7 +13,7 @@ from bot.tables import screens as lobbies
 
 MOST_LINES = 6  # Of a phone, for the standings.
 MOST_LEADERS = 3
-MOST_IN_DETAILS = 25
+ROOM_IN_DETAILS = 600  # Characters.
 RULES = later(
     "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
     "The most points win. With at least two people and three games, the win shows on the leaderboard."
@@ -197,8 +199,8 @@ def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> 
         if player.user_id == user_id and seat in gained
     ]
     table = [f"{text.name(roster[seat], say)} {text.points(match.points[seat], say)}" for seat in match.places()]
-    more = ["…"] if len(table) > MOST_IN_DETAILS else []
-    return [lines(*own, " · ".join(table[:MOST_IN_DETAILS] + more)), Divider()]
+    fitting = sum(length <= ROOM_IN_DETAILS for length in accumulate(map(len, table)))
+    return [lines(*own, " · ".join(table[:fitting] + ["…"] * (fitting < len(table)))), Divider()]
 
 
 def own_place(match: Scoreboard, seat: int, say: Translator) -> str:

@@ -46,7 +46,7 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     assert "type `roll` or `stand`" in text(board(room)) and ":R>" in text(board(room))
     await ann.send(room, "roll")
     assert "Ann rolled `6`" in text(board(room)) and "**6** Ann `6`" in text(board(room))
-    assert "You rolled a 5" in (await bob.slash(room, "roll")).response.content
+    assert "You rolled `5`" in text((await bob.slash(room, "roll")).response)
     for member in (cy, cy, ann, bob):
         assert (await member.click(board(room), label="Roll")).acknowledged
     result = text(board(room))

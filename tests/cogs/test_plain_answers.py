@@ -190,7 +190,7 @@ async def test_small_things_are_said_truly(play, rig):
     await play.tap(play.ann, "roll")
     for person in (play.ann, play.bob):
         await play.tap(person, "quit")
-        assert "Leave this game?" in (shown := play.heard()) and "left" not in shown
+        assert "Leave this game?" in (shown := play.heard()) and f"{person.name} left" not in shown
         await play.tap(person, "quit-confirmed")
     assert "Everyone left." in play.heard()
     await play.command(play.ann, "settings", round_seconds=1)

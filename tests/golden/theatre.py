@@ -88,8 +88,13 @@ class Theatre:
         )
 
     async def restart(self, *, words=True):
-        bot = self.env.bot
-        await self._step("the bot restarts", self.env.restart_bot(simulated_bot(bot.db, words=words)))
+        async def restarting():
+            await self.env.restart_bot(simulated_bot(self.env.bot.db, words=words))
+            with self.env._bot_scope():  # simcord describes its servers before any cog is there to hear.
+                for guild in self.env.bot.guilds:
+                    self.env.bot.dispatch("guild_available", guild)
+
+        await self._step("the bot restarts", restarting())
 
     async def _step(self, action, doing, *, discord_says=None, quietly=False, hurried=False):
         """`discord_says` overrides fields of an interaction. A step takes a second, unless it is `hurried`."""

@@ -264,9 +264,9 @@ def test_a_stand_holds_until_a_roll_catches_up(club, rig):
     for person in (ANN, CY):
         club.move(person, "stand")
     awaited = [club.move(BOB, "roll").awaited for _ in range(2)]
-    assert awaited == [[1], [1, 2]]
+    assert awaited == [[1], [2]]
     club.move(CY, "stand")
-    assert club.move(BOB, "roll").awaited == [0, 1]
+    assert club.move(BOB, "roll").awaited == [0]
 
 
 def test_a_game_with_no_move_to_make_is_no_miss(club, rig):

@@ -32,7 +32,8 @@ async def test_its_old_button_plays_on(offstage, release):
     old = fake.old_board(fake.channels[ROOM])
     await stage.bot.start()
     await fake.click(fake.users[BOB], old, f"dj:roll:{table_id}:2", stale=True)
-    assert len(stage.query(store.open_at, InChannel(ROOM)).state.seats[1].dice) == 2 and "Traceback" not in stage.log
+    table = stage.query(store.open_at, InChannel(ROOM))
+    assert len(table.state.seats[table.seat_of(BOB)].dice) == 2 and "Traceback" not in stage.log
 
 
 @pytest.mark.parametrize("position", [1, BOT_POSITION + 1])
@@ -53,3 +54,10 @@ async def test_the_champions_old_role_is_taken_back_and_the_crown_is_on(offstage
         for part in ("**Crown:** each Monday", "Daily post", "Friday, at 20:00 in time zone Europe/Berlin")
     )
     assert crown.NAME not in [each.name for each in guild.roles.values()]
+
+
+async def test_a_crown_that_the_database_knows_nothing_of_is_deleted_at_the_start(offstage):
+    guild, _ = as_it_was(offstage, "2.0.0")
+    offstage.fake.add_role(guild, crown.NAME, holders={BOB})
+    await offstage.bot.start()
+    await offstage.fake.until(lambda: not guild.roles)

@@ -61,7 +61,8 @@ async def test_nothing_is_posted_twice_after_an_old_backup_is_restored(play):
     db = play.env.bot.db
     backup = await db.read(jobs.of_server, play.env.guild.id)
     await play.skip_to(EIGHT - timedelta(minutes=10))
-    await play.command(play.ann, "dice cancel")
+    [(lobby_id, _)] = await db.read(queries.in_channels)
+    await db.write(queries.remove, lobby_id)  # The backup knows nothing of it.
     await play.skip_to(EIGHT)  # Long after Discord has forgotten the nonces.
     before = len(play.env.http_requests)
     for each in backup:
@@ -151,19 +152,25 @@ async def test_an_open_lobby_follows_a_change(play, change):
     await play.skip_to(EIGHT + timedelta(minutes=1))
     assert not posts(play, "Game 1 of") and len(posts(play, LOBBY)) == (change in ("five past", "cancel"))
     await play.skip_to(EIGHT + timedelta(minutes=5))
+    await play.wait(5)
     assert bool(posts(play, "Game 1 of")) == (change == "five past")
 
 
 async def test_settings_tells_what_has_gone_wrong_and_what_to_do(play):
     guild, other = play.env.guild, play.env.guild.create_text_channel("other")
     await play.command(play.ann, "schedule daily", channel=other)
-    await game_night(play, ping=(role := guild.create_role("Players", mentionable=True)))
+    manager = guild.create_role("Manager", permissions=discord.Permissions(manage_guild=True))
+    play.env.backend.add_member_role(guild.id, play.cy.id, manager.id)
+    room = guild.create_text_channel("night", overwrites={play.cy: discord.PermissionOverwrite(mention_everyone=False)})
+    role = guild.create_role("Players", mentionable=True)
+    await play.command(play.cy, "schedule night", room, day="monday", time="8pm", zone="UTC", ping=role)
     await play.env.bot.get_channel(other.id).delete()
     play.env.backend.edit_role(guild.id, role.id, {"mentionable": False})
+    await play.wait(1)
     await play.command(play.ann, "settings")
     assert all(part in told(play) for part in ("has been deleted", "can't ping that role", "Last week:"))
     await play.skip_to(EIGHT - timedelta(minutes=10))
-    assert posts(play, LOBBY) and not any(each.json["allowed_mentions"].get("roles") for each in sent(play))
+    assert posts(play, LOBBY, room) and not any(each.json["allowed_mentions"].get("roles") for each in sent(play))
 
 
 async def test_game_night_waits_for_a_lobby_of_two(play):

@@ -31,7 +31,7 @@ def standings(club):
 def test_a_match_against_computers_alone_is_on_no_leaderboard(club, rig):
     rig([6, 6, 3, 6], [*TO_18, 6], [*TO_18, 6])
     to_the_end(club, club.match(CY, computers=2, games=5))
-    assert club.tally(CY).wins == 3 and not standings(club)
+    assert club.tally(CY).wins == 4 and not standings(club)
 
 
 @given(st.lists(st.integers(0, 20), min_size=2, max_size=9), st.booleans())

@@ -14,7 +14,7 @@ DiceView = View[Dice, Rules]
 MOST_ROWS = 7  # Of a phone. A larger table is grouped by total.
 MOST_GROUPED_LINES = 7
 MOST_DICE_SHOWN = 20
-MOST_NAMED = 30  # In the details, which Discord's limit on a message's length bounds.
+MOST_NAMED = 25  # In the details, which Discord's limit on a message's length bounds.
 WRAPPED = 220  # Pixels of names that a further line takes, since a name is not split.
 BEFORE_NAME = 30  # Pixels for a row's total.
 
