@@ -11,7 +11,7 @@ from bot.games import GAMES, buttons
 from bot.games.game import Settings
 from bot.i18n import Translator, later
 from bot.messaging.context import Context
-from bot.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text
+from bot.screen import Block, Button, Heading, Row, Screen, SmallPrint, Text
 from bot.tables import settings
 
 
@@ -85,8 +85,7 @@ def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator, *,
         ]
     else:
         paragraphs = [say(paragraph) for paragraph in PAGES[topic]]
-    for paragraph in paragraphs:
-        blocks += [Text(paragraph), Divider()]
+    blocks += map(Text, paragraphs)
     privacy = (
         say("[Privacy](<{url}>)", url=privacy_url)
         if privacy_url

@@ -7,7 +7,7 @@ from tests.standin.fake import FakeDiscord
 @pytest.fixture
 async def offstage(tmp_path):
     """The stand-in, and a bot that has not been started."""
-    async with FakeDiscord() as fake, Stage(fake, tmp_path) as stage:
+    async with FakeDiscord() as fake, Stage(fake, tmp_path, forked=True) as stage:
         yield stage
 
 

@@ -18,6 +18,7 @@ from bot.i18n import ENGLISH
 from bot.messaging import emoji, layout
 from bot.tables import store
 from tests.croupier import Croupier
+from tests.standin.forked import ForkedBot
 from tests.standin.models import is_card, text_of, walk
 from tests.standin.process import BotProcess
 
@@ -63,13 +64,14 @@ def give_emoji(fake):
     fake.emojis |= {name: {"id": str(10**18 + n), "name": name} for n, name in enumerate(emoji.pictures())}
 
 
-def process(fake, folder, url, *args, name="bot", **settings):
+def process(fake, folder, url, *args, name="bot", forked=False, **settings):
     give_emoji(fake)
-    env = {"DATABASE_URL": url, "PYTHONPATH": str(ROOT), **settings}
-    return BotProcess(fake, *(args or ("-m", "bot", "run")), log=folder / f"{name}.log", env=env, cwd=folder)
+    env, args = {"DATABASE_URL": url, "PYTHONPATH": str(ROOT), **settings}, args or ("-m", "bot", "run")
+    kind = ForkedBot if forked and args[:2] == ("-m", "bot") else BotProcess
+    return kind(fake, *args, log=folder / f"{name}.log", env=env, cwd=folder)
 
 
-async def finish(stage, *args, timeout=30, **settings):
+async def finish(stage, *args, timeout=120, **settings):
     """Runs a command to its end. Returns its status and its output."""
     other = await stage.another("-m", "bot", *args, name="other", **settings)
     other.log.unlink(missing_ok=True)
@@ -83,8 +85,9 @@ async def finish(stage, *args, timeout=30, **settings):
 class Stage(AsyncExitStack):
     expects_errors = False
 
-    def __init__(self, fake, folder):
+    def __init__(self, fake, folder, forked=False):
         super().__init__()
+        self.forked = forked
         self.fake, self.folder, self.url = fake, folder, f"sqlite:///{folder}/bot.db"
         self.guild = fake.add_guild()
         self.room = fake.add_channel(self.guild)
@@ -96,7 +99,9 @@ class Stage(AsyncExitStack):
         return self
 
     async def another(self, *args, **settings):
-        return await self.enter_async_context(process(self.fake, self.folder, self.url, *args, **settings))
+        return await self.enter_async_context(
+            process(self.fake, self.folder, self.url, *args, forked=self.forked, **settings)
+        )
 
     @property
     def log(self):

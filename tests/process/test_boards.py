@@ -44,7 +44,7 @@ async def test_a_word_is_not_played_at_a_hand_that_is_shown_only_above_a_lost_re
     await asyncio.sleep(1)
     assert first_hand in latest(stage.dm) and stage.private().number == unseen.number
     fake.clear_faults()
-    await fake.until(lambda: len(boards(stage.dm)) == 1 and not stage.query(queries.count, "refresh_at"), timeout=30)
+    await fake.until(lambda: len(boards(stage.dm)) == 1 and not stage.query(queries.count, "refresh_at"))
     await fake.say(stage.ann, stage.dm, "stay")
     await fake.until(lambda: stage.private().number > unseen.number)
 
@@ -63,7 +63,7 @@ async def test_lost_posts_are_found_however_far_the_dm_has_moved_on(stage):
     await stage.bot.kill()
     fake.clear_faults()
     await stage.bot.restart()
-    await fake.until(lambda: len(boards(stage.dm)) == 1, timeout=20)
+    await fake.until(lambda: len(boards(stage.dm)) == 1)
     assert stage.shows_stored_hand(boards(stage.dm)[0])
 
 
@@ -212,7 +212,7 @@ async def test_after_a_restart_old_boards_are_paced_and_a_new_game_comes_first(o
     await stage.game(stage.ann, stage.bob, settle=False)
     await fake.until(lambda: "No game" in latest(stage.room))
     assert not all(map(said, rooms)), "the new game waited for the old ones"
-    await fake.until(lambda: all(map(said, rooms)), 30)
+    await fake.until(lambda: all(map(said, rooms)))
     await fake.quiet()
     assert 429 not in [request.status for request in fake.requests]
     due = {table.id: table.at for table in stage.query(queries.due, time.time() + 999)}

@@ -25,7 +25,7 @@ async def test_a_hung_database_is_reported_and_does_not_outlast_sigterm(offstage
         board = await stage.game(stage.ann, stage.bob)
         with cluster.frozen():
             click = await fake.click(stage.ann, board, "Roll")
-            await fake.until(lambda: click.followups, 10)
+            await fake.until(lambda: click.followups)
             assert "can't reach my records" in text_of(click.followups[0]) and "has hung" in stage.log
         await fake.until(lambda: "Play resumes" in stage.log)
         await fake.click(stage.bob, board, "Roll")
@@ -65,7 +65,7 @@ async def test_a_long_deletion_lets_others_play_and_outlives_a_crash(veteran):
     await stage.bot.kill()
     assert stage.query(deletion.unfinished) == [stage.ann.id] and stage.query(history.newest, stage.ann.id, 1)
     await stage.bot.start()
-    await fake.until(lambda: not stage.query(deletion.unfinished), 30)
+    await fake.until(lambda: not stage.query(deletion.unfinished))
     assert str(stage.ann.id) not in repr(stage.dump()) and not stage.dump()["games"]
 
 
@@ -76,7 +76,7 @@ async def test_many_long_exports_arrive_whole_and_help_does_not_wait(veteran):
     exports = [await fake.slash(stage.ann, stage.dm, "mydata export", _wait=False) for _ in range(3)]
     assert "How to play" in text_of((await fake.slash(stage.bob, stage.room, "help")).message)
     assert not all(export.followups for export in exports)
-    await fake.until(lambda: all(export.followups for export in exports), 60)
+    await fake.until(lambda: all(export.followups for export in exports))
     await fake.quiet(0.5)
     for export in exports:
         parts = [json.loads(data) for each in [export.message, *export.followups] for data in each.files.values()]

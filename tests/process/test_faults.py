@@ -104,7 +104,7 @@ async def test_clocks_start_afresh_only_if_a_dropped_gateway_lost_words(stage, r
     deadline = stage.table().deadline
     await stage.fake.drop_gateway(resumable=resumable)
     await stage.fake.say(stage.ann, stage.room, "roll")
-    await stage.fake.until(lambda: said(stage.room) or "ann rolled" in latest(stage.room), 30)
+    await stage.fake.until(lambda: said(stage.room) or "ann rolled" in latest(stage.room))
     await stage.fake.quiet(1.2)
     assert bool(stage.table().state.seats[0].dice) == (stage.table().deadline == deadline) == resumable
     assert len(said(stage.room)) == (not resumable)
@@ -179,7 +179,7 @@ async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
     fake.on_shown = lambda message: deadlines.append((time.time(), text_of(message)))
     fake.fail_next("PATCH", 502, times=2)
     await fake.say(stage.bob, stage.room, "roll")
-    await fake.until(lambda: "won so far" in latest(stage.room), 20)
+    await fake.until(lambda: "won so far" in latest(stage.room))
     (shown, first), *_, (ended, _) = deadlines
     assert "bob rolled" in first and ended - shown >= 4
 

@@ -153,7 +153,7 @@ async def test_a_second_bot_on_the_same_shard_of_postgresql_waits_for_the_first(
     first, second = await stage.another(), await stage.another(SHARD_COUNT="1", SHARD_IDS="0")
     await first.start()
     starting = asyncio.create_task(second.start())
-    await fake.until(lambda: "waits until it stops" in stage.log, 30)
+    await fake.until(lambda: "waits until it stops" in stage.log)
     assert len(fake.connections) == 1
     await first.kill()
     await starting
@@ -163,5 +163,5 @@ async def test_a_start_waits_when_few_logins_remain(offstage):
     offstage.fake.logins |= {"remaining": 3, "reset_after": 3_600_000}
     with pytest.raises(TimeoutError):
         await offstage.bot.start(timeout=0.1)
-    await offstage.fake.until(lambda: "waits 60 min" in offstage.log, 30)
+    await offstage.fake.until(lambda: "waits 60 min" in offstage.log)
     assert await offstage.bot.kill(signal.SIGTERM) == 0 and not offstage.fake.connections

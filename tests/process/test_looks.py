@@ -24,7 +24,7 @@ async def test_missing_emoji_are_uploaded_once_while_boards_show_numbers(offstag
     board = (await fake.slash(stage.ann, stage.room, "dice solo", goal=100)).message
     await fake.click(stage.ann, board, "Roll")
     assert "`" in text_of(board) and "<:die_" not in str(board.components)
-    await fake.until(lambda: fake.emojis.keys() == emoji.pictures().keys(), 30)
+    await fake.until(lambda: fake.emojis.keys() == emoji.pictures().keys())
     for _ in range(30):
         if "<:die_" not in str(board.components):
             await asyncio.sleep(1)

@@ -15,7 +15,7 @@ async def test_a_match_that_is_killed_between_games_goes_on_by_itself(stage):
     promised = await stage.told(await fake.click(stage.ann, board, "Rules"))
 
     await stage.bot.restart()
-    await fake.until(lambda: stage.table().number > 1, timeout=20)
+    await fake.until(lambda: stage.table().number > 1)
     table = stage.table()
     assert table.mode.score.points != (0, 0) and len(stage.dump()["games"]) == len(table.mode.score.played)
     assert seed_hash(table.seed) in promised

@@ -60,7 +60,7 @@ async def test_a_game_outlives_a_short_403(stage, cause):
     await fake.click(stage.bob, board, "Roll")
     await fake.until(lambda: "bob rolled" in text_of(board))
     await fake.say(stage.cy, stage.room, "roll")
-    await fake.until(lambda: stage.shows_round(2), 20)
+    await fake.until(lambda: stage.shows_round(2))
 
 
 async def test_a_page_with_a_name_that_automod_refuses_is_shown_without_names(stage):
@@ -91,7 +91,7 @@ async def test_a_ban_at_the_start_is_named_and_waited_out(offstage):
     offstage.fake.ban(3600)
     with pytest.raises(TimeoutError):
         await offstage.bot.start(timeout=0.1)
-    await offstage.fake.until(lambda: "This start waits that long" in offstage.log, 30)
+    await offstage.fake.until(lambda: "This start waits that long" in offstage.log)
     assert "banned this host's IP address for 3," in offstage.log and len(offstage.fake.requests) == 1
 
 

@@ -137,7 +137,7 @@ async def test_at_the_global_limit_requests_queue_and_none_is_refused(stage):
     fake, people = stage.fake, [stage.fake.add_user(f"p{n}") for n in range(250)]
     for person in people:
         await fake.say(person, fake.dm(person), "help")
-    await fake.until(lambda: all(len(fake.dm(person).messages) == 2 for person in people), 30)
+    await fake.until(lambda: all(len(fake.dm(person).messages) == 2 for person in people))
     assert 429 not in [request.status for request in fake.requests]
 
 

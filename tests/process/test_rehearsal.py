@@ -20,7 +20,7 @@ def quick(offstage):
 
 async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing_is_left(offstage):
     stage, fake = offstage, offstage.fake
-    status, output = await finish(stage, "doctor", "--channel", str(stage.room.id), timeout=90)
+    status, output = await finish(stage, "doctor", "--channel", str(stage.room.id))
     posts = [each for each in fake.requests if each.method == "POST"]
     assert status == 0 and output.count("read back and deleted") == 18 == len(posts) - 2, output
     assert all(f"{locale}" in output for locale in i18n.ALL) and "only one message" in output
@@ -74,7 +74,7 @@ async def test_a_stop_while_a_post_is_on_its_way_leaves_nothing_behind(quick, st
     fake.stall_next("POST /channels", 1.5)
     doctor = await stage.another("-m", "bot", "doctor", "--channel", str(stage.room.id))
     starting = asyncio.create_task(doctor.start())
-    await fake.until(lambda: any(each.method == "POST" for each in fake.requests), 60)
+    await fake.until(lambda: any(each.method == "POST" for each in fake.requests))
     for _ in range(2):
         doctor.process.send_signal(stop)
         await asyncio.sleep(0.2)

@@ -142,7 +142,7 @@ class Crowd:
             nights.append(room)
             # These posts are too few for a random fault to be sure of hitting one.
             fake.fail_next(f"POST /channels/{self.random.choice([news, room]).id}/messages", 503, applied=True)
-            await fake.slash(fake.owner, news, "schedule daily", _wait=False, crown=self.random.random() < 0.7)
+            await fake.slash(fake.owner, news, "schedule daily", _wait=False, crown=len(nights) % 3 > 0)
             soon = datetime.now(UTC) + timedelta(minutes=2)
             when = {"day": f"{soon:%A}".lower(), "time": f"{soon:%H:%M}", "zone": "UTC", "ping": role}
             await fake.slash(fake.owner, room, "schedule night", _wait=False, **when)

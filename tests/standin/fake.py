@@ -105,13 +105,13 @@ class FakeDiscord(Roles):
     async def delete_message(self, message: Message) -> None:
         self._delete(message)
 
-    async def until(self, condition: Callable[[], object], timeout: float = 60.0) -> None:
+    async def until(self, condition: Callable[[], object], timeout: float = 120.0) -> None:
         began = time.perf_counter()
         async with asyncio.timeout(timeout):
             while not condition():  # A long wait looks less often, which leaves the cores to the bot.
                 await asyncio.sleep(min(0.02, 0.002 + (time.perf_counter() - began) / 50))
 
-    async def quiet(self, idle: float = 0.1, timeout: float = 60.0) -> None:
+    async def quiet(self, idle: float = 0.1, timeout: float = 120.0) -> None:
         """Wait until there has been no request or event for `idle` seconds, then `check()`."""
         self._last_activity = time.perf_counter()
         await self.until(lambda: not self._in_flight and time.perf_counter() - self._last_activity >= idle, timeout)

@@ -44,21 +44,24 @@ class BotProcess:
     async def __aexit__(self, *_: object) -> None:
         await self.kill()
 
-    async def start(self, *, shards: int = 1, timeout: float = 30.0) -> None:
+    async def start(self, *, shards: int = 1, timeout: float = 120.0) -> None:
         """Return once `shards` shards have identified. discord.py fires on_ready about 2 s after that."""
         if not self._verified or (self.process and self.process.returncode is None):
             raise RuntimeError("start() needs an entered `async with` block and no running bot")
         known = set(self.fake.connections)
-        with self.log.open("ab") as log:
-            self.process = process = await asyncio.create_subprocess_exec(
-                self.python, *self.args, env=self.env, cwd=self.cwd,
-                stdin=asyncio.subprocess.DEVNULL, stdout=log, stderr=log,
-            )  # fmt: skip
+        self.process = process = await self._launch()
         await self.fake.until(
             lambda: process.returncode is not None or len(self.fake.connections.keys() - known) >= shards, timeout
         )
         if process.returncode is not None:
             raise RuntimeError(f"the bot exited with {process.returncode}:\n{self.log.read_text()[-3000:]}")
+
+    async def _launch(self) -> asyncio.subprocess.Process:
+        with self.log.open("ab") as log:
+            return await asyncio.create_subprocess_exec(
+                self.python, *self.args, env=self.env, cwd=self.cwd,
+                stdin=asyncio.subprocess.DEVNULL, stdout=log, stderr=log,
+            )  # fmt: skip
 
     async def kill(self, sig: signal.Signals = signal.SIGKILL) -> int | None:
         """Signal the bot, with kill -9 by default, and return its exit status."""

@@ -217,7 +217,8 @@ class World:
         guild = None if message.ephemeral else message.channel.guild  # Ephemeral ones travel like DMs.
         data: Json = self._message_json(message) | {"channel_type": message.channel.type}
         if guild:
-            data |= {"guild_id": str(guild.id), "member": message.author.member()}
+            roles = [str(guild.id + 1)] if message.author is self.me else []
+            data |= {"guild_id": str(guild.id), "member": message.author.member() | {"roles": roles}}
         private = bool(guild) and message.author is not self.me and self.me.json() not in data["mentions"]
         self.dispatch(event, data, guild, GUILD_MESSAGES if guild else DIRECT_MESSAGES, private=private)
 
