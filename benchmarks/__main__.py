@@ -13,23 +13,20 @@ import os
 import sys
 import tempfile
 import time
-import timeit
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
 from benchmarks import evening, fill, isolation, servers
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
-from bot.days import week
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.i18n import ENGLISH
 from bot.periods import Period
-from bot.results import champions, leaderboard_screens, leaderboards, stats
+from bot.results import leaderboard_screens, leaderboards, stats
 from bot.results.leaderboards import Page
-from tests.croupier import GUILD, Croupier
-from tests.days.test_week import finish
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits
@@ -183,22 +180,27 @@ async def monday(_):
     report("a bystander's click meanwhile, p99", p99, 100, "ms", "< 1 ×")
 
 
-async def piles(folder):
+async def piles(_):
+    """Each of 100 people plays one run, which puts them below all the others: the slowest place to work out."""
+
     async def measure(players):
-        migrate(engine := make_engine(f"sqlite:///{folder}/{players}.db"))
-        fill.a_year_of_piles(engine, players)
-        with Croupier(engine) as club:
-            finish(club, club.private(1, "piles", guild=GUILD))
-            reads = {
-                "this week's leaderboard": lambda: club.leaderboard(1, "piles", "week"),
-                "the champions": lambda: club.run(champions.past, GUILD, Page("piles", Period.ALL), club.now),
-                "a result's place, near the last": lambda: club.run(week.progress, 1, GUILD, club.now),
-            }
-            return {name: median(timeit.repeat(read, number=1, repeat=300)) * 1000 for name, read in reads.items()}
+        async with arena("piles", tables=1) as running:
+            fake, room, times = running.fake, running.fake.add_channel(running.guild), defaultdict(list)
+            fill.a_year_of_piles(make_engine(running.url).url.database, running.guild.id, players, time.time())
+            for _ in range(100):
+                user = fake.add_user("ann")
+                board = (await fake.slash(user, room, "piles")).message
+                while "Review" not in labels(board):
+                    last_move = (await fake.click(user, board, labels(board)[0])).latency
+                times["result"].append(last_move)
+                for period in ("week", "all"):
+                    asked = await fake.slash(user, room, "leaderboard", game="piles", period=period)
+                    times[f"leaderboard, {period}"].append(asked.latency)
+            return {name: median(each) * 1000 for name, each in times.items()}
 
     few, many = await measure(1000), await measure(10_000)
     for name in few:
-        report(f"Piles, {name}, at 10,000 players against 1,000", many[name], few[name], "ms", "≤ 2 ×")
+        report(f"Piles' {name}, at 10,000 players against 1,000", many[name], few[name], "ms", "≤ 2 ×")
 
 
 async def people(_):

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from random import Random
 
 from sqlalchemy import MetaData
 
@@ -91,13 +92,10 @@ def a_finished_match(engine, people):
                 table = club.wait(table, 5)
 
 
-def a_year_of_piles(engine, players):
-    """In one server, each with a total in every week. Player 1 is left out, to play."""
-    with Croupier(engine) as club:
-        weeks = [name_of(Period.WEEK, club.now - back * WEEK) for back in range(52)]
-        rows = [
-            (n, GUILD, week, 50 + n * (7 + back) % 41) for back, week in enumerate(weeks) for n in range(2, players)
-        ]
-    with closing(sqlite3.connect(engine.url.database)) as db, db:
+def a_year_of_piles(file, guild_id, players, now):
+    """Each has a total in every week, spread as those of careless players are."""
+    random, weeks = Random(1), [name_of(Period.WEEK, now - back * WEEK) for back in range(52)]
+    rows = [(n, guild_id, week, min(100, round(random.gauss(69, 8)))) for n in range(players) for week in weeks]
+    with closing(sqlite3.connect(file)) as db, db:
         columns = "user_id, guild_id, period, score, kind, name, wins, losses, tries"
-        db.executemany(f"INSERT INTO standings ({columns}) VALUES (?, ?, ?, ?, 'piles', 'Ann', 0, 0, 5)", sorted(rows))
+        db.executemany(f"INSERT INTO standings ({columns}) VALUES (?, ?, ?, ?, 'piles', 'Ann', 0, 0, 5)", rows)

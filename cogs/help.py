@@ -8,7 +8,7 @@ from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, button, word
 from bot.games import GAMES, buttons
-from bot.games.game import Settings
+from bot.games.game import AnyGame, Settings
 from bot.i18n import Translator, later
 from bot.messaging.context import Context
 from bot.screen import Block, Button, Heading, Row, Screen, SmallPrint, Text
@@ -78,11 +78,7 @@ class Help(Cog):
 def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator, *, in_a_server: bool = True) -> Screen:
     blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
     if topic is Topic.PLAY:
-        paragraphs = [
-            f"**{game.name(say)}** `{game.command}`\n" + game.guide(game.rules_in(in_force), say).rpartition("\n")[0]
-            for game in GAMES.values()
-            if game.is_listed
-        ]
+        paragraphs = [_in_brief(game, in_force, say) for game in GAMES.values() if game.is_listed]
     else:
         paragraphs = [say(paragraph) for paragraph in PAGES[topic]]
     blocks += map(Text, paragraphs)
@@ -101,6 +97,12 @@ def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator, *,
             Row(others),
         ]
     )
+
+
+def _in_brief(game: AnyGame, in_force: Settings, say: Translator) -> str:
+    """So that all of them fit on a phone's screen. Rules has the rest."""
+    guide = game.guide(game.rules_in(in_force), say).splitlines()
+    return "\n".join([f"**{game.name(say)}** `{game.command}`", *guide[: 2 if game.has_winners else 1]])
 
 
 async def setup(bot: Dicejack) -> None:

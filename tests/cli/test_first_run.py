@@ -138,6 +138,7 @@ def test_the_demo_in_a_real_browser(need):
             page.wait_for_function("() => window.simcordPreview.ready")
             page.locator("#send-message").click()
             expect(channel).to_contain_text(re.compile(shown))
+        expect(channel).to_contain_text("champion at Piles: Bob")
         type_keys("\n")
         open_page()
         send("blackjack 20")

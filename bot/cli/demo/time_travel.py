@@ -3,7 +3,9 @@
 import discord
 
 from bot.cli.demo.simulator import Server, skip_ahead
+from bot.clicks import Click
 from bot.discord_time import now
+from bot.games.piles import PILES
 from bot.games.piles.odds import best_move
 from bot.games.view import InChannel
 from bot.i18n import Translator
@@ -53,10 +55,10 @@ class TimeTravel:
         """Ann turns it on, and Bob plays a run, so that there is a champion whatever the visitor has done."""
         env, room, (ann, bob, *_), _ = self._server
         await ann.slash(room, "schedule daily", crown=True)
-        await bob.slash(room, "piles")
-        while (table := await self._bot.db.read(focus.table_of, bob.id)).open:
+        board = (await bob.slash(room, "piles")).response
+        while (table := await self._bot.db.read(focus.table_of, bob.id)) and table.open and table.game is PILES:
             await env.advance_time(1)
-            await self._server.users[1].send_dm(best_move(table.state))
+            await bob.click(board, custom_id=Click(best_move(table.state), table.id, table.step).id)
 
     async def _show_the_crown(self) -> None:
         """The page has no list of members, where Discord would show it."""
