@@ -11,6 +11,10 @@
         async def wave(self, ctx: Context, click: Click) -> None:
             await ctx.tell("You waved.")
 
+    async def setup(bot: Dicejack) -> None:
+        await bot.add_cog(Greetings(bot))
+
+cogs/help.py has the imports for these.
 To say no, a handler raises `Refused`. The dispatcher answers that, and any error.
 """
 

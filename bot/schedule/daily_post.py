@@ -1,4 +1,4 @@
-"""What the daily post says, and when it rests."""
+"""When the daily post comes or rests, and the figures for it. Its wording is in posts.py."""
 
 from typing import NamedTuple
 

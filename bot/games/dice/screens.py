@@ -157,9 +157,10 @@ def deciding_rolls(game: Dice, players: Sequence[Player], say: Translator) -> li
     """Of a finished game: the roll that made the winning total, and the last of all."""
     last = [] if game.last_to_roll is None else [game.last_to_roll]
     winner = [seat for seat in (*last, *game.winners) if seat in game.winners and game.seats[seat].dice][:1]
-    if last and game.quick:  # A roll that could not bust was made for them, before they saw a board.
-        winner = [seat for seat in winner if sum(game.seats[seat].dice[:-1]) + SIDES > game.goal]
-    return [_roll(game, seat, players[seat], say) for seat in dict.fromkeys([*winner, *last])]
+    seats = list(dict.fromkeys([*winner, *last]))
+    if game.quick:  # A roll that could not bust was made before anyone saw a board, so it is news only if none could.
+        seats = [seat for seat in seats if sum(game.seats[seat].dice[:-1]) + SIDES > game.goal] or seats[:1]
+    return [_roll(game, seat, players[seat], say) for seat in seats]
 
 
 def _roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
