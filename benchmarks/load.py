@@ -19,7 +19,7 @@ from tests.standin.models import text_of
 
 GAMES = ("dice", "blackjack", "piles")
 TABLES = 400  # Enough that nobody meets the flood limit.
-RATE, SECONDS = 200, 8
+RATE, SECONDS = 200, 4
 
 
 class Arena:

@@ -53,7 +53,15 @@ class Database:
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
         """For what no player waits for. It is queued at once, so it still runs before any later write."""
-        return self._writer.submit(lambda tx: work(tx, *args, **kwargs), linger=self._linger)
+        queued = self._writer.submit(lambda tx: work(tx, *args, **kwargs), linger=self._linger)
+
+        async def result() -> T:
+            try:
+                return await queued
+            except NotReady:
+                return await self.write(work, *args, **kwargs)
+
+        return asyncio.create_task(result())
 
     async def read(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Reads one consistent state, and never holds up a move."""

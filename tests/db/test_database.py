@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from bot.db.connection import StorageError, make_engine
 from bot.db.copy import copy
-from bot.db.database import Database
+from bot.db.database import Database, NotReady
 from bot.db.migrate import migrate, upgrade
 from bot.db.schema import metadata
 from bot.errors import Reason, Refused
@@ -116,3 +116,15 @@ def test_no_column_needs_converting(engine):
         assert column.default is None and column.onupdate is None, column
         if column.type.python_type is not float:  # SQLAlchemy would only call float() on one.
             assert column.type.dialect_impl(engine.dialect).bind_processor(engine.dialect) is None, column
+
+
+async def test_a_write_that_is_in_no_hurry_can_ask_for_a_preparation_too(engine):
+    db, prepared = Database(engine), []
+
+    def work(tx):
+        if not prepared:
+            raise NotReady(lambda: prepared.append(True))
+        return "done"
+
+    assert await db.write_soon(work) == "done"
+    await db.close()

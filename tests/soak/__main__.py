@@ -16,7 +16,7 @@ from tests.postgres import Cluster
 from tests.soak.run import Plan, soak
 
 parser = argparse.ArgumentParser(description=__doc__)
-for name in ("players", "moves", "kills", "seed", "seconds"):
+for name in ("players", "moves", "kills", "seed", "seconds", "settle"):
     parser.add_argument(f"--{name}", type=int, default=getattr(Plan, name))
 parser.add_argument("--postgres", action="store_true", help="two processes on a throw-away PostgreSQL")
 parser.add_argument(

@@ -12,7 +12,7 @@ from bot.schedule import crown, jobs
 from bot.tables import store
 from tests.process.stage import labels, true_text
 from tests.soak.players import click_on, game_on
-from tests.standin.models import text_of
+from tests.standin.models import is_card, text_of
 
 
 class Witness:
@@ -42,7 +42,7 @@ def audit_boards(club, fake):
     live = Counter(
         click_on(message).subject
         for message in fake.messages.values()
-        if click_on(message) and not message.deleted and not message.ephemeral
+        if click_on(message) and is_card(message) and not message.deleted and not message.ephemeral
     )
     for row in club.dump()["tables"]:
         table = club.run(store.by_id, row["id"])
@@ -52,7 +52,8 @@ def audit_boards(club, fake):
         elif board_state.live:
             message = fake.messages.get(board_state.live.message.message_id)
             if not message or (message.deleted and table.open) or true_text(table, fake) not in text_of(message):
-                yield f"table {table.id}: its board does not show its last state"
+                shown = message and text_of(message)
+                yield f"table {table.id} ({table.kind}) shows {shown!r} in place of {true_text(table, fake)!r}"
         if live[table.id] > 1:
             yield f"table {table.id} ({table.kind}, {table.phase}): {live[table.id]} boards have live buttons"
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from bot import clicks
 from bot.tables.table import STEPS_A_GAME
 from tests.process.stage import button, labels, seated
-from tests.standin.models import text_of
+from tests.standin.models import is_card, text_of
 
 PATIENCE = 3
 
@@ -43,7 +43,7 @@ class Crowd:
 
     def board(self, channel, user):
         mine = (m for m in reversed(channel.messages[-60:]) if not m.ephemeral or m.invoker is user)
-        boards = [message for message in mine if click_on(message)]
+        boards = [message for message in mine if click_on(message) and is_card(message)]
         if boards and boards[0].ephemeral:  # Older ones keep their buttons, so the eye is on the one that last changed.
             return max(boards, key=lambda message: message.edited_id or message.id)
         return next(iter(boards), None)
