@@ -56,7 +56,7 @@ async def saturdays(running, user):
 
 async def solver(running, user):
     fake, room = running.fake, running.fake.add_channel(running.guild)
-    board = (await fake.slash(user, room, "dice new", goal=100, computers=3)).message
+    board = (await fake.slash(user, room, "dice new", goal=100 - next(_ROUNDS) % 40, computers=3)).message
     await fake.click(user, board, "Start")
     await fake.until(lambda: "Roll" in labels(board))
     await fake.slash(user, room, "quit")
@@ -95,12 +95,12 @@ def _has_its_review(interaction):
     return any(each and "Review" in text_of(each) for each in (interaction.original, *interaction.followups))
 
 
-async def _sample(action, is_done):
+async def _sample(action, numbers, is_done):
     """Seconds that each use takes, for as long as the heavy job goes on."""
     times = []
     while not is_done():
         began = time.perf_counter()
-        await action(len(times))
+        await action(next(numbers))
         times.append(time.perf_counter() - began)
         await asyncio.sleep(0.03)
     return times
@@ -147,11 +147,11 @@ async def _beside(running, heavy, times):
         **{f"/{command}": partial(ask, command) for command in ("help", "stats", "review")},
     }
     Path(f"/proc/{running.pid}/clear_refs").write_text("5")  # Resets its peak.
-    before = rss_mb(running.pid)
+    before, numbers = rss_mb(running.pid), defaultdict(itertools.count)
     while min(map(len, times.values()), default=0) < SAMPLES:
         user = fake.users[VETERAN] if heavy in (export, delete) else fake.add_user("heavy")
         job = asyncio.create_task(heavy(running, user))
-        found = await asyncio.gather(*(_sample(action, job.done) for action in actions.values()))
+        found = await asyncio.gather(*(_sample(actions[name], numbers[name], job.done) for name in actions))
         for action, more in zip(actions, found, strict=True):
             times[action] += more
         job.result()
@@ -219,7 +219,7 @@ JOBS = {
     "two exports of 20,000 games": export,
     "the deletion of 20,000 games": delete,
     "30 Saturdays for practice": saturdays,
-    "a goal-100 table, opened, started and left": solver,
+    "a table with a new, high goal, opened, started and left": solver,
     "a channel that is rate-limited": limited_channel,
     "100 people's reviews of their match": reviews,
     "15 games to 100 with 99 computers, and 25 reviews": huge_match,

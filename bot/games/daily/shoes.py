@@ -5,6 +5,7 @@ A released shoe must never change, so nothing here may. tests/games/test_daily.p
 
 import datetime
 import hashlib
+import time
 from collections.abc import Callable, Sequence
 from itertools import count
 
@@ -42,6 +43,7 @@ def _random_shoe(date: datetime.date, number: int) -> Shoe:
 
 
 def _is_good(cards: Shoe, hands: int) -> bool:
+    time.sleep(0)  # Hundreds are tried for each date. This lets the threads that serve players in at once.
     try:
         lines = list(solver.lines(cards, hands))
     except IndexError:  # Some line of play needs more cards than a shoe may hold.
