@@ -22,10 +22,10 @@ from bot.results.leaderboards import LeaderboardKey, Standing
 from bot.schedule import crown, jobs
 from bot.schedule.jobs import Job, Schedule
 from bot.schedule.local_time import When
-from tests.croupier import Croupier
+from tests.croupier import GUILD, Croupier
 from tests.process.stage import Stage, labels, latest, said
 from tests.standin.fake import FakeDiscord
-from tests.standin.models import User, text_of
+from tests.standin.models import Guild, User, text_of
 from tests.standin.ratelimits import RateLimits
 
 VETERAN, GAMES, COMPETITIONS = 4242, 20_000, 2000
@@ -163,7 +163,8 @@ async def _beside(running, heavy, times):
 async def restart(folder):
     """How late a new game's 5 s deadline is, the seconds until all old boards are redrawn, and the 429s."""
     async with FakeDiscord() as fake, Stage(fake, folder) as stage:
-        rooms = [fake.add_channel(stage.guild) for _ in range(COMPETITIONS)]
+        guild = fake.guilds[GUILD] = Guild(GUILD, "old")
+        rooms = [fake.add_channel(guild) for _ in range(COMPETITIONS)]
         migrate(engine := make_engine(stage.url))
         with Croupier(engine) as club:
             for room in rooms:

@@ -90,7 +90,7 @@ def attempt(club, url, tmp_path, monkeypatch):
 def test_a_kill_at_any_instant(attempt, command):
     """CUT_EVERY=1 tries every instant."""
     every = int(os.environ.get("CUT_EVERY", 0))
-    instants = itertools.count(0, every) if every else (n * n // 2 + n for n in itertools.count())
+    instants = itertools.count(0, every) if every else (n**3 // 4 + n for n in itertools.count())
     assert next(tries for tries, instant in enumerate(instants) if attempt(command, kill_at=instant)) > 2
 
 

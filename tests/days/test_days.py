@@ -91,14 +91,14 @@ def test_whoever_missed_only_yesterdays_gets_it_first_and_keeps_their_streak(clu
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
-@pytest.mark.parametrize("pattern", range(8))
-def test_fourteen_evenings_in_new_york_are_one_streak(club, pattern):
-    random, midnight = Random(pattern), club.now // DAY * DAY
-    for evening in range(14):
-        club.now = midnight + evening * DAY + random.uniform(-1800, 5400)  # 18:30 to 20:30 in winter.
-        solve(club, club.private(ANN, "daily"))
-    tally = club.export(ANN)["tallies"]["daily"]
-    assert tally["solved"] == tally["streak"] >= 13
+def test_fourteen_evenings_in_new_york_are_one_streak(club):
+    random, midnight = Random(1), club.now // DAY * DAY
+    for person in range(1, 9):
+        for evening in range(14):
+            club.now = midnight + evening * DAY + random.uniform(-1800, 5400)  # 18:30 to 20:30 in winter.
+            solve(club, club.private(person, "daily"), person)
+        tally = club.export(person)["tallies"]["daily"]
+        assert tally["solved"] == tally["streak"] >= 13
 
 
 def test_deleting_ones_data_is_no_second_go(club):

@@ -12,6 +12,7 @@ import pytest
 
 from bot.cli.main import main
 from bot.games.daily import shoes
+from bot.games.piles import odds
 from bot.i18n import ENGLISH
 from scripts import translations
 from tests.golden.competitions import endings
@@ -47,6 +48,7 @@ IN_THE_TERMINAL = {
 def no_shoe_is_made_yet(monkeypatch):
     """Opening a puzzle is tried again once its shoe is made, which uses up a seed. So earlier tests must not matter."""
     monkeypatch.setattr(shoes, "_made", {})
+    odds.solve()  # The same goes for Piles.
 
 
 @pytest.mark.parametrize("scene", SCENES)

@@ -6,9 +6,9 @@ import time
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.tables import queries
-from tests.croupier import Croupier
+from tests.croupier import GUILD, Croupier
 from tests.process.stage import boards, button, labels, latest, said
-from tests.standin.models import text_of
+from tests.standin.models import Guild, text_of
 
 SILENT = 1 << 12
 
@@ -200,7 +200,8 @@ async def test_a_message_that_is_too_old_or_in_an_archived_thread_gets_a_new_boa
 
 async def test_after_a_restart_old_boards_are_paced_and_a_new_game_comes_first(offstage):
     stage, fake = offstage, offstage.fake
-    rooms = [fake.add_channel(stage.guild) for _ in range(250)]
+    guild = fake.guilds[GUILD] = Guild(GUILD, "old")
+    rooms = [fake.add_channel(guild) for _ in range(250)]
     migrate(engine := make_engine(stage.url))
     with Croupier(engine) as club:
         for room in rooms:
