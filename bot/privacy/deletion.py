@@ -21,7 +21,6 @@ from bot.matches import queries as match_queries
 from bot.messaging import locales
 from bot.results import champions, history
 from bot.tables import focus, lobby, queries, store, turns
-from bot.tables.queries import _in_deletion
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ TABLES_AT_ONCE = 25
 RESULTS_AT_ONCE = 100
 
 _ADD = upsert(deletions, replacing=["before_id"])
-_REMOVE = delete(deletions).where(_in_deletion)
+_REMOVE = delete(deletions).where(deletions.c.user_id == bindparam("user_id"))
 _ALL = select(deletions.c.user_id)
 _HIGHEST_IDS = [
     select(func.max(column)).where(column.table.c.user_id == bindparam("user_id"))

@@ -175,8 +175,7 @@ def open_to(tx: Transaction, user_id: int) -> list[int]:
     return [table_id for query in _OPEN_TO for (table_id,) in tx.rows(query, user_id=user_id)]
 
 
-_in_deletion = deletions.c.user_id == bindparam("user_id")
-_BOUND = select(deletions.c.before_id).where(_in_deletion).with_for_update()
+_BOUND = select(deletions.c.before_id).where(deletions.c.user_id == bindparam("user_id")).with_for_update()
 
 
 def deletion_bound(tx: Transaction, user_id: int) -> int | None:
