@@ -34,6 +34,7 @@ class MyData(Cog):
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
         self._queue, self._has_connected = JobQueue(at_once=2), False
+        self._logged_as_unreadable: set[int] = set()
 
     @mydata.command(description="Get your data")
     async def export(self, interaction: Interaction) -> None:
@@ -47,7 +48,8 @@ class MyData(Cog):
             packing = await asyncio.to_thread(document.packing, min(interaction.filesize_limit, LARGEST_FILE))
             files = document.files(packing)
             for number in range(1, packing.files + 1):  # No two files are ever in memory at once.
-                await ctx.answer(_part(await asyncio.to_thread(files.__next__), number, packing, ctx.say))
+                data = await asyncio.to_thread(files.__next__)
+                await ctx.answer(_part(data, number, packing, ctx.say, is_whole=not document.unreadable))
 
     @mydata.command(description="Delete your data")
     async def delete(self, interaction: Interaction) -> None:
@@ -74,7 +76,21 @@ class MyData(Cog):
         told = [ctx.say("Done. I keep only a scrambled form of your id, so that no backup can bring you back.")]
         if await self.db.read(blocks.servers_of, user_id):
             told.append(ctx.say("Your id also stays on the list of a server that has blocked you."))
+        if unreadable := await self.db.read(deletion.unreadable_tables, user_id):
+            self._log_unreadable(unreadable)
+            told.append(
+                ctx.say("Your name stays in a damaged game that you shared with others, until I can read it again.")
+            )
         await ctx.answer_in_place(plain(" ".join(told)))
+
+    def _log_unreadable(self, table_ids: list[int]) -> None:
+        for table_id in sorted(set(table_ids) - self._logged_as_unreadable):
+            log.warning(
+                "Table %d cannot be read, so it still names someone who deleted their data. Others sat there too, so "
+                "it stays. The deletion is finished once it can be read, or its row in `tables` is removed.",
+                table_id,
+            )
+        self._logged_as_unreadable.update(table_ids)
 
     async def _finish_deletion(self, user_id: int) -> None:
         async with self._queue.turn(user_id):
@@ -89,13 +105,14 @@ class MyData(Cog):
                 self.bot.every(60, self.finish_deletions)
 
     async def finish_deletions(self) -> None:
-        """Those that a crash or a fault cut short."""
+        """Finishes the deletions that a crash, a fault or an unreadable table cut short."""
         with suppress(StorageError):  # The clock logs it.
             for user_id in await self.db.read(deletion.unfinished):
                 try:
                     await self._finish_deletion(user_id)
                 except Exception:  # It must not hold up the others.
                     log.exception("A deletion could not be finished, and is tried again in a minute")
+            self._log_unreadable(await self.db.write(deletion.retry_unreadable, now()))
 
     async def remove_old_copies(self) -> None:
         with suppress(StorageError):
@@ -103,12 +120,16 @@ class MyData(Cog):
                 log.info("Removed %s, which a restore replaced %d days ago", file, replaced.KEPT_FOR.days)
 
 
-def _part(data: bytes, number: int, packing: Packing, say: Translator) -> Screen:
+def _part(data: bytes, number: int, packing: Packing, say: Translator, *, is_whole: bool) -> Screen:
     ending = "json.gz" if packing.compressed else "json"
-    if packing.files == 1:
-        return Screen([Note(say("Here is everything I store about you.")), File(f"dicejack-data.{ending}", data)])
-    note = Note(say("Your data, part {number} of {files}.", number=number, files=packing.files))
-    return Screen([note, File(f"dicejack-data-{number}.{ending}", data)])
+    if packing.files > 1:
+        note = Note(say("Your data, part {number} of {files}.", number=number, files=packing.files))
+        return Screen([note, File(f"dicejack-data-{number}.{ending}", data)])
+    if is_whole:
+        note = Note(say("Here is everything I store about you."))
+    else:
+        note = Note(say("Here is your data. Some of it is damaged, and the file names what I couldn't read."))
+    return Screen([note, File(f"dicejack-data.{ending}", data)])
 
 
 async def setup(bot: Dicejack) -> None:

@@ -1,14 +1,17 @@
 """Removing what is no longer needed, a piece at a time, so that no move waits for it however much there is."""
 
+import logging
 from datetime import UTC, datetime, timedelta
 
 import discord
-import msgspec
 
 from bot.days import entries
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.tables import limits, queries
+from bot.periods import DAY
+from bot.tables import limits, queries, store
+
+log = logging.getLogger(__name__)
 
 EVENTS_KEPT = timedelta(days=1)
 ROWS_AT_ONCE, TABLES_AT_ONCE = 1000, 25
@@ -31,11 +34,27 @@ def prune_a_piece(tx: Transaction, now: float) -> bool:
 
 
 def _remove_tables(tx: Transaction, now: float) -> int:
-    """They are not loaded whole, which for a practice would mean making its shoe."""
+    """Removes some of the tables whose time is up, and returns how many it looked at."""
     expired = queries.expired(tx, now, TABLES_AT_ONCE)
-    for table_id, state in expired:
-        table = msgspec.json.decode(state)
-        for player in (*table["players"], *table.get("unseated", ())):
-            queries.unseat(tx, player.get("user_id") or 0, table_id)
-        queries.remove(tx, table_id)
+    for table_id, row in expired.items():
+        if not _remove_table(tx, table_id, row):
+            log.warning(
+                "Table %d is marked for removal, but cannot be read as a practice or a lobby. It stays.", table_id
+            )
+            queries.put_off_removal(tx, table_id, until=now + DAY)
     return len(expired)
+
+
+def _remove_table(tx: Transaction, table_id: int, row: queries.Row) -> bool:
+    """Removes a table and its seats if reading it shows that it holds no result, and returns whether it did."""
+    try:
+        table = store.read(row)
+    except store.Unreadable:
+        return False
+    if not table.leaves_no_result:
+        return False
+    for player in (*table.players, *table.unseated):
+        if player.user_id:
+            queries.unseat(tx, player.user_id, table_id)
+    queries.remove(tx, table_id)
+    return True

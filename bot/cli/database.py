@@ -38,24 +38,36 @@ def export(args: Namespace) -> None:
         async with _opened(engine) as db, export_of(db, args.user_id, time.time()) as document:
             document.write(sys.stdout.buffer)
             print()
+        if document.unreadable:
+            print(f'{document.unreadable:,} of their stored things cannot be read. See "unreadable".', file=sys.stderr)
 
     open_records(engine := _engine(args))
     asyncio.run(run())
 
 
-def forget(args: Namespace) -> None:
+def forget(args: Namespace) -> int:
     who = args.user_id
     open_records(engine := _engine(args))
     with locks.one_command(engine):
-        is_known = asyncio.run(_forget(engine, who))
+        is_known, unreadable = asyncio.run(_forget(engine, who))
     print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
     _remove_old_copies(engine)
     print("Not reached: backups made before now, and copies made with copy-db. A restore here deletes them again.")
     for file, until in replaced.copies(engine).items():
         print(f"Not reached: {file}, which a restore replaced. It is removed on {until:%Y-%m-%d}.")
+    for table_id in unreadable:
+        print(_left_unread(table_id), file=sys.stderr)
+    return int(bool(unreadable))
 
 
-async def _forget(engine: Engine, user_id: int) -> bool:
+def _left_unread(table_id: int) -> str:
+    return (
+        f"Table {table_id} cannot be read, and others sat there too, so it was left as it is and still names a deleted "
+        "person. The bot finishes that deletion once the table can be read, or its row in `tables` is removed."
+    )
+
+
+async def _forget(engine: Engine, user_id: int) -> tuple[bool, list[int]]:
     """Beside a running bot it goes in pieces, so that no player waits. If it is cut short, that bot finishes it."""
     async with _opened(engine) as db:
         is_known = bool(await db.read(queries.of_person, user_id, 1))
@@ -68,7 +80,7 @@ async def _forget(engine: Engine, user_id: int) -> bool:
                 await deletion.finish(db, user_id, time.time())
             except StorageError as error:
                 raise HostError(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
-    return is_known
+        return is_known, await db.read(deletion.unreadable_tables, user_id)
 
 
 def copy_db(args: Namespace) -> None:
@@ -91,9 +103,13 @@ def backup(args: Namespace) -> None:
 
 
 def restore(args: Namespace) -> None:
-    target = _engine(args)
+    target, unreadable = _engine(args), list[int]()
+
+    def erase(draft: Engine, people: list[int]) -> None:
+        unreadable.extend(asyncio.run(_erase(draft, people)))
+
     with _progress() as progress:
-        restored = put_back(args.file, target, lambda draft, people: asyncio.run(_erase(draft, people)), progress)
+        restored = put_back(args.file, target, erase, progress)
     print(f"Restored {name_of(target)} from {args.file}.")
     if restored.knows_all or restored.deletions or restored.blocks:
         print(f"Carried over from what it replaced: deletions {restored.deletions:,}, blocks {restored.blocks:,}.")
@@ -102,15 +118,18 @@ def restore(args: Namespace) -> None:
             "The database that this backup was made from is lost or unreadable, so the restore went on without "
             "the deletions and blocks made since."
         )
+    for table_id in unreadable:
+        print(_left_unread(table_id))
     _remove_old_copies(target)
     if restored.kept:
         print(f"For {replaced.KEPT_FOR.days} days, what it replaced is kept in {restored.kept}")
 
 
-async def _erase(engine: Engine, people: list[int]) -> None:
+async def _erase(engine: Engine, people: list[int]) -> list[int]:
     async with _opened(engine) as db:
         for user_id in people:
             await db.write(deletion.again, user_id, time.time())
+        return await db.write(deletion.retry_unreadable, time.time())
 
 
 def _remove_old_copies(engine: Engine, *more_folders: Path) -> None:

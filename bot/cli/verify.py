@@ -34,7 +34,9 @@ def verify(args: Namespace) -> None:
         if len(mismatches) == MOST_LISTED:
             mismatches.append("The rest were not checked.")
         raise HostError("\n".join(mismatches))
-    if "tallies" in document and not document.get("partial") and not _tallies_hold(document):
+    if document.get("unreadable"):
+        print("The export names data that could not be read, so its tallies were not checked.")
+    elif "tallies" in document and not document.get("partial") and not _tallies_hold(document):
         raise HostError("The tallies do not follow from the games.")
     count = "1 game" if len(games) == 1 else f"{len(games):,} games"
     print(f"Verified {count}: every hash, draw and result follows from its seed.")

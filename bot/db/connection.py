@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -92,6 +93,7 @@ def _sqlite(url: URL) -> Engine:
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # Transactions are begun by hand, so that they cover reads and DDL.
+    connection.text_factory = partial(str, encoding="utf-8", errors="replace")  # A damaged row must not fail a query.
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA fullfsync=ON")  # Without it, macOS leaves a commit in the drive's cache.
     connection.execute("PRAGMA secure_delete=ON")

@@ -181,6 +181,9 @@ blocks = Table("blocks", metadata, _key("guild_id"), _key("user_id"), sqlite_wit
 # The people whose data is being deleted, and the id below which their tables and games are to go.
 deletions = Table("deletions", metadata, _key("user_id"), *_numbers("before_id"))
 
+# The shared tables that still name a deleted person, because they could not be read. The bot keeps trying them.
+unerased = Table("unerased", metadata, _key("user_id"), _key("table_id"), sqlite_with_rowid=False)
+
 # All that a deletion leaves: a hash of the id, and a time in milliseconds that tells it from the person's others.
 forgotten = Table("forgotten", metadata, Column("id_hash", Text, primary_key=True), _key("at"), sqlite_with_rowid=False)
 

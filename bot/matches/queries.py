@@ -54,9 +54,8 @@ def add(tx: Transaction, match_id: int, record: Json) -> None:
     tx.run(_ADD, id=match_id, record=msgspec.json.encode(record).decode())
 
 
-def record(tx: Transaction, match_id: int) -> Json | None:
-    row = tx.row(_RECORD, id=match_id)
-    return msgspec.json.decode(row[0], type=Json) if row else None
+def record(tx: Transaction, match_id: int) -> Json:
+    return msgspec.json.decode(tx.row(_RECORD, id=match_id)[0], type=Json)
 
 
 def add_result(tx: Transaction, user_id: int, result: MatchResult) -> None:

@@ -3,26 +3,26 @@
 A long history goes in small pieces, so that nobody's move waits for it. A row in `deletions` stands until the last
 piece has gone, so that the work survives a crash, and until then they can take no seat. A hash of their id stays, by
 which a restore deletes them again. So does a server's block, or deleting would be a way around it.
+
+A shared table that cannot be read is other people's too. It is left as it is, and listed in `unerased` until it can.
 """
 
-import logging
 from contextlib import suppress
 
 from sqlalchemy import bindparam, delete, func, select
 
 from bot.days import entries, week
 from bot.db.database import Database
-from bot.db.schema import deletions, forgotten, id_hash, results, seats
+from bot.db.schema import deletions, forgotten, id_hash, results, seats, unerased
 from bot.db.transaction import Transaction, upsert
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.view import Phase
+from bot.games.view import InPrivate, Phase
 from bot.matches import queries as match_queries
 from bot.messaging import locales
 from bot.results import champions, history
 from bot.tables import focus, lobby, queries, store, turns
-
-log = logging.getLogger(__name__)
+from bot.tables.table import Table
 
 TABLES_AT_ONCE = 25
 RESULTS_AT_ONCE = 100
@@ -35,6 +35,10 @@ _HIGHEST_IDS = [
     for column in (seats.c.table_id, results.c.game_id)
 ]
 _RECORD = upsert(forgotten)
+_ADD_UNERASED = upsert(unerased)
+_REMOVE_UNERASED = delete(unerased).where(*(column == bindparam(column.name) for column in unerased.c))
+_UNERASED = select(unerased).order_by(unerased.c.table_id)
+_THEIR_UNERASED = _UNERASED.where(unerased.c.user_id == bindparam("user_id"))
 
 
 def record(tx: Transaction, user_id: int, now: float) -> None:
@@ -58,6 +62,22 @@ def unfinished(tx: Transaction) -> list[int]:
     return [user_id for (user_id,) in tx.rows(_ALL)]
 
 
+def unreadable_tables(tx: Transaction, user_id: int) -> list[int]:
+    """Returns the shared tables that a deletion could not take this person out of."""
+    return [table_id for _, table_id in tx.rows(_THEIR_UNERASED, user_id=user_id)]
+
+
+def retry_unreadable(tx: Transaction, now: float) -> list[int]:
+    """Tries again each table that a deletion could not read, and returns those that still cannot be."""
+    still_unreadable = set()
+    for user_id, table_id in tx.rows(_UNERASED):
+        if _take_out_of(tx, user_id, table_id, now):
+            tx.run(_REMOVE_UNERASED, user_id=user_id, table_id=table_id)
+        else:
+            still_unreadable.add(table_id)
+    return sorted(still_unreadable)
+
+
 def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     """Takes them out of open games and off every tally. Returns the tables that carry on, which need a redraw."""
     record(tx, user_id, now)
@@ -78,6 +98,7 @@ def again(tx: Transaction, user_id: int, now: float) -> None:
 
 
 def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
+    retry_unreadable(tx, now)
     open_tables = queries.open_to(tx, user_id)
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
@@ -90,7 +111,7 @@ def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     week.erase(tx, user_id)
     focus.erase(tx, user_id)
     add(tx, user_id)
-    return open_tables
+    return sorted(set(open_tables) - set(unreadable_tables(tx, user_id)))
 
 
 async def finish(db: Database, user_id: int, now: float) -> None:
@@ -117,32 +138,46 @@ def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
 
 
 def _leave(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
+    """Gives up a person's seat. A table that cannot be read goes only if it is nobody else's."""
     queries.unseat(tx, user_id, table_id)
+    if _take_out_of(tx, user_id, table_id, now):
+        return
+    if queries.is_shared_with_anyone(tx, table_id):
+        tx.run(_ADD_UNERASED, user_id=user_id, table_id=table_id)
+    else:
+        queries.remove(tx, table_id)
+
+
+def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> bool:
+    """Removes a person's own table, or their name from a shared one. Returns False if it cannot be read."""
     try:
-        _take_out_of(tx, user_id, table_id, now)
+        table = store.by_id(tx, table_id)
     except store.Unreadable:
-        log.warning("Table %d cannot be read, so it was removed with the person who is being deleted", table_id)
+        return False
+    if table and table.location == InPrivate(user_id):
         queries.remove(tx, table_id)
+    elif table:
+        _make_anonymous(tx, table, user_id, now)
+    return True
 
 
-def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> None:
-    table = store.by_id(tx, table_id)
-    if not table or table.private:
-        queries.remove(tx, table_id)
-    elif player := table.person(user_id):
-        was_open, in_lobby = table.open, table.phase is Phase.LOBBY
-        if in_lobby:
+def _make_anonymous(tx: Transaction, table: Table, user_id: int, now: float) -> None:
+    """Leaves a person's seat with nothing that says whose it was. If the game is under way, that seat leaves it."""
+    if not (player := table.person(user_id)):
+        return
+    was_open, in_lobby = table.open, table.phase is Phase.LOBBY
+    if in_lobby:
+        lobby.leave(tx, table, player, now)
+    player.name, player.user_id, player.away, player.auto = "", None, True, False
+    player.wins = player.losses = 0
+    table.forget_remover(user_id)
+    for each in (*table.players, *table.unseated):
+        each.challenges_won = 0
+    if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
+        with suppress(Refused):  # They may be out already.
             lobby.leave(tx, table, player, now)
-        player.name, player.user_id, player.away, player.auto = "", None, True, False
-        player.wins = player.losses = 0
-        table.forget_remover(user_id)
-        for each in (*table.players, *table.unseated):
-            each.challenges_won = 0
-        if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
-            with suppress(Refused):  # They may be out already.
-                lobby.leave(tx, table, player, now)
-            turns.take(tx, table, None, now)
-        if was_open:
-            store.save(tx, table, now)
-        else:
-            store.save_quietly(tx, table)
+        turns.take(tx, table, None, now)
+    if was_open:
+        store.save_new_version(tx, table, now)
+    else:
+        store.save_quietly(tx, table)

@@ -23,11 +23,17 @@ class Document:
     def __init__(self, head: Json, spool: IO[str]) -> None:
         self._head, self._spool = head, spool
         self._lists: list[str] = []
+        self.unreadable = 0  # How many stored things are named in it, because they could not be read.
 
     def add(self, name: str, items: list[Json]) -> None:
         if name not in self._lists:
             self._lists.append(name)
         self._spool.writelines(f"{self._lists.index(name)} {json.dumps(item)}\n" for item in items)
+
+    def name_unreadable(self, names: list[Json]) -> None:
+        self.unreadable = len(names)
+        if names:
+            self.add("unreadable", names)
 
     def write(self, out: IO[bytes]) -> None:
         file = _File(out, self._head, self._lists, compressed=False)

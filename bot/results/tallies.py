@@ -33,7 +33,8 @@ class Tally(NamedTuple):
 
 _figures = [tallies.c[name] for name in Tally._fields]
 _this = [tallies.c[name] == bindparam(name) for name in ("user_id", "guild_id", "kind")]
-_LOCK = select(*_figures).where(*_this).with_for_update()
+_ONE = select(*_figures).where(*_this)
+_LOCK = _ONE.with_for_update()
 _ADD, _PUT = upsert(tallies), upsert(tallies, replacing=Tally._fields)
 _theirs = select(tallies.c.guild_id, tallies.c.kind, *_figures).where(tallies.c.user_id == bindparam("user_id"))
 _OF_PERSON = _theirs.order_by(*tallies.primary_key)
@@ -53,6 +54,16 @@ def put(tx: Transaction, user_id: int, scope: int, kind: str, tally: Tally) -> N
 def of_person(tx: Transaction, user_id: int) -> dict[tuple[int, str], Tally]:
     """By scope and kind of game."""
     return {(scope, kind): _tally(figures) for scope, kind, *figures in tx.rows(_OF_PERSON, user_id=user_id)}
+
+
+def keys_of(tx: Transaction, user_id: int) -> list[tuple[int, str]]:
+    """Returns the scope and the kind of game of each of a person's tallies, without reading them."""
+    return [(scope, kind) for scope, kind, *_ in tx.rows(_OF_PERSON, user_id=user_id)]
+
+
+def one(tx: Transaction, user_id: int, scope: int, kind: str) -> Tally:
+    row = tx.row(_ONE, user_id=user_id, guild_id=scope, kind=kind)
+    return _tally(row) if row else Tally()
 
 
 def _tally(row: Sequence[Any]) -> Tally:

@@ -65,7 +65,11 @@ _OPEN_TO = [
     select(tables.c.id).where(_in_a_channel, exists().where(_mine, seats.c.table_id == tables.c.id)),
 ]
 _PRUNE = delete_some(events, events.c.id < bindparam("before"))
-_EXPIRED = select(tables.c.id, tables.c.state).where(tables.c.remove_at <= bindparam("now")).limit(bindparam("most"))
+_expired = select(tables.c.id, tables.c.kind, tables.c.state).where(tables.c.remove_at <= bindparam("now"))
+_EXPIRED = _expired.limit(bindparam("most")).with_for_update()
+_PUT_OFF_REMOVAL = update(tables).where(_this).values(parameters("remove_at"))
+_IS_IN_A_SERVER = select(tables.c.id).where(_this, tables.c.guild_id != 0)
+_ANY_SEAT = select(seats.c.user_id).where(seats.c.table_id == bindparam("table_id")).limit(1)
 _CLAIM = upsert(events)
 
 
@@ -78,9 +82,18 @@ def prune_events(tx: Transaction, before: int, most: int) -> int:
     return tx.run(_PRUNE, before=before, most=most)
 
 
-def expired(tx: Transaction, now: float, most: int) -> list[tuple[int, str]]:
-    """Ids and states."""
-    return tx.rows(_EXPIRED, now=now, most=most)
+def expired(tx: Transaction, now: float, most: int) -> dict[int, Row]:
+    """Returns tables that are due to be removed, by id."""
+    return {table_id: Row(*row) for table_id, *row in tx.rows(_EXPIRED, now=now, most=most)}
+
+
+def put_off_removal(tx: Transaction, table_id: int, until: float) -> None:
+    tx.run(_PUT_OFF_REMOVAL, table_id=table_id, remove_at=until)
+
+
+def is_shared_with_anyone(tx: Transaction, table_id: int) -> bool:
+    """Says whether a table is a channel's, and knows of anyone. No index serves this, so it is for rare use."""
+    return bool(tx.row(_IS_IN_A_SERVER, table_id=table_id) and tx.row(_ANY_SEAT, table_id=table_id))
 
 
 def by_id(tx: Transaction, table_id: int) -> Row | None:

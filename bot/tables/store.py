@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from functools import cache, reduce
+from importlib import import_module
 from operator import or_
 from typing import Any
 
@@ -18,7 +19,6 @@ from bot.games.view import Finished, InChannel, InPrivate, Location, Phase
 from bot.periods import DAY
 from bot.tables import queries
 from bot.tables.board_state import BoardState, Snapshot
-from bot.tables.mode import Mode
 from bot.tables.request import Request
 from bot.tables.table import Table
 
@@ -97,13 +97,18 @@ def add(tx: Transaction, table: Table, board_state: BoardState) -> None:
 
 
 def save(tx: Transaction, table: Table, now: float) -> Snapshot:
-    """Saves a change that the board must show. Until it does, the table cannot time out."""
+    """Saves a change that the board must show, and returns all that is needed to draw it."""
+    board_state = read_board_state(save_new_version(tx, table, now))
+    return Snapshot(table.view(), board_state)
+
+
+def save_new_version(tx: Transaction, table: Table, now: float) -> str:
+    """Saves a table, which cannot time out until its board shows this version. Returns the board's state, unread."""
     table.version += 1
     if not table.open:
         table.deadline, table.clock, table.moves = None, None, []
-    is_practice, never_started = not table.game.is_counted, table.state is None and not table.open
     holds = table.location if table.open else None
-    board_state = queries.save(
+    return queries.save(
         tx,
         table.id,
         open_channel=holds.channel_id if isinstance(holds, InChannel) else None,
@@ -111,9 +116,8 @@ def save(tx: Transaction, table: Table, now: float) -> Snapshot:
         version=table.version,
         state=_encode(table),
         refresh_at=now + GRACE,
-        remove_at=now + KEPT_WITHOUT_A_RESULT if is_practice or never_started else None,
+        remove_at=now + KEPT_WITHOUT_A_RESULT if table.leaves_no_result else None,
     )
-    return Snapshot(table.view(), read_board_state(board_state))
 
 
 def save_quietly(tx: Transaction, table: Table) -> None:
@@ -138,7 +142,7 @@ def board_state_of(tx: Transaction, table: Table) -> BoardState:
 def read_board_state(stored: str) -> BoardState:
     try:
         return _board_decoder.decode(stored)
-    except msgspec.DecodeError as error:
+    except ValueError as error:
         raise Unreadable(f"a table's board: {error}") from None
 
 
@@ -146,25 +150,27 @@ def _encode(value: Table | BoardState) -> str:
     return msgspec.json.encode(value).decode()
 
 
+def read(row: queries.Row) -> Table:
+    """Returns a stored table, without the slow work that playing at it may need. Raises `Unreadable`."""
+    try:
+        return _decoder(GAMES[row.kind]).decode(row.state)
+    except (KeyError, ValueError) as error:
+        raise Unreadable(f"a table of {row.kind}: {error}") from None
+
+
 def _decode(row: queries.Row | None) -> Table | None:
     if not row:
         return None
-    try:
-        table = _decoder(GAMES[row.kind], _modes(Mode)).decode(row.state)
-    except (KeyError, msgspec.DecodeError) as error:
-        raise Unreadable(f"a table of {row.kind}: {error}") from None
+    table = read(row)
     if table.phase is Phase.PLAYING or table.phase is Phase.BETWEEN:
         must_be_prepared(table.game, table.rules, len(table.roster))
     return table
 
 
-def _modes(base: type[Mode]) -> tuple[type[Mode], ...]:
-    return tuple(mode for child in base.__subclasses__() for mode in (child, *_modes(child)))
-
-
 @cache
-def _decoder(game: AnyGame, modes: tuple[type[Mode], ...]) -> msgspec.json.Decoder[Table]:
-    """The types of these four fields are not `Table`'s to know."""
+def _decoder(game: AnyGame) -> msgspec.json.Decoder[Table]:
+    """Returns a decoder for one game's tables, which knows the types that `Table` leaves open."""
+    modes = import_module("bot.modes").MODES  # Most modes are built on this file, so it cannot import them at its top.
     own_fields: list[Any] = [
         ("rules", game.rules_type),
         ("state", game.state_type | None, None),

@@ -45,6 +45,12 @@ class Table(Public[Any, Any], kw_only=True):
         return isinstance(self.mode, OneGame)
 
     @property
+    def leaves_no_result(self) -> bool:
+        """Says whether this is a practice, or a lobby that closed without starting."""
+        never_started = self.state is None and not self.open
+        return never_started or not self.game.is_counted
+
+    @property
     def slot(self) -> str:
         return f"{self.kind} {self.mode.slot}" if self.mode.slot else ""
 

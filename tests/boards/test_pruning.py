@@ -27,3 +27,16 @@ def test_old_events_go_in_pieces(club, monkeypatch):
     monkeypatch.setattr(pruning, "ROWS_AT_ONCE", 10)
     club.run(lambda tx: [queries.claim(tx, event_id, ANN) for event_id in range(95)])
     assert prune(club, 0) == 10 and not club.dump()["events"]
+
+
+def test_an_unreadable_table_is_left_and_named_and_the_rest_go(club, caplog, monkeypatch):
+    monkeypatch.setattr(pruning, "TABLES_AT_ONCE", 1)
+    cut, unknown, _ = (club.private(person, "piles_practice").id for person in (ANN, BOB, CY))
+    counted = club.private(ANN, "solo").id
+    with club.engine.begin() as connection:
+        connection.exec_driver_sql(f"UPDATE tables SET state = '{{' WHERE id = {cut}")
+        connection.exec_driver_sql(f"UPDATE tables SET kind = 'marbles' WHERE id = {unknown}")
+        connection.exec_driver_sql(f"UPDATE tables SET remove_at = 1 WHERE id = {counted}")
+    prune(club, 14)
+    assert [row["id"] for row in club.dump()["tables"]] == [cut, unknown, counted]
+    assert all(caplog.text.count(f"Table {table_id} ") == 1 for table_id in (cut, unknown, counted))

@@ -159,9 +159,10 @@ async def restart(bot):
         await restart(bot)
 
 
-async def soak(plan, folder, cluster=None):
-    """Returns the run's figures, and what the audit found."""
-    url, shards = (cluster.new_database(), 2) if cluster else (f"sqlite:///{folder}/soak.db", 1)
+async def soak(plan, folder, cluster=None, url=None):
+    """Returns the run's figures, and what the audit found. A SQLite database must be `soak.db` in that folder."""
+    url = url or (cluster.new_database() if cluster else f"sqlite:///{folder}/soak.db")
+    shards = 2 if cluster else 1
     command = (
         ("-m", "tests.soak.sabotage", plan.sabotage) if plan.sabotage else ("-m", "tests.process.wrong_clock", "run")
     )

@@ -168,15 +168,3 @@ def test_nothing_is_begun_during_a_deletion(club):
     for begin in (lambda: club.private(ANN), lambda: club.seat(ANN, "join")):
         with pytest.raises(Refused, match="being deleted"):
             begin()
-
-
-@pytest.mark.parametrize("damage", ["state = substr(state, 2)", "kind = 'chess'", "board_state = '['"])
-def test_a_table_that_cannot_be_read_stops_neither_an_export_nor_a_deletion(club, damage):
-    club.game(ANN, BOB)
-    club.lobby(ANN, room=ROOM + 1)
-    club.seat(ANN, "cancel", room=ROOM + 1)
-    club.run(lambda tx: tx.run(text(f"UPDATE tables SET {damage}")))
-    club.private(ANN, "solo")
-    assert len(club.export(ANN)["tables"]) == 1
-    club.forget(ANN)
-    assert str(ANN) not in (everything := repr(club.dump())) and NAMES[ANN] not in everything
