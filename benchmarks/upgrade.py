@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks import fill
 from bot.db.connection import make_engine
 from bot.db.copy import copy
-from bot.db.migrate import revision_of
+from bot.db.formats import revision_of
 from tests.postgres import Cluster
 
 RELEASE, GAMES = ("1.0.0", 6) if "1.0.0" in sys.argv else ("1.1.0", 11)  # And the finished games in its fixture.

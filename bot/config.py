@@ -4,6 +4,7 @@ import difflib
 import io
 import os
 import re
+import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ from charset_normalizer import from_bytes
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
+from bot import owners
 from bot.errors import HostError
 
 DEFAULT_ROUND_SECONDS = 45
@@ -208,11 +210,11 @@ def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
 
 
 def save_token(file: Path, token: str) -> None:
-    """Write the token into the file, keeping its other lines, readable by its owner only."""
+    """Writes the token into the file, keeping its other lines, readable by its owner only."""
     lines = read(file).splitlines() if file.exists() else []
     kept = [line for line in lines if "DISCORD_TOKEN" not in parse(line, "")[0]]
-    draft = file.with_name(file.name + ".new")
-    draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600, exist_ok=False)
-    draft.write_text("\n".join([f"DISCORD_TOKEN={token}", *kept, ""]), "utf-8")
-    draft.replace(file)
+    file = file.resolve()
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, prefix=file.name, delete=False) as draft:
+        draft.write("\n".join([f"DISCORD_TOKEN={token}", *kept, ""]))
+    owners.give(Path(draft.name), like=file)
+    os.replace(draft.name, file)

@@ -10,7 +10,6 @@ from discord.ext import commands
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, ask_to_confirm, button, must_be_confirmed_in_time
-from bot.db import replaced
 from bot.db.connection import StorageError
 from bot.discord_time import now
 from bot.errors import Reason, Refused
@@ -85,11 +84,7 @@ class MyData(Cog):
 
     def _log_unreadable(self, table_ids: list[int]) -> None:
         for table_id in sorted(set(table_ids) - self._logged_as_unreadable):
-            log.warning(
-                "Table %d cannot be read, so it still names someone who deleted their data. Others sat there too, so "
-                "it stays. The deletion is finished once it can be read, or its row in `tables` is removed.",
-                table_id,
-            )
+            log.warning("%s", deletion.LEFT_UNREAD.format(table_id))
         self._logged_as_unreadable.update(table_ids)
 
     async def _finish_deletion(self, user_id: int) -> None:
@@ -100,7 +95,6 @@ class MyData(Cog):
     async def on_shard_connect(self, shard: int) -> None:
         if not self._has_connected:
             self._has_connected = True
-            self.bot.every(3600, self.remove_old_copies)
             if 0 in (self.bot.shard_ids or [0]):
                 self.bot.every(60, self.finish_deletions)
 
@@ -113,11 +107,6 @@ class MyData(Cog):
                 except Exception:  # It must not hold up the others.
                     log.exception("A deletion could not be finished, and is tried again in a minute")
             self._log_unreadable(await self.db.write(deletion.retry_unreadable, now()))
-
-    async def remove_old_copies(self) -> None:
-        with suppress(StorageError):
-            for file in await asyncio.to_thread(replaced.remove_old, self.db.engine, now()):
-                log.info("Removed %s, which a restore replaced %d days ago", file, replaced.KEPT_FOR.days)
 
 
 def _part(data: bytes, number: int, packing: Packing, say: Translator, *, is_whole: bool) -> Screen:

@@ -1,6 +1,7 @@
 """The host's commands on the database. Each either finishes or changes nothing."""
 
 import asyncio
+import math
 import signal
 import sys
 import time
@@ -12,16 +13,28 @@ from pathlib import Path
 from tqdm import tqdm
 
 from bot import config
-from bot.db import backups, locks, replaced
-from bot.db.connection import Engine, StorageError, make_engine, name_of
+from bot.db import backups, last_seen, locks, replaced
+from bot.db.backups import Pruned
+from bot.db.carry_over import Replaced
+from bot.db.connection import Engine, StorageError, connected, file_of, make_engine, name_of
 from bot.db.copy import Progress, copy
 from bot.db.database import Database
 from bot.db.migrate import must_exist, open_records
+from bot.db.restore import Restored
 from bot.db.restore import restore as put_back
 from bot.errors import HostError
 from bot.privacy import deletion
 from bot.privacy.export import export_of
-from bot.tables import queries
+from bot.tables import queries, store
+
+WENT_ON_WITHOUT = (
+    "So the restore went on without the deletions and blocks made since the backup, but for those that it could find."
+)
+WHAT_IT_REPLACED = {
+    Replaced.NOTHING: f"There was no database to replace. {WENT_ON_WITHOUT}",
+    Replaced.DAMAGED: f"The database that it replaced is damaged, and could not all be read. {WENT_ON_WITHOUT}",
+    Replaced.ANOTHER: f"The backup is of another database than the one that it replaced. {WENT_ON_WITHOUT}",
+}
 
 
 @asynccontextmanager
@@ -35,7 +48,7 @@ async def _opened(engine: Engine) -> AsyncIterator[Database]:
 
 def export(args: Namespace) -> None:
     async def run() -> None:
-        async with _opened(engine) as db, export_of(db, args.user_id, time.time()) as document:
+        async with _opened(engine) as db, export_of(db, args.user_id, last_seen.time_for_a_command(engine)) as document:
             document.write(sys.stdout.buffer)
             print()
         if document.unreadable:
@@ -50,37 +63,51 @@ def forget(args: Namespace) -> int:
     open_records(engine := _engine(args))
     with locks.one_command(engine):
         is_known, unreadable = asyncio.run(_forget(engine, who))
-    print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
+    if unreadable:
+        print(f"Deleted {who} from {name_of(engine)}, except where it could not be read.")
+    else:
+        print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
     _remove_old_copies(engine)
+    if file := file_of(engine):
+        print(f"Not reached: the bot's two daily backups in {backups.own_folder(file)}, until it has made two more.")
     print("Not reached: backups made before now, and copies made with copy-db. A restore here deletes them again.")
     for file, until in replaced.copies(engine).items():
-        print(f"Not reached: {file}, which a restore replaced. It is removed on {until:%Y-%m-%d}.")
+        print(f"Not reached: {file}, which a restore replaced. It is kept until {until:%Y-%m-%d}.")
     for table_id in unreadable:
-        print(_left_unread(table_id), file=sys.stderr)
+        print(deletion.LEFT_UNREAD.format(table_id), file=sys.stderr)
     return int(bool(unreadable))
 
 
-def _left_unread(table_id: int) -> str:
-    return (
-        f"Table {table_id} cannot be read, and others sat there too, so it was left as it is and still names a deleted "
-        "person. The bot finishes that deletion once the table can be read, or its row in `tables` is removed."
-    )
-
-
 async def _forget(engine: Engine, user_id: int) -> tuple[bool, list[int]]:
-    """Beside a running bot it goes in pieces, so that no player waits. If it is cut short, that bot finishes it."""
+    """Deletes a person. Returns whether they had played, and the shared tables of theirs that cannot be read."""
+    now = last_seen.time_for_a_command(engine)
     async with _opened(engine) as db:
         is_known = bool(await db.read(queries.of_person, user_id, 1))
+        _continue_the_ids(engine)
         try:
             with locks.bot_stopped(engine):
-                await db.write(deletion.at_once, user_id, time.time())
+                await db.write(deletion.at_once, user_id, now)
         except locks.InUse:
-            await db.write(deletion.begin, user_id, time.time())
-            try:
-                await deletion.finish(db, user_id, time.time())
-            except StorageError as error:
-                raise HostError(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
+            # The bot has stored the true time a moment ago, so this machine's clock cannot be fast unnoticed either.
+            await _forget_beside_a_bot(
+                db, user_id, min(now, (last_seen.stored_in(engine) or now) + last_seen.NOTED_EVERY)
+            )
         return is_known, await db.read(deletion.unreadable_tables, user_id)
+
+
+async def _forget_beside_a_bot(db: Database, user_id: int, now: float) -> None:
+    """Deletes a person in pieces, so that no player waits. If that is cut short, the bot finishes it."""
+    await db.write(deletion.begin, user_id, now)
+    try:
+        await deletion.finish(db, user_id, now)
+    except StorageError as error:
+        raise HostError(f"{error} The deletion has begun, and the bot then finishes it by itself.") from None
+
+
+def _continue_the_ids(engine: Engine) -> None:
+    """Makes new ids follow the stored ones, however slow this machine's clock. A deletion can end a game."""
+    with connected(engine) as connection:
+        store.new_id(after=last_seen.newest_id(connection))
 
 
 def copy_db(args: Namespace) -> None:
@@ -94,47 +121,67 @@ def copy_db(args: Namespace) -> None:
 
 
 def backup(args: Namespace) -> None:
+    engine = _engine(args)
     with _progress() as progress:
-        file = backups.back_up(engine := _engine(args), args.folder, progress)
+        file = backups.back_up(engine, args.folder, last_seen.time_for_a_command(engine), progress)
     print(f"Backed up and checked: {file}")
-    for old in backups.prune(args.folder, args.keep, newest=file) if args.keep else []:
-        print(f"Removed {old}")
+    if args.keep:
+        _report(backups.prune(args.folder, args.keep, newest=file))
     _remove_old_copies(engine, args.folder)
 
 
 def restore(args: Namespace) -> None:
     target, unreadable = _engine(args), list[int]()
 
-    def erase(draft: Engine, people: list[int]) -> None:
-        unreadable.extend(asyncio.run(_erase(draft, people)))
+    def erase(draft: Engine, people: list[int], now: float) -> None:
+        unreadable.extend(asyncio.run(_erase(draft, people, now)))
 
     with _progress() as progress:
         restored = put_back(args.file, target, erase, progress)
     print(f"Restored {name_of(target)} from {args.file}.")
-    if restored.knows_all or restored.deletions or restored.blocks:
-        print(f"Carried over from what it replaced: deletions {restored.deletions:,}, blocks {restored.blocks:,}.")
-    if not restored.knows_all:
-        print(
-            "The database that this backup was made from is lost or unreadable, so the restore went on without "
-            "the deletions and blocks made since."
-        )
+    _report_changes(restored)
     for table_id in unreadable:
-        print(_left_unread(table_id))
+        print(deletion.LEFT_UNREAD.format(table_id))
     _remove_old_copies(target)
     if restored.kept:
-        print(f"For {replaced.KEPT_FOR.days} days, what it replaced is kept in {restored.kept}")
+        how_long = (
+            "Until you remove it" if replaced.why_it_stays(restored.kept) else f"For {replaced.KEPT_FOR.days} days"
+        )
+        print(f"{how_long}, what it replaced is kept in {restored.kept}")
 
 
-async def _erase(engine: Engine, people: list[int]) -> list[int]:
+def _report_changes(restored: Restored) -> None:
+    changes = restored.changes
+    if changes.replaced in WHAT_IT_REPLACED:
+        print(WHAT_IT_REPLACED[changes.replaced])
+    counts = f"deletions {len(changes.deletions):,}, blocks {len(changes.blocks):,}"
+    unblocks = f", unblocks {len(changes.unblocks):,}" if changes.unblocks else ""
+    print(f"Carried over from after the backup: {counts}{unblocks}.")
+    if restored.was_upgraded:
+        print("To take those, it was upgraded to this release's format, which earlier releases cannot open.")
+    for file in changes.unreadable_backups:
+        print(f"{file} cannot be read, so any deletion that only it records was not carried over.")
+
+
+async def _erase(engine: Engine, people: list[int], now: float) -> list[int]:
+    """Deletes people from a backup's copy, and returns the shared tables that still name someone who is deleted."""
+    _continue_the_ids(engine)
     async with _opened(engine) as db:
         for user_id in people:
-            await db.write(deletion.again, user_id, time.time())
-        return await db.write(deletion.retry_unreadable, time.time())
+            await db.write(deletion.again, user_id, now)
+        return await db.write(deletion.retry_unreadable, now)
 
 
 def _remove_old_copies(engine: Engine, *more_folders: Path) -> None:
-    for file in replaced.remove_old(engine, time.time(), more_folders):
+    """Removes the copies that restores have kept for long enough, by both this machine's clock and the bot's."""
+    _report(replaced.remove_old(engine, min(last_seen.stored_in(engine) or math.inf, time.time()), more_folders))
+
+
+def _report(pruned: Pruned) -> None:
+    for file in pruned.removed:
         print(f"Removed {file}")
+    for file, why in pruned.left.items():
+        print(f"Left {file}: {why}.")
 
 
 def _engine(args: Namespace) -> Engine:
@@ -143,7 +190,7 @@ def _engine(args: Namespace) -> Engine:
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
-    """A bar, at a terminal only: cron would mail it. Meanwhile SIGTERM is Ctrl-C, so that a draft is tidied away."""
+    """Shows a bar, at a terminal only: cron would mail it. Meanwhile SIGTERM is Ctrl-C, so that a draft is tidied."""
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with tqdm(bar_format="{l_bar}{bar}| {remaining}", delay=0.01, disable=None) as bar:

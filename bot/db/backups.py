@@ -1,23 +1,22 @@
 """Backups. Each is one SQLite file, whatever it is a backup of, and gets its name once it is whole and checked."""
 
-import re
+import glob
 import sqlite3
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Engine, create_engine, inspect, select
+from sqlalchemy import Engine, select
 
-from bot.db import copy, drafts
+from bot.db import copy, drafts, formats
 from bot.db.connection import StorageError, connected, engine_of, explain, explained, name_of
 from bot.db.copy import Progress
-from bot.db.migrate import revision_of, upgrade
 from bot.db.schema import identity
 
-NAME = re.compile(r"dicejack-\d{8}-\d{6}-\d{6}\.db")
-MOMENT = "%Y%m%d-%H%M%S-%f"
+PREFIX, MOMENT = "dicejack", "%Y%m%d-%H%M%S-%f"
 # SQLite's header has two numbers for an application's own use. Ours say that a file is a backup, and give its checksum.
 MARK, HEADER = 0xD1CE, 100
 CHANGES = 3  # The most that SQLite has counted in a backup's header once it is made.
@@ -29,8 +28,28 @@ class Header(NamedTuple):
     was_played_on: bool = False  # A bot was started on it, so it is a database now and its checksum is out of date.
 
 
-def back_up(source: Engine, folder: Path, progress: Progress, prefix: str = "dicejack") -> Path:
-    file = folder.resolve() / f"{prefix}-{moment()}.db"
+@dataclass
+class Pruned:
+    removed: list[Path] = field(default_factory=list)
+    left: dict[Path, str] = field(default_factory=dict)  # Those that only look like ours and due, each with the reason.
+
+    def remove(self, file: Path) -> None:
+        try:
+            file.unlink(missing_ok=True)
+            drafts.remove_side_files(file)
+        except OSError as error:
+            self.left[file] = f"it cannot be removed ({error.strerror})"
+        else:
+            self.removed.append(file)
+
+
+def own_folder(database: Path) -> Path:
+    """Returns the folder for the backups that the bot makes by itself."""
+    return Path(f"{database}.backups")
+
+
+def back_up(source: Engine, folder: Path, now: float, progress: Progress, prefix: str = PREFIX) -> Path:
+    file = new_name(folder.resolve(), prefix, now)
     with drafts.draft_of(file) as draft:
         copy.into_file(source, draft, progress)
         with explained(str(file)):
@@ -40,23 +59,85 @@ def back_up(source: Engine, folder: Path, progress: Progress, prefix: str = "dic
     return file
 
 
+def new_name(folder: Path, prefix: str, now: float, suffix: str = ".db") -> Path:
+    """Returns a name for this moment. A slow machine's commands all get one moment, so it sorts after their files."""
+    taken = [at for at in named_in(folder, prefix, suffix).values() if now - 1 < at < now + 1]
+    return folder / _name(prefix, max([now, *(at + 0.001 for at in taken)]), suffix)
+
+
+def named_in(folder: Path, prefix: str = PREFIX, suffix: str = ".db") -> dict[Path, float]:
+    """Returns the files whose names are exactly as `new_name` gives them, with their times, the oldest first."""
+    found = {}
+    for file in sorted(folder.glob(f"{glob.escape(prefix)}-*")):
+        with suppress(ValueError):
+            moment = file.name.removeprefix(f"{prefix}-").removesuffix(suffix)
+            at = datetime.strptime(moment, MOMENT).replace(tzinfo=UTC).timestamp()
+            if file.name == _name(prefix, at, suffix) and file.is_file() and not file.is_symlink():
+                found[file] = at
+    return found
+
+
+def all_in(folder: Path) -> list[Path]:
+    """Returns the files that are named as backups, and those that have been renamed and are still marked as such."""
+    found = set(named_in(folder))
+    for file in folder.glob("[!.]*"):
+        with suppress(OSError):  # It is another user's.
+            if file.is_file() and _header(file).mark == MARK:
+                found.add(file)
+    return sorted(found)
+
+
 def set_mark(file: Path, mark: int, checksum: int) -> None:
     with closing(sqlite3.connect(file)) as connection:
         connection.executescript(f"BEGIN; PRAGMA application_id={mark}; PRAGMA user_version={checksum}; COMMIT")
 
 
-def prune(folder: Path, keep: int, newest: Path) -> list[Path]:
-    """Returns those that it removed. Another database's stay, and so does `newest`, whatever the clock says."""
-    ours = (None, identity_of(engine_of(newest)))  # A backup in an older format has none.
-    others = (file for file in folder.resolve().iterdir() if file != newest and _is_a_backup(file))
-    older = sorted(file for file in others if identity_of(engine_of(file)) in ours)
-    for file in (removed := older[: max(0, len(older) - (keep - 1))]):
-        file.unlink(missing_ok=True)
-    return removed
+def prune(folder: Path, keep: int, newest: Path) -> Pruned:
+    """Removes all but the last few of the backups that are proved to be of the same database as `newest`.
+
+    That one stays, whatever the clock says.
+    """
+    pruned, ours = Pruned(), []
+    for file in named_in(folder.resolve()):
+        if file == newest:
+            continue
+        if why := why_not_a_backup_of(engine_of(newest), file):
+            pruned.left[file] = why
+        else:
+            ours.append(file)
+    for file in ours[: max(0, len(ours) - (keep - 1))]:
+        pruned.remove(file)
+    return pruned
+
+
+def why_not_a_backup_of(engine: Engine, file: Path) -> str | None:
+    """Reads a file whole, and says why it cannot be shown to be a backup of that database, or None if it can."""
+    if not is_intact(file):
+        return "it cannot be read as a backup"
+    if _header(file).was_played_on:
+        return "a bot has been started on it"
+    if not identity_of(engine_of(file)):
+        return "it is from before 2.0.0, so it does not say which database it is of"
+    if not are_of_one_database(engine, engine_of(file)):
+        return "it is a backup of another database, or of one that was lost"
+    return None
+
+
+def is_intact(file: Path) -> bool:
+    """Says whether a file is marked as a backup, and has not been damaged since it was made."""
+    try:
+        header = _header(file)
+        return header.mark == MARK and (header.was_played_on or header.checksum == _checksum(file))
+    except OSError:
+        return False
+
+
+def are_of_one_database(one: Engine, other: Engine) -> bool:
+    return (found := identity_of(one)) is not None and found == identity_of(other)
 
 
 def identity_of(engine: Engine) -> str | None:
-    """None if it has none that can be read."""
+    """Returns the random id of a database, which its backups have too, or None if none can be read."""
     try:
         with connected(engine) as connection:
             found: str | None = connection.scalar(select(identity.c.id))
@@ -66,47 +147,38 @@ def identity_of(engine: Engine) -> str | None:
 
 
 def check(file: Path) -> None:
-    """Any sound database of Dicejack's will do. One that `back_up` made must also be the same to the byte."""
+    """Refuses a file that is no sound database of Dicejack's, or is a backup that has changed by a single byte."""
     if not file.is_file():
         raise StorageError(f"There is no backup at {file}. Name one of the files that `dicejack backup` made.")
     header = _header(file)
-    is_unchanged = header.mark == MARK and (header.was_played_on or header.checksum == _checksum(file))
-    if (header.mark or header.checksum) and not is_unchanged:
+    if (header.mark or header.checksum) and not is_intact(file):
         raise StorageError(f"{file} is damaged: it has changed since it was made. Try another backup.")
+    must_be_whole(file)
+
+
+def must_be_whole(file: Path) -> None:
+    """Reads every page of a file, and refuses it unless it has all the tables of a format of Dicejack's."""
     try:
         if not _is_sound(file):
             raise StorageError(f"{file} is damaged. Try another backup.")
     except sqlite3.DatabaseError as error:
         raise StorageError(f"{file} cannot be read as a backup ({error}). Try another backup.") from None
     with connected(engine_of(file)) as connection:
-        if not (revision := revision_of(connection)):
+        if not formats.own_tables(connection) or not (revision := formats.revision_of(connection)):
             raise StorageError(f"{file} is empty, or not a database of Dicejack's. Try another backup.")
-        found = _columns(connection)
-    with create_engine("sqlite://").connect() as model:
-        upgrade(model, revision)
-        if missing := sorted(_columns(model) - found):
-            raise StorageError(f"{file} is not whole: it lacks {missing[0]}. Try another backup.")
+        found = formats.columns_of(connection)
+    for table, columns in sorted(formats.columns_in(revision).items()):
+        if missing := sorted(columns - found.get(table, set())):
+            raise StorageError(f"{file} is not whole: it lacks {table}.{missing[0]}. Try another backup.")
 
 
-def moment() -> str:
-    return datetime.now(UTC).strftime(MOMENT)
+def _name(prefix: str, at: float, suffix: str) -> str:
+    return f"{prefix}-{datetime.fromtimestamp(at, UTC):{MOMENT}}{suffix}"
 
 
 def _is_sound(file: Path) -> bool:
     with closing(sqlite3.connect(file)) as connection:
         return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
-
-
-def _columns(connection: Connection) -> set[str]:
-    tables = inspect(connection).get_multi_columns()
-    return {f"{table}.{column['name']}" for (_, table), columns in tables.items() for column in columns}
-
-
-def _is_a_backup(file: Path) -> bool:
-    if not (NAME.fullmatch(file.name) and file.is_file()):
-        return False
-    header = _header(file)
-    return header.mark == MARK and not header.was_played_on
 
 
 def _header(file: Path) -> Header:

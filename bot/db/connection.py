@@ -52,7 +52,7 @@ def explained(name: str) -> Iterator[None]:
         raise explain(name, error) from None
 
 
-PLAYING = "dicejack run"  # The name under which a bot's connections show in PostgreSQL.
+PLAYING, COMMAND = "dicejack run", "dicejack"  # The names under which our connections show in PostgreSQL.
 _FOR_OTHER_PROGRAMS = ("pgbouncer", "connection_limit", "pool_timeout", "statement_cache_size", "supa")
 _WHICH = "the database's address (DATABASE_URL, or a TARGET_URL)"
 
@@ -111,7 +111,7 @@ def _postgresql(url: URL, playing: bool) -> Engine:
     # A server that vanishes without closing its sockets must not hang the bot.
     patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
     arguments = patience | {"client_encoding": "utf8", "prepare_threshold": None}
-    arguments["application_name"] = PLAYING if playing else ""
+    arguments["application_name"] = PLAYING if playing else COMMAND
     try:
         engine = create_engine(url, poolclass=NullPool, connect_args=arguments)
     except (ArgumentError, ValueError):

@@ -7,29 +7,33 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, MetaData, func, insert, select
 
-from bot.db import drafts, locks
+from bot.db import drafts, formats, locks
 from bot.db.connection import StorageError, connected, engine_of, explained, file_of, name_of
-from bot.db.migrate import must_exist, revision_of, upgrade
-from bot.db.schema import identity, metadata
+from bot.db.formats import revision_of, upgrade
+from bot.db.migrate import must_exist
+from bot.db.schema import heartbeats, identity, last_seen
 
 BATCH = 2000  # Rows, or pages.
+FILLED_BY_A_START = (formats.VERSION_TABLE, identity.name, heartbeats.name, last_seen.name)
 
 Progress = Callable[[int, int], None]
 """Hears of how much has been copied so far, and of how much there is."""
 
 
 def copy(source: Engine, target: Engine, progress: Progress) -> int:
-    """Into an empty database, or a new file. Returns the number of rows."""
+    """Copies a database into an empty one, or a new file, and returns the number of rows."""
     if not (file := file_of(target)):
         with locks.bot_stopped(target), connected(target) as writing:
             _must_be_empty(writing).drop_all(writing)
             rows = copy_rows(source, writing, progress)
             writing.commit()
         return rows
+    if not drafts.has_data(file) and (logs := drafts.logs_of(file)):
+        raise StorageError(f"{logs[0]} is the log of a database that was there. Move it away, or name another file.")
     if not file.exists():
-        with drafts.draft_of(file) as draft:
+        with drafts.draft_of(file, owned_like=file) as draft:
             return _rows_into_file(source, draft, progress)
-    with locks.bot_stopped(target), drafts.draft_of(file) as draft:
+    with locks.bot_stopped(target), drafts.draft_of(file, owned_like=file) as draft:
         with connected(target) as connection:
             _must_be_empty(connection)
         rows = _rows_into_file(source, draft, progress)
@@ -38,7 +42,7 @@ def copy(source: Engine, target: Engine, progress: Progress) -> int:
 
 
 def into_file(source: Engine, draft: Path, progress: Progress) -> None:
-    """One moment of a database that may be in use."""
+    """Copies one moment of a database, which may be in use, into an empty file."""
     if not file_of(source):
         _rows_into_file(source, draft, progress)
         return
@@ -61,9 +65,10 @@ def _rows_into_file(source: Engine, draft: Path, progress: Progress) -> int:
 
 
 def copy_rows(source: Engine, writing: Connection, progress: Progress) -> int:
-    """The copy keeps the source's format, so the release that wrote the one can still open the other."""
+    """Copies Dicejack's tables in their own format, so that the release that wrote them can still open the copy."""
     with _one_moment(source) as (reading, revision):
-        tables = [each for each in tables_of(reading).sorted_tables if each.name in metadata.tables]
+        ours = formats.columns_in(revision).keys() - {formats.VERSION_TABLE}
+        tables = [each for each in tables_of(reading).sorted_tables if each.name in ours]
         total = sum(reading.scalar(select(func.count()).select_from(each)) or 0 for each in tables)
         with explained(name_of(writing.engine)):  # Or a full disk would be blamed on the source.
             upgrade(writing, revision)
@@ -81,7 +86,7 @@ def copy_rows(source: Engine, writing: Connection, progress: Progress) -> int:
 
 @contextmanager
 def _one_moment(source: Engine) -> Iterator[tuple[Connection, str]]:
-    """With the revision of its format."""
+    """Yields a connection that sees one moment of a database, and the revision of its format."""
     must_exist(source)
     with connected(source) as reading:
         reading.exec_driver_sql("BEGIN" if file_of(source) else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
@@ -97,13 +102,14 @@ def tables_of(connection: Connection) -> MetaData:
 
 
 def _must_be_empty(connection: Connection) -> MetaData:
-    """A bot that was started on it has left empty tables there, perhaps in another format. Returns those."""
+    """Refuses a database that holds more than a bot's start leaves there, and returns the tables that a start made."""
+    not_empty = StorageError(f"The target {name_of(connection.engine)} is not empty. Name a new or empty database.")
+    if formats.other_tables(connection):
+        raise not_empty
     found = tables_of(connection)
     for name, table in found.tables.items():
-        if name in ("alembic_version", identity.name):
-            continue
-        if connection.engine.name == "postgresql" and name in metadata.tables:
+        if connection.engine.name == "postgresql":
             connection.exec_driver_sql(f"LOCK TABLE {name}")
-        if name not in metadata.tables or connection.execute(select(table).limit(1)).first():
-            raise StorageError(f"The target {name_of(connection.engine)} is not empty. Name a new or empty database.")
+        if name not in FILLED_BY_A_START and connection.execute(select(table).limit(1)).first():
+            raise not_empty
     return found

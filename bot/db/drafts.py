@@ -1,21 +1,25 @@
 """Writing a file so that it is whole or absent, even after a kill, and never readable by other users."""
 
 import os
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from bot import owners
 from bot.db import locks
 from bot.db.connection import StorageError, explain
 
-SIDE_FILES = ("-wal", "-shm", "-journal")
+LOGS = ("-wal", "-journal")  # The endings of the files in which SQLite keeps changes beside a database.
+SIDE_FILES = (*LOGS, "-shm")
+_SCRATCH_NAME = re.compile(r"(\.dicejack-[0-9a-f]{16})\.(part|lock)")
 
 
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
-    """A hidden file that is gone afterwards. Those that a kill has left go first, since they may fill the disk."""
+    """Yields a hidden file that is gone afterwards. Those that a kill has left go first, to free the disk."""
     _remove_abandoned(folder)
     name = f".dicejack-{secrets.token_hex(8)}"
     try:
@@ -29,14 +33,15 @@ def scratch_file(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def draft_of(file: Path) -> Iterator[Path]:
-    """A file to write, which becomes `file` if all goes well."""
+def draft_of(file: Path, *, owned_like: Path | None = None) -> Iterator[Path]:
+    """Yields a file to write, which becomes `file` if all goes well. The caller has kept whatever that replaces."""
     with scratch_file(file.parent) as draft:
         yield draft
         with draft.open("rb+") as stream:
             os.fsync(stream.fileno())
-        for ending in SIDE_FILES:  # SQLite would read them into the new file.
-            Path(f"{file}{ending}").unlink(missing_ok=True)
+        if owned_like:
+            owners.give(draft, like=owned_like)
+        remove_side_files(file)  # SQLite would read them into the new file.
         os.replace(draft, file)
     with suppress(OSError):  # Windows cannot open a folder, and needs no such step to keep a new name.
         os.fsync(folder := os.open(file.parent, os.O_RDONLY))
@@ -44,7 +49,7 @@ def draft_of(file: Path) -> Iterator[Path]:
 
 
 def make_one_file(database: Path) -> None:
-    """Before it is replaced: its log goes into it. SQLite refuses that while another program has it open."""
+    """Moves a database's log into its main file. SQLite refuses that while another program has it open."""
     try:
         with closing(sqlite3.connect(database, timeout=1.5)) as connection:
             connection.execute("PRAGMA journal_mode=DELETE").fetchall()
@@ -54,8 +59,22 @@ def make_one_file(database: Path) -> None:
         pass  # It is damaged.
 
 
+def has_data(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
+def logs_of(database: Path) -> list[Path]:
+    """Returns those of SQLite's logs beside a database that have anything in them."""
+    return [log for ending in LOGS if has_data(log := Path(f"{database}{ending}"))]
+
+
+def remove_side_files(database: Path) -> None:
+    for ending in SIDE_FILES:
+        Path(f"{database}{ending}").unlink(missing_ok=True)
+
+
 def _remove_abandoned(folder: Path) -> None:
-    for name in {file.stem for file in folder.glob(".dicejack-*") if file.suffix in (".part", ".lock")}:
+    for name in {found[1] for file in folder.glob(".dicejack-*") if (found := _SCRATCH_NAME.fullmatch(file.name))}:
         with suppress(StorageError):  # It is still being written, or is another user's.
             with locks.holding(folder / f"{name}.lock"):
                 pass
@@ -63,6 +82,7 @@ def _remove_abandoned(folder: Path) -> None:
 
 
 def _remove(folder: Path, name: str) -> None:
-    for file in sorted(folder.glob(f"{name}.*"), reverse=True):  # The lock last.
+    for file in (folder / f"{name}.part", folder / f"{name}.lock"):
         with suppress(OSError):
+            remove_side_files(file)
             file.unlink()

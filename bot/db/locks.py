@@ -8,9 +8,11 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import ReadWriteLock, Timeout
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Engine
 
-from bot.db.connection import PLAYING, StorageError, connected, explain, file_of, is_pooled, name_of
+from bot import owners
+from bot.db import heartbeats
+from bot.db.connection import StorageError, connected, explain, file_of, is_pooled, name_of
 
 log = logging.getLogger(__name__)
 
@@ -24,17 +26,22 @@ TryLock = Callable[[int, bool], bool]
 class InUse(StorageError):
     """Another process has the lock."""
 
+    def __init__(self, database: object) -> None:
+        super().__init__(f"Dicejack is already running on {database}. Stop it first.")
+
 
 @contextmanager
-def holding(lock: Path, *, wait: bool = False) -> Iterator[None]:
-    """`lock` is an empty file, which is made if need be."""
+def holding(lock: Path, *, wait: bool = False, database: Path | None = None) -> Iterator[None]:
+    """Holds a lock on an empty file, which is made if need be and belongs to the owner of its database."""
     with ExitStack() as stack:
         try:
-            lock.parent.mkdir(parents=True, exist_ok=True)
+            owners.make_folder(lock.parent)
             stack.enter_context(closing(holder := ReadWriteLock(lock, is_singleton=False)))
             stack.enter_context(holder.write_lock(blocking=wait))
+            if database:
+                owners.give(lock, like=database)
         except Timeout:
-            raise InUse(f"Dicejack is already running on {lock.with_suffix('')}. Stop it first.") from None
+            raise InUse(database or lock) from None
         except OSError as error:
             raise StorageError(f"{lock} cannot be written ({error.strerror}). Check its folder.") from None
         except sqlite3.Error as error:
@@ -44,16 +51,16 @@ def holding(lock: Path, *, wait: bool = False) -> Iterator[None]:
 
 @contextmanager
 def for_the_bot(engine: Engine, shard_ids: Sequence[int] | None) -> Iterator[None]:
-    """On PostgreSQL it waits for whoever has one of its shards: hosts start a new process before the old ends."""
+    """Keeps other bots off these shards. On PostgreSQL it waits, since hosts start a process before the last ends."""
     if file := file_of(engine):
-        with holding(Path(f"{file}.lock")):
+        with holding(Path(f"{file}.lock"), database=file):
             yield
         return
     wanted = [(ALL_SHARDS, bool(shard_ids)), *((shard, False) for shard in shard_ids or ())]
     with _advisory_locks(engine) as try_lock:
         for key, is_shared in wanted:
             if not try_lock(key, is_shared):
-                log.warning("Another Dicejack has these shards on %s. This one waits until it stops.", name_of(engine))
+                log.warning(heartbeats.SHARDS_TAKEN, name_of(engine))
                 while not try_lock(key, is_shared):
                     time.sleep(1)
         yield
@@ -63,30 +70,20 @@ def for_the_bot(engine: Engine, shard_ids: Sequence[int] | None) -> Iterator[Non
 def bot_stopped(engine: Engine) -> Iterator[None]:
     """Raises `InUse` if a bot is running, and otherwise keeps one from starting."""
     if file := file_of(engine):
-        with holding(Path(f"{file}.lock")):
+        with holding(Path(f"{file}.lock"), database=file):
             yield
         return
-    with connected(engine) as connection:
-        refuse_if_a_bot_is_asking(connection)
     with _advisory_locks(engine) as try_lock:
-        if not try_lock(ALL_SHARDS, False):
-            raise InUse(f"Dicejack is already running on {name_of(engine)}. Stop it first.")
+        if not try_lock(ALL_SHARDS, False) or heartbeats.is_a_bot_running(engine):
+            raise InUse(name_of(engine))
         yield
-
-
-def refuse_if_a_bot_is_asking(connection: Connection) -> None:
-    """For PostgreSQL, where a bot behind a pooler holds no lock. It asks something every second."""
-    others = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
-    is_a_bot = f"application_name = '{PLAYING}' AND coalesce(state_change, now()) > now() - interval '10 s'"
-    if connection.exec_driver_sql(f"{others} AND {is_a_bot}").first():
-        raise InUse(f"Dicejack is already running on {name_of(connection.engine)}. Stop it first.")
 
 
 @contextmanager
 def one_command(engine: Engine) -> Iterator[None]:
     """Waits for the one before, so that no deletion is made in a database that is being copied or replaced."""
     if file := file_of(engine):
-        with holding(Path(f"{file}.commands.lock"), wait=True):
+        with holding(Path(f"{file}.commands.lock"), wait=True, database=file):
             yield
         return
     with _advisory_locks(engine) as try_lock:
@@ -97,7 +94,7 @@ def one_command(engine: Engine) -> Iterator[None]:
 
 @contextmanager
 def _advisory_locks(engine: Engine) -> Iterator[TryLock]:
-    """A pooler would keep a lock after its process had gone, so behind one none is taken."""
+    """Yields a way to take PostgreSQL's locks. A pooler would keep one after its process had gone, so there none is."""
     with ExitStack() as stack:
         connection = stack.enter_context(connected(engine)).execution_options(isolation_level="AUTOCOMMIT")
         stack.callback(connection.invalidate)  # It may have been cut meanwhile, which is no fault of the work's.

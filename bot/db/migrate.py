@@ -3,60 +3,30 @@
 import os
 import stat
 from contextlib import nullcontext, suppress
-from functools import cache
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy import Engine
 
-from bot.db import locks
+from bot import owners
+from bot.db import heartbeats, locks
 from bot.db.connection import StorageError, connected, explain, file_of, name_of
-
-
-def _alembic(connection: Connection | None = None) -> Config:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", "bot.db:migrations")
-    return config
-
-
-@cache
-def revisions() -> list[str]:
-    """The newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()]
-
-
-def revision_of(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    if revision and revision not in revisions():
-        raise StorageError(
-            f"The database {name_of(connection.engine)} was written by a newer version of Dicejack, "
-            "and was left as it is. Upgrade Dicejack."
-        )
-    return revision
-
-
-def upgrade(connection: Connection, revision: str = "head") -> None:
-    command.upgrade(_alembic(connection), revision)
+from bot.db.formats import must_be_ours, revision_of, revisions, upgrade
 
 
 def migrate(engine: Engine) -> bool:
     """Creates or upgrades the tables in one transaction, and proves that they can be written. True if they are new."""
     if file := file_of(engine):
         _make_private_file(file)
+    # Another process of this version may have upgraded it meanwhile, and be the one that is running.
+    if _is_old(engine) and not file and heartbeats.is_a_bot_running(engine) and _is_old(engine):
+        raise locks.InUse(name_of(engine))  # An older bot could not play on.
     with connected(engine) as connection:
         if file:
-            revision_of(connection)  # Refuse a newer file before touching it.
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({locks.OURS})")
         if (revision := revision_of(connection)) != revisions()[0]:
-            if revision and not file:  # An older bot could not play on.
-                locks.refuse_if_a_bot_is_asking(connection)
             upgrade(connection)
         connection.exec_driver_sql("UPDATE alembic_version SET version_num = version_num")
         connection.commit()
@@ -64,19 +34,28 @@ def migrate(engine: Engine) -> bool:
 
 
 def open_records(engine: Engine) -> None:
-    """For a command that may run beside the bot, unless that is an older one."""
+    """Makes a database ready for a command that may run beside the bot, unless that is an older one."""
     must_exist(engine)
     with connected(engine) as connection:
-        is_old = revision_of(connection) in revisions()[1:]
-    with locks.bot_stopped(engine) if is_old else nullcontext():
+        must_be_ours(connection)
+    with locks.bot_stopped(engine) if _is_old(engine) else nullcontext():
         migrate(engine)
+
+
+def _is_old(engine: Engine) -> bool:
+    """Says whether a database has an earlier release's format. It refuses a newer one's, or another program's."""
+    with connected(engine) as connection:
+        if is_old := revision_of(connection) in revisions()[1:]:
+            must_be_ours(connection)
+    return is_old
 
 
 def _make_private_file(file: Path) -> None:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
+        owners.make_folder(file.parent)
         if not file.exists():
             file.touch(mode=0o600)
+            owners.give(file, like=file.parent)
     except OSError as error:
         raise StorageError(f"The database {file} cannot be created ({error.strerror}). Check DATABASE_URL.") from None
     with suppress(OSError):  # Only its owner can.

@@ -1,10 +1,7 @@
 """The copies that `restore` keeps of what it replaces. No deletion reaches them, so they go after 30 days."""
 
-import glob
-import re
 import shutil
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -12,54 +9,70 @@ from sqlalchemy import Column, Connection, Engine, MetaData, Table, Text, inspec
 from sqlalchemy.dialects.postgresql import insert
 
 from bot.db import backups, drafts
-from bot.db.connection import connected, file_of
+from bot.db.backups import Pruned
+from bot.db.connection import StorageError, connected, engine_of, file_of
 
 KEPT_FOR = timedelta(days=30)
 PREFIX = "before-restore"
-_NAME = re.compile(rf"{PREFIX}-(\d{{8}}-\d{{6}}-\d{{6}})")
 
-# PostgreSQL's copies lie beside their backups. This list must outlive each restore, so no backup or migration has it.
-_folders = Table("restored_from", MetaData(), Column("folder", Text, primary_key=True))
-
-
-def keep_file(database: Path) -> Path:
-    """Byte for byte, since it may be too damaged to read."""
-    drafts.make_one_file(database)
-    kept = database.with_name(f"{database.stem}-{PREFIX}-{backups.moment()}{database.suffix}")
-    for ending in ("", "-wal"):  # Only a damaged file still has its log.
-        if (part := Path(f"{database}{ending}")).exists():
-            with drafts.draft_of(Path(f"{kept}{ending}")) as draft:
-                shutil.copyfile(part, draft)
-    return kept
+# Where PostgreSQL's copies are: each row is a file, or as 2.0.0 wrote it, its folder. This list must outlive each
+# restore, so no backup or migration has it.
+_places = Table("restored_from", MetaData(), Column("folder", Text, primary_key=True, key="path"))
 
 
-def note_folder(connection: Connection, folder: Path) -> None:
-    _folders.create(connection, checkfirst=True)
-    connection.execute(insert(_folders).values(folder=str(folder)).on_conflict_do_nothing())
+def keep_file(database: Path, now: float) -> Path | None:
+    """Copies a SQLite file and any log that it still has, byte for byte, since they may be too damaged to read."""
+    kept = backups.new_name(database.parent, f"{database.stem}-{PREFIX}", now, database.suffix)
+    parts = [*([database] if drafts.has_data(database) else []), *drafts.logs_of(database)]
+    copies = [kept.with_name(kept.name + part.name.removeprefix(database.name)) for part in parts]
+    for part, copy in zip(parts, copies, strict=True):
+        with drafts.draft_of(copy, owned_like=part) as draft:
+            shutil.copyfile(part, draft)
+    return copies[0] if copies else None
+
+
+def note(connection: Connection, kept: Path) -> None:
+    _places.create(connection, checkfirst=True)
+    connection.execute(insert(_places).values(path=str(kept)).on_conflict_do_nothing())
 
 
 def copies(engine: Engine, more_folders: Iterable[Path] = ()) -> dict[Path, datetime]:
-    """Each with the time at which it is to go."""
-    folders, found = {*more_folders}, set[Path]()
+    """Returns this database's copies that have the names they were given, each with the time at which it is to go."""
+    places, made = [folder.resolve() for folder in more_folders], dict[Path, float]()
     if file := file_of(engine):
-        found.update(file.parent.glob(f"{glob.escape(file.stem)}-{PREFIX}-*"))
+        for ending in ("", *drafts.LOGS):
+            made |= backups.named_in(file.parent, f"{file.stem}-{PREFIX}", file.suffix + ending)
     else:
         with connected(engine) as connection:
-            if inspect(connection).has_table(_folders.name):
-                folders.update(map(Path, connection.scalars(select(_folders.c.folder))))
-    found.update(each for folder in folders for each in folder.glob(f"{PREFIX}-*.db"))
-    return {
-        each: datetime.strptime(named[1], backups.MOMENT).replace(tzinfo=UTC) + KEPT_FOR
-        for each in sorted(found)
-        if (named := _NAME.search(each.name))
-    }
+            if inspect(connection).has_table(_places.name):
+                places += map(Path, connection.scalars(select(_places.c.path)))
+    for folder in {place.parent if place.name.startswith(PREFIX) else place for place in places}:
+        for each, at in backups.named_in(folder, PREFIX).items():
+            if each in places or backups.are_of_one_database(engine, engine_of(each)):  # Bots can share a folder.
+                made[each] = at
+    return {each: datetime.fromtimestamp(at, UTC) + KEPT_FOR for each, at in sorted(made.items())}
 
 
-def remove_old(engine: Engine, now: float, more_folders: Iterable[Path] = ()) -> list[Path]:
-    removed = []
+def remove_old(engine: Engine, now: float, more_folders: Iterable[Path] = ()) -> Pruned:
+    pruned = Pruned()
     for file, until in copies(engine, more_folders).items():
-        if until.timestamp() <= now:
-            with suppress(OSError):  # It is another user's, and `forget` goes on naming it.
-                file.unlink()
-                removed.append(file)
-    return removed
+        if until.timestamp() > now or not file.exists():
+            continue
+        if why := why_it_stays(file):
+            pruned.left[file] = f"its {KEPT_FOR.days} days are over, but {why}. Remove it once you do not need it"
+        else:
+            pruned.remove(file)
+    return pruned
+
+
+def why_it_stays(file: Path) -> str | None:
+    """Says why a copy cannot be shown to be a whole database of Dicejack's that nobody has used since."""
+    try:
+        if Path(f"{file}.lock").exists():
+            return "a bot has been started on it"
+        if drafts.logs_of(file):  # Only a damaged file was kept with its log, and reading it could change both.
+            return "it cannot be read"
+        backups.must_be_whole(file)
+    except (StorageError, OSError):
+        return "it cannot be read"
+    return None

@@ -1,28 +1,24 @@
-"""Putting a backup back, with the deletions and the blocks of the database that it replaces."""
+"""Putting a backup in the place of the database, and keeping what it replaces."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
+import stat
+import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Engine, Table, insert, inspect, select, union
+from sqlalchemy import Connection, Engine, inspect, select, update
 
-from bot.db import backups, copy, drafts, locks, replaced
-from bot.db.connection import StorageError, connected, engine_of, explained, file_of
+from bot import owners
+from bot.db import backups, carry_over, copy, drafts, formats, heartbeats, last_seen, locks, replaced, schema
+from bot.db.carry_over import Changes, Erase, Facts
+from bot.db.connection import StorageError, connected, engine_of, explained, file_of, name_of
 from bot.db.copy import Progress
-from bot.db.migrate import migrate, revision_of
-from bot.db.schema import blocks, forgotten, id_hash, metadata
-
-Rows = dict[Table, set[tuple[Any, ...]]]
-Erase = Callable[[Engine, list[int]], None]
-"""Deletes these people from that database."""
 
 
 class Restored(NamedTuple):
+    changes: Changes
+    was_upgraded: bool
     kept: Path | None  # The copy of what it replaced, if there was anything.
-    deletions: int  # Those that the backup did not record.
-    blocks: int
-    knows_all: bool  # Whether the database that it replaced could say what has happened since.
 
 
 def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Restored:
@@ -31,81 +27,91 @@ def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Res
         raise StorageError(f"{file} is the database itself. Name a backup.")
     backups.check(file)
     with locks.one_command(target), locks.bot_stopped(target):
-        if database and database.exists():
+        _must_be_replaceable(target)
+        if database and drafts.has_data(database):
             drafts.make_one_file(database)  # From here on, what cannot be read is damaged, and not merely busy.
-        recorded, _ = _deletions_and_blocks(backup)
-        latest, is_whole = _deletions_and_blocks(target)
-        # A bot that has lost its database makes a new one, which knows nothing.
-        is_the_same = backups.identity_of(backup) in (None, backups.identity_of(target))
-        missing = {table: rows - recorded[table] for table, rows in latest.items()}
-
-        def prepare(draft: Path) -> None:
+        live, now = carry_over.facts_of(target), last_seen.time_for_a_command(target, backup)
+        changes = carry_over.changes_to(carry_over.facts_of(backup), live, _other_backups(file, database))
+        with drafts.draft_of(database, owned_like=database) if database else drafts.scratch_file(file.parent) as draft:
             copy.into_file(backup, draft, progress)
             with explained(str(draft)):
                 backups.set_mark(draft, 0, 0)
-            if any(missing.values()):  # Otherwise it keeps its format, so that an upgrade can be undone.
-                _carry_over(engine_of(draft), missing, erase)
-
-        kept = _replace_file(database, prepare) if database else _replace_tables(target, file.parent, prepare, progress)
-    return Restored(kept, len(missing[forgotten]), len(missing[blocks]), is_whole and is_the_same)
-
-
-def _deletions_and_blocks(engine: Engine) -> tuple[Rows, bool]:
-    """And whether that is all of them. A format from before one of these tables has none."""
-    found: Rows = {forgotten: set(), blocks: set()}
-    if (file := file_of(engine)) and not file.exists():
-        return found, False
-    is_whole = True
-    for table, rows in found.items():
-        try:
-            with connected(engine) as connection:
-                names = inspect(connection).get_table_names()
-                is_whole &= "alembic_version" in names
-                rows.update(map(tuple, connection.execute(select(table))) if table.name in names else ())
-        except StorageError:
-            if not file:  # On a server, that is a fault which will pass.
-                raise
-            is_whole = False
-    return found, is_whole
+            was_upgraded = carry_over.apply(changes, draft, erase, now)
+            _keep_the_later_time(draft, now)
+            if database:
+                kept = _keep_file(database, draft, now)
+            else:
+                kept = _replace_tables(target, live, draft, file, now, progress)
+    return Restored(changes, was_upgraded, kept)
 
 
-def _carry_over(draft: Engine, missing: Rows, erase: Erase) -> None:
-    migrate(draft)
-    hashes = {hashed for hashed, _ in missing[forgotten]}
-    with_people = [table for table in metadata.tables.values() if "user_id" in table.c and table is not blocks]
-    with connected(draft) as connection:
-        everyone = connection.scalars(union(*(select(table.c.user_id) for table in with_people)))
-        people = [user_id for user_id in everyone if id_hash(user_id) in hashes]
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-        for table, rows in missing.items():
-            for row in rows:
-                connection.execute(insert(table).prefix_with("OR IGNORE").values(row))
-        connection.commit()
-    erase(draft, people)
-    drafts.make_one_file(Path(str(draft.url.database)))
+def _must_be_replaceable(target: Engine) -> None:
+    """Refuses a database of which a restore would remove something that is not Dicejack's."""
+    if not (database := file_of(target)):
+        with connected(target) as connection:
+            formats.must_be_ours(connection)
+            formats.revision_of(connection)
+        return
+    others: list[str] = []
+    if drafts.has_data(database):
+        with suppress(StorageError), connected(target) as connection:  # One that is too damaged to say is kept whole.
+            is_newer = formats.own_tables(connection) and formats.stored_revision(connection) not in formats.revisions()
+            others = [] if is_newer else formats.other_tables(connection)
+    if others:
+        raise StorageError(
+            f"The database {database} was left as it is: its table {others[-1]!a} may be another program's, and a "
+            "restore replaces the whole file. Check DATABASE_URL, or move that file away first."
+        )
 
 
-def _replace_file(database: Path, prepare: Callable[[Path], None]) -> Path | None:
-    with drafts.draft_of(database) as draft:
-        prepare(draft)
-        return replaced.keep_file(database) if database.exists() else None
+def _other_backups(file: Path, database: Path | None) -> list[Path]:
+    """Returns the backups beside this one, and those in the bot's own folder."""
+    folders = {file.parent, file.resolve().parent, *([backups.own_folder(database)] if database else [])}
+    return sorted({each.resolve() for folder in folders for each in backups.all_in(folder)} - {file.resolve()})
 
 
-def _replace_tables(target: Engine, folder: Path, prepare: Callable[[Path], None], progress: Progress) -> Path | None:
-    with connected(target) as connection:
-        has_tables = revision_of(connection) is not None
-    with drafts.scratch_file(folder) as draft, ExitStack() as on_failure:
-        prepare(draft)
-        kept = backups.back_up(target, folder, progress, replaced.PREFIX) if has_tables else None
+def _keep_the_later_time(draft: Path, now: float) -> None:
+    """Stores a time that is later than this machine's, or the next command would go by the backup's older one."""
+    with connected(engine_of(draft)) as connection:
+        if now > time.time() and inspect(connection).has_table(schema.last_seen.name):
+            connection.execute(update(schema.last_seen).values(at=now))
+
+
+def _keep_file(database: Path, draft: Path, now: float) -> Path | None:
+    """Keeps a copy of a SQLite file that is about to be replaced, and gives its successor the same permissions."""
+    if drafts.has_data(database):
+        draft.chmod(stat.S_IMODE(database.stat().st_mode) & ~stat.S_IRWXO | stat.S_IRUSR | stat.S_IWUSR)
+    return replaced.keep_file(database, now)
+
+
+def _replace_tables(
+    target: Engine, live: Facts, draft: Path, file: Path, now: float, progress: Progress
+) -> Path | None:
+    """Replaces Dicejack's tables in PostgreSQL, in one transaction. Returns the copy that it kept of them."""
+    with ExitStack() as on_failure:
+        kept = backups.back_up(target, file.parent, now, progress, replaced.PREFIX) if live.is_there else None
         if kept:
             on_failure.callback(kept.unlink)
+            owners.give(kept, like=file)
         with connected(target) as writing:
-            found = copy.tables_of(writing)
-            ours = [table for name, table in found.tables.items() if name in (*metadata.tables, "alembic_version")]
-            found.drop_all(writing, ours)
+            if ours := sorted(formats.own_tables(writing)):
+                writing.exec_driver_sql(f"LOCK TABLE {', '.join(ours)}")
+                _must_be_unchanged(writing, ours, live)
+                writing.exec_driver_sql(f"DROP TABLE {', '.join(ours)}")
             copy.copy_rows(engine_of(draft), writing, progress)
             if kept:
-                replaced.note_folder(writing, kept.parent)
+                replaced.note(writing, kept)
             on_failure.pop_all()  # A commit that fails may have happened.
             writing.commit()
     return kept
+
+
+def _must_be_unchanged(connection: Connection, ours: list[str], live: Facts) -> None:
+    """Refuses if a bot has started or someone was deleted meanwhile. Behind a pooler, no lock prevents either."""
+    has_a_bot = schema.heartbeats.name in ours and heartbeats.fresh(connection)
+    deletions = set(connection.execute(select(schema.forgotten)).tuples()) if schema.forgotten.name in ours else set()
+    if has_a_bot or deletions != live.deletions:
+        raise StorageError(
+            f"Dicejack was run on {name_of(connection.engine)} during the restore, so nothing was changed. "
+            "Stop it, and restore again."
+        )

@@ -193,6 +193,14 @@ absences = Table("absences", metadata, _key("guild_id"), Column("since", Double,
 # One random id, which tells this database's backups from another's.
 identity = Table("identity", metadata, Column("id", Text, primary_key=True))
 
+# On PostgreSQL, the bots that are running: their shards, as in "0,1" or "" for all, and the server's time just now.
+heartbeats = Table(
+    "heartbeats", metadata, Column("shards", Text, primary_key=True), Column("at", Double, nullable=False)
+)
+
+# One row, with Discord's time when the bot last ran.
+last_seen = Table("last_seen", metadata, _key("id"), Column("at", Double, nullable=False))
+
 people = Table("people", metadata, _key("user_id"), Column("language", Text, nullable=False))
 
 servers = Table("servers", metadata, _key("id"), Column("settings", Text, nullable=False))

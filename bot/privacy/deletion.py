@@ -26,6 +26,10 @@ from bot.tables.table import Table
 
 TABLES_AT_ONCE = 25
 RESULTS_AT_ONCE = 100
+LEFT_UNREAD = (
+    "Table {} cannot be read, and others sat there too, so it was left as it is and still names a deleted person. "
+    "The bot finishes that deletion once the table can be read, or its row in `tables` is removed."
+)
 
 _ADD = upsert(deletions, replacing=["before_id"])
 _REMOVE = delete(deletions).where(deletions.c.user_id == bindparam("user_id"))

@@ -25,8 +25,10 @@ def playing(club, url, monkeypatch, no_real_settings):
 
 
 def back_up(*options):
+    before = set(FOLDER.glob("dicejack-*"))
     assert main(["backup", str(FOLDER), *options]) == 0
-    return max(FOLDER.glob("dicejack-2*-*-*.db"))
+    [file] = set(FOLDER.glob("dicejack-*")) - before
+    return file
 
 
 def contents(file):
@@ -191,8 +193,8 @@ def test_forget_names_what_a_restore_replaced_which_goes_after_30_days(club, cap
     kept = Path(capsys.readouterr().out.splitlines()[-1].partition(" is kept in ")[2])
     assert kept.stat().st_mode & 0o077 == 0 and main(["forget", str(ANN)]) == 0
     assert f"Not reached: {kept}" in (said := capsys.readouterr().out) and "Not reached: backups" in said
-    assert not replaced.remove_old(club.engine, time.time() + 29 * 86_400) and kept.exists()
-    assert replaced.remove_old(club.engine, time.time() + 30 * 86_400) == [kept] and not kept.exists()
+    assert not replaced.remove_old(club.engine, time.time() + 29 * 86_400).removed and kept.exists()
+    assert replaced.remove_old(club.engine, time.time() + 30 * 86_400).removed == [kept] and not kept.exists()
 
 
 @ON_SQLITE

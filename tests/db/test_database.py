@@ -10,7 +10,8 @@ from sqlalchemy import text
 from bot.db.connection import StorageError, make_engine
 from bot.db.copy import copy
 from bot.db.database import Database, NotReady
-from bot.db.migrate import migrate, upgrade
+from bot.db.formats import upgrade
+from bot.db.migrate import migrate
 from bot.db.schema import metadata
 from bot.errors import Reason, Refused
 from bot.schedule import absence

@@ -1,4 +1,4 @@
-"""From release 2.0.0: what a deletion could not read, and no seats at tables that are gone."""
+"""From release 2.0.0: tables for unfinished deletions and for signs of a running bot, and no orphaned seats."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,6 +15,14 @@ def upgrade() -> None:
         sa.Column("user_id", KEY, primary_key=True, autoincrement=False),
         sa.Column("table_id", KEY, primary_key=True, autoincrement=False),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "heartbeats", sa.Column("shards", sa.Text, primary_key=True), sa.Column("at", sa.Double, nullable=False)
+    )
+    op.create_table(
+        "last_seen",
+        sa.Column("id", KEY, primary_key=True, autoincrement=False),
+        sa.Column("at", sa.Double, nullable=False),
     )
     # The `forget` and `restore` of 2.0.0 could remove a match, and leave its other players' seats behind.
     op.execute("DELETE FROM seats WHERE NOT EXISTS (SELECT 1 FROM tables WHERE tables.id = seats.table_id)")

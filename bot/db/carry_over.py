@@ -1,0 +1,146 @@
+"""What a restore carries over into a backup: the deletions and the blocks that came after it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, Table, delete, func, insert, inspect, select, union
+
+from bot.db import backups, drafts, formats
+from bot.db.connection import StorageError, connected, engine_of, file_of
+from bot.db.migrate import migrate
+from bot.db.schema import blocks, forgotten, id_hash, metadata, tables
+
+Deletion = tuple[str, int]  # The hash of a person's id, and the time.
+Block = tuple[int, int]  # A server, and a person.
+Erase = Callable[[Engine, list[int], float], None]
+"""Deletes these people from that database, at that time."""
+
+
+class Replaced(Enum):
+    """What a restore finds in the place of the database."""
+
+    NOTHING = auto()
+    DAMAGED = auto()
+    THE_SAME = auto()  # The one that the backup was made from.
+    ANOTHER = auto()  # Such as the new one that a bot makes when it has lost its own.
+
+
+@dataclass
+class Facts:
+    """What a database or a backup knows, as far as it can be read."""
+
+    is_there: bool = False
+    is_damaged: bool = False
+    identity: str | None = None  # A format from before 2.0.0 has none.
+    first_table: int | None = None
+    last_table: int | None = None
+    deletions: set[Deletion] = field(default_factory=set)
+    blocks: set[Block] | None = None  # None if its format has none, or they cannot be read.
+
+
+@dataclass
+class Changes:
+    """What must be done to a backup before it is played on."""
+
+    replaced: Replaced
+    deletions: set[Deletion]
+    blocks: set[Block]
+    unblocks: set[Block]
+    unreadable_backups: list[Path]
+
+
+def facts_of(engine: Engine) -> Facts:
+    """Reads each part by itself, so that one damaged page of a SQLite file hides no more than it must."""
+    facts = Facts()
+    if (file := file_of(engine)) and not drafts.has_data(file):
+        return facts
+    for read in (_read_tables, _read_deletions, _read_blocks):
+        try:
+            with connected(engine) as connection:
+                read(connection, facts)
+        except StorageError:
+            if not file:  # On a server, that is a fault which will pass.
+                raise
+            facts.is_there = facts.is_damaged = True
+    facts.identity = backups.identity_of(engine)
+    return facts
+
+
+def changes_to(backup: Facts, live: Facts, other_backups: Iterable[Path]) -> Changes:
+    """Compares a backup with the database that it is to replace, and with those of the others that are of the same."""
+    deletions, unreadable = set(live.deletions), []
+    for file in other_backups:
+        if not backups.is_intact(file) or (other := facts_of(engine_of(file))).is_damaged:
+            unreadable.append(file)
+        elif backup.identity in (None, other.identity):
+            deletions |= other.deletions
+    replaced, then, present = _compare(backup, live), backup.blocks or set(), live.blocks or set()
+    knows_unblocks = replaced is Replaced.THE_SAME and live.blocks is not None
+    unblocks = then - present if knows_unblocks else set()
+    return Changes(replaced, deletions - backup.deletions, present - then, unblocks, unreadable)
+
+
+def apply(changes: Changes, draft: Path, erase: Erase, now: float) -> bool:
+    """Makes the changes in a copy of the backup. Returns whether they took an upgrade of its format."""
+    engine = engine_of(draft)
+    with connected(engine) as connection:
+        is_old = formats.revision_of(connection) != formats.revisions()[0]
+        needs_todays_format = bool(changes.deletions) or (bool(changes.blocks) and not _has(connection, blocks))
+    if needs_todays_format:  # Otherwise it keeps its own, so that an upgrade can be undone.
+        migrate(engine)
+    with connected(engine) as connection:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        for guild_id, user_id in changes.unblocks:
+            connection.execute(delete(blocks).where(blocks.c.guild_id == guild_id, blocks.c.user_id == user_id))
+        for table, rows in ((blocks, changes.blocks), (forgotten, changes.deletions)):
+            for row in rows:
+                connection.execute(insert(table).prefix_with("OR IGNORE").values(row))
+        connection.commit()
+    if changes.deletions:
+        erase(engine, _people_in(engine, {hashed for hashed, _ in changes.deletions}), now)
+    drafts.make_one_file(draft)
+    return is_old and needs_todays_format
+
+
+def _compare(backup: Facts, live: Facts) -> Replaced:
+    if not live.is_there:
+        return Replaced.NOTHING
+    if live.is_damaged:
+        return Replaced.DAMAGED
+    if backup.identity and live.identity:
+        return Replaced.THE_SAME if backup.identity == live.identity else Replaced.ANOTHER
+    # With no identity it is taken as ours, unless the database is plainly a later one. Ids rise with time.
+    is_later = backup.last_table and (live.first_table is None or live.first_table > backup.last_table)
+    return Replaced.ANOTHER if is_later else Replaced.THE_SAME
+
+
+def _people_in(engine: Engine, hashes: set[str]) -> list[int]:
+    """Returns the people in a database whose ids have these hashes."""
+    with_people = [table for table in metadata.tables.values() if "user_id" in table.c and table is not blocks]
+    with connected(engine) as connection:
+        everyone = connection.scalars(union(*(select(table.c.user_id) for table in with_people)))
+        return [user_id for user_id in everyone if id_hash(user_id) in hashes]
+
+
+def _read_tables(connection: Connection, facts: Facts) -> None:
+    facts.is_there = inspect(connection).has_table(formats.VERSION_TABLE)
+    if _has(connection, tables):
+        facts.first_table, facts.last_table = (
+            connection.scalar(select(end(tables.c.id))) for end in (func.min, func.max)
+        )
+
+
+def _read_deletions(connection: Connection, facts: Facts) -> None:
+    if _has(connection, forgotten):
+        facts.deletions.update((row.id_hash, row.at) for row in connection.execute(select(forgotten)))
+
+
+def _read_blocks(connection: Connection, facts: Facts) -> None:
+    if _has(connection, blocks):
+        facts.blocks = {(row.guild_id, row.user_id) for row in connection.execute(select(blocks))}
+
+
+def _has(connection: Connection, table: Table) -> bool:
+    return inspect(connection).has_table(table.name)

@@ -1,0 +1,90 @@
+"""Which release's format a database has, and which of its tables can be shown to be Dicejack's."""
+
+from functools import cache
+
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, create_engine, inspect
+
+from bot.db.connection import StorageError, name_of
+
+VERSION_TABLE = "alembic_version"
+
+
+def _alembic(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "bot.db:migrations")
+    return config
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    command.upgrade(_alembic(connection), revision)
+
+
+@cache
+def revisions() -> list[str]:
+    """Returns the revision of each format that this version knows, the newest first."""
+    return [script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()]
+
+
+def revision_of(connection: Connection) -> str | None:
+    """Returns the revision of a database's format, or None if it has none. An unknown one is refused."""
+    revision = stored_revision(connection)
+    if revision and revision not in revisions():
+        if not revision.isdigit():  # Ours are numbered.
+            must_be_ours(connection)
+        raise StorageError(
+            f"The database {name_of(connection.engine)} was written by a newer version of Dicejack, "
+            "and was left as it is. Upgrade Dicejack."
+        )
+    return revision
+
+
+def stored_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table(VERSION_TABLE):
+        return None
+    revision: str | None = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
+    return revision
+
+
+def columns_of(connection: Connection) -> dict[str, set[str]]:
+    """Returns the names of each table's columns."""
+    tables = inspect(connection).get_multi_columns()
+    return {table: {column["name"] for column in columns} for (_, table), columns in tables.items()}
+
+
+@cache
+def columns_in(revision: str) -> dict[str, set[str]]:
+    """Returns what `columns_of` finds in a whole database of that format."""
+    with create_engine("sqlite://").connect() as model:
+        upgrade(model, revision)
+        return columns_of(model)
+
+
+def own_tables(connection: Connection) -> set[str]:
+    """Returns the tables that Dicejack made: those with just the columns that its format gives their names.
+
+    A name proves nothing, since other programs have `events` too, and number their migrations as we do. So unless most
+    of our tables are there, none is taken for ours.
+    """
+    if not (revision := stored_revision(connection)):
+        return set()
+    expected = columns_in(revision if revision in revisions() else revisions()[0])
+    ours = {name for name, columns in columns_of(connection).items() if expected.get(name) == columns}
+    return ours if len(ours) > len(expected) / 2 else set()
+
+
+def other_tables(connection: Connection) -> list[str]:
+    """Returns the tables and views that cannot be shown to be Dicejack's."""
+    there = inspect(connection)
+    return sorted({*there.get_table_names(), *there.get_view_names()} - own_tables(connection))
+
+
+def must_be_ours(connection: Connection) -> None:
+    """Refuses a database that has tables, and none of Dicejack's."""
+    if not own_tables(connection) and (others := other_tables(connection)):
+        raise StorageError(
+            f"The database {name_of(connection.engine)} is another program's, and was left as it is: it has a table "
+            f"{others[-1]!a}, and not those of Dicejack. Check DATABASE_URL."
+        )
