@@ -39,7 +39,7 @@ DRAIN = 2.5  # Seconds that moves under way get to finish in.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
-class Dicejack(commands.AutoShardedBot):
+class Dicejack(gateway.ReconnectingBot):
     def __init__(
         self,
         config: Config,

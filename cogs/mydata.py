@@ -10,7 +10,7 @@ from discord.ext import commands
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, ask_to_confirm, button, must_be_confirmed_in_time
-from bot.db.connection import StorageError
+from bot.db.connection import StorageError, file_of
 from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.i18n import Translator
@@ -61,7 +61,15 @@ class MyData(Cog):
             "Messages that I have already posted stay. "
             "Today's and yesterday's puzzles, and this week's Piles, become practice for you."
         )
-        await ask_to_confirm(ctx, warning, Click("forget", interaction.user.id))
+        await ask_to_confirm(ctx, f"{warning} {self._about_backups(ctx.say)}", Click("forget", interaction.user.id))
+
+    def _about_backups(self, say: Translator) -> str:
+        if file_of(self.db.engine):
+            return say(
+                "Your data stays in my two daily backups until they are replaced, in about two days, "
+                "and in any backup that my host has made."
+            )
+        return say("Your data stays in any backup that my host has made.")
 
     @button("forget")
     async def confirm_deletion(self, ctx: Context, click: Click) -> None:
@@ -72,7 +80,10 @@ class MyData(Cog):
             self.bot.boards.refresh(table_id)
         self.bot.dispatcher.locales.forget(user_id)
         await self._finish_deletion(user_id)
-        told = [ctx.say("Done. I keep only a scrambled form of your id, so that no backup can bring you back.")]
+        told = [
+            ctx.say("Done. I keep a scrambled form of your id, to delete you again if an older backup is restored."),
+            self._about_backups(ctx.say),
+        ]
         if await self.db.read(blocks.servers_of, user_id):
             told.append(ctx.say("Your id also stays on the list of a server that has blocked you."))
         if unreadable := await self.db.read(deletion.unreadable_tables, user_id):

@@ -82,7 +82,7 @@ def _signal(pids, number):
 
 @contextmanager
 def pooler(program, url):
-    """PgBouncer in transaction mode, with one connection for all. Gives its address."""
+    """Yields the address of a PgBouncer in transaction mode, which has one connection for all and renames it."""
     server, _, database = url.rpartition("/")
     port, user = free_port(), "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
@@ -90,7 +90,7 @@ def pooler(program, url):
         Path(folder, "pooler.ini").write_text(
             f"[databases]\n{database} = host=127.0.0.1 port={server.rpartition(':')[2]} user=dicejack\n"
             f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
-            "pool_mode = transaction\ndefault_pool_size = 1\n"
+            "pool_mode = transaction\ndefault_pool_size = 1\napplication_name_add_host = 1\n"
         )
 
         with subprocess.Popen([program, "-q", "pooler.ini"], cwd=folder, user=user) as running:

@@ -8,37 +8,44 @@ import logging
 import os
 import signal
 import sys
+import time
 from argparse import Namespace
 from contextlib import AsyncExitStack, suppress
-from urllib.parse import unquote, urlsplit
 
 import aiohttp
 import discord
 
-from bot import VERSION, config, discord_time
-from bot.cli import disks
+from bot import VERSION, config
+from bot.cli import disks, logs
+from bot.cli.upkeep import Upkeep
 from bot.client import Dicejack
 from bot.config import Config
-from bot.db import locks
-from bot.db.connection import file_of, make_engine, name_of
+from bot.db import daily_backups, heartbeats, locks
+from bot.db.connection import Corrupt, Engine, Unreachable, connected, file_of, make_engine, name_of
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.errors import HostError
 from bot.games import GAMES
 from bot.messaging import application
 from bot.messaging.application import Logins
-from bot.messaging.reply import DISCORD_FAULTS, Reply, RequestFailed, reply_of
+from bot.messaging.reply import DISCORD_FAULTS, RequestFailed, reply_of
 from bot.messaging.sender import date_listener
 
 log = logging.getLogger(__name__)
 
 NO_TOKEN = 3  # Tells scripts/run to go on to the demo.
 LOGIN_TIMEOUT = 40  # Seconds, in which discord.py makes several tries.
+LONGEST_PAUSE = 15  # Seconds between a start's tries to reach Discord, or the database.
+REMIND_EVERY = 600  # Seconds between the warnings about that.
 ABOUT_BANS = "On a shared host, another customer's bot may be the cause: ask for an address of your own."
 NO_CERTIFICATES = (
     "Python cannot check Discord's certificate. On macOS, open Applications > Python 3.x and run Install "
     "Certificates.command. Elsewhere, install the system's ca-certificates, and check the clock and any proxy."
 )
+
+
+class Offline(HostError):
+    """Discord cannot be reached, which may pass."""
 
 
 def has_token(args: Namespace) -> int:
@@ -100,66 +107,115 @@ def plain_client() -> discord.Client:
 
 
 async def log_in(client: discord.Client, settings: Config) -> tuple[discord.AppInfo, Logins]:
-    """Raises `RequestFailed` if the host is banned, and `HostError` for anything else."""
+    """Logs in without connecting. Raises `RequestFailed` if the host is banned, and `HostError` for anything else."""
     try:
         return await asyncio.wait_for(application.log_in(client, settings.token()), LOGIN_TIMEOUT)
-    except discord.LoginFailure:
-        raise settings.rejected() from None
-    except DISCORD_FAULTS as fault:
-        reply = reply_of(fault)
+    except (*DISCORD_FAULTS, discord.LoginFailure) as fault:
+        raise _explained(fault, settings) from None
+
+
+def _explained(fault: Exception, settings: Config) -> HostError | RequestFailed:
+    reply = reply_of(fault)
+    if isinstance(fault, discord.LoginFailure) or reply.status == 401:
+        return settings.rejected()
     if reply.is_a_ban:
-        raise RequestFailed(reply)
-    if reply.status == 401:
-        raise settings.rejected()
-    if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:
-        raise HostError(NO_CERTIFICATES)
-    raise HostError(f"Discord cannot be reached ({reply}). Check the network, and try again.")
+        return RequestFailed(reply)
+    if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:  # As until a small machine has set its clock.
+        return Offline(NO_CERTIFICATES)
+    if reply.is_a_fault or reply.status == 429:
+        return Offline(f"Discord cannot be reached ({reply}). Check the network.")
+    return HostError(f"Discord refused the login ({reply}). Run `dicejack doctor`.")
 
 
-async def _application_after_any_ban(settings: Config) -> tuple[discord.AppInfo, Logins]:
-    while True:
-        try:
-            async with plain_client() as client:
-                return await log_in(client, settings)
-        except RequestFailed as ban:
-            await _sit_out(ban.reply)
+class _Waiting:
+    """The pauses between a start's tries. They grow, and the log is told of them only now and then."""
 
+    def __init__(self) -> None:
+        self._seconds, self._remind_at = 0.5, time.monotonic()
 
-async def _sit_out(ban: Reply) -> None:
-    log.warning("%s. This start waits that long. %s", ban, ABOUT_BANS)
-    await asyncio.sleep(ban.retry_after)
+    def pause(self, problem: HostError) -> float:
+        if time.monotonic() >= self._remind_at:
+            log.warning("%s This start waits, and goes on as soon as it can.", problem)
+            self._remind_at = time.monotonic() + REMIND_EVERY
+        self._seconds = min(2 * self._seconds, LONGEST_PAUSE)
+        return self._seconds
 
 
 def run(args: Namespace) -> int:
     settings = with_token(args)
-    _set_up_logs(settings)
-    for warning in (*settings.warnings, *settings.notes):
-        log.warning("%s", warning)
-    settings.token()
-    disks.must_be_kept(file_of(engine := make_engine(settings.database())))
-    with locks.for_the_bot(engine, settings.shard_ids):
+    with logs.to_the_console(settings):
+        for warning in (*settings.warnings, *settings.notes):
+            log.warning("%s", warning)
+        settings.token()
+        disks.must_be_kept(file_of(engine := make_engine(settings.database())))
+        _wait_for_the_server(engine)
+        with locks.for_the_bot(engine, settings.shard_ids):
+            _open(engine)
+            with heartbeats.beating(engine, settings.shard_ids):
+                log.info("Dicejack %s stores its games in %s", VERSION, name_of(engine))
+                asyncio.run(_until_signal(settings, Database(make_engine(settings.database(), playing=True))))
+        log.info("Stopped")
+    return 0
+
+
+def _wait_for_the_server(engine: Engine) -> None:
+    """Returns once PostgreSQL answers. After a power cut, it or the network may come up later than the bot."""
+    waiting = _Waiting()
+    while not file_of(engine):
+        try:
+            with connected(engine):
+                return
+        except Unreachable as problem:
+            time.sleep(waiting.pause(problem))
+
+
+def _open(engine: Engine) -> None:
+    """Creates or upgrades the database. If it is corrupt, the error names the backup that would bring it back."""
+    try:
         if migrate(engine):
             log.warning("There was no database, so Dicejack made a new, empty one at %s", name_of(engine))
-        log.info("Dicejack %s stores its games in %s", VERSION, name_of(engine))
-        asyncio.run(_until_signal(settings, Database(make_engine(settings.database(), playing=True))))
-    log.info("Stopped")
-    return 0
+    except Corrupt as problem:
+        if (file := file_of(engine)) and (backup := daily_backups.newest_intact(file)):
+            raise HostError(
+                f"{problem} To go back to the bot's own last backup, run: dicejack restore {backup}"
+            ) from None
+        raise
 
 
 async def _until_signal(settings: Config, db: Database) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):  # This way works on Windows too.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with AsyncExitStack() as stack:
-        stack.push_async_callback(db.close)
-        connection, stopping = asyncio.create_task(_connect(settings, db, stack)), asyncio.create_task(stop.wait())
-        await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
-        if connection.done():
-            connection.result()
+    stack = AsyncExitStack()
+    connection, stopping = asyncio.create_task(_keep_trying(settings, db, stack)), asyncio.create_task(stop.wait())
+    try:
+        async with stack:
+            await asyncio.wait([connection, stopping], return_when=asyncio.FIRST_COMPLETED)
+            if connection.done():
+                connection.result()
+    finally:
+        connection.cancel()
+        await db.close()
+
+
+async def _keep_trying(settings: Config, db: Database, stack: AsyncExitStack) -> None:
+    """Connects and plays, waiting out whatever may pass. `stack` takes what must be closed after each try."""
+    waiting = _Waiting()
+    while True:
+        try:
+            return await _connect(settings, db, stack)
+        except Offline as problem:
+            seconds = waiting.pause(problem)
+        except RequestFailed as ban:
+            log.warning("%s. This start waits that long. %s", ban, ABOUT_BANS)
+            seconds = ban.reply.retry_after
+        await stack.aclose()
+        await asyncio.sleep(seconds)
 
 
 async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> None:
-    app, logins = await _application_after_any_ban(settings)
+    async with plain_client() as client:
+        app, logins = await log_in(client, settings)
     if wait := logins.wait(len(settings.shard_ids or range(settings.shard_count or logins.shards))):
         log.warning(
             "Discord allows only %d more logins today, so this start waits %.0f min.", logins.remaining, wait / 60
@@ -173,7 +229,6 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
     bot = Dicejack(settings, db, words=words, user_install=application.allows_user_install(app))
     await stack.enter_async_context(bot)
     stack.push_async_callback(bot.finish_moves)
-    bot.spawn(_watch_the_clock())
     if settings.metrics_port:
         from bot.health import serving
 
@@ -185,46 +240,12 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
     gc.set_threshold(10_000)  # A move makes hundreds of objects, and hardly ever a cycle.
     gc.freeze()  # What is loaded by now stays, and need not lengthen every collection.
     try:
-        await bot.start(settings.token())
+        await bot.login(settings.token())
+        Upkeep(bot).start()
+        await bot.connect()
     except discord.PrivilegedIntentsRequired:
         raise HostError("Message Content was switched off just now. Start again, and Dicejack does without.") from None
-    except (*DISCORD_FAULTS, discord.ConnectionClosed) as fault:
-        if (reply := reply_of(fault)).is_a_ban:
-            await _sit_out(reply)  # Or a supervisor would start us again at once.
-        raise HostError(f"Discord ended the connection ({reply}). Run `dicejack doctor`.") from None
-
-
-async def _watch_the_clock() -> None:
-    was_wrong = False
-    while True:
-        if (wrong := discord_time.wrong_clock()) and not was_wrong:
-            log.warning("%s", wrong)
-        was_wrong = bool(wrong)
-        await asyncio.sleep(5)
-
-
-class _Redacting(logging.Formatter):
-    """A last line of defence: no secret should reach a log record in the first place."""
-
-    def __init__(self, *secrets: str) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
-        self._secrets = [secret for secret in secrets if secret]
-
-    def format(self, record: logging.LogRecord) -> str:
-        line = super().format(record)
-        for secret in self._secrets:
-            line = line.replace(secret, "[hidden]")
-        return line
-
-
-def _set_up_logs(settings: Config) -> None:
-    password = ""
-    with suppress(ValueError):
-        password = urlsplit(settings.database_url).password or ""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting(settings.discord_token, password, unquote(password)))
-    # Libraries stay at WARNING or above: at DEBUG, discord.py logs message text and tokens.
-    level = logging.getLevelNamesMapping()[settings.log_level]
-    logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler])
-    for ours in ("bot", "cogs"):
-        logging.getLogger(ours).setLevel(level)
+    except discord.ConnectionClosed as fault:
+        raise HostError(f"Discord ended the connection ({reply_of(fault)}). Run `dicejack doctor`.") from None
+    except (*DISCORD_FAULTS, discord.LoginFailure) as fault:
+        raise _explained(fault, settings) from None

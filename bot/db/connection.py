@@ -13,6 +13,9 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.errors import HostError, install_line
 
+_CORRUPT = "is corrupt, and was left as it is. Restore a backup"
+_NO_DATABASE = "is corrupt or not a database, and was left as it is. Restore a backup or fix DATABASE_URL"
+_UNREACHABLE = "cannot be reached. Check that it is running, and DATABASE_URL"
 _ADVICE = {
     "locked": "is locked by another program. Close that program",
     "lock timeout": "has a row locked by another program. If this lasts, close that program",
@@ -22,13 +25,14 @@ _ADVICE = {
     "readonly": "is read-only. Let this user write to the file and its folder",
     "read-only": "is read-only. Let this user write to it",
     "unable to open": "cannot be opened. Check DATABASE_URL, and that this user may write to that folder",
-    "malformed": "is corrupt, and was left as it is. Restore a backup",
-    "not a database": "is corrupt or not a database, and was left as it is. Restore a backup or fix DATABASE_URL",
+    "malformed": _CORRUPT,
+    "not a database": _NO_DATABASE,
     "authentication": "refused the user name or password. Check DATABASE_URL",
     "does not exist": "lacks something, or does not exist. Check DATABASE_URL",
     " value: ": "was given a wrong option. Check what follows the ? in DATABASE_URL",
     "no answer": "has hung. Check that it is running, and not overloaded",
-    "connect": "cannot be reached. Check that it is running, and DATABASE_URL",
+    "connect": _UNREACHABLE,
+    "resolve host": _UNREACHABLE,
 }
 
 
@@ -36,12 +40,21 @@ class StorageError(HostError):
     """The database cannot be used."""
 
 
+class Corrupt(StorageError):
+    """The database's file is damaged."""
+
+
+class Unreachable(StorageError):
+    """The database's server does not answer, which may pass."""
+
+
 def explain(name: str, error: BaseException) -> StorageError:
     error = getattr(error, "orig", None) or error
     # Only the first line: the others can quote a row.
     cause = str(error).partition("\n")[0]
     advice = next((advice for sign, advice in _ADVICE.items() if sign in cause.lower()), "failed")
-    return StorageError(f"The database {name} {advice} ({cause}).")
+    kind = {_CORRUPT: Corrupt, _NO_DATABASE: Corrupt, _UNREACHABLE: Unreachable}.get(advice, StorageError)
+    return kind(f"The database {name} {advice} ({cause}).")
 
 
 @contextmanager

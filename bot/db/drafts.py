@@ -20,7 +20,7 @@ _SCRATCH_NAME = re.compile(r"(\.dicejack-[0-9a-f]{16})\.(part|lock)")
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
     """Yields a hidden file that is gone afterwards. Those that a kill has left go first, to free the disk."""
-    _remove_abandoned(folder)
+    remove_abandoned(folder)
     name = f".dicejack-{secrets.token_hex(8)}"
     try:
         with locks.holding(folder / f"{name}.lock", wait=True):
@@ -73,7 +73,8 @@ def remove_side_files(database: Path) -> None:
         Path(f"{database}{ending}").unlink(missing_ok=True)
 
 
-def _remove_abandoned(folder: Path) -> None:
+def remove_abandoned(folder: Path) -> None:
+    """Removes the scratch files that a kill has left in a folder."""
     for name in {found[1] for file in folder.glob(".dicejack-*") if (found := _SCRATCH_NAME.fullmatch(file.name))}:
         with suppress(StorageError):  # It is still being written, or is another user's.
             with locks.holding(folder / f"{name}.lock"):

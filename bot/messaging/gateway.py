@@ -1,21 +1,91 @@
-"""The three things that discord.py has no public way to do. A test fails if it changes them."""
+"""The things that discord.py has no public way to do. A test fails if it changes them."""
 
 import logging
+import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any, Literal
 
 import discord
+from discord.backoff import ExponentialBackoff
+from discord.ext import commands
 from discord.gateway import DiscordWebSocket
+from discord.shard import Shard
+from yarl import URL
+
+from bot.messaging.reply import DISCORD_FAULTS, reply_of
 
 log = logging.getLogger(__name__)
 
 JUST_NOW = 1.5  # Seconds.
+LONGEST_PAUSE = 15  # Seconds between tries at connecting.
+CONNECT_WITHIN = 40  # Seconds for a shard's first connection. discord.py allows a later one 60.
+REMIND_EVERY = 300  # Seconds between the warnings of one outage.
+
+
+class ReconnectingBot(commands.AutoShardedBot):
+    """A bot that is back within a minute of an outage's end, however long that was."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, shard_connect_timeout=CONNECT_WITHIN)
+        self._launched: set[int] = set()
+
+    async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
+        if shard_id in self._launched:  # discord.py tries again by calling this, until it runs out of stack.
+            return
+        self._launched.add(shard_id)
+        while not (shard := self.get_shard(shard_id)):
+            await super().launch_shard(gateway, shard_id, initial=initial)
+        shard._parent._backoff = Backoff(shard._parent)
+
+
+class Backoff(ExponentialBackoff[Literal[False]]):
+    """The pause before a shard connects again. discord.py's own doubles at each failure, up to 17 minutes.
+
+    That is kept for a connection that was made and lost, since each may spend one of the day's logins. A try that
+    never got through has cost nothing, and is repeated soon.
+    """
+
+    def __init__(self, shard: Shard) -> None:
+        super().__init__()
+        self._shard, self._failures = shard, 0
+        self._last_socket: DiscordWebSocket | None = None
+
+    def delay(self) -> float:
+        if self._shard.ws is not self._last_socket:
+            self._last_socket, self._failures = self._shard.ws, 0
+            return super().delay()
+        self._failures += 1
+        return min(2 * self._failures, LONGEST_PAUSE) * random.uniform(0.5, 1)
+
+
+class PlainOutages(logging.Filter):
+    """Turns the traceback that discord.py logs for each failed connection into one sentence, now and then."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._remind_at = time.monotonic()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        fault = record.exc_info[1] if record.exc_info else None
+        is_an_outage = isinstance(fault, (*DISCORD_FAULTS, discord.ConnectionClosed))
+        if not (fault and is_an_outage and record.name in ("discord.shard", "discord.gateway")):
+            return True
+        if time.monotonic() < self._remind_at:
+            return False
+        self._remind_at = time.monotonic() + REMIND_EVERY
+        record.msg, record.args = (
+            "The bot cannot reach Discord (%s). It keeps trying, and no deadline passes.",
+            (reply_of(fault),),
+        )
+        record.levelno, record.levelname, record.exc_info = logging.WARNING, "WARNING", None
+        return True
 
 
 def skip_unreadable_events(client: discord.Client) -> None:
-    """Left to itself, discord.py closes the client at the first event that it cannot read."""
+    """Makes a client log and skip an event that it cannot read. Left to itself, discord.py closes the client."""
 
     def guarded(name: str, parse: Callable[[object], None], event: object) -> None:
         try:
@@ -28,7 +98,7 @@ def skip_unreadable_events(client: discord.Client) -> None:
 
 
 async def hears(client: discord.AutoShardedClient, shard: int) -> bool:
-    """Whether a shard has just heard from Discord. If not, it asks for a sign of life."""
+    """Says whether a shard has just heard from Discord. If not, it asks for a sign of life."""
     socket = client._get_websocket(shard_id=shard)
     if not isinstance(socket, DiscordWebSocket):  # The demo has no connection to lose.
         return True
@@ -42,6 +112,6 @@ async def hears(client: discord.AutoShardedClient, shard: int) -> bool:
 
 
 async def logins(client: discord.Client) -> tuple[int, float, int]:
-    """How many are left today, the seconds until there are more, and how many shards Discord recommends."""
+    """Returns the logins left today, the seconds until there are more, and how many shards Discord recommends."""
     shards, _, limit = await client.http.get_bot_gateway()
     return limit["remaining"], limit["reset_after"] / 1000, shards

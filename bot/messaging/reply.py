@@ -1,6 +1,7 @@
 """What Discord said to a request, and the log's line for one that failed."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -24,6 +25,7 @@ DISCORD_FAULTS = (discord.HTTPException, discord.GatewayNotFound, aiohttp.Client
 LONGEST = 400  # Characters of Discord's own words in a line.
 COUNTED_FOR = 60  # Seconds.
 MOST_LINES = 50  # In that time.
+REMIND_EVERY = 600  # Seconds between the warnings of a second copy.
 
 
 class Reply(NamedTuple):
@@ -122,6 +124,16 @@ class FailureLog:
     def __init__(self) -> None:
         self._repeats = Counter[str]()
         self._since = 0.0
+        self._remind_at = time.monotonic()
+
+    def note_a_second_copy(self, sign: str) -> None:
+        if time.monotonic() >= self._remind_at:
+            self._remind_at = time.monotonic() + REMIND_EVERY
+            log.warning(
+                "Another copy of the bot seems to be running with the same token: %s. Both get every move, so players "
+                "see two games mixed up. Stop the other, or if you cannot find it, reset the token.",
+                sign,
+            )
 
     def note(self, what: str, reply: Reply) -> None:
         key = f"{what} (HTTP {reply.status}, code {reply.code})" if reply.status else f"{what} (no reply)"

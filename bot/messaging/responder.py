@@ -14,6 +14,7 @@ from bot.messaging.sender import TIMEOUT, UPLOAD_TIMEOUT, Sender
 from bot.screen import Screen
 
 T = TypeVar("T")
+FIRST_RETRY = 1  # Seconds that discord.py waits before it repeats a request.
 
 
 class Responder:
@@ -107,15 +108,18 @@ class Responder:
             raise
 
     async def _respond(self, kind: Response, method: Callable[[], Awaitable[T]], tries: int = 2) -> T | None:
-        """None if Discord had a response already. It takes only one, so this is safe to repeat."""
+        """Sends the response, or returns None if Discord had one. It takes only one, so this is safe to repeat."""
         if self.responded_at is not None:
             return None
         unconfirmed, self._response = self._response, self._response or kind
+        began = asyncio.get_running_loop().time()
         try:
             response = await self._request(method)
         except RequestFailed as failure:
             if failure.reply.code == ALREADY_ANSWERED:
                 self.responded_at = asyncio.get_running_loop().time()
+                if not unconfirmed and self.responded_at - began < FIRST_RETRY:  # So the answer was not ours.
+                    self._sender.failures.note_a_second_copy("it answered a tap or a command first")
                 return None
             if not failure.reply.is_a_fault:
                 self._response = unconfirmed

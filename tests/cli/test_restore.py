@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli.main import main
+from bot.db import carry_over
 from bot.db.connection import engine_of, make_engine
 from bot.db.formats import revision_of
 from bot.db.migrate import migrate
@@ -247,3 +248,20 @@ def test_a_copy_by_hand_of_a_database_in_play_is_restored_with_its_log(club):
     then = club.dump()
     restore(club, "panel.db")
     assert club.dump() == then
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_a_deletion_made_during_a_restore_is_not_lost(club, monkeypatch, capsys):
+    """Behind a pooler, no lock keeps the two apart."""
+    play_a_hand(club, ANN)
+    file = back_up()
+    club.tx.close()
+
+    def and_meanwhile(*args, apply=carry_over.apply):
+        with Croupier(club.engine) as other:
+            other.forget(ANN)
+        return apply(*args)
+
+    monkeypatch.setattr(carry_over, "apply", and_meanwhile)
+    assert main(["restore", str(file)]) == 1 and "during the restore" in capsys.readouterr().err
+    assert str(ANN) not in repr(club.dump()) and list(file.parent.iterdir()) == [file]

@@ -6,7 +6,8 @@ import re
 import time
 from contextlib import asynccontextmanager
 from pathlib import Path
-from unittest.mock import AsyncMock, patch
+from types import SimpleNamespace
+from unittest.mock import AsyncMock, Mock, patch
 
 import discord
 from discord.gateway import DiscordWebSocket
@@ -20,7 +21,8 @@ ROOT = Path(__file__).parents[2]
 @asynccontextmanager
 async def connected():
     """A client with the guard, and its shard's socket, on the stand-in."""
-    async with FakeDiscord(harsh=False) as fake, discord.AutoShardedClient(intents=discord.Intents.default()) as client:
+    client = gateway.ReconnectingBot(command_prefix="!", intents=discord.Intents.default())
+    async with FakeDiscord(harsh=False) as fake, client:
         gateway.skip_unreadable_events(client)
         address = type(DiscordWebSocket.DEFAULT_GATEWAY)(fake._ws_url)
         with (
@@ -56,3 +58,32 @@ def test_no_other_file_reaches_into_discord_py():
     files = [file for folder in ("bot", "cogs") for file in (ROOT / folder).rglob("*.py")]
     # The simulator's requests go through simcord's stand-in for discord.py's client.
     assert {file.name for file in files if private.search(file.read_text("utf-8"))} == {"gateway.py", "simulator.py"}
+
+
+async def test_a_shard_tries_again_within_a_minute_however_long_the_outage_but_spends_few_logins():
+    async with connected() as (client, _):
+        shard = client.get_shard(0)._parent
+        assert isinstance(shard._backoff, gateway.Backoff) and max(shard._backoff.delay() for _ in range(500)) <= 15
+        with patch.object(shard, "ws", Mock(shard_id=0)):
+            waited = 0
+            for _ in range(500):  # Each connection is made, and then lost.
+                shard.ws = Mock()
+                waited += shard._backoff.delay()
+        assert waited > 86_400
+
+
+async def test_a_first_connection_outlasts_any_number_of_failures():
+    failures = iter(range(1200))
+
+    async def from_client(*args, connect=DiscordWebSocket.from_client, **kwargs):
+        if next(failures, None) is not None:
+            raise ConnectionRefusedError
+        return await connect(*args, **kwargs)
+
+    with (
+        patch.object(DiscordWebSocket, "from_client", from_client),
+        patch("discord.shard._log"),
+        patch("discord.shard.asyncio", SimpleNamespace(**vars(asyncio) | {"sleep": AsyncMock()})),
+    ):
+        async with connected() as (_, socket):
+            assert socket.open

@@ -39,3 +39,18 @@ async def test_a_clock_that_is_a_month_fast_costs_no_post_game_or_deletion_and_i
     doctor = await stage.another(*WRONG_CLOCK, "doctor", name="doctor")
     with pytest.raises(RuntimeError, match="clock is 43,200 min fast"):
         await doctor.start()
+
+
+@pytest.mark.parametrize("error", [-3600, 40 * DAY])
+async def test_one_reply_with_a_wrong_date_moves_no_clock(offstage, error):
+    stage, fake = offstage, offstage.fake
+    fake.wrong_dates = [0, 0, error]  # Even as it logs in.
+    await stage.bot.start()
+    await fake.slash(stage.ann, stage.dm, "piles", practice=True)
+    await fake.quiet()
+    fake.wrong_dates = [error]
+    await fake.slash(stage.bob, stage.room, "help")
+    await fake.quiet()
+    await fake.slash(stage.bob, stage.room, "dice solo")
+    assert [abs((row["id"] >> 20) / 1000 - time.time()) < 600 for row in stage.dump()["tables"]] == [True, True]
+    assert "clock is" not in stage.log

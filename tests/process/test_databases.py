@@ -2,17 +2,22 @@
 
 import asyncio
 import json
+import shutil
 import signal
+import threading
 
+import psycopg
 import pytest
 
 from benchmarks import fill
-from bot.db.connection import make_engine
+from bot.db.connection import StorageError, make_engine
+from bot.db.copy import copy
 from bot.db.migrate import migrate
 from bot.games import GAMES
 from bot.privacy import deletion
 from bot.results import history, records
 from tests import postgres
+from tests.process.stage import ROOT, finish
 from tests.standin.models import text_of
 
 
@@ -82,3 +87,42 @@ async def test_many_long_exports_arrive_whole_and_help_does_not_wait(veteran):
         parts = [json.loads(data) for each in [export.message, *export.followups] for data in each.files.values()]
         assert len(parts) > 1 and sum(len(part["games"]) for part in parts) == 3000
         assert records.verify(parts[-1]["games"][-1], GAMES)
+
+
+async def test_no_command_and_no_second_bot_takes_over_from_a_bot_behind_a_pooler(offstage, cluster, need):
+    stage, fake, direct = offstage, offstage.fake, cluster.new_database()
+    with postgres.pooler(need(postgres.pgbouncer(), "PgBouncer"), direct) as stage.url:
+        await (first := await stage.another()).start()
+        assert (await finish(stage, "backup", "out"))[0] == 0
+        [file] = (stage.folder / "out").iterdir()
+        board = await stage.game(stage.ann, stage.bob)
+        for command, url in (["restore", str(file)], stage.url), (["copy-db", "sqlite:///copy.db"], direct):
+            status, output = await finish(stage, *command, DATABASE_URL=url)
+            assert status == 1 and "already running" in output
+        starting = asyncio.create_task((second := await stage.another()).start())
+        await fake.until(lambda: "waits until it stops" in stage.log)
+        assert len(fake.connections) == 1
+        await first.kill()
+        await starting
+        await fake.click(stage.ann, board, "Roll")
+        await second.kill()
+        assert (await finish(stage, "restore", str(file)))[0] == 0 and not stage.dump()["tables"]
+
+
+def test_no_upgrade_is_made_under_an_older_bot_behind_a_pooler(cluster, need, tmp_path):
+    def look_for_deadlines():
+        with psycopg.connect(url, application_name="Supavisor", prepare_threshold=None, autocommit=True) as bot:
+            while not has_stopped.wait(1):
+                bot.execute("SELECT id FROM tables WHERE deadline <= 0")
+
+    old, has_stopped = shutil.copy(ROOT / "tests/fixtures/2.0.0.sqlite", tmp_path), threading.Event()
+    copy(make_engine(f"sqlite:///{old}"), make_engine(direct := cluster.new_database()), lambda *_: None)
+    with postgres.pooler(need(postgres.pgbouncer(), "PgBouncer"), direct) as url:
+        (older_bot := threading.Thread(target=look_for_deadlines)).start()
+        try:
+            with pytest.raises(StorageError, match="already running"):
+                migrate(make_engine(url))
+        finally:
+            has_stopped.set()
+            older_bot.join()
+        assert not migrate(make_engine(url))

@@ -149,16 +149,6 @@ def crown_someone(club, fake):
         club.run(leaderboards.put, key, user.id, leaderboards.Standing(user.name, tries=5, score=70))
 
 
-async def restart(bot):
-    """Tries again, as a supervisor would, if the other process has used up Discord's rate limit."""
-    try:
-        await bot.restart()
-    except RuntimeError as failure:
-        if not re.search(r"Discord (cannot be reached|ended the connection) \(HTTP 429", str(failure)):
-            raise
-        await restart(bot)
-
-
 async def soak(plan, folder, cluster=None, url=None):
     """Returns the run's figures, and what the audit found. A SQLite database must be `soak.db` in that folder."""
     url = url or (cluster.new_database() if cluster else f"sqlite:///{folder}/soak.db")
@@ -209,7 +199,7 @@ async def soak(plan, folder, cluster=None, url=None):
             if kills % 10 == 1:
                 await gremlins.hang_the_database()
             killed = time.perf_counter()
-            await restart(bots[kills % shards])
+            await bots[kills % shards].restart()
             gremlins.outages.append([killed, time.perf_counter()])
             kills += 1
 
@@ -223,7 +213,7 @@ async def soak(plan, folder, cluster=None, url=None):
         await asyncio.sleep(0.5)
         fake.clear_faults()
         for bot in bots:
-            await restart(bot)
+            await bot.restart()
         last_outage[1] = time.perf_counter()
         # Clocks still run, so a second look could catch a board between a time-out and its redraw.
         mended = await until(lambda: not count("refresh_at") and not any(audit_boards(club, fake)))

@@ -143,6 +143,19 @@ class FakeDiscord(Roles):
         """As Cloudflare bans an address: every request is refused, and the wait is only in a header."""
         self.banned_until = time.perf_counter() + seconds
 
+    async def go_offline(self) -> None:
+        """As when the host's router is off: every connection is cut, and no new one can be made."""
+        self._port = self._runner.addresses[0][1]
+        for site in self._runner.sites:
+            await site.stop()
+        for connection in self._runner.server.connections:
+            if connection.transport:
+                connection.transport.abort()
+        await self.drop_gateway()
+
+    async def come_online(self) -> None:
+        await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
+
     def time_out_bot(self, guild: Guild, seconds: float) -> None:
         guild.bot_timed_out_until = time.perf_counter() + seconds
 

@@ -8,6 +8,7 @@ import math
 import re
 import time
 from collections.abc import Callable
+from email.utils import formatdate
 from typing import Any
 
 from aiohttp import web
@@ -105,6 +106,8 @@ class Rest(Gateway):
                 await asyncio.sleep(delay)
             self._in_flight -= 1
             self._last_activity = time.perf_counter()
+        if self.wrong_dates:
+            headers = headers | {"Date": formatdate(time.time() + self.wrong_dates.pop(0), usegmt=True)}
         if result is None:
             return web.Response(status=204, headers=headers)
         headers = headers | {"Content-Type": "application/json"}  # discord.py does not parse it with a charset added.

@@ -50,6 +50,8 @@ class World:
         # Seconds before each request takes effect, and then before its reply arrives.
         self.rest_delay = self.reply_delay = (lambda: chance.uniform(0.05, 0.2)) if harsh else lambda: 0.0
         self.nonce_lifetime = 120.0
+        self.wrong_dates: list[float] = []  # Seconds by which the Date of each of the next replies is off.
+        self.dates_edits = True  # Whether an edited message says when that was.
         install = {"scopes": ["bot", "applications.commands"], "permissions": "274878024704"}
         self.installs = {"0": {"oauth2_install_params": install}, "1": {}}
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 16}
@@ -228,11 +230,11 @@ class World:
             for snowflake in (message.id, message.edited_id)
         )
         mentioned = [self.users.get(int(found)) for found in re.findall(r"<@!?(\d+)>", message.content)]
-        cdn = f"{self.url}/cdn/{message.id}"
+        cdn, is_dated = f"{self.url}/cdn/{message.id}", message.edits and self.dates_edits
         return {
             "id": str(message.id), "channel_id": str(message.channel.id), "author": message.author.json(), "type": 0,
             "content": message.content, "embeds": message.embeds, "components": message.components,
-            "flags": message.flags, "timestamp": created, "edited_timestamp": edited if message.edits else None,
+            "flags": message.flags, "timestamp": created, "edited_timestamp": edited if is_dated else None,
             "mentions": [user.json() for user in mentioned if user], "mention_everyone": False,
             "mention_roles": re.findall(r"<@&(\d+)>", message.content),
             "tts": False, "pinned": False,
