@@ -188,10 +188,10 @@ class Dispatcher:
 
 
 def _is_in_sight(snapshot: Snapshot, ctx: Context) -> bool:
-    """Whether a board has shown the table's round, and for a typed word, shown it where that was typed."""
+    """Says whether a board has shown the table's step, and for a typed word, shown it where that was typed."""
     asked = snapshot.board_state.asked
     is_here = ctx.interaction is not None or snapshot.board_state.channel_id == ctx.request.channel_id
-    return asked is not None and asked.round == snapshot.view.round and is_here
+    return asked is not None and asked.step == snapshot.view.step and is_here
 
 
 def _time() -> float:

@@ -104,7 +104,7 @@ class Croupier:
                 snapshot = store.snapshot(tx, table)
                 board_state, clock = snapshot.board_state, table.clock
                 board_state.live, board_state.due = Live(Message(ROOM, 1), table.version), None
-                board_state.asked = table.round and Asked(table.round, 0, 0)
+                board_state.asked = table.round and Asked(0, 0, table.step)
                 board_state.running = snapshot.running or (clock and Running(clock.set_at, self.now + clock.seconds))
                 store.save_board_state(tx, snapshot, refresh_at=None)
             return table

@@ -1,7 +1,7 @@
 """Each board request as one request to Discord, and Discord's reply as its result."""
 
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
@@ -58,17 +58,17 @@ class BoardSender:
         return screens.board(view, i18n.translator(view.language), self._can_type(view))
 
     async def through_interaction(self, attempt: Attempt, ctx: Context, note: str) -> RequestResult:
-        """That is outside the rate limits, and answers the interaction too."""
+        """Draws a board as the answer to an interaction, which is outside the rate limits."""
         assert ctx.responder
         screen, is_a_post = self.board(attempt.snapshot.view).under(note), isinstance(attempt.step, Post)
         try:
             if ctx.clicked and not is_a_post and ctx.clicked_table == attempt.snapshot.view.id:
-                await self._show(attempt, screen, note, ctx.responder.replace)
-                # Only the time of a click is kept, since its id is personal data.
-                result = RequestResult(Status.DONE, discord_time=ctx.request.event_id >> 22 << 22)
+                edited = await self._show(attempt, screen, note, ctx.responder.replace)
+                result = RequestResult(Status.DONE, discord_time=_answered_at(ctx, edited))
             else:
                 sent = await self._show(attempt, screen, note, partial(ctx.responder.send, public=is_a_post))
-                result = _done(sent.channel.id, sent.id, sent.edited_at)
+                shown_at = _answered_at(ctx, sent) if ctx.responder.was_deferred else sent.id
+                result = RequestResult(Status.DONE, [Message(sent.channel.id, sent.id)], shown_at)
         except RequestFailed as failure:
             status = _status(failure.reply, "PATCH")  # A refused interaction says nothing about the channel.
             return RequestResult(Status.FAILED if status in (Status.SHUT_OUT, Status.NO_CHANNEL) else status)
@@ -175,6 +175,17 @@ def table_on(message: discord.Message) -> int | None:
     rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
     click = clicks.parse(next((button.custom_id for row in rows for button in row.children if button.custom_id), ""))
     return click.subject if click and click.is_on_a_board else None
+
+
+def _answered_at(ctx: Context, edited: discord.Message | None) -> int:
+    """Returns when an edit that answers an interaction appeared, as a Discord id.
+
+    If Discord has not dated it, that is taken to be the interaction's own time plus all the time that we took.
+    """
+    asked_at = discord.utils.snowflake_time(ctx.request.event_id)
+    if edited and edited.edited_at and edited.edited_at >= asked_at:
+        return discord.utils.time_snowflake(edited.edited_at)
+    return discord.utils.time_snowflake(asked_at + timedelta(seconds=now() - ctx.request.now))
 
 
 def _done(channel_id: int, message_id: int, edited_at: datetime | None) -> RequestResult:

@@ -8,7 +8,7 @@ from bot.boards import state
 from bot.boards.plan import BoardRequest, Draw, Edit, Post, Rest, Search, Seen, Step, Wait, decide
 from bot.boards.state import RequestResult, Status
 from bot.db.transaction import Transaction
-from bot.games.view import InPrivate
+from bot.games.view import InPrivate, Phase
 from bot.tables import focus, queries, store, timeouts, turns
 from bot.tables.board_state import Asked, PendingRequest, Running, Snapshot
 
@@ -122,9 +122,11 @@ def _note_what_was_shown(snapshot: Snapshot, attempt: Attempt, result: RequestRe
         return
     if snapshot.view.private and isinstance(attempt.step, Edit) and not board_state.is_newest(attempt.step.message):
         return  # Its player may be looking at an outdated board below this one.
-    is_news = not board_state.asked or board_state.asked.round != snapshot.view.round
-    if snapshot.view.round and drawn.view.round == snapshot.view.round and is_news:
-        board_state.asked = Asked(snapshot.view.round, result.discord_time, attempt.request.began)
+    step = snapshot.view.step
+    shows_a_choice = drawn.view.phase is Phase.PLAYING and not drawn.view.put_aside
+    is_news = not board_state.asked or board_state.asked.step != step
+    if shows_a_choice and drawn.view.step == step and is_news:
+        board_state.asked = Asked(result.discord_time, attempt.request.began, step)
     if snapshot.view.clock and drawn.view.clock == snapshot.view.clock and not snapshot.running:
         board_state.running = Running(snapshot.view.clock.set_at, now + snapshot.view.clock.seconds)
 

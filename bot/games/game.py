@@ -78,11 +78,14 @@ class Game(ABC, Generic[State, Rules]):
         return state
 
     def round(self, state: State) -> int:
-        """A new round restarts the clock, and a typed word counts only if its round was on the screen."""
+        """Returns the number of the round. A new one restarts the clock, and may bring a ping."""
         return 1
 
     def step(self, state: State) -> int:
-        """A button works only at the step it was drawn for, so this changes before anyone can move a second time."""
+        """Returns a number that changes before anyone can move a second time.
+
+        A button works only at the step that it was drawn for, and a word or a command only once its step is on screen.
+        """
         return self.round(state)
 
     def is_out(self, state: State, seat: int) -> bool:

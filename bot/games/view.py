@@ -172,7 +172,6 @@ class View(Public[State, Rules], kw_only=True):
     awaited: Sequence[int]
     is_fresh: bool  # No person has had a move in the game in hand, or missed one.
     step: int
-    round: Round | None
     seed_hash: str  # During a pause, that of the next game.
     seed: str | None  # None while the table is open.
 

@@ -119,7 +119,8 @@ class Context:
         """In place of the message that was clicked, or if that cannot be, beside it."""
         if self.responder and self.clicked:
             with suppress(RequestFailed):
-                return await in_some_form(screen, self.say, self.responder.replace)
+                await in_some_form(screen, self.say, self.responder.replace)
+                return
         await self.answer(screen)
 
     async def defer(self) -> None:

@@ -24,6 +24,7 @@ class Responder:
         self.responded_at: float | None = None  # By the event loop's clock.
         self.has_sent = False  # A new message has reached the person.
         self.has_expired = False
+        self.was_deferred = False  # So its answer may be an edit of a placeholder, which is older than the answer.
         self.last_message: discord.Message | None = None  # The one that it last sent or edited.
         self._interaction, self._sender, self._markup, self._what = interaction, sender, markup, what
         self._response: Response | None = None  # The one that Discord has or, before `responded_at`, may have.
@@ -42,13 +43,16 @@ class Responder:
         self.has_sent, self.last_message = True, message
         return message
 
-    async def replace(self, screen: Screen) -> None:
-        """Edits the message that was clicked."""
+    async def replace(self, screen: Screen) -> discord.Message | None:
+        """Edits the message that was clicked, and returns it as it is now, if Discord says."""
         interaction, edit = self._interaction, layout.edit(screen, self._markup)
         self.last_message = interaction.message
         async with self._turn:
-            if not await self._respond(Response.message_update, lambda: interaction.response.edit_message(**edit)):
-                await self._request(lambda: interaction.edit_original_response(**edit))
+            if response := await self._respond(
+                Response.message_update, lambda: interaction.response.edit_message(**edit)
+            ):
+                return response.resource if isinstance(response.resource, discord.Message) else None
+            return await self._request(lambda: interaction.edit_original_response(**edit))
 
     async def edit_last(self, screen: Screen) -> None:
         interaction, message, edit = self._interaction, self.last_message, layout.edit(screen, self._markup)
@@ -74,7 +78,7 @@ class Responder:
             await self._think(ephemeral=True)
 
     async def _think(self, *, ephemeral: bool) -> None:
-        defer = self._interaction.response.defer
+        defer, self.was_deferred = self._interaction.response.defer, True
         await self._respond(Response.deferred_channel_message, lambda: defer(ephemeral=ephemeral, thinking=True))
 
     async def _send_as_response(self, screen: Screen, public: bool) -> discord.Message | None:

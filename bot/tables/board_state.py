@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.games.view import AnyView, Round
+from bot.games.view import AnyView
 
 
 class Message(Struct, frozen=True):
@@ -62,11 +62,11 @@ class Leftover(Struct):
 
 
 class Asked(Struct, frozen=True):
-    """The newest round that was shown, and when: as a Discord id, and by our own clock."""
+    """The newest step of the table that was shown, and when: as a Discord id, and by our own clock."""
 
-    round: Round
     discord_time: int
     our_time: float
+    step: int | None = None
 
 
 class Running(Struct, frozen=True):

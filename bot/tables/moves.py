@@ -194,7 +194,7 @@ def _why_over(table: Table, word: str) -> Enum:
 
 
 def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
-    """Whether a word or a command was sent before its round was on the screen. A button was on it."""
+    """Says whether a word or a command was sent before its step was on the screen. A button was on it."""
     if request.click or table.phase is not Phase.PLAYING:
         return False
     board_state = store.board_state_of(tx, table)
@@ -202,7 +202,7 @@ def _was_sent_blind(tx: Transaction, table: Table, request: Request) -> bool:
     if is_elsewhere and queries.has_others(tx, request.user_id, table.id):  # They are looking at another game's board.
         return True
     asked = board_state.asked
-    if not asked or asked.round != table.round:
+    if not asked or asked.step != table.step:
         return True
     return request.event_id <= asked.discord_time or 0 < asked.our_time - request.now < 60
 

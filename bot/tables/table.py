@@ -124,7 +124,6 @@ class Table(Public[Any, Any], kw_only=True):
             awaited=self.awaited,
             is_fresh=not any(move.by in (By.PLAYER, By.HINT, By.TIMEOUT) for move in reversed(self.moves)),
             step=self.step,
-            round=self.round,
             seed_hash=chance.seed_hash(self.next_seed if self.next_seed and self.open else self.seed),
             seed=None if self.open else self.seed,
         )

@@ -1,8 +1,11 @@
-"""Once faults stop, there is exactly one live board, it shows the stored state, and no more requests are made."""
+"""Once faults stop, there is exactly one live board, it shows the stored state, and no more requests are made.
+
+Meanwhile no move is played before its board was up, however taps, words and commands are mixed.
+"""
 
 import pytest
 
-from bot.boards import state
+from bot.boards import sender, state
 from tests.model.run import findings
 
 # A fault can show in as few as 5 of 1,000, so `.ci/run` also tries 2,000 with `python -m tests.model`.
@@ -22,3 +25,9 @@ def test_it_finds_a_stale_board_that_is_taken_for_current(monkeypatch):
 
     monkeypatch.setattr(state, "_found", credulous)
     assert any("does not show the stored state" in finding for seed in range(1000) for finding in findings(seed))
+
+
+def test_it_finds_a_word_that_outruns_the_board_of_a_tap(monkeypatch):
+    """The fault is put back: the time of a tap is taken for when its board appeared."""
+    monkeypatch.setattr(sender, "_answered_at", lambda ctx, message: ctx.request.event_id)
+    assert any("played unseen" in finding for seed in range(1000) for finding in findings(seed))

@@ -298,3 +298,12 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
 def test_its_puzzle_keeps_its_day_and_server(second):
     day = second.run(focus.table_of, BOB).mode
     assert (day.date, day.asked_in, day.is_yesterdays) == (date(2027, 1, 15), GUILD, False)
+
+
+@pytest.mark.parametrize("release", ["1.0.0", "1.1.0", "1.2.0", "2.0.0"])
+def test_each_open_game_is_known_to_have_shown_its_step(release, tmp_path):
+    for club in opened(release, "sqlite", tmp_path):
+        tables = [club.run(store.by_id, row["id"]) for row in club.dump()["tables"]]
+        playing = [each for each in tables if each.phase == "playing" and (release, each.kind) != ("1.0.0", "solo")]
+        assert len(playing) > 1  # That release noted nothing for a game alone.
+        assert [club.run(store.board_state_of, each).asked.step for each in playing] == [each.step for each in playing]

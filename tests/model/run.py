@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -21,7 +22,7 @@ from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.messaging import layout
 from bot.messaging.rate_limiter import RateLimiter
-from bot.tables import opening, queries, store
+from bot.tables import moves, opening, queries, store
 from bot.tables.opening import Setup
 from bot.tables.request import Request, Via
 from cogs.play import Play
@@ -40,6 +41,7 @@ from tests.standin.models import walk
 
 GUILD, CHANNEL, PEOPLE = 5 << 22, 77, (11, 12)
 EVENTS = 25
+WORDS = {"dice": ["roll"], "blackjack": ["hit", "stay"], "piles_practice": ["a", "b", "c", "d"]}
 
 
 def buttons_of(message):
@@ -49,7 +51,7 @@ def buttons_of(message):
 class ModelContext:
     """As much of a `Context` and its `Responder` as the boards use."""
 
-    say = ENGLISH
+    say, was_deferred = ENGLISH, False
 
     def __init__(self, world, user, private, via, message_id=None):
         self.world, self.guest, self.in_dm = world, False, private
@@ -67,14 +69,32 @@ class ModelContext:
     tell = answer
 
     async def replace(self, screen):
-        return await self.world.request(
-            lambda: self.world.edit(self.clicked.id, layout.as_json(layout.edit(screen, layout.Markup())))
-        )
+        body = layout.as_json(layout.edit(screen, layout.Markup()))
+        return as_message(await self.world.request(lambda: self.world.edit(self.clicked.id, body)))
 
     async def send(self, screen, public):
         self.unanswered = False
         body = layout.as_json(layout.new_message(screen, layout.Markup()))
         return as_message(await self.world.request(lambda: self.world.post(CHANNEL, body)))
+
+
+class Witness:
+    """Notes when each step of the table was first on a board, and each move that was sent before its step was."""
+
+    def __init__(self):
+        self.shown_at, self.unseen, self._play = {}, [], moves.play
+
+    def saw(self, message):
+        for click in map(clicks.parse, buttons_of(message)):
+            if click.action in ("hit", "roll", "a", "b", "c", "d"):
+                self.shown_at.setdefault(click.number, discord.utils.time_snowflake(discord.utils.utcnow()))
+
+    def play(self, tx, request, word):
+        table = moves.find(tx, request, word)
+        snapshot = self._play(tx, request, word)
+        if request.event_id < self.shown_at.get(table.step, math.inf):
+            self.unseen.append(f"{word} was played unseen, at step {table.step}")
+        return snapshot
 
 
 class Process:
@@ -125,11 +145,11 @@ class Process:
             task.cancel()
 
 
-async def _play(seed):
+async def _play(seed, witness):
     random = Random(seed)
     world, private, seen = Discord(random), random.random() < 0.5, []
     processes = [Process(world, random, owns_the_shard=number == 0) for number in range(2)]
-    every_process = list(processes)
+    every_process, world.on_shown = list(processes), witness.saw
     world.on_message = lambda channel_id, message_id: processes[0].boards.channels.saw(channel_id, message_id)
     world.on_delete = lambda channel_id, gone: processes[0].spawn(
         processes[0].boards.messages_deleted(channel_id, {gone})
@@ -138,7 +158,8 @@ async def _play(seed):
     await asyncio.sleep(0.1)
     ctx = ModelContext(world, PEOPLE[0], private, Via.COMMAND)
     order = random.choice(["free", "seats"])
-    setup = private_setup("blackjack", rounds=100) if private else Setup(GAMES["dice"], {"goal": 25, "order": order})
+    kind = random.choice(["blackjack", "blackjack", "piles_practice"]) if private else "dice"
+    setup = private_setup(kind, rounds=100) if private else Setup(GAMES[kind], {"goal": 25, "order": order})
     location = InPrivate(PEOPLE[0]) if private else InChannel(CHANNEL)
     opened = transact(opening.open_table, ctx.request, {"round_seconds": 40}, setup, location, CHANNEL).snapshot
     view = opened.view
@@ -162,7 +183,7 @@ async def _play(seed):
                     process.serve(ModelContext(world, user, private, click, message_id), "route_click", click)
             case "word" | "command" as way:
                 ctx = ModelContext(world, user, private, Via.WORD if way == "word" else Via.COMMAND)
-                process.serve(ctx, "route_word", random.choice(["hit", "stay"] if private else ["roll"]))
+                process.serve(ctx, "route_word", random.choice(WORDS[kind]))
             case "board":
                 process.serve(ModelContext(world, user, private, Via.COMMAND), "show_board")
             case "chat":
@@ -190,7 +211,8 @@ async def _play(seed):
     for process in processes:
         process.crash()
     await asyncio.sleep(0)
-    return [*_audit(world, view.id, requests), *(repr(bug) for each in every_process for bug in each.bugs)]
+    bugs = [repr(bug) for each in every_process for bug in each.bugs]
+    return [*_audit(world, view.id, requests), *witness.unseen, *bugs]
 
 
 def _audit(world, table_id, requests):
@@ -208,8 +230,10 @@ def _audit(world, table_id, requests):
 
 def findings(seed):
     empty_the_database()
-    if preparation := GAMES["dice"].preparation(GAMES["dice"].rules_in({"goal": 25}), 3):
-        preparation()  # It would be done on a thread, which the virtual clock does not wait for.
+    for game in (GAMES["dice"], GAMES["piles_practice"]):
+        if preparation := game.preparation(game.rules_in({"goal": 25}), 3):
+            preparation()  # It would be done on a thread, which the virtual clock does not wait for.
+    witness = Witness()
     ids, seeds = itertools.count(1), (f"{seed}:{number}" for number in itertools.count())
     with (
         asyncio.Runner(loop_factory=VirtualLoop) as runner,
@@ -217,5 +241,6 @@ def findings(seed):
         patch.multiple(discord_time, monotonic=runner.get_loop().time, _offset=EPOCH),
         patch.object(store, "new_id", lambda after=0: next(ids)),
         patch.object(chance, "new_seed", seeds.__next__),
+        patch.object(moves, "play", witness.play),
     ):
-        return [f"seed {seed}: {finding}" for finding in runner.run(_play(seed))]
+        return [f"seed {seed}: {finding}" for finding in runner.run(_play(seed, witness))]

@@ -92,7 +92,8 @@ def as_message(json):
     """As much of a `discord.Message` as the boards use."""
     rows = [discord.ActionRow(row) for row in json.get("components", []) if row["type"] == 1]
     channel, author = discord.Object(json["channel_id"]), discord.Object(BOT)
-    return SimpleNamespace(id=json["id"], channel=channel, author=author, components=rows, edited_at=None)
+    edited_at = discord.utils.parse_time(json.get("edited_timestamp"))
+    return SimpleNamespace(id=json["id"], channel=channel, author=author, components=rows, edited_at=edited_at)
 
 
 class Discord:
@@ -101,7 +102,7 @@ class Discord:
     def __init__(self, random):
         self.random, self.faulty = random, True
         self.messages, self.requests = {}, 0
-        self.on_message = self.on_delete = None
+        self.on_message = self.on_delete = self.on_shown = None
         self.timed_out_until = 0
         self._nonces, self._last_id = {}, 0
 
@@ -143,12 +144,14 @@ class Discord:
         message = {"id": self.new_id(), "channel_id": channel_id, "author": {"id": BOT}, **body}
         self.messages[message["id"]] = message
         self.on_message(channel_id, message["id"])
+        self.on_shown(message)
         return Reply(200, dict(message))
 
     def edit(self, message_id, body):
         if message_id not in self.messages:
             return Reply(404, {"code": 10008})
         self.messages[message_id] |= body | {"edited_timestamp": discord.utils.utcnow().isoformat()}
+        self.on_shown(self.messages[message_id])
         return Reply(200, dict(self.messages[message_id]))
 
     def delete(self, message_id):

@@ -3,8 +3,10 @@
 import asyncio
 import random
 from contextlib import aclosing
+from functools import partial
 
 import discord
+import pytest
 
 from bot.messaging.rate_limiter import RateLimiter
 from bot.messaging.sender import HttpRequest, Sender
@@ -95,6 +97,31 @@ async def test_a_late_word_does_not_touch_the_next_hand(stage):
         await stage.fake.quiet(0.4)
         table = stage.private()
         assert [move.action for move in table.moves] == ["deal"] and table.just_finished[0].number == number
+
+
+@pytest.mark.parametrize("dates_edits", [True, False])
+@pytest.mark.parametrize("first", ["tap", "word", "command"])
+async def test_no_move_is_played_before_the_last_ones_board_is_up(stage, first, dates_edits):
+    """Discord takes 1.2 s to show each board. A card that nobody has seen is as unseen as a hand."""
+    fake, fake.dates_edits = stage.fake, dates_edits
+    for word, second in ("stay", "word"), ("hit", "command"):
+        board = await stage.hand(1, 1, None, None, 1)
+        before = stage.private()
+        fake.rest_delay, fake.reply_delay = lambda: 1.2, lambda: 0
+        ways = {
+            "tap": partial(fake.click, stage.ann, board, word.title(), wait=False),
+            "word": partial(fake.say, stage.ann, stage.dm, word),
+            "command": partial(fake.slash, stage.ann, stage.dm, word, _wait=False),
+        }
+        await ways[first]()
+        await fake.until(lambda before=before: stage.private().version > before.version)
+        played = stage.private()
+        await ways[second]()
+        await fake.quiet(0.5)
+        assert (stage.private().number, stage.private().state) == (played.number, played.state)
+        fake.rest_delay = lambda: 0
+        await fake.say(stage.ann, stage.dm, "stay")  # Now that it is up, a word counts.
+        await fake.until(lambda played=played: stage.private().number > played.number)
 
 
 async def test_a_repeated_event_counts_once_even_after_a_restart(stage):

@@ -5,6 +5,9 @@ from random import Random
 
 import pytest
 
+from bot.boards import transactions
+from bot.boards.plan import Edit, Seen
+from bot.boards.state import RequestResult, Status
 from bot.clicks import Click
 from bot.errors import Refused
 from bot.tables import moves, store
@@ -43,3 +46,18 @@ def test_any_order_of_opening_touching_putting_aside_and_ending(club, seed):
         if what != "quit" or table.kind == "blackjack":  # Quit plays a sitting's last hand, and puts the others aside.
             looking_at = table.id
     assert played
+
+
+def test_a_board_that_is_put_aside_has_not_shown_the_move_that_it_hides(club):
+    def is_shown_after_a_draw(snapshot):
+        def draw(tx):
+            step = Edit(snapshot.board_state.live.message)
+            attempt = transactions.begin(tx, snapshot, Seen(), step, club.now)
+            return transactions.finish(tx, attempt, RequestResult(Status.DONE), club.now).snapshot.board_state.asked
+
+        return club.run(draw).step == snapshot.view.step
+
+    club.private(ANN, "piles")
+    club.run(moves.play, club.request(ANN), "a")
+    assert not is_shown_after_a_draw(club.run(moves.quit_game, club.request(ANN)))
+    assert is_shown_after_a_draw(club.run(moves.look, club.request(ANN), resumes=True))

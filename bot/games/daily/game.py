@@ -73,9 +73,6 @@ class Puzzle(Game[Try, Rules]):
             "or more, and wins a tie. The next two cards are then yours, and two more the dealer's."
         )
 
-    def round(self, state: Try) -> int:
-        return len(state.finished) + 1
-
     def step(self, state: Try) -> int:
         return state.moves
 

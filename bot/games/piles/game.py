@@ -79,8 +79,8 @@ class Piles(Game[Run, Rules]):
     def notes(self, view: PilesView, say: Translator) -> list[str]:
         return [say(screens.SCORING), say("A run opens each day from Monday to Friday, and keeps until Sunday ends.")]
 
-    def round(self, state: Run) -> int:
-        """Each die is one, so that a word which is typed twice never places a die that nobody has seen."""
+    def step(self, state: Run) -> int:
+        """Counts each die and each choice to roll, so that nobody places a die that they have not seen."""
         return 2 * len(state.placed) + bool(state.die)
 
     def unasked_move(self, state: Run, seat: int, player: Player) -> tuple[GameAction, By] | None:
