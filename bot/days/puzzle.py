@@ -155,7 +155,8 @@ def _setup(tx: Transaction, request: Request, date: datetime.date) -> Setup:
     if date >= this_day - ONE_DAY and _was_lost_in_a_deletion(tx, request.user_id, date):
         return practice._replace(note=later("You deleted your data while this puzzle counted, so now it is practice."))
     if date == this_day:
-        return Setup(DAILY, mode=Day(date))
+        is_counted_already = _last_finished(tx, request.user_id) == date and not _table_of(tx, request.user_id, date)
+        return practice if is_counted_already else Setup(DAILY, mode=Day(date))
     if date == this_day - ONE_DAY:
         table = _table_of(tx, request.user_id, date)
         if table.open if table else _missed_only_yesterdays(tx, request):
@@ -164,8 +165,12 @@ def _setup(tx: Transaction, request: Request, date: datetime.date) -> Setup:
 
 
 def _missed_only_yesterdays(tx: Transaction, request: Request) -> bool:
-    tally = tallies.of_person(tx, request.user_id).get((tallies.OVERALL, DAILY.kind))
-    return tally is not None and tally.counts.get("last_finished") == today(request.now).toordinal() - 2
+    return _last_finished(tx, request.user_id) == today(request.now) - 2 * ONE_DAY
+
+
+def _last_finished(tx: Transaction, user_id: int) -> datetime.date | None:
+    ordinal = tallies.one(tx, user_id, tallies.OVERALL, DAILY.kind).counts.get("last_finished")
+    return datetime.date.fromordinal(ordinal) if ordinal else None
 
 
 def _was_lost_in_a_deletion(tx: Transaction, user_id: int, date: datetime.date) -> bool:
@@ -173,5 +178,9 @@ def _was_lost_in_a_deletion(tx: Transaction, user_id: int, date: datetime.date) 
 
 
 def _table_of(tx: Transaction, user_id: int, date: datetime.date) -> Table | None:
-    entry = entries.one(tx, ANYWHERE, date.toordinal(), DAILY.kind, user_id)
-    return store.by_id(tx, entry.table_id) if entry else None
+    """Returns a person's table for a date. Its entry can be gone early, if the clock has once run ahead."""
+    if entry := entries.one(tx, ANYWHERE, date.toordinal(), DAILY.kind, user_id):
+        return store.by_id(tx, entry.table_id)
+    return next(
+        (each for each in store.private_to(tx, user_id) if isinstance(each.mode, Day) and each.mode.date == date), None
+    )

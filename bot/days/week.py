@@ -59,13 +59,14 @@ def latest(tx: Transaction, user_id: int) -> Week | None:
 
 
 def this_week(tx: Transaction, user_id: int, now: float) -> Week:
+    """Returns a person's present week. If the clock has gone back, that is still the later one."""
     week, first_day = latest(tx, user_id), monday(today(now))
-    return week if week and week.monday == first_day else Week(first_day)
+    return week if week and week.monday >= first_day else Week(first_day)
 
 
 def progress(tx: Transaction, user_id: int, guild_id: int | None, now: float) -> Progress:
     week = this_week(tx, user_id, now)
-    own = leaderboards.own(tx, _key(guild_id, now), user_id) if guild_id else None
+    own = leaderboards.own(tx, _key(guild_id, week), user_id) if guild_id else None
     next_at = midnight(week.monday) + DAY * (week.runs if week.runs < RUNS else 7)
     return Progress(week.runs, week.total, own and own.place, next_at if next_at > now else None)
 
@@ -74,15 +75,15 @@ def erase(tx: Transaction, user_id: int) -> None:
     tx.run(_ERASE, user_id=user_id)
 
 
-def _save(tx: Transaction, user_id: int, week: Week, now: float) -> None:
+def _save(tx: Transaction, user_id: int, week: Week) -> None:
     servers = msgspec.json.encode(week.servers).decode()
     tx.run(_PUT, user_id=user_id, monday=week.monday.toordinal(), runs=week.runs, total=week.total, servers=servers)
     for guild_id, name in week.servers.items() if week.runs else ():
-        leaderboards.put(tx, _key(guild_id, now), user_id, Standing(name, tries=week.runs, score=week.total))
+        leaderboards.put(tx, _key(guild_id, week), user_id, Standing(name, tries=week.runs, score=week.total))
 
 
-def _key(guild_id: int, now: float) -> LeaderboardKey:
-    return LeaderboardKey(guild_id, PILES.kind, name_of(Period.WEEK, now))
+def _key(guild_id: int, week: Week) -> LeaderboardKey:
+    return LeaderboardKey(guild_id, PILES.kind, name_of(Period.WEEK, midnight(week.monday)))
 
 
 def _open_table(tx: Transaction, user_id: int, mode: type[Mode]) -> Table | None:
@@ -118,7 +119,7 @@ class WeekRun(Mode, tag="run"):
         week = this_week(tx, request.user_id, request.now)
         if request.guild_id:
             week.servers[request.guild_id] = request.name
-            _save(tx, request.user_id, week, request.now)
+            _save(tx, request.user_id, week)
             activity.add(tx, request.guild_id, today(request.now).toordinal(), request.now)
         if table := _open_table(tx, request.user_id, WeekRun):
             return table
@@ -129,23 +130,25 @@ class WeekRun(Mode, tag="run"):
     def set_up(
         self, tx: Transaction, request: Request, table: Table, server: Settings, invited: Sequence[Person]
     ) -> None:
-        self.monday, self.progress = monday(today(request.now)), progress(tx, request.user_id, None, request.now)
+        self.monday = this_week(tx, request.user_id, request.now).monday
+        self.progress = progress(tx, request.user_id, None, request.now)
         table.guild_id = None  # It is the person's own, and its tally is kept only overall.
         table.options = replace(table.options, hints=False)
 
     def asked_for(self, tx: Transaction, request: Request, table: Table) -> None:
-        self.asked_in, self.is_late = request.guild_id or self.asked_in, not self.counts(request.now)
+        self.asked_in, self.is_late = request.guild_id or self.asked_in, not self.counts(tx, table, request.now)
 
-    def counts(self, now: float) -> bool:
-        return monday(today(now)) == self.monday
+    def counts(self, tx: Transaction, table: Table, now: float) -> bool:
+        return this_week(tx, table.players[0].user_id or 0, now).monday <= self.monday
 
     def closed(self, tx: Transaction, table: Table, now: float) -> None:
         user_id = table.players[0].user_id
         assert user_id
-        self.is_late, week = not self.counts(now), this_week(tx, user_id, now)
+        self.is_late = not self.counts(tx, table, now)
         if not self.is_late:
+            week = this_week(tx, user_id, midnight(self.monday))
             week.runs, week.total = week.runs + 1, week.total + table.view().state.score
-            _save(tx, user_id, week, now)
+            _save(tx, user_id, week)
             for guild_id in week.servers:
                 activity.add(tx, guild_id, today(now).toordinal(), now, games=int(guild_id == self.asked_in))
         self.progress = progress(tx, user_id, self.asked_in, now)

@@ -97,8 +97,8 @@ class Mode(Struct, tag_field="type"):
         """For an open table that can no longer be played."""
         return None
 
-    def counts(self, now: float) -> bool:
-        """Whether a game that ends now is stored with its players' results."""
+    def counts(self, tx: Transaction, table: "Table", now: float) -> bool:
+        """Says whether a game that ends now is stored with its players' results."""
         return True
 
     def in_match(self, table: "Table") -> InMatch | None:

@@ -24,7 +24,7 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
     part = table.mode.in_match(table)
     record = Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome, part)
     game_id = store.new_id(after=table.id)  # Given at the end, so that a person's results are in the order they came.
-    if not (table.game.is_counted and table.mode.counts(now)):
+    if not (table.game.is_counted and table.mode.counts(tx, table, now)):
         table.uncounted = Uncounted(game_id, msgspec.json.encode(record.json()).decode())
         return
     work = partial(judge, record, table.people)

@@ -126,6 +126,7 @@ def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
     hand, puzzle = club.private(ANN), club.private(ANN, "daily")
     assert club.run(moves.find, club.request(ANN)).id == puzzle.id
     assert club.run(moves.play, club.request(ANN, via=Click("hit", hand.id, hand.step)), "hit").comes_to_front
+    club.draw(hand.id)
     assert club.move(ANN, "hit", **TYPED).id == hand.id
     assert club.private(ANN, "daily").id == puzzle.id
     assert club.run(moves.quit_game, club.request(ANN, **TYPED)).waiting.id == hand.id
@@ -249,3 +250,10 @@ def test_a_loss_never_sends_the_next_try_down_a_dead_end():
         attempt = rules.play(attempt, rules.Action(word))
     assert screens.where_it_went_wrong(attempt, ENGLISH).startswith("An earlier hand")
     assert screens.first_wrong_move(attempt, ENGLISH).startswith("In hand 1, you should have hit on 17.")
+
+
+def test_a_puzzle_counts_once_though_a_clock_that_ran_ahead_pruned_its_entry(club):
+    solve(club, club.private(ANN, "daily", guild=GUILD))
+    begun = club.private(BOB, "daily")
+    club.run(prune, club.now + 40 * 86_400, 100)
+    assert club.private(ANN, "daily", guild=GUILD).kind == "practice" and club.private(BOB, "daily").id == begun.id

@@ -132,3 +132,22 @@ def test_the_highest_total_is_champion_whatever_happened_at_dice(club, rig):
     assert crowned(club) == {CY}
     club.run(moderation.unblock, GUILD, ANN)
     assert crowned(club) == {ANN}
+
+
+def test_a_clock_that_goes_back_past_the_weeks_end_gives_no_run_and_loses_none(club, rig):
+    rig(TWENTY)
+    club.now = MONDAY - DAY
+    last_weeks = club.private(BOB, "piles", guild=GUILD)
+    club.now = MONDAY
+    run(club, ANN)
+    club.private(BOB, "piles", guild=GUILD)
+    begun = club.private(CY, "piles", guild=GUILD)
+    club.now = MONDAY - DAY
+    with pytest.raises(NoRunLeft):
+        run(club, ANN)
+    assert not finish(club, begun).mode.is_late and finish(club, last_weeks).mode.is_late
+    club.now = MONDAY
+    with pytest.raises(NoRunLeft):
+        run(club, ANN)
+    assert totals(club) == [("Cyrano", 20, 1), ("Annabel", 20, 1)] and len(club.dump()["standings"]) == 2
+    assert not club.export(BOB)["games"]
