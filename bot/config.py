@@ -1,28 +1,20 @@
-"""Settings: from the environment, else from a .env file, however it was saved."""
+"""Settings: from the environment, else from a .env file."""
 
 import difflib
-import io
 import os
 import re
-import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 
-from bot import owners
+from bot.env_file import PADDING, Written, fill_in, parse, read
 from bot.errors import HostError
 
 DEFAULT_ROUND_SECONDS = 45
 ROUND_SECONDS = range(1, 86_401)
-LARGEST_FILE = 100_000
-# Those that editors and shells save in. Among all others, the library misreads no-break spaces and accented paths.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-PADDING = " \t\r\n\"'“”‘’\u00a0\u200b\u200e\ufeff\x1a"  # What comes along when a value is copied or quoted.
 DISCORDS_LIMIT = 50  # Requests in any one second, unless Discord grants a bot more.
 GET_A_TOKEN = "Get one at https://discord.com/developers/applications (your app > Bot > Reset Token)"
 
@@ -48,11 +40,11 @@ class Config:
     file: Path = Path(".env")
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # About names that are a little like ours, and most likely another program's.
-    lost_database: str = ""  # The warning about a line that was most likely meant to set DATABASE_URL.
+    lost_database: str = ""  # Why `database_url` is most likely not the database that has the host's games.
 
     def database(self) -> str:
-        if self.lost_database:  # The default would be another database, with none of their games in it.
-            raise HostError(f"{self.lost_database} Mend or remove that line.")
+        if self.lost_database:
+            raise HostError(self.lost_database)
         return self.database_url
 
     def token(self) -> str:
@@ -133,27 +125,73 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
         file = notepads
     if env_file and not file.exists():
         raise HostError(f"There is no settings file at {file}. Check --env-file.")
-    written, warnings = parse(read(file), file.name) if file.exists() else ({}, [])
-    values = {}
+    lines, warnings = parse(read(file), file.name, READERS) if file.exists() else ([], [])
+    written, values = fill_in(lines, environ), {}
     for name, reader in READERS.items():
         given = environ.get(name, "").strip(PADDING)
-        if text := given or written.get(name):
+        if text := given or _text_of(name, written, file):
             try:
                 values[name.lower()] = reader(text)
             except ValueError as allowed:  # The value is not echoed: it could be a secret on the wrong line.
                 raise HostError(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
     unset = [name for name in READERS if not values.get(name.lower())]
     slips, notes = _lookalikes([name for name in written if name not in READERS], unset, file.name)
-    lost = [each for each in (*slips, *warnings) if "DATABASE_URL?" in each and "DATABASE_URL" in unset]
-    config = Config(
-        **values, file=file, warnings=(*slips, *warnings), notes=tuple(notes), lost_database="".join(lost[:1])
-    )
+    if "DATABASE_URL" in unset:  # The default would be another database, with none of their games in it.
+        lost = next(
+            (f"{each} Mend or remove that line." for each in (*slips, *warnings) if "DATABASE_URL?" in each), ""
+        )
+    else:
+        in_the_file = None if environ.get("DATABASE_URL", "").strip(PADDING) else written["DATABASE_URL"]
+        lost = _why_a_new_database_is_wrong(values["database_url"], in_the_file)
+        if not lost and in_the_file and (games := _in_an_unfilled_folder(in_the_file)):
+            notes.append(f"There is also a database at {games}, which DATABASE_URL no longer names. It is not used.")
+    config = Config(**values, file=file, warnings=(*slips, *warnings), notes=tuple(notes), lost_database=lost)
     _check_shards(config)
     return config
 
 
+def _text_of(name: str, written: dict[str, Written], file: Path) -> str:
+    """Returns what the file says that a setting is. It refuses one that uses a name which is not set."""
+    if not (line := written.get(name)):
+        return ""
+    if line.missing:
+        raise HostError(
+            f"{name} in {file} uses {line.missing}, which is not set. Set it on an earlier line, or write its value."
+            + (f" Your games are in {games}." if (games := _in_an_unfilled_folder(line)) else "")
+        )
+    return line.text
+
+
+def _why_a_new_database_is_wrong(url: str, in_the_file: Written | None) -> str:
+    """Says why a SQLite file that is not there yet must not be made, or nothing if it may be."""
+    if not (file := _sqlite_file(url)) or file.exists():
+        return ""
+    if in_the_file and (games := _in_an_unfilled_folder(in_the_file)):
+        return (
+            f"Your games are in {games}, where they went while names in DATABASE_URL were not filled in. "
+            f"It now means {file}, so move that file there, with the others whose names begin as its does."
+        )
+    if name := re.search(r"\$\{?[A-Za-z_]\w*\}?|%[A-Za-z_]\w+%", url):
+        return (
+            f"DATABASE_URL has {name[0]} in it, which is not filled in. Write the path in full, or write ${{NAME}} in "
+            "a .env file that Dicejack reads itself."
+        )
+    return ""
+
+
+def _in_an_unfilled_folder(line: Written) -> Path | None:
+    """Returns the database that release 2.0.0 made for this line, if any: it took a `${NAME}` for a folder."""
+    file = _sqlite_file(_address(line.raw))
+    return file if file and line.raw != line.text and file.is_file() else None
+
+
+def _sqlite_file(url: str) -> Path | None:
+    found = re.fullmatch(r"sqlite[+\w]*:///([^?\0]+).*", url)
+    return Path(os.path.abspath(os.path.expanduser(found[1]))) if found else None
+
+
 def _lookalikes(names: list[str], unset: list[str], source: str) -> tuple[list[str], list[str]]:
-    """Names that may have been meant as one of the unset settings: those that surely were, and the others."""
+    """Returns the names that may have been meant as unset settings: those that surely were, and the others."""
     slips, notes = list[str](), list[str]()
     for name in names:
         if len(name) >= 30 or not (like := difflib.get_close_matches(name, unset, 1, VAGUELY_LIKE)):
@@ -177,44 +215,3 @@ def _check_shards(config: Config) -> None:
             "SHARD_IDS splits the shards between processes, but only one process can use a SQLite file. "
             "Remove SHARD_IDS, or set DATABASE_URL to PostgreSQL."
         )
-
-
-def read(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise HostError(f"{file} cannot be read ({error.strerror}). Make it a text file that you can read.") from None
-    if len(data) > LARGEST_FILE:
-        raise HostError(f"{file} is over {LARGEST_FILE:,} bytes, so it is not a settings file. See .env.example.")
-    text = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=16).best()
-    if text is None or "\0" in str(text):
-        raise HostError(f"{file} is not text in one encoding. Open it in an editor, and save it as UTF-8.")
-    return str(text)
-
-
-def parse(text: str, source: str) -> tuple[dict[str, str], list[str]]:
-    """The settings in a file's text, and warnings. No message quotes a line, which could be the token."""
-    values, warnings = {}, []
-    for binding in parse_stream(io.StringIO(text, newline=None)):
-        name, line = (binding.key or "").strip(PADDING).upper(), binding.original.string
-        number = binding.original.line + line[: len(line) - len(line.lstrip())].count("\n")
-        if binding.value is not None and name.isidentifier() and not binding.error:
-            values[name] = binding.value.strip(PADDING)
-        elif ours := re.search(rf"\b({'|'.join(READERS)})\b", line.upper()) if name or binding.error else None:
-            raise HostError(f"Line {number} of {source} cannot be read. Write it as {ours[0]}=value.")
-        elif name or binding.error:
-            meant = " Did you mean to set DATABASE_URL?" if re.search(r"(?i)(sqlite|postgres\w*):/", line) else ""
-            warnings.append(f"Line {number} of {source} is not NAME=value.{meant}")
-    return values, warnings
-
-
-def save_token(file: Path, token: str) -> None:
-    """Writes the token into the file, keeping its other lines, readable by its owner only."""
-    lines = read(file).splitlines() if file.exists() else []
-    kept = [line for line in lines if "DISCORD_TOKEN" not in parse(line, "")[0]]
-    file = file.resolve()
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, prefix=file.name, delete=False) as draft:
-        draft.write("\n".join([f"DISCORD_TOKEN={token}", *kept, ""]))
-    owners.give(Path(draft.name), like=file)
-    os.replace(draft.name, file)

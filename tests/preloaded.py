@@ -9,7 +9,15 @@ from bot import i18n
 from bot.games.dice import odds
 
 for name in (
-    *("bot.cli.main", "bot.cli.run", "bot.cli.database", "bot.cli.doctor.checks", "psycopg"),
+    *(
+        "bot.cli.main",
+        "bot.cli.commands",
+        "bot.modes",
+        "bot.cli.run",
+        "bot.cli.database",
+        "bot.cli.doctor.checks",
+        "psycopg",
+    ),
     *("sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite"),
     *("tests.cli.test_cut_short", "tests.db.test_releases", "tests.standin.forked"),
     *(f"cogs.{module.name}" for module in pkgutil.iter_modules(cogs.__path__)),

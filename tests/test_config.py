@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -48,8 +51,53 @@ def test_notepads_env_txt_is_read_and_the_environment_comes_first(load):
 
 
 def test_paths_and_passwords_are_kept_as_written(load):
-    for url in (r"sqlite:///C:\new\bot.db", "postgresql://a:p${x}#1@b/c"):
+    for url in (r"sqlite:///C:\new\bot.db", "postgresql://a:p$x#1@b/c"):
         assert load(f'DATABASE_URL="{url}"').database_url == load(f"DATABASE_URL={url}").database_url == url
+
+
+@pytest.mark.parametrize(
+    ("saved", "environ"),
+    [
+        ("STORE=/srv\nDATABASE_URL=sqlite:///${STORE}/games.db", {}),
+        ("store=/srv\nFILE=${store}/games.db\nDATABASE_URL='sqlite:///${FILE}'\nOTHERS=${UNSET}", {}),
+        ("STORE=/home\nDATABASE_URL=sqlite:///${STORE}/games.db", {"STORE": "/srv"}),
+        ("DATABASE_URL=sqlite:///${STORE:-/srv}/games.db", {}),
+        ("DATABASE_URL=${UNSET}", {"DATABASE_URL": "sqlite:////srv/games.db"}),
+    ],
+)
+def test_a_name_is_filled_in(load, saved, environ):
+    assert load(saved, **environ).database() == "sqlite:////srv/games.db"
+
+
+@pytest.mark.parametrize(
+    ("saved", "environ"),
+    [
+        ("DATABASE_URL=sqlite:///${STORE}/games.db", {}),
+        ("DATABASE_URL=sqlite:///${STORE}/games.db\nSTORE=/srv", {}),
+        ("STORE=\nDATABASE_URL=sqlite:///${STORE}/games.db", {}),
+        ("FILE=${STORE}/games.db\nDATABASE_URL=sqlite:///${FILE}", {}),
+        ("DISCORD_TOKEN=${STORE}", {}),
+        ("STORE=/srv\nDATABASE_URL=sqlite:///$STORE/games.db", {}),
+        ("DATABASE_URL=sqlite:///%STORE%/games.db", {}),
+        ("", {"DATABASE_URL": "sqlite:///${STORE}/games.db"}),
+    ],
+)
+def test_a_name_that_cannot_be_filled_in_is_refused_by_name(load, saved, environ):
+    with pytest.raises(HostError, match="STORE"):
+        load(saved, **environ).database()
+
+
+def test_a_database_that_an_unfilled_name_once_made_is_never_passed_over(load):
+    Path("${STORE}").mkdir()
+    Path("${STORE}/games.db").write_text("games")
+    line = "DATABASE_URL=sqlite:///${STORE}/games.db"
+    for saved in (line, f"STORE=srv\n{line}"):
+        with pytest.raises(HostError, match=r"games are in .*/\$\{STORE\}/games\.db"):
+            load(saved).database()
+    assert load("", DATABASE_URL=line.partition("=")[2]).database()  # The environment is taken as it is written.
+    shutil.copytree("${STORE}", "srv")
+    assert "${STORE}/games.db" in load(f"STORE=srv\n{line}").notes[0]
+    assert load(f"STORE=srv\n{line}").database() == "sqlite:///srv/games.db"
 
 
 @pytest.mark.parametrize("value", ["", '""', "your-token-here", "<token>", "…"])

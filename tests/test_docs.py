@@ -11,7 +11,7 @@ import pytest
 from discord import app_commands
 
 from bot import config
-from bot.cli.main import parser
+from bot.cli.commands import parser
 from bot.client import Dicejack
 from bot.messaging import words
 from tests.croupier import ANN, BOB

@@ -1,32 +1,58 @@
 """Refusing a SQLite file on a disk that its host wipes."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from bot.errors import HostError
 
-ON_RAILWAY = ("RAILWAY_ENVIRONMENT_ID", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID")
+MOUNTS = Path("/proc/self/mounts")
 # A variable that shows where we run, for the places that keep only what is on a mounted volume.
-WITH_VOLUMES = {"FLY_APP_NAME": "Fly", "RENDER": "Render", "KOYEB_APP_NAME": "Koyeb", "DICEJACK_IMAGE": "A container"}
-OR_POSTGRESQL = "or set DATABASE_URL to a PostgreSQL database"
+HOSTS = {
+    "DYNO": "Heroku",  # Dokku sets it too.
+    "RAILWAY_ENVIRONMENT_ID": "Railway",
+    "RAILWAY_ENVIRONMENT": "Railway",
+    "RAILWAY_PROJECT_ID": "Railway",
+    "FLY_APP_NAME": "Fly",
+    "RENDER": "Render",
+    "KOYEB_APP_NAME": "Koyeb",
+    "DICEJACK_IMAGE": "A container",
+}
+IN_MEMORY = ("tmpfs", "ramfs")
+CONTAINER_SIGNS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 
 def must_be_kept(file: Path | None, environ: Mapping[str, str] = os.environ) -> None:
-    if file and (risk := _risk(file, environ)):
-        raise HostError(risk)
+    if file and (host := _host_that_wipes(file, environ)):
+        raise HostError(
+            f"{host} wipes its disk when it restarts or is deployed, and every game in {file} would be lost. "
+            "Keep that file on a volume, or set DATABASE_URL to a PostgreSQL database."
+        )
 
 
-def _risk(file: Path, environ: Mapping[str, str]) -> str | None:
-    loss = f"wipes its disk when it restarts or is deployed, and every game in {file} would be lost"
-    if environ.get("DYNO"):
-        return f"Heroku {loss}. Set DATABASE_URL to a PostgreSQL database."
-    if any(map(environ.get, ON_RAILWAY)):
-        volume = environ.get("RAILWAY_VOLUME_MOUNT_PATH")
-        is_kept = volume and file.is_relative_to(Path(volume).resolve())
-        return None if is_kept else f"Railway {loss}. Keep that file on a volume, {OR_POSTGRESQL}."
-    host = next((name for variable, name in WITH_VOLUMES.items() if environ.get(variable)), None)
-    mount = next(folder for folder in file.parents if os.path.ismount(folder))
-    if host and mount in (Path("/"), Path("/tmp")):
-        return f"{host} {loss}. Keep that file on a volume, {OR_POSTGRESQL}."
-    return None
+def _host_that_wipes(file: Path, environ: Mapping[str, str]) -> str | None:
+    host = next((name for variable, name in HOSTS.items() if _is_on(environ.get(variable, ""))), None)
+    is_in_a_container = "KUBERNETES_SERVICE_HOST" in environ or any(sign.exists() for sign in CONTAINER_SIGNS)
+    if not (host or is_in_a_container) or not MOUNTS.exists():
+        return None
+    mount, kind = _mount_of(file)
+    if kind in IN_MEMORY:
+        return host or "A container"
+    if (volume := environ.get("RAILWAY_VOLUME_MOUNT_PATH")) and file.is_relative_to(Path(volume).resolve()):
+        return None
+    own_disk = ("/", "/tmp", "/app") if host == "Heroku" else ("/", "/tmp")
+    return host if str(mount) in own_disk else None
+
+
+def _is_on(value: str) -> bool:
+    return value.lower() not in ("", "0", "false", "no", "off")
+
+
+def _mount_of(file: Path) -> tuple[Path, str]:
+    """Returns the mount that holds a file, and its kind of file system. Of two in one place, the later counts."""
+    kinds = {Path("/"): ""}
+    for line in os.fsdecode(MOUNTS.read_bytes()).splitlines():
+        _, place, kind, *_ = line.split(" ")
+        kinds[Path(re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), place))] = kind
+    return next((each, kinds[each]) for each in (file, *file.parents) if each in kinds)

@@ -15,7 +15,7 @@ from contextlib import AsyncExitStack, suppress
 import aiohttp
 import discord
 
-from bot import VERSION, config
+from bot import VERSION, config, env_file
 from bot.cli import disks, logs
 from bot.cli.upkeep import Upkeep
 from bot.client import Dicejack
@@ -80,7 +80,7 @@ def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
             elif problem:
                 print(f"The token could not be tried, so it was not saved. {problem}")
             else:
-                config.save_token(settings.file, tried.discord_token)
+                env_file.save_token(settings.file, tried.discord_token)
                 print(f"Saved in {settings.file}.")
                 return config.load(args.env_file)
     return dataclasses.replace(settings, discord_token="")

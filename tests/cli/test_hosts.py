@@ -1,7 +1,6 @@
 """Where hobbyists host, and what they paste."""
 
 import gzip
-import json
 import re
 import shlex
 import ssl
@@ -37,8 +36,9 @@ def test_the_version(capsys):
 @pytest.mark.parametrize(
     ("environ", "file", "host"),
     [
-        ({"DYNO": "worker.1"}, "/data/x.db", "Heroku"),
-        ({"RAILWAY_ENVIRONMENT_ID": "1"}, "/data/x.db", "Railway"),
+        ({"DYNO": "worker.1"}, "/app/x.db", "Heroku"),
+        ({"DYNO": "worker.1"}, "/app/my storage/x.db", None),
+        ({"RAILWAY_ENVIRONMENT_ID": "1"}, "/home/x.db", "Railway"),
         ({"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/data"}, "/database/x.db", "Railway"),
         (
             {"RAILWAY_PROJECT_ID": "1", "RAILWAY_VOLUME_MOUNT_PATH": "/data", "DICEJACK_IMAGE": "1"},
@@ -47,11 +47,18 @@ def test_the_version(capsys):
         ),
         ({"FLY_APP_NAME": "a"}, "/home/x.db", "Fly"),
         ({"FLY_APP_NAME": "a"}, "/data/a/x.db", None),
+        ({"RENDER": "true"}, "/home/x.db", "Render"),
+        ({"RENDER": "false"}, "/home/x.db", None),
+        ({"DICEJACK_IMAGE": "1"}, "/data/memory/x.db", "A container"),
+        ({"KUBERNETES_SERVICE_HOST": "a"}, "/data/memory/x.db", "A container"),
+        ({"DICEJACK_IMAGE": "1"}, "/srv/x.db", None),
         ({}, "/home/x.db", None),
     ],
 )
 def test_a_disk_that_is_wiped(environ, file, host, monkeypatch):
-    monkeypatch.setattr("os.path.ismount", lambda folder: str(folder) in ("/", "/data"))
+    mounts = ["/ overlay", "/app ext4", r"/app/my\040storage ext4", "/data tmpfs", "/data ext4", "/data/memory tmpfs"]
+    Path("mounts").write_text("".join(f"device {each} rw 0 0\n" for each in (*mounts, "/srv/x.db ext4")))
+    monkeypatch.setattr(disks, "MOUNTS", Path("mounts"))
     disks.must_be_kept(None, environ)
     with pytest.raises(errors.HostError, match=f"^{host} wipes") if host else nullcontext():
         disks.must_be_kept(Path(file), environ)
@@ -128,7 +135,8 @@ def test_the_files_for_hosts_agree_with_the_project():
     assert (
         f"XDG_DATA_HOME={tomllib.loads((ROOT / 'deploy/fly.toml').read_text())['mounts']['destination']}" in dockerfile
     )
-    assert json.loads((ROOT / "deploy/railway.json").read_text())["build"]["builder"] == "DOCKERFILE"
+    assert tomllib.loads((ROOT / "deploy/fly.toml").read_text())["restart"] == [{"policy": "always"}]
+    assert "RAILWAY_DEPLOYMENT_DRAINING_SECONDS=10" in (ROOT / "docs/recipes.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("line", ["DATABSE_URL=sqlite:///mine.db", "DATABASE_URL postgresql://a:hunter2@b/c"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import config
+from bot import env_file
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from tests.cli.test_backups import FOLDER, ON_SQLITE, back_up, play_a_hand, restore
@@ -87,6 +87,6 @@ def test_saving_the_token_touches_no_other_file():
     Path(".env.new").write_text("mine")
     Path("real.env").write_text("ROUND_SECONDS=30\n")
     Path(".env").symlink_to("real.env")
-    config.save_token(Path(".env").absolute(), "a.b.c")
+    env_file.save_token(Path(".env").absolute(), "a.b.c")
     assert Path(".env.new").read_text() == "mine" and Path(".env").is_symlink()
     assert Path("real.env").read_text() == "DISCORD_TOKEN=a.b.c\nROUND_SECONDS=30\n"
