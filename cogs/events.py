@@ -9,12 +9,11 @@ from typing import TypeVar
 import discord
 from discord.ext import commands
 
-from bot.boards.sender import table_on
 from bot.client import Dicejack
 from bot.db.connection import StorageError
 from bot.discord_time import now
 from bot.schedule import absence
-from bot.tables import queries, timeouts
+from bot.tables import timeouts
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -92,17 +91,6 @@ class Events(commands.Cog):
     @listener()
     async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
         await self._lose(thread.thread_id)
-
-    @listener()
-    async def on_message(self, message: discord.Message) -> None:
-        """Warns when a board is posted in the bot's name for a table that its database does not have."""
-        is_an_answer = not message.guild or message.interaction_metadata  # The boards of `doctor --channel` are not.
-        if message.author != self.bot.user or not is_an_answer:
-            return
-        if (table_id := table_on(message)) and not self.bot.boards.is_refreshing(table_id):
-            with suppress(StorageError):  # The clock logs it.
-                if not await self.bot.db.read(queries.by_id, table_id):
-                    self.bot.sender.failures.note_a_second_copy("it posted a game that this database does not have")
 
     @listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:

@@ -1,6 +1,7 @@
 """Where clicks and typed words come in, and all that can be done at any table."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -9,10 +10,12 @@ from discord.ext import commands
 
 from bot import clicks
 from bot.boards import screens
+from bot.boards.sender import table_on
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import ask_to_confirm, button, word
 from bot.days import sharing
+from bot.db.connection import StorageError
 from bot.errors import Reason, Refused
 from bot.game_cog import DONE, GameCog
 from bot.games import GAMES, buttons
@@ -20,7 +23,7 @@ from bot.i18n import later
 from bot.messaging import words
 from bot.messaging.context import Context, server_of
 from bot.screen import Note, Row, Screen, plain
-from bot.tables import limits, lobby, moves, opening
+from bot.tables import limits, lobby, moves, opening, queries
 
 
 class Play(GameCog):
@@ -51,6 +54,8 @@ class Play(GameCog):
         bot = self.bot
         if not message.flags.ephemeral:
             bot.boards.channels.saw(message.channel.id, message.id)
+        if message.author == bot.user:
+            return await self._look_for_a_second_copy(message)
         if message.author.bot or message.is_system() or not bot.user:
             return
         own_roles = [role.id for role in message.role_mentions if role.tags and role.tags.bot_id == bot.user.id]
@@ -65,6 +70,16 @@ class Play(GameCog):
             await bot.dispatcher.run(message, lambda ctx: self._point(ctx, pointer))
         else:
             await bot.dispatcher.run(message, lambda ctx: self.show_board(ctx, screens.invalid(text, ctx.say)))
+
+    async def _look_for_a_second_copy(self, ours: discord.Message) -> None:
+        """Warns when a board is posted in the bot's name for a table that its database does not have."""
+        is_an_answer = not server_of(ours) or ours.interaction_metadata  # The boards of `doctor --channel` are not.
+        table_id = table_on(ours) if is_an_answer else None
+        if not table_id or self.bot.boards.is_refreshing(table_id):
+            return
+        with suppress(StorageError):  # The clock logs it.
+            if not await self.db.read(queries.by_id, table_id):
+                self.bot.sender.failures.note_a_second_copy("it posted a game that this database does not have")
 
     async def route_word(
         self, ctx: Context, meaning: str, languages: frozenset[str] | None = None, pointer: str | None = None

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import cogs
 from bot import i18n
+from bot.db import formats
 from bot.games.dice import odds
 
 for name in (
@@ -19,11 +20,13 @@ for name in (
         "psycopg",
     ),
     *("sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite"),
-    *("tests.cli.test_cut_short", "tests.db.test_releases", "tests.standin.forked"),
+    *("tests.cli.commands", "tests.cli.test_cut_short", "tests.db.test_releases", "tests.standin.forked"),
     *(f"cogs.{module.name}" for module in pkgutil.iter_modules(cogs.__path__)),
 ):
     import_module(name)
 for language in i18n.ALL:
     i18n.translator(language)
+for revision in formats.revisions():
+    formats.columns_in(revision)
 odds.preparation(3, 21)()
 gc.freeze()

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,3 +19,8 @@ def started(function, *args, **kwargs):
 def status_of(function, *args, **kwargs):
     (child := started(function, *args, **kwargs)).join()
     return child.exitcode
+
+
+def only_looks_at_the_schema(statement):
+    """Says whether a statement is one of the many by which SQLAlchemy reflects tables. No kill need follow each."""
+    return bool(re.search(r"pg_catalog|sqlite_\w*master|PRAGMA \w+\.(table_x?info|index_|foreign_key)", statement))

@@ -108,7 +108,9 @@ def parser() -> argparse.ArgumentParser:
     copy_db.add_argument("target", metavar="TARGET_URL")
     backup = command("backup", "database:backup", "put a checked copy of the database in a folder")
     backup.add_argument("folder", type=Path, metavar="FOLDER")
-    backup.add_argument("--keep", type=_within(range(1, 100_001)), metavar="N", help="remove all but the newest N")
+    backup.add_argument(
+        "--keep", type=_within(range(1, 100_001)), metavar="N", help="remove all but the newest N of this database"
+    )
     restore = command("restore", "database:restore", "put a backup back, while the bot is stopped")
     restore.add_argument("file", type=Path, metavar="FILE")
     return top

@@ -29,7 +29,11 @@ def scratch_file(folder: Path) -> Iterator[Path]:
     except OSError as error:
         raise StorageError(f"A file in {folder} cannot be written ({error.strerror}). Check that folder.") from None
     finally:
-        _remove(folder, name)
+        try:
+            _remove(folder, name)
+        except KeyboardInterrupt:  # It came in the middle of that.
+            _remove(folder, name)
+            raise
 
 
 @contextmanager

@@ -2,8 +2,10 @@
 
 import json
 import os
+import runpy
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -11,15 +13,30 @@ from pathlib import Path
 from bot.db.connection import make_engine
 from bot.db.schema import id_hash
 from tests.croupier import Croupier
+from tests.processes import status_of
 
 ROOT = Path(__file__).parents[2]
 
 
-def dicejack(url, *args, status=0):
+def dicejack(url, *args):
+    """Runs a command in a new interpreter, and returns what it printed."""
     env = os.environ | {"DATABASE_URL": url, "PYTHONPATH": str(ROOT)}
-    done = subprocess.run([sys.executable, "-m", "bot", *map(str, args)], env=env, capture_output=True, text=True)
-    assert done.returncode == status and "Traceback" not in done.stderr, done.stderr
-    return done.stdout
+    return subprocess.check_output([sys.executable, "-m", "bot", *map(str, args)], env=env, text=True)
+
+
+def forked(url, *args):
+    """Does the same in a third of the time: the process starts with the libraries loaded, and nothing of Dicejack's."""
+    with tempfile.NamedTemporaryFile("r") as output:
+        assert status_of(_run_afresh, url, list(map(str, args)), output.name) == 0
+        return output.read()
+
+
+def _run_afresh(url, args, output):
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("bot", "cogs")]:
+        del sys.modules[name]
+    os.environ["DATABASE_URL"], sys.argv[1:] = url, args
+    sys.stdout = open(output, "w")  # noqa: SIM115
+    runpy.run_module("bot", run_name="__main__")
 
 
 def dump(url):
@@ -34,7 +51,7 @@ def exports(url, people):
         return {person: club.export(person) for person in people}
 
 
-def try_every_command(url, empty_url, folder):
+def try_every_command(url, empty_url, folder, dicejack=forked):
     """Backs up, exports, copies, forgets and restores, and holds everyone else's export to what it was."""
     dicejack(url, "backup", folder / "backups", "--keep", "1")
     [backup] = (folder / "backups").iterdir()

@@ -15,7 +15,7 @@ from bot.db import backups, locks
 from bot.db.connection import engine_of, make_engine
 from bot.db.transaction import Transaction
 from tests.croupier import ANN, BOB, CY, GUILD, Croupier
-from tests.processes import status_of
+from tests.processes import only_looks_at_the_schema, status_of
 
 COMMANDS = ["backup", "restore", "copy-db", "forget"]
 FILE_EVENTS = ("os.rename", "os.remove", "shutil.copyfile", "sqlite3.connect")
@@ -35,7 +35,7 @@ def run(arguments, folder, url, kill_at=None, stop=signal.SIGKILL, most_bytes=No
     def and_then_an_instant(method):
         return lambda *args: (method(*args), instant())[0]
 
-    event.listen(Engine, "after_cursor_execute", instant)
+    event.listen(Engine, "after_cursor_execute", lambda _, __, sql, *___: only_looks_at_the_schema(sql) or instant())
     event.listen(Engine, "commit", instant)
     sys.addaudithook(lambda name, _: name in FILE_EVENTS and instant())
     Transaction._execute, Transaction.commit = map(and_then_an_instant, (Transaction._execute, Transaction.commit))

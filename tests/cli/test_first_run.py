@@ -141,6 +141,7 @@ def test_the_demo_in_a_real_browser(need):
         expect(channel).to_contain_text("champion at Piles: Bob")
         type_keys("\n")
         open_page()
+        expect(channel).to_contain_text("Dee's DM with the bot")
         send("blackjack 20")
         expect(channel).to_contain_text("one hidden card")
         send("stay")

@@ -8,7 +8,7 @@ import pytest
 
 from bot.db.connection import make_engine
 from bot.db.copy import copy
-from tests.cli.commands import ROOT, dicejack, dump, try_every_command
+from tests.cli.commands import ROOT, dicejack, dump, forked, try_every_command
 from tests.croupier import ANN, BOB, CY
 
 FIXTURES = sorted(ROOT.glob("tests/fixtures/*.sqlite"))
@@ -19,7 +19,7 @@ def test_no_command_changes_anyone_elses_data(fixture, url, tmp_path, request):
     copy(make_engine(f"sqlite:///{shutil.copy(fixture, tmp_path)}"), make_engine(url), lambda *_: None)
     on_sqlite = url.startswith("sqlite")
     empty = f"sqlite:///{tmp_path}/copy.db" if on_sqlite else request.getfixturevalue("cluster").new_database()
-    try_every_command(url, empty, tmp_path)
+    try_every_command(url, empty, tmp_path, dicejack if on_sqlite and fixture == FIXTURES[-1] else forked)
 
 
 def test_a_match_goes_on_without_someone_who_is_forgotten(club, url):

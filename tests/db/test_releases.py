@@ -38,7 +38,7 @@ from bot.tables.table import Table
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
 from tests.days.test_days import solve
 from tests.days.test_week import finish
-from tests.processes import status_of
+from tests.processes import only_looks_at_the_schema, status_of
 
 pytestmark = pytest.mark.usefixtures("only_our_games")
 
@@ -207,9 +207,12 @@ def test_its_puzzle_plays_on(second):
 
 def migrate_and_die(url, statement):
     engine, count = make_engine(url), itertools.count()
-    event.listen(
-        engine, "after_cursor_execute", lambda *_: next(count) == statement and os.kill(os.getpid(), signal.SIGKILL)
-    )
+
+    def after(connection, cursor, sql, *_):
+        if not only_looks_at_the_schema(sql) and next(count) == statement:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    event.listen(engine, "after_cursor_execute", after)
     migrate(engine)
 
 

@@ -33,6 +33,7 @@ async def test_the_bot_makes_a_backup_which_brings_back_a_database_that_is_corru
     (stage.folder / "bot.db").write_text("junk" * 500)
     status, output = await finish(stage, "run")
     assert status == 1 and f"dicejack restore {newest}" in output
+    assert str(newest) in (await finish(stage, "doctor"))[1]
     assert (await finish(stage, "restore", str(newest)))[0] == 0
     await stage.bot.start()
     await fake.click(stage.ann, board, "Roll")

@@ -91,6 +91,8 @@ async def test_garbled_events_neither_end_the_bot_nor_spoil_what_it_stores(offst
         screen = board_of(stage.query(store.by_id, row["id"]).view(), ENGLISH, True)
         assert msgspec.json.encode(layout.as_json(layout.edit(screen, layout.Markup())))
     assert not [line for line in stage.log.splitlines() if "faulty" in line or "Background" in line or "tick" in line]
+    await stage.bot.kill()
+    await fake.until(lambda: not fake._in_flight)
     fake.violations.clear()  # An answer to an id that was garbled is refused.
 
 

@@ -19,6 +19,7 @@ from bot.cli.run import ABOUT_BANS, log_in, plain_client, with_token
 from bot.cli.terminal import printable
 from bot.client import Dicejack
 from bot.config import Config
+from bot.db import backups, daily_backups
 from bot.db.connection import file_of, make_engine
 from bot.db.database import Database
 from bot.db.migrate import examine
@@ -68,6 +69,12 @@ def _settings(settings: Config, report: Report) -> None:
 def _database(settings: Config, report: Report) -> None:
     engine = make_engine(settings.database())
     disks.must_be_kept(file := file_of(engine))
+    if file and (backup := daily_backups.newest_intact(file)):
+        report.add("ok", "Backups", f"the bot's own last one is {backup}")
+    elif file:
+        report.add("note", "Backups", f"There is none yet. The bot makes one each day, in {backups.own_folder(file)}")
+    else:
+        report.add("note", "Backups", "On PostgreSQL the bot makes none by itself. Run `dicejack backup` every day.")
     report.add("ok", "Database", examine(engine))
     if file and shutil.disk_usage(next(folder for folder in file.parents if folder.exists())).free < LITTLE_SPACE:
         report.add("warn", "Disk", f"Under {LITTLE_SPACE >> 20} MB is free beside {file}. Free some space.")
