@@ -2,8 +2,8 @@
 
     .venv/bin/python -m benchmarks [PART ...]
 
-The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `restart`, `people`,
-`monday`, `piles`, `matches` and `servers`; all by default.
+The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `backup`, `restart`,
+`people`, `monday`, `piles`, `matches` and `servers`; all by default.
 `big` writes about 4 GB of scratch files. REPEATS in the environment is how many runs make each median.
 With BEFORE, the folder of an earlier release, `speed` runs that too.
 """
@@ -99,7 +99,9 @@ async def rate(running):
 
 
 async def disk(_):
-    [fast], [slow] = await compare([{"game": "blackjack"}, {"game": "blackjack", "slow_disk": True}], rate)
+    [fast], [slow] = await compare(
+        [{"game": "blackjack"}, {"game": "blackjack", "module": "benchmarks.slow_disk"}], rate
+    )
     report("saturated rate against that with a 5 ms sync", fast, slow, "", "≤ 1.5 ×")
 
 
@@ -165,6 +167,12 @@ async def bystander(_):
         for action, p99 in p99s.items():
             report(f"a bystander's {action}, p99 of at least {samples}, during {name}", p99, 100, "ms", "< 1 ×")
         report("the rise in peak memory meanwhile, against the limit", rise, 50, "MB", "< 1 ×")
+
+
+async def backup(_):
+    size, p99s = await isolation.own_backup()
+    for action, p99 in p99s.items():
+        report(f"a bystander's {action}, p99, while the bot backs up {size:.0f} MB", p99, 100, "ms", "< 1 ×")
 
 
 async def restart(folder):
@@ -255,6 +263,7 @@ PARTS = {
     "open": open_games,
     "big": big,
     "bystander": bystander,
+    "backup": backup,
     "restart": restart,
     "monday": monday,
     "piles": piles,

@@ -14,7 +14,8 @@ from pathlib import Path
 from benchmarks import fill
 from benchmarks.load import arena
 from benchmarks.meter import percentile, rss_mb
-from bot.db.connection import make_engine
+from bot.db import backups, drafts
+from bot.db.connection import file_of, make_engine
 from bot.db.migrate import migrate
 from bot.periods import Period, name_of
 from bot.results import leaderboards
@@ -158,6 +159,23 @@ async def _beside(running, heavy, times):
         if heavy is delete:  # It takes a fresh database.
             break
     return rss_mb(running.pid, "VmHWM") - before
+
+
+async def own_backup():
+    """Returns the MB of a database, and a bystander's p99s in ms while the bot backs it up over and over."""
+
+    async def one_backup(running, _):
+        folder = backups.own_folder(file_of(make_engine(running.url)))
+        before = set(backups.named_in(folder))
+        await running.fake.until(lambda: set(backups.named_in(folder)) - before, 300)
+
+    with tempfile.TemporaryDirectory() as folder:
+        migrate(engine := make_engine(f"sqlite:///{(file := Path(folder, 'large.db'))}"))
+        fill.one_persons_history(engine, VETERAN, 10 * GAMES)
+        drafts.make_one_file(file)
+        async with arena("dice", copy_of=file, module="benchmarks.always_backing_up", tables=60) as running:
+            await _beside(running, one_backup, times := defaultdict(list))
+        return file.stat().st_size / 2**20, {action: percentile(each, 0.99) * 1000 for action, each in times.items()}
 
 
 async def restart(folder):

@@ -92,13 +92,14 @@ class Arena:
 
 @asynccontextmanager
 async def arena(
-    game, url=None, copy_of=None, slow_disk=False, tables=TABLES, locale="en-US", discord=FakeDiscord, source=ROOT
+    game, url=None, copy_of=None, module=None, tables=TABLES, locale="en-US", discord=FakeDiscord, source=ROOT
 ):
     """With `copy_of`, it plays on a copy of that SQLite file, so that no run inherits the last one's open games.
 
-    `source` is the folder with the bot to run.
+    `source` is the folder with the bot to run, and `module` one that runs it in some altered way.
     """
-    command = ("-m", "benchmarks.null_bot") if game == "null" else ("-m", "benchmarks.slow_disk") if slow_disk else ()
+    module = "benchmarks.null_bot" if game == "null" else module
+    command = ("-m", module) if module else ()
     with tempfile.TemporaryDirectory() as folder:
         if copy_of:
             shutil.copy(copy_of, f"{folder}/bench.db")
