@@ -1,5 +1,6 @@
 """Copying one database into another."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -13,7 +14,8 @@ from bot.db.formats import revision_of, upgrade
 from bot.db.migrate import must_exist
 from bot.db.schema import heartbeats, identity, last_seen
 
-BATCH = 2000  # Rows, or pages.
+BATCH = 2000  # Rows.
+PAGES_AT_ONCE = 500  # Of a SQLite file, which makes 2 MB.
 FILLED_BY_A_START = (formats.VERSION_TABLE, identity.name, heartbeats.name, last_seen.name)
 
 Progress = Callable[[int, int], None]
@@ -46,12 +48,21 @@ def into_file(source: Engine, draft: Path, progress: Progress) -> None:
     if not file_of(source):
         _rows_into_file(source, draft, progress)
         return
-    with _one_moment(source) as (reading, _), closing(sqlite3.connect(draft)) as writing:
+    with (
+        _one_moment(source) as (reading, _),
+        draft.open("rb+") as written,
+        closing(sqlite3.connect(draft)) as writing,
+    ):
+
+        def after_each_step(_: int, left: int, total: int) -> None:
+            os.fsync(written.fileno())  # One large sync at the end would keep every move's own sync waiting.
+            progress(total - left, total)
+
         writing.execute("PRAGMA journal_mode=OFF")  # A draft is never rolled back.
         driver = reading.connection.driver_connection
         assert isinstance(driver, sqlite3.Connection)
         with explained(str(draft)):
-            driver.backup(writing, pages=BATCH, progress=lambda _, left, total: progress(total - left, total))
+            driver.backup(writing, pages=PAGES_AT_ONCE, progress=after_each_step)
         writing.execute("PRAGMA journal_mode=OFF")  # It has taken on its source's.
 
 
