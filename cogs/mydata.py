@@ -57,11 +57,11 @@ class MyData(Cog):
             "This deletes all your games and scores, and your name from every leaderboard, "
             "and takes you out of any open game. It can't be undone. To keep a copy, use `/mydata export` first."
         )
-        warning += " " + ctx.say(
+        warning += "\n\n" + ctx.say(
             "Messages that I have already posted stay. "
             "Today's and yesterday's puzzles, and this week's Piles, become practice for you."
         )
-        await ask_to_confirm(ctx, f"{warning} {self._about_backups(ctx.say)}", Click("forget", interaction.user.id))
+        await ask_to_confirm(ctx, f"{warning}\n\n{self._about_backups(ctx.say)}", Click("forget", interaction.user.id))
 
     def _about_backups(self, say: Translator) -> str:
         if file_of(self.db.engine):
@@ -91,7 +91,7 @@ class MyData(Cog):
             told.append(
                 ctx.say("Your name stays in a damaged game that you shared with others, until I can read it again.")
             )
-        await ctx.answer_in_place(plain(" ".join(told)))
+        await ctx.answer_in_place(plain("\n\n".join(told)))
 
     def _log_unreadable(self, table_ids: list[int]) -> None:
         for table_id in sorted(set(table_ids) - self._logged_as_unreadable):
