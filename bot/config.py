@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from platformdirs import user_data_path
 
@@ -171,7 +172,7 @@ def _why_a_new_database_is_wrong(url: str, in_the_file: Written | None) -> str:
             f"Your games are in {games}, where they went while names in DATABASE_URL were not filled in. "
             f"It now means {file}, so move that file there, with the others whose names begin as its does."
         )
-    if name := re.search(r"\$\{?[A-Za-z_]\w*\}?|%[A-Za-z_]\w+%", url):
+    if not file.parent.exists() and (name := re.search(r"\$\{\w+\}|(?<=/)\$[A-Za-z_]\w*|%[A-Za-z_]{3,}%", url)):
         return (
             f"DATABASE_URL has {name[0]} in it, which is not filled in. Write the path in full, or write ${{NAME}} in "
             "a .env file that Dicejack reads itself."
@@ -187,7 +188,7 @@ def _in_an_unfilled_folder(line: Written) -> Path | None:
 
 def _sqlite_file(url: str) -> Path | None:
     found = re.fullmatch(r"sqlite[+\w]*:///([^?\0]+).*", url)
-    return Path(os.path.abspath(os.path.expanduser(found[1]))) if found else None
+    return Path(os.path.abspath(os.path.expanduser(unquote(found[1])))) if found else None
 
 
 def _lookalikes(names: list[str], unset: list[str], source: str) -> tuple[list[str], list[str]]:

@@ -87,6 +87,11 @@ def test_a_name_that_cannot_be_filled_in_is_refused_by_name(load, saved, environ
         load(saved, **environ).database()
 
 
+@pytest.mark.parametrize("path", ["caf%C3%A9/g.db", "svc$bot/g.db"])
+def test_a_path_that_only_looks_as_if_it_had_a_name_is_taken(load, path):
+    assert load(f"DATABASE_URL=sqlite:///{path}").database() == f"sqlite:///{path}"
+
+
 def test_a_database_that_an_unfilled_name_once_made_is_never_passed_over(load):
     Path("${STORE}").mkdir()
     Path("${STORE}/games.db").write_text("games")

@@ -23,12 +23,14 @@ from bot.db.migrate import must_exist, open_records
 from bot.db.restore import Restored
 from bot.db.restore import restore as put_back
 from bot.errors import HostError
+from bot.periods import today
 from bot.privacy import deletion
 from bot.privacy.export import export_of
 from bot.tables import queries, store
 
 WENT_ON_WITHOUT = (
-    "So the restore went on without the deletions and blocks made since the backup, but for those that it could find."
+    "So the restore went on without the deletions and blocks made after the newest backup that it found, "
+    "beside this one or in the bot's own folder."
 )
 WHAT_IT_REPLACED = {
     Replaced.NOTHING: f"There was no database to replace. {WENT_ON_WITHOUT}",
@@ -68,14 +70,24 @@ def forget(args: Namespace) -> int:
     else:
         print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
     _remove_old_copies(engine)
-    if file := file_of(engine):
-        print(f"Not reached: the bot's two daily backups in {backups.own_folder(file)}, until it has made two more.")
-    print("Not reached: backups made before now, and copies made with copy-db. A restore here deletes them again.")
-    for file, until in replaced.copies(engine).items():
-        print(f"Not reached: {file}, which a restore replaced. It is kept until {until:%Y-%m-%d}.")
+    for place in _not_reached(engine):
+        print(f"Not reached: {place}.")
     for table_id in unreadable:
         print(deletion.LEFT_UNREAD.format(table_id), file=sys.stderr)
     return int(bool(unreadable))
+
+
+def _not_reached(engine: Engine) -> Iterator[str]:
+    """Yields the places that still have the data of someone who has just been deleted."""
+    yield "backups made before now, and copies made with copy-db. A restore over this database deletes them again"
+    if database := file_of(engine):
+        yield f"the bot's two daily backups in {(folder := backups.own_folder(database))}, until it has made two more"
+        for file in backups.named_in(folder):
+            if why := backups.why_not_a_backup_of(engine, file):
+                yield f"{file}, which stays until you remove it: {why}"
+    for file, until, is_ours in replaced.copies(engine):
+        end = today(until) if is_ours and not replaced.why_it_stays(file) else "you remove it"
+        yield f"{file}, which a restore replaced. It is kept until {end}"
 
 
 async def _forget(engine: Engine, user_id: int) -> tuple[bool, list[int]]:
@@ -144,9 +156,7 @@ def restore(args: Namespace) -> None:
         print(deletion.LEFT_UNREAD.format(table_id))
     _remove_old_copies(target)
     if restored.kept:
-        how_long = (
-            "Until you remove it" if replaced.why_it_stays(restored.kept) else f"For {replaced.KEPT_FOR.days} days"
-        )
+        how_long = "Until you remove it" if replaced.why_it_stays(restored.kept) else f"For {replaced.KEPT_DAYS} days"
         print(f"{how_long}, what it replaced is kept in {restored.kept}")
 
 

@@ -56,7 +56,7 @@ class Upkeep:
     async def _remove_old_copies(self) -> None:
         pruned = await asyncio.to_thread(replaced.remove_old, self._engine, now())
         for file in pruned.removed:
-            log.info("Removed %s, which a restore replaced %d days ago", file, replaced.KEPT_FOR.days)
+            log.info("Removed %s, which a restore replaced %d days ago", file, replaced.KEPT_DAYS)
         for file in pruned.left.keys() - self._named:
             log.warning("Left %s: %s.", file, pruned.left[file])
         self._named.update(pruned.left)

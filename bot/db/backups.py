@@ -60,21 +60,25 @@ def back_up(source: Engine, folder: Path, now: float, progress: Progress, prefix
 
 
 def new_name(folder: Path, prefix: str, now: float, suffix: str = ".db") -> Path:
-    """Returns a name for this moment. A slow machine's commands all get one moment, so it sorts after their files."""
+    """Returns a name for a file that is made now, which sorts after any that already has this second in its name.
+
+    On a machine whose clock is slow, every command is given the same `now`: the last time that the bot stored.
+    """
     taken = [at for at in named_in(folder, prefix, suffix).values() if now - 1 < at < now + 1]
     return folder / _name(prefix, max([now, *(at + 0.001 for at in taken)]), suffix)
 
 
 def named_in(folder: Path, prefix: str = PREFIX, suffix: str = ".db") -> dict[Path, float]:
     """Returns the files whose names are exactly as `new_name` gives them, with their times, the oldest first."""
-    found = {}
-    for file in sorted(folder.glob(f"{glob.escape(prefix)}-*")):
-        with suppress(ValueError):
-            moment = file.name.removeprefix(f"{prefix}-").removesuffix(suffix)
-            at = datetime.strptime(moment, MOMENT).replace(tzinfo=UTC).timestamp()
-            if file.name == _name(prefix, at, suffix) and file.is_file() and not file.is_symlink():
-                found[file] = at
-    return found
+    files = (
+        file for file in sorted(folder.glob(f"{glob.escape(prefix)}-*")) if file.is_file() and not file.is_symlink()
+    )
+    return {file: at for file in files if (at := _time_in(file.name, prefix, suffix)) is not None}
+
+
+def made_at(file: Path) -> float:
+    """Returns when a backup was made: by its name, or if it has been renamed, by when it was last written."""
+    return _time_in(file.name, PREFIX, ".db") or file.stat().st_mtime
 
 
 def all_in(folder: Path) -> list[Path]:
@@ -82,7 +86,8 @@ def all_in(folder: Path) -> list[Path]:
     found = set(named_in(folder))
     for file in folder.glob("[!.]*"):
         with suppress(OSError):  # It is another user's.
-            if file.is_file() and _header(file).mark == MARK:
+            # A lock is never opened here: to close it again would let go of it.
+            if file.is_file() and file.suffix != ".lock" and _header(file).mark == MARK:
                 found.add(file)
     return sorted(found)
 
@@ -174,6 +179,16 @@ def must_be_whole(file: Path) -> None:
 
 def _name(prefix: str, at: float, suffix: str) -> str:
     return f"{prefix}-{datetime.fromtimestamp(at, UTC):{MOMENT}}{suffix}"
+
+
+def _time_in(name: str, prefix: str, suffix: str) -> float | None:
+    """Returns the time in a name that is exactly as `_name` gives it, and otherwise None."""
+    try:
+        moment = datetime.strptime(name.removeprefix(f"{prefix}-").removesuffix(suffix), MOMENT)
+    except ValueError:
+        return None
+    at = moment.replace(tzinfo=UTC).timestamp()
+    return at if name == _name(prefix, at, suffix) else None
 
 
 def _is_sound(file: Path) -> bool:

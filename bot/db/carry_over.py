@@ -68,18 +68,21 @@ def facts_of(engine: Engine) -> Facts:
     return facts
 
 
-def changes_to(backup: Facts, live: Facts, other_backups: Iterable[Path]) -> Changes:
-    """Compares a backup with the database that it is to replace, and with those of the others that are of the same."""
-    deletions, unreadable = set(live.deletions), []
-    for file in other_backups:
-        if not backups.is_intact(file) or (other := facts_of(engine_of(file))).is_damaged:
-            unreadable.append(file)
+def changes_to(file: Path, live: Facts, other_backups: Iterable[Path]) -> Changes:
+    """Compares a backup with the database that it is to replace, and with the other backups of its own database."""
+    backup, others, unreadable = facts_of(engine_of(file)), dict[Path, Facts](), []
+    for each in other_backups:
+        if not backups.is_intact(each) or (other := facts_of(engine_of(each))).is_damaged:
+            unreadable.append(each)
         elif backup.identity in (None, other.identity):
-            deletions |= other.deletions
+            others[each] = other
+    deletions = live.deletions.union(*(other.deletions for other in others.values())) - backup.deletions
     replaced, then, present = _compare(backup, live), backup.blocks or set(), live.blocks or set()
-    knows_unblocks = replaced is Replaced.THE_SAME and live.blocks is not None
-    unblocks = then - present if knows_unblocks else set()
-    return Changes(replaced, deletions - backup.deletions, present - then, unblocks, unreadable)
+    if replaced is Replaced.THE_SAME and live.blocks is not None:
+        return Changes(replaced, deletions, present - then, then - present, unreadable)
+    if (newest := max([file, *others], key=backups.made_at)) in others:
+        present = present | (others[newest].blocks or set())
+    return Changes(replaced, deletions, present - then, set(), unreadable)
 
 
 def apply(changes: Changes, draft: Path, erase: Erase, now: float) -> bool:

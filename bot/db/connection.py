@@ -1,5 +1,6 @@
 """From a database's address, as people paste it, to a connection; and its faults, in words for the host."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from bot.errors import HostError, install_line
 _CORRUPT = "is corrupt, and was left as it is. Restore a backup"
 _NO_DATABASE = "is corrupt or not a database, and was left as it is. Restore a backup or fix DATABASE_URL"
 _UNREACHABLE = "cannot be reached. Check that it is running, and DATABASE_URL"
+_LASTING_REFUSAL = re.compile(r"FATAL: +(?! |the database system is|sorry, too many)|support SSL|certificate")
 _ADVICE = {
     "locked": "is locked by another program. Close that program",
     "lock timeout": "has a row locked by another program. If this lasts, close that program",
@@ -53,6 +55,8 @@ def explain(name: str, error: BaseException) -> StorageError:
     # Only the first line: the others can quote a row.
     cause = str(error).partition("\n")[0]
     advice = next((advice for sign, advice in _ADVICE.items() if sign in cause.lower()), "failed")
+    if advice == _UNREACHABLE and _LASTING_REFUSAL.search(cause):
+        advice = "refused the connection. Check DATABASE_URL"
     kind = {_CORRUPT: Corrupt, _NO_DATABASE: Corrupt, _UNREACHABLE: Unreachable}.get(advice, StorageError)
     return kind(f"The database {name} {advice} ({cause}).")
 

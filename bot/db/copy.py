@@ -117,7 +117,8 @@ def _must_be_empty(connection: Connection) -> MetaData:
     not_empty = StorageError(f"The target {name_of(connection.engine)} is not empty. Name a new or empty database.")
     if formats.other_tables(connection):
         raise not_empty
-    found = tables_of(connection)
+    found = MetaData()
+    found.reflect(connection, only=sorted(formats.own_tables(connection)))
     for name, table in found.tables.items():
         if connection.engine.name == "postgresql":
             connection.exec_driver_sql(f"LOCK TABLE {name}")

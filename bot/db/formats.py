@@ -10,6 +10,10 @@ from sqlalchemy import Connection, create_engine, inspect
 from bot.db.connection import StorageError, name_of
 
 VERSION_TABLE = "alembic_version"
+_OF_EXTENSIONS = (
+    "SELECT relname FROM pg_class JOIN pg_depend ON objid = pg_class.oid "
+    "WHERE classid = 'pg_class'::regclass AND deptype = 'e' AND pg_table_is_visible(pg_class.oid)"
+)
 
 
 def _alembic(connection: Connection | None = None) -> Config:
@@ -76,9 +80,12 @@ def own_tables(connection: Connection) -> set[str]:
 
 
 def other_tables(connection: Connection) -> list[str]:
-    """Returns the tables and views that cannot be shown to be Dicejack's."""
+    """Returns the tables and views that cannot be shown to be Dicejack's, or a PostgreSQL extension's."""
     there = inspect(connection)
-    return sorted({*there.get_table_names(), *there.get_view_names()} - own_tables(connection))
+    names = {*there.get_table_names(), *there.get_view_names()} - own_tables(connection)
+    if connection.engine.name == "postgresql":
+        names -= set(connection.exec_driver_sql(_OF_EXTENSIONS).scalars())
+    return sorted(names)
 
 
 def must_be_ours(connection: Connection) -> None:

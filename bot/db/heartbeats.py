@@ -4,16 +4,19 @@ Each bot writes the server's time into a row every second. A bot is running for 
 """
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Double, Engine, bindparam, cast, delete, func, insert, inspect, select, update
+from sqlalchemy import Connection, Double, Engine, bindparam, cast, delete, func, inspect, select
+from sqlalchemy.dialects.postgresql import insert
 
 from bot.db.connection import COMMAND, PLAYING, connected, is_pooled, name_of
 from bot.db.schema import heartbeats
-from bot.db.transaction import Transaction
+from bot.db.transaction import Transaction, parameters
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +27,16 @@ STATISTICS_LAG = 3  # Seconds within which PostgreSQL's statistics show a query 
 SHARDS_TAKEN = "Another Dicejack has these shards on %s. This one waits until it stops."
 
 _server_time = cast(func.date_part("epoch", func.clock_timestamp()), Double)
-_FRESH = select(heartbeats).where(func.abs(_server_time - heartbeats.c.at) < STALE)
-_ours = heartbeats.c.shards == bindparam("ours")
-_BEAT, _STOP = update(heartbeats).where(_ours).values(at=_server_time), delete(heartbeats).where(_ours)
+_is_fresh = func.abs(_server_time - heartbeats.c.at) < STALE
+_row = insert(heartbeats).values(**parameters("id", "shards"), at=_server_time)
+_BEAT = _row.on_conflict_do_update(index_elements=heartbeats.primary_key, set_={"at": _row.excluded.at})
+_STOP = delete(heartbeats).where(heartbeats.c.id == bindparam("id"))
+
+
+class Beat(NamedTuple):
+    id: int  # A random one for each process.
+    shards: str
+    at: float
 
 
 @contextmanager
@@ -35,14 +45,15 @@ def beating(engine: Engine, shard_ids: Sequence[int] | None) -> Iterator[None]:
     if engine.name == "sqlite":  # Its file's lock does that.
         yield
         return
-    shards, stopping = ",".join(map(str, shard_ids or ())), threading.Event()
+    bot_id, shards, stopping = secrets.randbits(62), ",".join(map(str, shard_ids or ())), threading.Event()
     warn_at: float | None = time.monotonic() + STALE  # Until then, it may be our own last process that crashed.
-    while not _claim(engine, shards):
+    while not _claim(engine, bot_id, shards):
         if warn_at and time.monotonic() > warn_at:
             log.warning(SHARDS_TAKEN, name_of(engine))
             warn_at = None
         time.sleep(BEAT)
-    (thread := threading.Thread(target=_beat, args=(engine, shards, stopping), name="heartbeat", daemon=True)).start()
+    thread = threading.Thread(target=_beat, args=(engine, bot_id, shards, stopping), name="heartbeat", daemon=True)
+    thread.start()
     try:
         yield
     finally:
@@ -50,9 +61,9 @@ def beating(engine: Engine, shard_ids: Sequence[int] | None) -> Iterator[None]:
         thread.join(timeout=1)  # The database may have hung.
 
 
-def fresh(connection: Connection) -> dict[str, float]:
-    """Returns the beats of the last few seconds, by the shards of their bots."""
-    return dict(connection.execute(_FRESH).tuples().all())
+def fresh(connection: Connection) -> set[Beat]:
+    """Returns each bot's latest beat, if that was in the last few seconds."""
+    return {Beat(*row) for row in connection.execute(select(heartbeats).where(_is_fresh))}
 
 
 def is_a_bot_running(engine: Engine) -> bool:
@@ -62,21 +73,21 @@ def is_a_bot_running(engine: Engine) -> bool:
     if first is None:
         return _is_an_older_bot_running(engine)
     latest = first
-    while latest and latest.items() <= first.items():
+    while latest and latest <= first:
         time.sleep(LOOK_EVERY)
         with connected(engine) as connection:
             latest = fresh(connection)
     return bool(latest)
 
 
-def _claim(engine: Engine, shards: str) -> bool:
+def _claim(engine: Engine, bot_id: int, shards: str) -> bool:
     """Makes the row for these shards, unless a running bot has one of them. Returns whether it did."""
     with connected(engine) as connection:
         connection.exec_driver_sql(f"LOCK TABLE {heartbeats.name} IN EXCLUSIVE MODE")
-        if any(_overlap(shards, theirs) for theirs in fresh(connection)):
+        if any(_overlap(shards, beat.shards) for beat in fresh(connection)):
             return False
-        connection.execute(_STOP, {"ours": shards})
-        connection.execute(insert(heartbeats).values(shards=shards, at=_server_time))
+        connection.execute(delete(heartbeats).where(~_is_fresh))  # A bot that was only cut off writes its row again.
+        connection.execute(_BEAT, {"id": bot_id, "shards": shards})
         connection.commit()
     return True
 
@@ -86,13 +97,13 @@ def _overlap(ours: str, theirs: str) -> bool:
     return not ours or not theirs or not set(ours.split(",")).isdisjoint(theirs.split(","))
 
 
-def _beat(engine: Engine, shards: str, stopping: threading.Event) -> None:
+def _beat(engine: Engine, bot_id: int, shards: str, stopping: threading.Event) -> None:
     tx, is_last = Transaction(engine), False
     while not is_last:
         is_last = stopping.wait(BEAT)
         try:
             tx.begin(writing=True)
-            tx.run(_STOP if is_last else _BEAT, ours=shards)
+            tx.run(_STOP if is_last else _BEAT, id=bot_id, shards=shards)
             tx.commit()
         except Exception:  # The database is away. The bot's clock logs that.
             tx.close()

@@ -17,9 +17,10 @@ def migrate(engine: Engine) -> bool:
     """Creates or upgrades the tables in one transaction, and proves that they can be written. True if they are new."""
     if file := file_of(engine):
         _make_private_file(file)
-    # Another process of this version may have upgraded it meanwhile, and be the one that is running.
-    if _is_old(engine) and not file and heartbeats.is_a_bot_running(engine) and _is_old(engine):
-        raise locks.InUse(name_of(engine))  # An older bot could not play on.
+    is_old = _is_old(engine)  # This also refuses what is not ours to change.
+    is_in_use = is_old and not file and heartbeats.is_a_bot_running(engine)
+    if is_in_use and _is_old(engine):  # If it is no longer old, another process of this version has just upgraded it.
+        raise locks.InUse(name_of(engine))
     with connected(engine) as connection:
         if file:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")

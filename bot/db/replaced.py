@@ -1,9 +1,10 @@
 """The copies that `restore` keeps of what it replaces. No deletion reaches them, so they go after 30 days."""
 
+import os
 import shutil
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import Column, Connection, Engine, MetaData, Table, Text, inspect, select
 from sqlalchemy.dialects.postgresql import insert
@@ -11,13 +12,20 @@ from sqlalchemy.dialects.postgresql import insert
 from bot.db import backups, drafts
 from bot.db.backups import Pruned
 from bot.db.connection import StorageError, connected, engine_of, file_of
+from bot.periods import DAY
 
-KEPT_FOR = timedelta(days=30)
+KEPT_DAYS = 30
 PREFIX = "before-restore"
 
 # Where PostgreSQL's copies are: each row is a file, or as 2.0.0 wrote it, its folder. This list must outlive each
 # restore, so no backup or migration has it.
 _places = Table("restored_from", MetaData(), Column("folder", Text, primary_key=True, key="path"))
+
+
+class Copy(NamedTuple):
+    file: Path
+    until: float  # When it is due to go.
+    is_ours: bool
 
 
 def keep_file(database: Path, now: float) -> Path | None:
@@ -36,30 +44,31 @@ def note(connection: Connection, kept: Path) -> None:
     connection.execute(insert(_places).values(path=str(kept)).on_conflict_do_nothing())
 
 
-def copies(engine: Engine, more_folders: Iterable[Path] = ()) -> dict[Path, datetime]:
-    """Returns this database's copies that have the names they were given, each with the time at which it is to go."""
-    places, made = [folder.resolve() for folder in more_folders], dict[Path, float]()
+def copies(engine: Engine, more_folders: Iterable[Path] = ()) -> list[Copy]:
+    """Returns the copies that have the names they were given: this database's, and any others in the same folders."""
+    places, found = [folder.resolve() for folder in more_folders], []
     if file := file_of(engine):
         for ending in ("", *drafts.LOGS):
-            made |= backups.named_in(file.parent, f"{file.stem}-{PREFIX}", file.suffix + ending)
+            beside = backups.named_in(file.parent, f"{file.stem}-{PREFIX}", file.suffix + ending)
+            found += [Copy(each, at + KEPT_DAYS * DAY, is_ours=True) for each, at in beside.items()]
     else:
         with connected(engine) as connection:
             if inspect(connection).has_table(_places.name):
                 places += map(Path, connection.scalars(select(_places.c.path)))
-    for folder in {place.parent if place.name.startswith(PREFIX) else place for place in places}:
+    for folder in {place.parent if os.path.isfile(place) else place for place in places}:
         for each, at in backups.named_in(folder, PREFIX).items():
-            if each in places or backups.are_of_one_database(engine, engine_of(each)):  # Bots can share a folder.
-                made[each] = at
-    return {each: datetime.fromtimestamp(at, UTC) + KEPT_FOR for each, at in sorted(made.items())}
+            is_ours = each in places or backups.are_of_one_database(engine, engine_of(each))  # Bots can share a folder.
+            found.append(Copy(each, at + KEPT_DAYS * DAY, is_ours))
+    return sorted(found)
 
 
 def remove_old(engine: Engine, now: float, more_folders: Iterable[Path] = ()) -> Pruned:
     pruned = Pruned()
-    for file, until in copies(engine, more_folders).items():
-        if until.timestamp() > now or not file.exists():
+    for file, until, is_ours in copies(engine, more_folders):
+        if until > now or not file.exists():
             continue
-        if why := why_it_stays(file):
-            pruned.left[file] = f"its {KEPT_FOR.days} days are over, but {why}. Remove it once you do not need it"
+        if why := why_it_stays(file) if is_ours else "it may be another bot's":
+            pruned.left[file] = f"its {KEPT_DAYS} days are over, but {why}. Remove it once you do not need it"
         else:
             pruned.remove(file)
     return pruned

@@ -27,11 +27,11 @@ def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Res
         raise StorageError(f"{file} is the database itself. Name a backup.")
     backups.check(file)
     with locks.one_command(target), locks.bot_stopped(target):
-        _must_be_replaceable(target)
+        _must_be_replaceable(target, backup)
         if database and drafts.has_data(database):
             drafts.make_one_file(database)  # From here on, what cannot be read is damaged, and not merely busy.
         live, now = carry_over.facts_of(target), last_seen.time_for_a_command(target, backup)
-        changes = carry_over.changes_to(carry_over.facts_of(backup), live, _other_backups(file, database))
+        changes = carry_over.changes_to(file, live, _other_backups(file, database))
         with drafts.draft_of(database, owned_like=database) if database else drafts.scratch_file(file.parent) as draft:
             copy.into_file(backup, draft, progress)
             with explained(str(draft)):
@@ -45,18 +45,22 @@ def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Res
     return Restored(changes, was_upgraded, kept)
 
 
-def _must_be_replaceable(target: Engine) -> None:
+def _must_be_replaceable(target: Engine, backup: Engine) -> None:
     """Refuses a database of which a restore would remove something that is not Dicejack's."""
     if not (database := file_of(target)):
         with connected(target) as connection:
             formats.must_be_ours(connection)
             formats.revision_of(connection)
         return
+    with connected(backup) as connection:
+        backed_up = formats.other_tables(connection)  # A cog may keep tables in the file, and its backups have them.
     others: list[str] = []
     if drafts.has_data(database):
         with suppress(StorageError), connected(target) as connection:  # One that is too damaged to say is kept whole.
-            is_newer = formats.own_tables(connection) and formats.stored_revision(connection) not in formats.revisions()
-            others = [] if is_newer else formats.other_tables(connection)
+            if not formats.own_tables(connection):
+                others = formats.other_tables(connection)
+            elif formats.stored_revision(connection) in formats.revisions():  # A newer version has tables of its own.
+                others = [name for name in formats.other_tables(connection) if name not in backed_up]
     if others:
         raise StorageError(
             f"The database {database} was left as it is: its table {others[-1]!a} may be another program's, and a "
@@ -67,7 +71,8 @@ def _must_be_replaceable(target: Engine) -> None:
 def _other_backups(file: Path, database: Path | None) -> list[Path]:
     """Returns the backups beside this one, and those in the bot's own folder."""
     folders = {file.parent, file.resolve().parent, *([backups.own_folder(database)] if database else [])}
-    return sorted({each.resolve() for folder in folders for each in backups.all_in(folder)} - {file.resolve()})
+    found = {each.resolve() for folder in folders for each in backups.all_in(folder)}
+    return sorted(each for each in found if each not in (file.resolve(), database))
 
 
 def _keep_the_later_time(draft: Path, now: float) -> None:

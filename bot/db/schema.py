@@ -195,7 +195,7 @@ identity = Table("identity", metadata, Column("id", Text, primary_key=True))
 
 # On PostgreSQL, the bots that are running: their shards, as in "0,1" or "" for all, and the server's time just now.
 heartbeats = Table(
-    "heartbeats", metadata, Column("shards", Text, primary_key=True), Column("at", Double, nullable=False)
+    "heartbeats", metadata, _key("id"), Column("shards", Text, nullable=False), Column("at", Double, nullable=False)
 )
 
 # One row, with Discord's time when the bot last ran.

@@ -7,8 +7,8 @@ number or text, and needs no conversion.
 import socket
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -93,6 +93,18 @@ class Transaction:
         with suppress(sqlite3.OperationalError):
             self._cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
         self._cursor.execute(f"PRAGMA busy_timeout={patience}").fetchall()
+
+    @contextmanager
+    def undone_after(self, *errors: type[Exception]) -> Iterator[None]:
+        """Undoes what is written inside it if one of these is raised, so that the transaction can go on without it."""
+        self._cursor.execute("SAVEPOINT part")
+        try:
+            yield
+        except errors:
+            self._cursor.execute("ROLLBACK TO SAVEPOINT part")
+            self._cursor.execute("RELEASE SAVEPOINT part")
+            raise
+        self._cursor.execute("RELEASE SAVEPOINT part")
 
     def roll_back(self) -> None:
         try:

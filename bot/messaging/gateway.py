@@ -3,6 +3,7 @@
 import logging
 import random
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -16,11 +17,13 @@ from discord.shard import Shard
 from yarl import URL
 
 from bot.messaging.reply import DISCORD_FAULTS, reply_of
+from bot.periods import DAY
 
 log = logging.getLogger(__name__)
 
 JUST_NOW = 1.5  # Seconds.
 LONGEST_PAUSE = 15  # Seconds between tries at connecting.
+MANY_LOSSES = 300  # Connections, in a day.
 CONNECT_WITHIN = 40  # Seconds for a shard's first connection. discord.py allows a later one 60.
 REMIND_EVERY = 300  # Seconds between the warnings of one outage.
 
@@ -31,6 +34,7 @@ class ReconnectingBot(commands.AutoShardedBot):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options, shard_connect_timeout=CONNECT_WITHIN)
         self._launched: set[int] = set()
+        self._losses = deque[float](maxlen=MANY_LOSSES)
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
         if shard_id in self._launched:  # discord.py tries again by calling this, until it runs out of stack.
@@ -38,25 +42,28 @@ class ReconnectingBot(commands.AutoShardedBot):
         self._launched.add(shard_id)
         while not (shard := self.get_shard(shard_id)):
             await super().launch_shard(gateway, shard_id, initial=initial)
-        shard._parent._backoff = Backoff(shard._parent)
+        shard._parent._backoff = Backoff(shard._parent, self._losses)
 
 
 class Backoff(ExponentialBackoff[Literal[False]]):
     """The pause before a shard connects again. discord.py's own doubles at each failure, up to 17 minutes.
 
-    That is kept for a connection that was made and lost, since each may spend one of the day's logins. A try that
-    never got through has cost nothing, and is repeated soon.
+    A try that never got through costs nothing, so it is repeated soon. One that did may have spent a login, and Discord
+    resets the token at 1,000 a day. So after very many lost connections in a day, discord.py's own pause is taken.
     """
 
-    def __init__(self, shard: Shard) -> None:
+    def __init__(self, shard: Shard, losses: deque[float]) -> None:
+        """`losses` has the times at which the bot's shards last lost a connection."""
         super().__init__()
-        self._shard, self._failures = shard, 0
+        self._shard, self._losses, self._failures = shard, losses, 0
         self._last_socket: DiscordWebSocket | None = None
 
     def delay(self) -> float:
         if self._shard.ws is not self._last_socket:
             self._last_socket, self._failures = self._shard.ws, 0
-            return super().delay()
+            self._losses.append(time.monotonic())
+            if len(self._losses) == MANY_LOSSES and time.monotonic() - self._losses[0] < DAY:
+                return super().delay()
         self._failures += 1
         return min(2 * self._failures, LONGEST_PAUSE) * random.uniform(0.5, 1)
 

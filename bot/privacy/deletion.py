@@ -52,7 +52,7 @@ def record(tx: Transaction, user_id: int, now: float) -> None:
 
 
 def add(tx: Transaction, user_id: int) -> None:
-    """It covers all that they have now. The clock that made those ids may have been wrong, so it is not asked."""
+    """Marks all that a person has now for deletion. It goes by their highest id, since clocks can be wrong."""
     highest = max(tx.row(query, user_id=user_id)[0] or 0 for query in _HIGHEST_IDS)
     tx.run(_ADD, user_id=user_id, before_id=highest + 1)
 
@@ -89,13 +89,13 @@ def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
 
 
 def at_once(tx: Transaction, user_id: int, now: float) -> None:
-    """For when nobody is playing."""
+    """Records and makes a whole deletion in one transaction, for when nobody is playing."""
     record(tx, user_id, now)
     again(tx, user_id, now)
 
 
 def again(tx: Transaction, user_id: int, now: float) -> None:
-    """For a backup from before their deletion."""
+    """Makes a whole deletion that is on record already, as in a backup from before it."""
     _begin(tx, user_id, now)
     while erase_a_piece(tx, user_id, now):
         pass
@@ -156,12 +156,13 @@ def _take_out_of(tx: Transaction, user_id: int, table_id: int, now: float) -> bo
     """Removes a person's own table, or their name from a shared one. Returns False if it cannot be read."""
     try:
         table = store.by_id(tx, table_id)
-    except store.Unreadable:
+        if table and table.location == InPrivate(user_id):
+            queries.remove(tx, table_id)
+        elif table:
+            with tx.undone_after(*store.DAMAGE):
+                _make_anonymous(tx, table, user_id, now)
+    except store.DAMAGE:
         return False
-    if table and table.location == InPrivate(user_id):
-        queries.remove(tx, table_id)
-    elif table:
-        _make_anonymous(tx, table, user_id, now)
     return True
 
 

@@ -53,7 +53,7 @@ class Unreadable(set[tuple[str, str]]):
         """Notes the thing if reading it fails, so that it keeps nobody from the rest of their data."""
         try:
             yield
-        except (store.Unreadable, LookupError, TypeError, ValueError):
+        except store.DAMAGE:
             self.add((what, str(key)))
 
 

@@ -33,6 +33,10 @@ class Unreadable(Exception):
     """A stored table is damaged, or is of a game that has been taken out."""
 
 
+# What using a damaged row can raise. One that decodes may still make no sense.
+DAMAGE = (Unreadable, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+
+
 def new_id(after: int = 0) -> int:
     """Rising, and random enough that processes need not agree and an old button never fits a new game."""
     global _last_id

@@ -3,6 +3,8 @@
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -265,3 +267,48 @@ def test_a_deletion_made_during_a_restore_is_not_lost(club, monkeypatch, capsys)
     monkeypatch.setattr(carry_over, "apply", and_meanwhile)
     assert main(["restore", str(file)]) == 1 and "during the restore" in capsys.readouterr().err
     assert str(ANN) not in repr(club.dump()) and list(file.parent.iterdir()) == [file]
+
+
+@ON_SQLITE
+def test_a_restore_of_a_file_beside_the_database_keeps_its_locks(club, monkeypatch):
+    """To close any descriptor of a file drops the process's lock on it."""
+    statuses = []
+
+    def and_meanwhile(*args, apply=carry_over.apply):
+        for lock in ("test.db.lock", "test.db.commands.lock"):
+            take = f"import sqlite3; sqlite3.connect({lock!r}, timeout=0).execute('BEGIN EXCLUSIVE')"
+            statuses.append(subprocess.run([sys.executable, "-c", take], capture_output=True).returncode)
+        return apply(*args)
+
+    monkeypatch.setattr(carry_over, "apply", and_meanwhile)
+    restore(club, back_up().rename("beside.db"))
+    assert statuses == [1, 1]
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("command", ["restore", "copy-db"])
+def test_what_an_extension_brings_is_no_other_program(url, monkeypatch, command):
+    run_sql(make_engine(url), "CREATE EXTENSION pg_buffercache")
+    file = backup_of("2.0.0", monkeypatch)
+    if command == "copy-db":
+        monkeypatch.setenv("DATABASE_URL", "sqlite:///old.db")
+    assert main([command, str(file) if command == "restore" else url]) == 0
+
+
+def test_after_a_loss_the_newest_backups_blocks_are_added(club):
+    club.block(ANN)
+    before_the_unblock = back_up()
+    club.run(moderation.unblock, GUILD, ANN)
+    first = back_up()
+    club.block(BOB)
+    back_up()
+    lose(club)
+    restore(club, first)
+    assert club.run(blocks.in_server, GUILD) == [BOB] and before_the_unblock.exists()
+
+
+@ON_SQLITE
+def test_a_table_that_a_cog_keeps_in_the_file_is_backed_up_and_restored_with_it(club):
+    run_sql(club.engine, "CREATE TABLE quotes (id integer)", "INSERT INTO quotes VALUES (7)")
+    restore(club, back_up())
+    assert contents(club.engine)["quotes"] == [(7,)]

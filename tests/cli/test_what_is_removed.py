@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from bot import env_file
+from bot.cli.main import main
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from tests.cli.test_backups import FOLDER, ON_SQLITE, back_up, play_a_hand, restore
@@ -49,10 +50,10 @@ def test_a_fast_clock_removes_no_kept_copy_early(club, monkeypatch):
     assert back_up() and kept.exists()
 
 
-def test_another_bots_kept_copy_in_the_same_folder_stays(club, monkeypatch):
+def test_another_bots_kept_copy_in_the_same_folder_is_left_and_named(club, monkeypatch, capsys):
     play_a_hand(club, ANN)
     theirs = backup_of("2.0.0", monkeypatch).rename(FOLDER / f"before-restore-{LONG_AGO}.db")
-    assert back_up() and theirs.exists()
+    assert back_up() and theirs.exists() and f"Left {theirs.resolve()}" in capsys.readouterr().out
 
 
 def test_keep_prunes_only_what_it_can_prove_to_be_this_databases(club, monkeypatch, capsys):
@@ -90,3 +91,10 @@ def test_saving_the_token_touches_no_other_file():
     env_file.save_token(Path(".env").absolute(), "a.b.c")
     assert Path(".env.new").read_text() == "mine" and Path(".env").is_symlink()
     assert Path("real.env").read_text() == "DISCORD_TOKEN=a.b.c\nROUND_SECONDS=30\n"
+
+
+@ON_SQLITE
+def test_forget_names_a_daily_backup_that_will_never_be_replaced(club, monkeypatch, capsys):
+    Path("test.db.backups").mkdir()
+    lost = Path(shutil.move(backup_of("2.0.0", monkeypatch), "test.db.backups"))
+    assert main(["forget", str(ANN)]) == 0 and f"Not reached: {lost.resolve()}" in capsys.readouterr().out

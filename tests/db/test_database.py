@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -7,7 +8,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-from bot.db.connection import StorageError, make_engine
+from bot.db import heartbeats
+from bot.db.connection import StorageError, Unreachable, explain, make_engine
 from bot.db.copy import copy
 from bot.db.database import Database, NotReady
 from bot.db.formats import upgrade
@@ -129,3 +131,25 @@ async def test_a_write_that_is_in_no_hurry_can_ask_for_a_preparation_too(engine)
 
     assert await db.write_soon(work) == "done"
     await db.close()
+
+
+@pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+def test_a_bot_whose_heartbeat_was_taken_for_stale_shows_itself_again(engine):
+    with heartbeats.beating(engine, None):
+        with engine.begin() as connection:
+            connection.exec_driver_sql("DELETE FROM heartbeats")
+        assert any(time.sleep(0.05) or heartbeats.is_a_bot_running(engine) for _ in range(300))
+
+
+@pytest.mark.parametrize(
+    ("cause", "may_pass"),
+    [
+        ("connection failed: connection to server at 127.0.0.1 failed: Connection refused", True),
+        ("failed to resolve host 'db': Temporary failure in name resolution", True),
+        ("connection failed: FATAL:  the database system is starting up", True),
+        ("connection failed: FATAL:  role is not permitted to log in", False),
+        ("connection failed: server does not support SSL, but SSL was required", False),
+    ],
+)
+def test_a_start_waits_only_for_what_may_pass(cause, may_pass):
+    assert isinstance(explain("games", OSError(cause)), Unreachable) == may_pass

@@ -65,11 +65,11 @@ async def test_a_shard_tries_again_within_a_minute_however_long_the_outage_but_s
         shard = client.get_shard(0)._parent
         assert isinstance(shard._backoff, gateway.Backoff) and max(shard._backoff.delay() for _ in range(500)) <= 15
         with patch.object(shard, "ws", Mock(shard_id=0)):
-            waited = 0
-            for _ in range(500):  # Each connection is made, and then lost.
+            pauses = []
+            for _ in range(900):  # Each connection is made, and then lost.
                 shard.ws = Mock()
-                waited += shard._backoff.delay()
-        assert waited > 86_400
+                pauses.append(shard._backoff.delay())
+        assert max(pauses[:100]) <= 15 and sum(pauses) > 86_400
 
 
 async def test_a_first_connection_outlasts_any_number_of_failures():

@@ -159,3 +159,13 @@ async def test_the_bot_tells_the_person_and_logs_it(simulated, caplog):
         done = await ann.click(question, label="Confirm")
         await env.advance_time(130)
     assert "damaged" in text_of(done.response) and caplog.text.count(f"Table {table_id} cannot be read") == 1
+
+
+def test_a_table_that_decodes_but_makes_no_sense_is_left_as_it_was(club, capsys):
+    table, _ = club.match(ANN, BOB, CY), club.private(ANN, "solo")
+    nonsense = json.loads(row_of(club, table)["state"]) | {"state": None}
+    change(club, f"UPDATE tables SET state = :state WHERE id = {table.id}", state=json.dumps(nonsense))
+    damaged = row_of(club, table)
+    assert club.export(ANN)["unreadable"] == [{"what": "table", "id": str(table.id)}]
+    assert main(["forget", str(ANN)]) == 1 and str(table.id) in capsys.readouterr().err
+    assert club.dump()["tables"] == [damaged]

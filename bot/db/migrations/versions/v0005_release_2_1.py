@@ -22,7 +22,10 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
-        "heartbeats", sa.Column("shards", sa.Text, primary_key=True), sa.Column("at", sa.Double, nullable=False)
+        "heartbeats",
+        sa.Column("id", KEY, primary_key=True, autoincrement=False),
+        sa.Column("shards", sa.Text, nullable=False),
+        sa.Column("at", sa.Double, nullable=False),
     )
     op.create_table(
         "last_seen",
