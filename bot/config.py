@@ -157,7 +157,7 @@ def _text_of(name: str, written: dict[str, Written], file: Path) -> str:
         return ""
     if line.missing:
         raise HostError(
-            f"{name} in {file} uses {line.missing}, which is not set. Set it on an earlier line, or write its value."
+            f"{name} in {file} uses {line.missing}, which is empty or not set. Set it on an earlier line."
             + (f" Your games are in {games}." if (games := _in_an_unfilled_folder(line)) else "")
         )
     return line.text

@@ -35,7 +35,11 @@ WENT_ON_WITHOUT = (
 WHAT_IT_REPLACED = {
     Replaced.NOTHING: f"There was no database to replace. {WENT_ON_WITHOUT}",
     Replaced.DAMAGED: f"The database that it replaced is damaged, and could not all be read. {WENT_ON_WITHOUT}",
-    Replaced.ANOTHER: f"The backup is of another database than the one that it replaced. {WENT_ON_WITHOUT}",
+    Replaced.A_SUCCESSOR: f"What it replaced is another database, which came after the backup's. {WENT_ON_WITHOUT}",
+    Replaced.UNRELATED: (
+        "The backup is of another database than the one that it replaced. One of the two seems to be another bot's, "
+        "so no deletion or block was taken from the one that it replaced. If this was a mistake, restore the kept copy."
+    ),
 }
 
 
@@ -53,6 +57,8 @@ def export(args: Namespace) -> None:
         async with _opened(engine) as db, export_of(db, args.user_id, last_seen.time_for_a_command(engine)) as document:
             document.write(sys.stdout.buffer)
             print()
+            if not await db.read(queries.of_person, args.user_id, 1):
+                print(f"No game of {args.user_id} is stored. Check the id.", file=sys.stderr)
         if document.unreadable:
             print(f'{document.unreadable:,} of their stored things cannot be read. See "unreadable".', file=sys.stderr)
 
@@ -79,9 +85,10 @@ def forget(args: Namespace) -> int:
 
 def _not_reached(engine: Engine) -> Iterator[str]:
     """Yields the places that still have the data of someone who has just been deleted."""
-    yield "backups made before now, and copies made with copy-db. A restore over this database deletes them again"
+    yield "backups made before now, and copies made with copy-db. A restore over this database deletes the person again"
     if database := file_of(engine):
-        yield f"the bot's two daily backups in {(folder := backups.own_folder(database))}, until it has made two more"
+        folder = backups.own_folder(database)
+        yield f"the two daily backups that the bot keeps in {folder}, until it has made two more"
         for file in backups.named_in(folder):
             if why := backups.why_not_a_backup_of(engine, file):
                 yield f"{file}, which stays until you remove it: {why}"
@@ -125,6 +132,8 @@ def _continue_the_ids(engine: Engine) -> None:
 def copy_db(args: Namespace) -> None:
     source, target = _engine(args), make_engine(args.target)
     must_exist(source)
+    if (file := file_of(target)) and file.is_dir():
+        raise HostError(f"The target {file} is a folder. Name a new file in it.")
     if source.url == target.url:
         raise HostError(f"The target {name_of(target)} is not empty. Name a new or empty database.")
     with locks.one_command(source), locks.bot_stopped(source), _progress() as progress:
@@ -134,6 +143,8 @@ def copy_db(args: Namespace) -> None:
 
 def backup(args: Namespace) -> None:
     engine = _engine(args)
+    if args.folder.is_file():
+        raise HostError(f"{args.folder} is a file. Name the folder that the backup is to go in.")
     with _progress() as progress:
         file = backups.back_up(engine, args.folder, last_seen.time_for_a_command(engine), progress)
     print(f"Backed up and checked: {file}")
@@ -164,12 +175,12 @@ def _report_changes(restored: Restored) -> None:
     changes = restored.changes
     if changes.replaced in WHAT_IT_REPLACED:
         print(WHAT_IT_REPLACED[changes.replaced])
-    counts = f"deletions {len(changes.deletions):,}, blocks {len(changes.blocks):,}"
+    counts = f"deletions {len({person for person, _ in changes.deletions}):,}, blocks {len(changes.blocks):,}"
     unblocks = f", unblocks {len(changes.unblocks):,}" if changes.unblocks else ""
     print(f"Carried over from after the backup: {counts}{unblocks}.")
     if restored.was_upgraded:
         print("To take those, it was upgraded to this release's format, which earlier releases cannot open.")
-    for file in changes.unreadable_backups:
+    for file in restored.damaged_backups:
         print(f"{file} cannot be read, so any deletion that only it records was not carried over.")
 
 

@@ -120,7 +120,7 @@ def why_not_a_backup_of(engine: Engine, file: Path) -> str | None:
     if not is_intact(file):
         return "it cannot be read as a backup"
     if _header(file).was_played_on:
-        return "a bot has been started on it"
+        return "it has been used as a database since it was made"
     if not identity_of(engine_of(file)):
         return "it is from before 2.0.0, so it does not say which database it is of"
     if not are_of_one_database(engine, engine_of(file)):

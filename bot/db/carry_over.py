@@ -10,7 +10,10 @@ from sqlalchemy import Connection, Engine, Table, delete, func, insert, inspect,
 from bot.db import backups, drafts, formats
 from bot.db.connection import StorageError, connected, engine_of, file_of
 from bot.db.migrate import migrate
+from bot.db.replaced import PREFIX as KEPT_COPY
 from bot.db.schema import blocks, forgotten, id_hash, metadata, tables
+
+TABLES_COMPARED = 1000
 
 Deletion = tuple[str, int]  # The hash of a person's id, and the time.
 Block = tuple[int, int]  # A server, and a person.
@@ -24,7 +27,8 @@ class Replaced(Enum):
     NOTHING = auto()
     DAMAGED = auto()
     THE_SAME = auto()  # The one that the backup was made from.
-    ANOTHER = auto()  # Such as the new one that a bot makes when it has lost its own.
+    A_SUCCESSOR = auto()  # One that took its place, such as the new one that a bot makes when it has lost its own.
+    UNRELATED = auto()  # Another bot's, whose deletions and blocks have nothing to do with the backup.
 
 
 @dataclass
@@ -34,8 +38,8 @@ class Facts:
     is_there: bool = False
     is_damaged: bool = False
     identity: str | None = None  # A format from before 2.0.0 has none.
-    first_table: int | None = None
-    last_table: int | None = None
+    first_tables: set[int] = field(default_factory=set)  # The lowest ids. Ids rise with time.
+    last_table: int = 0
     deletions: set[Deletion] = field(default_factory=set)
     blocks: set[Block] | None = None  # None if its format has none, or they cannot be read.
 
@@ -48,7 +52,6 @@ class Changes:
     deletions: set[Deletion]
     blocks: set[Block]
     unblocks: set[Block]
-    unreadable_backups: list[Path]
 
 
 def facts_of(engine: Engine) -> Facts:
@@ -68,21 +71,21 @@ def facts_of(engine: Engine) -> Facts:
     return facts
 
 
-def changes_to(file: Path, live: Facts, other_backups: Iterable[Path]) -> Changes:
-    """Compares a backup with the database that it is to replace, and with the other backups of its own database."""
-    backup, others, unreadable = facts_of(engine_of(file)), dict[Path, Facts](), []
-    for each in other_backups:
-        if not backups.is_intact(each) or (other := facts_of(engine_of(each))).is_damaged:
-            unreadable.append(each)
-        elif backup.identity in (None, other.identity):
-            others[each] = other
-    deletions = live.deletions.union(*(other.deletions for other in others.values())) - backup.deletions
-    replaced, then, present = _compare(backup, live), backup.blocks or set(), live.blocks or set()
+def changes_to(file: Path, live: Facts, others: Iterable[Path]) -> Changes:
+    """Compares a backup with the database that it is to replace, and with those other files that are of its own."""
+    backup = facts_of(engine_of(file))
+    replaced = _compare(backup, live, is_an_undo=KEPT_COPY in file.name)
+    if replaced is Replaced.UNRELATED:
+        live = Facts()
+    known = {each: facts_of(engine_of(each)) for each in others}
+    related = {each: facts for each, facts in known.items() if backup.identity in (None, facts.identity)}
+    deletions = live.deletions.union(*(facts.deletions for facts in related.values())) - backup.deletions
+    then, present = backup.blocks or set(), live.blocks or set()
     if replaced is Replaced.THE_SAME and live.blocks is not None:
-        return Changes(replaced, deletions, present - then, then - present, unreadable)
-    if (newest := max([file, *others], key=backups.made_at)) in others:
-        present = present | (others[newest].blocks or set())
-    return Changes(replaced, deletions, present - then, set(), unreadable)
+        return Changes(replaced, deletions, blocks=present - then, unblocks=then - present)
+    if (newest := max([file, *related], key=backups.made_at)) in related:
+        present = present | (related[newest].blocks or set())
+    return Changes(replaced, deletions, blocks=present - then, unblocks=set())
 
 
 def apply(changes: Changes, draft: Path, erase: Erase, now: float) -> bool:
@@ -107,16 +110,18 @@ def apply(changes: Changes, draft: Path, erase: Erase, now: float) -> bool:
     return is_old and needs_todays_format
 
 
-def _compare(backup: Facts, live: Facts) -> Replaced:
+def _compare(backup: Facts, live: Facts, *, is_an_undo: bool) -> Replaced:
     if not live.is_there:
         return Replaced.NOTHING
     if live.is_damaged:
         return Replaced.DAMAGED
-    if backup.identity and live.identity:
-        return Replaced.THE_SAME if backup.identity == live.identity else Replaced.ANOTHER
-    # With no identity it is taken as ours, unless the database is plainly a later one. Ids rise with time.
-    is_later = backup.last_table and (live.first_table is None or live.first_table > backup.last_table)
-    return Replaced.ANOTHER if is_later else Replaced.THE_SAME
+    began_later = all(table_id > backup.last_table for table_id in live.first_tables)
+    if not (backup.identity and live.identity):  # With no identity, a backup is taken to be this bot's.
+        return Replaced.A_SUCCESSOR if backup.last_table and began_later else Replaced.THE_SAME
+    if backup.identity == live.identity:
+        return Replaced.THE_SAME
+    has_the_same_past = bool(backup.first_tables & live.first_tables)  # Restoring an old backup gives a new identity.
+    return Replaced.A_SUCCESSOR if has_the_same_past or (began_later and not is_an_undo) else Replaced.UNRELATED
 
 
 def _people_in(engine: Engine, hashes: set[str]) -> list[int]:
@@ -130,9 +135,8 @@ def _people_in(engine: Engine, hashes: set[str]) -> list[int]:
 def _read_tables(connection: Connection, facts: Facts) -> None:
     facts.is_there = inspect(connection).has_table(formats.VERSION_TABLE)
     if _has(connection, tables):
-        facts.first_table, facts.last_table = (
-            connection.scalar(select(end(tables.c.id))) for end in (func.min, func.max)
-        )
+        facts.first_tables = set(connection.scalars(select(tables.c.id).order_by(tables.c.id).limit(TABLES_COMPARED)))
+        facts.last_table = connection.scalar(select(func.max(tables.c.id))) or 0
 
 
 def _read_deletions(connection: Connection, facts: Facts) -> None:

@@ -17,6 +17,7 @@ from bot.db.copy import Progress
 
 class Restored(NamedTuple):
     changes: Changes
+    damaged_backups: list[Path]  # Those among the others, which could not be asked for their deletions.
     was_upgraded: bool
     kept: Path | None  # The copy of what it replaced, if there was anything.
 
@@ -31,7 +32,8 @@ def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Res
         if database and drafts.has_data(database):
             drafts.make_one_file(database)  # From here on, what cannot be read is damaged, and not merely busy.
         live, now = carry_over.facts_of(target), last_seen.time_for_a_command(target, backup)
-        changes = carry_over.changes_to(file, live, _other_backups(file, database))
+        others, damaged = _other_backups(file, target)
+        changes = carry_over.changes_to(file, live, others)
         with drafts.draft_of(database, owned_like=database) if database else drafts.scratch_file(file.parent) as draft:
             copy.into_file(backup, draft, progress)
             with explained(str(draft)):
@@ -42,7 +44,7 @@ def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Res
                 kept = _keep_file(database, draft, now)
             else:
                 kept = _replace_tables(target, live, draft, file, now, progress)
-    return Restored(changes, was_upgraded, kept)
+    return Restored(changes, damaged, was_upgraded, kept)
 
 
 def _must_be_replaceable(target: Engine, backup: Engine) -> None:
@@ -68,11 +70,18 @@ def _must_be_replaceable(target: Engine, backup: Engine) -> None:
         )
 
 
-def _other_backups(file: Path, database: Path | None) -> list[Path]:
-    """Returns the backups beside this one, and those in the bot's own folder."""
+def _other_backups(file: Path, target: Engine) -> tuple[list[Path], list[Path]]:
+    """Returns the other files that may know of deletions: those that are sound, and the backups that are damaged.
+
+    They are the backups beside this one and in the bot's own folder, and the copies that earlier restores kept.
+    """
+    database = file_of(target)
     folders = {file.parent, file.resolve().parent, *([backups.own_folder(database)] if database else [])}
     found = {each.resolve() for folder in folders for each in backups.all_in(folder)}
-    return sorted(each for each in found if each not in (file.resolve(), database))
+    found = {each for each in found if each not in (file.resolve(), database)}
+    kept = {each.file for each in replaced.copies(target) if not replaced.why_it_stays(each.file)} - {file.resolve()}
+    sound = kept | set(filter(backups.is_intact, found))
+    return sorted(sound), sorted(found - sound)
 
 
 def _keep_the_later_time(draft: Path, now: float) -> None:

@@ -312,3 +312,49 @@ def test_a_table_that_a_cog_keeps_in_the_file_is_backed_up_and_restored_with_it(
     run_sql(club.engine, "CREATE TABLE quotes (id integer)", "INSERT INTO quotes VALUES (7)")
     restore(club, back_up())
     assert contents(club.engine)["quotes"] == [(7,)]
+
+
+@pytest.mark.parametrize("ours_played_last", [False, True])
+def test_undoing_the_restore_of_another_bots_backup_deletes_nobody(club, monkeypatch, capsys, ours_played_last):
+    play_a_hand(club, ANN)
+    migrate(engine := make_engine("sqlite:///other.db"))
+    with Croupier(engine) as other, monkeypatch.context() as patch:
+        play_a_hand(other, BOB)
+        other.forget(ANN)
+        other.block(CY)
+        patch.setenv("DATABASE_URL", "sqlite:///other.db")
+        theirs = back_up()
+    if ours_played_last:
+        play_a_hand(club, DEE)
+    ours, then = back_up(), club.dump()
+    restore(club, theirs)
+    restore(club, ours if ours_played_last else capsys.readouterr().out.split(" is kept in ")[1].strip())
+    assert club.dump() == then and "another bot's" in capsys.readouterr().out
+
+
+def test_a_database_that_got_a_new_identity_from_an_old_backup_still_hands_on_its_deletions(club):
+    play_a_hand(club, ANN)
+    play_a_hand(club, BOB)
+    file = back_up()
+    run_sql(club.engine, "UPDATE identity SET id = 'new'")
+    club.forget(ANN)
+    restore(club, file)
+    assert str(ANN) not in repr(club.dump())
+
+
+def test_the_copy_that_a_restore_kept_knows_deletions_too(club):
+    play_a_hand(club, ANN)
+    file = back_up()
+    club.forget(ANN)
+    restore(club, file)
+    lose(club)
+    restore(club, file)
+    assert str(ANN) not in repr(club.dump())
+
+
+@ON_SQLITE
+def test_a_slip_in_an_argument_is_named(club, capsys):
+    assert main(["backup", "test.db"]) == 1 and "is a file" in capsys.readouterr().err
+    Path("folder").mkdir()
+    assert main(["copy-db", "sqlite:///folder"]) == 1 and "is a folder" in capsys.readouterr().err
+    assert main(["export", "5"]) == 0 and "Check the id" in capsys.readouterr().err
