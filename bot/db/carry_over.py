@@ -1,6 +1,6 @@
 """What a restore carries over into a backup: the deletions and the blocks that came after it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -69,6 +69,11 @@ def facts_of(engine: Engine) -> Facts:
             facts.is_there = facts.is_damaged = True
     facts.identity = backups.identity_of(engine)
     return facts
+
+
+def deletions_in(connection: Connection) -> Iterator[Deletion]:
+    if _has(connection, forgotten):
+        yield from ((row.id_hash, row.at) for row in connection.execute(select(forgotten)))
 
 
 def changes_to(file: Path, live: Facts, others: Iterable[Path]) -> Changes:
@@ -140,8 +145,7 @@ def _read_tables(connection: Connection, facts: Facts) -> None:
 
 
 def _read_deletions(connection: Connection, facts: Facts) -> None:
-    if _has(connection, forgotten):
-        facts.deletions.update((row.id_hash, row.at) for row in connection.execute(select(forgotten)))
+    facts.deletions.update(deletions_in(connection))
 
 
 def _read_blocks(connection: Connection, facts: Facts) -> None:

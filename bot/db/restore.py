@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Engine, inspect, select, update
+from sqlalchemy import Connection, Engine, inspect, update
 
 from bot import owners
 from bot.db import backups, carry_over, copy, drafts, formats, heartbeats, last_seen, locks, replaced, schema
@@ -123,8 +123,7 @@ def _replace_tables(
 def _must_be_unchanged(connection: Connection, ours: list[str], live: Facts) -> None:
     """Refuses if a bot has started or someone was deleted meanwhile. Behind a pooler, no lock prevents either."""
     has_a_bot = schema.heartbeats.name in ours and heartbeats.fresh(connection)
-    deletions = set(connection.execute(select(schema.forgotten)).tuples()) if schema.forgotten.name in ours else set()
-    if has_a_bot or deletions != live.deletions:
+    if has_a_bot or set(carry_over.deletions_in(connection)) != live.deletions:
         raise StorageError(
             f"Dicejack was run on {name_of(connection.engine)} during the restore, so nothing was changed. "
             "Stop it, and restore again."

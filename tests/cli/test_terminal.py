@@ -133,6 +133,7 @@ def test_export_verify_copy_and_forget(run, club, url, monkeypatch, tmp_path):
     assert "is in format 2" in run("verify ann.json", status=1)
     assert "Copied" in run("copy-db sqlite:///backup.db")
     assert "Deleted" in run(f"forget {ANN}") and "Check the id" in run(f"forget {ANN}")
-    assert not result(run(f"export {ANN}"))["games"]
+    document, on_stderr = run(f"export {ANN}").splitlines()
+    assert not json.loads(document)["games"] and "Check the id" in on_stderr
     monkeypatch.setenv("DATABASE_URL", "sqlite:///backup.db")
     assert run(f"export {ANN}") == export
