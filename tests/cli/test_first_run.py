@@ -90,6 +90,12 @@ def test_the_demo_in_a_real_browser(need):
             page.wait_for_function("() => window.simcordPreview.ready")  # It ignores Enter while it is loading.
             page.keyboard.press("Enter")
 
+        def as_if_the_page_lagged(route):
+            action = route.request.post_data_json
+            if action["kind"] in ("send_message", "run_command"):
+                action["published_revision"] -= 1
+            route.continue_(post_data=action)
+
         def pick(command):
             page.locator("#channel-composer-input").press_sequentially(f"/{command}")
             page.get_by_role("option").filter(has=page.get_by_text(f"/{command}", exact=True)).click()
@@ -98,6 +104,7 @@ def test_the_demo_in_a_real_browser(need):
             assert box and box["x"] + box["width"] <= 390 and box["y"] + box["height"] <= 800, command
             assert page.evaluate(SCROLLS_SIDEWAYS) == [], command
 
+        page.route("**/api/action", as_if_the_page_lagged)
         open_page()
         expect(channel).to_contain_text("Hello, I'm Dicejack")
         assert channel.locator("> [data-message-id]").count() == 1

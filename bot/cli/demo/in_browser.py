@@ -113,9 +113,12 @@ async def _let_time_pass(env: Any, page: Any, travel: TimeTravel, until: threadi
     """The simulator's clock stands still unless it is moved, and it drops a click that comes while it moves."""
     turn, act = asyncio.Lock(), page._action
 
-    async def act_in_turn(*click: Any) -> Any:
+    async def act_in_turn(tab: str | None, action: Any) -> Any:
         async with turn:
-            return await act(*click)
+            if isinstance(action, dict) and action.get("kind") in ("send_message", "run_command"):
+                # The simulator would drop these too if the tab had not yet drawn the last refresh.
+                action["published_revision"] = page._get_page(tab).revision
+            return await act(tab, action)
 
     page._action, lag = act_in_turn, time.time() - now()  # The simulator's clock starts on a day of its own.
     while not until.is_set():
