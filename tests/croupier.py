@@ -77,16 +77,23 @@ class Croupier:
         self.tx.close()
 
     def run(self, work, *args, **kwargs):
-        self.tx.begin(writing=True)
+        return self._transact(lambda tx: work(tx, *args, **kwargs), writing=True)
+
+    def read(self, work, *args):
+        """Takes no lock, so it never waits for a bot that is busy on the same database."""
+        return self._transact(lambda tx: work(tx, *args), writing=False)
+
+    def _transact(self, work, writing):
+        self.tx.begin(writing=writing)
         try:
-            result = work(self.tx, *args, **kwargs)
+            result = work(self.tx)
         except Refused:
             self.tx.commit()
             raise
         except NotReady as wanted:
             self.tx.close()
             wanted.preparation()
-            return self.run(work, *args, **kwargs)
+            return self._transact(work, writing)
         self.tx.commit()
         return result
 

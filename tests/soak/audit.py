@@ -45,8 +45,8 @@ def audit_boards(club, fake):
         if click_on(message) and is_card(message) and not message.deleted and not message.ephemeral
     )
     for row in club.dump()["tables"]:
-        table = club.run(store.by_id, row["id"])
-        board_state = club.run(store.board_state_of, table)
+        table = club.read(store.by_id, row["id"])
+        board_state = club.read(store.board_state_of, table)
         if row["refresh_at"]:
             yield f"table {table.id}: its board is behind"
         elif board_state.live:
@@ -80,8 +80,8 @@ def audit_posts(stored, fake):
 def audit_crowns(club, fake):
     """Where the crown is on, there is one such role, and last week's champions have it."""
     for guild in fake.guilds.values():
-        schedule = club.run(jobs.load, guild.id, jobs.Job.CROWN)
-        wanted = [set(club.run(champions.of_last_week, guild.id, time.time()))] if schedule and schedule.is_on else []
+        schedule = club.read(jobs.load, guild.id, jobs.Job.CROWN)
+        wanted = [set(club.read(champions.of_last_week, guild.id, time.time()))] if schedule and schedule.is_on else []
         if (worn := [role.holders for role in guild.roles.values() if role.name == crown.NAME]) != wanted:
             yield f"server {guild.id} has crowns on {worn}, and should have them on {wanted}"
 

@@ -185,7 +185,7 @@ async def soak(plan, folder, cluster=None, url=None):
 
         def count(column):
             club.tx.close()  # The database may have restarted.
-            return club.run(queries.count, column)
+            return club.read(queries.count, column)
 
         async def has_had_enough():
             return kills >= plan.kills and await asyncio.to_thread(moves_stored, club) >= plan.moves
