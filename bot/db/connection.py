@@ -81,7 +81,7 @@ def make_engine(address: str, *, playing: bool = False) -> Engine:
     except (ArgumentError, ValueError):
         url = None
     if url and url.get_backend_name() == "sqlite" and not url.host and url.database not in (None, "", ":memory:"):
-        return _sqlite(url)
+        return _sqlite(url, playing)
     if url and url.get_backend_name() in ("postgres", "postgresql") and "@" not in (url.host or ""):
         return _postgresql(url, playing)
     raise StorageError(
@@ -92,16 +92,18 @@ def make_engine(address: str, *, playing: bool = False) -> Engine:
 
 def engine_of(file: Path) -> Engine:
     """For a path, in which `?` and `%` mean nothing special."""
-    return _sqlite(URL.create("sqlite", database=str(file)))
+    return _sqlite(URL.create("sqlite", database=str(file)), playing=False)
 
 
-def _sqlite(url: URL) -> Engine:
+def _sqlite(url: URL, playing: bool) -> Engine:
+    # Seconds to wait for a lock. A player must be answered soon, but a command can sit out a bot's rush of moves.
+    timeout = 1.5 if playing else 6
     try:
         url = url.set(drivername="sqlite", database=str(Path(str(url.database)).expanduser().resolve()))
     except (RuntimeError, OSError, ValueError):
         raise StorageError(f"The path {url.database!r} in {_WHICH} leads nowhere. Write it out in full.") from None
     try:
-        engine = create_engine(url, poolclass=NullPool, paramstyle="named", connect_args={"timeout": 1.5})
+        engine = create_engine(url, poolclass=NullPool, paramstyle="named", connect_args={"timeout": timeout})
     except (ArgumentError, ValueError, TypeError):
         raise StorageError(f"Remove `?{'&'.join(url.query)}` and what follows from {_WHICH}.") from None
     event.listen(engine, "connect", _set_up_sqlite)

@@ -2,10 +2,12 @@
 
 import shutil
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
+from bot.cli.main import main
 from bot.db.connection import make_engine
 from bot.db.copy import copy
 from tests.cli.commands import ROOT, dicejack, dump, forked, try_every_command
@@ -37,3 +39,16 @@ def test_the_seats_of_a_match_that_release_2_deleted_are_tidied(tmp_path):
     (tmp_path / "export.json").write_text(dicejack(url := f"sqlite:///{file}", "export", ANN))
     assert [tuple(seat.values()) for seat in dump(url)["seats"]] == sorted(whole)
     assert "Verified" in dicejack(url, "verify", tmp_path / "export.json")
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("command", ["export", "forget"])
+def test_a_command_waits_for_a_bot_that_is_in_a_rush_of_moves(club, url, command, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", url)
+    club.match(ANN, BOB, pace="classic")
+    with closing(sqlite3.connect(club.engine.url.database, check_same_thread=False)) as bot:
+        bot.execute("BEGIN IMMEDIATE")
+        (rush := threading.Timer(2.5, bot.commit)).start()
+        status = main([command, str(ANN)])  # In this process, so that it has begun before the rush is over.
+        rush.join()
+    assert status == 0
