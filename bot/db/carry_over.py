@@ -72,6 +72,7 @@ def facts_of(engine: Engine) -> Facts:
 
 
 def deletions_in(connection: Connection) -> Iterator[Deletion]:
+    """Yields the deletions on record one by one, so that a damaged page does not hide those before it."""
     if _has(connection, forgotten):
         yield from ((row.id_hash, row.at) for row in connection.execute(select(forgotten)))
 

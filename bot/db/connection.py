@@ -75,7 +75,10 @@ _WHICH = "the database's address (DATABASE_URL, or a TARGET_URL)"
 
 
 def make_engine(address: str, *, playing: bool = False) -> Engine:
-    """A driver that the address names, as in `postgresql+asyncpg`, was meant for another program and is ignored."""
+    """Returns an engine for a database's address. `playing` is for the running bot, as opposed to a command.
+
+    A driver that the address names, as in `postgresql+asyncpg`, was meant for another program and is ignored.
+    """
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
@@ -91,7 +94,7 @@ def make_engine(address: str, *, playing: bool = False) -> Engine:
 
 
 def engine_of(file: Path) -> Engine:
-    """For a path, in which `?` and `%` mean nothing special."""
+    """Returns an engine for a SQLite file. Unlike in an address, `?` and `%` mean nothing special in its path."""
     return _sqlite(URL.create("sqlite", database=str(file)), playing=False)
 
 
@@ -140,14 +143,14 @@ def _postgresql(url: URL, playing: bool) -> Engine:
 
 
 def _set_up_postgresql(connection: Any, _: object) -> None:
-    """Prepared statements save planning, but a pooler's next transaction may not find them."""
+    """Switches prepared statements on, except behind a pooler, where the next transaction may not find them."""
     if not is_pooled(connection):
         connection.prepare_threshold = 5
     connection.rollback()
 
 
 def is_pooled(connection: Any) -> bool:
-    """For one of psycopg's connections. A pooler makes up its pid."""
+    """Says whether a psycopg connection goes through a pooler, which gives it a pid that is not the server's."""
     return bool(connection.execute("SELECT pg_backend_pid()").fetchone()[0] != connection.info.backend_pid)
 
 

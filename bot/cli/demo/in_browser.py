@@ -110,13 +110,13 @@ def _watch_keyboard(enter: threading.Event) -> None:
 
 
 async def _let_time_pass(env: Any, page: Any, travel: TimeTravel, until: threading.Event) -> None:
-    """The simulator's clock stands still unless it is moved, and it drops a click that comes while it moves."""
+    """Keeps the simulator's clock moving. The visitor's actions wait while it moves, or they would be dropped."""
     turn, act = asyncio.Lock(), page._action
 
     async def act_in_turn(tab: str | None, action: Any) -> Any:
         async with turn:
             if isinstance(action, dict) and action.get("kind") in ("send_message", "run_command"):
-                # The simulator would drop these too if the tab had not yet drawn the last refresh.
+                # The simulator drops an action from a tab that is a refresh behind. Only a tap needs that check.
                 action["published_revision"] = page._get_page(tab).revision
             return await act(tab, action)
 
