@@ -39,6 +39,11 @@ def test_each_pair_shares_one_point_unless_both_bust(scores):
     assert 2 * sum(Outcome(tuple(scores)).points) == pairs - busts * (busts - 1)
 
 
+def test_a_bust_is_below_a_negative_score_too():
+    assert Outcome((None, -5, -3)).points == [0, 1, 2]
+    assert Outcome((None, -1, -1, None)).points == [0, 2.5, 2.5, 0]
+
+
 def test_a_void_game_gives_no_points_and_is_used_up():
     match = Scoreboard(2).seated(2, [0, 1]).next_game().after(Outcome((0, 0), void=True))
     assert match.points == (0, 0) and match.next_game().after(Outcome((1, 0))).champions == [0]
