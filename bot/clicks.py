@@ -1,15 +1,16 @@
-"""What a button's id says. Ids live on in old messages, so their form never changes: `dj:ACTION:SUBJECT:NUMBER`."""
+"""Writes and reads a button's id. Ids live on in old messages, so `dj:ACTION:SUBJECT:NUMBER` never changes."""
 
 import re
 from enum import StrEnum
 from typing import NamedTuple
 
-PREFIX = "dj:"  # Any other button is another cog's.
-_ID = re.compile(r"dj:([a-z0-9_-]{1,40}):([0-9]{1,19}):([0-9]{1,31})")
+PREFIX = "dj:"  # A button whose id begins otherwise belongs to some cog's own view.
+_ACTION = "[a-z0-9_-]{1,40}"
+_ID = re.compile(rf"dj:({_ACTION}):([0-9]{{1,19}}):([0-9]{{1,31}})")
 
 
 class TableAction(StrEnum):
-    """What can be done at any table, beside the moves of its game."""
+    """Lists what can be done at any table, beside the moves of its game."""
 
     JOIN = "join"
     LEAVE = "leave"
@@ -32,28 +33,32 @@ class TableAction(StrEnum):
 
 
 class Click(NamedTuple):
-    """On a board, the subject is the table, and the number is the table's step when the button was drawn."""
+    """Holds what a button's id says.
 
-    action: str  # On a board it is one word. Elsewhere it has parts, as in `rank-dice-week`.
+    On a board, the subject is the table's id, and the number is the table's step when the button was drawn. On any
+    other button they mean whatever its handler likes.
+    """
+
+    action: str  # The name under which a cog has registered the button's handler.
     subject: int = 0
     number: int = 0
 
     @property
     def id(self) -> str:
+        """Returns the `custom_id` for a button that makes this click."""
         return f"{PREFIX}{self.action}:{self.subject}:{self.number}"
 
-    @property
-    def is_on_a_board(self) -> bool:
-        return "-" not in self.action and self.action not in (
-            "forget",
-            "reset",
-            "keep",
-        )  # Those are Confirm and Cancel.
+
+def is_an_action(text: str) -> bool:
+    """Says whether a text can stand as the action in a button's id."""
+    return re.fullmatch(_ACTION, text) is not None
 
 
 def parse(custom_id: str) -> Click | None:
+    """Returns what a button's id says, or None if it is not an id that we could have made."""
     if not (parts := _ID.fullmatch(custom_id)):
         return None
     click = Click(parts[1], int(parts[2]), int(parts[3]))
-    # Auto's number has a bit for each of a match's seats. Any other may go into a query.
-    return click if click.subject < 2**63 and (click.number < 10**8 or click.action == TableAction.AUTO) else None
+    # Both numbers may go into a query, so they must fit a column. Auto's never does, and has a bit for each seat.
+    number_fits = click.number < 10**8 or click.action == TableAction.AUTO
+    return click if click.subject < 2**63 and number_fits else None

@@ -1,9 +1,9 @@
-"""The bot: its parts, its start and its clean stop."""
+"""Defines the bot: it puts the parts together, loads the cogs, and stops cleanly."""
 
 import asyncio
 import logging
 import pkgutil
-from collections.abc import Awaitable, Callable, Coroutine
+from collections import defaultdict
 from importlib import import_module
 from typing import Any
 
@@ -14,32 +14,34 @@ from discord.ext import commands
 from bot.boards.clock import Clock
 from bot.boards.sender import BoardSender
 from bot.boards.updater import BoardUpdater
-from bot.clicks import Click
+from bot.command_tree import CommandTree
 from bot.config import Config
-from bot.db.connection import StorageError
 from bot.db.database import Database
 from bot.dispatcher import Dispatcher
 from bot.errors import HostError
 from bot.games.game import Settings
 from bot.games.view import AnyView, InChannel
+from bot.handlers import Clash, Handlers
 from bot.messaging import application, checks, emoji, gateway
-from bot.messaging.context import Context
 from bot.messaging.layout import Markup
 from bot.messaging.rate_limiter import RateLimiter, share_of
 from bot.messaging.sender import Sender, date_listener
+from bot.tasks import BackgroundTasks
 
 log = logging.getLogger(__name__)
 
 # The kinds of event that Discord sends us. For a cog that listens for others, add their intents here.
 INTENTS = discord.Intents(guilds=True, messages=True, reactions=True)
-RECENT_MESSAGES = 100  # Kept in memory, for cogs that listen for edits and deletions.
-WAIT_FOR_COMMANDS = 5  # Seconds. The games in play do not need them, so after that the bot connects without.
-DRAIN = 2.5  # Seconds that moves under way get to finish in.
+RECENT_MESSAGES = 100  # discord.py keeps this many in memory, for cogs that listen for edits and deletions.
+WAIT_FOR_COMMANDS = 5  # Seconds that a start waits for the slash commands to be registered. Open games need none.
+DRAIN = 2.5  # Seconds that a stop gives the moves under way to finish in.
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Dicejack(gateway.ReconnectingBot):
+    """Is a `commands.Bot` that also holds what the cogs share: the database, the boards, the sender and the clock."""
+
     def __init__(
         self,
         config: Config,
@@ -49,11 +51,12 @@ class Dicejack(gateway.ReconnectingBot):
         user_install: bool = True,
         sender_type: type[Sender] = Sender,
     ) -> None:
-        """`words` says whether the bot may read what is typed in servers."""
+        """Makes the bot and its parts. `words` says whether it may read what is typed in servers."""
         shards: dict[str, Any] = {"shard_count": config.shard_count, "shard_ids": config.shard_ids}
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
+            tree_cls=CommandTree,
             intents=INTENTS | discord.Intents(message_content=words),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=user_install),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=user_install),
@@ -65,32 +68,26 @@ class Dicejack(gateway.ReconnectingBot):
         gateway.skip_unreadable_events(self)
         self.config, self.db, self._reads_words = config, db, words
         self.defaults: Settings = {"round_seconds": config.round_seconds}
+        self.handlers = Handlers()
+        self.moves = 0  # How many this process has stored, for /metrics.
+
+        self._tasks = BackgroundTasks()
+        self.spawn, self.every = self._tasks.spawn, self._tasks.every
+        self.tasks_of_cog = defaultdict[commands.Cog, BackgroundTasks](BackgroundTasks)
+        self._ticking: asyncio.Task[None] | None = None
+
         limiter = RateLimiter(share_of(config.shard_ids, config.shard_count), config.requests_per_second)
         self.sender = sender_type(self, config.discord_token, limiter)
         self.markup = Markup()
-        self.boards = BoardUpdater(db, BoardSender(self.sender, self.markup, self._can_type), self.spawn)
+        self.boards = BoardUpdater(db, BoardSender(self.sender, self.markup, self._players_can_type), self.spawn)
         self.dispatcher = Dispatcher(db, self.sender, self.markup, self.boards, self.spawn)
         self.clock = Clock(db, self.boards, self.sender.limiter, self.shard_of, self._is_in, self._hears, self.spawn)
-        # The handlers that our cogs have registered: see bot/cog.py.
-        self.buttons: dict[str, Callable[[Context, Click], Awaitable[None]]] = {}
-        self.words: dict[str, Callable[[Context, str], Awaitable[None]]] = {}
-        self.moves = 0
-        self._ticking: asyncio.Task[None] | None = None
-        self._background: set[asyncio.Task[Any]] = set()
-        self.tree.error(self.on_app_command_error)
+        assert isinstance(self.tree, CommandTree)
+        self.tree.dispatcher = self.dispatcher
         self.add_listener(checks.prefix_command_failed, "on_command_error")
 
-    async def load_cogs(self) -> None:
-        """Every module in cogs/, but for those whose name begins with an underscore."""
-        for module in pkgutil.iter_modules(import_module("cogs").__path__):
-            if not module.name.startswith("_"):
-                try:
-                    await self.load_extension(f"cogs.{module.name}")
-                except commands.ExtensionError as error:
-                    log.error("%s", error, exc_info=error.__cause__)
-                    raise HostError(f"cogs/{module.name} cannot be loaded. Mend it, or take it out of cogs/.") from None
-
     async def setup_hook(self) -> None:
+        """Loads the cogs, starts the clock, and provides the emoji and slash commands. It runs once, at login."""
         assert self.user
         self.markup.bot_id = self.user.id
         await self.load_cogs()
@@ -100,41 +97,50 @@ class Dicejack(gateway.ReconnectingBot):
         registering = self.spawn(application.provide(self.tree, self.sender, self.markup, register=first))
         await asyncio.wait([registering], timeout=WAIT_FOR_COMMANDS)
 
-    async def on_app_command_completion(self, interaction: discord.Interaction, _: object) -> None:
-        if ctx := interaction.extras.get("context"):
-            await self.dispatcher.end(ctx)
+    async def load_cogs(self) -> None:
+        """Loads each module in cogs/ whose name has no leading underscore. Raises `HostError` if one cannot be."""
+        for module in pkgutil.iter_modules(import_module("cogs").__path__):
+            if module.name.startswith("_"):
+                continue
+            try:
+                await self.load_extension(f"cogs.{module.name}")
+            except commands.ExtensionError as error:
+                if isinstance(error.__cause__, Clash):
+                    raise HostError(f"cogs/{module.name} cannot be loaded. {error.__cause__}. Rename one.") from None
+                log.error("%s", error, exc_info=error.__cause__)
+                raise HostError(f"cogs/{module.name} cannot be loaded. Mend it, or take it out of cogs/.") from None
 
-    async def on_app_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
-        if ctx := interaction.extras.get("context"):
-            await self.dispatcher.end(
-                ctx, error.original if isinstance(error, app_commands.CommandInvokeError) else error
-            )
-        elif "context" not in interaction.extras:  # Otherwise the dispatcher has turned it away.
-            await checks.slash_command_failed(interaction, error)
+    async def add_cog(self, cog: commands.Cog, /, **options: Any) -> None:
+        """Adds a cog as discord.py does, with its buttons and typed words. Raises `Clash` if one of those is taken."""
+        others = [each for name, each in self.cogs.items() if name != cog.qualified_name]
+        try:
+            Handlers(*others, cog)  # A clash is found before the cog has been let in.
+            await super().add_cog(cog, **options)
+        except Exception:
+            self._cancel_tasks_of(cog)
+            raise
+        self.handlers = Handlers(*self.cogs.values())
+
+    async def remove_cog(self, name: str, /, **options: Any) -> commands.Cog | None:
+        """Removes a cog as discord.py does, with its buttons, typed words and tasks."""
+        if cog := await super().remove_cog(name, **options):
+            self._cancel_tasks_of(cog)
+            self.handlers = Handlers(*self.cogs.values())
+        return cog
+
+    def _cancel_tasks_of(self, cog: commands.Cog) -> None:
+        if tasks := self.tasks_of_cog.pop(cog, None):
+            tasks.cancel()
 
     async def _tick(self) -> None:
+        """Does what is due each second: forgets what is no longer needed, and has the clock see to deadlines."""
         self.dispatcher.tidy()
         self.sender.failures.sum_up(self.loop.time())
         self.sender.limiter.forget_idle_channels()
         await self.clock.tick()
 
-    def every(self, seconds: float, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
-        """Not `tasks.loop`, which stops while the machine's clock is set back, and ends at its first exception."""
-
-        async def repeat() -> None:
-            while True:
-                due = self.loop.time() + seconds
-                try:
-                    await work()
-                except StorageError:
-                    pass  # The clock logs it.
-                except Exception:
-                    log.exception("%s failed, and is tried again in %d s", work.__qualname__, seconds)
-                await asyncio.sleep(due - self.loop.time())
-
-        return self.spawn(repeat())
-
     async def finish_moves(self) -> None:
+        """Turns new events away, stops the clock, and waits a moment for the answers and boards under way."""
         self.dispatcher.open = False
         if self._ticking:
             self._ticking.cancel()
@@ -143,35 +149,26 @@ class Dicejack(gateway.ReconnectingBot):
             await asyncio.sleep(0.02)
 
     async def close(self) -> None:
-        for task in self._background:
-            task.cancel()
+        """Cancels the background work, unloads the cogs, and closes the connections to Discord."""
+        self._tasks.cancel()
         await super().close()
         await self.sender.aclose()
 
     def shard_of(self, guild_id: int) -> int:
+        """Returns the number of the shard that gets a server's events, by Discord's formula."""
         return (guild_id >> 22) % (self.shard_count or 1)
 
     def _is_in(self, guild_id: int) -> bool:
-        """A private table has 0."""
+        """Says whether the bot is in a table's server. A private table has 0 for that, and always counts."""
         return not guild_id or self.get_guild(guild_id) is not None
 
     async def _hears(self, shard: int) -> bool:
+        """Says whether a shard's players can be heard and answered: it is alive, and Discord has not banned us."""
         return not self.sender.ban_left and await gateway.hears(self, shard)
 
-    def _can_type(self, view: AnyView) -> bool:
-        """Slow mode could keep a player from typing in every round."""
+    def _players_can_type(self, view: AnyView) -> bool:
+        """Says whether a board may tell players to type: we can read it, and no slow mode would cost them a round."""
         channel = self.get_channel(view.location.channel_id) if isinstance(view.location, InChannel) else None
         slow_mode = getattr(channel, "slowmode_delay", None)
-        return self._reads_words and not (isinstance(slow_mode, int) and slow_mode >= view.options.round_seconds)
-
-    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        task = asyncio.create_task(work)
-        self._background.add(task)
-        task.add_done_callback(self._finished)
-        return task
-
-    def _finished(self, task: asyncio.Task[None]) -> None:
-        self._background.discard(task)
-        # The clock logs the database's faults, and takes up whatever they cut short.
-        if not task.cancelled() and (error := task.exception()) and not isinstance(error, StorageError):
-            log.error("Background work could not be handled", exc_info=error)
+        is_too_slow = isinstance(slow_mode, int) and slow_mode >= view.options.round_seconds
+        return self._reads_words and not is_too_slow

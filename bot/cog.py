@@ -1,4 +1,12 @@
-"""What Dicejack's own cogs share. A cog of your own can use it too, or be a plain `commands.Cog`.
+"""Provides the base class of Dicejack's cogs. A cog of your own can use it too, or be a plain `commands.Cog`.
+
+    from discord import Interaction, app_commands
+
+    from bot.clicks import Click
+    from bot.client import Dicejack
+    from bot.cog import Cog, button, word
+    from bot.messaging.context import Context
+    from bot.screen import Button, Row, Screen, Text
 
     class Greetings(Cog):
         @app_commands.command(description="Say hello")
@@ -8,88 +16,91 @@
             await ctx.answer(Screen([Text(ctx.say("Hello!")), Row([wave])]))
 
         @button("hello-wave")
-        async def wave(self, ctx: Context, click: Click) -> None:
+        @word("wave")
+        async def wave(self, ctx: Context, _: object) -> None:
             await ctx.tell("You waved.")
 
     async def setup(bot: Dicejack) -> None:
         await bot.add_cog(Greetings(bot))
 
-cogs/help.py has the imports for these.
 To say no, a handler raises `Refused`. The dispatcher answers that, and any error.
 """
 
-import inspect
-from collections.abc import Callable
-from typing import TypeVar
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
 
-import discord
 from discord.ext import commands
 
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.errors import Reason, Refused
+from bot.handlers import Method, marking
 from bot.i18n import Translator, translator
 from bot.messaging.context import Context
+from bot.messaging.words import Word, bare
 from bot.screen import Button, Note, Row, Screen
 from bot.tables import settings
 
-Handler = TypeVar("Handler", bound=Callable[..., object])
-CONFIRM_WITHIN = 300  # Seconds.
+CONFIRM_WITHIN = 300  # Seconds for which a Confirm button works.
 
 
-def button(*actions: str) -> Callable[[Handler], Handler]:
-    """Marks a method that takes the context and the click. `rank` also gets `rank-dice-week`."""
-    return _marker("buttons", actions)
+def button(*actions: str) -> Callable[[Method], Method]:
+    """Marks a cog's method as the handler of the buttons with these actions. It is given the context and the click."""
+    return marking(*actions)
 
 
-def word(*words: str) -> Callable[[Handler], Handler]:
-    """Marks a method that takes the context and what was typed, in English. bot/messaging/words.py lists the words."""
-    return _marker("words", words)
+def word(
+    *words: str, in_dms: bool = True, in_channels: bool = True, counts: tuple[str, ...] = ()
+) -> Callable[[Method], Method]:
+    """Marks a cog's method as the handler of these typed words. It is given the context and the word, in English.
 
-
-def _marker(kind: str, names: tuple[str, ...]) -> Callable[[Handler], Handler]:
-    def mark(handler: Handler) -> Handler:
-        setattr(handler, kind, names)
-        return handler
-
-    return mark
+    A word counts when it is a whole message, in any casing. With `counts`, a number may follow it in a DM, and is
+    passed on with it: `counts=("hands",)` takes `blackjack 5` and `blackjack 5 hands`.
+    """
+    return marking(*(Word(bare(each), in_dms, in_channels, counts) for each in words))
 
 
 class Cog(commands.Cog):
+    """Is an ordinary cog whose slash commands also get a `Context`, and whose tasks end when it is unloaded."""
+
+    commands_get_a_context = True  # bot/command_tree.py looks for this.
+
     def __init__(self, bot: Dicejack) -> None:
         self.bot, self.db = bot, bot.db
 
-    async def cog_load(self) -> None:
-        for name, function in inspect.getmembers(type(self), inspect.isfunction):
-            self.bot.buttons |= dict.fromkeys(getattr(function, "buttons", ()), getattr(self, name))
-            self.bot.words |= dict.fromkeys(getattr(function, "words", ()), getattr(self, name))
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        """Starts a task in the background. It is cancelled when this cog is unloaded."""
+        return self.bot.tasks_of_cog[self].spawn(work)
 
-    async def interaction_check(self, interaction: discord.Interaction) -> bool:
-        """discord.py calls this before each of the cog's slash commands."""
-        interaction.extras["context"] = await self.bot.dispatcher.begin(interaction)
-        return interaction.extras["context"] is not None
+    def every(self, seconds: float, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+        """Calls `work` now, and again every so many seconds, until this cog is unloaded."""
+        return self.bot.tasks_of_cog[self].every(seconds, work)
 
-    async def for_the_channel(self, ctx: Context) -> Translator:
-        """For an answer that everyone there can read."""
+    async def channels_translator(self, ctx: Context) -> Translator:
+        """Returns the translator for a public answer: the server's language if it has set one, else the person's."""
         in_force = await self.db.read(settings.of_server, ctx.request.guild_id, self.bot.defaults)
         return translator(settings.shared_language(in_force, ctx.request.language))
 
 
 def managed_server(ctx: Context) -> int:
-    """A server can show a command to anyone, so its default permission is not enough."""
+    """Returns the id of the server where this was asked. Raises `Refused` unless the person has Manage Server there.
+
+    A command's default permissions are not enough, since a server can show a command to anyone.
+    """
     if not (ctx.request.guild_id and ctx.permissions.manage_guild):
         raise Refused(Reason.NEEDS_MANAGER)
     return ctx.request.guild_id
 
 
 async def ask_to_confirm(ctx: Context, warning: str, confirm: Click) -> None:
-    """Before something that cannot be undone."""
+    """Answers privately with a warning, a Confirm button that makes the click `confirm`, and a Cancel button."""
     cancel = Button(ctx.say("Cancel"), Click("keep", confirm.subject).id)
     await ctx.answer(Screen([Note(warning), Row([Button(ctx.say("Confirm"), confirm.id, style="danger"), cancel])]))
 
 
 def must_be_confirmed_in_time(ctx: Context) -> None:
-    """Both times are Discord's."""
+    """Raises `Refused` if the question whose Confirm was clicked is over five minutes old, by Discord's clock."""
     assert ctx.interaction and ctx.clicked
     if (ctx.interaction.created_at - ctx.clicked.created_at).total_seconds() > CONFIRM_WITHIN:
         raise Refused(Reason.EXPIRED)

@@ -1,4 +1,4 @@
-"""What happens before and after every word, click and command of ours. Each interaction leaves with an answer."""
+"""Does what comes before and after every word, click and command of ours, so that each interaction gets an answer."""
 
 import asyncio
 import logging
@@ -25,29 +25,31 @@ from bot.tables.board_state import Snapshot
 log = logging.getLogger(__name__)
 
 PATIENCE = 1.2  # Seconds before a slow answer is deferred. Discord allows three, with travel and one retry.
-REMEMBERED = 4096  # Events.
-# A word that is refused for one of these was most likely chat, and gets no answer.
+REMEMBERED = 4096  # How many events' ids are kept, by which to know one that arrives twice.
+# A word that is refused for one of these reasons was most likely chat, and gets no answer.
 UNANSWERED = (Reason.DUPLICATE, Reason.NO_GAME, Reason.NO_COMPETITION, Reason.NOT_SEATED, Reason.NO_CHALLENGE)
-QUIET = 3  # Seconds between refusals of typed words in a channel, which share its rate limit with the board.
-BURST, PER_SECOND = 30, 5  # Of one person's words, clicks and commands.
+QUIET = 3  # Seconds between answers to typed words in a channel, which share its rate limit with the board.
+BURST, PER_SECOND = 30, 5  # One person may send this many events at once, and after that this many each second.
 
 
 class Dispatcher:
+    """Makes each event's `Context`, turns away what must not be handled, and answers refusals and errors."""
+
     def __init__(self, db: Database, sender: Sender, markup: Markup, boards: BoardUpdater, spawn: Spawn) -> None:
-        self.open = True
+        self.open = True  # The bot sets this to False when it is stopping.
         self.locales = UserLocales(db)
-        self.under_way: dict[Context, asyncio.TimerHandle] = {}  # Each with the timer that defers its answer.
-        self.on_response: Callable[[float], None] | None = None  # It is told how many seconds each one took.
+        self.under_way: dict[Context, asyncio.TimerHandle] = {}  # Each event, with the timer that defers its answer.
+        self.on_response: Callable[[float], None] | None = None  # It is told how many seconds each response took.
         self._db, self._sender, self._markup, self._boards, self._spawn = db, sender, markup, boards, spawn
         self._seen: LRUCache[int, None] = LRUCache(REMEMBERED)
-        self._debts: dict[int, float] = {}  # By person: when time will have paid off what they have asked for.
+        self._full_burst_at: dict[int, float] = {}  # By person: when they may again send a whole burst of events.
         self._told_to_slow_down: set[int] = set()
-        self._spoke_at: dict[int, float] = {}  # By channel.
+        self._answered_at: dict[int, float] = {}  # By channel: when a typed word was last answered there.
 
     async def run(
         self, event: discord.Interaction | discord.Message, handler: Callable[[Context], Awaitable[None]]
     ) -> None:
-        """For a click or a word. For a slash command, discord.py calls `begin`, the command and then `end`."""
+        """Handles a click or a word, by `begin`, the handler and `end`. Commands go through bot/command_tree.py."""
         if ctx := await self.begin(event):
             try:
                 await handler(ctx)
@@ -57,8 +59,11 @@ class Dispatcher:
                 await self.end(ctx)
 
     async def begin(self, event: discord.Interaction | discord.Message) -> Context | None:
-        """None if it is not to be handled. Otherwise `end` must follow."""
-        # The database would refuse a repeated event too, but its answer could overtake the first one's.
+        """Returns an event's context, and starts the timer that defers its answer. `end` must follow.
+
+        Returns None if the event is not to be handled, in which case it has had whatever answer it needs.
+        """
+        # The database would refuse a repeated event too, but that answer could overtake the first one's.
         if event.id in self._seen:
             return None
         self._seen[event.id] = None
@@ -67,7 +72,7 @@ class Dispatcher:
         except (AttributeError, TypeError, ValueError) as error:
             log.warning("Skipped event %d, which is not whole (%s)", event.id, type(error).__name__)
             return None
-        self.under_way[ctx] = asyncio.get_running_loop().call_later(PATIENCE, lambda: self._spawn(ctx.defer()))
+        self.under_way[ctx] = asyncio.get_running_loop().call_later(PATIENCE, self._defer_a_slow_answer, ctx)
         try:
             if await self._admit(ctx):
                 return ctx
@@ -78,50 +83,60 @@ class Dispatcher:
         return None
 
     async def end(self, ctx: Context, error: BaseException | None = None) -> None:
-        """`error` is what its handler raised."""
+        """Finishes an event: answers the refusal or the error that its handler raised, and acknowledges a click."""
         try:
             if isinstance(error, Refused):
-                await self._refuse(ctx, error)
+                await self._answer_a_refusal(ctx, error)
             elif error:
                 raise error
-            await self._account_for_the_board(ctx)
+            await self._explain_a_missing_board(ctx)
         except StorageError as trouble:
             log.error("%s", trouble)
-            if ctx.interaction or ctx.in_dm or (self._has_a_game(ctx) and self._takes_its_turn(ctx)):
+            # The limit on a person's public answers is in the database, so only the channel's own can be kept.
+            if _is_answered_in_private(ctx) or (self._channel_has_a_game(ctx) and self._claim_the_channel(ctx)):
                 await ctx.tell("I can't reach my records just now. Your game is safe: try `/board` in a moment.")
         except Exception:
             log.exception("Event %d could not be handled", ctx.request.event_id)
             bug = ctx.say("Something went wrong on my side. Your game is safe: `/board` shows where it stands.")
-            await self._apologise(ctx, plain(bug))
+            await self._answer_if_allowed(ctx, plain(bug))
         finally:
-            (timer := self.under_way[ctx]).cancel()
+            timer = self.under_way[ctx]
+            timer.cancel()
             if ctx.clicked:
-                await ctx.defer()
+                await ctx.defer()  # This does nothing if the click has had an answer.
             del self.under_way[ctx]
         if self.on_response and ctx.responder and ctx.responder.responded_at is not None:
-            self.on_response(ctx.responder.responded_at - (timer.when() - PATIENCE))
+            began_at = timer.when() - PATIENCE
+            self.on_response(ctx.responder.responded_at - began_at)
 
-    async def may_speak(self, ctx: Context) -> bool:
-        """For an answer to something typed in a channel, which all there can see."""
-        if not self._is_quiet(ctx) or not await self._db.write(limits.may_post, ctx.request, limits.ANSWERS):
+    def end_soon(self, ctx: Context, error: BaseException | None) -> None:
+        """Calls `end` in the background, for a caller that cannot wait."""
+        self._spawn(self.end(ctx, error))
+
+    async def claim_a_public_answer(self, ctx: Context) -> bool:
+        """Says whether a word typed in a channel may be answered there, and if so counts that against its limits."""
+        if not self._channel_is_quiet(ctx):
             return False
-        return self._takes_its_turn(ctx)
+        if not await self._db.write(limits.claim_a_post, ctx.request, limits.ANSWERS):
+            return False
+        return self._claim_the_channel(ctx)
 
     def tidy(self) -> None:
+        """Forgets the people and channels whose limits have run out."""
         now = _time()
-        self._debts = {user_id: paid_at for user_id, paid_at in self._debts.items() if paid_at > now}
-        self._spoke_at = {channel_id: when for channel_id, when in self._spoke_at.items() if now - when < QUIET}
-        self._told_to_slow_down &= self._debts.keys()
+        self._full_burst_at = {user_id: when for user_id, when in self._full_burst_at.items() if when > now}
+        self._answered_at = {channel_id: when for channel_id, when in self._answered_at.items() if now - when < QUIET}
+        self._told_to_slow_down &= self._full_burst_at.keys()
 
-    def _is_quiet(self, ctx: Context) -> bool:
-        return _time() - self._spoke_at.get(ctx.request.channel_id, -QUIET) >= QUIET
+    # Before the handler
 
-    def _takes_its_turn(self, ctx: Context) -> bool:
-        if is_quiet := self._is_quiet(ctx):
-            self._spoke_at[ctx.request.channel_id] = _time()
-        return is_quiet
+    def _defer_a_slow_answer(self, ctx: Context) -> None:
+        """Defers an interaction, unless it is a command that has not asked for its context and so responds itself."""
+        if ctx.is_in_use:
+            self._spawn(ctx.defer())
 
     async def _admit(self, ctx: Context) -> bool:
+        """Says whether an event is to be handled, and if so sets its language. If not, tells the person why."""
         if self._sender.ban_left:  # No answer could be sent, and no deadline passes meanwhile.
             return False
         if ctx.interaction and not checks.options_fit(ctx.interaction):
@@ -129,35 +144,68 @@ class Dispatcher:
             await ctx.tell(checks.COMMAND_FAILED)
             return False
         if not self.open:
-            await self._apologise(
-                ctx, plain(ctx.say("I'm restarting, and your game is safe. Try that again in a moment."))
-            )
+            restarting = ctx.say("I'm restarting, and your game is safe. Try that again in a moment.")
+            await self._answer_if_allowed(ctx, plain(restarting))
             return False
-        user_id, asked_at = ctx.request.user_id, _time()
-        paid_at = max(self._debts.get(user_id, 0), asked_at)
-        if (paid_at - asked_at) * PER_SECOND < BURST - 0.5:
-            self._debts[user_id] = paid_at + 1 / PER_SECOND
+        if not self._count_an_event(ctx.request.user_id):
+            await self._tell_to_slow_down(ctx)
+            return False
+        await self._settle_language(ctx)
+        return True
+
+    def _count_an_event(self, user_id: int) -> bool:
+        """Counts an event against a person's rate. Returns False, and counts nothing, if they are sending too fast."""
+        now = _time()
+        full_burst_at = max(self._full_burst_at.get(user_id, 0), now)
+        used = (full_burst_at - now) * PER_SECOND
+        if used >= BURST - 0.5:
+            return False
+        self._full_burst_at[user_id] = full_burst_at + 1 / PER_SECOND
+        return True
+
+    async def _tell_to_slow_down(self, ctx: Context) -> None:
+        """Tells someone who is sending too fast that events are skipped. It says so once, however many follow."""
+        if ctx.request.user_id not in self._told_to_slow_down:
+            self._told_to_slow_down.add(ctx.request.user_id)
             await self._settle_language(ctx)
-            return True
-        if user_id not in self._told_to_slow_down:
-            self._told_to_slow_down.add(user_id)
-            await self._settle_language(ctx)
-            slow_down = ctx.say(
-                "That's faster than I can deal, so I'm skipping some. Wait a few seconds, then carry on."
-            )
-            await self._apologise(ctx, plain(slow_down))
+            warning = ctx.say("That's faster than I can deal, so I'm skipping some. Wait a few seconds, then carry on.")
+            await self._answer_if_allowed(ctx, plain(warning))
         elif ctx.is_command:
             await ctx.answer(plain("⏳"))  # A command cannot be answered with nothing.
-        return False
 
     async def _settle_language(self, ctx: Context) -> None:
-        if ctx.interaction or ctx.in_dm:
+        """Sets the language of an event's answers: the person's own, or the table's if a whole channel will read it."""
+        if _is_answered_in_private(ctx):
             await self.locales.settle_language(ctx)
-        elif position := self._boards.channels.get(ctx.request.channel_id):  # The whole channel reads that answer.
+        elif position := self._boards.channels.get(ctx.request.channel_id):
             ctx.speak(position.language)
 
-    async def _account_for_the_board(self, ctx: Context) -> None:
-        """For an interaction that was to be answered with one."""
+    # After the handler
+
+    async def _answer_a_refusal(self, ctx: Context, refused: Refused) -> None:
+        """Tells the person why they were refused, after putting right any stale board that may have misled them."""
+        if refused.snapshot:
+            await self._put_the_board_right(ctx, refused.snapshot, refused.reason is Reason.UNSEEN)
+        was_chat = not ctx.interaction and refused.reason in UNANSWERED
+        is_lost_in_a_dm = ctx.in_dm and refused.reason is Reason.NO_GAME
+        if is_lost_in_a_dm or not was_chat:
+            invite = application.invite_link(self._sender.client.application_id or 0)
+            screen = screens.refusal(refused, ctx.say, invite, in_a_server=bool(ctx.request.guild_id))
+            await self._answer_if_allowed(ctx, screen)
+
+    async def _put_the_board_right(self, ctx: Context, snapshot: Snapshot, moved_unseen: bool) -> None:
+        """Redraws a refused player's board if it is stale, or posts a private one again if they cannot see it."""
+        view = snapshot.view
+        is_someone_elses = view.private and view.location != InPrivate(ctx.request.user_id)
+        if is_someone_elses:
+            return
+        if moved_unseen and view.private and not _is_in_sight(snapshot, ctx):
+            await self._boards.show_anew(ctx, view.id, ctx.dm_id)
+        else:
+            await self._boards.redraw_if_stale(ctx, snapshot)
+
+    async def _explain_a_missing_board(self, ctx: Context) -> None:
+        """Tells the person where the board is, or that it cannot be shown, if it was to be their answer and was not."""
         if not ctx.unshown or not ctx.responder or ctx.responder.has_sent or ctx.responder.has_expired:
             return
         if not await self._boards.is_shown(ctx.unshown):
@@ -165,26 +213,29 @@ class Dispatcher:
         elif ctx.is_command:
             await ctx.tell(BOARD_IS_BELOW)
 
-    async def _apologise(self, ctx: Context, screen: Screen) -> None:
-        """In a channel, only where there is a game, and only now and then."""
-        if ctx.interaction or ctx.in_dm or (self._has_a_game(ctx) and await self.may_speak(ctx)):
+    async def _answer_if_allowed(self, ctx: Context, screen: Screen) -> None:
+        """Answers an event. A word typed in a channel is answered only where there is a game, and only now and then."""
+        if _is_answered_in_private(ctx) or (self._channel_has_a_game(ctx) and await self.claim_a_public_answer(ctx)):
             await ctx.answer(screen)
 
-    def _has_a_game(self, ctx: Context) -> bool:
+    def _channel_has_a_game(self, ctx: Context) -> bool:
         return ctx.request.channel_id in self._boards.channels
 
-    async def _refuse(self, ctx: Context, refused: Refused) -> None:
-        snapshot, reason, typed = refused.snapshot, refused.reason, not ctx.interaction
-        if snapshot and (not snapshot.view.private or snapshot.view.location == InPrivate(ctx.request.user_id)):
-            if reason is Reason.UNSEEN and snapshot.view.private and not _is_in_sight(snapshot, ctx):
-                await self._boards.show_anew(ctx, snapshot.view.id, ctx.dm_id)
-            else:
-                await self._boards.redraw_if_stale(ctx, snapshot)
-        if not typed or reason not in UNANSWERED or (ctx.in_dm and reason is Reason.NO_GAME):
-            invite = application.invite_link(self._sender.client.application_id or 0)
-            await self._apologise(
-                ctx, screens.refusal(refused, ctx.say, invite, in_a_server=bool(ctx.request.guild_id))
-            )
+    def _channel_is_quiet(self, ctx: Context) -> bool:
+        """Says whether some seconds have passed since a typed word was last answered in this channel."""
+        return _time() - self._answered_at.get(ctx.request.channel_id, -QUIET) >= QUIET
+
+    def _claim_the_channel(self, ctx: Context) -> bool:
+        """Notes that a typed word is being answered in this channel now. Returns False if another just was."""
+        if not self._channel_is_quiet(ctx):
+            return False
+        self._answered_at[ctx.request.channel_id] = _time()
+        return True
+
+
+def _is_answered_in_private(ctx: Context) -> bool:
+    """Says whether only the person would see an answer, which holds for all but a word typed in a channel."""
+    return ctx.interaction is not None or ctx.in_dm
 
 
 def _is_in_sight(snapshot: Snapshot, ctx: Context) -> bool:
@@ -195,4 +246,5 @@ def _is_in_sight(snapshot: Snapshot, ctx: Context) -> bool:
 
 
 def _time() -> float:
+    """Returns the event loop's time, in seconds. It never steps, so it is good for measuring intervals."""
     return asyncio.get_running_loop().time()

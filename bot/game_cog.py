@@ -187,9 +187,12 @@ class GameCog(Cog):
         else:
             await self._show_a_copy(ctx, opened.snapshot, screens.channel_held(view, ctx.request.moderator, ctx.say))
 
+    async def show_board(self, ctx: Context, note: str = "") -> None:
+        await self.show_again(ctx, await self.db.write(moves.look, ctx.request, resumes=not note), note)
+
     async def show_again(self, ctx: Context, snapshot: Snapshot, note: str) -> None:
         """Answers with the board of a table that was open already. Within a limit, a channel's moves to the bottom."""
-        if snapshot.view.private or await self.db.write(limits.may_post, ctx.request):
+        if snapshot.view.private or await self.db.write(limits.claim_a_post, ctx.request):
             await self._post(ctx, snapshot.view, note)
         else:
             await self._show_a_copy(ctx, snapshot, note)

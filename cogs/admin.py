@@ -132,8 +132,8 @@ class Admin(Cog):
         leaders = await leaderboards.reset(self.db, click.subject)
         await ctx.answer_in_place(plain(ctx.say("Done. The leaderboards start afresh.")))
         if any(leaders.values()):
-            farewell = leaderboard_screens.farewell(leaders, await self.for_the_channel(ctx))
-            await ctx.answer(farewell, public=await self.db.write(limits.may_post, ctx.request))
+            farewell = leaderboard_screens.farewell(leaders, await self.channels_translator(ctx))
+            await ctx.answer(farewell, public=await self.db.write(limits.claim_a_post, ctx.request))
 
 
 def settings_page(in_force: Settings, blocked: list[int], week: list[Block], say: Translator) -> Screen:

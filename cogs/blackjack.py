@@ -26,7 +26,7 @@ class Blackjack(GameCog):
     async def play_blackjack(self, ctx: Context, _: Click) -> None:
         await self.open_in_dms(ctx, Setup(BLACKJACK, mode=Sitting(1)))
 
-    @word("blackjack")
+    @word("blackjack", in_channels=False, counts=("hands", "hand", "rounds", "round"))
     async def typed_blackjack(self, ctx: Context, typed: str) -> None:
         number = typed.partition(" ")[2]
         if (rounds := rounds_in(number)) is None:

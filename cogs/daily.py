@@ -50,7 +50,7 @@ class Daily(GameCog):
         return [Choice(name=each, value=each) for each in suggestions(typed, today(now()))]
 
     @button("open-puzzle")
-    @word("daily")
+    @word("daily", in_channels=False)
     async def open_puzzle(self, ctx: Context, _: object = None) -> None:
         await self.open_in_private(ctx, Setup(DAILY, mode=Day()))
 

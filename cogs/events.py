@@ -10,6 +10,7 @@ import discord
 from discord.ext import commands
 
 from bot.client import Dicejack
+from bot.cog import Cog
 from bot.db.connection import StorageError
 from bot.discord_time import now
 from bot.schedule import absence
@@ -28,11 +29,18 @@ async def _until_stored(work: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(2)
 
 
-class Events(commands.Cog):
+class Events(Cog):
     def __init__(self, bot: Dicejack) -> None:
-        self.bot, self.channels = bot, bot.boards.channels
+        super().__init__(bot)
+        self.channels = bot.boards.channels
         self._described: set[int] = set()  # The shards that have been told of all their servers.
         self._looking: asyncio.Task[None] | None = None
+
+    async def cog_load(self) -> None:
+        """Goes on looking for absent servers if the cog is being reloaded, when no shard will say that it is ready."""
+        if self.bot.is_ready():
+            self._described.update(self.bot.shards)
+            self._looking = self.every(3600, self.look_for_absences)
 
     @listener()
     async def on_shard_connect(self, shard: int) -> None:
@@ -59,7 +67,7 @@ class Events(commands.Cog):
         if self._looking:
             await self.look_for_absences()
         else:
-            self._looking = self.bot.every(3600, self.look_for_absences)
+            self._looking = self.every(3600, self.look_for_absences)
 
     async def look_for_absences(self) -> None:
         for guild_id in await _until_stored(lambda: self.bot.db.read(absence.known_servers)):

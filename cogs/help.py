@@ -60,8 +60,8 @@ class Help(Cog):
     async def help(self, interaction: Interaction) -> None:
         await self.show(Context.of(interaction), Topic.PLAY)
 
-    @button("help")  # Any topic that has gone, on a button that is still posted.
-    @word("help")
+    @button("help-ratings")  # Release 1.2.0 had this page, and its buttons are still posted.
+    @word("help", in_channels=False)
     async def first_page(self, ctx: Context, _: object) -> None:
         await self.show(ctx, Topic.PLAY)
 

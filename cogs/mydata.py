@@ -32,7 +32,8 @@ class MyData(Cog):
 
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
-        self._queue, self._has_connected = JobQueue(at_once=2), False
+        self._queue = JobQueue(at_once=2)
+        self._finishing: asyncio.Task[None] | None = None
         self._logged_as_unreadable: set[int] = set()
 
     @mydata.command(description="Get your data")
@@ -102,12 +103,18 @@ class MyData(Cog):
         async with self._queue.turn(user_id):
             await deletion.finish(self.db, user_id, now())
 
+    async def cog_load(self) -> None:
+        if self.bot.is_ready():  # The cog is being reloaded, so no connection is to come.
+            self._keep_finishing_deletions()
+
     @commands.Cog.listener()
     async def on_shard_connect(self, shard: int) -> None:
-        if not self._has_connected:
-            self._has_connected = True
-            if 0 in (self.bot.shard_ids or [0]):
-                self.bot.every(60, self.finish_deletions)
+        self._keep_finishing_deletions()
+
+    def _keep_finishing_deletions(self) -> None:
+        """Starts the task that finishes deletions each minute, unless it runs already or is another process's job."""
+        if not self._finishing and 0 in (self.bot.shard_ids or [0]):
+            self._finishing = self.every(60, self.finish_deletions)
 
     async def finish_deletions(self) -> None:
         """Finishes the deletions that a crash, a fault or an unreadable table cut short."""

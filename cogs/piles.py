@@ -21,7 +21,7 @@ class Piles(GameCog):
         await (self.practise if practice else self.next_run)(Context.of(interaction))
 
     @button("open-piles")
-    @word("piles")
+    @word("piles", in_channels=False)
     async def next_run(self, ctx: Context, _: object = None) -> None:
         await self.open_in_private(ctx, Setup(PILES, mode=WeekRun()))
 
@@ -29,12 +29,12 @@ class Piles(GameCog):
     async def practise(self, ctx: Context, _: object = None) -> None:
         await self.open_in_private(ctx, Setup(PILES_PRACTICE, mode=PracticeRun()))
 
-    @word("practice")
+    @word("practice", in_channels=False)
     async def typed_practice(self, ctx: Context, _: str) -> None:
         """At the puzzle, it is that board's Practice button."""
         touched = await self.db.read(focus.table_of, ctx.request.user_id)
         if touched and isinstance(touched.mode, Day | Practice):
-            await self.bot.buttons["open-practice"](ctx, Click("open-practice"))
+            await self.bot.handlers.of_button("open-practice")(ctx, Click("open-practice"))
         else:
             await self.practise(ctx)
 

@@ -63,7 +63,7 @@ class Scheduling(Cog):
 
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
-        self.scheduler = Scheduler(bot.db, bot.sender, bot.markup, bot.boards, bot.defaults, bot.spawn)
+        self.scheduler = Scheduler(bot.db, bot.sender, bot.markup, bot.boards, bot.defaults, self.spawn)
         # By the id of the interaction that was asked: what each of its buttons does.
         self._questions: TTLCache[int, list[Command]] = TTLCache(1000, QUESTIONS_KEPT)
         self._reading_names: asyncio.Task[object] | None = None
@@ -256,9 +256,8 @@ class Scheduling(Cog):
     # Unasked
 
     async def cog_load(self) -> None:
-        await super().cog_load()
         if self.bot.user:  # `doctor` loads the cogs only to list their commands.
-            self.bot.every(10, self.scheduler.look)
+            self.every(10, self.scheduler.look)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()

@@ -28,6 +28,10 @@ from bot.screen import Screen, Text
 from bot.tables import blocks, last_game, limits, settings
 from bot.tables.request import Person
 
+RANKED = [kind for kind, game in GAMES.items() if game.is_ranked]
+# The first page of every leaderboard, by the action of the buttons that lead to that leaderboard.
+FIRST_PAGES = {Page(kind, period).click.action: Page(kind, period) for kind in RANKED for period in Period}
+
 
 class Stats(Cog):
     def __init__(self, bot: Dicejack) -> None:
@@ -40,7 +44,7 @@ class Stats(Cog):
         await self.show_review(Context.of(interaction))
 
     @button(TableAction.REVIEW)
-    @word(TableAction.REVIEW)
+    @word(TableAction.REVIEW, in_channels=False)
     async def show_review(self, ctx: Context, _: object = None) -> None:
         async with self._reviews.turn(ctx.request.user_id):
             table_id, games = await self._games(ctx, ctx.clicked_table)
@@ -67,7 +71,7 @@ class Stats(Cog):
     async def stats(self, interaction: Interaction, player: discord.User | None = None) -> None:
         await self.show_stats(Context.of(interaction), person(player or interaction.user))
 
-    @word("stats")
+    @word("stats", in_channels=False)
     async def typed_stats(self, ctx: Context, _: str) -> None:
         await self.show_stats(ctx, Person(ctx.request.user_id, ctx.request.name))
 
@@ -88,7 +92,7 @@ class Stats(Cog):
             screen, is_public = await self.db.read(read)
             await ctx.answer(screen, public=is_public)
             if is_public and not ctx.in_dm:
-                await self.db.write_soon(limits.may_post, request)
+                await self.db.write_soon(limits.claim_a_post, request)
 
     @button("stats-details")
     async def stats_details(self, ctx: Context, click: Click) -> None:
@@ -98,7 +102,7 @@ class Stats(Cog):
     @app_commands.command(description="This server's best")
     @app_commands.describe(game="Which game", period="Usually all time, and for Piles this week")
     @app_commands.choices(
-        game=[Choice(name=kind, value=kind) for kind, game in GAMES.items() if game.is_ranked],
+        game=[Choice(name=kind, value=kind) for kind in RANKED],
         period=[Choice(name=name, value=period.value) for period, name in PERIODS.items()],
     )
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -106,12 +110,10 @@ class Stats(Cog):
     async def leaderboard(self, interaction: Interaction, game: str | None = None, period: str | None = None) -> None:
         await self.show_leaderboard(Context.of(interaction), game, Period(period) if period else None)
 
-    @button("rank")
+    @button(*FIRST_PAGES)
     async def turn_page(self, ctx: Context, click: Click) -> None:
-        kind, _, period = click.action.removeprefix("rank-").partition("-")
-        if kind not in GAMES or not GAMES[kind].is_ranked or period not in tuple(Period):
-            raise Refused(Reason.UNKNOWN_BUTTON)
-        await self.show_leaderboard(ctx, kind, Period(period), click.number)
+        kind, period, _ = FIRST_PAGES[click.action]
+        await self.show_leaderboard(ctx, kind, period, click.number)
 
     async def show_leaderboard(self, ctx: Context, kind: str | None, period: Period | None, number: int = 0) -> None:
         """With no `kind`, it shows the first game that has been played here."""
@@ -120,14 +122,14 @@ class Stats(Cog):
         await self.db.write(leaderboards.rename, guild_id, ctx.request.user_id, ctx.request.name)
         kind = kind or await self.db.read(leaderboards.first_played, guild_id, period or Period.ALL, now())
         page = Page(kind, period or (Period.WEEK if kind == PILES.kind else Period.ALL), number)
-        say = await self.for_the_channel(ctx)
+        say = await self.channels_translator(ctx)
         if kind == PILES.kind and page.period in (Period.MONTH, Period.ALL):
             screen = leaderboard_screens.past_champions(await self.db.read(champions.past, guild_id, page, now()), say)
         else:
             board = await self.db.read(leaderboards.leaderboard, ctx.request.user_id, guild_id, page, now())
             screen = leaderboard_screens.leaderboard(board, ctx.request.name, say)
         if not ctx.clicked:
-            await ctx.answer(screen, public=await self.db.write(limits.may_post, ctx.request))
+            await ctx.answer(screen, public=await self.db.write(limits.claim_a_post, ctx.request))
         elif ctx.clicked_own and not await self.db.read(blocks.has, guild_id, ctx.request.user_id):
             await ctx.answer_in_place(screen)
         else:  # The page has its asker's own line on it.

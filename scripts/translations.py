@@ -106,6 +106,13 @@ async def command_texts():
     return texts
 
 
+async def vocabulary():
+    """The typed words that the cogs register."""
+    async with Dicejack(Config(), None, words=True) as bot:
+        await bot.load_cogs()
+        return bot.handlers.vocabulary
+
+
 def empty_catalogue(locale=None):
     day = datetime(2026, 12, 25, tzinfo=UTC)  # Fixed, so that the same code gives the same files.
     nobody = dict.fromkeys(("msgid_bugs_address", "last_translator", "language_team"), "none")
@@ -122,7 +129,7 @@ def template():
             entry.flags = {"python-brace-format"} if gaps else set()
     for command, text in asyncio.run(command_texts()):
         catalogue.add(text, auto_comments=[f"In the menu of /{command}; 100 characters at most."])
-    for word in words.to_translate():
+    for word in asyncio.run(vocabulary()).to_translate():
         notes = [f"What players type for: {TYPED.get(word, word)}.", "List all the usual ways, with commas between."]
         catalogue.add(word, context=words.TYPED, auto_comments=notes)
     return catalogue

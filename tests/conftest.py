@@ -2,6 +2,7 @@ import asyncio
 import itertools
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import discord
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 import cogs
 from bot import config
 from bot.cli.demo.simulator import simulated_server
+from bot.client import Dicejack
 from bot.db.connection import make_engine
 from bot.db.migrate import migrate
 from bot.games import GAMES, chance
@@ -91,6 +93,19 @@ def rig(monkeypatch):
         return script[number] if number < len(script) else 1
 
     return rig
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    """The typed words that our cogs register."""
+
+    async def load():
+        async with Dicejack(config.Config(), None, words=True) as bot:
+            await bot.load_cogs()
+            return bot.handlers.vocabulary
+
+    with ThreadPoolExecutor(1) as thread:  # A test's own event loop is left alone.
+        return thread.submit(asyncio.run, load()).result()
 
 
 @pytest.fixture

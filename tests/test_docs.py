@@ -13,7 +13,6 @@ from discord import app_commands
 from bot import config
 from bot.cli.commands import parser
 from bot.client import Dicejack
-from bot.messaging import words
 from tests.croupier import ANN, BOB
 
 ROOT = Path(__file__).parents[1]
@@ -46,10 +45,10 @@ async def test_the_slash_commands():
     assert first_column("docs/playing.md", r"`(/.*?)`") == usages
 
 
-def test_the_typed_words():
+def test_the_typed_words(vocabulary):
     for place, known in (
-        ("a channel with a game", words.in_channels()),
-        ("DMs", [*words.in_dms(), "blackjack", "daily"]),
+        ("a channel with a game", vocabulary.in_channels),
+        ("DMs", [*vocabulary.in_dms, "blackjack", "daily"]),
     ):
         row = re.search(rf"(?m)^\| {place} \|.*", page("docs/playing.md"))[0]
         assert set(re.findall(r"`(\w+)`", row)) == set(known)

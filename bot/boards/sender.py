@@ -14,6 +14,7 @@ from bot.boards.plan import AnnounceReturn, BoardRequest, Delete, Edit, PingTurn
 from bot.boards.state import RequestResult, Status
 from bot.boards.transactions import Attempt
 from bot.discord_time import now
+from bot.games import listed
 from bot.games.game import Json
 from bot.games.view import AnyView
 from bot.messaging import fallback, layout
@@ -174,7 +175,7 @@ def table_on(message: discord.Message) -> int | None:
     """The table whose board a message is, going by its first button."""
     rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
     click = clicks.parse(next((button.custom_id for row in rows for button in row.children if button.custom_id), ""))
-    return click.subject if click and click.is_on_a_board else None
+    return click.subject if click and listed.is_on_a_board(click) else None
 
 
 def _answered_at(ctx: Context, edited: discord.Message | None) -> int:

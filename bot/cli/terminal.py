@@ -7,7 +7,7 @@ from collections.abc import Collection
 from bot.errors import HostError
 from bot.games import chance
 from bot.games.chance import Draw
-from bot.messaging import words
+from bot.messaging.words import Vocabulary, Word
 
 
 class EndOfInput(HostError):
@@ -21,6 +21,7 @@ def printable(typed: str) -> str:
 
 def ask(question: str, answers: Collection[str]) -> str:
     """One of the answers. If "" is among them, Enter alone will do."""
+    vocabulary = Vocabulary(Word(answer) for answer in answers if answer)
     while True:
         try:
             typed = input(f"{question} ").strip().lstrip("\ufeff")
@@ -29,15 +30,11 @@ def ask(question: str, answers: Collection[str]) -> str:
             raise EndOfInput("The input ended before the game did.") from None
         if not sys.stdin.isatty():
             print()
-        word = _meaning(typed) if typed else ""
+        word = vocabulary.parse(typed, in_dm=True, only_english=True) if typed else ""
         if isinstance(word, str) and word in answers:
             return word
         *others, last = [answer for answer in answers if answer]
         print(f"{printable(typed) or 'That'} is invalid.\nType {', '.join(others)} or {last}.")
-
-
-def _meaning(typed: str) -> object:
-    return words.parse(typed, in_dm=True, only_english=True) or words.parse(typed, in_dm=False, only_english=True)
 
 
 def draws(args: Namespace, game_number: int = 0) -> Draw:

@@ -55,6 +55,7 @@ class Context:
             language=i18n.of_locale(locale),
         )
         self.say = i18n.translator(self.request.language)
+        self.is_in_use = not self.is_command  # A slash command may never ask for its context, and respond by itself.
         self.unshown: int | None = None  # A table whose board was to be the answer, and was not.
         self._what = f"answer {_name_of(event)} in {place(self.request.channel_id, guild_id)}"
         self._sender, self._markup = sender, markup
@@ -64,6 +65,7 @@ class Context:
     def of(interaction: discord.Interaction) -> "Context":
         """For a slash command of one of our cogs."""
         ctx: Context = interaction.extras["context"]
+        ctx.is_in_use = True
         return ctx
 
     def speak(self, name: str) -> None:
@@ -140,9 +142,11 @@ class Context:
 
     def _addressed(self, screen: Screen) -> Screen:
         """For a one-line answer that the whole channel sees."""
-        note, *rest = screen.blocks
-        assert isinstance(note, Note)
-        return screen._replace(blocks=[Note(f"**{text.someone(self.request.name, self.say)}** · {note.text}"), *rest])
+        name = f"**{text.someone(self.request.name, self.say)}**"
+        first, *rest = screen.blocks
+        if isinstance(first, Note):
+            return screen._replace(blocks=[Note(f"{name} · {first.text}"), *rest])
+        return screen.under(name)
 
     async def _send_in_channel(self, screen: Screen) -> None:
         channel_id = self.request.channel_id

@@ -115,6 +115,10 @@ class Responder:
         """Sends the response, or returns None if Discord had one. It takes only one, so this is safe to repeat."""
         if self.responded_at is not None:
             return None
+        if self._interaction.response.is_done():  # A command has responded through its interaction, not through us.
+            self._response, self.has_sent = self._interaction.response.type, True
+            self.responded_at = asyncio.get_running_loop().time()
+            return None
         unconfirmed, self._response = self._response, self._response or kind
         began = asyncio.get_running_loop().time()
         try:

@@ -1,126 +1,155 @@
-"""Reading what people type, as phones type it, in any of our languages."""
+"""Reads what people type, as phones type it, in any of our languages."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from bot import i18n
-from bot.clicks import TableAction
-from bot.games import GAMES
+from bot.games import GAMES, listed
 
-COMMANDS = ("help", "stats", "blackjack", "daily", "piles", "practice")  # Those that can be typed in a DM.
 TYPED = "typed word"  # The context of the catalogues' entries that list what players type.
-LONGEST = 200
+LONGEST = 200  # Characters. A longer message is never a word.
 _PADDING = " .,!?¿¡…。*_~`|«»"  # Punctuation, and Discord's signs for bold and the like.
-_SYNONYMS = {"leave": "quit", "play again": "again", "try again": "again"}  # In DMs.
+_SYNONYMS_IN_DMS = {"leave": "quit", "play again": "again", "try again": "again"}
 _CUSTOM_EMOJI = re.compile(r"<a?:\w+:\d+>")
-_DRESSING = ("So", "Sk", "Mn", "Me", "Cf")  # Unicode's names for emoji, accents and what is invisible.
+_DRESSING = ("So", "Sk", "Mn", "Me", "Cf")  # Unicode's categories for emoji, accents and what is invisible.
+
+
+class Word(NamedTuple):
+    """Describes an English word that can be typed, and where. `word`, in bot/cog.py, makes these."""
+
+    text: str
+    in_dms: bool = True
+    in_channels: bool = True
+    counts: tuple[str, ...] = ()  # The names for what a number after it counts. Only the first is translated.
 
 
 class Translated(NamedTuple):
+    """Holds the English for a word of another language, and the languages that have that word."""
+
     english: str
     languages: frozenset[str]
 
 
-def in_channels() -> set[str]:
-    moves = {word for game in GAMES.values() if game.multiplayer for word in game.words}
-    return moves | {TableAction.JOIN, TableAction.START, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE}
+class Vocabulary:
+    """Knows some typed words, in English and in each translation."""
+
+    def __init__(self, words: Iterable[Word]) -> None:
+        words = list(words)
+        self.in_dms = {word.text for word in words if word.in_dms}
+        self.in_channels = {word.text for word in words if word.in_channels}
+        self._counts = {word.text: word.counts for word in words if word.in_dms and word.counts}
+
+    def parse(self, message: str, *, in_dm: bool, only_english: bool = False) -> str | None:
+        """Returns the English for a message that is a known word, or else None. `roll call` is chat, not `roll`."""
+        if len(message) > LONGEST:
+            return None
+        text = undressed(message)
+        if in_dm:
+            text = text.strip(_PADDING).removeprefix("/")  # A slash command may be sent as plain text.
+            return self._english_in_a_dm(text) or (None if only_english else self._translated_in_a_dm(text))
+        if "?" in text or "¿" in text:  # In a channel, `Start?` asks the others.
+            return None
+        text = text.strip(_PADDING)
+        if text in self.in_channels:
+            return text
+        return None if only_english else self._translated_in_a_channel(text)
+
+    def is_a_private_move(self, message: str) -> bool:
+        """Says whether a message would be a move in some game, had it been typed in a DM."""
+        return self.parse(message, in_dm=True) in listed.moves()
+
+    def languages_of(self, message: str) -> frozenset[str] | None:
+        """Returns the languages that have a word which `parse` knows in a channel, or None if it is English."""
+        text = bare(message)
+        return None if text in self.in_channels else self._translations[text].languages
+
+    def to_translate(self) -> list[str]:
+        """Returns the English words that the catalogues list: all but a move's other names, such as `pass`."""
+        actions = {str(action) for game in GAMES.values() for action in game.actions}
+        other_names = listed.moves() - actions
+        counted = {names[0] for names in self._counts.values()}
+        return sorted((self.in_dms | self.in_channels | counted) - other_names)
+
+    def find_double_meaning(self) -> tuple[str, str] | None:
+        """Returns a word that is also a synonym or a translation of another, and that other. None means all is well."""
+        for synonym, meaning in _SYNONYMS_IN_DMS.items():
+            if synonym in self.in_dms:
+                return synonym, meaning
+        english_words = self.to_translate()
+        for english in english_words:
+            for spelling in _spellings(english):
+                if spelling != english and spelling in english_words:
+                    return spelling, english
+        return None
+
+    def _english_in_a_dm(self, text: str) -> str | None:
+        """Returns the known word that an English text is, with the number that follows it if it takes one."""
+        # These are all one: `blackjack 10`, `blackjack 10 hands`, and `blackjack rounds:10` as the command is written.
+        first, *rest = text.replace(":", " ").replace("=", " ").split() or [""]
+        if first in self._counts:
+            number = [each for each in rest if each not in self._counts[first]]
+            if len(number) <= 1:
+                return " ".join([first, *number])
+        text = _SYNONYMS_IN_DMS.get(text, text)
+        return text if text in self.in_dms else None
+
+    def _translated_in_a_dm(self, text: str) -> str | None:
+        """Returns the English for a text of another language, which is translated whole or else word by word."""
+        if whole := self._translations.get(text):
+            return self._english_in_a_dm(whole.english)
+        english = [self._translations[each].english if each in self._translations else each for each in text.split()]
+        return self._english_in_a_dm(" ".join(english))
+
+    def _translated_in_a_channel(self, text: str) -> str | None:
+        """Returns the English for a word of another language, if it is one that a channel knows."""
+        translated = self._translations.get(text)
+        if not translated or translated.english not in self.in_channels:
+            return None
+        # Dice takes `stay` for `stand`. But a translation of `stay` means "enough", which in a channel is chat.
+        return None if _is_a_moves_other_name(translated.english) else translated.english
+
+    @cached_property
+    def _translations(self) -> dict[str, Translated]:
+        """Maps each spelling, in any of our languages, to the English word that it stands for."""
+        return {
+            spelling: Translated(english, languages)
+            for english in self.to_translate()
+            for spelling, languages in _spellings(english).items()
+        }
 
 
-def in_dms() -> set[str]:
-    moves = {word for game in GAMES.values() if 1 in game.seats for word in game.words}
-    return moves | {
-        TableAction.HINT,
-        TableAction.QUIT,
-        TableAction.AGAIN,
-        TableAction.REVIEW,
-        TableAction.SHARE,
-        TableAction.RULES,
-        *COMMANDS,
-    }
+@cache
+def _spellings(english: str) -> dict[str, frozenset[str]]:
+    """Maps each way that the catalogues list of typing an English word to the languages that list it."""
+    found: dict[str, frozenset[str]] = {}
+    for language in i18n.TRANSLATED:
+        for spelling in map(undressed, i18n.translator(language).catalogue.pgettext(TYPED, english).split(",")):
+            found[spelling] = found.get(spelling, frozenset()) | {language}
+    return found
 
 
-def to_translate() -> list[str]:
-    """All the English words, but for those that are only another name for a move."""
-    moves = {word for game in GAMES.values() for word in game.words}
-    actions = {str(action) for game in GAMES.values() for action in game.actions}
-    return sorted(map(str, (in_channels() | in_dms() | {"hands"}) - (moves - actions)))
+def _is_a_moves_other_name(word: str) -> bool:
+    """Says whether a channel's game takes this word only as another name for one of its own moves."""
+    return any(game.words.get(word, word) != word for game in GAMES.values() if game.multiplayer)
 
 
 def without_mention(text: str, bot_id: int, role_ids: Iterable[int] = ()) -> str:
-    """Phones offer the bot's role beside the bot itself, under the same name."""
+    """Returns a message without a leading mention of the bot, or of its role, which phones offer by the same name."""
     for mention in (f"<@{bot_id}>", f"<@!{bot_id}>", *(f"<@&{role_id}>" for role_id in role_ids)):
         text = text.strip().removeprefix(mention)
     return text.strip()
 
 
-def parse(text: str, *, in_dm: bool, only_english: bool = False) -> str | None:
-    """The English for a known word. Only a whole message counts: `roll call` is chat."""
-    if len(text) > LONGEST:
-        return None
-    text = undressed(text)
-    if not in_dm and ("?" in text or "¿" in text):  # In a channel, `Start?` asks the others.
-        return None
-    text = text.strip(_PADDING)
-    if in_dm:
-        text = text.removeprefix("/")  # A command that was sent as plain text.
-    meaning = _in_english(text, in_dm)
-    if meaning or only_english:
-        return meaning
-    if whole := _translations().get(text):
-        # A translation of `stay` means something like "enough", which in a channel is chat.
-        return _in_english(whole.english, in_dm) if in_dm or not _is_another_name(whole.english) else None
-    if not in_dm:
-        return None
-    found = (_translations().get(word, Translated(word, frozenset())) for word in text.split())
-    return _in_english(" ".join(word.english for word in found), in_dm)
-
-
-def _is_another_name(word: str) -> bool:
-    """Whether a channel's game takes it only as another name for one of its own moves."""
-    return any(game.words.get(word, word) != word for game in GAMES.values() if game.multiplayer)
-
-
-def is_a_private_move(text: str) -> bool:
-    word = parse(text, in_dm=True)
-    return any(word in game.words for game in GAMES.values())
-
-
-def languages_of(text: str) -> frozenset[str] | None:
-    """For a word that `parse` knows in a channel. None if it is English, which every table understands."""
-    text = undressed(text).strip(_PADDING)
-    return None if text in in_channels() else _translations()[text].languages
-
-
-def _in_english(text: str, in_dm: bool) -> str | None:
-    if not in_dm:
-        return text if text in in_channels() else None
-    # `blackjack 10`, `blackjack 10 hands`, or `blackjack rounds:10` as the command is written.
-    first, *rest = text.replace(":", " ").replace("=", " ").split() or [""]
-    rest = [word for word in rest if word not in ("round", "rounds", "hand", "hands")]
-    if first == "blackjack" and len(rest) <= 1:
-        return " ".join([first, *rest])
-    text = _SYNONYMS.get(text, text)
-    return text if text in in_dms() else None
-
-
-@cache
-def _translations() -> dict[str, Translated]:
-    """Of each catalogue, only these few words are kept."""
-    found: dict[str, Translated] = {}
-    for name in i18n.TRANSLATED:
-        catalogue = i18n.translator(name).catalogue
-        for english in to_translate():
-            for word in map(undressed, catalogue.pgettext(TYPED, english).split(",")):
-                also_in = found[word].languages if word in found else frozenset()
-                found[word] = Translated(english, also_in | {name})
-    return found
+def bare(text: str) -> str:
+    """Returns a text as words are compared: `undressed`, and with no punctuation or markup around it."""
+    return undressed(text).strip(_PADDING)
 
 
 def undressed(text: str) -> str:
-    """In lower case, without emoji or accents. A Turkish keyboard's i's, with and without their dot, are plain ones."""
+    """Returns a text in lower case, with single spaces, and without emoji or accents. Turkish i's become plain ones."""
     if not text.isascii() or "<" in text:
         letters = unicodedata.normalize("NFKD", _CUSTOM_EMOJI.sub(" ", text).casefold()).replace("ı", "i")
         text = "".join(letter for letter in letters if unicodedata.category(letter) not in _DRESSING)

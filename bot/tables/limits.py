@@ -71,7 +71,7 @@ def hashed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(":".join(map(str, parts)).encode()).digest()[:7])
 
 
-def may_post(tx: Transaction, request: Request, limit: Limit = POSTS) -> bool:
+def claim_a_post(tx: Transaction, request: Request, limit: Limit = POSTS) -> bool:
     """Whether an answer may be one that the whole channel sees. If so, it is counted."""
     guild_id, user_id = request.guild_id, request.user_id
     if request.in_dm:
@@ -82,12 +82,12 @@ def may_post(tx: Transaction, request: Request, limit: Limit = POSTS) -> bool:
 
 
 def could_post(tx: Transaction, request: Request) -> bool:
-    """What `may_post` would say, with nothing counted."""
+    """What `claim_a_post` would say, with nothing counted."""
     guild_id, user_id = request.guild_id, request.user_id
     is_reached = POSTS.is_reached(tx, request.now, guild_id or request.channel_id, user_id)
     return request.in_dm or (request.can_write and not is_reached and not blocks.has(tx, guild_id, user_id))
 
 
-def may_share(tx: Transaction, request: Request, table_id: int) -> bool:
+def claim_a_share(tx: Transaction, request: Request, table_id: int) -> bool:
     where = request.now, request.channel_id, table_id
-    return not SHARES.is_reached(tx, *where) and may_post(tx, request) and SHARES.spend(tx, *where)
+    return not SHARES.is_reached(tx, *where) and claim_a_post(tx, request) and SHARES.spend(tx, *where)

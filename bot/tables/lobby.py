@@ -13,6 +13,7 @@ from bot.tables.board_state import Snapshot
 from bot.tables.request import Request
 from bot.tables.table import Table
 
+TYPED_ACTIONS = (TableAction.JOIN, TableAction.START, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE)
 ACTIONS = (TableAction.JOIN, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE, *permissions.HOSTS_ACTIONS)
 
 

@@ -22,7 +22,7 @@ from bot.games.dice import coach
 from bot.games.dice.rules import Dice, NoRoll, Order, Rules, Seat
 from bot.games.view import InChannel, Phase, Player, TableOptions
 from bot.i18n import ENGLISH
-from bot.messaging import emoji, layout, words
+from bot.messaging import emoji, layout
 from bot.privacy.export_files import Document
 from bot.results import review_screens
 from bot.screen import File
@@ -78,8 +78,8 @@ def test_every_refusal_has_a_sentence_of_its_own():
         ("", None),
     ],
 )
-def test_phone_typing(typed, action):
-    assert words.parse(typed, in_dm=True) == action
+def test_phone_typing(vocabulary, typed, action):
+    assert vocabulary.parse(typed, in_dm=True) == action
 
 
 @pytest.mark.parametrize(
@@ -96,19 +96,19 @@ def test_phone_typing(typed, action):
         ("rounds: 7", 7),
     ],
 )
-def test_rounds(typed, rounds):
-    assert rounds_in(words.parse(f"Blackjack {typed}", in_dm=True).partition(" ")[2]) == rounds
+def test_rounds(vocabulary, typed, rounds):
+    assert rounds_in(vocabulary.parse(f"Blackjack {typed}", in_dm=True).partition(" ")[2]) == rounds
 
 
 @pytest.mark.parametrize(("typed", "word"), [("JOİN", "join"), ("Start?", None), ("roll？!", None), ("leave", "leave")])
-def test_words_in_a_channel(typed, word):
-    assert words.parse(typed, in_dm=False) == word
+def test_words_in_a_channel(vocabulary, typed, word):
+    assert vocabulary.parse(typed, in_dm=False) == word
 
 
 @given(st.text() | st.from_regex(r"(?i)\s*(roll|hit|pass|blackjack)\W*\d*", fullmatch=True), st.booleans())
-def test_any_text_is_a_known_word_or_nothing(typed, in_dm):
-    known = words.in_dms() if in_dm else words.in_channels()
-    assert (word := words.parse(typed, in_dm=in_dm)) is None or word.split()[0] in known
+def test_any_text_is_a_known_word_or_nothing(vocabulary, typed, in_dm):
+    known = vocabulary.in_dms if in_dm else vocabulary.in_channels
+    assert (word := vocabulary.parse(typed, in_dm=in_dm)) is None or word.split()[0] in known
 
 
 @given(st.text() | st.from_regex(r"dj:[a-z]+:\d+:\d+", fullmatch=True))
@@ -226,8 +226,8 @@ def test_a_name_that_shows_as_nothing_is_someone(name):
     assert text.someone(name, ENGLISH) == "Someone"
 
 
-def test_enough_is_chat_in_a_channel():
-    assert [words.parse("хватит", in_dm=in_dm) for in_dm in (True, False)] == ["stay", None]
+def test_enough_is_chat_in_a_channel(vocabulary):
+    assert [vocabulary.parse("хватит", in_dm=in_dm) for in_dm in (True, False)] == ["stay", None]
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])

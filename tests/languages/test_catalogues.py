@@ -54,10 +54,12 @@ def test_gaps_and_markup_are_kept(catalogue):
         assert sorted(re.findall(MARKUP, text)) == sorted(re.findall(MARKUP, english)), text
 
 
-def test_a_word_that_a_text_tells_you_to_type_works(catalogue):
+def test_a_word_that_a_text_tells_you_to_type_works(vocabulary, catalogue):
     def meanings(text):
         typed = re.findall(r"`([^`/{]+)`(?![\w/{])", text.replace("`dicejack verify`", ""))
-        return [words.parse(each, in_dm=True) or words.parse(each, in_dm=False) for each in typed if each.strip()]
+        return [
+            vocabulary.parse(each, in_dm=True) or vocabulary.parse(each, in_dm=False) for each in typed if each.strip()
+        ]
 
     to_type = [(english, text) for english, text in sentences(catalogue) if any(meanings(english))]
     assert len(to_type) > 5
@@ -73,8 +75,8 @@ def test_labels_and_descriptions_are_within_discords_limits(catalogue):
     assert max(len(text) for _, text in sentences(catalogue)) <= 400
 
 
-def test_no_word_means_two_things():
-    meanings = defaultdict(set, {word: {word} for word in words.to_translate()} | {"pass": {"stand"}})
+def test_no_word_means_two_things(vocabulary):
+    meanings = defaultdict(set, {word: {word} for word in vocabulary.to_translate()} | {"pass": {"stand"}})
     for locale in LOCALES:
         for entry in translations.read(FOLDER / f"{locale}.po"):
             for word in entry.string.split(",") if entry.context and entry.string else ():
@@ -97,13 +99,13 @@ def test_no_word_means_two_things():
         ("pedir por favor", None),
     ],
 )
-def test_typed_words(typed, word):
-    assert words.parse(typed, in_dm=True) == word and not words.parse(typed, in_dm=True, only_english=True)
+def test_typed_words(vocabulary, typed, word):
+    assert vocabulary.parse(typed, in_dm=True) == word and not vocabulary.parse(typed, in_dm=True, only_english=True)
 
 
-def test_a_game_can_be_asked_for():
-    assert words.parse("Блэкджек 5 раздач", in_dm=True) == "blackjack 5"
-    assert words.parse("énigme", in_dm=True) == "daily"
+def test_a_game_can_be_asked_for(vocabulary):
+    assert vocabulary.parse("Блэкджек 5 раздач", in_dm=True) == "blackjack 5"
+    assert vocabulary.parse("énigme", in_dm=True) == "daily"
 
 
 def test_numbers_lists_and_plurals_follow_the_language():
@@ -124,8 +126,9 @@ def test_a_language_is_loaded_only_when_it_is_used():
 import sys
 sys.addaudithook(lambda event, args: event == "open" and str(args[0]).endswith(".mo") and print(args[0]))
 from bot import client, i18n
-from bot.messaging import words
-words.parse("hit", in_dm=True), i18n.translator("en-GB"), i18n.translator("de"), i18n.translator("de")
+from bot.messaging.words import Vocabulary, Word
+Vocabulary([Word("hit")]).parse("hit", in_dm=True)
+i18n.translator("en-GB"), i18n.translator("de"), i18n.translator("de")
 """
     opened = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert opened.split() == [str(FOLDER / "de.mo")]

@@ -19,6 +19,7 @@ from bot.discord_time import now
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
+from bot.handlers import Handlers
 from bot.i18n import ENGLISH
 from bot.messaging import layout
 from bot.messaging.rate_limiter import RateLimiter
@@ -26,6 +27,7 @@ from bot.tables import moves, opening, queries, store
 from bot.tables.opening import Setup
 from bot.tables.request import Request, Via
 from cogs.play import Play
+from cogs.routing import Routing
 from tests.croupier import private_setup
 from tests.model.world import (
     BOT,
@@ -103,8 +105,7 @@ class Process:
         markup = layout.Markup()
         markup.bot_id = BOT
         self.boards = BoardUpdater(self.db, BoardSender(world, markup, lambda view: True), self.spawn)
-        self.buttons, self.words, self.play = {}, {}, Play(self)
-        self.spawn(self.play.cog_load())
+        self.routing, self.handlers = Routing(self), Handlers(Play(self))
         if owns_the_shard:
             clock = Clock(
                 self.db,
@@ -132,7 +133,7 @@ class Process:
     def serve(self, ctx, handler, *args):
         async def serving():
             try:
-                await getattr(self.play, handler)(ctx, *args)
+                await getattr(self.routing, handler)(ctx, *args)
             except Refused as refused:
                 if refused.snapshot:
                     await self.boards.redraw_if_stale(ctx, refused.snapshot)

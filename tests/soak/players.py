@@ -6,6 +6,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from bot import clicks
+from bot.games import listed
 from bot.tables.table import STEPS_A_GAME
 from tests.process.stage import button, labels, seated
 from tests.standin.models import is_card, text_of
@@ -16,7 +17,7 @@ PATIENCE = 3
 def click_on(message):
     """What its first button says, if it is a board."""
     click = clicks.parse(button(message, labels(message)[0])) if labels(message) else None
-    return click if click and click.is_on_a_board else None
+    return click if click and listed.is_on_a_board(click) else None
 
 
 def game_on(board):
