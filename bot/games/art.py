@@ -1,40 +1,42 @@
-"""Dice and cards in a screen's text.
+"""Writes dice and cards into a screen's text.
 
-A screen holds a mark such as `<dice:6 4>`. It becomes the bot's own emoji once those are uploaded, and plain
+A screen holds a mark such as `<dice:6 4>`. The mark becomes the bot's own emoji once those are uploaded, and plain
 numbers until then. Nothing that a player writes can look like a mark, since `text.inert` escapes its signs.
 """
 
 import re
 from collections.abc import Iterable, Mapping
 
-WIDTH = 22  # Pixels that one takes up, as an emoji or as a number.
+WIDTH = 22  # Pixels that one die or card takes up, as an emoji or as a number.
 
 _AS_NUMBERS = {"used": "~~{}~~", "next": "**[{}]**"}
-# A screen reader says an emoji's name.
+# The emoji's names for each kind of mark. They are plain words because a screen reader says them aloud.
 NAMES = {"dice": "die_{}", "cards": "card_{}", "used": "card_{}_used", "next": "card_{}_next"}
 _MARK = re.compile(r"<(dice|cards|used|next):([0-9 ]+)>")
 
 
 def dice(faces: Iterable[int]) -> str:
+    """Returns the mark that `draw` turns into dice with these faces."""
     return f"<dice:{' '.join(map(str, faces))}>"
 
 
 def cards(values: Iterable[int]) -> str:
+    """Returns the mark that `draw` turns into cards of these values."""
     return f"<cards:{' '.join(map(str, values))}>"
 
 
 def used(values: Iterable[int]) -> str:
-    """Cards, dimmed."""
+    """Returns the mark that `draw` turns into dimmed cards, which have already been dealt."""
     return f"<used:{' '.join(map(str, values))}>"
 
 
 def up_next(value: int) -> str:
-    """A card, marked."""
+    """Returns the mark that `draw` turns into a highlighted card, which is the next to be dealt."""
     return f"<next:{value}>"
 
 
 def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
-    """Replaces each mark. With no ids, it does so with numbers."""
+    """Returns the text with each mark replaced by emoji, or by plain numbers if `emoji_ids` is empty."""
 
     def pictures(mark: re.Match[str]) -> str:
         if not emoji_ids:

@@ -1,4 +1,4 @@
-"""Draws that follow from a secret seed, so that they can be proved once it is revealed."""
+"""Makes draws that follow from a secret seed, so that they can be proved once it is revealed."""
 
 import hashlib
 import hmac
@@ -20,7 +20,10 @@ def seed_hash(seed: str) -> str:
 
 
 def draw(seed: str, seat: int, number: int, sides: int) -> int:
-    """1 to `sides`. Each seat has a series of its own, so the order of clicks changes nobody's dice."""
+    """Returns a seat's draw of this number, from 1 to `sides`. The same arguments always give the same draw.
+
+    Each seat has a series of its own, so the order of clicks changes nobody's dice.
+    """
     if not 1 <= sides <= 256:
         raise ValueError("a draw is made from one byte, so it has 1 to 256 sides")
     for attempt in count():
@@ -31,22 +34,24 @@ def draw(seed: str, seat: int, number: int, sides: int) -> int:
 
 
 def seeded(seed: str) -> Draw:
+    """Returns a `Draw` whose results follow from this seed."""
     return partial(draw, seed)
 
 
 def listed(draws: Iterable[int]) -> Draw:
-    """These draws, in order, whoever asks."""
+    """Returns a `Draw` that hands out these results in order, whichever seat asks."""
     remaining = iter(draws)
     return lambda seat, number, sides: next(remaining)
 
 
 class Recorder:
-    """Draws from a seed, and keeps what one move drew."""
+    """Acts as a `Draw` from a seed, and keeps its results in `drawn`, so that a move can be stored with them."""
 
     def __init__(self, seed: str) -> None:
         self.seed = seed
         self.drawn: tuple[int, ...] = ()
 
     def __call__(self, seat: int, number: int, sides: int) -> int:
+        """Returns the seed's draw, and appends it to `drawn`."""
         self.drawn += (draw(self.seed, seat, number, sides),)
         return self.drawn[-1]
