@@ -1,4 +1,4 @@
-"""Hints and reviews in the dice games."""
+"""Words the hints and reviews of the dice games."""
 
 from collections.abc import Mapping, Sequence
 
@@ -51,16 +51,18 @@ class SoloCoach(DiceCoach[SoloRules]):
 
 
 def hint(game: Dice, seat: int, say: Translator) -> str:
+    """Returns advice on whether the seat should roll or stand, with the reason and the risk of going bust."""
     rolls, shares = advice.perfect(game, seat), odds.chances(game, seat)
     if odds.stand_voids(game, seat):
         return say("Roll. If nobody does, there is no game.")
     if shares and not game.untouched:
-        return _exact(shares[Action.ROLL], shares[Action.STAND], say) + " " + _risk(game, seat, say)
+        return _advice_from_odds(shares[Action.ROLL], shares[Action.STAND], say) + " " + _risk(game, seat, say)
     recommendation = say("Roll is my advice.") if rolls else say("Stand is my advice.")
     return " ".join(filter(None, [recommendation, _reason(game, seat, say), _risk(game, seat, say)]))
 
 
-def _exact(roll: float, stand: float, say: Translator) -> str:
+def _advice_from_odds(roll: float, stand: float, say: Translator) -> str:
+    """Returns advice that compares the exact chances of winning by rolling and by standing."""
     high, low = say.percent(max(roll, stand)), say.percent(min(roll, stand))
     if abs(roll - stand) < 1e-9:
         return say("Either is fine.")
@@ -72,6 +74,7 @@ def _exact(roll: float, stand: float, say: Translator) -> str:
 
 
 def _reason(game: Dice, seat: int, say: Translator) -> str:
+    """Returns the reason for a hint that has no exact odds. It is empty if the roll is safe."""
     if game.cannot_bust(seat):
         return ""
     if len(game.seats) == 1:
@@ -85,6 +88,7 @@ def _reason(game: Dice, seat: int, say: Translator) -> str:
 
 
 def _risk(game: Dice, seat: int, say: Translator) -> str:
+    """Returns a sentence on how likely the seat's next roll is to pass the goal."""
     if game.cannot_bust(seat):
         return say("A roll can't take you over {goal}.", goal=game.goal)
     chance = say.percent(odds.bust(game.gap(seat)))

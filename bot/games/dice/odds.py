@@ -1,4 +1,7 @@
-"""Exact odds of a dice position. The solver is imported on first use, so that other commands start without NumPy."""
+"""Works out the exact odds of a dice position.
+
+The solver is imported on first use, so that other commands start without NumPy.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,17 +9,21 @@ from collections.abc import Callable
 from bot.games.dice.rules import SIDES, Action, Dice
 from bot.games.moves import GameAction
 
-MOST_SOLVED = 3
+MOST_SOLVED = 3  # The most players for whom exact odds are worked out.
 
-_prepared: set[tuple[int, int]] = set()  # Numbers of players, each with a goal.
+_prepared: set[tuple[int, int]] = set()  # Each number of players and goal whose table has been built.
 
 
 def bust(gap: int) -> float:
+    """Returns the chance that one roll passes the goal, from `gap` short of it."""
     return max(SIDES - gap, 0) / SIDES
 
 
 def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
-    """The seat's share of the win by each move, given seat order and best play. None beyond the solver's reach."""
+    """Returns the seat's share of the win by rolling and by standing, given seat order and best play.
+
+    Returns None in a solo game, in a game for points, and while more than `MOST_SOLVED` players are still in.
+    """
     still_in = game.still_in
     if len(game.seats) == 1 or game.for_points or len(still_in) > MOST_SOLVED:
         return None
@@ -30,13 +37,14 @@ def chances(game: Dice, seat: int) -> dict[GameAction, float] | None:
 
 
 def points(game: Dice, seat: int) -> dict[GameAction, float]:
-    """A match's points to expect from each move, if the others' totals stay as they are."""
+    """Returns the match points that the seat can expect from each move, if the others' totals stay as they are."""
     rivals = Counter(game.seats[n].total if game.is_in(n) else -1 for n in range(len(game.seats)) if n != seat)
 
     def by_standing(total: int) -> float:
+        """Returns the points for ending on this total: one for each rival below, and a half for each who is level."""
         return sum(count for theirs, count in rivals.items() if theirs < total) + rivals[total] / 2
 
-    best: dict[int, float] = {}  # By total. A bust has no entry, and scores nothing.
+    best: dict[int, float] = {}  # The points to expect from each total. A bust has no entry, and scores nothing.
     by_rolling = 0.0
     for total in range(game.goal, game.seats[seat].total - 1, -1):
         by_rolling = sum(best.get(total + face, 0) for face in range(1, SIDES + 1)) / SIDES
@@ -45,11 +53,12 @@ def points(game: Dice, seat: int) -> dict[GameAction, float]:
 
 
 def stand_voids(game: Dice, seat: int) -> bool:
+    """Says whether a stand would void the game, because nobody has rolled and this seat is the last to choose."""
     return game.untouched and len(game.seats) > 1 and game.yet_to_move == [seat]
 
 
 def before_the_start(seats: int, goal: int) -> list[float] | None:
-    """What best play expects for each seat. None beyond the solver's reach."""
+    """Returns each seat's share of the win at the start, with best play, or None for too many seats to solve."""
     if seats > MOST_SOLVED:
         return None
     from bot.games.dice.solver import solution
@@ -58,10 +67,11 @@ def before_the_start(seats: int, goal: int) -> list[float] | None:
 
 
 def preparation(seats: int, goal: int) -> Callable[[], object] | None:
-    """Building the tables that a game may come to need, unless that has been done."""
+    """Returns a function that builds the solver's tables that such a game may need, or None if it has been run."""
     most = min(seats, MOST_SOLVED)
 
     def prepare() -> None:
+        """Builds the solver's table for each number of players who may be left in, and notes it in `_prepared`."""
         from bot.games.dice.solver import solution
 
         for players in range(1, most + 1):

@@ -1,4 +1,4 @@
-"""The rules of dice. One seat is the solo game; more are a competition."""
+"""Holds the rules of dice. One seat is the solo game; more are a competition."""
 
 from enum import Enum, StrEnum
 from typing import Annotated, TypeVar
@@ -54,7 +54,7 @@ class Rules(BasicRules, frozen=True):
 
 
 class SoloRules(BasicRules, frozen=True):
-    seats: int = 1  # Its record has this key, as a competition's does.
+    seats: int = 1  # Puts this key in a solo game's record, as it is in a competition's.
 
 
 OwnRules = TypeVar("OwnRules", Rules, SoloRules)
@@ -62,10 +62,10 @@ OwnRules = TypeVar("OwnRules", Rules, SoloRules)
 
 class Seat(Struct, frozen=True, omit_defaults=True):
     dice: tuple[int, ...] = ()
-    move: Action | None = None  # What it did in this round.
+    move: Action | None = None  # What the seat did in this round.
     left: bool = False
-    stood: bool = False  # Its latest move, in whichever round, was a stand.
-    holds: bool = False  # At quick pace in free order: it has stood, and no rival has caught up with it since.
+    stood: bool = False  # The seat's latest move, in whichever round, was a stand.
+    holds: bool = False  # At quick pace in free order: the seat has stood, and no rival has caught up with it since.
 
     @property
     def total(self) -> int:
@@ -73,6 +73,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
 
 
 class Dice(Struct, frozen=True, omit_defaults=True):
+    """Holds the whole state of one game of dice."""
+
     goal: int
     order: Order
     seats: tuple[Seat, ...]
@@ -89,23 +91,26 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def still_in(self) -> list[int]:
+        """Returns the seats that have neither left nor gone bust."""
         return [n for n, seat in enumerate(self.seats) if not seat.left and sum(seat.dice) <= self.goal]
 
     @property
     def leaders(self) -> list[int]:
+        """Returns the seats that have the highest total among those still in."""
         totals = {n: sum(self.seats[n].dice) for n in self.still_in}
         best = max(totals.values(), default=0)
         return [n for n, total in totals.items() if total == best]
 
     @property
     def yet_to_move(self) -> list[int]:
+        """Returns the seats that can still roll and have not moved in this round, whether or not it is their turn."""
         if self.over:
             return []
         return [n for n, seat in enumerate(self.seats) if not (seat.move or seat.left) and sum(seat.dice) < self.goal]
 
     @property
     def to_move(self) -> list[int]:
-        """The seats that may move right now."""
+        """Returns the seats that may move right now: all that are yet to move or, in seat order, the first of them."""
         return self.yet_to_move[:1] if self.order is Order.SEATS else self.yet_to_move
 
     @property
@@ -114,14 +119,17 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def untouched(self) -> bool:
+        """Says whether no die has been rolled in the whole game."""
         return not any(seat.dice for seat in self.seats)
 
     @property
     def void(self) -> bool:
+        """Says whether a competition has ended with no die rolled, and so counts for no one."""
         return self.over and self.untouched and len(self.seats) > 1
 
     @property
     def outcome(self) -> Outcome | None:
+        """Returns each seat's final total, with None for a seat that is out. Returns None until the game is over."""
         if not self.over:
             return None
         return Outcome(tuple(seat.total if self.is_in(n) else None for n, seat in enumerate(self.seats)), self.void)
@@ -132,21 +140,25 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 
     @property
     def statuses(self) -> str:
-        """A letter a seat: Active, Won or Lost. Nobody wins or loses a void game."""
+        """Returns a letter for each seat: A for active, W for won or L for lost. Nobody wins or loses a void game."""
         if (outcome := self.outcome) and not outcome.void:
             return outcome.statuses
         return "".join("A" if self.void or self.is_in(n) else "L" for n in range(len(self.seats)))
 
     def gap(self, seat: int) -> int:
+        """Returns how far the seat's total is below the goal, which is negative once it has gone bust."""
         return self.goal - sum(self.seats[seat].dice)
 
     def is_in(self, seat: int) -> bool:
+        """Says whether the seat has neither left nor gone bust."""
         return not self.seats[seat].left and sum(self.seats[seat].dice) <= self.goal
 
     def is_last_in(self, seat: int) -> bool:
+        """Says whether every other seat has left or gone bust."""
         return not any(self.is_in(other) for other in range(len(self.seats)) if other != seat)
 
     def cannot_bust(self, seat: int) -> bool:
+        """Says whether the seat is still playing, and is so far from the goal that no roll can pass it."""
         return not self.seats[seat].left and self.gap(seat) >= SIDES
 
     def can_roll(self, seat: int) -> bool:
@@ -160,11 +172,12 @@ class Dice(Struct, frozen=True, omit_defaults=True):
 def start(
     seats: int, goal: int = DEFAULT_GOAL, order: Order = Order.FREE, *, quick: bool = False, for_points: bool = False
 ) -> Dice:
+    """Returns a new game, in its first round. `for_points` is ignored for fewer than three seats."""
     return _begin_round(Dice(goal, order, (Seat(),) * seats, quick=quick, for_points=for_points and seats > 2))
 
 
 def objection(game: Dice, seat: int) -> Enum | None:
-    """Why this seat may not roll or stand now, if it may not."""
+    """Returns the reason why this seat may not roll or stand now, or None if it may."""
     if game.gap(seat) <= 0:
         return NoRoll.GOAL_ALREADY_REACHED if game.gap(seat) == 0 else NoRoll.GOAL_ALREADY_EXCEEDED
     if game.over:
@@ -179,6 +192,10 @@ def objection(game: Dice, seat: int) -> Enum | None:
 
 
 def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
+    """Returns the game after a seat rolls, stands or leaves, which may end the round or the game.
+
+    Raises `Refused` if the move is not legal.
+    """
     before = game.seats[seat]
     if game.over and action is not Action.ROLL:
         raise Refused(Reason.GAME_OVER)
@@ -192,23 +209,30 @@ def play(game: Dice, seat: int, action: GameAction, draw: Draw) -> Dice:
         after = Seat((*before.dice, draw(seat, len(before.dice), SIDES)), Action.ROLL)
         game = _after_a_roll(game, seat, after.total)
     else:
-        after = Seat(
-            before.dice, Action.STAND, stood=True, holds=game.quick and game.order is Order.FREE and not game.dealing
-        )
-    return _close_round(replace(game, seats=(*game.seats[:seat], after, *game.seats[seat + 1 :])))
+        holds = game.quick and game.order is Order.FREE and not game.dealing
+        after = Seat(before.dice, Action.STAND, stood=True, holds=holds)
+    return _close_round_if_done(replace(game, seats=(*game.seats[:seat], after, *game.seats[seat + 1 :])))
 
 
 def _after_a_roll(game: Dice, seat: int, total: int) -> Dice:
-    """Whoever it catches up with is asked again."""
+    """Returns the game with `seat` as the last to roll, and with everyone whom its new `total` catches asked again.
+
+    A seat is asked again by clearing its `holds`. The caller adds the die itself.
+    """
     passed = range(game.seats[seat].total + 1, total + 1) if total <= game.goal else ()
     seats = tuple(replace(each, holds=False) if each.holds and each.total in passed else each for each in game.seats)
     return replace(game, seats=seats, last_to_roll=seat)
 
 
-def _close_round(game: Dice) -> Dice:
+def _close_round_if_done(game: Dice) -> Dice:
+    """Returns the game unchanged while anyone is yet to move, and otherwise ended or in its next round.
+
+    The game ends if nobody rolled in this round, or if nobody can roll again.
+    """
     if game.yet_to_move:
         return game
-    if not any(map(game.can_roll, range(len(game.seats)))) or not game.rolled_this_round:
+    anyone_can_roll = any(map(game.can_roll, range(len(game.seats))))
+    if not anyone_can_roll or not game.rolled_this_round:
         return replace(game, over=True)
     return _begin_round(
         replace(game, round=game.round + 1, seats=tuple(replace(seat, move=None) for seat in game.seats))
@@ -216,4 +240,5 @@ def _close_round(game: Dice) -> Dice:
 
 
 def _begin_round(game: Dice) -> Dice:
+    """Returns the game ready for a round: at quick pace, `dealing` is set to whether anyone can roll safely."""
     return replace(game, dealing=any(map(game.cannot_bust, range(len(game.seats))))) if game.quick else game

@@ -1,4 +1,4 @@
-"""What players see, type and tap in the dice games."""
+"""Defines what players see, type and tap in the dice games."""
 
 from collections.abc import Sequence
 
@@ -31,10 +31,10 @@ from bot.screen import (
 )
 
 SOLO_DICE_SHOWN = 22
-MOST_TALLIES = 4
+MOST_TALLIES = 4  # The most people whose wins a result lists.
 
-MOST_LINES = 2
-ROOM_FOR_NAMES = 130
+MOST_LINES = 2  # The most lines of news on a board.
+ROOM_FOR_NAMES = 130  # Pixels for the names in a line of news.
 
 # Translators: The name of a move in dice, as in "Advice: roll".
 ALONE: dict[str, GameAction] = {later("roll"): Action.ROLL, later("stand"): Action.STAND, "stay": Action.STAND}
@@ -54,7 +54,8 @@ HABITS = {
 
 
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
-    game, last = view.state, _has_the_last_word(view)
+    """Returns the board of a competition that is under way. `typing` says whether the bot can read typed words."""
+    game, last = view.state, _last_to_choose(view)
     stand_wins = last is not None and not game.untouched and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     hint = [buttons.HINT] if view.options.hints else []
@@ -71,25 +72,26 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
             *happened,
             lines(*standings(view, say)),
             Divider(),
-            Text(_awaited(view, say) if last is None else _last_word(view, last, say)),
+            Text(_ask_awaited(view, say) if last is None else _ask_last_to_choose(view, last, say)),
             SmallPrint(_clock(view, say) + "\n" + tip),
             Row(buttons.on(view, say, *moves, *hint)),
             Row([buttons.auto(view, say), *buttons.on(view, say, buttons.RULES, buttons.WALK_OUT)]),
-            Row(buttons.on(view, say, *_own_place(view))),
+            Row(buttons.on(view, say, *_details_button(view))),
         ]
     )
 
 
-def _own_place(view: DiceView) -> list[Button]:
+def _details_button(view: DiceView) -> list[Button]:
+    """Returns the button that shows players their own place, or no button where the board has room for that."""
     if crowded(view):
         return [MY_TOTAL]
     return [buttons.MY_PLACE] if view.in_match and view.number > 1 and len(view.roster) > 2 else []
 
 
-def _has_the_last_word(view: DiceView) -> int | None:
-    """The one seat that is yet to choose, if its stand would end the game."""
+def _last_to_choose(view: DiceView) -> int | None:
+    """Returns the seat of the one person who is yet to choose, if their stand would end the game, and else None."""
     game, awaited = view.state, view.awaited
-    if game.order is Order.SEATS:  # Those who are further down have yet to choose too.
+    if game.order is Order.SEATS:  # People whose turn has not come have yet to choose too.
         awaited = [
             seat
             for seat in game.yet_to_move
@@ -100,7 +102,8 @@ def _has_the_last_word(view: DiceView) -> int | None:
     return None
 
 
-def _last_word(view: DiceView, seat: int, say: Translator) -> str:
+def _ask_last_to_choose(view: DiceView, seat: int, say: Translator) -> str:
+    """Returns the line that tells the last person to choose what standing would mean for them."""
     game, name = view.state, text.name(view.players[seat], say)
     if game.untouched:
         return say("⏳ **{name}**: roll, or there's no game.", name=name)
@@ -113,7 +116,8 @@ def _last_word(view: DiceView, seat: int, say: Translator) -> str:
     return say("⏳ **{name}**: roll, or stand and lose.", name=name)
 
 
-def _awaited(view: DiceView, say: Translator) -> str:
+def _ask_awaited(view: DiceView, say: Translator) -> str:
+    """Returns the line that names who is awaited, and asks them to roll or stand."""
     awaited = [view.players[seat] for seat in view.awaited]
     is_everyone = len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players)
     names = say("Everyone") if is_everyone else text.names(awaited, say, 2 * text.LINE if crowded(view) else text.LINE)
@@ -123,11 +127,13 @@ def _awaited(view: DiceView, say: Translator) -> str:
 
 
 def _clock(view: DiceView, say: Translator) -> str:
+    """Returns the small print that says how long a move may take, and when the time runs out."""
     allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
     return say("You get {allowed} a move. If you make none, you stand {when}.", allowed=allowed, when=when)
 
 
 def result(view: DiceView, say: Translator) -> Screen:
+    """Returns the board of a finished competition: who won and how, and the final standings."""
     game, winners = view.state, [view.players[seat] for seat in view.state.winners]
     if game.void:
         why = Text(say("Nobody rolled, so this game counts for no one."))
@@ -147,23 +153,26 @@ def result(view: DiceView, say: Translator) -> Screen:
             Divider(),
             lines(*standings(view, say)),
             *_small_print(view, say),
-            *buttons.after_a_game(view, say, *_own_place(view)),
+            *buttons.after_a_game(view, say, *_details_button(view)),
         ],
         GOLD if winners else RED,
     )
 
 
 def deciding_rolls(game: Dice, players: Sequence[Player], say: Translator) -> list[str]:
-    """Of a finished game: the roll that made the winning total, and the last of all."""
+    """Returns lines on the rolls that decided a finished game: the one that made the winning total, and the last."""
     last = [] if game.last_to_roll is None else [game.last_to_roll]
-    winner = [seat for seat in (*last, *game.winners) if seat in game.winners and game.seats[seat].dice][:1]
-    seats = list(dict.fromkeys([*winner, *last]))
-    if game.quick:  # A roll that could not bust was made before anyone saw a board, so it is news only if none could.
-        seats = [seat for seat in seats if sum(game.seats[seat].dice[:-1]) + SIDES > game.goal] or seats[:1]
-    return [_roll(game, seat, players[seat], say) for seat in seats]
+    # Of several winners, the last to roll is preferred.
+    winners_who_rolled = [seat for seat in (*last, *game.winners) if seat in game.winners and game.seats[seat].dice]
+    seats = list(dict.fromkeys([*winners_who_rolled[:1], *last]))
+    if game.quick:  # Safe rolls were made before anyone saw a board, so one is told only if no roll was a risk.
+        took_a_risk = [seat for seat in seats if sum(game.seats[seat].dice[:-1]) + SIDES > game.goal]
+        seats = took_a_risk or seats[:1]
+    return [_describe_roll(game, seat, players[seat], say) for seat in seats]
 
 
-def _roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
+def _describe_roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
+    """Returns a sentence on the seat's latest roll. The seat must have rolled."""
     dice, total = game.seats[seat].dice, game.seats[seat].total
     gaps = {"name": text.name(player, say), "before": total - dice[-1], "die": art.dice(dice[-1:]), "total": total}
     if total > game.goal:
@@ -174,6 +183,7 @@ def _roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
 
 
 def _how_it_ended(view: DiceView, say: Translator) -> str:
+    """Returns a sentence on the winning total or, if nobody won, on how everyone went out."""
     game = view.state
     if not game.winners:
         left = [seat.left for seat in game.seats]
@@ -186,7 +196,10 @@ def _how_it_ended(view: DiceView, say: Translator) -> str:
 
 
 def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
-    """At a larger table, each player finds their wins behind a button."""
+    """Returns a result's small print: whom Auto played for, and how many games each person has won.
+
+    With more than `MOST_TALLIES` people the wins are left out, and each player finds theirs behind a button.
+    """
     people = [player for seat in ranked(view.state) if (player := view.players[seat]).user_id]
     wins = " · ".join(f"{text.name(each, say)}\u00a0{say.number(each.wins)}" for each in people)
     told = [say("Dice games won so far: {wins}", wins=wins)] if 0 < len(people) <= MOST_TALLIES else []
@@ -196,6 +209,7 @@ def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
 
 
 def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
+    """Returns the board of a solo game, whether it is under way or over."""
     game, seat, gap = view.state, view.state.seats[0], view.state.gap(0)
     if not game.over:
         colour, verdict = BLUE, say("**Roll or stand?** Don't go over {goal}.", goal=game.goal)
@@ -222,18 +236,19 @@ def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
 
 
 def news(view: DiceView, say: Translator) -> list[str]:
+    """Returns the few lines at the top of a board that say what just happened, with people's own moves first."""
     chosen = [move for move in view.latest if move.by in (By.PLAYER, By.HINT)]
     timed_out = interruptions(view, say)
     if view.state.quick and view.is_fresh:
         return [say("I made the safe rolls for you.")]
     unasked = [move for move in view.latest if move.by in (By.COMPUTER, By.AUTO)]
-    told = [_move(view, move, say) for move in chosen if move.action != Action.LEAVE]
+    told = [_describe_move(view, move, say) for move in chosen if move.action != Action.LEAVE]
     unasked = [move for move in unasked if move.action == Action.ROLL or not view.players[move.seat].chose]
-    return [*told, *timed_out, *_computers(view, unasked, say)][: 1 if crowded(view) else MOST_LINES]
+    return [*told, *timed_out, *_describe_unasked_moves(view, unasked, say)][: 1 if crowded(view) else MOST_LINES]
 
 
 def interruptions(view: DiceView, say: Translator) -> list[str]:
-    """Who has just left, or run out of time."""
+    """Returns lines that say who has just left or, if nobody has, who has just run out of time."""
     left = [departure(view, view.players[move.seat], say) for move in view.latest if move.action == Action.LEAVE]
     late = [view.players[move.seat] for move in view.latest if move.by is By.TIMEOUT]
     if left or not late:
@@ -241,18 +256,22 @@ def interruptions(view: DiceView, say: Translator) -> list[str]:
     return [say("Time ran out for {names}, so they stood.", names=text.names(late, say, ROOM_FOR_NAMES))]
 
 
-def _move(view: DiceView, move: LastMove, say: Translator) -> str:
+def _describe_move(view: DiceView, move: LastMove, say: Translator) -> str:
+    """Returns a sentence on the stand or the roll that a player has just made."""
     if move.action == Action.STAND:
         name, total = text.name(view.players[move.seat], say), view.state.totals[move.seat]
         return say("{name} stood on {total}.", name=name, total=total)
-    return _roll(view.state, move.seat, view.players[move.seat], say)
+    return _describe_roll(view.state, move.seat, view.players[move.seat], say)
 
 
-def _computers(view: DiceView, last_moves: list[LastMove], say: Translator) -> list[str]:
-    """And those on Auto. Rolls come first, since they change the board."""
+def _describe_unasked_moves(view: DiceView, last_moves: list[LastMove], say: Translator) -> list[str]:
+    """Returns at most one line on the moves that were just made for computers and for players on Auto.
+
+    If any of them rolled, the stands are left out, since it is rolls that change the board.
+    """
     last_moves = [move for move in last_moves if move.action == Action.ROLL] or last_moves
     if len(last_moves) < 2:
-        return [_move(view, move, say) for move in last_moves]
+        return [_describe_move(view, move, say) for move in last_moves]
     names = text.names([view.players[move.seat] for move in last_moves], say, ROOM_FOR_NAMES + 60)
     return [
         say("{names} rolled.", names=names)

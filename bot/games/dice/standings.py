@@ -1,4 +1,4 @@
-"""The lines of a dice board that say who stands where."""
+"""Writes the lines of a dice board that say who stands where."""
 
 import math
 from itertools import groupby
@@ -11,20 +11,21 @@ from bot.i18n import Translator
 
 DiceView = View[Dice, Rules]
 
-MOST_ROWS = 7  # Of a phone. A larger table is grouped by total.
+MOST_ROWS = 7  # Lines of standings that a phone has room for. A larger table is grouped by total.
 MOST_GROUPED_LINES = 7
 MOST_DICE_SHOWN = 20
-MOST_NAMED = 25  # In the details, which Discord's limit on a message's length bounds.
-WRAPPED = 220  # Pixels of names that a further line takes, since a name is not split.
+MOST_NAMED = 25  # The most players whom the details list in full, since Discord limits a message's length.
+WRAPPED = 220  # Pixels of names that fit in a further line, which is not filled since a name is never split.
 BEFORE_NAME = 30  # Pixels for a row's total.
 
 
 def crowded(view: DiceView) -> bool:
+    """Says whether a row for each player would take more lines than a phone has room for."""
     return len(view.players) > MOST_ROWS or sum(text.height(f"00 {each.name}") for each in view.players) > MOST_ROWS
 
 
 def ranked(game: Dice) -> list[int]:
-    """The seats from best to worst, with those who are out last."""
+    """Returns the seats from best to worst, with those who are out last."""
     order = [
         (seat.left or total > game.goal, abs(game.goal - total))
         for seat, total in zip(game.seats, game.totals, strict=True)
@@ -33,12 +34,16 @@ def ranked(game: Dice) -> list[int]:
 
 
 def standings(view: DiceView, say: Translator) -> list[str]:
-    """Dice are shown for all or for none, so that they always add up."""
+    """Returns a board's lines of totals, best first: one for each player or, at a crowded table, for each total.
+
+    Dice are shown for all players or for none, so that they always add up.
+    """
     if crowded(view):
         return _grouped(view, say)
     rows = {seat: _row(view, seat, say) for seat in ranked(view.state)}
     dice = {seat: view.state.seats[seat].dice for seat in rows}
-    heights = [-(-(text.width("".join(rows[seat])) + art.WIDTH * len(dice[seat])) // text.LINE) for seat in rows]
+    widths = [text.width("".join(rows[seat])) + art.WIDTH * len(dice[seat]) for seat in rows]
+    heights = [math.ceil(width / text.LINE) for width in widths]
     has_room = sum(heights) <= MOST_ROWS and max(map(len, dice.values())) <= MOST_DICE_SHOWN
     return [
         f"{start} {art.dice(dice[seat])}{end}" if has_room and dice[seat] else start + end
@@ -47,7 +52,7 @@ def standings(view: DiceView, say: Translator) -> list[str]:
 
 
 def _row(view: DiceView, seat: int, say: Translator) -> tuple[str, str]:
-    """What comes before its dice, and after them."""
+    """Returns a seat's row in two parts, between which its dice may go: its total and name, and any note on it."""
     game, player = view.state, view.players[seat]
     start = f"**{game.seats[seat].total}** {text.name(player, say)}"
     if game.seats[seat].left:
@@ -56,27 +61,33 @@ def _row(view: DiceView, seat: int, say: Translator) -> tuple[str, str]:
         return start, " · 💥 " + say("bust")
     if player.away and not game.over:
         return start, " · " + say("missed a move")
-    return start, " · " + say("on Auto") if player.auto and not game.over else ""
+    if player.auto and not game.over:
+        return start, " · " + say("on Auto")
+    return start, ""
 
 
 def _by_total(view: DiceView) -> list[tuple[int, list[Player]]]:
-    """Those who are still in, best first."""
+    """Returns each total of the players who are still in, best first, with the players who have it."""
     totals, still_in = view.state.totals, set(view.state.still_in)
     groups = groupby((seat for seat in ranked(view.state) if seat in still_in), key=totals.__getitem__)
     return [(total, [view.players[seat] for seat in seats]) for total, seats in groups]
 
 
 def _out(view: DiceView, say: Translator, room: int) -> list[str]:
+    """Returns a line that names whoever has gone bust or left, in about `room` pixels, or no line if nobody has."""
     still_in = set(view.state.still_in)
     out = [player for seat, player in enumerate(view.players) if seat not in still_in]
     return [say("💥 Bust or gone: {names}", names=text.names(out, say, room))] if out else []
 
 
 def _grouped(view: DiceView, say: Translator) -> list[str]:
+    """Returns a crowded table's standings: a line for each top total, one for the rest, and one for who is out."""
     game, groups, room = view.state, _by_total(view), text.LINE - BEFORE_NAME
     most = MOST_GROUPED_LINES // max(text.height(f"00 {each.name} +99 more") for each in view.players)
     named = groups if len(groups) < most else groups[: max(1, most - 2)]
-    spare = most - len(named) - (len(named) < len(groups)) - (len(game.still_in) < len(game.seats))
+    lines_for_lower_totals = 1 if len(named) < len(groups) else 0
+    lines_for_those_out = 1 if len(game.still_in) < len(game.seats) else 0
+    spare = most - len(named) - lines_for_lower_totals - lines_for_those_out
     rows = []
     for (total, players), extra in zip(named, _extra_lines(named, spare, say), strict=True):
         rows.append(f"**{total}** {text.names(players, say, room + extra * WRAPPED)}")
@@ -86,7 +97,10 @@ def _grouped(view: DiceView, say: Translator) -> list[str]:
 
 
 def _extra_lines(groups: list[tuple[int, list[Player]]], spare: int, say: Translator) -> list[int]:
-    """Lets groups run on for as long as there are lines to spare, so that most people find their name at a glance."""
+    """Returns how many of the `spare` lines each group's names may run on to, with the best groups served first.
+
+    The more names are shown, the more people find theirs at a glance.
+    """
     extra = []
     for _, players in groups:
         too_wide = text.width(text.names(players, say, MOST_ROWS * text.LINE)) - (text.LINE - BEFORE_NAME)
@@ -96,7 +110,7 @@ def _extra_lines(groups: list[tuple[int, list[Player]]], spare: int, say: Transl
 
 
 def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
-    """For the one player who asked."""
+    """Returns the lines that tell one player their total, place and dice and, after the game, their tally."""
     game, player = view.state, view.players[seat]
     total, still_in = game.totals[seat], game.still_in
     if seat in still_in:
@@ -114,7 +128,7 @@ def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
 
 
 def everyone(view: DiceView, say: Translator) -> list[str]:
-    """Every player by name, however many lines that takes. Of a very large table, a part of each total's."""
+    """Returns lines that name every player by total. At a very large table, they name only some with each total."""
     each = text.LINE if len(view.players) <= MOST_NAMED else MOST_NAMED * 60 // len(view.players)
     rows = [f"**{total}** {text.names(players, say, each * len(players))}" for total, players in _by_total(view)]
     return rows[:MOST_NAMED] + _out(view, say, each * (len(view.players) - len(view.state.still_in)))
