@@ -1,4 +1,4 @@
-"""The rules of one hand."""
+"""Holds the rules of one hand of blackjack."""
 
 import re
 from enum import Enum, auto
@@ -16,7 +16,7 @@ GOAL = 21
 DEFAULT_DEALER_STANDS = 15
 DEALER_STANDS = range(12, 22)
 
-ROUNDS = range(1, 101)
+ROUNDS = range(1, 101)  # How many hands may be asked for at once.
 
 
 class Action(GameAction):
@@ -40,7 +40,7 @@ class Rules(Struct, frozen=True):
 class Hand(Struct, frozen=True):
     dealer_stands: int
     cards: tuple[int, ...] = ()
-    dealer: tuple[int, ...] = ()  # The second is hidden until the dealer plays.
+    dealer: tuple[int, ...] = ()  # The dealer's second card is hidden until the dealer plays.
     over: bool = False
 
     @property
@@ -49,11 +49,12 @@ class Hand(Struct, frozen=True):
 
     @property
     def dealer_played(self) -> bool:
+        """Says whether the dealer has had its turn, which it has once the hand is over unless the player went bust."""
         return self.over and self.total <= GOAL
 
     @property
     def ending(self) -> Ending:
-        """Only meaningful once the hand is over."""
+        """Returns how the hand ended for the player. The answer means nothing until the hand is over."""
         if self.total > GOAL:
             return Ending.BUST
         dealer = sum(self.dealer)
@@ -66,18 +67,24 @@ class Hand(Struct, frozen=True):
         return self.over and self.ending in (Ending.DEALER_BUST, Ending.HIGHER)
 
     def public(self) -> "Hand":
+        """Returns the hand as its player may see it: without the dealer's hidden card, until the dealer has played."""
         return self if self.dealer_played else replace(self, dealer=self.dealer[:1])
 
 
 def play(hand: Hand, action: GameAction, draw: Draw) -> Hand:
-    """Deal, hit or stay. When the player's turn ends, the dealer plays in the same move."""
+    """Returns the hand after a deal, a hit or a stay. Raises `Refused` if the move is not legal.
+
+    When the player's turn ends, the dealer plays in the same move.
+    """
     if hand.over:
         raise Refused(Reason.GAME_OVER)
-    if (action is Action.DEAL) == bool(hand.cards):
+    is_deal, needs_deal = action is Action.DEAL, not hand.cards
+    if is_deal != needs_deal:
         raise Refused(Reason.WRONG_GAME)
     cards, dealer = list(hand.cards), list(hand.dealer)
 
     def deal_to(*takers: list[int]) -> None:
+        """Draws a card for each of these lists in turn, and appends it."""
         for taker in takers:
             taker.append(draw(0, len(cards) + len(dealer), SIDES))
 
@@ -92,5 +99,8 @@ def play(hand: Hand, action: GameAction, draw: Draw) -> Hand:
 
 
 def rounds_in(text: str) -> int | None:
-    """None unless it is an integer. The range is for the caller to check."""
+    """Returns the number of hands that the text asks for, or None unless it is an integer.
+
+    The range is for the caller to check.
+    """
     return int(text[:200]) if re.fullmatch(r"[+-]?[0-9]+", text) else None

@@ -1,4 +1,4 @@
-"""What players see, type and tap in blackjack. The terminal shares its sentences."""
+"""Defines what players see, type and tap in blackjack. The terminal game shares its sentences."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -29,6 +29,7 @@ def board(view: HandView, say: Translator) -> Screen:
 
 
 def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
+    """Returns the board of a hand in play, with the result of any hands that have just ended above it."""
     hand, rounds = view.state, view.number if sitting.quitting else sitting.rounds
     news: list[Block] = []
     below = [say("Hand {number} of {rounds}", number=view.number, rounds=rounds)]
@@ -43,7 +44,8 @@ def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
         below.append(_all_time(view, say))
     else:
         below += _where_it_counts(view, say)
-    others = (buttons.RULES, buttons.QUIT) if view.number < rounds else (buttons.RULES,)  # The last cannot be quit.
+    # The last hand cannot be quit.
+    others = (buttons.RULES, buttons.QUIT) if view.number < rounds else (buttons.RULES,)
     return Screen(
         [
             *news,
@@ -61,6 +63,7 @@ def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
 
 
 def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
+    """Returns the board for when the last hand is over: the score, and the hands that have just ended."""
     won, lost = sitting.won, view.number - sitting.won
     played, *dealt = view.just_finished
     hand = played.state
@@ -81,6 +84,7 @@ def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
 
 
 def _verdict(past: Finished[Hand], say: Translator) -> str:
+    """Returns one line that says whether a finished hand was won or lost, and why."""
     hand = past.state
     if len(hand.cards) == 2 and hand.total >= 21 and hand.ending is not Ending.TIE:
         reason = say("you were dealt {total}", total=hand.total)
@@ -93,7 +97,10 @@ def _verdict(past: Finished[Hand], say: Translator) -> str:
 
 
 def _cards(hand: Hand, say: Translator) -> list[str]:
-    """Of a finished hand. The dealer's have the total of the first two, and then that after each draw."""
+    """Returns lines that show a finished hand's cards: the player's and, if it played, the dealer's.
+
+    The dealer's line has the total of its first two cards, and then the total after each draw.
+    """
     told = [say("You: {cards}", cards=f"{art.cards(hand.cards)} = {hand.total}")]
     if hand.dealer_played:
         dealers = f"{art.cards(hand.dealer[:2])} = {sum(hand.dealer[:2])}"
@@ -104,13 +111,17 @@ def _cards(hand: Hand, say: Translator) -> list[str]:
 
 
 def _where_it_counts(view: HandView, say: Translator) -> list[str]:
+    """Returns a line on how to get on a leaderboard, or no line if these hands already count in a server."""
     if view.counts_in_a_server:
         return []
     return [say("To be on a leaderboard, start `/blackjack` in a server, not in a DM.")]
 
 
 def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:
-    """The hands that needed no choice. Their player has seen them nowhere else."""
+    """Returns lines on the hands that ended as they were dealt, which their player has seen nowhere else.
+
+    Three or more are summed up in one line.
+    """
     if len(hands) < 3:
         return [_verdict(past, say) for past in hands]
     totals = " ".join(f"{'✅' if past.state.won else '❌'}{past.state.total}" for past in hands)
@@ -145,14 +156,17 @@ _BRIEF_ENDINGS = {
 
 
 def ending(hand: Hand, say: Translator) -> str:
+    """Returns a sentence that says why a finished hand was won or lost."""
     return say(_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
 
 
 def brief_ending(hand: Hand, say: Translator) -> str:
+    """Returns why a finished hand was won or lost, as a clause to go in a longer line."""
     return say(_BRIEF_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
 
 
 def hint(total: int, shown: int, dealer_stands: int, say: Translator) -> str:
+    """Returns advice on whether to hit or stay, with the chance of winning by each unless they look the same."""
     hit, stay = odds.hit(total, shown, dealer_stands), odds.stay(total, shown, dealer_stands)
     high, low = say.percent(max(hit, stay)), say.percent(min(hit, stay))
     if high == low:
