@@ -1,4 +1,4 @@
-"""The points that best play expects, worked out exactly. With the piles sorted, there are 1,365 positions."""
+"""Works out exactly the points that best play expects. With the piles sorted, there are 1,365 positions."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,25 +10,29 @@ from bot.games.moves import GameAction
 from bot.games.piles.rules import GOAL, ONTO, SIDES, START, Action, Run, may_stand, score, unasked_move
 
 Piles = tuple[int, ...]
-BUST = GOAL + 1  # It stands for every total above the goal.
+BUST = GOAL + 1  # Stands for every total above the goal.
 FACES = range(1, SIDES + 1)
-EVEN = 1e-9  # Closer than this is rounding.
+EVEN = 1e-9  # Scores that are closer than this differ only by rounding.
 
 
 class Mistake(NamedTuple):
     position: Run
     made: GameAction
     best: GameAction
-    cost: float  # In points.
+    cost: float  # The points that the mistake loses on average.
 
 
 def is_solved() -> bool:
+    """Says whether `solve` has already run, so that asking for odds costs no wait."""
     return bool(solve.cache_info().currsize)
 
 
 @cache
 def solve() -> dict[Piles, float]:
-    """For each position before a roll. A die only raises a total, so the highest positions come first."""
+    """Returns the points that best play expects from each position before a roll. They are worked out only once.
+
+    A die only raises a total, so the highest positions are solved first.
+    """
     best: dict[Piles, float] = {}
     for piles in sorted(combinations_with_replacement(range(START + 1, BUST + 1), len(ONTO)), key=sum, reverse=True):
         rolling = _by_rolling(piles, best) if piles[0] < GOAL else 0
@@ -37,29 +41,32 @@ def solve() -> dict[Piles, float]:
 
 
 def expected(piles: Piles) -> float:
+    """Returns the final score that best play expects from these piles, before the next roll."""
     return solve()[_position(piles)]
 
 
 def before_the_deal() -> float:
+    """Returns the score that best play expects from a run, averaged over every deal."""
     deals = product(range(START + 1, START + SIDES + 1), repeat=len(ONTO))
     return fmean(map(expected, deals))
 
 
 def choices(run: Run) -> dict[GameAction, float]:
-    """The points to expect from each move, with best play after it."""
+    """Returns the final score to expect from each move, with best play after it."""
     piles = run.piles
     if run.die:
-        return {ONTO[pile]: solve()[_with(piles, pile, run.die)] for pile in run.open}
+        return {ONTO[pile]: solve()[_after_placing(piles, pile, run.die)] for pile in run.open}
     return {Action.STAND: run.score, Action.ROLL: _by_rolling(piles, solve())}
 
 
 def best_move(run: Run) -> GameAction:
+    """Returns the move that expects the highest final score."""
     values = choices(run)
     return max(values, key=values.__getitem__)
 
 
 def costliest(run: Run) -> Mistake | None:
-    """Of a finished run. None if every choice was the best."""
+    """Returns the choice in a finished run that cost the most points, or None if every choice was the best."""
     mistakes = []
     for position, made in _moves(run):
         if not unasked_move(position):
@@ -69,6 +76,7 @@ def costliest(run: Run) -> Mistake | None:
 
 
 def _moves(run: Run) -> Iterator[tuple[Run, Action]]:
+    """Yields each move of a finished run after the deal, as the position before it and the move that was made."""
     for number, placed in enumerate(run.placed):
         yield Run(run.dealt, run.placed[:number]), Action.ROLL
         yield Run(run.dealt, run.placed[:number], placed.die), ONTO[placed.pile]
@@ -77,13 +85,16 @@ def _moves(run: Run) -> Iterator[tuple[Run, Action]]:
 
 
 def _by_rolling(piles: Piles, best: dict[Piles, float]) -> float:
+    """Returns the score to expect from rolling a die and placing it best. `best` scores the positions that follow."""
     still_open = [pile for pile, total in enumerate(piles) if total < GOAL]
-    return sum(max(best[_with(piles, pile, die)] for pile in still_open) for die in FACES) / SIDES
+    return sum(max(best[_after_placing(piles, pile, die)] for pile in still_open) for die in FACES) / SIDES
 
 
-def _with(piles: Piles, pile: int, die: int) -> Piles:
+def _after_placing(piles: Piles, pile: int, die: int) -> Piles:
+    """Returns the position that follows from putting the die on that pile, as a key of `solve`'s table."""
     return _position((*piles[:pile], piles[pile] + die, *piles[pile + 1 :]))
 
 
 def _position(piles: Piles) -> Piles:
+    """Returns the piles as a key of `solve`'s table: sorted, and with every total above the goal as `BUST`."""
     return tuple(sorted([total if total <= GOAL else BUST for total in piles]))

@@ -1,4 +1,4 @@
-"""The rules of one run."""
+"""Holds the rules of one run of Piles."""
 
 from collections.abc import Iterable
 from enum import Enum
@@ -13,7 +13,7 @@ from bot.i18n import later
 
 SIDES = 6
 GOAL = 21
-START = 10  # Each pile has this, and one die.
+START = 10  # Each pile starts at this plus one die.
 POINTS = {21: 5, 20: 3, 19: 2, 18: 1}
 LETTERS = "ABCD"
 
@@ -38,7 +38,7 @@ class NoMove(Enum):
 
 
 class Rules(Struct, frozen=True):
-    """It has none to choose."""
+    """Piles has no rules to choose, so this has no fields."""
 
 
 class Placed(Struct, frozen=True, array_like=True):
@@ -49,11 +49,12 @@ class Placed(Struct, frozen=True, array_like=True):
 class Run(Struct, frozen=True):
     dealt: tuple[int, ...] = ()  # The piles as they began.
     placed: tuple[Placed, ...] = ()
-    die: int | None = None  # It has been rolled, and is yet to be placed.
+    die: int | None = None  # The die that has been rolled, and is yet to be placed.
     stood: bool = False
 
     @property
     def piles(self) -> tuple[int, ...]:
+        """Returns each pile's total, with the dice that have been placed on it."""
         piles = list(self.dealt)
         for each in self.placed:
             piles[each.pile] += each.die
@@ -61,6 +62,7 @@ class Run(Struct, frozen=True):
 
     @property
     def open(self) -> list[int]:
+        """Returns the indexes of the piles that can still take a die, which are those under 21."""
         return [pile for pile, total in enumerate(self.piles) if total < GOAL]
 
     @property
@@ -73,16 +75,20 @@ class Run(Struct, frozen=True):
 
 
 def score(piles: Iterable[int]) -> int:
+    """Returns the points that piles with these totals are worth together."""
     return sum(POINTS.get(total, 0) for total in piles)
 
 
 def may_stand(piles: Iterable[int]) -> bool:
-    """While a pile scores nothing yet, a die cannot cost anything."""
+    """Says whether the player may stand, which they may once every pile has 18 or more.
+
+    Until then a die cannot cost anything, since it can go on a pile that scores nothing yet.
+    """
     return min(piles) >= min(POINTS)
 
 
 def unasked_move(run: Run) -> Action | None:
-    """None if there is a choice."""
+    """Returns the move that is forced on the player, or None if they have a choice."""
     if not run.dealt:
         return Action.DEAL
     if run.die:
@@ -91,9 +97,11 @@ def unasked_move(run: Run) -> Action | None:
 
 
 def play(run: Run, action: GameAction, draw: Draw) -> Run:
+    """Returns the run after a deal, a roll, a stand or the placing of a die. Raises `Refused` if that is not legal."""
     if run.over:
         raise Refused(Reason.GAME_OVER)
-    if (action is Action.DEAL) == bool(run.dealt):
+    is_deal, needs_deal = action is Action.DEAL, not run.dealt
+    if is_deal != needs_deal:
         raise Refused(Reason.WRONG_GAME)
     if action is Action.DEAL:
         return Run(tuple(START + draw(0, number, SIDES) for number in range(len(ONTO))))

@@ -1,4 +1,4 @@
-"""What players see, type and tap in Piles. The terminal shares its sentences."""
+"""Defines what players see, type and tap in Piles. The terminal game shares its sentences."""
 
 from collections.abc import Sequence
 
@@ -19,16 +19,16 @@ ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 # Translators: A button in Piles. It ends the run, and keeps the points.
 STAND = Button(later("Stand"), Action.STAND, "✋")
 SCORING = later("Points for a pile: 21→5, 20→3, 19→2, 18→1, any other total 0.")
-SLIGHT = 0.05  # Points, below which a cost would read as 0.0.
+SLIGHT = 0.05  # The cost in points below which it would read as 0.0.
 
 
 def in_play(view: PilesView, say: Translator, which: str = "") -> Screen:
-    """`which` says what the run counts for."""
+    """Returns the board of a run in play. `which` is a line of small print that says what the run counts for."""
     run = view.state
     if run.die:
         heading = say("You rolled {die}", die=art.dice([run.die]))
         question = say("**Put it on a pile.** Get each pile to 21, but not over.")
-        moves = [_onto(view, pile) for pile in run.open]
+        moves = [_pile_button(view, pile) for pile in run.open]
     else:
         heading = say("You have {points}", points=text.whole_points(run.score, say))
         question = say("**Stand** to end with that, or **roll** one more die. It must go on a pile that is under 21.")
@@ -47,13 +47,17 @@ def in_play(view: PilesView, say: Translator, which: str = "") -> Screen:
     )
 
 
-def _onto(view: PilesView, pile: int) -> Button:
+def _pile_button(view: PilesView, pile: int) -> Button:
+    """Returns the button that puts the die on a pile. It shows the total that would make, in red if over 21."""
     total, click = view.state.piles[pile] + (view.state.die or 0), Click(ONTO[pile], view.id, view.step)
     return Button(f"{LETTERS[pile]} → {total}", click.id, style="danger" if total > GOAL else "primary")
 
 
 def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button]) -> Screen:
-    """`standing` says what the run has come to."""
+    """Returns the board of a finished run, which is gold if it scored what best play expects or more.
+
+    `standing` has the lines that say what the run counts for, and `next_row` has the last row of buttons.
+    """
     run = view.state
     ending = [say("You stood, which ends the run.")] if run.stood else news(run, say)
     return Screen(
@@ -70,10 +74,12 @@ def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: 
 
 
 def piles(run: Run, say: Translator) -> list[str]:
+    """Returns a line for each pile, with its letter, its total and what it is worth."""
     return [f"`{letter}` **{total}**{_worth(total, say)}" for letter, total in zip(LETTERS, run.piles, strict=True)]
 
 
 def _worth(total: int, say: Translator) -> str:
+    """Returns the end of a pile's line: its points, or that it is over 21. It is empty for a pile under 18."""
     if total > GOAL:
         return " · 💥 " + say("over 21")
     points = text.whole_points(POINTS.get(total, 0), say)
@@ -81,7 +87,10 @@ def _worth(total: int, say: Translator) -> str:
 
 
 def news(run: Run, say: Translator) -> list[str]:
-    """Where the last die went that its player placed, and those that have followed it unasked."""
+    """Returns lines that say where the player put their last die, and which dice then went on the only open pile.
+
+    Before any die has been placed, they say how the piles start.
+    """
     told = [] if run.placed else [say("Each pile starts at 10 plus a die.")]
     unasked: list[int] = []
     for number in reversed(range(len(run.placed))):
@@ -90,7 +99,7 @@ def news(run: Run, say: Translator) -> list[str]:
             told.append(say("You put {die} on pile {pile}.", die=art.dice([placed.die]), pile=LETTERS[placed.pile]))
             break
         unasked.insert(0, placed.die)
-        if before.piles[placed.pile] >= min(POINTS):  # They chose to roll this one.
+        if before.piles[placed.pile] >= min(POINTS):  # The player chose to roll this die, so the news starts here.
             break
     if unasked:
         last = LETTERS[run.placed[-1].pile]
@@ -99,7 +108,7 @@ def news(run: Run, say: Translator) -> list[str]:
 
 
 def lesson(run: Run, say: Translator) -> list[str]:
-    """How a finished run went against best play."""
+    """Returns lines that compare a finished run with best play, and name its costliest mistake."""
     average = say.number(odds.expected(run.dealt), 1)
     told = [say("With your starting piles, perfect play scores {average} points on average.", average=average)]
     if not (mistake := odds.costliest(run)):
@@ -108,6 +117,7 @@ def lesson(run: Run, say: Translator) -> list[str]:
 
 
 def decision(position: Run, action: str, say: Translator) -> str:
+    """Returns the words that describe one move and the piles before it, with no full stop."""
     totals = ", ".join(f"{letter}\u00a0{total}" for letter, total in zip(LETTERS, position.piles, strict=True))
     if position.die:
         die, pile = art.dice([position.die]), action.upper()
@@ -118,6 +128,7 @@ def decision(position: Run, action: str, say: Translator) -> str:
 
 
 def better(best: str, cost: float, say: Translator) -> str:
+    """Returns a sentence that says which move was better, and by how many points on average."""
     named = {Action.ROLL: say("Rolling"), Action.STAND: say("Standing")}
     move = named.get(Action(best)) or say("Pile {pile}", pile=best.upper())
     if cost < SLIGHT:
@@ -126,6 +137,7 @@ def better(best: str, cost: float, say: Translator) -> str:
 
 
 def hint(run: Run, say: Translator) -> str:
+    """Returns advice on the best move and, unless that is to stand, the score that it leads to on average."""
     best = odds.best_move(run)
     if best is Action.STAND:
         return say("Stand. Rolling loses points on average.")
