@@ -1,4 +1,4 @@
-"""Queries for finished matches and head-to-head records."""
+"""Reads and writes finished matches, and people's head-to-head records."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ RIVALS_SHOWN = 3
 
 
 class MatchResult(NamedTuple):
+    """Holds one person's part in a finished match."""
+
     match_id: int
     guild_id: int
     seat: int
@@ -21,7 +23,7 @@ class MatchResult(NamedTuple):
 
 
 class Rival(NamedTuple):
-    """Someone that a person has met in challenges, and the person's record against them."""
+    """Holds someone whom a person has met in challenges, and the person's wins and losses against them."""
 
     rival_id: int
     name: str
@@ -51,47 +53,57 @@ _ADD_TO_RIVAL = upsert(rivals, replacing=["name"], adding=["wins", "losses"])
 
 
 def add(tx: Transaction, match_id: int, record: Json) -> None:
+    """Saves a finished match's record."""
     tx.run(_ADD, id=match_id, record=msgspec.json.encode(record).decode())
 
 
 def record(tx: Transaction, match_id: int) -> Json:
+    """Returns a finished match's stored record, which must exist."""
     return msgspec.json.decode(tx.row(_RECORD, id=match_id)[0], type=Json)
 
 
 def add_result(tx: Transaction, user_id: int, result: MatchResult) -> None:
+    """Saves a person's result in a finished match."""
     tx.run(_ADD_RESULT, user_id=user_id, **result._asdict())
 
 
 def oldest(tx: Transaction, user_id: int, most: int, after: int) -> list[MatchResult]:
+    """Returns up to `most` of a person's match results whose match ids are above `after`, oldest first."""
     return [MatchResult(*row) for row in tx.rows(_OLDEST, user_id=user_id, most=most, after=after)]
 
 
 def played_and_won(tx: Transaction, user_id: int) -> tuple[int, int]:
+    """Returns how many matches a person has finished, and how many of those they won."""
     played, won = tx.row(_COUNT, user_id=user_id)
     return played, int(won)
 
 
 def add_to_rival(tx: Transaction, user_id: int, more: Rival) -> None:
-    """Each of a pair has a row about the other, and both must be written."""
+    """Adds these wins and losses to a person's stored record against a rival, and updates the rival's name.
+
+    Each of a pair has a row about the other, so the caller must call this for both.
+    """
     tx.run(_ADD_TO_RIVAL, user_id=user_id, **more._asdict())
 
 
 def rivals_of(tx: Transaction, user_id: int) -> list[Rival]:
-    """The most often met first."""
+    """Returns a person's record against each of their rivals, with the most often met first."""
     return [Rival(*row) for row in tx.rows(_RIVALS, user_id=user_id)]
 
 
 def wins_against(tx: Transaction, user_id: int, rival_id: int) -> int:
+    """Returns how many challenges a person has won against this rival."""
     row = tx.row(_RIVAL, user_id=user_id, rival_id=rival_id)
     return Rival(*row).wins if row else 0
 
 
 def erase(tx: Transaction, user_id: int) -> None:
+    """Deletes all of a person's match results. The matches' own records, which name nobody, stay."""
     tx.run(_ERASE, user_id=user_id)
 
 
 def erase_rivals(tx: Transaction, user_id: int) -> None:
-    """Both sides of the person's head-to-head records."""
+    """Deletes a person's head-to-head records, and their rivals' records against them."""
     for rival in rivals_of(tx, user_id):
         tx.run(_ERASE_RIVAL, user_id=rival.rival_id, rival_id=user_id)
     tx.run(_ERASE_OWN_RIVALS, user_id=user_id)
@@ -100,9 +112,13 @@ def erase_rivals(tx: Transaction, user_id: int) -> None:
 class Career(NamedTuple):
     played: int
     won: int
-    rivals: list[Rival]  # Whoever is asking, if they are one, and then the most often met.
+    rivals: list[Rival]  # Whoever is asking, if they are a rival, and then the most often met.
 
 
 def career(tx: Transaction, user_id: int, asker_id: int) -> Career:
+    """Returns how many matches a person has played and won, with their records against a few rivals.
+
+    Whoever is asking comes first, if they are a rival, and then the most often met.
+    """
     rivals = sorted(rivals_of(tx, user_id), key=lambda rival: rival.rival_id != asker_id)
     return Career(*played_and_won(tx, user_id), rivals[:RIVALS_SHOWN])

@@ -1,4 +1,7 @@
-"""A finished match's record, which knows seats and no people. docs/fairness.md describes its public format."""
+"""Writes and verifies a finished match's record, which knows seats and no people.
+
+docs/fairness.md describes its public format.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -17,6 +20,7 @@ FORMAT = 1
 
 
 def json(match: Scoreboard, match_id: int, kind: str, *, challenge: bool, removed: Sequence[int] = ()) -> Json:
+    """Returns a finished match's public record, ready to be encoded. `removed` has the seats that were kicked."""
     return {
         "format": FORMAT,
         "id": str(match_id),
@@ -34,6 +38,8 @@ def json(match: Scoreboard, match_id: int, kind: str, *, challenge: bool, remove
 
 
 class _Claims(msgspec.Struct):
+    """Holds what a match's record says, before it has been verified."""
+
     format: int
     id: str
     length: int
@@ -49,7 +55,10 @@ class _Claims(msgspec.Struct):
 
 
 def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboard:
-    """Adds a match up again, and compares it with any `games` that are listed under its id. Raises `Mismatch`."""
+    """Adds a match up again from its record, and returns the scoreboard. Raises `Mismatch` if anything disagrees.
+
+    The record is also compared with any `games` that are listed under its id.
+    """
     try:
         claims = msgspec.convert(document, _Claims)
     except UNREADABLE as error:
@@ -87,7 +96,11 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
 
 
 async def checked(db: Database, games: Sequence[Record]) -> Scoreboard | None:
-    """The match that these games are from, if they are from one and it is over."""
+    """Reads the record of the match that these games are from, verifies it against them, and returns its scoreboard.
+
+    Returns None if they are not from a match. A match has a record only once it is over. Raises `Mismatch` if the
+    record does not agree.
+    """
     if not (part := games[0].in_match) or not (document := await db.read(queries.record, int(part.match))):
         return None
     return await db.slowly(partial(verify, document, {part.match: games}))

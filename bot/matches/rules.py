@@ -1,6 +1,7 @@
-"""The rules of a match: a run of games between the same seats, for points. Any game that two can play can have one.
+"""Holds the rules of a match: a run of games between the same seats, for points.
 
-A *match seat* is kept from start to end. Each game numbers its own seats afresh, from those who are in it.
+Any game that two can play can have a match. A *match seat* is kept from start to end. Each game numbers its own seats
+afresh, from those who are in it.
 """
 
 from bisect import bisect_left
@@ -18,7 +19,7 @@ GAMES_FOR_A_TITLE = 3
 
 
 class Played(Struct, frozen=True):
-    """One finished game. Its fields are keys of a match's record."""
+    """Holds one finished game of a match. Its fields are keys of the match's record."""
 
     match_seats: tuple[int, ...]
     scores: tuple[int | None, ...]
@@ -27,66 +28,85 @@ class Played(Struct, frozen=True):
 
     @property
     def points(self) -> dict[int, float]:
-        """By match seat."""
+        """Maps each match seat to the points that it earned in this game. A void game or a play-off gives none."""
         return (
             {} if self.void or self.playoff else dict(zip(self.match_seats, Outcome(self.scores).points, strict=True))
         )
 
     def best_of(self, seats: Sequence[int]) -> list[int]:
-        """Those of these match seats who did best here, or all of them if none has a score."""
+        """Returns those of these match seats that did best in this game, or all of them if none has a score.
+
+        In a void game, none has.
+        """
         score_of = dict(zip(self.match_seats, self.scores, strict=True))
         winners = Outcome(tuple(score_of.get(seat) for seat in seats), self.void).winners
         return [seats[winner] for winner in winners] or list(seats)
 
 
 class Scoreboard(Struct, frozen=True):
-    """Who has what, and so who plays next and who has won."""
+    """Holds a match's games and points, from which follow who plays next and who has won."""
 
     games: int
     people: frozenset[int] = frozenset()  # The seats that are not computers'.
-    points: tuple[float, ...] = ()  # One for each seat.
+    points: tuple[float, ...] = ()  # Each match seat's points so far.
     played: tuple[Played, ...] = ()
     in_game: tuple[int, ...] = ()  # The match seat of each seat of the game in hand.
-    absent: frozenset[int] = frozenset()  # Those who missed a move in the last game.
+    absent: frozenset[int] = frozenset()  # The seats that missed a move in the last game.
     out: frozenset[int] = frozenset()
     ended_by_removal: bool = False  # A removal left one seat alone, so there is no champion.
 
     def seated(self, seats: int, people: Iterable[int]) -> "Scoreboard":
+        """Returns the scoreboard with this many seats, each on no points. `people` are those that are not computers."""
         return replace(self, people=frozenset(people), points=(0.0,) * seats)
 
     def next_game(self) -> "Scoreboard":
+        """Returns the scoreboard with the contenders as the seats of the game in hand."""
         return replace(self, in_game=tuple(self.contenders))
 
     def after(self, outcome: Outcome) -> "Scoreboard":
+        """Returns the scoreboard with the game in hand recorded as having this outcome, and its points added."""
         game = Played(self.in_game, outcome.scores, outcome.void, self.in_playoffs)
         gained = game.points
         total = tuple(so_far + gained.get(seat, 0) for seat, so_far in enumerate(self.points))
         return replace(self, points=total, played=(*self.played, game))
 
     def with_absent(self, away: Iterable[int]) -> "Scoreboard":
-        """For the end of a game. Whoever missed a move in the one before too is out."""
+        """Returns the scoreboard with these seats noted as having missed a move in the game that has just ended.
+
+        Whoever also missed a move in the game before it is put out of the match.
+        """
         absent = frozenset(away)
         return replace(self, absent=absent, out=self.out | (absent & self.absent))
 
     def without(self, seat: int, *, removed: bool = False) -> "Scoreboard":
+        """Returns the scoreboard with this seat out of the match.
+
+        If the seat was `removed`, and that leaves one seat alone, the match ends with no champion.
+        """
         after = replace(self, out=self.out | {seat})
         return replace(after, ended_by_removal=True) if removed and len(after.remaining) == 1 else after
 
     def goes_on(self, played: int) -> bool:
+        """Says whether another game follows the first `played`: one does while two contend and play-offs are left."""
         return len(self.contenders) > 1 and played < self.games + MOST_PLAYOFFS
 
     @property
     def in_playoffs(self) -> bool:
+        """Says whether all the match's regular games have been played, so that any further game is a play-off."""
         return len(self.played) >= self.games
 
     @property
     def remaining(self) -> list[int]:
-        """The seats that are not out. Computers do not play on by themselves."""
+        """Returns the seats that are not out, or none once every person is out: computers do not play on alone."""
         return [seat for seat in range(len(self.points)) if seat not in self.out] if self.people - self.out else []
 
     @property
     def contenders(self) -> list[int]:
-        """Those who play the next game or, once the match is over, its champions."""
+        """Returns the seats that play the next game or, once the match is over, the seats that lead it.
+
+        All who remain play the regular games, unless the leader can no longer be caught. Only those who are level at
+        the top play a play-off.
+        """
         remaining = self.remaining
         if len(remaining) < 2:
             return remaining
@@ -101,16 +121,25 @@ class Scoreboard(Struct, frozen=True):
 
     @property
     def champions(self) -> list[int]:
+        """Returns the seats that won the match. There are none while it goes on, or if a removal ended it."""
         return [] if self.goes_on(len(self.played)) or self.ended_by_removal else self.contenders
 
     @property
     def gives_a_title(self) -> bool:
-        """One that shows on the leaderboard, which a walkover or a match against computers does not."""
+        """Says whether winning this match earns a title on the leaderboard.
+
+        Two people must each have played `GAMES_FOR_A_TITLE` games that were not void, so a walkover or a match against
+        computers earns none.
+        """
         real_games = [game.match_seats for game in self.played if not game.void]
-        return sum(sum(seat in seats for seats in real_games) >= GAMES_FOR_A_TITLE for seat in self.people) >= 2
+        games_played = [sum(seat in seats for seats in real_games) for seat in self.people]
+        return sum(games >= GAMES_FOR_A_TITLE for games in games_played) >= 2
 
     def places(self) -> dict[int, int]:
-        """Each seat's place, best first. Champions come first and those who are out last, whatever their points."""
+        """Maps each seat to its place, from 1 and best first. Seats that are level share a place.
+
+        Champions come first and those who are out last, whatever their points.
+        """
         champions = self.champions
         order = {seat: (seat not in champions, seat in self.out, -points) for seat, points in enumerate(self.points)}
         ranked = sorted(order.values())
