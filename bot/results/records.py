@@ -1,4 +1,7 @@
-"""A finished game's record, which knows seats and no people. docs/fairness.md describes its public format."""
+"""Writes and verifies a finished game's record, which knows seats and no people.
+
+docs/fairness.md describes its public format.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -19,32 +22,35 @@ class Mismatch(Exception):
 
 
 class InMatch(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The keys that the record of a match's game has beside the usual ones."""
+    """Holds the keys that the record of a match's game has beside the usual ones."""
 
-    match: str  # Its id.
-    match_game: int  # From 1.
+    match: str  # The match's id.
+    match_game: int  # Which of the match's games this is, from 1.
     match_seats: tuple[int, ...]
     playoff: bool = False
 
 
 class Record(NamedTuple):
+    """Holds a finished game, with all that is needed to play it again."""
+
     game: AnyGame
     rules: object
     seats: int
     seed: str
     moves: Sequence[Move]
-    state: object  # At the end.
+    state: object  # The game's state at its end.
     outcome: Outcome
     in_match: InMatch | None = None
 
     def positions(self) -> Iterator[tuple[object, Move]]:
-        """Each move, with the state before it."""
+        """Replays the game from its recorded draws, and yields the state before each move, with that move."""
         state = self.game.start(self.rules, self.seats)
         for move in self.moves:
             yield state, move
             state = self.game.play(state, move.seat, self.game.actions(move.action), chance.listed(move.draws))
 
     def json(self) -> Json:
+        """Returns the game's public record, ready to be encoded as JSON."""
         return {
             "format": FORMAT,
             "game": self.game.kind,
@@ -63,7 +69,7 @@ class Record(NamedTuple):
 
 
 class _Claims(msgspec.Struct):
-    """The keys that the records of all games have."""
+    """Holds the keys that the records of all games have, before they have been verified."""
 
     game: str
     hash: str
@@ -73,7 +79,10 @@ class _Claims(msgspec.Struct):
 
 
 def verify(document: object, games: Mapping[str, AnyGame]) -> Record:
-    """Replay a record. Raises `Mismatch` at the first thing that its seed does not bear out."""
+    """Replays a game's public record from its seed, and returns it as a `Record`.
+
+    Raises `Mismatch` at the first thing that cannot be read, or that the seed and the rules do not bear out.
+    """
     if not isinstance(document, dict) or "format" not in document:
         raise Mismatch("it is not a game record")
     if document["format"] != FORMAT:
