@@ -17,6 +17,7 @@ for name in (
         "bot.cli.run",
         "bot.cli.database",
         "bot.cli.doctor.checks",
+        "alembic.command",
         "psycopg",
     ),
     *("sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite"),

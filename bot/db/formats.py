@@ -1,35 +1,39 @@
 """Which release's format a database has, and which of its tables can be shown to be Dicejack's."""
 
 from functools import cache
+from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, create_engine, inspect
 
+from bot.db import schema
 from bot.db.connection import StorageError, name_of
 
 VERSION_TABLE = "alembic_version"
+_MIGRATIONS = Path(__file__).with_name("migrations") / "versions"  # Each is named for its revision: v0001_….py.
+_NEWEST_COLUMNS = {
+    VERSION_TABLE: {"version_num"},
+    **{name: set(table.columns.keys()) for name, table in schema.metadata.tables.items()},
+}
 _OF_EXTENSIONS = (
     "SELECT relname FROM pg_class JOIN pg_depend ON objid = pg_class.oid "
     "WHERE classid = 'pg_class'::regclass AND deptype = 'e' AND pg_table_is_visible(pg_class.oid)"
 )
 
 
-def _alembic(connection: Connection | None = None) -> Config:
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    # Alembic takes about 11 MB, so it is imported only when there is a migration to run.
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "bot.db:migrations")
-    return config
-
-
-def upgrade(connection: Connection, revision: str = "head") -> None:
-    command.upgrade(_alembic(connection), revision)
+    command.upgrade(config, revision)
 
 
 @cache
 def revisions() -> list[str]:
     """Returns the revision of each format that this version knows, the newest first."""
-    return [script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()]
+    return sorted((file.name.removeprefix("v").partition("_")[0] for file in _MIGRATIONS.glob("v*.py")), reverse=True)
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -61,6 +65,8 @@ def columns_of(connection: Connection) -> dict[str, set[str]]:
 @cache
 def columns_in(revision: str) -> dict[str, set[str]]:
     """Returns what `columns_of` finds in a whole database of that format."""
+    if revision == revisions()[0]:
+        return _NEWEST_COLUMNS
     with create_engine("sqlite://").connect() as model:
         upgrade(model, revision)
         return columns_of(model)
