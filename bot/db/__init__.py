@@ -1,1 +1,1 @@
-"""The database: connecting, its schema and migrations, transactions and backups. Each feature has its own queries."""
+"""Holds the database's connection, schema, migrations, transactions and backups. Each feature has its own queries."""

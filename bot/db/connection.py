@@ -1,4 +1,4 @@
-"""From a database's address, as people paste it, to a connection; and its faults, in words for the host."""
+"""Turns a database's address, as people paste it, into a connection, and its faults into words for the host."""
 
 import re
 import sqlite3
@@ -17,7 +17,9 @@ from bot.errors import HostError, install_line
 _CORRUPT = "is corrupt, and was left as it is. Restore a backup"
 _NO_DATABASE = "is corrupt or not a database, and was left as it is. Restore a backup or fix DATABASE_URL"
 _UNREACHABLE = "cannot be reached. Check that it is running, and DATABASE_URL"
+# Matches a failure to connect that waiting will not mend, unlike a server that is starting or is full.
 _LASTING_REFUSAL = re.compile(r"FATAL: +(?! |the database system is|sorry, too many)|support SSL|certificate")
+# Maps words in a driver's error to what the host is told. The first that is found counts.
 _ADVICE = {
     "locked": "is locked by another program. Close that program",
     "lock timeout": "has a row locked by another program. If this lasts, close that program",
@@ -51,8 +53,12 @@ class Unreachable(StorageError):
 
 
 def explain(name: str, error: BaseException) -> StorageError:
+    """Returns a `StorageError` that tells the host what a driver's error means for the named database, and what to do.
+
+    It is a `Corrupt` or an `Unreachable` where that fits. The caller raises it.
+    """
     error = getattr(error, "orig", None) or error
-    # Only the first line: the others can quote a row.
+    # Only the error's first line is shown, since the others can quote a row.
     cause = str(error).partition("\n")[0]
     advice = next((advice for sign, advice in _ADVICE.items() if sign in cause.lower()), "failed")
     if advice == _UNREACHABLE and _LASTING_REFUSAL.search(cause):
@@ -63,6 +69,7 @@ def explain(name: str, error: BaseException) -> StorageError:
 
 @contextmanager
 def explained(name: str) -> Iterator[None]:
+    """Turns a driver's error or an `OSError` inside the block into a `StorageError` about the named database."""
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:
@@ -70,8 +77,9 @@ def explained(name: str) -> Iterator[None]:
 
 
 PLAYING, COMMAND = "dicejack run", "dicejack"  # The names under which our connections show in PostgreSQL.
+# Options in an address that are meant for other programs, and that PostgreSQL's driver would refuse.
 _FOR_OTHER_PROGRAMS = ("pgbouncer", "connection_limit", "pool_timeout", "statement_cache_size", "supa")
-_WHICH = "the database's address (DATABASE_URL, or a TARGET_URL)"
+_THE_ADDRESS = "the database's address (DATABASE_URL, or a TARGET_URL)"
 
 
 def make_engine(address: str, *, playing: bool = False) -> Engine:
@@ -99,29 +107,37 @@ def engine_of(file: Path) -> Engine:
 
 
 def _sqlite(url: URL, playing: bool) -> Engine:
+    """Returns an engine for a SQLite file, whose path it makes absolute. It does not open the file."""
     # Seconds to wait for a lock. A player must be answered soon, but a command can sit out a bot's rush of moves.
     timeout = 1.5 if playing else 6
     try:
         url = url.set(drivername="sqlite", database=str(Path(str(url.database)).expanduser().resolve()))
     except (RuntimeError, OSError, ValueError):
-        raise StorageError(f"The path {url.database!r} in {_WHICH} leads nowhere. Write it out in full.") from None
+        raise StorageError(
+            f"The path {url.database!r} in {_THE_ADDRESS} leads nowhere. Write it out in full."
+        ) from None
     try:
         engine = create_engine(url, poolclass=NullPool, paramstyle="named", connect_args={"timeout": timeout})
     except (ArgumentError, ValueError, TypeError):
-        raise StorageError(f"Remove `?{'&'.join(url.query)}` and what follows from {_WHICH}.") from None
+        raise StorageError(f"Remove `?{'&'.join(url.query)}` and what follows from {_THE_ADDRESS}.") from None
     event.listen(engine, "connect", _set_up_sqlite)
     return engine
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    """Sets up a new SQLite connection, so that each commit reaches the disk and deleted rows are overwritten."""
     connection.isolation_level = None  # Transactions are begun by hand, so that they cover reads and DDL.
     connection.text_factory = partial(str, encoding="utf-8", errors="replace")  # A damaged row must not fail a query.
     connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA fullfsync=ON")  # Without it, macOS leaves a commit in the drive's cache.
+    connection.execute("PRAGMA fullfsync=ON")  # Otherwise macOS leaves a commit in the drive's cache.
     connection.execute("PRAGMA secure_delete=ON")
 
 
 def _postgresql(url: URL, playing: bool) -> Engine:
+    """Returns an engine for PostgreSQL, through psycopg. It does not connect.
+
+    Options that hosting services add for other programs are dropped. Any other unknown option raises `StorageError`.
+    """
     try:
         from psycopg.pq import Conninfo
     except ImportError:
@@ -129,7 +145,7 @@ def _postgresql(url: URL, playing: bool) -> Engine:
 
     url = url.set(drivername="postgresql+psycopg").difference_update_query(_FOR_OTHER_PROGRAMS)
     if unknown := sorted(url.query.keys() - {option.keyword.decode() for option in Conninfo.get_defaults()}):
-        raise StorageError(f"PostgreSQL has no option named {unknown[0][:40]!r}. Remove it from {_WHICH}.")
+        raise StorageError(f"PostgreSQL has no option named {unknown[0][:40]!r}. Remove it from {_THE_ADDRESS}.")
     # A server that vanishes without closing its sockets must not hang the bot.
     patience = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
     arguments = patience | {"client_encoding": "utf8", "prepare_threshold": None}
@@ -137,7 +153,7 @@ def _postgresql(url: URL, playing: bool) -> Engine:
     try:
         engine = create_engine(url, poolclass=NullPool, connect_args=arguments)
     except (ArgumentError, ValueError):
-        raise StorageError(f"The host or port in {_WHICH} cannot be read. Write it as host:5432.") from None
+        raise StorageError(f"The host or port in {_THE_ADDRESS} cannot be read. Write it as host:5432.") from None
     event.listen(engine, "connect", _set_up_postgresql)
     return engine
 
@@ -155,14 +171,17 @@ def is_pooled(connection: Any) -> bool:
 
 
 def file_of(engine: Engine) -> Path | None:
+    """Returns the path of a SQLite database, or None for PostgreSQL."""
     return Path(str(engine.url.database)) if engine.name == "sqlite" else None
 
 
 def name_of(engine: Engine) -> str:
+    """Returns what to call a database in a message: its file, or its name and host, and never its password."""
     return str(file_of(engine) or f"{engine.url.database} on {engine.url.host or 'this machine'}")
 
 
 @contextmanager
 def connected(engine: Engine) -> Iterator[Connection]:
+    """Yields a new connection, and turns its faults into `StorageError`. What is not committed is rolled back."""
     with explained(name_of(engine)), engine.connect() as connection:
         yield connection

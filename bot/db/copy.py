@@ -1,4 +1,4 @@
-"""Copying one database into another."""
+"""Copies one database into another."""
 
 import os
 import sqlite3
@@ -14,16 +14,21 @@ from bot.db.formats import revision_of, upgrade
 from bot.db.migrate import must_exist
 from bot.db.schema import heartbeats, identity, last_seen
 
-BATCH = 2000  # Rows.
-PAGES_AT_ONCE = 500  # Of a SQLite file, which makes 2 MB.
+BATCH = 2000  # Rows that are copied at once.
+PAGES_AT_ONCE = 500  # Pages of a SQLite file that are copied in one step, which is 2 MB.
+# The tables that can have rows in a database on which nobody has played.
 FILLED_BY_A_START = (formats.VERSION_TABLE, identity.name, heartbeats.name, last_seen.name)
 
 Progress = Callable[[int, int], None]
-"""Hears of how much has been copied so far, and of how much there is."""
+"""Is called during a copy with the number of rows or pages that are done, and the number in all."""
 
 
 def copy(source: Engine, target: Engine, progress: Progress) -> int:
-    """Copies a database into an empty one, or a new file, and returns the number of rows."""
+    """Copies Dicejack's tables into an empty database or a new file, and returns the number of rows copied.
+
+    A target that holds only what a bot's start leaves counts as empty, and is replaced. Any other raises
+    `StorageError`.
+    """
     if not (file := file_of(target)):
         with locks.bot_stopped(target), connected(target) as writing:
             _must_be_empty(writing).drop_all(writing)
@@ -44,7 +49,10 @@ def copy(source: Engine, target: Engine, progress: Progress) -> int:
 
 
 def into_file(source: Engine, draft: Path, progress: Progress) -> None:
-    """Copies one moment of a database, which may be in use, into an empty file."""
+    """Copies one moment of a database, which may be in use, into the empty SQLite file `draft`.
+
+    A SQLite database is copied whole, page by page. From PostgreSQL, only Dicejack's tables are copied.
+    """
     if not file_of(source):
         _rows_into_file(source, draft, progress)
         return
@@ -63,10 +71,11 @@ def into_file(source: Engine, draft: Path, progress: Progress) -> None:
         assert isinstance(driver, sqlite3.Connection)
         with explained(str(draft)):
             driver.backup(writing, pages=PAGES_AT_ONCE, progress=after_each_step)
-        writing.execute("PRAGMA journal_mode=OFF")  # It has taken on its source's.
+        writing.execute("PRAGMA journal_mode=OFF")  # The copy has taken on its source's journal mode.
 
 
 def _rows_into_file(source: Engine, draft: Path, progress: Progress) -> int:
+    """Copies Dicejack's tables into the empty SQLite file `draft`, commits, and returns the number of rows."""
     with connected(engine_of(draft)) as writing:
         writing.exec_driver_sql("PRAGMA journal_mode=MEMORY")
         writing.exec_driver_sql("BEGIN IMMEDIATE")
@@ -76,16 +85,22 @@ def _rows_into_file(source: Engine, draft: Path, progress: Progress) -> int:
 
 
 def copy_rows(source: Engine, writing: Connection, progress: Progress) -> int:
-    """Copies Dicejack's tables in their own format, so that the release that wrote them can still open the copy."""
+    """Creates Dicejack's tables through `writing`, fills them from `source`, and returns the number of rows.
+
+    The tables keep the source's format, so that the release that wrote them can still open the copy. The caller
+    commits.
+    """
     with _one_moment(source) as (reading, revision):
         ours = formats.columns_in(revision).keys() - {formats.VERSION_TABLE}
         tables = [each for each in tables_of(reading).sorted_tables if each.name in ours]
         total = sum(reading.scalar(select(func.count()).select_from(each)) or 0 for each in tables)
-        with explained(name_of(writing.engine)):  # Or a full disk would be blamed on the source.
+        with explained(name_of(writing.engine)):  # Otherwise a full disk would be blamed on the source.
             upgrade(writing, revision)
         copies, done = tables_of(writing).tables, 0
         for each in tables:
-            writing.execute(copies[each.name].delete())  # What a migration put there, the source has too.
+            writing.execute(
+                copies[each.name].delete()
+            )  # The source has its own version of any row that a migration made.
             for rows in reading.execute(select(each).execution_options(yield_per=BATCH)).mappings().partitions():
                 with explained(name_of(writing.engine)):
                     writing.execute(insert(copies[each.name]), [dict(row) for row in rows])
@@ -107,13 +122,17 @@ def _one_moment(source: Engine) -> Iterator[tuple[Connection, str]]:
 
 
 def tables_of(connection: Connection) -> MetaData:
+    """Returns SQLAlchemy's description of every table that is in a database, as read from the database itself."""
     found = MetaData()
     found.reflect(connection)
     return found
 
 
 def _must_be_empty(connection: Connection) -> MetaData:
-    """Refuses a database that holds more than a bot's start leaves there, and returns the tables that a start made."""
+    """Raises `StorageError` if a database holds more than a bot's start leaves there, or else returns our tables in it.
+
+    On PostgreSQL it locks those tables until the transaction ends, so that they stay empty.
+    """
     not_empty = StorageError(f"The target {name_of(connection.engine)} is not empty. Name a new or empty database.")
     if formats.other_tables(connection):
         raise not_empty

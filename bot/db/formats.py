@@ -1,4 +1,4 @@
-"""Which release's format a database has, and which of its tables can be shown to be Dicejack's."""
+"""Finds out which release's format a database has, and which of its tables can be shown to be Dicejack's."""
 
 from functools import cache
 from pathlib import Path
@@ -14,13 +14,14 @@ _NEWEST_COLUMNS = {
     VERSION_TABLE: {"version_num"},
     **{name: set(table.columns.keys()) for name, table in schema.metadata.tables.items()},
 }
-_OF_EXTENSIONS = (
+_TABLES_OF_EXTENSIONS = (
     "SELECT relname FROM pg_class JOIN pg_depend ON objid = pg_class.oid "
     "WHERE classid = 'pg_class'::regclass AND deptype = 'e' AND pg_table_is_visible(pg_class.oid)"
 )
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:
+    """Runs the migrations that bring a database up to a revision, by default the newest. The caller commits."""
     # Alembic takes about 11 MB, so it is imported only when there is a migration to run.
     from alembic import command
     from alembic.config import Config
@@ -37,10 +38,13 @@ def revisions() -> list[str]:
 
 
 def revision_of(connection: Connection) -> str | None:
-    """Returns the revision of a database's format, or None if it has none. An unknown one is refused."""
+    """Returns the revision of a database's format, or None if it has none.
+
+    Raises `StorageError` for a revision that this version does not know: a newer Dicejack's, or another program's.
+    """
     revision = stored_revision(connection)
     if revision and revision not in revisions():
-        if not revision.isdigit():  # Ours are numbered.
+        if not revision.isdigit():  # Dicejack's revisions are all numbers, so this may be another program's.
             must_be_ours(connection)
         raise StorageError(
             f"The database {name_of(connection.engine)} was written by a newer version of Dicejack, "
@@ -50,6 +54,7 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def stored_revision(connection: Connection) -> str | None:
+    """Returns the revision that Alembic has stored in a database, known to us or not, or None if there is none."""
     if not inspect(connection).has_table(VERSION_TABLE):
         return None
     revision: str | None = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
@@ -57,14 +62,17 @@ def stored_revision(connection: Connection) -> str | None:
 
 
 def columns_of(connection: Connection) -> dict[str, set[str]]:
-    """Returns the names of each table's columns."""
+    """Maps the name of each table in a database to the names of its columns."""
     tables = inspect(connection).get_multi_columns()
     return {table: {column["name"] for column in columns} for (_, table), columns in tables.items()}
 
 
 @cache
 def columns_in(revision: str) -> dict[str, set[str]]:
-    """Returns what `columns_of` finds in a whole database of that format."""
+    """Maps the name of each table that a revision's format has to the names of its columns.
+
+    An older format's are found by running its migrations on an empty database in memory.
+    """
     if revision == revisions()[0]:
         return _NEWEST_COLUMNS
     with create_engine("sqlite://").connect() as model:
@@ -73,7 +81,7 @@ def columns_in(revision: str) -> dict[str, set[str]]:
 
 
 def own_tables(connection: Connection) -> set[str]:
-    """Returns the tables that Dicejack made: those with just the columns that its format gives their names.
+    """Returns the names of Dicejack's tables: those with exactly the columns that the database's format gives them.
 
     A name proves nothing, since other programs have `events` too, and number their migrations as we do. So unless most
     of our tables are there, none is taken for ours.
@@ -86,16 +94,16 @@ def own_tables(connection: Connection) -> set[str]:
 
 
 def other_tables(connection: Connection) -> list[str]:
-    """Returns the tables and views that cannot be shown to be Dicejack's, or a PostgreSQL extension's."""
+    """Returns the names of the tables and views that are neither provably Dicejack's nor a PostgreSQL extension's."""
     there = inspect(connection)
     names = {*there.get_table_names(), *there.get_view_names()} - own_tables(connection)
     if connection.engine.name == "postgresql":
-        names -= set(connection.exec_driver_sql(_OF_EXTENSIONS).scalars())
+        names -= set(connection.exec_driver_sql(_TABLES_OF_EXTENSIONS).scalars())
     return sorted(names)
 
 
 def must_be_ours(connection: Connection) -> None:
-    """Refuses a database that has tables, and none of Dicejack's."""
+    """Raises `StorageError` if a database has tables and none of them is Dicejack's. An empty database passes."""
     if not own_tables(connection) and (others := other_tables(connection)):
         raise StorageError(
             f"The database {name_of(connection.engine)} is another program's, and was left as it is: it has a table "

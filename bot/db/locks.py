@@ -1,4 +1,4 @@
-"""Keeping bots and the host's commands out of each other's way. Each lock dies with its process."""
+"""Keeps bots and the host's commands out of each other's way. Each lock is released when its process dies."""
 
 import logging
 import sqlite3
@@ -16,11 +16,11 @@ from bot.db.connection import StorageError, connected, explain, file_of, is_pool
 
 log = logging.getLogger(__name__)
 
-OURS = 0xD1CE  # The first half of each key in PostgreSQL. The second is a shard's number, or one of these:
+OURS = 0xD1CE  # The first half of each advisory lock's key. The second is a shard's number, or one of these:
 ALL_SHARDS, COMMANDS = -1, -2
 
 TryLock = Callable[[int, bool], bool]
-"""Takes a key, and whether others may hold it too. Returns whether it is now held."""
+"""Tries to take a lock, given its key and whether others may share it. Returns whether it got the lock."""
 
 
 class InUse(StorageError):
@@ -32,7 +32,10 @@ class InUse(StorageError):
 
 @contextmanager
 def holding(lock: Path, *, wait: bool = False, database: Path | None = None) -> Iterator[None]:
-    """Holds a lock on an empty file, which is made if need be and belongs to the owner of its database."""
+    """Holds a lock on the file `lock` during the block. If it is taken, this waits or raises `InUse`, as `wait` says.
+
+    The file and its folder are made if they are missing. If a `database` is given, the file is given to its owner.
+    """
     with ExitStack() as stack:
         try:
             owners.make_folder(lock.parent)
@@ -51,11 +54,16 @@ def holding(lock: Path, *, wait: bool = False, database: Path | None = None) -> 
 
 @contextmanager
 def for_the_bot(engine: Engine, shard_ids: Sequence[int] | None) -> Iterator[None]:
-    """Keeps other bots off these shards. On PostgreSQL it waits, since hosts start a process before the last ends."""
+    """Holds the lock that keeps other bots off these shards, or off all of them if none is named.
+
+    If another bot has it, SQLite raises `InUse`. On PostgreSQL this waits, since hosting services start a new process
+    before the old one ends.
+    """
     if file := file_of(engine):
         with holding(Path(f"{file}.lock"), database=file):
             yield
         return
+    # A bot with some of the shards shares the ALL_SHARDS lock, and a bot with all of them holds it alone.
     wanted = [(ALL_SHARDS, bool(shard_ids)), *((shard, False) for shard in shard_ids or ())]
     with _advisory_locks(engine) as try_lock:
         for key, is_shared in wanted:
@@ -68,7 +76,7 @@ def for_the_bot(engine: Engine, shard_ids: Sequence[int] | None) -> Iterator[Non
 
 @contextmanager
 def bot_stopped(engine: Engine) -> Iterator[None]:
-    """Raises `InUse` if a bot is running, and otherwise keeps one from starting."""
+    """Raises `InUse` if a bot is running, and otherwise keeps one from starting until the block ends."""
     if file := file_of(engine):
         with holding(Path(f"{file}.lock"), database=file):
             yield
@@ -81,7 +89,10 @@ def bot_stopped(engine: Engine) -> Iterator[None]:
 
 @contextmanager
 def one_command(engine: Engine) -> Iterator[None]:
-    """Waits for the one before, so that no deletion is made in a database that is being copied or replaced."""
+    """Holds the lock that the host's commands take in turn, and waits for it if another command has it.
+
+    That way no deletion is made in a database that is being copied or replaced.
+    """
     if file := file_of(engine):
         with holding(Path(f"{file}.commands.lock"), wait=True, database=file):
             yield
@@ -94,14 +105,17 @@ def one_command(engine: Engine) -> Iterator[None]:
 
 @contextmanager
 def _advisory_locks(engine: Engine) -> Iterator[TryLock]:
-    """Yields a way to take PostgreSQL's locks. A pooler would keep one after its process had gone, so there none is."""
+    """Yields a function that tries to take one of PostgreSQL's advisory locks, which is held until the block ends.
+
+    A pooler would keep a lock after its process had gone, so behind one the function takes nothing and returns True.
+    """
     with ExitStack() as stack:
         connection = stack.enter_context(connected(engine)).execution_options(isolation_level="AUTOCOMMIT")
-        stack.callback(connection.invalidate)  # It may have been cut meanwhile, which is no fault of the work's.
+        stack.callback(connection.invalidate)  # A plain close would raise if the connection had been cut meanwhile.
         if is_pooled(connection.connection.driver_connection):
             yield lambda key, is_shared: True
             return
-        # Or the server would take two hours to notice that this machine has lost its power.
+        # Without keepalives, the server would hold the locks for two hours after this machine lost its power.
         connection.exec_driver_sql("SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 2")
 
         def try_lock(key: int, is_shared: bool) -> bool:

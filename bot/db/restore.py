@@ -1,4 +1,4 @@
-"""Putting a backup in the place of the database, and keeping what it replaces."""
+"""Puts a backup in the place of the database, and keeps a copy of what it replaces."""
 
 import stat
 import time
@@ -16,13 +16,20 @@ from bot.db.copy import Progress
 
 
 class Restored(NamedTuple):
+    """Holds what a restore did, for the command to report."""
+
     changes: Changes
-    damaged_backups: list[Path]  # Those among the others, which could not be asked for their deletions.
+    damaged_backups: list[Path]  # Other backups that are damaged, so that their deletions could not be read.
     was_upgraded: bool
-    kept: Path | None  # The copy of what it replaced, if there was anything.
+    kept: Path | None  # The copy of the database that was replaced, if there was one.
 
 
 def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Restored:
+    """Replaces the `target` database with the backup in `file`, and keeps a copy of what was there.
+
+    The deletions and blocks that came after the backup are carried over, so that a restore brings nobody's data back.
+    The backup itself is not changed. Raises `InUse` if a bot is running.
+    """
     backup, database = engine_of(file), file_of(target)
     if database == file.resolve():
         raise StorageError(f"{file} is the database itself. Name a backup.")
@@ -34,31 +41,37 @@ def restore(file: Path, target: Engine, erase: Erase, progress: Progress) -> Res
         live, now = carry_over.facts_of(target), last_seen.time_for_a_command(target, backup)
         others, damaged = _other_backups(file, target)
         changes = carry_over.changes_to(file, live, others)
-        with drafts.draft_of(database, owned_like=database) if database else drafts.scratch_file(file.parent) as draft:
+        # On SQLite, the draft takes the database's place as this block ends. On PostgreSQL, its rows are copied.
+        drafting = drafts.draft_of(database, owned_like=database) if database else drafts.scratch_file(file.parent)
+        with drafting as draft:
             copy.into_file(backup, draft, progress)
             with explained(str(draft)):
                 backups.set_mark(draft, 0, 0)
             was_upgraded = carry_over.apply(changes, draft, erase, now)
             _keep_the_later_time(draft, now)
             if database:
-                kept = _keep_file(database, draft, now)
+                kept = _keep_copy_and_permissions(database, draft, now)
             else:
                 kept = _replace_tables(target, live, draft, file, now, progress)
     return Restored(changes, damaged, was_upgraded, kept)
 
 
 def _must_be_replaceable(target: Engine, backup: Engine) -> None:
-    """Refuses a database of which a restore would remove something that is not Dicejack's."""
+    """Raises `StorageError` if a restore into `target` could remove something that is not Dicejack's.
+
+    On PostgreSQL it also refuses the format of a newer release.
+    """
     if not (database := file_of(target)):
         with connected(target) as connection:
             formats.must_be_ours(connection)
-            formats.revision_of(connection)
+            formats.revision_of(connection)  # This raises if the format is a newer release's.
         return
     with connected(backup) as connection:
         backed_up = formats.other_tables(connection)  # A cog may keep tables in the file, and its backups have them.
     others: list[str] = []
     if drafts.has_data(database):
-        with suppress(StorageError), connected(target) as connection:  # One that is too damaged to say is kept whole.
+        # A file that is too damaged to read may be replaced, since a whole copy of it is kept.
+        with suppress(StorageError), connected(target) as connection:
             if not formats.own_tables(connection):
                 others = formats.other_tables(connection)
             elif formats.stored_revision(connection) in formats.revisions():  # A newer version has tables of its own.
@@ -71,9 +84,9 @@ def _must_be_replaceable(target: Engine, backup: Engine) -> None:
 
 
 def _other_backups(file: Path, target: Engine) -> tuple[list[Path], list[Path]]:
-    """Returns the other files that may know of deletions: those that are sound, and the backups that are damaged.
+    """Returns two lists of the other files that may record deletions: the sound ones, and the damaged backups.
 
-    They are the backups beside this one and in the bot's own folder, and the copies that earlier restores kept.
+    It looks at the backups beside `file` and in the bot's own folder, and at the copies that earlier restores kept.
     """
     database = file_of(target)
     folders = {file.parent, file.resolve().parent, *([backups.own_folder(database)] if database else [])}
@@ -85,14 +98,20 @@ def _other_backups(file: Path, target: Engine) -> tuple[list[Path], list[Path]]:
 
 
 def _keep_the_later_time(draft: Path, now: float) -> None:
-    """Stores a time that is later than this machine's, or the next command would go by the backup's older one."""
+    """Writes `now` into the draft's `last_seen` row, if `now` is ahead of this machine's clock.
+
+    Otherwise, on a machine whose clock is slow, the next command would go by the backup's older time.
+    """
     with connected(engine_of(draft)) as connection:
         if now > time.time() and inspect(connection).has_table(schema.last_seen.name):
             connection.execute(update(schema.last_seen).values(at=now))
 
 
-def _keep_file(database: Path, draft: Path, now: float) -> Path | None:
-    """Keeps a copy of a SQLite file that is about to be replaced, and gives its successor the same permissions."""
+def _keep_copy_and_permissions(database: Path, draft: Path, now: float) -> Path | None:
+    """Copies a SQLite file that is about to be replaced, and returns the copy, or None if there was nothing to copy.
+
+    It also gives `draft` the file's permissions, except that the owner can always read and write, and others cannot.
+    """
     if drafts.has_data(database):
         draft.chmod(stat.S_IMODE(database.stat().st_mode) & ~stat.S_IRWXO | stat.S_IRUSR | stat.S_IWUSR)
     return replaced.keep_file(database, now)
@@ -101,7 +120,10 @@ def _keep_file(database: Path, draft: Path, now: float) -> Path | None:
 def _replace_tables(
     target: Engine, live: Facts, draft: Path, file: Path, now: float, progress: Progress
 ) -> Path | None:
-    """Replaces Dicejack's tables in PostgreSQL, in one transaction. Returns the copy that it kept of them."""
+    """Replaces Dicejack's tables in PostgreSQL with those of `draft`, in one transaction.
+
+    It first backs up the present tables into the folder of `file`, and returns that copy, or None if there were none.
+    """
     with ExitStack() as on_failure:
         kept = backups.back_up(target, file.parent, now, progress, replaced.PREFIX) if live.is_there else None
         if kept:
@@ -115,13 +137,16 @@ def _replace_tables(
             copy.copy_rows(engine_of(draft), writing, progress)
             if kept:
                 replaced.note(writing, kept)
-            on_failure.pop_all()  # A commit that fails may have happened.
+            on_failure.pop_all()  # The copy stays from here on, since a commit that fails may still have happened.
             writing.commit()
     return kept
 
 
 def _must_be_unchanged(connection: Connection, ours: list[str], live: Facts) -> None:
-    """Refuses if a bot has started or someone was deleted meanwhile. Behind a pooler, no lock prevents either."""
+    """Raises `StorageError` if a bot has started, or someone has been deleted, since `live` was read.
+
+    Behind a pooler, no lock prevents either.
+    """
     has_a_bot = schema.heartbeats.name in ours and heartbeats.fresh(connection)
     if has_a_bot or set(carry_over.deletions_in(connection)) != live.deletions:
         raise StorageError(

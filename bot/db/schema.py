@@ -1,4 +1,4 @@
-"""Today's tables. A change here needs a migration; a test compares the two."""
+"""Defines the database's tables in the newest format. A change here needs a migration; a test compares the two."""
 
 import hashlib
 
@@ -18,6 +18,7 @@ NEWEST = 2**63 - 1  # An id above all others.
 
 
 def id_hash(user_id: int) -> str:
+    """Returns the hash of a person's Discord id, under which the deletion of their data is recorded."""
     return hashlib.sha256(str(user_id).encode()).hexdigest()
 
 
@@ -25,21 +26,24 @@ metadata = MetaData()
 
 
 def _key(name: str) -> Column[int]:
+    """Returns a 64-bit integer column that is, or is part of, its table's primary key."""
     # In SQLite only INTEGER makes a key the row's own id.
     return Column(name, BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False)
 
 
 def _numbers(*names: str) -> list[Column[int]]:
+    """Returns a 64-bit integer column for each name, none of which can be NULL."""
     return [Column(name, BigInteger, nullable=False) for name in names]
 
 
 def _sparse(table: str, column: str, *more: str, unique: bool = False) -> Index:
-    """An index of only the rows that have a value, so that idle and finished games cost nothing to skip."""
+    """Returns an index of only the rows where `column` is set, so that idle and finished games cost nothing to skip."""
     where = text(f"{column} IS NOT NULL")
     return Index(f"{table}_{column}", column, *more, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-# Where play happens. `state` and `board_state` are JSON, and the other columns repeat what is searched for.
+# Each row is a table at which people play. `state` and `board_state` are JSON.
+# The other columns repeat what is searched for.
 tables = Table(
     "tables",
     metadata,
@@ -50,9 +54,9 @@ tables = Table(
     Column("slot", Text, nullable=False, server_default=""),  # Empty, except for a game that is played once a day.
     Column("guild_id", BigInteger, nullable=False),  # The server whose shard serves it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
-    Column("deadline", Double),  # When it times out. Not set while its board is behind.
-    Column("refresh_at", Double),  # When the clock is to see to its board, if there is anything to do.
-    Column("remove_at", Double),  # Set if it holds no result: a practice, or a lobby that never started.
+    Column("deadline", Double),  # When the table times out. Not set while its board is behind.
+    Column("refresh_at", Double),  # When the clock is to see to the table's board, if there is anything to do.
+    Column("remove_at", Double),  # When to delete a table with no result: a practice, or a lobby that never started.
     Column("state", Text, nullable=False),
     Column("board_state", Text, nullable=False),
     _sparse("tables", "open_channel", unique=True),
@@ -64,7 +68,7 @@ tables = Table(
 
 seats = Table("seats", metadata, _key("user_id"), _key("table_id"), sqlite_with_rowid=False)
 
-# The Discord messages and interactions already acted on. They can arrive twice.
+# The Discord messages and interactions that have been acted on, since Discord can send one twice.
 events = Table("events", metadata, _key("id"), *_numbers("user_id"), Index("events_user_id", "user_id"))
 
 games = Table("games", metadata, _key("id"), Column("record", Text, nullable=False))
@@ -76,7 +80,7 @@ results = Table(
     _key("game_id"),
     Column("kind", Text, nullable=False),
     *_numbers("table_id", "guild_id", "seat", "ended", "share", "expected"),
-    Column("counted", BigInteger, nullable=False, server_default="1"),  # 0 if it is in no tally.
+    Column("counted", BigInteger, nullable=False, server_default="1"),  # 0 if the result is in no tally.
     sqlite_with_rowid=False,
 )
 
@@ -84,7 +88,7 @@ tallies = Table(
     "tallies",
     metadata,
     _key("user_id"),
-    _key("guild_id"),  # 0 is overall.
+    _key("guild_id"),  # 0 for the person's overall tally.
     Column("kind", Text, primary_key=True),
     *_numbers("wins", "shared", "losses", "share", "expected", "cost", "graded", "sound", "streak", "best_streak"),
     Column("counts", Text, nullable=False),  # JSON: the game's own figures.
@@ -122,7 +126,7 @@ rivals = Table(
     metadata,
     _key("user_id"),
     _key("rival_id"),
-    Column("name", Text, nullable=False),  # The rival's.
+    Column("name", Text, nullable=False),  # The rival's name.
     *_numbers("wins", "losses"),
     sqlite_with_rowid=False,
 )
@@ -168,7 +172,7 @@ schedules = Table(
     metadata,
     _key("guild_id"),
     Column("job", Text, primary_key=True),
-    Column("due_at", Double),  # Not set once it is stopped.
+    Column("due_at", Double),  # Not set once the job is stopped.
     Column("state", Text, nullable=False),
     _sparse("schedules", "due_at"),
 )

@@ -1,3 +1,5 @@
+"""Runs the migrations on the connection that `bot.db.formats.upgrade` hands to Alembic, which loads this file."""
+
 from alembic import context
 
 context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
