@@ -1,4 +1,4 @@
-"""Settings: from the environment, else from a .env file."""
+"""Reads the settings from the environment, and those that are not set there from a .env file."""
 
 import difflib
 import os
@@ -26,6 +26,8 @@ class Rejected(HostError):
 
 @dataclass(frozen=True)
 class Config:
+    """Holds the host's settings, and what `load` found doubtful in them."""
+
     discord_token: str = field(default="", repr=False)
     database_url: str = field(
         default_factory=lambda: f"sqlite:///{user_data_path('dicejack', False)}/dicejack.db", repr=False
@@ -39,16 +41,18 @@ class Config:
     metrics_port: int | None = None
     metrics_host: str = "127.0.0.1"
     file: Path = Path(".env")
-    warnings: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()  # About names that are a little like ours, and most likely another program's.
+    warnings: tuple[str, ...] = ()  # Messages about lines of the file that are misspelt or cannot be read.
+    notes: tuple[str, ...] = ()  # Messages about what is most likely harmless, such as a name a little like ours.
     lost_database: str = ""  # Why `database_url` is most likely not the database that has the host's games.
 
     def database(self) -> str:
+        """Returns the database's address. Raises `HostError` if the host's games are most likely in another."""
         if self.lost_database:
             raise HostError(self.lost_database)
         return self.database_url
 
     def token(self) -> str:
+        """Returns the bot's token. Raises `HostError` if there is none, or it has characters that no token has."""
         if not self.discord_token:
             where = f"in {self.file}" if self.file.exists() else f"and no {self.file}"
             raise HostError(f"There is no DISCORD_TOKEN {where}. {GET_A_TOKEN}, and put DISCORD_TOKEN=… in that file.")
@@ -57,11 +61,14 @@ class Config:
         return self.discord_token
 
     def rejected(self) -> Rejected:
+        """Returns the error to raise for a token that Discord does not take, which says where the token was set."""
         where = "the environment" if os.environ.get("DISCORD_TOKEN") else self.file
         return Rejected(f"The DISCORD_TOKEN in {where} was rejected: it is not a bot's current token. {GET_A_TOKEN}.")
 
 
 def _integer(allowed: range) -> Callable[[str], int]:
+    """Returns a function that reads a whole number, such as 3600 or 3,600, and raises `ValueError` unless `allowed`."""
+
     def read(text: str) -> int:
         if not re.fullmatch(r"\d{1,9}|\d{1,3},\d{3}", text) or (number := int(text.replace(",", ""))) not in allowed:
             raise ValueError(f"a whole number from {allowed[0]} to {allowed[-1]}")
@@ -71,20 +78,22 @@ def _integer(allowed: range) -> Callable[[str], int]:
 
 
 def as_token(text: str) -> str:
+    """Returns a pasted token without its quotes, spaces or "Bot " prefix, or "" if it is only a placeholder."""
     text = text.strip(PADDING).removeprefix("Bot ").strip()
-    return (
-        ""
-        if re.fullmatch(r"<.*>|….*|\.+|x+|(your|paste|put|change|replace|insert)[^.]*|token([-_ ]here)?", text, re.I)
-        else text
-    )
+    placeholder = r"<.*>|….*|\.+|x+|(your|paste|put|change|replace|insert)[^.]*|token([-_ ]here)?"
+    return "" if re.fullmatch(placeholder, text, re.I) else text
 
 
-def _address(text: str) -> str:
-    """In double quotes, the `\\n` of a Windows path is read as an escape."""
+def _undo_escapes(text: str) -> str:
+    """Turns each control character in an address back into the backslash and letter that were written.
+
+    In double quotes, the `\\n` of a Windows path is read as a new line.
+    """
     return text.translate({ord(sign): "\\" + letter for sign, letter in zip("\a\b\f\n\r\t\v", "abfnrtv", strict=True)})
 
 
 def _shards(text: str) -> list[int]:
+    """Returns the sorted shard numbers in a text such as "0,1" or "0-3". Raises `ValueError` for any other text."""
     spans = [re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", part) for part in re.split(r"[,; ]+", text.strip("[], "))[:4096]]
     if not all(span and int(span[1]) <= int(span[2] or span[1]) for span in spans):
         raise ValueError("shard numbers such as 0,1 or 0-3")
@@ -92,23 +101,26 @@ def _shards(text: str) -> list[int]:
 
 
 def _level(text: str) -> str:
+    """Returns a log level's name in capitals. Raises `ValueError` if it is not one."""
     if text.upper() not in ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"):
         raise ValueError("DEBUG, INFO, WARNING, ERROR or CRITICAL")
     return text.upper()
 
 
 def _link(text: str) -> str:
+    """Returns the text if it is an http or https link, and otherwise raises `ValueError`."""
     if not re.fullmatch(r"https?://[^\s<>]{1,300}", text):
         raise ValueError("a link that starts with https://")
     return text
 
 
-# How like a setting's name another is, from 0 to 1. With no token set, even a vague likeness to its name counts.
+# These grade how like a setting's name an unknown name is, from 0 to 1. For DISCORD_TOKEN, a vague likeness counts.
 VAGUELY_LIKE, PERHAPS_MEANT, SURELY_MEANT = 0.55, 0.75, 0.9
 
+# Maps each setting to the function that reads its text. A reader's `ValueError` says what is allowed.
 READERS: dict[str, Callable[[str], Any]] = {
     "DISCORD_TOKEN": as_token,
-    "DATABASE_URL": _address,
+    "DATABASE_URL": _undo_escapes,
     "ROUND_SECONDS": _integer(ROUND_SECONDS),
     "SHARD_COUNT": _integer(range(1, 4097)),
     "SHARD_IDS": _shards,
@@ -121,9 +133,14 @@ READERS: dict[str, Callable[[str], Any]] = {
 
 
 def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) -> Config:
+    """Reads and checks the settings. The environment wins over the file, which is `env_file` or else ./.env.
+
+    Raises `HostError` for a setting that cannot be used. A missing token or a doubtful database raises only later, from
+    `Config.token` or `Config.database`.
+    """
     file = (env_file or Path(".env")).absolute()
-    if not file.exists() and (notepads := file.with_name(file.name + ".txt")).exists():
-        file = notepads
+    if not file.exists() and (as_notepad_saves_it := file.with_name(file.name + ".txt")).exists():
+        file = as_notepad_saves_it
     if env_file and not file.exists():
         raise HostError(f"There is no settings file at {file}. Check --env-file.")
     lines, warnings = parse(read(file), file.name, READERS) if file.exists() else ([], [])
@@ -137,14 +154,14 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
                 raise HostError(f"{name} in {'the environment' if given else file} must be {allowed}.") from None
     unset = [name for name in READERS if not values.get(name.lower())]
     slips, notes = _lookalikes([name for name in written if name not in READERS], unset, file.name)
-    if "DATABASE_URL" in unset:  # The default would be another database, with none of their games in it.
+    if "DATABASE_URL" in unset:  # If the line is only mistyped, the default database has none of the host's games.
         lost = next(
             (f"{each} Mend or remove that line." for each in (*slips, *warnings) if "DATABASE_URL?" in each), ""
         )
     else:
         in_the_file = None if environ.get("DATABASE_URL", "").strip(PADDING) else written["DATABASE_URL"]
         lost = _why_a_new_database_is_wrong(values["database_url"], in_the_file)
-        if not lost and in_the_file and (games := _in_an_unfilled_folder(in_the_file)):
+        if not lost and in_the_file and (games := _database_at_unfilled_path(in_the_file)):
             notes.append(f"There is also a database at {games}, which DATABASE_URL no longer names. It is not used.")
     config = Config(**values, file=file, warnings=(*slips, *warnings), notes=tuple(notes), lost_database=lost)
     _check_shards(config)
@@ -152,22 +169,22 @@ def load(env_file: Path | None = None, environ: Mapping[str, str] = os.environ) 
 
 
 def _text_of(name: str, written: dict[str, Written], file: Path) -> str:
-    """Returns what the file says that a setting is. It refuses one that uses a name which is not set."""
+    """Returns a setting's value in the file, or "". Raises `HostError` if it uses a `${NAME}` that is not set."""
     if not (line := written.get(name)):
         return ""
     if line.missing:
         raise HostError(
             f"{name} in {file} uses {line.missing}, which is empty or not set. Set it on an earlier line."
-            + (f" Your games are in {games}." if (games := _in_an_unfilled_folder(line)) else "")
+            + (f" Your games are in {games}." if (games := _database_at_unfilled_path(line)) else "")
         )
     return line.text
 
 
 def _why_a_new_database_is_wrong(url: str, in_the_file: Written | None) -> str:
-    """Says why a SQLite file that is not there yet must not be made, or nothing if it may be."""
+    """Returns why the missing SQLite file at this address must not be made, or "" if there is nothing against it."""
     if not (file := _sqlite_file(url)) or file.exists():
         return ""
-    if in_the_file and (games := _in_an_unfilled_folder(in_the_file)):
+    if in_the_file and (games := _database_at_unfilled_path(in_the_file)):
         return (
             f"Your games are in {games}, where they went while names in DATABASE_URL were not filled in. "
             f"It now means {file}, so move that file there, with the others whose names begin as its does."
@@ -180,19 +197,26 @@ def _why_a_new_database_is_wrong(url: str, in_the_file: Written | None) -> str:
     return ""
 
 
-def _in_an_unfilled_folder(line: Written) -> Path | None:
-    """Returns the database that release 2.0.0 made for this line, if any: it took a `${NAME}` for a folder."""
-    file = _sqlite_file(_address(line.raw))
+def _database_at_unfilled_path(line: Written) -> Path | None:
+    """Returns the SQLite file at this line's path with its `${NAME}` left as written, or None if there is none.
+
+    Release 2.0.0 did not fill names in, so it made its database there.
+    """
+    file = _sqlite_file(_undo_escapes(line.raw))
     return file if file and line.raw != line.text and file.is_file() else None
 
 
 def _sqlite_file(url: str) -> Path | None:
+    """Returns the absolute path in a SQLite address, or None for any other address."""
     found = re.fullmatch(r"sqlite[+\w]*:///([^?\0]+).*", url)
     return Path(os.path.abspath(os.path.expanduser(unquote(found[1])))) if found else None
 
 
 def _lookalikes(names: list[str], unset: list[str], source: str) -> tuple[list[str], list[str]]:
-    """Returns the names that may have been meant as unset settings: those that surely were, and the others."""
+    """Returns two lists of "Did you mean" messages, about the `names` that look like a setting which is `unset`.
+
+    The first is for those that were surely meant as the setting, and the second for those that perhaps were.
+    """
     slips, notes = list[str](), list[str]()
     for name in names:
         if len(name) >= 30 or not (like := difflib.get_close_matches(name, unset, 1, VAGUELY_LIKE)):
@@ -207,6 +231,7 @@ def _lookalikes(names: list[str], unset: list[str], source: str) -> tuple[list[s
 
 
 def _check_shards(config: Config) -> None:
+    """Raises `HostError` if SHARD_IDS does not fit SHARD_COUNT, or would share a SQLite file between processes."""
     if not config.shard_ids:
         return
     if config.shard_ids[-1] >= (config.shard_count or 0):

@@ -1,4 +1,4 @@
-"""Reading and writing a .env file, however it was saved."""
+"""Reads and writes a .env file, in whichever encoding it was saved."""
 
 import io
 import os
@@ -15,21 +15,23 @@ from dotenv.variables import Variable, parse_variables
 from bot import owners
 from bot.errors import HostError
 
-LARGEST_FILE = 100_000
-# Those that editors and shells save in. Among all others, the library misreads no-break spaces and accented paths.
+LARGEST_FILE = 100_000  # Bytes that a settings file may have.
+# Editors and shells save in these. Left to choose from all encodings, charset_normalizer misreads no-break spaces and
+# accented paths.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 PADDING = " \t\r\n\"'“”‘’\u00a0\u200b\u200e\ufeff\x1a"  # What comes along when a value is copied or quoted.
 
 
 class Written(NamedTuple):
-    """A value in the settings file."""
+    """Holds a value from the settings file, both as it was written and with each `${NAME}` filled in."""
 
     raw: str
-    text: str  # With its names filled in.
-    missing: str | None  # A name in it that is not set.
+    text: str  # The value with each `${NAME}` filled in.
+    missing: str | None  # The first `${NAME}` in the value that is not set, if any.
 
 
 def read(file: Path) -> str:
+    """Returns a settings file's text, working out its encoding. Raises `HostError` unless it is a small text file."""
     try:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)
@@ -44,26 +46,32 @@ def read(file: Path) -> str:
 
 
 def parse(text: str, source: str, settings: Iterable[str]) -> tuple[list[tuple[str, str]], list[str]]:
-    """Returns the names and values in a file's text, and warnings. It refuses a bad line that names one of `settings`.
+    """Returns the (name, value) pairs in a .env file's text, and a warning for each line that cannot be read.
 
+    If such a line names one of `settings`, it raises `HostError` instead. `source` is what the messages call the file.
     No message quotes a line, which could be the token.
     """
     values, warnings = [], []
     for binding in parse_stream(io.StringIO(text, newline=None)):
         name, line = (binding.key or "").strip(PADDING).upper(), binding.original.string
-        number = binding.original.line + line[: len(line) - len(line.lstrip())].count("\n")
+        blank_lines_before = line[: len(line) - len(line.lstrip())].count("\n")
+        number = binding.original.line + blank_lines_before
         if binding.value is not None and name.isidentifier() and not binding.error:
             values.append((name, binding.value.strip(PADDING)))
-        elif ours := re.search(rf"\b({'|'.join(settings)})\b", line.upper()) if name or binding.error else None:
-            raise HostError(f"Line {number} of {source} cannot be read. Write it as {ours[0]}=value.")
-        elif name or binding.error:
+        elif name or binding.error:  # A blank line or a comment has neither.
+            if ours := re.search(rf"\b({'|'.join(settings)})\b", line.upper()):
+                raise HostError(f"Line {number} of {source} cannot be read. Write it as {ours[0]}=value.")
             meant = " Did you mean to set DATABASE_URL?" if re.search(r"(?i)(sqlite|postgres\w*):/", line) else ""
             warnings.append(f"Line {number} of {source} is not NAME=value.{meant}")
     return values, warnings
 
 
 def fill_in(lines: list[tuple[str, str]], environ: Mapping[str, str]) -> dict[str, Written]:
-    """Fills in each `${NAME}` as python-dotenv does: from the environment, an earlier line, or its `:-default`."""
+    """Maps each name in the file to its value, with every `${NAME}` in that filled in.
+
+    As in python-dotenv, a name is filled from the environment, an earlier line, or its `:-default`. The first that
+    cannot be is noted in `missing`.
+    """
     written: dict[str, Written] = {}
     for name, raw in lines:
         text, missing = "", None
@@ -83,7 +91,7 @@ def fill_in(lines: list[tuple[str, str]], environ: Mapping[str, str]) -> dict[st
 
 
 def save_token(file: Path, token: str) -> None:
-    """Writes the token into the file, keeping its other lines, readable by its owner only."""
+    """Rewrites or makes the .env file with this token and its other lines, readable only by its owner."""
     lines = read(file).splitlines() if file.exists() else []
     kept = [line for line in lines if "DISCORD_TOKEN" not in dict(parse(line, file.name, ["DISCORD_TOKEN"])[0])]
     file = file.resolve()

@@ -1,4 +1,4 @@
-"""The optional endpoint: /health for a supervisor, /metrics for Prometheus."""
+"""Serves the optional HTTP endpoints: /health for a supervisor, and /metrics for Prometheus."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -16,6 +16,8 @@ from bot.tables import queries
 
 
 class Health(Collector):
+    """Holds the bot's metrics, and answers the requests for /health and /metrics."""
+
     def __init__(self, bot: Dicejack) -> None:
         self._bot = bot
         self._registry = registry = CollectorRegistry()
@@ -26,14 +28,17 @@ class Health(Collector):
         self.latency = Histogram("dicejack_answer_seconds", "From an interaction to its answer", registry=registry)
 
     def collect(self) -> Iterator[Metric]:
+        """Yields the count of moves, read from the bot, each time that Prometheus's registry asks."""
         yield CounterMetricFamily("dicejack_moves", "Moves by people that this process stored", self._bot.moves)
 
     async def health(self, _: web.Request) -> web.Response:
-        parts = await self._parts()
+        """Answers /health with whether each part works, as JSON. The status is 200 if all do, and otherwise 503."""
+        parts = await self._check_parts()
         return web.json_response(parts, status=200 if all(parts.values()) else 503)
 
     async def metrics(self, _: web.Request) -> web.Response:
-        parts = await self._parts()
+        """Brings the gauges up to date, and answers /metrics with every metric in Prometheus's format."""
+        parts = await self._check_parts()
         for part, up in parts.items():
             self._up.labels(part).set(up)
         if parts["database"]:
@@ -41,7 +46,12 @@ class Health(Collector):
             self._open.labels("private").set(await self._bot.db.read(queries.count, "open_user"))
         return web.Response(body=generate_latest(self._registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    async def _parts(self) -> dict[str, bool]:
+    async def _check_parts(self) -> dict[str, bool]:
+        """Returns whether the gateway and the database each work, and updates the gauge of boards that are behind.
+
+        The gateway works if all this process's shards are connected, and the database if its writer answers in 2
+        seconds.
+        """
         bot = self._bot
         numbers = bot.shard_ids or range(bot.shard_count or 1)
         parts = {"gateway": all(bot.clock.shards[number].connected for number in numbers), "database": True}
@@ -54,6 +64,10 @@ class Health(Collector):
 
 @asynccontextmanager
 async def serving(bot: Dicejack, host: str, port: int) -> AsyncIterator[None]:
+    """Serves /health and /metrics during the block, and has the dispatcher report how long each answer takes.
+
+    Raises `HostError` if it cannot listen on that port.
+    """
     health, app = Health(bot), web.Application()
     bot.dispatcher.on_response = health.latency.observe
     app.add_routes([web.get("/health", health.health), web.get("/metrics", health.metrics)])

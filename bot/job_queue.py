@@ -1,4 +1,4 @@
-"""Limits on reviews, exports and deletions: on how many run at once, never on their size."""
+"""Limits how many reviews, exports and deletions run at once. It never limits their size."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 
 class JobQueue:
-    """Each person has one job in the queue at a time, so that nobody can fill it."""
+    """Runs a few jobs at once. Each person has one job in the queue at a time, so that nobody can fill it."""
 
     def __init__(self, at_once: int) -> None:
         self._places = asyncio.Semaphore(at_once)
@@ -15,5 +15,6 @@ class JobQueue:
 
     @asynccontextmanager
     async def turn(self, user_id: int) -> AsyncIterator[None]:
+        """Waits for this person's earlier jobs and then for a free place, and holds that place during the block."""
         async with self._people.setdefault(user_id, asyncio.Lock()), self._places:
             yield

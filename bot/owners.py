@@ -1,4 +1,4 @@
-"""Keeping a database's files their owner's, so that a command run with sudo does not lock the bot out."""
+"""Keeps a database's files with their owner, so that a command run with sudo does not lock the bot out."""
 
 import os
 from contextlib import suppress
@@ -6,9 +6,12 @@ from pathlib import Path
 
 
 def give(path: Path, *, like: Path) -> None:
-    """Gives something that we have made the owner of `like`, or if there is no such file, of its nearest folder."""
+    """Changes the owner and group of `path` to those of `like`, or if that is missing, of the nearest folder above it.
+
+    It does nothing where that is not allowed. Use it only on a file or folder that Dicejack has made.
+    """
     model = next(each for each in (like, *like.parents) if each.exists()).stat()
-    if hasattr(os, "chown"):  # Windows has none.
+    if hasattr(os, "chown"):  # Windows has no `chown`.
         with suppress(OSError):  # Only root can give a file away, and not on every disk.
             os.chown(path, model.st_uid, model.st_gid, follow_symlinks=False)
 

@@ -1,4 +1,4 @@
-"""Making what people write harmless and short enough for a phone, and the few phrases that every game uses."""
+"""Makes what people write harmless and short enough for a phone, and words the few phrases that every game uses."""
 
 import datetime
 import re
@@ -12,16 +12,16 @@ from bot.periods import midnight
 
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
 
-# A name stands between these, so that a screen can be shown without names. They are never sent.
+# These marks go around each name, so that a screen can be shown without names. The marks are never sent to Discord.
 NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
 
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
-_JOINERS = "\u200c\u200d"  # Emoji and several scripts need these.
+_JOINERS = "\u200c\u200d"  # Emoji and several scripts need these invisible characters, so they are kept.
 _BLANKS = _JOINERS + " \u115f\u1160\u2800\u3164\uffa0"
 
 
 class Named(Protocol):
-    """A player."""
+    """Stands for any player whose name can be shown, whether a person or a computer."""
 
     name: str
     computer: str | None
@@ -29,7 +29,10 @@ class Named(Protocol):
 
 @lru_cache(maxsize=2048)
 def inert(text: str, most: int = 32) -> str:
-    """One short line that formats nothing, links nowhere, pings nobody and cannot turn its row around."""
+    """Returns someone's text as one line that is safe to show, cut to `most` characters, or "" if none is visible.
+
+    The line formats nothing, links nowhere and pings nobody, and right-to-left writing in it cannot reorder its row.
+    """
     kept = (c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs") or c in _JOINERS)
     text = "".join(kept).strip()
     if all(c in _BLANKS or unicodedata.category(c) == "Mn" for c in text):
@@ -43,15 +46,16 @@ def inert(text: str, most: int = 32) -> str:
 
 @lru_cache(maxsize=2048)
 def width(text: str) -> int:
-    """About how many pixels it takes. No font is known here, so this errs on the wide side."""
-    return sum(map(_width, text))
+    """Returns about how many pixels wide a text is. No font is known here, so this errs on the wide side."""
+    return sum(map(_letter_width, text))
 
 
-def _width(letter: str) -> int:
+def _letter_width(letter: str) -> int:
+    """Returns about how many pixels wide one character is."""
     if letter in (NAME_BEGINS, NAME_ENDS):
         return 0
     if letter in "\\*" or unicodedata.category(letter) in ("Mn", "Cf"):
-        return 3  # Most often it is not shown at all.
+        return 3  # Markup, accents and format characters most often take no room at all.
     if letter in " .,:;'!|ijlftrI":
         return 6
     if letter in "MWmw@%…" or ord(letter) > 0x2000:
@@ -60,27 +64,32 @@ def _width(letter: str) -> int:
 
 
 def name(player: Named, say: Translator) -> str:
-    if player.computer:  # Such as "Computer 2".
+    """Returns a player's name for a screen: a person's made harmless, or a computer's translated, with a robot."""
+    if player.computer:  # A computer's stored name is English, such as "Computer 2".
         return "🤖" + say("Computer {number}", number=player.name.partition(" ")[2])
     return someone(player.name, say)
 
 
 def someone(their_name: str, say: Translator) -> str:
-    """Whole, since two names may differ only at the end. Its line can wrap."""
+    """Returns a person's name, made harmless and marked as a name, or "Someone" if none of it is visible.
+
+    A name of up to 32 characters is shown whole, since two names may differ only at the end. Its line can wrap.
+    """
     shown = inert(their_name)
     return NAME_BEGINS + shown + NAME_ENDS if shown else say("Someone")
 
 
 def height(line: str) -> int:
-    """About how many of a phone's lines it takes."""
+    """Returns about how many lines a text takes on a phone, once it has wrapped."""
     return -(-width(line) // LINE)
 
 
 def names(players: Sequence[Named], say: Translator, room: int = LINE) -> str:
-    """As many as fit in about so many pixels, and then how many more."""
+    """Lists as many of the players' names as fit in about `room` pixels, at least one, and then how many more."""
     shown = [name(player, say) for player in players]
-    if len(shown) < 2 or width(everyone := say.all_of(shown)) <= room:
-        return say.all_of(shown) if len(shown) < 2 else everyone
+    everyone = say.all_of(shown)
+    if len(shown) < 2 or width(everyone) <= room:
+        return everyone
     fitting, used = 1, width(shown[0]) + width(" +9 more")
     while fitting < len(shown) - 1 and (used := used + width(", ") + width(shown[fitting])) <= room:
         fitting += 1
@@ -88,22 +97,27 @@ def names(players: Sequence[Named], say: Translator, room: int = LINE) -> str:
 
 
 def place(number: int) -> str:
-    """Before a name in a list. Left bare, Discord would number the list afresh, and lose its ties."""
+    """Returns a rank such as "2." to go before a name in a list.
+
+    The full stop is escaped, or Discord would number the list afresh, and lose its ties.
+    """
     return f"{number}\\."
 
 
 def tally(wins: int, losses: int, say: Translator) -> str:
+    """Returns a phrase such as "3 wins, 1 loss"."""
     won = say.plural("{number} win", "{number} wins", wins)
     lost = say.plural("{number} loss", "{number} losses", losses)
     return f"{won}, {lost}"
 
 
 def points(value: float, say: Translator) -> str:
-    """A match's points, which come in halves."""
+    """Writes a match's points, which come in halves, as a bare number such as "2½"."""
     return "½" if value == 0.5 else say.number(int(value)) + ("½" if value % 1 else "")
 
 
 def match_points(value: float, say: Translator) -> str:
+    """Writes a match's points with their unit, as in "2½ points" or "1 point"."""
     return say("{points} points", points=points(value, say)) if value % 1 else whole_points(int(value), say)
 
 
@@ -112,25 +126,32 @@ def whole_points(number: int, say: Translator) -> str:
 
 
 def odds(better: float, worse: float, say: Translator) -> tuple[str, str]:
-    """Two chances, with decimals if whole numbers would hide which is the better."""
+    """Writes two chances as percentages, with decimals if whole numbers would hide which is the better."""
     if say.percent(better) == say.percent(worse) and better - worse > 1e-9:
         return say.percent(better, decimals=2), say.percent(worse, decimals=2)
     return say.percent(better), say.percent(worse)
 
 
 def duration(seconds: int, say: Translator) -> str:
+    """Writes a length of time in the largest unit that divides it exactly, as in "2 h", "5 min" or "90 s"."""
     if seconds % 3600 == 0:
         return say("{number} h", number=seconds // 3600)
     return say("{number} s", number=seconds) if seconds % 60 else say("{number} min", number=seconds // 60)
 
 
 def moment(timestamp: float | None) -> str:
-    """Discord shows this as "in 40 seconds". Some phones never move it on, so say the time allowed beside it."""
+    """Returns the markup that Discord shows as a relative time, such as "in 40 seconds".
+
+    Some phones never update it, so say the time allowed beside it.
+    """
     return f"<t:{int(timestamp or 0)}:R>"
 
 
 def date(day: datetime.date) -> str:
-    """Discord writes it in the reader's own way. At this hour it is the same date nearly everywhere."""
+    """Returns the markup that Discord shows as a date, in the reader's own format. A day before 1970 is plain text.
+
+    The markup is for 10:30 UTC, when it is the same date nearly everywhere.
+    """
     return f"<t:{int(midnight(day)) + 37_800}:D>" if day.year >= 1970 else day.isoformat()
 
 
@@ -139,7 +160,10 @@ def tries(number: int, say: Translator) -> str:
 
 
 def time_and_streak(seconds: int, streak: int, say: Translator) -> str:
-    """Of a puzzle that was solved. Either is left out if there is nothing to tell."""
+    """Returns a solved puzzle's time and streak, as in "took 3 min · 🔥 4 days in a row".
+
+    A time of 0 is left out, and so is a streak of under two days.
+    """
     unit = 1 if seconds < 120 else 60 if seconds < 7200 else 3600
     told = [say("took {time}", time=duration(seconds // unit * unit, say))] if seconds else []
     if streak > 1:
