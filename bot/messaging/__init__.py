@@ -1,1 +1,1 @@
-"""Talking to Discord: answering, sending to a channel, and what it knows of the application."""
+"""Talks to Discord: answers people, sends to channels, and sets up the application's commands and emoji."""

@@ -1,4 +1,4 @@
-"""What Discord knows about this application: its switches, its invite link and its commands."""
+"""Reads and sets what Discord knows about this application: its switches, its invite link and its commands."""
 
 import asyncio
 import logging
@@ -28,28 +28,31 @@ SWITCH_ON_WORDS = (
     "Message Content is off, so servers play by buttons, commands and @mentions. For typed words, turn on "
     "Developer Portal > Bot > Message Content Intent, then restart."
 )
-FEW_LOGINS = 200
-SPARE_LOGINS = 10  # For the connections that a running bot has to make afresh.
+FEW_LOGINS = 200  # With fewer logins left today, each start is delayed.
+SPARE_LOGINS = 10  # Logins kept back for the connections that a running bot has to make afresh.
 ENTRY_POINT = 4  # The type of the command that launches an Activity.
-ENTRY_POINT_LEFT_OUT = 50240
+ENTRY_POINT_LEFT_OUT = 50240  # Discord's error code for a registration that would remove the Entry Point command.
 LONGEST_PAUSE = 900  # Seconds between tries at registering.
 # Commands and their options keep their English names.
 TRANSLATED_PARTS = (Part.command_description, Part.group_description, Part.parameter_description, Part.choice_name)
 
 
 class Logins(NamedTuple):
-    """Discord allows 1,000 a day, one for each shard that connects, and resets the token of a bot that uses them up."""
+    """Holds how many logins are left today.
+
+    Discord allows 1,000 a day, one for each shard that connects, and resets the token of a bot that uses them up.
+    """
 
     remaining: int
-    reset_after: float  # Seconds.
+    reset_after: float  # Seconds until Discord allows more.
     shards: int  # As many as Discord recommends.
 
     @property
     def are_few(self) -> bool:
         return self.remaining < FEW_LOGINS
 
-    def wait(self, needed: int) -> float:
-        """Seconds to hold this start back, so that those which are left last until there are more."""
+    def seconds_to_wait(self, needed: int) -> float:
+        """Returns the seconds to delay a start that takes `needed` logins, so that the rest last until the reset."""
         spare = self.remaining - SPARE_LOGINS
         if needed > spare:
             return self.reset_after
@@ -57,23 +60,33 @@ class Logins(NamedTuple):
 
 
 async def log_in(client: discord.Client, token: str) -> tuple[discord.AppInfo, Logins]:
-    """Without connecting. Intents cannot be changed on a client, so a throw-away one asks first which we may have."""
+    """Logs a client in without connecting to the gateway, and returns the application and the logins left today.
+
+    Intents cannot be changed on a client, so a throw-away one calls this first to learn which we may have.
+    """
     await client.login(token)
     assert client.application
     return client.application, Logins(*await gateway.logins(client))
 
 
 def reads_words(app: discord.AppInfo) -> bool:
+    """Says whether the application has the Message Content intent, and so may read what is typed in servers."""
     return app.flags.gateway_message_content or app.flags.gateway_message_content_limited
 
 
 def allows_user_install(app: discord.AppInfo) -> bool:
-    """Discord rejects commands for a kind of install that is switched off in the Portal."""
+    """Says whether people may install the app on their own account. If Discord lists no kind of install, they may.
+
+    Discord rejects commands for a kind of install that is switched off in the Portal.
+    """
     return app.user_integration_config is not None or app.guild_integration_config is None
 
 
 def lacking(granted: discord.Permissions) -> str:
-    """Those that the bot needs and has not got, as Discord names them."""
+    """Returns the permissions that the bot needs and is not granted, as Discord names them, with commas between.
+
+    The text is empty if none is missing, as for an administrator.
+    """
     missing = [name for name, wanted in PERMISSIONS if wanted and not getattr(granted, name)]
     names = ["View Channel" if name == "read_messages" else name.replace("_", " ").title() for name in missing]
     return "" if granted.administrator else ", ".join(names)
@@ -84,6 +97,8 @@ def invite_link(application_id: int) -> str:
 
 
 class Translator(app_commands.Translator):
+    """Gives discord.py our catalogues' translations of the commands' descriptions and choices."""
+
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: app_commands.TranslationContextTypes
     ) -> str | None:
@@ -93,20 +108,29 @@ class Translator(app_commands.Translator):
 
 
 def is_translated(context: app_commands.TranslationContextTypes) -> bool:
-    """A language is named in itself, so that its readers can find it."""
+    """Says whether this part of a command is to be translated: descriptions and choices are, and names are not.
+
+    A choice of language is left in that language, so that its readers can find it.
+    """
     names_a_language = context.location is Part.choice_name and context.data.value in i18n.ALL
     return context.location in TRANSLATED_PARTS and not names_a_language
 
 
 async def provide(tree: app_commands.CommandTree, sender: Sender, markup: Markup, *, register: bool) -> None:
-    """Goes on until the commands are registered, translations and all. Only one process may `register` them."""
+    """Registers the slash commands if `register` is set, and puts their ids in `markup.command_ids`.
+
+    It tries until that has worked, translations and all. If Discord refuses them twice, the commands are registered in
+    English meanwhile. Only one process may register them; the others wait for the ids.
+    """
     pause, refusals = 1, 0
     while True:
         failure = await _register(tree, sender, Translator()) if register else None
-        refusals += bool(failure and failure.status == 400)
+        if failure and failure.status == 400:
+            refusals += 1
         if failure and refusals == 2:
-            if await _register(tree, sender, None):
-                refusals = 1
+            failure_in_english = await _register(tree, sender, None)
+            if failure_in_english:
+                refusals = 1  # So English is tried again after the next refusal.
             else:
                 log.warning("The commands are registered in English only, since Discord refuses a translation.")
                 pause = LONGEST_PAUSE
@@ -121,9 +145,10 @@ async def provide(tree: app_commands.CommandTree, sender: Sender, markup: Markup
 
 
 async def _register(tree: app_commands.CommandTree, sender: Sender, translator: Translator | None) -> Reply | None:
-    """Returns the reply if it is a failure."""
+    """Sets the tree's translator, and registers its commands. Returns Discord's reply if that fails, or else None."""
 
     async def sync() -> bool:
+        """Syncs the tree. Returns False if Discord refuses because its Entry Point command was left out."""
         try:
             await tree.sync()
         except discord.HTTPException as refusal:
@@ -142,7 +167,10 @@ async def _register(tree: app_commands.CommandTree, sender: Sender, translator: 
 
 
 async def _register_beside_an_entry_point(tree: app_commands.CommandTree, sender: Sender) -> None:
-    """`sync` cannot list such a command, and it is not ours to delete."""
+    """Registers our commands by a request of our own, which keeps the application's Entry Point command.
+
+    `tree.sync` cannot list such a command, and it is not ours to delete.
+    """
     listing = HttpRequest("register the commands", "GET", f"/applications/{tree.client.application_id}/commands")
     theirs = [command for command in await sender.send_with_retries(listing) if command.get("type") == ENTRY_POINT]
     ours = [
@@ -153,6 +181,9 @@ async def _register_beside_an_entry_point(tree: app_commands.CommandTree, sender
 
 
 def by_whole_name(tree: app_commands.CommandTree, ids: dict[str, int]) -> dict[str, int]:
-    """The id to mention each command by, which is that of its group."""
+    """Maps each slash command's qualified name to the id to mention it by, given the top-level commands' `ids`.
+
+    A subcommand has its group's id. A command whose id is not given is left out.
+    """
     names = [each.qualified_name for each in tree.walk_commands() if isinstance(each, app_commands.Command)]
     return {name: ids[name.split()[0]] for name in names if name.split()[0] in ids}

@@ -1,4 +1,4 @@
-"""One word, click or command: who it is from, and the ways to answer it."""
+"""Describes one typed word, click or command: who it is from, and the ways to answer it."""
 
 import asyncio
 from contextlib import suppress
@@ -21,18 +21,24 @@ BOARD_IS_BELOW = i18n.later("The board is in the channel.")
 
 
 def person(user: discord.User | discord.Member) -> Person:
-    """Discord lets a name end in half an emoji, which no database would store."""
+    """Returns a Discord user as a `Person`, with their display name made safe to store.
+
+    Discord lets a name end in half an emoji, which no database would store. That and any NUL are dropped.
+    """
     return Person(user.id, str(user.display_name).encode(errors="ignore").decode().replace("\0", ""), bool(user.bot))
 
 
 class Context:
+    """Holds who sent one typed word, click or command and from where, and answers it in their language."""
+
     def __init__(self, event: discord.Interaction | discord.Message, sender: Sender, markup: layout.Markup) -> None:
+        """Reads the event's sender, place, permissions and language into a `Request`. Nothing is sent."""
         self.interaction = event if isinstance(event, discord.Interaction) else None
         self.clicked = self.interaction.message if self.interaction else None  # The message that the button is on.
         if isinstance(event, discord.Interaction):
             user, guild_id, via, locale = event.user, event.guild_id, Via.COMMAND, event.locale.value
             self.in_dm = not guild_id and not event.context.private_channel
-            # The bot can only answer: it came by a person's own install, or the server has only its commands.
+            # A guest can only answer: the bot came by a person's own install, or the server has only its commands.
             self.guest = not self.in_dm and (_is_own_install(event) or not event.client.get_guild(guild_id or 0))
             self.permissions = event.permissions
         else:
@@ -40,6 +46,7 @@ class Context:
             self.in_dm, self.guest, self.permissions = not guild_id, False, _authors_permissions(event)
         in_thread = isinstance(event.channel, discord.Thread)
         can_write = self.permissions.send_messages_in_threads if in_thread else self.permissions.send_messages
+        is_interaction_in_server = bool(guild_id and self.interaction)
         self.request = Request(
             event.id,
             user.id,
@@ -51,7 +58,7 @@ class Context:
             moderator=self.permissions.manage_messages,
             in_thread=in_thread,
             in_dm=self.in_dm,
-            can_write=can_write or not (guild_id and self.interaction),
+            can_write=can_write or not is_interaction_in_server,
             language=i18n.of_locale(locale),
         )
         self.say = i18n.translator(self.request.language)
@@ -63,46 +70,52 @@ class Context:
 
     @staticmethod
     def of(interaction: discord.Interaction) -> "Context":
-        """For a slash command of one of our cogs."""
+        """Returns the context of a slash command of our `Cog`. From then on, a slow answer is deferred for it."""
         ctx: Context = interaction.extras["context"]
         ctx.is_in_use = True
         return ctx
 
     def speak(self, name: str) -> None:
-        """Sets the language of its answers."""
+        """Sets the language of this event's answers, and of its `request`, to the one with this name."""
         self.say = i18n.translator(name)
         self.request = self.request._replace(language=name)
 
     @property
     def can_attach(self) -> bool:
-        return not (self.interaction and self.request.guild_id) or self.interaction.app_permissions.attach_files
+        """Says whether the bot may attach files to its answer. Only an interaction in a server can say no."""
+        if self.interaction and self.request.guild_id:
+            return self.interaction.app_permissions.attach_files
+        return True
 
     @property
     def is_command(self) -> bool:
+        """Says whether the event is a slash command, rather than a click or a typed word."""
         return self.interaction is not None and self.clicked is None
 
     @property
     def clicked_own(self) -> bool:
-        """Whether the button is on an answer to this same person."""
+        """Says whether the clicked button is on an answer to this same person, or on a message that only they see."""
         asked = self.clicked and self.clicked.interaction_metadata
         return bool(asked and asked.user.id == self.request.user_id) or self.clicked_in_private
 
     @property
     def clicked_in_private(self) -> bool:
+        """Says whether the event is a click on a message in a DM, or on an ephemeral one."""
         return self.clicked is not None and (self.in_dm or self.clicked.flags.ephemeral)
 
     @property
     def clicked_table(self) -> int | None:
+        """Returns the id that the clicked button carries, which on a board is its table's, or None without a click."""
         return self.request.click.subject if self.request.click else None
 
     @property
     def dm_id(self) -> int | None:
-        """Where a private board can go. With None, it can only be ephemeral."""
+        """Returns the id of the DM that the event came from, or None elsewhere, where a private board is ephemeral."""
         return self.request.channel_id if self.in_dm else None
 
     @property
     def unanswered(self) -> bool:
-        """Whether it is an interaction that can still be answered in public."""
+        """Says whether the event is an interaction with no response yet, which can still be answered in public."""
         return self.responder is not None and not self.responder.has_begun
 
     async def tell(self, sentence: str, /, **gaps: object) -> None:
@@ -110,7 +123,11 @@ class Context:
         await self.answer(plain(self.say(sentence, **gaps)))
 
     async def answer(self, screen: Screen, *, public: bool = False) -> None:
-        """Privately, unless asked. No game depends on these answers, so a failure is owned up to and left."""
+        """Answers with a screen: an interaction privately unless `public`, and a typed word in its channel.
+
+        If Discord takes no form of the screen, the person is told so if possible. The failure is not raised, since no
+        game depends on these answers.
+        """
         try:
             await in_some_form(screen, self.say, partial(self._send, public=public))
         except RequestFailed:
@@ -118,7 +135,7 @@ class Context:
                 await self._send(plain(self.say("Discord wouldn't take my answer, so I can't show it just now.")))
 
     async def answer_in_place(self, screen: Screen) -> None:
-        """In place of the message that was clicked, or if that cannot be, beside it."""
+        """Edits the clicked message to show this screen. If there is none, or that fails, sends a private answer."""
         if self.responder and self.clicked:
             with suppress(RequestFailed):
                 await in_some_form(screen, self.say, self.responder.replace)
@@ -126,22 +143,27 @@ class Context:
         await self.answer(screen)
 
     async def defer(self) -> None:
-        """Meets Discord's three seconds, and leaves the real answer for later."""
+        """Defers an interaction, to meet Discord's three seconds and leave the real answer for later.
+
+        It does nothing for a typed word, and raises no failure. If the clicked message has been deleted, the person is
+        told that the board is in the channel.
+        """
         try:
             if self.responder:
                 await self.responder.defer()
         except RequestFailed as failure:
-            if failure.reply.code == UNKNOWN_MESSAGE and self.clicked:  # That board has just been deleted.
+            if failure.reply.code == UNKNOWN_MESSAGE and self.clicked:  # The clicked board has just been deleted.
                 await self.tell(BOARD_IS_BELOW)
 
     async def _send(self, screen: Screen, *, public: bool = False) -> None:
+        """Sends a screen as the interaction's answer, or else posts it where the word was typed."""
         if self.responder:
             await self.responder.send(screen, public=public)
         else:
             await self._send_in_channel(screen if self.in_dm else self._addressed(screen))
 
     def _addressed(self, screen: Screen) -> Screen:
-        """For a one-line answer that the whole channel sees."""
+        """Returns the screen with the person's name at its head, for a whole channel to read."""
         name = f"**{text.someone(self.request.name, self.say)}**"
         first, *rest = screen.blocks
         if isinstance(first, Note):
@@ -149,6 +171,7 @@ class Context:
         return screen.under(name)
 
     async def _send_in_channel(self, screen: Screen) -> None:
+        """Posts a screen in the event's channel. Raises `RequestFailed` if that fails or takes too long to matter."""
         channel_id = self.request.channel_id
         body = layout.as_json(layout.new_message(screen, self._markup), nonce=self.request.event_id)
         request = HttpRequest(self._what, "POST", f"/channels/{channel_id}/messages", body, screen.files, channel_id)
@@ -162,29 +185,37 @@ class Context:
 
 
 def place(channel_id: int, guild_id: int | None) -> str:
-    """For the log."""
+    """Returns the log's words for a channel, and for its server if it has one."""
     return f"channel {channel_id} of server {guild_id}" if guild_id else f"channel {channel_id}"
 
 
 def _name_of(event: discord.Interaction | discord.Message) -> str:
+    """Returns the log's words for an event: "a typed word", "a tap" or the command's name."""
     if isinstance(event, discord.Message):
         return "a typed word"
     return f"/{event.command.qualified_name}" if event.command else "a tap"
 
 
 def server_of(message: discord.Message) -> int | None:
-    """None for a DM. `message.guild` is also None in a server that Discord has yet to describe to us."""
+    """Returns the id of a message's server, or None for a DM.
+
+    `message.guild` will not do: it is also None in a server that Discord has yet to describe to us.
+    """
     return message.guild.id if message.guild else getattr(message.channel, "guild_id", None)
 
 
 def _is_own_install(interaction: discord.Interaction) -> bool:
+    """Says whether an interaction came only through a person's own install of the app, and not the server's."""
     return interaction.is_user_integration() and not interaction.is_guild_integration()
 
 
 def _authors_permissions(message: discord.Message) -> discord.Permissions:
-    """With the channel's overrides, as an interaction has them."""
+    """Returns the permissions of a message's author, with the channel's overrides, as an interaction has them.
+
+    If those cannot be worked out, it returns their permissions in the server. In a DM they have none.
+    """
     if isinstance(message.author, discord.Member):
-        with suppress(discord.ClientException):  # A thread whose channel we have not been told of.
+        with suppress(discord.ClientException):  # Raised for a thread whose channel we have not been told of.
             return message.channel.permissions_for(message.author) or message.author.guild_permissions
         return message.author.guild_permissions
     return discord.Permissions.none()

@@ -1,4 +1,4 @@
-"""Giving the application our pictures as emoji of its own. Boards show numbers until it has them all."""
+"""Uploads our pictures as the application's own emoji. Boards show numbers until it has them all."""
 
 import asyncio
 import logging
@@ -14,26 +14,30 @@ from bot.messaging.sender import UPLOAD_TIMEOUT, Sender
 log = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parents[1] / "emoji"
-FIRST_PAUSE, LONGEST_PAUSE = 5, 300  # Seconds between looks.
-MOST = 2000  # That an application may have.
+FIRST_PAUSE, LONGEST_PAUSE = 5, 300  # Seconds between checks of the emoji.
+MOST_EMOJI = 2000  # Discord's limit for one application.
 
 
 def pictures() -> dict[str, Path]:
+    """Maps the name of each of our emoji to its picture's file."""
     return {file.stem: file for file in sorted(FOLDER.glob("*.png"))}
 
 
 async def uploaded(sender: Sender) -> dict[str, int]:
-    """The application's emoji: their ids, by name."""
+    """Asks Discord for the application's emoji, and returns their ids by name."""
     listed = await sender.call("list the bot's emoji", sender.client.fetch_application_emojis, Priority.DEADLINE)
     return {emoji.name: emoji.id for emoji in listed}
 
 
 async def provide(sender: Sender, markup: Markup, *, upload: bool) -> None:
-    """Never ends, since they can be deleted at any time. Only one process may `upload`; the others wait for it."""
+    """Keeps `markup.emoji_ids` up to date and, if `upload` is set, uploads any of our emoji that are missing.
+
+    It never returns, since an emoji can be deleted at any time. Only one process may upload; the others wait for it.
+    """
     pause = FIRST_PAUSE
     while True:
         with suppress(RequestFailed):
-            await _look(sender, markup, upload)
+            await _sync_once(sender, markup, upload)
         if markup.emoji_ids:
             pause = FIRST_PAUSE
             await asyncio.sleep(LONGEST_PAUSE)
@@ -42,8 +46,12 @@ async def provide(sender: Sender, markup: Markup, *, upload: bool) -> None:
             pause = min(2 * pause, LONGEST_PAUSE if upload else 60)
 
 
-async def _look(sender: Sender, markup: Markup, upload: bool) -> None:
-    """It begins with a fresh list, so an upload whose reply was lost is not repeated."""
+async def _sync_once(sender: Sender, markup: Markup, upload: bool) -> None:
+    """Lists the application's emoji, uploads the missing ones if `upload` is set, and updates `markup.emoji_ids`.
+
+    The markup gets the ids of all our emoji, or none. The list is fetched afresh, so an upload whose reply was lost is
+    not repeated.
+    """
     wanted, ids = pictures(), await uploaded(sender)
     if (missing := sorted(wanted.keys() - ids.keys())) and markup.emoji_ids:
         log.warning("Some of the bot's emoji were deleted. Boards show numbers until they are back.")

@@ -1,4 +1,4 @@
-"""The simpler forms of any screen, for when Discord refuses the fine one."""
+"""Makes simpler forms of any screen, and sends them when Discord refuses the full one."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -23,29 +23,32 @@ async def in_some_form(
     send: Callable[[Screen], Awaitable[T]],
     nameless: Callable[[Reply], Screen | None] | None = None,
 ) -> T:
-    """If Discord refuses a screen, it is sent without its pictures, and then without names.
+    """Sends a screen with `send`, in simpler forms if Discord refuses it, and returns what `send` returns.
 
-    `nameless` can give that last form, or None if it is not worth a try.
+    The second try has no pictures or files, and the third has no names either. If `nameless` is given, it makes the
+    screen without names from Discord's refusal, or returns None if that is not worth a try. Raises the last
+    `RequestFailed` if no form gets through.
     """
     try:
         return await send(screen)
     except RequestFailed as failure:
         last = failure
-    lost_a_file = screen.files and last.reply.status is not None
-    if lost_a_file or (last.reply.refuses_the_content and last.reply.code not in AUTOMOD):
+    upload_failed = bool(screen.files) and last.reply.status is not None
+    pictures_may_be_why = last.reply.refuses_the_content and last.reply.code not in AUTOMOD
+    if upload_failed or pictures_may_be_why:
         try:
             return await send(without_pictures(screen, say))
         except RequestFailed as failure:
             last = failure
-    if last.reply.refuses_the_content and (
-        plainest := nameless(last.reply) if nameless else without_names(screen, say)
-    ):
-        return await send(without_pictures(plainest, say))
+    if last.reply.refuses_the_content:
+        plainest = nameless(last.reply) if nameless else without_names(screen, say)
+        if plainest:
+            return await send(without_pictures(plainest, say))
     raise last
 
 
 def without_pictures(screen: Screen, say: Translator) -> Screen:
-    """Nor files, nor emoji that are pictures of our own or on a button."""
+    """Returns the screen with numbers for our own emoji, no emoji on its buttons, and a note in place of its files."""
     blocks: list[Block] = [
         Row([replace(button, emoji=None) for button in block.buttons]) if isinstance(block, Row) else block
         for block in screen.blocks
@@ -57,6 +60,7 @@ def without_pictures(screen: Screen, say: Translator) -> Screen:
 
 
 def without_names(screen: Screen, say: Translator) -> Screen:
+    """Returns the screen with each person's name replaced by "Player 1", "Player 2" and so on, as they first appear."""
     numbers: dict[str, int] = {}
 
     def numbered(name: re.Match[str]) -> str:
@@ -66,7 +70,10 @@ def without_names(screen: Screen, say: Translator) -> Screen:
 
 
 def by_seat(view: AnyView, say: Translator) -> AnyView:
-    """A table without names. These numbers stay with their players from one board to the next."""
+    """Returns a table's view with each player renamed after their seat, as in "Player 2".
+
+    Unlike the numbers of `without_names`, these stay with their players from one board to the next.
+    """
     nameless = [
         replace(player, name=say("Player {number}", number=1 + (n if player.match_seat is None else player.match_seat)))
         for n, player in enumerate((*view.players, *view.unseated))
@@ -75,6 +82,7 @@ def by_seat(view: AnyView, say: Translator) -> AnyView:
 
 
 def _reworded(screen: Screen, change: Callable[[str], str]) -> Screen:
+    """Returns the screen with `change` applied to the text of each block. Buttons' labels are left alone."""
     blocks = [
         replace(block, text=change(block.text)) if isinstance(block, Note | Heading | Text | SmallPrint) else block
         for block in screen.blocks

@@ -1,4 +1,4 @@
-"""The things that discord.py has no public way to do. A test fails if it changes them."""
+"""Does the things that discord.py has no public way to do. A test fails if the private parts used here change."""
 
 import logging
 import random
@@ -21,15 +21,15 @@ from bot.periods import DAY
 
 log = logging.getLogger(__name__)
 
-JUST_NOW = 1.5  # Seconds.
+JUST_NOW = 1.5  # Seconds within which a shard counts as having just heard from Discord.
 LONGEST_PAUSE = 15  # Seconds between tries at connecting.
-MANY_LOSSES = 300  # Connections, in a day.
+MANY_LOSSES = 300  # Lost connections in a day, at which discord.py's longer pauses take over.
 CONNECT_WITHIN = 40  # Seconds for a shard's first connection. discord.py allows a later one 60.
 REMIND_EVERY = 300  # Seconds between the warnings of one outage.
 
 
 class ReconnectingBot(commands.AutoShardedBot):
-    """A bot that is back within a minute of an outage's end, however long that was."""
+    """Reconnects to Discord within a minute of an outage's end, however long the outage was."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options, shard_connect_timeout=CONNECT_WITHIN)
@@ -37,7 +37,8 @@ class ReconnectingBot(commands.AutoShardedBot):
         self._losses = deque[float](maxlen=MANY_LOSSES)
 
     async def launch_shard(self, gateway: URL, shard_id: int, *, initial: bool = False) -> None:
-        if shard_id in self._launched:  # discord.py tries again by calling this, until it runs out of stack.
+        """Connects a shard, trying until it works, and gives it our `Backoff`. A second call for it does nothing."""
+        if shard_id in self._launched:  # discord.py retries by recursion, which would run out of stack.
             return
         self._launched.add(shard_id)
         while not (shard := self.get_shard(shard_id)):
@@ -46,19 +47,21 @@ class ReconnectingBot(commands.AutoShardedBot):
 
 
 class Backoff(ExponentialBackoff[Literal[False]]):
-    """The pause before a shard connects again. discord.py's own doubles at each failure, up to 17 minutes.
+    """Sets the pause before a shard connects again. discord.py's own doubles at each failure, up to 17 minutes.
 
-    A try that never got through costs nothing, so it is repeated soon. One that did may have spent a login, and Discord
-    resets the token at 1,000 a day. So after very many lost connections in a day, discord.py's own pause is taken.
+    A try that never got through costs nothing, so it is repeated soon. A try that did may have spent a login, and
+    Discord resets the token at 1,000 a day. So after very many lost connections in a day, discord.py's own pause is
+    taken.
     """
 
     def __init__(self, shard: Shard, losses: deque[float]) -> None:
-        """`losses` has the times at which the bot's shards last lost a connection."""
+        """Makes one shard's backoff. All shards share `losses`, the times at which they last lost a connection."""
         super().__init__()
         self._shard, self._losses, self._failures = shard, losses, 0
         self._last_socket: DiscordWebSocket | None = None
 
     def delay(self) -> float:
+        """Returns the seconds to wait before the next try at connecting, and counts the failure or lost connection."""
         if self._shard.ws is not self._last_socket:
             self._last_socket, self._failures = self._shard.ws, 0
             self._losses.append(time.monotonic())
@@ -76,6 +79,7 @@ class PlainOutages(logging.Filter):
         self._remind_at = time.monotonic()
 
     def filter(self, record: logging.LogRecord) -> bool:
+        """Says whether to log a record. Rewrites a failed connection's as a short warning, and drops its repeats."""
         fault = record.exc_info[1] if record.exc_info else None
         is_an_outage = isinstance(fault, (*DISCORD_FAULTS, discord.ConnectionClosed))
         if not (fault and is_an_outage and record.name in ("discord.shard", "discord.gateway")):
@@ -97,7 +101,7 @@ def skip_unreadable_events(client: discord.Client) -> None:
     def guarded(name: str, parse: Callable[[object], None], event: object) -> None:
         try:
             parse(event)
-        except Exception as error:  # Its text could quote a message, so only its type is logged.
+        except Exception as error:  # The error's text could quote a message, so only its type is logged.
             log.warning("Skipped a %s event that discord.py cannot read (%s)", name, type(error).__name__)
 
     parsers = client._connection.parsers
@@ -105,7 +109,7 @@ def skip_unreadable_events(client: discord.Client) -> None:
 
 
 async def hears(client: discord.AutoShardedClient, shard: int) -> bool:
-    """Says whether a shard has just heard from Discord. If not, it asks for a sign of life."""
+    """Says whether a shard has just heard from Discord. If not, it sends a heartbeat, to draw a reply."""
     socket = client._get_websocket(shard_id=shard)
     if not isinstance(socket, DiscordWebSocket):  # The demo has no connection to lose.
         return True

@@ -1,4 +1,4 @@
-"""A screen as a Discord message, in Components V2."""
+"""Turns a screen into a Discord message, in Components V2."""
 
 import io
 import re
@@ -14,28 +14,36 @@ from bot.screen import Button, Divider, File, Heading, Note, Row, Screen, SmallP
 from bot.text import NAME_BEGINS, NAME_ENDS
 
 Arguments = dict[str, Any]
-"""For one of discord.py's methods that send or edit a message."""
+"""Holds the keyword arguments for one of discord.py's methods that send or edit a message."""
 _COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
 
 
 class Markup:
-    """The ids that Discord has given the bot, its emoji and its commands, once they are known."""
+    """Holds the ids that Discord has given the bot, its emoji and its commands, once known, and puts them in texts."""
 
     def __init__(self) -> None:
         self.bot_id = 0
         self.emoji_ids: Mapping[str, int] = {}
-        self.command_ids: Mapping[str, int] = {}  # By whole name, with its group's.
+        self.command_ids: Mapping[str, int] = {}  # By qualified name, such as "dice new".
 
     def apply(self, text: str) -> str:
+        """Returns a screen's text as Discord is to get it, with our emoji drawn and each `/command` made clickable.
+
+        The marks around people's names are taken out.
+        """
         text = art.draw(text.replace(NAME_BEGINS, "").replace(NAME_ENDS, ""), self.emoji_ids)
         return _COMMAND.sub(self._clickable, text) if "`/" in text else text
 
     def _clickable(self, command: re.Match[str]) -> str:
+        """Returns Discord's mention for a matched `/command`, or the matched text if the command's id is unknown."""
         return f"</{command[1]}:{self.command_ids[command[1]]}>" if command[1] in self.command_ids else command[0]
 
 
 def view(screen: Screen, markup: Markup) -> ui.LayoutView:
-    """Notes stand above the card and buttons below it, where a phone has more room for them."""
+    """Builds the `LayoutView` for a screen: its notes, then a card with its other text and files, then its buttons.
+
+    The notes and buttons stand outside the card, where a phone has more room for them.
+    """
     notes, card, rows = list[ui.Item[Any]](), list[ui.Item[Any]](), list[ui.Item[Any]]()
     for block in screen.blocks:
         match block:
@@ -56,7 +64,7 @@ def view(screen: Screen, markup: Markup) -> ui.LayoutView:
     layout = ui.LayoutView()
     for item in (*notes, *([ui.Container(*card, accent_colour=screen.colour)] if card else []), *rows):
         layout.add_item(item)
-    layout.stop()  # So that discord.py does not keep it. Its clicks go to the router in cogs/play.py.
+    layout.stop()  # discord.py does not store a stopped view. Clicks go to the router in cogs/play.py.
     return layout
 
 
@@ -68,6 +76,10 @@ def _button(button: Button) -> ui.Button[Any]:
 
 
 def new_message(screen: Screen, markup: Markup) -> Arguments:
+    """Returns the keyword arguments with which discord.py sends a screen, pinging only those whom the screen lists.
+
+    A screen that has only notes becomes plain content, with no view.
+    """
     allowed = discord.AllowedMentions(
         everyone=False,
         users=[discord.Object(user_id) for user_id in screen.pings] or False,
@@ -82,13 +94,19 @@ def new_message(screen: Screen, markup: Markup) -> Arguments:
 
 
 def edit(screen: Screen, markup: Markup) -> Arguments:
-    """It clears the content and embeds, which a board that release 1.0.0 posted has and must lose."""
+    """Returns the keyword arguments with which discord.py edits a message to show a screen, pinging nobody.
+
+    They clear the content and embeds, which a board that release 1.0.0 posted has and must lose.
+    """
     nobody = discord.AllowedMentions.none()
     return {"content": None, "embeds": [], "view": view(screen, markup), "allowed_mentions": nobody}
 
 
 def as_json(message: Arguments, *, silent: bool = False, nonce: object = None) -> Json:
-    """For our own sender. Discord posts only once for each `nonce`."""
+    """Turns the arguments from `new_message` or `edit` into the JSON body of a request for our own `Sender`.
+
+    Discord posts only once for each `nonce`.
+    """
     body: Json = {key: message[key] for key in ("content", "embeds") if key in message}
     body["allowed_mentions"] = message["allowed_mentions"].to_dict()
     body["flags"] = discord.MessageFlags(components_v2="view" in message, silent=silent).value

@@ -1,4 +1,4 @@
-"""The language that each person was last seen to read. An interaction says it, and a typed word does not."""
+"""Remembers the language that each person was last seen to read. An interaction says it, and a typed word does not."""
 
 import asyncio
 
@@ -11,8 +11,8 @@ from bot.db.transaction import Transaction, upsert
 from bot.i18n import DEFAULT
 from bot.messaging.context import Context
 
-REMEMBERED = 4096  # People.
-NOTE_AGAIN = 600  # Seconds. Meanwhile another process may have stored something else.
+REMEMBERED = 4096  # People whose language is cached.
+NOTE_AGAIN = 600  # Seconds until a language is stored again, since another process may have stored a different one.
 
 _them = people.c.user_id == bindparam("user_id")
 _LANGUAGE = select(people.c.language).where(_them)
@@ -21,36 +21,46 @@ _PUT = upsert(people, replacing=["language"])
 
 
 def language(tx: Transaction, user_id: int) -> str:
+    """Returns the language that is stored for a person, or the default if none is."""
     row = tx.row(_LANGUAGE, user_id=user_id)
     return str(row[0]) if row else DEFAULT
 
 
 def note_language(tx: Transaction, user_id: int, language: str) -> None:
+    """Stores a person's language. For the default language it deletes their row instead."""
     tx.run(_ERASE if language == DEFAULT else _PUT, user_id=user_id, language=language)
 
 
 def erase(tx: Transaction, user_id: int) -> None:
+    """Deletes a person's stored language."""
     tx.run(_ERASE, user_id=user_id)
 
 
 class UserLocales:
+    """Stores the language of each person's interactions, so that what they type in a DM is answered in it."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._noted: TTLCache[int, str] = TTLCache(REMEMBERED, NOTE_AGAIN)
 
     async def settle_language(self, ctx: Context) -> None:
+        """Stores the person's language if the event is an interaction, or sets `ctx` to the stored one in a DM."""
         request = ctx.request
         if ctx.interaction:
             self._note(request.user_id, request.language)
         elif ctx.in_dm:
-            # Through the writer, so that it comes after a note that is still on its way.
+            # The read goes through the writer, so that it follows any write of the language that is still queued.
             ctx.speak(await self._db.write(language, request.user_id))
 
     def forget(self, user_id: int) -> None:
+        """Drops a person from the cache, so that their next interaction stores their language again."""
         self._noted.pop(user_id, None)
 
     def _note(self, user_id: int, language: str) -> None:
-        """Most clicks bring no news, and cost no write."""
+        """Queues a write of a person's language, unless the cache shows that the same one was written lately.
+
+        So most clicks cost no write.
+        """
         if self._noted.get(user_id) == language:
             return
         self._noted[user_id] = language

@@ -1,4 +1,4 @@
-"""What Discord said to a request, and the log's line for one that failed."""
+"""Describes what Discord said to a request, and logs the requests that fail."""
 
 import logging
 import time
@@ -16,23 +16,26 @@ UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, UNKNOWN_INTERACTION, ALREADY_ANSWERED = 10003,
 UNKNOWN_MEMBER, UNKNOWN_ROLE = 10007, 10011
 ARCHIVED, LOCKED = 50083, 160005
 CLOSED_DMS = (50007, 50278)
-CLOUDFLARE = 40333  # It comes as a 403, but no permission is missing.
+CLOUDFLARE = 40333  # This code comes with a 403, but no permission is missing.
 AUTOMOD = (200000, 240000)
-EDITS_USED_UP = (30046, 20022, 20028)  # Of an old or a published message. They come as a 429, but waiting is no help.
+# The codes for too many edits of an old or a published message. Each comes with a 429, but waiting is no help.
+EDITS_USED_UP = (30046, 20022, 20028)
 
 # What discord.py's methods raise. KeyError is for a 429 that gives no wait, and TimeoutError is an OSError.
 DISCORD_FAULTS = (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError, KeyError)
-LONGEST = 400  # Characters of Discord's own words in a line.
-COUNTED_FOR = 60  # Seconds.
-MOST_LINES = 50  # In that time.
+LONGEST_REASON = 400  # Characters of Discord's own words in a line of the log.
+COUNTED_FOR = 60  # Seconds for which a failure's repeats are counted before the count is logged.
+MOST_LINES = 50  # Different failures that get a line of their own in each `COUNTED_FOR`.
 REMIND_EVERY = 600  # Seconds between the warnings of a second copy.
 
 
 class Reply(NamedTuple):
-    status: int | None  # None if none came, in which case the request may yet take effect.
+    """Holds how a request ended: Discord's status and body, or the fault that kept a reply from coming."""
+
+    status: int | None  # None if no reply came, in which case the request may yet take effect.
     body: Any = None
-    retry_header: float = 60
-    fault: str = ""  # What went wrong on the way, if it is not Discord's own reply.
+    retry_header: float = 60  # The seconds in the Retry-After header.
+    fault: str = ""  # What went wrong on the way, when Discord itself did not reply.
 
     @property
     def ok(self) -> bool:
@@ -40,48 +43,54 @@ class Reply(NamedTuple):
 
     @property
     def code(self) -> int:
-        """Discord's reason for refusing. An error from a proxy has none."""
-        return int(self._said.get("code") or 0)
+        """Returns Discord's error code, or 0 if there is none, as in an error from a proxy."""
+        return int(self._body_dict.get("code") or 0)
 
     @property
     def retry_after(self) -> float:
-        return float(self._said.get("retry_after", self.retry_header))
+        """Returns the seconds to wait before another try, from the body or else from the Retry-After header."""
+        return float(self._body_dict.get("retry_after", self.retry_header))
 
     @property
     def is_a_fault(self) -> bool:
-        """Of Discord's or the network's, which says nothing about the request."""
+        """Says whether the failure is Discord's or the network's, and so says nothing about the request itself."""
         return self.status is None or self.status >= 500 or self.code == CLOUDFLARE
 
     @property
     def is_a_ban(self) -> bool:
-        """An ordinary rate limit gives its wait in the body. A ban on the host's address does not."""
-        return self.status == 429 and not self.code and "retry_after" not in self._said
+        """Says whether Discord has banned the host's address: a 429 with no code, and no wait in its body."""
+        return self.status == 429 and not self.code and "retry_after" not in self._body_dict
 
     @property
     def is_global(self) -> bool:
-        return bool(self._said.get("global"))
+        """Says whether the request hit the bot's global rate limit, rather than one route's."""
+        return bool(self._body_dict.get("global"))
 
     @property
     def refuses_the_content(self) -> bool:
+        """Says whether Discord refused what the message holds, rather than where it was sent."""
         about_the_place = (ALREADY_ANSWERED, ARCHIVED, LOCKED, *CLOSED_DMS)
         return self.code in AUTOMOD or (self.status in (400, 413) and self.code not in (0, *about_the_place))
 
     @property
-    def _said(self) -> dict[str, Any]:
+    def _body_dict(self) -> dict[str, Any]:
+        """Returns the body if it is a JSON object, or else an empty dict."""
         return self.body if isinstance(self.body, dict) else {}
 
     def __str__(self) -> str:
+        """Describes the failure in one printable line, for the log."""
         if self.fault or not self.status:
             return f"no reply ({self.fault})" if self.fault else "no reply"
         if self.is_a_ban:
             return f"HTTP 429: Discord has banned this host's IP address for {self.retry_after:,.0f} s"
-        words = "; ".join([str(self._said.get("message", "")), *_field_errors(self._said.get("errors"))])
-        words = "".join(c if c.isprintable() else " " for c in words[:LONGEST])
+        words = "; ".join([str(self._body_dict.get("message", "")), *_field_errors(self._body_dict.get("errors"))])
+        words = "".join(c if c.isprintable() else " " for c in words[:LONGEST_REASON])
         wait = f" (wait {self.retry_after:g} s)" if self.status == 429 else ""
         return f"HTTP {self.status}, code {self.code}: {words or 'no reason given'}{wait}"
 
 
 def _field_errors(tree: object, path: tuple[str, ...] = ()) -> Iterator[str]:
+    """Yields "path: message [code]" for each error in the nested `errors` object of Discord's refusal."""
     for key, branch in tree.items() if isinstance(tree, dict) else ():
         if key == "_errors":
             yield from (f"{'.'.join(path) or 'body'}: {each.get('message')} [{each.get('code')}]" for each in branch)
@@ -90,7 +99,7 @@ def _field_errors(tree: object, path: tuple[str, ...] = ()) -> Iterator[str]:
 
 
 class RequestFailed(Exception):
-    """It has been logged already."""
+    """Reports a request to Discord that failed. Whoever catches it need not log it, since `Sender` has."""
 
     def __init__(self, reply: Reply) -> None:
         super().__init__(str(reply))
@@ -98,13 +107,17 @@ class RequestFailed(Exception):
 
 
 def reply_of(fault: BaseException) -> Reply:
-    """For what aiohttp and discord.py raise. A fault's own text can hold a URL with a token in it."""
+    """Turns an exception from aiohttp or discord.py into a `Reply`.
+
+    A network fault is given only by its type, since its own text can hold a URL with a token in it. A connection that
+    was never made counts as a 503, since that request cannot have taken effect.
+    """
     if isinstance(fault, discord.GatewayNotFound) and fault.__cause__:
         return reply_of(fault.__cause__)
     if isinstance(fault, discord.HTTPException):
         headers = getattr(fault.response, "headers", None) or {}
         body = {"code": fault.code, "message": fault.text}
-        is_a_ban = headers and "Via" not in headers  # It never got past Cloudflare.
+        is_a_ban = headers and "Via" not in headers  # Without Via, the request never got past Cloudflare.
         return Reply(fault.status, body if is_a_ban else body | {"retry_after": 1}, retry_after(headers))
     if isinstance(fault, discord.ConnectionClosed):
         return Reply(None, fault=f"the gateway closed with code {fault.code}")
@@ -113,13 +126,14 @@ def reply_of(fault: BaseException) -> Reply:
 
 
 def retry_after(headers: Mapping[str, str]) -> float:
+    """Returns the seconds in a Retry-After header, or 60 if it is missing or not a number."""
     with suppress(ValueError):
         return float(headers.get("Retry-After", 60))
     return 60
 
 
 class FailureLog:
-    """Logs each failed request once. Repeats are counted, and so is all that is past a screenful."""
+    """Logs each kind of failed request once, and counts its repeats. Past `MOST_LINES` kinds, it only counts."""
 
     def __init__(self) -> None:
         self._repeats = Counter[str]()
@@ -127,6 +141,7 @@ class FailureLog:
         self._remind_at = time.monotonic()
 
     def note_a_second_copy(self, sign: str) -> None:
+        """Warns, now and then, that another bot seems to have the same token. `sign` is the evidence for it."""
         if time.monotonic() >= self._remind_at:
             self._remind_at = time.monotonic() + REMIND_EVERY
             log.warning(
@@ -136,6 +151,7 @@ class FailureLog:
             )
 
     def note(self, what: str, reply: Reply) -> None:
+        """Logs a failed request, or only counts it if the same failure, or too many others, were logged lately."""
         key = f"{what} (HTTP {reply.status}, code {reply.code})" if reply.status else f"{what} (no reply)"
         if key in self._repeats:
             self._repeats[key] += 1
@@ -147,7 +163,10 @@ class FailureLog:
             log.log(logging.INFO if is_everyday else logging.WARNING, "Could not %s: %s", what, reply)
 
     def sum_up(self, now: float) -> None:
-        """What is still failing stays on the list, so it has one line a minute."""
+        """Logs how often each failure was repeated and resets the counts, if a minute has passed since it last did.
+
+        A failure that was repeated stays on the list, so it has one line a minute. The others are forgotten.
+        """
         if now - self._since >= COUNTED_FOR:
             for key, times in (+self._repeats).items():
                 log.warning("Could not %s %d more times", key, times)
