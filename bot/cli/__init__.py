@@ -1,1 +1,1 @@
-"""The `dicejack` command."""
+"""Implements the `dicejack` command."""

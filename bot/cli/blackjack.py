@@ -1,4 +1,4 @@
-"""`dicejack blackjack` and `dicejack odds blackjack`."""
+"""Carries out `dicejack blackjack` and `dicejack odds blackjack`."""
 
 import json
 from argparse import Namespace
@@ -16,6 +16,10 @@ MOVES = screens.MOVES | {"pass": Action.STAY}
 
 
 def play(args: Namespace) -> None:
+    """Plays hands of blackjack in the terminal, and prints the tally after each.
+
+    To quit makes the current hand the last.
+    """
     asked, played, wins = rounds_in(args.rounds), 0, 0
     rounds = 1 if asked is None else asked
     if rounds not in ROUNDS:
@@ -48,6 +52,7 @@ def play(args: Namespace) -> None:
 
 
 def show_odds(args: Namespace) -> None:
+    """Prints the odds for a total against the dealer's shown card, or the whole strategy if no total is given."""
     stands = args.dealer_stands
     if args.total is None:
         return _show_strategy(stands, args.json)
@@ -59,6 +64,8 @@ def show_odds(args: Namespace) -> None:
 
 
 def _show_strategy(stands: int, as_json: bool) -> None:
+    """Prints the best move for each total and shown card, against a dealer who stands at `stands`."""
+
     def best(total: int, shown: int) -> str:
         return "H" if odds.hit(total, shown, stands) > odds.stay(total, shown, stands) else "S"
 

@@ -1,4 +1,4 @@
-"""The command line: its arguments, and one sentence for whatever goes wrong."""
+"""Parses the command line, runs its subcommand, and prints one sentence for whatever goes wrong."""
 
 import argparse
 import datetime
@@ -17,6 +17,8 @@ from bot.games.dice import rules as dice
 
 
 def _within(allowed: range) -> Callable[[str], int]:
+    """Returns an argparse type that reads a whole number in this range."""
+
     def read(text: str) -> int:
         if not (text.isascii() and text.isdigit() and len(text) < 20 and int(text) in allowed):
             raise argparse.ArgumentTypeError(f"{text[:30]!r} is not a whole number from {allowed[0]} to {allowed[-1]}")
@@ -26,11 +28,12 @@ def _within(allowed: range) -> Callable[[str], int]:
 
 
 def _draws(sides: int) -> Callable[[str], list[int]]:
+    """Returns an argparse type that reads a list such as "5,3,1", of numbers from 1 to `sides`."""
     return lambda text: [_within(range(1, sides + 1))(each) for each in text.replace(",", " ").split()]
 
 
 def _channel(text: str) -> int:
-    """Its id, its mention, or the link that Discord copies for it."""
+    """Reads a channel's id from an argument that is the id, the channel's mention, or the link that Discord copies."""
     found = re.fullmatch(r"(?:<#|https://[\w.]+/channels/[0-9]+/)?([0-9]{1,19})(?:>|/[0-9]*)?", text.strip())
     if not found or not 0 < int(found[1]) < 2**63:
         raise argparse.ArgumentTypeError(f"{text[:30]!r} is not a channel's id. Right-click the channel, and Copy Link")
@@ -45,6 +48,7 @@ def _date(text: str) -> datetime.date:
 
 
 def parser() -> argparse.ArgumentParser:
+    """Builds the argument parser. Each subcommand sets `run` to the "module:function" that carries it out."""
     top = argparse.ArgumentParser(prog="dicejack", description="A Discord bot for dice and blackjack.")
     top.add_argument("--version", action="version", version=f"dicejack {VERSION}")
     top.add_argument("--env-file", type=Path, metavar="FILE", help="read settings from FILE instead of .env")
@@ -117,9 +121,10 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run(argv: list[str] | None = None) -> int:
+    """Runs the subcommand that the arguments name, and returns its exit status. A foreseen error is printed."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="replace")  # A console may not be able to encode every character.
     args = parser().parse_args(argv)
     if not args.run and not args.has_token:
         parser().print_help()
@@ -136,7 +141,7 @@ def run(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)
         return 130
-    except BrokenPipeError:
+    except BrokenPipeError:  # Python flushes stdout as it exits, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except PermissionError as error:

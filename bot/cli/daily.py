@@ -1,4 +1,4 @@
-"""`dicejack daily`."""
+"""Carries out `dicejack daily`."""
 
 import json
 from argparse import Namespace
@@ -13,11 +13,12 @@ from bot.i18n import ENGLISH
 
 
 def play(args: Namespace) -> None:
+    """Prints a day's puzzle and, unless `--show` is given, plays it in the terminal."""
     date = args.date or datetime.now(UTC).date()
     try:
         fresh = rules.start(date, tuple(args.draws) if args.draws is not None else shoes.shoe(date))
         print(f"The puzzle for {date:%A} {date.isoformat()}. {screens.idea(fresh.hands, ENGLISH)}\n{screens.DEALING}")
-        print(f"Shoe: {_row(fresh.shoe)}")
+        print(f"Shoe: {_in_fives(fresh.shoe)}")
         played = {} if args.show else _play_tries(fresh, reveal=args.draws is None)
     except IndexError:
         raise HostError("--draws ran out before the game ended. Give more of them.") from None
@@ -26,6 +27,10 @@ def play(args: Namespace) -> None:
 
 
 def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
+    """Plays tries at the puzzle until it is solved, the player quits or none is left. Returns the result for `--json`.
+
+    With `reveal`, it prints where each lost try went wrong, and the solution after the last.
+    """
     print("Type hit, stay or quit.")
     word = None
     for number in range(1, TRIES + 1):
@@ -36,7 +41,7 @@ def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
         if attempt.solved or attempt.hand:
             return {"solved": attempt.solved, "tries": number}
         print(screens.where_it_went_wrong(attempt, ENGLISH) if reveal else "That try is lost.")
-        if number < TRIES and (word := _after_a_loss()) == TableAction.QUIT:
+        if number < TRIES and (word := _ask_to_try_again()) == TableAction.QUIT:
             return {"solved": False, "tries": number}
     if reveal:
         print(screens.first_wrong_move(attempt, ENGLISH))
@@ -46,31 +51,38 @@ def _play_tries(fresh: Try, reveal: bool) -> dict[str, bool | int]:
 
 
 def _play_try(attempt: Try, first_word: str | None) -> Try:
-    """It still has a hand if its player quit."""
+    """Plays one try in the terminal, and returns it as it ended. It still has a `hand` if its player quit.
+
+    If `first_word` is a move, it is made without asking.
+    """
     word = first_word if first_word in screens.MOVES else None
     while hand := attempt.hand:
-        print(f"Hand {attempt.won + 1} of {attempt.hands}. {_hand(hand)}\nTo come: {_row(attempt.to_come)}")
+        print(f"Hand {attempt.won + 1} of {attempt.hands}. {_hand_text(hand)}\nTo come: {_in_fives(attempt.to_come)}")
         word = word or ask("Hit or stay?", [*screens.MOVES, TableAction.QUIT])
         if word == TableAction.QUIT:
             break
         before, attempt, word = len(attempt.finished), rules.play(attempt, screens.MOVES[word]), None
         for finished in attempt.finished[before:]:
-            print(f"{'Won' if finished.won else 'Lost'}. {_hand(finished)}")
+            print(f"{'Won' if finished.won else 'Lost'}. {_hand_text(finished)}")
     return attempt
 
 
-def _after_a_loss() -> str:
-    """The first move of the next try will do for `again`."""
+def _ask_to_try_again() -> str:
+    """Asks whether to try again, and returns the word typed, or `quit` if the input has ended.
+
+    The first move of the next try will do for `again`.
+    """
     try:
         return ask("Another try? Type `again` or `quit`.", ["", TableAction.AGAIN, TableAction.QUIT, *screens.MOVES])
     except EndOfInput:
         return TableAction.QUIT
 
 
-def _hand(hand: Hand) -> str:
-    return f"You: {_row(hand.cards)} ({hand.total}). Dealer: {_row(hand.dealer)} ({sum(hand.dealer)})."
+def _hand_text(hand: Hand) -> str:
+    """Returns a line with the player's cards and the dealer's, each with their total."""
+    return f"You: {_in_fives(hand.cards)} ({hand.total}). Dealer: {_in_fives(hand.dealer)} ({sum(hand.dealer)})."
 
 
-def _row(cards: tuple[int, ...]) -> str:
-    """In fives, to count along."""
+def _in_fives(cards: tuple[int, ...]) -> str:
+    """Returns the cards as text, in groups of five so that they are easy to count along."""
     return " | ".join(" ".join(map(str, cards[start : start + 5])) for start in range(0, len(cards), 5))

@@ -1,4 +1,4 @@
-"""The host's commands on the database. Each either finishes or changes nothing."""
+"""Carries out the host's commands on the database. Each either finishes or changes nothing."""
 
 import asyncio
 import math
@@ -45,6 +45,7 @@ WHAT_IT_REPLACED = {
 
 @asynccontextmanager
 async def _opened(engine: Engine) -> AsyncIterator[Database]:
+    """Yields a `Database` that allows a transaction a whole day, and closes it afterwards."""
     db = Database(engine, patience=86_400)  # One transaction may have a long history to go through.
     try:
         yield db
@@ -53,6 +54,8 @@ async def _opened(engine: Engine) -> AsyncIterator[Database]:
 
 
 def export(args: Namespace) -> None:
+    """Prints all of a person's stored data as JSON, and any warning on stderr. An old database is upgraded first."""
+
     async def run() -> None:
         async with _opened(engine) as db, export_of(db, args.user_id, last_seen.time_for_a_command(engine)) as document:
             document.write(sys.stdout.buffer)
@@ -67,6 +70,10 @@ def export(args: Namespace) -> None:
 
 
 def forget(args: Namespace) -> int:
+    """Deletes a person's data, and prints where copies of it remain. Returns 1 if some could not be read, or else 0.
+
+    It also upgrades an old database, and removes the copies that restores have kept for long enough.
+    """
     who = args.user_id
     open_records(engine := _engine(args))
     with locks.one_command(engine):
@@ -107,10 +114,9 @@ async def _forget(engine: Engine, user_id: int) -> tuple[bool, list[int]]:
             with locks.bot_stopped(engine):
                 await db.write(deletion.at_once, user_id, now)
         except locks.InUse:
-            # The bot has stored the true time a moment ago, so this machine's clock cannot be fast unnoticed either.
-            await _forget_beside_a_bot(
-                db, user_id, min(now, (last_seen.stored_in(engine) or now) + last_seen.NOTED_EVERY)
-            )
+            # The running bot stored the true time a moment ago, which is a limit in case this machine's clock is fast.
+            latest_possible = (last_seen.stored_in(engine) or now) + last_seen.NOTED_EVERY
+            await _forget_beside_a_bot(db, user_id, min(now, latest_possible))
         return is_known, await db.read(deletion.unreadable_tables, user_id)
 
 
@@ -124,12 +130,16 @@ async def _forget_beside_a_bot(db: Database, user_id: int, now: float) -> None:
 
 
 def _continue_the_ids(engine: Engine) -> None:
-    """Makes new ids follow the stored ones, however slow this machine's clock. A deletion can end a game."""
+    """Makes new ids follow the stored ones, however slow this machine's clock.
+
+    A deletion needs new ids, since it can end a game.
+    """
     with connected(engine) as connection:
         store.new_id(after=last_seen.newest_id(connection))
 
 
 def copy_db(args: Namespace) -> None:
+    """Copies the whole database into the empty one at `args.target`. The bot must be stopped."""
     source, target = _engine(args), make_engine(args.target)
     must_exist(source)
     if (file := file_of(target)) and file.is_dir():
@@ -142,6 +152,10 @@ def copy_db(args: Namespace) -> None:
 
 
 def backup(args: Namespace) -> None:
+    """Puts a checked backup in `args.folder` and, with `--keep`, deletes this database's older backups there.
+
+    It also removes the copies that restores have kept for long enough.
+    """
     engine = _engine(args)
     if args.folder.is_file():
         raise HostError(f"{args.folder} is a file. Name the folder that the backup is to go in.")
@@ -149,11 +163,16 @@ def backup(args: Namespace) -> None:
         file = backups.back_up(engine, args.folder, last_seen.time_for_a_command(engine), progress)
     print(f"Backed up and checked: {file}")
     if args.keep:
-        _report(backups.prune(args.folder, args.keep, newest=file))
+        _report_pruned(backups.prune(args.folder, args.keep, newest=file))
     _remove_old_copies(engine, args.folder)
 
 
 def restore(args: Namespace) -> None:
+    """Replaces the database with the backup in `args.file`, and prints what was carried over and what was kept.
+
+    People who were deleted after the backup are deleted again. It also removes the copies that earlier restores have
+    kept for long enough.
+    """
     target, unreadable = _engine(args), list[int]()
 
     def erase(draft: Engine, people: list[int], now: float) -> None:
@@ -172,6 +191,7 @@ def restore(args: Namespace) -> None:
 
 
 def _report_changes(restored: Restored) -> None:
+    """Prints what a restore replaced, which later deletions and blocks it carried over, and which it could not."""
     changes = restored.changes
     if changes.replaced in WHAT_IT_REPLACED:
         print(WHAT_IT_REPLACED[changes.replaced])
@@ -195,10 +215,11 @@ async def _erase(engine: Engine, people: list[int], now: float) -> list[int]:
 
 def _remove_old_copies(engine: Engine, *more_folders: Path) -> None:
     """Removes the copies that restores have kept for long enough, by both this machine's clock and the bot's."""
-    _report(replaced.remove_old(engine, min(last_seen.stored_in(engine) or math.inf, time.time()), more_folders))
+    _report_pruned(replaced.remove_old(engine, min(last_seen.stored_in(engine) or math.inf, time.time()), more_folders))
 
 
-def _report(pruned: Pruned) -> None:
+def _report_pruned(pruned: Pruned) -> None:
+    """Prints each file that was removed, and each that was left, with the reason."""
     for file in pruned.removed:
         print(f"Removed {file}")
     for file, why in pruned.left.items():
@@ -206,12 +227,16 @@ def _report(pruned: Pruned) -> None:
 
 
 def _engine(args: Namespace) -> Engine:
+    """Loads the settings, and returns an engine for the database that they name."""
     return make_engine(config.load(args.env_file).database())
 
 
 @contextmanager
 def _progress() -> Iterator[Progress]:
-    """Shows a bar, at a terminal only: cron would mail it. Meanwhile SIGTERM is Ctrl-C, so that a draft is tidied."""
+    """Yields a function that moves a progress bar, which is shown only at a terminal, since cron would mail it.
+
+    Meanwhile SIGTERM acts as Ctrl-C does, so that a half-written copy is tidied away.
+    """
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with tqdm(bar_format="{l_bar}{bar}| {remaining}", delay=0.01, disable=None) as bar:

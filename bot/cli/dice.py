@@ -1,4 +1,4 @@
-"""`dicejack dice` and `dicejack odds dice`."""
+"""Carries out `dicejack dice` and `dicejack odds dice`."""
 
 import json
 from argparse import Namespace
@@ -16,6 +16,10 @@ from bot.i18n import ENGLISH
 
 
 def play(args: Namespace) -> None:
+    """Plays one game of dice in the terminal, and prints the result.
+
+    A seat with an adviser's name, such as `cautious`, is played by the computer.
+    """
     seats = args.seats or ["You"]
     _must_fit(len(seats))
     names = [printable(seat) + (f" {n}" if seats.count(seat) > 1 else "") for n, seat in enumerate(seats, 1)]
@@ -27,7 +31,7 @@ def play(args: Namespace) -> None:
     while not game.over:
         seat, this_round = game.to_move[0], game.round
         adviser = advisers[seat]
-        action = advice.move(adviser, game, seat) if adviser else _choose(game, seat, names[seat])
+        action = advice.move(adviser, game, seat) if adviser else _ask_for_a_move(game, seat, names[seat])
         game = rules.play(game, seat, action, draw)
         print(f"{names[seat]} {_what_happened(game, seat, action)}")
         if len(seats) > 1 and (game.over or game.round > this_round):
@@ -47,6 +51,7 @@ def play(args: Namespace) -> None:
 
 
 def show_odds(args: Namespace) -> None:
+    """Prints the odds and advice for the player with the first of `args.totals`. Raises if they have no choice."""
     _must_fit(len(args.totals))
     # Only the totals matter here, so each stands in for the dice that made it.
     game = Dice(args.goal, Order.SEATS, tuple(Seat((total,)) for total in args.totals))
@@ -62,11 +67,13 @@ def show_odds(args: Namespace) -> None:
 
 
 def _must_fit(seats: int) -> None:
+    """Raises `HostError` if a game cannot have this many seats."""
     if seats > MOST_SEATS:
         raise HostError(f"A game has at most {MOST_SEATS} seats, not {seats}.")
 
 
-def _choose(game: Dice, seat: int, name: str) -> GameAction:
+def _ask_for_a_move(game: Dice, seat: int, name: str) -> GameAction:
+    """Asks a person for their move, printing hints on request, and returns it. To quit a solo game is to stand."""
     simple = advice.move(advice.chaser, game, seat)
     question = f"{name}: {game.totals[seat]} of {game.goal} (advice: {simple}). Roll or stand?"
     while (word := ask(question, [*IN_COMPETITIONS, TableAction.HINT, TableAction.QUIT])) == TableAction.HINT:
@@ -77,6 +84,7 @@ def _choose(game: Dice, seat: int, name: str) -> GameAction:
 
 
 def _what_happened(game: Dice, seat: int, action: GameAction) -> str:
+    """Returns the words for a move that a seat has just made, such as "rolled a 4: 17", to follow its player's name."""
     total = f"{game.totals[seat]}" + (f", {game.goal_status(seat)}" if game.gap(seat) <= 0 else "")
     if action is Action.ROLL:
         return f"rolled a {game.seats[seat].dice[-1]}: {total}"
@@ -84,6 +92,7 @@ def _what_happened(game: Dice, seat: int, action: GameAction) -> str:
 
 
 def _refuse_more_rolls(game: Dice) -> None:
+    """Waits for the player to close a finished solo game, and prints why not each time that they ask to roll."""
     reason = rules.objection(game, 0)
     assert reason
     with suppress(EndOfInput):

@@ -1,4 +1,4 @@
-"""Refusing a SQLite file on a disk that its host wipes."""
+"""Refuses a SQLite file on a disk that its host wipes."""
 
 import os
 import re
@@ -8,9 +8,9 @@ from pathlib import Path
 from bot.errors import HostError
 
 MOUNTS = Path("/proc/self/mounts")
-# A variable that shows where we run, for the places that keep only what is on a mounted volume.
+# The hosts that keep only what is on a mounted volume, by an environment variable that shows that we run there.
 HOSTS = {
-    "DYNO": "Heroku",  # Dokku sets it too.
+    "DYNO": "Heroku",  # Dokku sets this variable too.
     "RAILWAY_ENVIRONMENT_ID": "Railway",
     "RAILWAY_ENVIRONMENT": "Railway",
     "RAILWAY_PROJECT_ID": "Railway",
@@ -24,6 +24,7 @@ CONTAINER_SIGNS = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 
 def must_be_kept(file: Path | None, environ: Mapping[str, str] = os.environ) -> None:
+    """Raises `HostError` if the database's file is on a disk that is wiped by a restart or a deployment."""
     if file and (host := _host_that_wipes(file, environ)):
         raise HostError(
             f"{host} wipes its disk when it restarts or is deployed, and every game in {file} would be lost. "
@@ -32,6 +33,7 @@ def must_be_kept(file: Path | None, environ: Mapping[str, str] = os.environ) -> 
 
 
 def _host_that_wipes(file: Path, environ: Mapping[str, str]) -> str | None:
+    """Returns the name of the hosting service or container that would wipe this file, or None if none is known to."""
     host = next((name for variable, name in HOSTS.items() if _is_on(environ.get(variable, ""))), None)
     is_in_a_container = "KUBERNETES_SERVICE_HOST" in environ or any(sign.exists() for sign in CONTAINER_SIGNS)
     if not (host or is_in_a_container) or not MOUNTS.exists():
@@ -46,6 +48,7 @@ def _host_that_wipes(file: Path, environ: Mapping[str, str]) -> str | None:
 
 
 def _is_on(value: str) -> bool:
+    """Says whether an environment variable's value is neither empty nor a way of saying "off"."""
     return value.lower() not in ("", "0", "false", "no", "off")
 
 
@@ -54,5 +57,6 @@ def _mount_of(file: Path) -> tuple[Path, str]:
     kinds = {Path("/"): ""}
     for line in os.fsdecode(MOUNTS.read_bytes()).splitlines():
         _, place, kind, *_ = line.split(" ")
+        # The kernel writes a space or the like in a path as an octal escape.
         kinds[Path(re.sub(r"\\([0-7]{3})", lambda escape: chr(int(escape[1], 8)), place))] = kind
     return next((each, kinds[each]) for each in (file, *file.parents) if each in kinds)

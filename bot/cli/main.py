@@ -1,4 +1,4 @@
-"""The `dicejack` command's way in. It imports only the standard library, so that it can name a missing package."""
+"""Starts the `dicejack` command. It imports only the standard library, so that it can name a missing package."""
 
 import re
 import shlex
@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[2]  # The clone, if this is run from one.
 
 
 def main(argv: list[str] | None = None) -> int:
+    """Runs the `dicejack` command and returns its exit status. If a package is missing or old, says how to get it."""
     if outdated := _outdated_packages():
         return _ask_to_install(outdated)
     try:
@@ -41,14 +42,17 @@ def _outdated_packages() -> list[str]:
 
 
 def _is_a_clone() -> bool:
+    """Says whether the bot runs from a clone of its repository, rather than as an installed package."""
     return (ROOT / "pyproject.toml").exists() and (ROOT / "constraints.txt").exists()
 
 
 def _numbers(version: str) -> list[int]:
+    """Returns the numbers in a version, for comparing: "2.10.1" gives [2, 10, 1]."""
     return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def _ask_to_install(packages: list[str]) -> int:
+    """Prints how to install these packages on stderr, and returns the exit status 1."""
     if _is_a_clone():
         quote = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
         pip = [sys.executable, "-m", "pip", "install", "-c", str(ROOT / "constraints.txt"), "-e", str(ROOT)]

@@ -1,4 +1,4 @@
-"""`dicejack piles`."""
+"""Carries out `dicejack piles`."""
 
 import json
 import re
@@ -14,6 +14,7 @@ from bot.i18n import ENGLISH
 
 
 def play(args: Namespace) -> None:
+    """Plays one run of Piles in the terminal, making any forced move unasked, and prints the score."""
     run, draw = Run(), draws(args)
     print(f"Put each die on a pile, and get each pile to 21. {screens.SCORING}")
     print("Type a, b, c, d, roll, stand, hint or quit.")
@@ -33,7 +34,7 @@ def play(args: Namespace) -> None:
                 run = rules.play(run, screens.MOVES[word], draw)
         except Refused as refused:
             print(refused.reason.value)
-    print(f"{_piles(run)}. Points: {run.score}." + ("" if run.over else " The run is not finished."))
+    print(f"{_piles_text(run)}. Points: {run.score}." + ("" if run.over else " The run is not finished."))
     for line in screens.lesson(run, ENGLISH) if run.over else ():
         print(re.sub("[`✅💡]", "", art.draw(line, {})).replace("\u00a0", " ").strip())
     if args.json:
@@ -42,12 +43,13 @@ def play(args: Namespace) -> None:
 
 
 def _question(run: Run) -> str:
+    """Returns the prompt for the next move: which pile if a die is waiting, or else whether to roll or stand."""
     if run.die:
-        return (
-            f"{_piles(run)}. You rolled {run.die}. Which pile: {ENGLISH.any_of([LETTERS[pile] for pile in run.open])}?"
-        )
-    return f"{_piles(run)}. Points: {run.score}. Roll or stand?"
+        choices = ENGLISH.any_of([LETTERS[pile] for pile in run.open])
+        return f"{_piles_text(run)}. You rolled {run.die}. Which pile: {choices}?"
+    return f"{_piles_text(run)}. Points: {run.score}. Roll or stand?"
 
 
-def _piles(run: Run) -> str:
+def _piles_text(run: Run) -> str:
+    """Returns each pile's letter and total, on one line."""
     return ", ".join(f"{letter} {total}" for letter, total in zip(LETTERS, run.piles, strict=True))

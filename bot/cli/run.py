@@ -1,4 +1,4 @@
-"""`dicejack run`: from the settings to a connected bot, and back down on a signal."""
+"""Carries out `dicejack run`: goes from the settings to a connected bot, and shuts it down on a signal."""
 
 import asyncio
 import dataclasses
@@ -33,10 +33,10 @@ from bot.messaging.sender import date_listener
 
 log = logging.getLogger(__name__)
 
-NO_TOKEN = 3  # Tells scripts/run to go on to the demo.
-LOGIN_TIMEOUT = 40  # Seconds, in which discord.py makes several tries.
+NO_TOKEN = 3  # The exit status that tells scripts/run to go on to the demo.
+LOGIN_TIMEOUT = 40  # Seconds allowed for a login, in which discord.py makes several tries.
 LONGEST_PAUSE = 15  # Seconds between a start's tries to reach Discord, or the database.
-REMIND_EVERY = 600  # Seconds between the warnings about that.
+REMIND_EVERY = 600  # Seconds between the warnings that a start is still waiting.
 ABOUT_BANS = "On a shared host, another customer's bot may be the cause: ask for an address of your own."
 NO_CERTIFICATES = (
     "Python cannot check Discord's certificate. On macOS, open Applications > Python 3.x and run Install "
@@ -45,10 +45,14 @@ NO_CERTIFICATES = (
 
 
 class Offline(HostError):
-    """Discord cannot be reached, which may pass."""
+    """Reports that Discord cannot be reached, which may pass."""
 
 
 def has_token(args: Namespace) -> int:
+    """Returns the exit status 0 if there is a token, or else says how to get one and returns `NO_TOKEN`.
+
+    scripts/run calls this to choose between the bot and the demo. At a terminal it may ask for a token, and save it.
+    """
     settings = with_token(args, otherwise="to try the demo")
     if settings.discord_token:
         return 0
@@ -60,12 +64,17 @@ def has_token(args: Namespace) -> int:
 
 
 def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
-    """The settings. Someone at a terminal is asked for a token until Discord takes one, and only then is it saved."""
+    """Loads and returns the settings, first asking at a terminal for a token if there is none that Discord takes.
+
+    It asks until Discord takes one, and only then saves it in the settings file. If the person gives up, the settings
+    have no token; `otherwise` tells them what that leads to. Nothing is checked or asked if the environment has a
+    token.
+    """
     settings = config.load(args.env_file)
     if os.environ.get("DISCORD_TOKEN") or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return settings
     if settings.discord_token:
-        if not isinstance(problem := _problem_with(settings), config.Rejected):
+        if not isinstance(problem := _try_the_token(settings), config.Rejected):
             return settings
         print(problem)
     else:
@@ -75,7 +84,7 @@ def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
             tried = dataclasses.replace(settings, discord_token=config.as_token(pasted) or pasted)
             if not pasted.isprintable():
                 print("That key pasted nothing. In this window, paste with a right-click.")
-            elif isinstance(problem := _problem_with(tried), config.Rejected):
+            elif isinstance(problem := _try_the_token(tried), config.Rejected):
                 print("Discord does not take that token, so it was not saved. Copy it again, or reset it.")
             elif problem:
                 print(f"The token could not be tried, so it was not saved. {problem}")
@@ -86,7 +95,9 @@ def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
     return dataclasses.replace(settings, discord_token="")
 
 
-def _problem_with(settings: Config) -> Exception | None:
+def _try_the_token(settings: Config) -> Exception | None:
+    """Logs in to Discord to try the settings' token, and returns what went wrong, or None if it worked."""
+
     async def ask_discord() -> None:
         async with plain_client() as client:
             await log_in(client, settings)
@@ -102,12 +113,15 @@ def _problem_with(settings: Config) -> Exception | None:
 
 
 def plain_client() -> discord.Client:
-    """For asking Discord things without connecting."""
+    """Returns a bare client, for asking Discord things without connecting to the gateway."""
     return discord.Client(intents=discord.Intents(guilds=True), http_trace=date_listener())
 
 
 async def log_in(client: discord.Client, settings: Config) -> tuple[discord.AppInfo, Logins]:
-    """Logs in without connecting. Raises `RequestFailed` if the host is banned, and `HostError` for anything else."""
+    """Logs in without connecting to the gateway, and returns the application and the logins left today.
+
+    Raises `RequestFailed` if the host is banned, and `HostError` for anything else.
+    """
     try:
         return await asyncio.wait_for(application.log_in(client, settings.token()), LOGIN_TIMEOUT)
     except (*DISCORD_FAULTS, discord.LoginFailure) as fault:
@@ -115,12 +129,14 @@ async def log_in(client: discord.Client, settings: Config) -> tuple[discord.AppI
 
 
 def _explained(fault: Exception, settings: Config) -> HostError | RequestFailed:
+    """Returns the error to raise for a failed login: a rejected token, a ban, `Offline`, or some other refusal."""
     reply = reply_of(fault)
     if isinstance(fault, discord.LoginFailure) or reply.status == 401:
         return settings.rejected()
     if reply.is_a_ban:
         return RequestFailed(reply)
-    if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:  # As until a small machine has set its clock.
+    # A certificate error may pass: a small machine gets one until it has set its clock.
+    if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:
         return Offline(NO_CERTIFICATES)
     if reply.is_a_fault or reply.status == 429:
         return Offline(f"Discord cannot be reached ({reply}). Check the network.")
@@ -128,12 +144,13 @@ def _explained(fault: Exception, settings: Config) -> HostError | RequestFailed:
 
 
 class _Waiting:
-    """The pauses between a start's tries. They grow, and the log is told of them only now and then."""
+    """Times the pauses between a start's tries. They grow, and the log is told of them only now and then."""
 
     def __init__(self) -> None:
         self._seconds, self._remind_at = 0.5, time.monotonic()
 
-    def pause(self, problem: HostError) -> float:
+    def next_pause(self, problem: HostError) -> float:
+        """Doubles the pause, up to a limit, and returns its seconds without sleeping. Logs the problem now and then."""
         if time.monotonic() >= self._remind_at:
             log.warning("%s This start waits, and goes on as soon as it can.", problem)
             self._remind_at = time.monotonic() + REMIND_EVERY
@@ -142,15 +159,16 @@ class _Waiting:
 
 
 def run(args: Namespace) -> int:
+    """Runs the bot until a signal stops it, having locked the database and created or upgraded it. Returns 0."""
     settings = with_token(args)
     with logs.to_the_console(settings):
         for warning in (*settings.warnings, *settings.notes):
             log.warning("%s", warning)
-        settings.token()
+        settings.token()  # Raises if the token is missing or malformed, before the database is touched.
         disks.must_be_kept(file_of(engine := make_engine(settings.database())))
         _wait_for_the_server(engine)
         with locks.for_the_bot(engine, settings.shard_ids):
-            _open(engine)
+            _create_or_upgrade(engine)
             with heartbeats.beating(engine, settings.shard_ids):
                 log.info("Dicejack %s stores its games in %s", VERSION, name_of(engine))
                 asyncio.run(_until_signal(settings, Database(make_engine(settings.database(), playing=True))))
@@ -166,10 +184,10 @@ def _wait_for_the_server(engine: Engine) -> None:
             with connected(engine):
                 return
         except Unreachable as problem:
-            time.sleep(waiting.pause(problem))
+            time.sleep(waiting.next_pause(problem))
 
 
-def _open(engine: Engine) -> None:
+def _create_or_upgrade(engine: Engine) -> None:
     """Creates or upgrades the database. If it is corrupt, the error names the backup that would bring it back."""
     try:
         if migrate(engine):
@@ -183,8 +201,9 @@ def _open(engine: Engine) -> None:
 
 
 async def _until_signal(settings: Config, db: Database) -> None:
+    """Runs the bot until SIGTERM, SIGINT or an error that will not pass, and then closes it and the database."""
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):  # This way works on Windows too.
+    for number in (signal.SIGTERM, signal.SIGINT):  # Unlike `loop.add_signal_handler`, this works on Windows too.
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     stack = AsyncExitStack()
     connection, stopping = asyncio.create_task(_keep_trying(settings, db, stack)), asyncio.create_task(stop.wait())
@@ -199,13 +218,13 @@ async def _until_signal(settings: Config, db: Database) -> None:
 
 
 async def _keep_trying(settings: Config, db: Database, stack: AsyncExitStack) -> None:
-    """Connects and plays, waiting out whatever may pass. `stack` takes what must be closed after each try."""
+    """Connects and plays, waiting out an outage or a ban. `stack` takes what must be closed after each try."""
     waiting = _Waiting()
     while True:
         try:
-            return await _connect(settings, db, stack)
+            return await _connect_and_play(settings, db, stack)
         except Offline as problem:
-            seconds = waiting.pause(problem)
+            seconds = waiting.next_pause(problem)
         except RequestFailed as ban:
             log.warning("%s. This start waits that long. %s", ban, ABOUT_BANS)
             seconds = ban.reply.retry_after
@@ -213,10 +232,15 @@ async def _keep_trying(settings: Config, db: Database, stack: AsyncExitStack) ->
         await asyncio.sleep(seconds)
 
 
-async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> None:
+async def _connect_and_play(settings: Config, db: Database, stack: AsyncExitStack) -> None:
+    """Builds the bot, starts its health server and upkeep, and runs it until its connection to Discord ends.
+
+    It waits first if few logins are left, and tunes the interpreter for play. What must be closed goes on `stack`.
+    """
     async with plain_client() as client:
         app, logins = await log_in(client, settings)
-    if wait := logins.wait(len(settings.shard_ids or range(settings.shard_count or logins.shards))):
+    our_shards = settings.shard_ids or range(settings.shard_count or logins.shards)
+    if wait := logins.seconds_to_wait(len(our_shards)):
         log.warning(
             "Discord allows only %d more logins today, so this start waits %.0f min.", logins.remaining, wait / 60
         )
@@ -233,7 +257,7 @@ async def _connect(settings: Config, db: Database, stack: AsyncExitStack) -> Non
         from bot.health import serving
 
         await stack.enter_async_context(serving(bot, settings.metrics_host, settings.metrics_port))
-    for game in GAMES.values():  # So that the first game with the usual rules is as quick as the rest.
+    for game in GAMES.values():  # Preparing here makes the first game with the usual rules as quick as the rest.
         if game.multiplayer and (preparation := game.preparation(game.rules_in({}), game.seats[-1])):
             preparation()
     sys.setswitchinterval(0.001)  # A review or an export on another thread must not keep a move waiting for the GIL.

@@ -1,4 +1,4 @@
-"""What the games in the terminal share: asking, and where their draws come from. They store nothing."""
+"""Asks the player and supplies the draws for the games in the terminal, which store nothing."""
 
 import sys
 from argparse import Namespace
@@ -11,16 +11,21 @@ from bot.messaging.words import Vocabulary, Word
 
 
 class EndOfInput(HostError):
+    """Reports that standard input ended while a game was waiting for an answer."""
+
     pass
 
 
 def printable(typed: str) -> str:
-    """Without the control characters that could take over a terminal."""
+    """Returns a text cut to 40 characters, with "?" for each control character, which could take over a terminal."""
     return "".join(c if c.isprintable() else "?" for c in typed[:40]) + ("…" if len(typed) > 40 else "")
 
 
 def ask(question: str, answers: Collection[str]) -> str:
-    """One of the answers. If "" is among them, Enter alone will do."""
+    """Asks at the terminal until one of `answers` is typed, and returns it. If "" is among them, Enter alone will do.
+
+    Raises `EndOfInput` if the input ends first.
+    """
     vocabulary = Vocabulary(Word(answer) for answer in answers if answer)
     while True:
         try:
@@ -38,6 +43,11 @@ def ask(question: str, answers: Collection[str]) -> str:
 
 
 def draws(args: Namespace, game_number: int = 0) -> Draw:
+    """Returns a game's source of draws: the `--draws` list, or else `--seed`, or else a new random seed.
+
+    Each listed draw is removed from `args.draws` as it is used. With `--seed`, each `game_number` has draws of its own.
+    """
+
     def listed(*_: int) -> int:
         if not args.draws:
             raise HostError("--draws ran out before the game ended. Give more of them.")

@@ -1,4 +1,4 @@
-"""What a running bot does for its host: its own backups, removing old copies, and watching the machine's clock."""
+"""Does a running bot's chores for its host: daily backups, removing old copies, and watching the machine's clock."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ class Upkeep:
     def __init__(self, bot: Dicejack) -> None:
         self._bot, self._engine = bot, bot.db.engine
         self._backed_up_on: date | None = None
-        self._named: set[Path] = set()
+        self._warned_about: set[Path] = set()
         self._clock_was_wrong = False
 
     def start(self) -> None:
@@ -34,14 +34,17 @@ class Upkeep:
             self._bot.every(HOUR, self._back_up)
 
     async def _watch_the_clock(self) -> None:
+        """Logs a warning when this machine's clock begins to differ from Discord's, once for each time that it does."""
         if (wrong := discord_time.wrong_clock()) and not self._clock_was_wrong:
             log.warning("%s", wrong)
         self._clock_was_wrong = bool(wrong)
 
     async def _note_the_time(self) -> None:
+        """Stores Discord's time in the database, for the host's commands, which have only this machine's clock."""
         await self._bot.db.write(last_seen.note, now())
 
     async def _back_up(self) -> None:
+        """Makes the daily backup on another thread, unless this process has done so today. Logs a storage failure."""
         if self._backed_up_on == today(began := now()):
             return
         is_stopping = threading.Event()
@@ -51,12 +54,13 @@ class Upkeep:
         except StorageError as problem:
             log.warning("Today's backup could not be made, and is tried again in an hour. Play goes on. %s", problem)
         finally:
-            is_stopping.set()
+            is_stopping.set()  # Cancelling this task does not stop the thread.
 
     async def _remove_old_copies(self) -> None:
+        """Deletes the databases that restores replaced, once their time is up. Warns once of each that must stay."""
         pruned = await asyncio.to_thread(replaced.remove_old, self._engine, now())
         for file in pruned.removed:
             log.info("Removed %s, which a restore replaced %d days ago", file, replaced.KEPT_DAYS)
-        for file in pruned.left.keys() - self._named:
+        for file in pruned.left.keys() - self._warned_about:
             log.warning("Left %s: %s.", file, pruned.left[file])
-        self._named.update(pruned.left)
+        self._warned_about.update(pruned.left)

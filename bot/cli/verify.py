@@ -1,4 +1,4 @@
-"""`dicejack verify`: checking records offline."""
+"""Carries out `dicejack verify`, which checks records offline."""
 
 import gzip
 import json
@@ -15,14 +15,18 @@ from bot.games.game import Json
 from bot.matches import records as match_records
 from bot.results import records
 
-LARGEST = 500_000_000
-MOST_GROWTH = 100
-MOST_LISTED = 20
-LONGEST_REASON = 200
+LARGEST = 500_000_000  # Bytes in a file, packed or unpacked.
+MOST_GROWTH = 100  # Times its own size that a gzipped file may unpack to.
+MOST_LISTED = 20  # Failures that are listed before the check stops.
+LONGEST_REASON = 200  # Characters that are printed of each failure's reason.
 
 
 def verify(args: Namespace) -> None:
-    document = _read(args.file)
+    """Checks the record or export in `args.file` by replaying its games, and prints what was verified.
+
+    Raises `HostError` if the file cannot be read, or if a game, a match or the tallies do not follow.
+    """
+    document = _read_json(args.file)
     if not isinstance(document, dict) or not isinstance(games := document.get("games", [document]), list):
         raise HostError(
             f"{args.file} is neither a game's record nor an export. Get one from /review or /mydata export."
@@ -49,27 +53,29 @@ def verify(args: Namespace) -> None:
 
 
 def _mismatches(games: list[object], matches: list[object]) -> Iterator[str]:
+    """Verifies each game and then each match, and yields a sentence for each one that fails."""
     by_match = defaultdict[str, list[records.Record]](list)
     for number, game in enumerate(games, 1):
         try:
             if part := (record := records.verify(game, GAMES)).in_match:
                 by_match[part.match].append(record._replace(moves=()))
         except records.Mismatch as mismatch:
-            yield f"Game {number} fails: {_short(mismatch)}."
+            yield f"Game {number} fails: {_short_reason(mismatch)}."
     for number, match in enumerate(matches, 1):
         try:
             match_records.verify(match, by_match)
         except records.Mismatch as mismatch:
-            yield f"Match {number} fails: {_short(mismatch)}."
+            yield f"Match {number} fails: {_short_reason(mismatch)}."
 
 
-def _short(mismatch: records.Mismatch) -> str:
-    """It may quote the file."""
+def _short_reason(mismatch: records.Mismatch) -> str:
+    """Returns a mismatch's reason, cut short and escaped to ASCII, since it may quote the file."""
     text = str(mismatch)
     return ascii(text[:LONGEST_REASON])[1:-1] + ("..." if len(text) > LONGEST_REASON else "")
 
 
 def _tallies_hold(document: Json) -> bool:
+    """Says whether an export's tallies of wins and losses agree with its games. Malformed ones do not."""
     try:
         games = [game for game in document["games"] if GAMES[game["game"]].has_winners and _is_counted(game)]
         counted = Counter((game["game"], game["result"]["statuses"][game["your_seat"]]) for game in games)
@@ -86,17 +92,21 @@ def _tallies_hold(document: Json) -> bool:
 
 
 def _is_counted(game: Json) -> bool:
-    """Only a game with a removal can be in no tally."""
+    """Says whether an exported game belongs in the tallies.
+
+    Its `counted: false` is believed only if a player was removed from it, since nothing else keeps a game out.
+    """
     return bool(game.get("counted", True)) or not any(move.get("removed") for move in game["moves"])
 
 
-def _read(file: Path) -> object:
+def _read_json(file: Path) -> object:
+    """Returns the parsed JSON in a file, which may be gzipped. Raises `HostError` if it is too large or unreadable."""
     try:
         is_packed = file.suffix == ".gz"
         most = min(LARGEST, MOST_GROWTH * max(file.stat().st_size, 10_000)) if is_packed else LARGEST
         data = bytearray()
         with gzip.open(file) if is_packed else file.open("rb") as stream:
-            # In blocks, since one read takes all the memory that it might need.
+            # The file is read in blocks, since a single read would take all the memory that it might need.
             while file.stat().st_size <= LARGEST and len(data) <= most and (block := stream.read(1 << 20)):
                 data += block
         if max(len(data), file.stat().st_size) > LARGEST:

@@ -102,9 +102,9 @@ async def test_missing_certificates_name_the_remedy(monkeypatch):
 @pytest.mark.parametrize("shards", [1, 4, 16])
 def test_a_crash_loop_never_spends_the_last_login(shards):
     remaining, seconds_left, starts = 1000, 86_400, 0
-    while (seconds_left := seconds_left - Logins(remaining, seconds_left, shards).wait(shards) - 2) > 0:
+    while (seconds_left := seconds_left - Logins(remaining, seconds_left, shards).seconds_to_wait(shards) - 2) > 0:
         remaining, starts = remaining - shards, starts + 1
-    assert remaining >= 10 and starts * shards > 950 and Logins(900, 86_400, shards).wait(shards) == 0
+    assert remaining >= 10 and starts * shards > 950 and Logins(900, 86_400, shards).seconds_to_wait(shards) == 0
 
 
 def test_another_bots_settings_are_no_fault():

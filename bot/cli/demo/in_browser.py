@@ -1,4 +1,4 @@
-"""The demo at a terminal: a page in the browser, on which the visitor plays."""
+"""Starts the demo and, at a terminal, serves the page on which the visitor plays in a browser."""
 
 import asyncio
 import os
@@ -27,7 +27,7 @@ from bot.screen import Divider, Heading, Screen, Text, lines
 
 
 def _welcome(say: Translator) -> Screen:
-    """The bot's own, with a few words on the demo."""
+    """Returns the bot's own welcome, with a few lines on the demo added."""
     real = posts.welcome(0, say)
     about = lines(
         say("This is the real bot, in a pretend server. Tap a button, or type **/** below."),
@@ -45,6 +45,7 @@ def _welcome_to_a_dm(say: Translator) -> Screen:
 
 
 def demo(args: Namespace) -> None:
+    """Runs the bot in a simulated server: in a browser until Ctrl-C at a terminal, and otherwise as printed games."""
     in_browser = sys.stdin.isatty() and sys.stdout.isatty()
     if not find_spec("simcord"):
         raise HostError(f"The demo needs its simulator. Run: {install_line('demo')}")
@@ -52,7 +53,7 @@ def demo(args: Namespace) -> None:
     async def run() -> None:
         task = asyncio.current_task()
         assert task
-        signal.signal(signal.SIGTERM, lambda *_: task.cancel())  # As Ctrl-C does, so that the database is removed.
+        signal.signal(signal.SIGTERM, lambda *_: task.cancel())  # Stops as Ctrl-C does, so the database is removed.
         async with simulated_server(args.language) as server:
             await (_serve(server, args.language) if in_browser else in_print.play(server))
 
@@ -61,21 +62,24 @@ def demo(args: Namespace) -> None:
 
 
 async def _serve(server: Server, language: str) -> None:
-    """The simulator shows one channel at a time, so Enter swaps the page between the server and a DM."""
+    """Posts the welcomes, opens the simulator's page in a browser, and serves it until cancelled.
+
+    The simulator shows one channel at a time, so Enter swaps the page between the server and a DM.
+    """
     env, enter = server.env, threading.Event()
     for user in server.users:  # With closed DMs, /blackjack plays on the page that the visitor is looking at.
         env.inject_error("POST", f"/channels/{user.dm_channel.id}/messages", status=403, code=50007, times=None)
     dee = env.create_user("Dee")
     await env.bot.db.write(locales.note_language, dee.id, language)
     say = translator(language)
-    await env.advance_time(1)  # For the emoji, and the commands' ids.
+    await env.advance_time(1)  # Lets the bot upload its emoji and learn its commands' ids.
     for channel, welcome in (server.room, _welcome(say)), (dee.dm_channel, _welcome_to_a_dm(say)):
         await env.bot.get_partial_messageable(channel.id).send(**layout.new_message(welcome, env.bot.markup))
     travel = TimeTravel(server, say)
     await travel.add_commands()
     threading.Thread(target=_watch_keyboard, args=[enter], daemon=True).start()
     pages = [(server.room, server.members, "a DM"), (dee.dm_channel, [dee], "the server")]
-    with _our_additions(env, language):
+    with _page_patch(env, language):
         for channel, viewers, other in cycle(pages):
             async with env.preview(
                 channel, viewers=viewers, layout="channel", locale=language, assets=emoji_assets(env)
@@ -87,11 +91,15 @@ async def _serve(server: Server, language: str) -> None:
             enter.clear()
 
 
-def _our_additions(env: Any, language: str) -> Any:
-    """The simulator has no way to add to its page, so ours is appended to its own script and style."""
+def _page_patch(env: Any, language: str) -> Any:
+    """Returns a patch, to use in a `with`, that adds page.js and page.css to the simulator's page.
+
+    The simulator has no way to add to its page, so ours are appended to its own script and style.
+    """
     from simcord.preview._server import PreviewServer
 
     async def with_ours(server: Any, request: Any, serve: Any = PreviewServer._static) -> Any:
+        """Serves one of the simulator's static files, with our changes to it."""
         response = await serve(server, request)
         if name := {"/app.js": "page.js", "/preview.css": "page.css"}.get(request.path):
             ours = Path(__file__).with_name(name).read_text("utf-8")
@@ -105,15 +113,20 @@ def _our_additions(env: Any, language: str) -> Any:
 
 
 def _watch_keyboard(enter: threading.Event) -> None:
-    while os.read(sys.stdin.fileno(), 1024):  # Not input(): its lock would be held when the program ends.
+    """Sets `enter` each time that Enter is pressed, until the input ends. It blocks, so it needs a thread."""
+    while os.read(sys.stdin.fileno(), 1024):  # input() would still hold its lock when the program ends.
         enter.set()
 
 
 async def _let_time_pass(env: Any, page: Any, travel: TimeTravel, until: threading.Event) -> None:
-    """Keeps the simulator's clock moving. The visitor's actions wait while it moves, or they would be dropped."""
+    """Keeps the simulator's clock moving and its page fresh until `until` is set, making any skip that is asked for.
+
+    It patches the page so that the visitor's actions wait while the clock moves, or they would be dropped.
+    """
     turn, act = asyncio.Lock(), page._action
 
     async def act_in_turn(tab: str | None, action: Any) -> Any:
+        """Passes a visitor's action to the simulator, once its clock is not being moved."""
         async with turn:
             if isinstance(action, dict) and action.get("kind") in ("send_message", "run_command"):
                 # The simulator drops an action from a tab that is a refresh behind. Only a tap needs that check.
@@ -125,9 +138,9 @@ async def _let_time_pass(env: Any, page: Any, travel: TimeTravel, until: threadi
         await asyncio.sleep(0.5)
         async with turn:
             requests = len(env.http_requests)
-            if await travel.go():
+            if await travel.skip_if_asked():
                 lag = time.time() - now()
-            # After the machine has slept, it catches up a few seconds at a time.
+            # After the machine has slept, the simulator's clock catches up a few seconds at a time.
             await env.advance_time(min(10, max(0.1, time.time() - lag - now())))
             page.capture_time = env.backend.clock.now()
             if len(env.http_requests) > requests:  # Refreshing for nothing would lose clicks.

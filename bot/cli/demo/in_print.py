@@ -1,4 +1,4 @@
-"""The demo where there is no terminal: a game of each kind is played, and a few of its boards are printed."""
+"""Runs the demo where there is no terminal: a game of each kind is played, and a few of its boards are printed."""
 
 import re
 from typing import Any
@@ -11,6 +11,7 @@ from bot.tables import focus, store
 
 
 async def play(server: Server) -> None:
+    """Has the simulated people play dice, a match, blackjack and Piles and open the puzzle, printing some boards."""
     env, room, (ann, bob, *_), (user, *_) = server
     print("A simulated server: nothing here reaches Discord.\n\n=== #games ===\nAnn: /dice new computers:1\nBob: join")
     await ann.slash(room, "dice new", computers=1)
@@ -19,23 +20,23 @@ async def play(server: Server) -> None:
     print("Ann: start\n…and they type roll or stand…")
     await ann.send(room, "start")
     printed = False
-    while view := await _view(env, InChannel(room.id)):
+    while view := await _wait_and_view(env, InChannel(room.id)):
         if view.state.round >= 4 and not printed:
             _print_board(room)
             printed = True
-        await _one_round(view, room, ann, bob)
+        await _play_a_round(view, room, ann, bob)
     _print_board(room)
 
     print("Ann: /dice match games:3 computers:3\n…three games later…")
     await ann.slash(room, "dice match", games=3, computers=3)
     await ann.send(room, "start")
-    while view := await _view(env, InChannel(room.id), seconds=4):
-        await _one_round(view, room, ann)
+    while view := await _wait_and_view(env, InChannel(room.id), seconds=4):
+        await _play_a_round(view, room, ann)
     _print_board(room)
 
     print("=== Ann's DMs ===\nAnn: blackjack 3\n…and she types hit or stay…")
     await user.send_dm("blackjack 3")
-    while view := await _view(env, InPrivate(user.id)):
+    while view := await _wait_and_view(env, InPrivate(user.id)):
         await user.send_dm("hit" if view.state.total < 17 else "stay")
     _print_board(user.dm_channel)
     print("Ann: piles")
@@ -53,20 +54,22 @@ async def play(server: Server) -> None:
     print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
 
 
-async def _one_round(view: Any, room: Any, *members: Any) -> None:
+async def _play_a_round(view: Any, room: Any, *members: Any) -> None:
+    """Types a move for each awaited player in a round of dice: roll below 18, and otherwise stand."""
     for seat in view.awaited:
         member = next(each for each in members if each.id == view.players[seat].user_id)
         await member.send(room, "roll" if view.state.totals[seat] < 18 else "stand")
 
 
-async def _view(env: Any, location: Location, seconds: int = 1) -> Any:
-    """A moment later, the table that is open there, if one is."""
+async def _wait_and_view(env: Any, location: Location, seconds: int = 1) -> Any:
+    """Moves the simulator's clock on, and returns the view of the table that is open at a location, or None."""
     await env.advance_time(seconds)
     table = await env.bot.db.read(store.open_at, location)
     return table and table.view()
 
 
 def _print_board(channel: Any) -> None:
+    """Prints the newest board in a channel as plain text, with numbers for its emoji and no Markdown."""
     board = next(message for message in reversed(channel.history()) if len(message.components) > 1)
     plain = re.sub(r"<:[a-z]+_(\d+)\w*:\d+>", r"[\1]", text_of(board))
     plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)

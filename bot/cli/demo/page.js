@@ -14,7 +14,7 @@ setInterval(() => {
   }
 }, 250);
 
-// It also leaves a new message below the fold, so we follow the newest, until its pictures have loaded.
+// The simulator leaves a new message out of sight, so this scrolls to the newest until its pictures have loaded.
 let newestId, followUntil;
 setInterval(() => {
   const newest = [...document.querySelectorAll("#channel-message-list > [data-message-id]")].at(-1);

@@ -1,4 +1,4 @@
-"""The real bot in simcord's simulated server, on a throw-away database. The demo and the tests both use it."""
+"""Runs the real bot in simcord's simulated server, on a throw-away database. The demo and the tests both use it."""
 
 import io
 import json
@@ -31,6 +31,8 @@ PEOPLE = ("Ann", "Bob", "Cy")
 
 
 class Server(NamedTuple):
+    """Holds a simulated server: simcord's environment, the one channel, and its people as members and as users."""
+
     env: Any
     room: Any
     members: list[Any]  # The first is an admin.
@@ -38,15 +40,17 @@ class Server(NamedTuple):
 
 
 class SimulatedSender(Sender):
-    """simcord stands in for discord.py's own client, and has no rate limits."""
+    """Sends our own requests through discord.py's HTTP client, which simcord stands in for, with no rate limits."""
 
     def __init__(self, client: discord.Client, token: str, limiter: RateLimiter) -> None:
         super().__init__(client, token, RateLimiter(share=1, per_second=10**6))
 
     async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+        """Returns at once, since the simulator has no rate limits."""
         pass
 
     async def exchange(self, request: HttpRequest) -> Reply:
+        """Hands a request to simcord, and returns its answer or its refusal as a `Reply`."""
         path, _, query = request.path.partition("?")
         files = [discord.File(io.BytesIO(file.data), file.name) for file in request.files]
         route, body = discord.http.Route(request.method, path), json.loads(json.dumps(request.body))
@@ -63,7 +67,10 @@ def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:
 
 
 def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
-    """simcord throws away the pictures that are uploaded, so its page must be given them."""
+    """Maps the URL of each of the bot's emoji to its file's name and bytes.
+
+    simcord throws away the pictures that are uploaded, so its page must be given them.
+    """
     pictures = emoji.pictures()
     return {
         f"https://cdn.simcord.invalid/emojis/{emoji_id}.png": (f"{name}.png", pictures[name].read_bytes())
@@ -72,7 +79,7 @@ def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
 
 
 async def skip_ahead(env: Any, seconds: float) -> None:
-    """Moves the date on, without living through each second on the way."""
+    """Moves the simulator's clock on at one jump, and has the scheduler do whatever has fallen due."""
     env.backend.clock._epoch += timedelta(seconds=seconds + 0.001)
     with env._bot_scope():
         env.bot.spawn(env.bot.get_cog("Scheduling").scheduler.look())
@@ -80,7 +87,7 @@ async def skip_ahead(env: Any, seconds: float) -> None:
 
 
 def text_of(message: Any) -> str:
-    """All the text of one of simcord's messages."""
+    """Returns all the text of one of simcord's messages: its content, and then that of its components."""
     outermost = [each if isinstance(each, dict) else each.to_dict() for each in message.components]
     components = [inner for outer in outermost for inner in (outer, *outer.get("components", ()))]
     return "\n".join(filter(None, [message.content, *(each.get("content") for each in components)]))
@@ -88,9 +95,10 @@ def text_of(message: Any) -> str:
 
 @contextmanager
 def _time_standing_still(db: Database) -> Iterator[None]:
-    """Left to itself, simcord waits out each timer that is nearly due, so what it shows depends on the machine's speed.
+    """Patches simcord so that timers run only in `advance_time`.
 
-    Here timers run only in `advance_time`, and an action is over once every task is waiting and no thread is at work.
+    An action is then over once every task is waiting and no thread is at work. Left to itself, simcord waits out each
+    timer that is nearly due, so what it shows depends on the machine's speed.
     """
     from simcord import env
 
@@ -110,7 +118,11 @@ def _time_standing_still(db: Database) -> Iterator[None]:
 
 @asynccontextmanager
 async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> AsyncIterator[Server]:
-    """`locale` is the one that everyone's Discord is set to."""
+    """Starts the bot on a throw-away database, and yields a simulated server with one channel and three members.
+
+    Everyone's Discord is set to `locale`, and the bot posts its welcome only if `welcome` is set. Meanwhile
+    `discord_time` follows the simulator's clock.
+    """
     import simcord
     from simcord import interactions
 

@@ -1,4 +1,4 @@
-"""Two commands that only the demo has, so that a visitor need not wait a week to see one."""
+"""Adds two commands that only the demo has, so that a visitor need not wait a week to see what happens in one."""
 
 import discord
 
@@ -15,44 +15,51 @@ from bot.tables import focus, store
 
 
 class TimeTravel:
+    """Moves the demo's date on. A command only notes where to, and `skip_if_asked` makes the jump."""
+
     def __init__(self, server: Server, say: Translator) -> None:
         self._server, self._say, self._bot = server, say, server.env.bot
         self._destination: float | None = None
-        self._crowns = False
+        self._wants_a_crown = False
 
     async def add_commands(self) -> None:
+        """Adds /skip and /crown to the bot's commands, and registers them with the simulator."""
+
         async def skip(interaction: discord.Interaction) -> None:
+            """Asks for a skip to the next scheduled post or game, or by a day if there is none."""
             scheduled = await self._bot.db.read(jobs.of_server, self._server.env.guild.id)
             table = await self._bot.db.read(store.open_at, InChannel(interaction.channel_id or 0))
             times = [table and table.starts_at, *(each.due_at for each in scheduled)]
-            await self._set_out(interaction, min((at for at in times if at and at > now()), default=now() + DAY))
+            await self._ask_to_skip(interaction, min((at for at in times if at and at > now()), default=now() + DAY))
 
         async def to_monday(interaction: discord.Interaction) -> None:
-            self._crowns = True
-            await self._set_out(interaction, midnight(monday(today(now()))) + WEEK)
+            """Asks for a skip to next Monday, with a champion to crown."""
+            self._wants_a_crown = True
+            await self._ask_to_skip(interaction, midnight(monday(today(now()))) + WEEK)
 
         self._bot.tree.command(description="⏭️")(skip)
         self._bot.tree.command(name="crown", description="👑")(to_monday)
         await self._bot.tree.sync()
 
-    async def _set_out(self, interaction: discord.Interaction, destination: float) -> None:
+    async def _ask_to_skip(self, interaction: discord.Interaction, destination: float) -> None:
+        """Notes the time for `skip_if_asked` to jump to, and answers the command with that date."""
         self._destination = destination
         await interaction.response.send_message(f"⏭️ <t:{int(destination)}:F>")
 
-    async def go(self) -> bool:
-        """Returns whether anyone had asked to."""
+    async def skip_if_asked(self) -> bool:
+        """Makes the jump in time that /skip or /crown has asked for, if any, and says whether there was one."""
         if not (destination := self._destination):
             return False
-        if self._crowns:
+        if self._wants_a_crown:
             await self._prepare_a_crown()
         await skip_ahead(self._server.env, max(0, destination - now()))
-        if self._crowns:
+        if self._wants_a_crown:
             await self._show_the_crown()
-        self._destination, self._crowns = None, False
+        self._destination, self._wants_a_crown = None, False
         return True
 
     async def _prepare_a_crown(self) -> None:
-        """Ann turns it on, and Bob plays a run, so that there is a champion whatever the visitor has done."""
+        """Has Ann turn the crown on and Bob play Piles, so that there is a champion whatever the visitor has done."""
         env, room, (ann, bob, *_), _ = self._server
         await ann.slash(room, "schedule daily", crown=True)
         board = (await bob.slash(room, "piles")).response
@@ -61,7 +68,7 @@ class TimeTravel:
             await bob.click(board, custom_id=Click(best_move(table.state), table.id, table.step).id)
 
     async def _show_the_crown(self) -> None:
-        """The page has no list of members, where Discord would show it."""
+        """Has each holder of the crown say so in the channel, since the page has no list of members to show it."""
         env, room, members, _ = self._server
         guild, say = env.backend.get_guild(env.guild.id), self._say
         for role in (each for each in guild.roles.values() if each.name == crown.NAME):

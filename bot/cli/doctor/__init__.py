@@ -1,1 +1,1 @@
-"""`dicejack doctor`: checks of the set-up, and with `--channel` a rehearsal of every kind of message."""
+"""Carries out `dicejack doctor`, which checks the set-up and, with `--channel`, rehearses every kind of message."""

@@ -1,4 +1,4 @@
-"""Each part of the set-up, and its fix. Unasked, it changes only the Add App link."""
+"""Checks each part of the set-up, and says how to fix it. Unasked, it changes only the Add App link."""
 
 import asyncio
 import logging
@@ -31,11 +31,12 @@ from bot.messaging.rate_limiter import RateLimiter
 from bot.messaging.reply import RequestFailed
 from bot.messaging.sender import HttpRequest, Sender
 
-MOST_SERVERS = 25  # Each takes a request.
-LITTLE_SPACE = 100 << 20
+MOST_SERVERS = 25  # Servers that are checked, at a request each.
+LITTLE_SPACE = 100 << 20  # Bytes of free disk space, below which the doctor warns.
 
 
 def doctor(args: Namespace) -> int:
+    """Checks the settings, the database and Discord, printing each finding. Returns 1 if any failed, or else 0."""
     report = Report()
     try:
         settings = with_token(args)
@@ -43,21 +44,22 @@ def doctor(args: Namespace) -> int:
         report.add("FAIL", "Settings", problem)
         return 1
     report.token = settings.discord_token
-    logging.disable(logging.WARNING)  # The report says it all.
-    _settings(settings, report)
+    logging.disable(logging.WARNING)  # The log would only repeat the report.
+    _check_settings(settings, report)
     try:
-        _database(settings, report)
+        _check_database(settings, report)
     except HostError as problem:
         report.add("FAIL", "Database", problem)
     try:
-        settings.token()
-        asyncio.run(_ask_discord(settings, report, args))
+        settings.token()  # Raises if the token is missing or malformed.
+        asyncio.run(_check_discord(settings, report, args))
     except HostError as problem:
         report.add("FAIL", "Token", problem)
     return int(report.failed)
 
 
-def _settings(settings: Config, report: Report) -> None:
+def _check_settings(settings: Config, report: Report) -> None:
+    """Reports where the settings came from, or what is wrong with them."""
     for warning in settings.warnings:
         report.add("FAIL", "Settings", warning)
     if not settings.warnings:
@@ -66,7 +68,8 @@ def _settings(settings: Config, report: Report) -> None:
         report.add("note", "Settings", note)
 
 
-def _database(settings: Config, report: Report) -> None:
+def _check_database(settings: Config, report: Report) -> None:
+    """Reports on the database, its backups and the free disk space. Raises `HostError` if it is unfit for use."""
     engine = make_engine(settings.database())
     disks.must_be_kept(file := file_of(engine))
     if file and (backup := daily_backups.newest_intact(file)):
@@ -80,7 +83,12 @@ def _database(settings: Config, report: Report) -> None:
         report.add("warn", "Disk", f"Under {LITTLE_SPACE >> 20} MB is free beside {file}. Free some space.")
 
 
-async def _ask_discord(settings: Config, report: Report, args: Namespace) -> None:
+async def _check_discord(settings: Config, report: Report, args: Namespace) -> None:
+    """Logs in, reports on each part of the set-up that Discord holds, and prints the invite link.
+
+    It mends the Add App link if need be. With `--channel` it rehearses there, and with `--clear-leftovers` it removes
+    commands that another program left.
+    """
     markup = Markup()
     async with (
         plain_client() as client,
@@ -95,15 +103,15 @@ async def _ask_discord(settings: Config, report: Report, args: Namespace) -> Non
         report.add("warn" if wrong else "ok", "Clock", wrong or "it agrees with Discord's")
         if logins.are_few:
             report.add("warn", "Logins", f"Only {logins.remaining} are left today, so starts wait. Is it crashing?")
-        _portal(app, report)
-        await _add_app_link(sender, app, report)
+        _check_portal(app, report)
+        await _mend_add_app_link(sender, app, report)
         tree = app_commands.CommandTree(client)
         checks = {
-            "Commands": _commands(sender, tree, settings, markup, report, args.clear_leftovers),
-            "Emoji": _emoji(sender, markup, report),
+            "Commands": _check_commands(sender, tree, settings, markup, report, args.clear_leftovers),
+            "Emoji": _check_emoji(sender, markup, report),
         }
         if args.clear_leftovers or not args.channel:  # A rehearsal is about one server, and names none.
-            checks["Servers"] = _servers(sender, tree, report, args.clear_leftovers)
+            checks["Servers"] = _check_servers(sender, tree, report, args.clear_leftovers)
         for part, check in checks.items():
             try:
                 await check
@@ -116,7 +124,8 @@ async def _ask_discord(settings: Config, report: Report, args: Namespace) -> Non
         print("Then try every kind of message in one of its channels: dicejack doctor --channel ID")
 
 
-def _portal(app: discord.AppInfo, report: Report) -> None:
+def _check_portal(app: discord.AppInfo, report: Report) -> None:
+    """Reports on the Developer Portal's switches that limit the bot or stop it from working."""
     words = application.reads_words(app)
     report.add("ok" if words else "note", "Message Content", "on" if words else application.SWITCH_ON_WORDS)
     if app.interactions_endpoint_url:
@@ -128,8 +137,11 @@ def _portal(app: discord.AppInfo, report: Report) -> None:
         report.add("note", "Invite link", "Only you can use it. For others, turn on Portal > Bot > Public Bot.")
 
 
-async def _add_app_link(sender: Sender, app: discord.AppInfo, report: Report) -> None:
-    """A new application's, on the bot's profile, adds the commands without the bot."""
+async def _mend_add_app_link(sender: Sender, app: discord.AppInfo, report: Report) -> None:
+    """Edits the application so that the Add App link on the bot's profile adds the bot with the permissions it needs.
+
+    A new application's link adds only the commands. A link that works is left alone, and any edit is reported.
+    """
     install = app.guild_integration_config and app.guild_integration_config.oauth2_install_params
     if not install or ("bot" in install.scopes and not application.lacking(install.permissions)):
         return
@@ -149,7 +161,7 @@ async def _add_app_link(sender: Sender, app: discord.AppInfo, report: Report) ->
         report.add("ok", "Add App link", "mended: the one on the bot's profile now adds the bot, with what it needs")
 
 
-async def _commands(
+async def _check_commands(
     sender: Sender,
     tree: app_commands.CommandTree,
     settings: Config,
@@ -157,6 +169,10 @@ async def _commands(
     report: Report,
     clear_leftovers: bool,
 ) -> None:
+    """Reports whether Discord has all our commands, and puts their ids in `markup.command_ids`.
+
+    It also reports any Entry Point command, or with `clear_leftovers` deletes it.
+    """
     unused = Database(make_engine(Config().database_url))  # This bot is built only for its commands.
     async with Dicejack(settings, unused, words=False) as bot:
         await bot.load_cogs()
@@ -177,13 +193,14 @@ async def _commands(
             )
 
 
-async def _emoji(sender: Sender, markup: Markup, report: Report) -> None:
+async def _check_emoji(sender: Sender, markup: Markup, report: Report) -> None:
+    """Reports whether our emoji are uploaded and, if they all are, puts their ids in `markup.emoji_ids`."""
     there = await emoji.uploaded(sender)
     missing = len(emoji.pictures().keys() - there.keys())
     if not missing:
         markup.emoji_ids = there
         report.add("ok", "Emoji", "the dice and cards are uploaded")
-    elif len(there) + missing > emoji.MOST:
+    elif len(there) + missing > emoji.MOST_EMOJI:
         report.add(
             "warn", "Emoji", f"There is no room for ours, so boards show numbers. Delete {missing} in Portal > Emojis."
         )
@@ -193,8 +210,12 @@ async def _emoji(sender: Sender, markup: Markup, report: Report) -> None:
         )
 
 
-async def _servers(sender: Sender, tree: app_commands.CommandTree, report: Report, clear_leftovers: bool) -> None:
-    # `fetch_guilds` drops the permissions that come with each.
+async def _check_servers(sender: Sender, tree: app_commands.CommandTree, report: Report, clear_leftovers: bool) -> None:
+    """Reports, for the bot's first few servers, any permissions that it lacks and any commands left there by others.
+
+    With `clear_leftovers`, it deletes those commands.
+    """
+    # The request is our own, since `fetch_guilds` drops the permissions that come with each server.
     servers = await sender.send_with_retries(
         HttpRequest("list the servers", "GET", f"/users/@me/guilds?limit={MOST_SERVERS}")
     )

@@ -1,4 +1,4 @@
-"""One of each kind of message that the bot can send in a channel, at its largest, from games in a scratch database."""
+"""Makes the largest of each kind of message that the bot can send in a channel, from games in a scratch database."""
 
 import itertools
 import tempfile
@@ -45,7 +45,10 @@ Sample = Callable[[Translator], Screen]
 
 
 async def samples(bot_id: int) -> dict[str, Sample]:
-    """The only one who is mentioned in them is the bot itself."""
+    """Plays games in a throw-away database, and returns a sample of each kind of message, by its name in the report.
+
+    The only one who is mentioned in them is the bot itself.
+    """
     with tempfile.TemporaryDirectory() as folder:
         migrate(engine := make_engine(f"sqlite:///{folder}/rehearsal.db"))
         db = Database(engine)
@@ -56,27 +59,30 @@ async def samples(bot_id: int) -> dict[str, Sample]:
 
 
 class _Player:
+    """Plays games as one made-up person, by calling the use cases directly."""
+
     def __init__(self, db: Database) -> None:
         self._db, self._events = db, itertools.count(1)
 
     async def play(self, bot_id: int) -> dict[str, Sample]:
+        """Plays and stores the games that the samples need, and returns each sample by its name in the report."""
         big = await self._open(Setup(COMPETITION, {}, Match.of(2), computers=SEATS[-1] - 1), channel_id=1)
-        crowded = await self._do(lobby.act, big, TableAction.START)
-        between = await self._do(moves.switch_auto, replace(crowded, step=0))
+        crowded = await self._click(lobby.act, big, TableAction.START)
+        between = await self._click(moves.switch_auto, replace(crowded, step=0))
         podium = between
         while podium.open:
             podium = await self._db.write(_next_game, big.id)
         small = await self._open(Setup(COMPETITION, {"goal": 50}, computers=7), channel_id=2)
-        small = await self._do(lobby.act, small, TableAction.START)
+        small = await self._click(lobby.act, small, TableAction.START)
         for _ in range(8):
-            small = await self._do(moves.play, small, "roll")
+            small = await self._click(moves.play, small, "roll")
         rival = [Person(bot_id, NAME)]
         challenge = await self._open(Setup(COMPETITION, {}, Challenge.of(3), invited=rival), channel_id=3)
         puzzle = await self._open(Setup(DAILY, mode=Day()), channel_id=None)
 
         run = finished = await self._open(Setup(PILES, mode=WeekRun()), channel_id=None)
         while finished.open:
-            finished = await self._do(moves.play, finished, best_move(finished.state))
+            finished = await self._click(moves.play, finished, best_move(finished.state))
         result, *_ = await self._db.read(history.at_table, PLAYER, big.id)
         games = [review.replay(await self._db.read(history.record_text, result.game_id)).of_seat(result.seat)]
         theirs = await self._db.read(stats.of_person, PLAYER, SERVER, now())
@@ -108,16 +114,19 @@ class _Player:
         }
 
     async def _open(self, setup: Setup, channel_id: int | None) -> AnyView:
+        """Opens a table in this channel, or with None a private one, and returns its view."""
         request = Request(next(self._events), PLAYER, NAME, SERVER, channel_id or 0, now())
         location = InChannel(channel_id) if channel_id else InPrivate(PLAYER)
         return (await self._db.write(opening.open_table, request, {}, setup, location, None)).snapshot.view
 
-    async def _do(self, use_case: Callable[..., Snapshot], view: AnyView, *what: object) -> AnyView:
+    async def _click(self, use_case: Callable[..., Snapshot], view: AnyView, *what: object) -> AnyView:
+        """Runs a use case as if the player had clicked on this view's board, and returns the table's new view."""
         request = Request(next(self._events), PLAYER, NAME, SERVER, 0, now(), Click("", view.id, view.step))
         return (await self._db.write(use_case, request, *what)).view
 
 
 def _next_game(tx: Transaction, table_id: int) -> AnyView:
+    """Begins the next game of a table's match, saves the table, and returns its view."""
     table = store.by_id(tx, table_id)
     assert table
     turns.begin(tx, table, now())
@@ -125,5 +134,6 @@ def _next_game(tx: Transaction, table_id: int) -> AnyView:
 
 
 def _board(view: AnyView) -> Sample:
+    """Returns a sample of this table's board, with every player shown as a person with a long name."""
     long_names = [replace(player, name=NAME, computer=None) for player in view.players]
     return lambda say: board(replace(view, players=long_names), say, typing=True)
