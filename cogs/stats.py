@@ -48,7 +48,8 @@ class Stats(Cog):
     async def show_review(self, ctx: Context, _: object = None) -> None:
         async with self._reviews.turn(ctx.request.user_id):
             table_id, games = await self._games(ctx, ctx.clicked_table)
-            match, part = await records.checked(self.db, [each.record for each in games]), games[-1].record.in_match
+            match = await records.read_and_verify(self.db, [each.record for each in games])
+            part = games[-1].record.in_match
             place = own_place(match, part.match_seats[games[-1].seat], ctx.say) if match and part else ""
             screen = review_screens.summary(games, table_id, ctx.say, place)
         await ctx.answer(screen)

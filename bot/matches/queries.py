@@ -57,9 +57,10 @@ def add(tx: Transaction, match_id: int, record: Json) -> None:
     tx.run(_ADD, id=match_id, record=msgspec.json.encode(record).decode())
 
 
-def record(tx: Transaction, match_id: int) -> Json:
-    """Returns a finished match's stored record, which must exist."""
-    return msgspec.json.decode(tx.row(_RECORD, id=match_id)[0], type=Json)
+def record(tx: Transaction, match_id: int) -> Json | None:
+    """Returns a match's stored record, or None if it has not been played to its end."""
+    row = tx.row(_RECORD, id=match_id)
+    return msgspec.json.decode(row[0], type=Json) if row else None
 
 
 def add_result(tx: Transaction, user_id: int, result: MatchResult) -> None:

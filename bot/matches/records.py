@@ -95,11 +95,10 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
     return match
 
 
-async def checked(db: Database, games: Sequence[Record]) -> Scoreboard | None:
+async def read_and_verify(db: Database, games: Sequence[Record]) -> Scoreboard | None:
     """Reads the record of the match that these games are from, verifies it against them, and returns its scoreboard.
 
-    Returns None if they are not from a match. A match has a record only once it is over. Raises `Mismatch` if the
-    record does not agree.
+    Returns None if they are not from a match, or it is not over. Raises `Mismatch` if the record does not agree.
     """
     if not (part := games[0].in_match) or not (document := await db.read(queries.record, int(part.match))):
         return None

@@ -100,7 +100,9 @@ def some_matches(tx: Transaction, user_id: int, after: int, unreadable: Unreadab
     theirs, items = match_queries.oldest(tx, user_id, AT_ONCE, after), []
     for result in theirs:
         with unreadable.naming("match", result.match_id):
-            items.append(match_queries.record(tx, result.match_id) | _own_part(result))
+            if not (record := match_queries.record(tx, result.match_id)):
+                raise store.Unreadable("a match with a result has no record")
+            items.append(record | _own_part(result))
     return Piece(items, theirs[-1].match_id if theirs else None)
 
 

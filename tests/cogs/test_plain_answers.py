@@ -238,3 +238,15 @@ async def test_someone_elses_leaderboard_keeps_its_own_line(play):
     play.heard()
     await play.tap(play.ann, "rank-dice-week")
     assert (shown := play.heard()).startswith("+ message 2 in #games, seen by one person") and "~ message" not in shown
+
+
+async def test_a_game_can_be_reviewed_while_its_match_goes_on_and_after_that_is_cancelled(play, rig):
+    rig([6, 6, 3, 5], [6, 6, 3, 4])
+    await play.command(play.ann, "dice match", games=3)
+    for person, button in (play.bob, "join"), (play.ann, "start"), (play.ann, "stand"), (play.bob, "stand"):
+        await play.tap(person, button, quietly=True)
+    await play.command(play.ann, "review")
+    assert "**You won.**" in play.heard()
+    await play.command(play.ann, "dice cancel")
+    await play.tap(play.bob, "review")
+    assert "**You lost.**" in play.heard()
