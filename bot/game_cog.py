@@ -47,8 +47,8 @@ class GameCog(Cog):
         except Refused as refused:
             if refused.reason is not Reason.UNSEEN or not refused.snapshot:
                 raise
-            async with self.bot.boards.locks.turn(refused.snapshot.view.id, patience=3):
-                pass  # A quick player can see a board before Discord tells us that it is up.
+            # A quick player can see a board before Discord tells us that it is up.
+            await self.bot.boards.wait_for_draws(refused.snapshot.view.id, patience=3)
             snapshot = await self.change(ctx, lambda tx: moves.play(tx, ctx.request, word))
         view, game = snapshot.view, GAMES[snapshot.view.kind]
         move = LastMove(view.seat_of(ctx.request.user_id) or 0, game.words[word])

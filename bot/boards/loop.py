@@ -1,14 +1,13 @@
-"""Making one table's board requests through its channel, until there is nothing left to do."""
+"""Makes one table's board requests through its channel, one after another, until there is nothing left to do."""
 
 import asyncio
 import math
-from collections import Counter
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager, suppress
-from typing import Any
+from collections.abc import Coroutine
+from typing import Any, NamedTuple
 
 from bot.boards import transactions
 from bot.boards.channels import BoardPosition, Channels
+from bot.boards.locks import Locks
 from bot.boards.plan import BoardRequest, Chat, Delete, Draw, PingTurn, Post, RemoveButtons, Rest, Search, Seen, Wait
 from bot.boards.sender import BoardSender, route
 from bot.boards.state import RequestResult, Status
@@ -20,162 +19,268 @@ from bot.messaging.context import Context
 from bot.messaging.rate_limiter import Priority
 
 GATHER = 0.25  # Seconds between draws at a busy shared table, so that more moves share one.
-LONGEST_WAIT = 6  # Seconds. The clock sees to anything that is due later than that.
-LONGEST_BACKOFF = 60
-LONGEST_REFUSED_BACKOFF = 15
-TURN_LASTS = 0.3  # Seconds for which a turn under the rate limits is good.
-PATIENCE = 1  # Seconds that a draw waits for the one before, which may have stalled.
+LONGEST_WAIT = 6  # Seconds for which a loop stays for work that is not yet due. The clock sees to anything later.
+LONGEST_BACKOFF = 60  # Seconds between tries, at most, after a request has failed.
+LONGEST_REFUSED_BACKOFF = 15  # Seconds between tries, at most, after Discord has refused a request.
+RATE_LIMIT_TURN_LASTS = 0.3  # Seconds for which a turn under the rate limits is good.
+REFUSALS = (Status.SHUT_OUT, Status.REJECTED)
 
 
-class Locks:
-    """One draw at a time for each table, so that its board does not flicker. It is safe if two overlap."""
+class Refreshes:
+    """Holds what the callers of `BoardUpdater.refresh` have asked of one board, and the futures that they wait on."""
 
     def __init__(self) -> None:
-        self._locks: dict[int, asyncio.Lock] = {}
-        self.draws = Counter[int]()  # By table: those that are under way or queued.
+        self.priority = Priority.TIDYING  # The most urgent priority that any caller has asked for.
+        self.post_in: int | None = None  # The channel in which a new board is wanted, until its post has begun.
+        self.note = ""  # A line to go above the board, until a draw has shown it.
+        self._waiters: list[asyncio.Future[None]] = []
 
-    @asynccontextmanager
-    async def turn(self, table_id: int, patience: float = PATIENCE) -> AsyncIterator[None]:
-        lock, held = self._locks.setdefault(table_id, asyncio.Lock()), False
-        self.draws[table_id] += 1
+    def add(self, priority: Priority, post_in: int | None, note: str) -> asyncio.Future[None]:
+        """Merges one more caller's wishes with the rest, and returns a future for that caller to wait on."""
+        self.priority = min(self.priority, priority)  # The lower number is the more urgent.
+        self.post_in = post_in or self.post_in
+        self.note = note or self.note
+        waiter = asyncio.get_running_loop().create_future()
+        self._waiters.append(waiter)
+        return waiter
+
+    def waiters(self) -> list[asyncio.Future[None]]:
+        """Returns the futures of the callers who are waiting now, in a list that later callers do not join."""
+        return list(self._waiters)
+
+    def release(self, waiters: list[asyncio.Future[None]]) -> None:
+        """Completes these futures, so that their callers go on. A future that is done already is passed over."""
+        for waiter in waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+        self._waiters = [waiter for waiter in self._waiters if not waiter.done()]
+
+
+class WakeUp:
+    """Remembers that a loop was woken after it last read its table, and lets that cut the loop's waits short."""
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self._current_wait: asyncio.Task[None] | None = None
+
+    def set(self, *, interrupt: bool) -> None:
+        """Notes that the loop has been woken. With `interrupt`, also cancels a wait that is under way."""
+        self.is_set = True
+        if interrupt and self._current_wait:
+            self._current_wait.cancel()
+
+    def clear(self) -> None:
+        self.is_set = False
+
+    async def wait_unless_woken(self, waiting: Coroutine[Any, Any, None]) -> bool:
+        """Awaits `waiting`, and says whether it ran to its end.
+
+        It is never started if the loop has been woken already, and is cancelled by a wake-up that interrupts.
+        """
+        if self.is_set:
+            waiting.close()
+            return False
+        self._current_wait = task = asyncio.create_task(waiting)
         try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(patience if self.draws[table_id] > 1 else None):
-                    held = await lock.acquire()
-            yield
+            await asyncio.wait([task])
+            return not task.cancelled()
         finally:
-            if held:
-                lock.release()
-            self.draws[table_id] -= 1
-            if not self.draws[table_id]:
-                del self._locks[table_id], self.draws[table_id]
+            self._current_wait = None
+            task.cancel()
+
+
+class Backoff:
+    """Counts the requests that have failed since the board was last drawn, to leave ever longer between tries."""
+
+    def __init__(self) -> None:
+        self._failures = 0
+
+    def count_failure(self) -> None:
+        self._failures += 1
+
+    def reset(self) -> None:
+        self._failures = 0
+
+    def seconds(self, *, was_refused: bool) -> float:
+        """Returns how long to wait before the next try: half a second after one failure, doubling up to a limit."""
+        longest = LONGEST_REFUSED_BACKOFF if was_refused else LONGEST_BACKOFF
+        return min(0.25 * 2.0 ** min(self._failures, 10), longest)
 
 
 class UpdateLoop:
+    """Brings one table's board up to date through its channel, by asking `decide` for an action and carrying it out.
+
+    `BoardUpdater` keeps at most one for each table, and drops it when `run` returns.
+    """
+
     def __init__(self, table_id: int, db: Database, sender: BoardSender, locks: Locks, channels: Channels) -> None:
         self._table_id, self._db, self._sender, self._locks, self._channels = table_id, db, sender, locks, channels
-        self.mover: Context | None = None  # The interaction to tell if the ping that it leads to is refused.
-        self._priority = Priority.TIDYING
-        self._post_in: int | None = None
-        self._note = ""
-        self._position: BoardPosition | None = None
-        self._news = self.is_stopped = False
-        self._failures = 0
-        self._turn_ends, self._missed_a_turn = math.inf, False
-        self._pause: asyncio.Task[None] | None = None
-        self._listeners: list[asyncio.Future[None]] = []
+        self._refreshes, self._wake_up, self._backoff = Refreshes(), WakeUp(), Backoff()
+        self._position: BoardPosition | None = None  # Where a shared table's board is, once the table has been read.
+        self._was_too_late = False  # Whether the last request's turn under the rate limits ran out before it began.
+        self._is_stopped = False
+        self._tell_if_ping_refused: Context | None = None
 
     def wake(self, priority: Priority, post_in: int | None, note: str) -> asyncio.Future[None]:
-        """There is something new to show. The future is done once that has been tried."""
-        self._priority, self._news = min(self._priority, priority), True
-        self._post_in, self._note = post_in or self._post_in, note or self._note
-        if self._pause and priority is not Priority.TIDYING:
-            self._pause.cancel()
-        self._listeners.append(asyncio.get_running_loop().create_future())
-        return self._listeners[-1]
+        """Has the loop read its table again, since there is something new to show.
+
+        Returns a future that is done once a draw has been tried, or once the loop finds that no draw comes next.
+        """
+        self._wake_up.set(interrupt=priority is not Priority.TIDYING)
+        return self._refreshes.add(priority, post_in, note)
+
+    def stop(self) -> None:
+        """Makes `run` return once the action in hand is over."""
+        self._is_stopped = True
+
+    def report_refused_ping_to(self, ctx: Context) -> None:
+        """Remembers whom to tell if Discord refuses to let the loop ping the player who is awaited."""
+        self._tell_if_ping_refused = ctx
 
     async def run(self) -> None:
+        """Carries out actions until none is due soon, or the loop is stopped. Then releases all who still wait."""
         try:
-            while not self.is_stopped and (await self._take_a_step() or self._news):
-                pass
+            while not self._is_stopped:
+                may_be_more = await self._do_next_action()
+                if not may_be_more and not self._wake_up.is_set:
+                    return
         finally:
-            self._tell(len(self._listeners))
+            self._refreshes.release(self._refreshes.waiters())
 
-    async def _take_a_step(self) -> bool:
-        """Returns whether there may be more to do."""
-        async with self._locks.turn(self._table_id):
-            pass  # Clicks go first, since they draw for free.
-        self._news, listening = False, len(self._listeners)
-        if not (plan := await self._db.write(transactions.look, self._table_id, self._seen(), now())):
+    async def _do_next_action(self) -> bool:
+        """Reads the table, carries out the action that its board needs next, and says whether there may be more."""
+        await self._locks.wait_for_draws(self._table_id)  # Clicks go first: they draw outside the rate limits.
+        self._wake_up.clear()
+        waiters = self._refreshes.waiters()  # A later caller's change may be missing from what is read below.
+        plan = await self._db.write(transactions.expire_and_plan, self._table_id, self._seen(), now())
+        if not plan:
             return False
-        known, self._position = self._position, self._channels.track(plan.snapshot)
-        if self._position is not known and self._seen().chat is not Chat.QUIET:
-            return True  # Only now do we know the channel, and that changes the plan.
-        if not isinstance(plan.step, Draw):
-            self._tell(listening)
-            listening = 0  # Whoever starts to listen from here on waits for a later step.
-        match plan.step:
-            case Rest():
-                return False
-            case Wait(until) if until - now() > LONGEST_WAIT:
-                return False
-            case Wait(until):
-                await self._unless_woken(asyncio.sleep(until - now()))
-            case step if result := await self._run(step):
-                self._tell(listening)
-                await self._pause_after(step, result.status)
+
+        earlier_position = self._position
+        self._position = self._channels.track(plan.snapshot)
+        if self._position is not earlier_position and self._seen().chat is not Chat.QUIET:
+            return True  # The plan was made without knowing of the chat below the board, so it is made again.
+
+        action = plan.action
+        if not isinstance(action, Draw):
+            self._refreshes.release(waiters)
+        if isinstance(action, Rest):
+            return False
+        if isinstance(action, Wait):
+            return await self._sleep_if_due_soon(action.until)
+        if result := await self._send_within_rate_limits(action):
+            self._refreshes.release(waiters)
+            await self._report_refused_ping(action, result.status)
+            await self._pause_after(action, result.status)
         return True
 
-    async def _run(self, step: BoardRequest) -> RequestResult | None:
-        """None if the step was overtaken by events before it set out."""
-        if isinstance(step, Search):  # It waits for its own turn.
-            self._turn_ends = math.inf
-            return await self._send(step, "")
-        priority = Priority.TIDYING if isinstance(step, RemoveButtons | Delete) else self._priority
-        turn = self._sender.sender.turn(*route(step), priority)
-        if priority is Priority.MOVE:
-            await turn  # Nothing more urgent can come up, and it keeps its place in the queue.
-        elif not await self._unless_woken(turn):
-            return None
-        self._turn_ends = math.inf if self._missed_a_turn else now() + TURN_LASTS
-        if not isinstance(step, Draw):
-            return await self._send(step, "")
-        async with self._locks.turn(self._table_id):
-            return await self._send(step, self._note)
+    async def _sleep_if_due_soon(self, until: float) -> bool:
+        """Sleeps until that time or until woken, and returns True. Returns False at once if the time is far off."""
+        if until - now() > LONGEST_WAIT:
+            return False
+        await self._wake_up.wait_unless_woken(asyncio.sleep(until - now()))
+        return True
 
-    async def _send(self, step: BoardRequest, note: str) -> RequestResult | None:
-        seen = self._seen()
-        if not (attempt := await self._db.write(self._begin, seen, step)):
+    async def _send_within_rate_limits(self, action: BoardRequest) -> RequestResult | None:
+        """Waits for a turn under the rate limits, and then makes the action's request and returns its result.
+
+        Returns None if nothing was sent, because the loop was woken, the action is no longer next, or it came too late.
+        """
+        if isinstance(action, Search):  # `Sender.history` waits for its own turn under the rate limits.
+            return await self._send_and_record(action, note="", begin_by=math.inf)
+        if not await self._wait_for_rate_limits(action):
             return None
-        if isinstance(step, Post):
-            self._post_in = None
+        # No request is dropped for lateness twice running, or with a slow database none would ever be sent.
+        begin_by = math.inf if self._was_too_late else now() + RATE_LIMIT_TURN_LASTS
+        if not isinstance(action, Draw):
+            return await self._send_and_record(action, note="", begin_by=begin_by)
+        async with self._locks.hold(self._table_id):
+            return await self._send_and_record(action, note=self._refreshes.note, begin_by=begin_by)
+
+    async def _wait_for_rate_limits(self, action: BoardRequest) -> bool:
+        """Waits for the action's turn under the rate limits. Returns False if a wake-up cut the wait short."""
+        is_tidying = isinstance(action, RemoveButtons | Delete)
+        priority = Priority.TIDYING if is_tidying else self._refreshes.priority
+        method, channel_id = route(action)
+        waiting = self._sender.sender.turn(method, channel_id, priority)
+        if priority is Priority.MOVE:
+            await waiting  # Nothing more urgent can come up, so the request keeps its place in the queue.
+            return True
+        return await self._wake_up.wait_unless_woken(waiting)
+
+    async def _send_and_record(self, action: BoardRequest, note: str, begin_by: float) -> RequestResult | None:
+        """Writes a request down, sends it through the channel, and saves and returns its result.
+
+        Returns None, and sends nothing, if the action is no longer next, or could not be begun by the time `begin_by`.
+        """
+        seen = self._seen()
+        start = await self._db.write(_begin_unless_too_late, self._table_id, seen, action, begin_by)
+        self._was_too_late = start.was_too_late
+        if not start.attempt:
+            return None
+        if isinstance(action, Post):
+            self._refreshes.post_in = None
             if self._position and seen.chat is not Chat.QUIET:
                 self._position.moved_at = now()
-        result = await self._sender.through_channel(attempt, note)
-        if result.status is Status.DONE and note == self._note:
-            self._note = ""
-        if plan := await self._db.write(transactions.finish, attempt, result, now()):
+
+        result = await self._sender.through_channel(start.attempt, note)
+
+        has_a_newer_note = note != self._refreshes.note
+        if result.status is Status.DONE and not has_a_newer_note:
+            self._refreshes.note = ""
+        if plan := await self._db.write(transactions.finish, start.attempt, result, now()):
             self._position = self._channels.track(plan.snapshot)
         return result
 
-    def _begin(self, tx: Transaction, seen: Seen, step: BoardRequest) -> Attempt | None:
-        # All who got their turn while the database was stalled would otherwise set out at once, and be refused.
-        self._missed_a_turn = now() > self._turn_ends
-        snapshot = None if self._missed_a_turn else transactions.load(tx, self._table_id)
-        return transactions.begin(tx, snapshot, seen, step, now()) if snapshot else None
+    async def _report_refused_ping(self, action: BoardRequest, status: Status) -> None:
+        """Tells whoever last acted at the table, once, if the action was a ping and Discord refused it."""
+        is_a_refused_ping = isinstance(action, PingTurn) and status in REFUSALS
+        ctx = self._tell_if_ping_refused
+        if is_a_refused_ping and ctx:
+            self._tell_if_ping_refused = None
+            await ctx.tell("Discord wouldn't let me ping the other player, so tell them yourself.")
 
-    async def _pause_after(self, step: BoardRequest, status: Status) -> None:
-        is_refused = status in (Status.SHUT_OUT, Status.REJECTED)
-        if is_refused and isinstance(step, PingTurn) and (mover := self.mover):
-            self.mover = None
-            await mover.tell("Discord wouldn't let me ping the other player, so tell them yourself.")
-        if status is not Status.DONE and (status is not Status.GONE or isinstance(step, Post)):
-            self._failures += 1
-            longest = LONGEST_REFUSED_BACKOFF if is_refused else LONGEST_BACKOFF
-            await self._unless_woken(asyncio.sleep(min(0.25 * 2 ** min(self._failures, 10), longest)))
-        elif isinstance(step, Draw):
-            self._failures = 0
-            if self._news and self._position:
+    async def _pause_after(self, action: BoardRequest, status: Status) -> None:
+        """Backs off after a request that failed. After a draw at a busy shared table, waits for more moves to come."""
+        if _is_a_failure(action, status):
+            self._backoff.count_failure()
+            seconds = self._backoff.seconds(was_refused=status in REFUSALS)
+            await self._wake_up.wait_unless_woken(asyncio.sleep(seconds))
+        elif isinstance(action, Draw):
+            self._backoff.reset()
+            is_shared = self._position is not None
+            if is_shared and self._wake_up.is_set:
                 await asyncio.sleep(GATHER)
 
     def _seen(self) -> Seen:
-        return Seen(post_in=self._post_in, chat=self._position.chat(now()) if self._position else Chat.QUIET)
+        """Returns what `decide` needs that is not stored: where a post is wanted, and how far chat hides the board."""
+        chat = self._position.chat(now()) if self._position else Chat.QUIET
+        return Seen(post_in=self._refreshes.post_in, chat=chat)
 
-    async def _unless_woken(self, waiting: Coroutine[Any, Any, None]) -> bool:
-        """Returns whether the wait came to its end."""
-        if self._news:
-            waiting.close()
-            return False
-        self._pause = pause = asyncio.create_task(waiting)
-        try:
-            await asyncio.wait([pause])
-            return not pause.cancelled()
-        finally:
-            self._pause = None
-            pause.cancel()
 
-    def _tell(self, count: int) -> None:
-        for listener in self._listeners[:count]:
-            if not listener.done():
-                listener.set_result(None)
-        self._listeners = [listener for listener in self._listeners if not listener.done()]
+class Start(NamedTuple):
+    """Says what came of trying to begin a request."""
+
+    attempt: Attempt | None  # None if the request is not to be sent.
+    was_too_late: bool = False  # Whether the request was dropped because its turn under the rate limits ran out.
+
+
+def _begin_unless_too_late(tx: Transaction, table_id: int, seen: Seen, action: BoardRequest, begin_by: float) -> Start:
+    """Writes down the action's request, unless `begin_by` has passed, the table is gone, or another action is next.
+
+    Without the time limit, every request that got its turn under the rate limits while the database was stalled would
+    set out at once, and be refused.
+    """
+    if now() > begin_by:
+        return Start(attempt=None, was_too_late=True)
+    snapshot = transactions.load(tx, table_id)
+    if not snapshot:
+        return Start(attempt=None)
+    return Start(transactions.begin(tx, snapshot, seen, action, now()))
+
+
+def _is_a_failure(action: BoardRequest, status: Status) -> bool:
+    """Says whether a request's status is a reason to back off before the next request."""
+    if status is Status.GONE:
+        return isinstance(action, Post)  # For any other action, a message that is gone settles the matter.
+    return status is not Status.DONE

@@ -1,11 +1,11 @@
-"""The transactions around each request for a board: one before it is sent, and one when it is over."""
+"""Holds the transactions around each request for a board: one before it is sent, and one when it is over."""
 
 import logging
 from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.boards import state
-from bot.boards.plan import BoardRequest, Draw, Edit, Post, Rest, Search, Seen, Step, Wait, decide
+from bot.boards.plan import Action, BoardRequest, Draw, Edit, Post, Rest, Search, Seen, Wait, decide
 from bot.boards.state import RequestResult, Status
 from bot.db.transaction import Transaction
 from bot.games.view import InPrivate, Phase
@@ -18,122 +18,172 @@ LATE = 2  # Seconds of a countdown that may be gone before it is drawn. Past tha
 
 
 class Plan(NamedTuple):
+    """Holds a table as a transaction left it, and the action that its board needs next."""
+
     snapshot: Snapshot
-    step: Step
+    action: Action
 
 
 class Attempt(NamedTuple):
+    """Holds a request that has been written down and is ready to send, with its action and the table to draw."""
+
     snapshot: Snapshot
-    step: BoardRequest
+    action: BoardRequest
     request: PendingRequest
 
 
 def load(tx: Transaction, table_id: int) -> Snapshot | None:
+    """Returns a table's view and its board's state, or None if the table has been deleted."""
     table = store.by_id(tx, table_id)
     return store.snapshot(tx, table) if table else None
 
 
-def look(tx: Transaction, table_id: int, seen: Seen, now: float) -> Plan | None:
-    """What is to be done, without setting out to do it. None if the table has been deleted."""
+def expire_and_plan(tx: Transaction, table_id: int, seen: Seen, now: float) -> Plan | None:
+    """Expires what is overdue in a board's state, saves that, and returns the next action without beginning it.
+
+    Returns None if the table has been deleted.
+    """
     if not (snapshot := load(tx, table_id)):
         return None
-    state.time_passes(snapshot, now)
-    _save(tx, snapshot, now)
+    state.expire_overdue(snapshot, now)
+    _save_and_plan(tx, snapshot, now)
     return Plan(snapshot, decide(snapshot, seen, now))
 
 
 def begin(tx: Transaction, snapshot: Snapshot, seen: Seen, wanted: BoardRequest, now: float) -> Attempt | None:
-    """Sets out on a step, if that is still the next step. The snapshot must be from this transaction."""
-    state.time_passes(snapshot, now)
+    """Writes down the request for the `wanted` action and returns it, or returns None if another action comes first.
+
+    Either way the board's state is saved. Before a draw, the table's clock may be set again. The snapshot must be from
+    this transaction.
+    """
+    state.expire_overdue(snapshot, now)
     if isinstance(wanted, Draw) and decide(snapshot, seen, now) == wanted:
-        snapshot = _with_a_fresh_countdown(tx, snapshot, now)
+        snapshot = _restart_countdown_if_late(tx, snapshot, now)
     attempt = None
-    if decide(snapshot, seen, now) == wanted:  # Asked again, since a fresh countdown makes a new version.
-        attempt = Attempt(snapshot, wanted, state.sending(snapshot, wanted, now))
-    _save(tx, snapshot, now)
+    if decide(snapshot, seen, now) == wanted:  # This is asked again because a fresh countdown makes a new version.
+        attempt = Attempt(snapshot, wanted, state.record_request(snapshot, wanted, now))
+    _save_and_plan(tx, snapshot, now)
     return attempt
 
 
 def finish(tx: Transaction, attempt: Attempt, result: RequestResult, now: float) -> Plan | None:
-    if not (snapshot := _as_it_is_now(tx, attempt.snapshot)):
+    """Saves the result of a request, and returns the board's next action, or None if the table has been deleted.
+
+    A draw that worked may start the table's clock. A channel's game whose board can no longer be shown is ended.
+    """
+    if not (snapshot := _reload(tx, attempt.snapshot)):
         return None
-    board_state = snapshot.board_state
-    result = result._replace(status=state.weigh(snapshot, attempt.step, result.status, now))
-    state.answered(snapshot, attempt.step, attempt.request, result, now)
-    if isinstance(attempt.step, Draw):
+    result = result._replace(status=state.weighed_status(snapshot, attempt.action, result.status, now))
+    state.record_result(snapshot, attempt.action, attempt.request, result, now)
+    if isinstance(attempt.action, Draw):
         if result.status is Status.DONE:
-            _note_what_was_shown(snapshot, attempt, result, now)
-        is_lost = snapshot.view.open and not snapshot.view.private and not board_state.channel_id
-        if is_lost or (result.status is Status.REJECTED and attempt.request.channel_id):
-            return _give_up(tx, snapshot, now)
-    state.time_passes(snapshot, now)
-    plan, view = Plan(snapshot, _save(tx, snapshot, now)), snapshot.view
-    if (
-        result.messages
-        and isinstance(attempt.step, Post | Search)
-        and view.open
-        and isinstance(view.location, InPrivate)
-    ):
+            _record_what_players_saw(snapshot, attempt, result, now)
+        if _cannot_be_shown(snapshot, attempt, result.status):
+            return _give_up_on_board(tx, snapshot, now)
+    state.expire_overdue(snapshot, now)
+    plan = _save_and_plan(tx, snapshot, now)
+
+    view = snapshot.view
+    has_a_new_board = isinstance(attempt.action, Post | Search) and bool(result.messages)
+    if has_a_new_board and view.open and isinstance(view.location, InPrivate):
         focus.keep_in_front(tx, view.location.user_id, view.id, now)
     return plan
 
 
-def _give_up(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
-    """The board cannot be shown. A private game waits for its player's next click, and a channel's is released."""
+def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int], now: float) -> Plan | None:
+    """Saves that messages were deleted in a table's channel, and returns its board's next action.
+
+    Returns None if the table has been deleted.
+    """
+    if not (snapshot := load(tx, table_id)):
+        return None
+    state.record_deletions(snapshot.board_state, message_ids)
+    return _save_and_plan(tx, snapshot, now)
+
+
+def _cannot_be_shown(snapshot: Snapshot, attempt: Attempt, status: Status) -> bool:
+    """Says whether, after a draw, Discord has rejected the board for good, or a channel's game has no board left."""
+    was_ephemeral = not attempt.request.channel_id
+    if status is Status.REJECTED and not was_ephemeral:
+        return True
+    is_open_in_a_channel = snapshot.view.open and not snapshot.view.private
+    is_out_of_reach = not snapshot.board_state.channel_id
+    return is_open_in_a_channel and is_out_of_reach
+
+
+def _give_up_on_board(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
+    """Ends a channel's game whose board cannot be shown, saves that, and returns the board's next action.
+
+    A private game stays open with its board out of reach, and waits for its player's next click.
+    """
     table, board_state = store.by_id(tx, snapshot.view.id), snapshot.board_state
     assert table
     if table.private or not table.open:
-        state.out_of_reach(board_state)
+        state.mark_out_of_reach(board_state)
     timeouts.release(tx, table, now)
     log.warning("Table %d can no longer be shown%s", table.id, "" if table.private else ", so it has ended")
-    snapshot = Snapshot(table.view(), board_state)
-    return Plan(snapshot, _save(tx, snapshot, now))
+    return _save_and_plan(tx, Snapshot(table.view(), board_state), now)
 
 
-def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int], now: float) -> Plan | None:
-    if not (snapshot := load(tx, table_id)):
-        return None
-    state.deleted(snapshot.board_state, message_ids)
-    return Plan(snapshot, _save(tx, snapshot, now))
+def _reload(tx: Transaction, earlier: Snapshot) -> Snapshot | None:
+    """Returns a snapshot of the same table as it is now, or None if the table has been deleted.
 
-
-def _as_it_is_now(tx: Transaction, earlier: Snapshot) -> Snapshot | None:
-    """Most often only the board's state can have changed, and the table need not be read again."""
+    Most often only the board's state has changed, and the table is not read again.
+    """
     stored = queries.board_state(tx, earlier.view.id)
     if stored and stored.version == earlier.view.version:
         return earlier._replace(board_state=store.read_board_state(stored.board_state))
     return load(tx, earlier.view.id)
 
 
-def _with_a_fresh_countdown(tx: Transaction, snapshot: Snapshot, now: float) -> Snapshot:
-    """Players get their whole time if the clock is about to be shown late, or its board has been missing."""
+def _restart_countdown_if_late(tx: Transaction, snapshot: Snapshot, now: float) -> Snapshot:
+    """Sets a table's clock again, and saves the table, if the clock is about to be shown late or its board was missing.
+
+    So players get their whole time. Returns the snapshot to draw, which is the one given if nothing changed.
+    """
     clock, deadline = snapshot.view.clock, snapshot.view.deadline
-    if not clock or not deadline or (snapshot.running and snapshot.board_state.live):
+    if not clock or not deadline:
         return snapshot
-    if now - (deadline - clock.seconds) <= LATE or not (table := store.by_id(tx, snapshot.view.id)):
+    is_on_show_already = snapshot.running is not None and snapshot.board_state.live is not None
+    seconds_gone = now - (deadline - clock.seconds)
+    if is_on_show_already or seconds_gone <= LATE:
+        return snapshot
+    if not (table := store.by_id(tx, snapshot.view.id)):
         return snapshot
     turns.start_clock(table, now)
     return store.save(tx, table, now)._replace(board_state=snapshot.board_state)
 
 
-def _note_what_was_shown(snapshot: Snapshot, attempt: Attempt, result: RequestResult, now: float) -> None:
-    board_state, drawn = snapshot.board_state, attempt.snapshot
-    if attempt.request.spoiled:  # It was a repeated post, which may have brought back an older board.
+def _record_what_players_saw(snapshot: Snapshot, attempt: Attempt, result: RequestResult, now: float) -> None:
+    """Records, after a draw that worked, when the table's step was first shown, and starts its clock running.
+
+    Each is recorded only if what was drawn still holds for the table. The board's state is changed, but not saved.
+    """
+    board_state, current, drawn = snapshot.board_state, snapshot.view, attempt.snapshot.view
+    if attempt.request.spoiled:  # The draw was a repeated post, which may have brought back an older board.
         return
-    if snapshot.view.private and isinstance(attempt.step, Edit) and not board_state.is_newest(attempt.step.message):
-        return  # Its player may be looking at an outdated board below this one.
-    step = snapshot.view.step
-    shows_a_choice = drawn.view.phase is Phase.PLAYING and not drawn.view.put_aside
-    is_news = not board_state.asked or board_state.asked.step != step
-    if shows_a_choice and drawn.view.step == step and is_news:
-        board_state.asked = Asked(result.discord_time, attempt.request.began, step)
-    if snapshot.view.clock and drawn.view.clock == snapshot.view.clock and not snapshot.running:
-        board_state.running = Running(snapshot.view.clock.set_at, now + snapshot.view.clock.seconds)
+    edited_an_older_board = isinstance(attempt.action, Edit) and not board_state.is_newest(attempt.action.message)
+    if current.private and edited_an_older_board:
+        return  # The player may be looking at an outdated board below this one.
+
+    drew_a_choice = drawn.phase is Phase.PLAYING and not drawn.put_aside
+    step_was_shown_before = board_state.asked is not None and board_state.asked.step == current.step
+    if drew_a_choice and drawn.step == current.step and not step_was_shown_before:
+        board_state.asked = Asked(result.discord_time, attempt.request.began, current.step)
+
+    clock = current.clock
+    if clock and drawn.clock == clock and not snapshot.running:
+        board_state.running = Running(clock.set_at, now + clock.seconds)
 
 
-def _save(tx: Transaction, snapshot: Snapshot, now: float) -> Step:
-    """Also says when the clock is to see to the board, should this process not get to it."""
-    match step := decide(snapshot, Seen(), now):
+def _save_and_plan(tx: Transaction, snapshot: Snapshot, now: float) -> Plan:
+    """Saves a board's state, and returns the next action going by what is stored alone.
+
+    It also saves when the clock is to see to the board, should this process not get to it. A board that needs nothing
+    more has its `refused_since` cleared.
+    """
+    action = decide(snapshot, Seen(), now)
+    match action:
         case Rest():
             snapshot.board_state.refused_since = None
             store.save_board_state(tx, snapshot, refresh_at=None)
@@ -141,4 +191,4 @@ def _save(tx: Transaction, snapshot: Snapshot, now: float) -> Step:
             store.save_board_state(tx, snapshot, refresh_at=until)
         case _:
             store.save_board_state(tx, snapshot, refresh_at=now + store.GRACE)
-    return step
+    return Plan(snapshot, action)

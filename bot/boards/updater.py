@@ -1,14 +1,16 @@
-"""The way in to the boards. An interaction draws its own board if it can, and an `UpdateLoop` does the rest."""
+"""Gives the cogs their way in to the boards. An interaction draws its own if it can, and a loop does the rest."""
 
 import asyncio
 from collections.abc import Callable, Collection, Coroutine
+from functools import partial
 from typing import Any
 
 from bot.boards import state, transactions
 from bot.boards.channels import Channels
 from bot.boards.ephemerals import Ephemerals
-from bot.boards.loop import Locks, UpdateLoop
-from bot.boards.plan import BoardRequest, Edit, PostAsReply, Rest, Seen, ShowEphemeral
+from bot.boards.locks import Locks
+from bot.boards.loop import UpdateLoop
+from bot.boards.plan import Edit, PostAsReply, Rest, Seen, ShowEphemeral
 from bot.boards.sender import BoardSender
 from bot.boards.state import Status
 from bot.boards.transactions import Attempt, Plan
@@ -21,164 +23,239 @@ from bot.screen import Row
 from bot.tables.board_state import Message, Snapshot
 
 Spawn = Callable[[Coroutine[Any, Any, None]], object]
+"""Runs a coroutine in the background."""
 Change = Callable[[Transaction], Snapshot]
-Beginning = Callable[[Transaction, Snapshot], Attempt | None]
+"""Changes a table, as a use case, and returns it."""
+Begin = Callable[[Transaction, Snapshot], Attempt | None]
+"""Writes down the draw that is to answer an interaction, and returns it, or None if there is to be no such draw."""
+Finishing = asyncio.Future[Plan | None]
+"""Stands for a call of `transactions.finish` that has been queued."""
 
 
 class BoardUpdater:
+    """Draws boards as the answers to interactions, and runs an `UpdateLoop` for each table whose board needs more."""
+
     def __init__(self, db: Database, sender: BoardSender, spawn: Spawn) -> None:
-        self.channels, self.locks = Channels(), Locks()
-        self.ephemerals = Ephemerals()
+        self.channels, self.ephemerals = Channels(), Ephemerals()
         self._db, self._sender, self._spawn = db, sender, spawn
-        self._loops: dict[int, UpdateLoop] = {}
+        self._locks = Locks()
+        self._loops: dict[int, UpdateLoop] = {}  # By table.
+
+    # Answering with a board
 
     async def change_by_click(self, ctx: Context, change: Change, note: Callable[[Snapshot], str]) -> Snapshot:
-        """Runs a use case, and answers the click with the board. Most often that takes one commit and one request."""
+        """Runs a use case, answers the click with the board, and returns the table as the use case left it.
+
+        Most often the player waits for one commit and one request. `note` gives a line to go above the board.
+        """
         table_id = ctx.clicked_table
         assert table_id
-        if table_id in self.locks.draws:
+        begin = partial(_begin_answer_to_click, ctx=ctx, stale=False)
+        if self._locks.is_in_use(table_id):  # The change is saved at once, and only its draw waits for the lock.
             snapshot = await self._db.write(change)
-            await self._draw(ctx, table_id, _by_click(ctx, stale=False), note(snapshot))
+            await self._draw_as_answer(ctx, table_id, begin, note(snapshot))
             return snapshot
 
         def change_and_begin(tx: Transaction) -> tuple[Snapshot, Attempt | None]:
-            return (snapshot := change(tx)), _by_click(ctx, stale=False)(tx, snapshot)
+            changed = change(tx)
+            return changed, begin(tx, changed)
 
-        async with self.locks.turn(table_id):
+        async with self._locks.hold(table_id):
             snapshot, attempt = await self._db.write(change_and_begin)
-            finishing = await self._send(ctx, attempt, note(snapshot))
-        await self._follow_up(ctx, table_id, finishing)
+            finishing = await self._send_answer(ctx, attempt, note(snapshot)) if attempt else None
+        await self._leave_the_rest_to_a_loop(ctx, table_id, finishing)
         return snapshot
 
     async def redraw_if_stale(self, ctx: Context, snapshot: Snapshot) -> None:
-        """For a click that changed nothing. If its button is not on the right board, it may be on a wrong one."""
-        table_id, click = snapshot.view.id, ctx.request.click
-        rows = [block for block in self._sender.board(snapshot.view).blocks if isinstance(block, Row)]
-        if (
-            click
-            and click.subject == table_id
-            and all(button.target != click.id for row in rows for button in row.buttons)
-        ):
-            await self._draw(ctx, table_id, _by_click(ctx, stale=True), "")
+        """Draws a board again, after a click or a word that changed nothing, if it may be out of date.
+
+        A click on a button that the board should no longer have is answered with the board. Otherwise a board that is
+        known to be behind is refreshed through its channel.
+        """
+        table_id = snapshot.view.id
+        if self._clicked_an_outdated_button(ctx, snapshot):
+            await self._draw_as_answer(ctx, table_id, partial(_begin_answer_to_click, ctx=ctx, stale=True), "")
         elif snapshot.board_state.channel_id and not snapshot.shown:
             self.refresh(table_id)
 
     async def show_anew(self, ctx: Context, table_id: int, channel_id: int | None, note: str = "") -> None:
-        """Answers with a new board in that channel, or with None an ephemeral one."""
-        old = self.ephemerals.of(ctx, table_id)
-        await self._show_anew(ctx, table_id, channel_id, note)
-        if old and (channel_id or not ctx.unshown):
+        """Shows a new board in that channel or, if `channel_id` is None, an ephemeral one.
+
+        Where it can be, the board is the answer to `ctx`. The person's earlier ephemeral board loses its buttons.
+        """
+        old = self.ephemerals.shown_by(ctx.request.user_id, table_id)
+        can_answer_there = ctx.unanswered and channel_id == ctx.request.channel_id
+        if not channel_id:
+            await self._draw_as_answer(ctx, table_id, _begin_ephemeral, note)
+        elif can_answer_there:
+            begin = partial(_begin_post_as_reply, ctx=ctx, channel_id=channel_id)
+            await self._draw_as_answer(ctx, table_id, begin, note, else_post_in=channel_id)
+        else:
+            await self._post_through_channel(ctx, table_id, channel_id, note)
+        new_ephemeral_failed = not channel_id and ctx.unshown
+        if old and not new_ephemeral_failed:
             self._spawn(self.ephemerals.retire(ctx, table_id, old))
 
-    async def _show_anew(self, ctx: Context, table_id: int, channel_id: int | None, note: str) -> None:
-        if channel_id and not (ctx.unanswered and channel_id == ctx.request.channel_id):
-            return await self._post(ctx, table_id, channel_id, note)
+    def _clicked_an_outdated_button(self, ctx: Context, snapshot: Snapshot) -> bool:
+        """Says whether `ctx` is a click on one of this table's buttons that an up-to-date board would not have."""
+        rows = [block for block in self._sender.board(snapshot.view).blocks if isinstance(block, Row)]
+        click = ctx.request.click
+        if not click or click.subject != snapshot.view.id:
+            return False
+        return all(button.target != click.id for row in rows for button in row.buttons)
 
-        def begin(tx: Transaction, snapshot: Snapshot) -> Attempt | None:
-            if not channel_id:
-                return transactions.begin(tx, snapshot, Seen(ephemeral=True), ShowEphemeral(), now())
-            # An answer that was put off is private, so it can no longer be the board.
-            if ctx.unanswered:
-                return transactions.begin(tx, snapshot, Seen(reply_in=channel_id), PostAsReply(channel_id), now())
-            return None
+    async def _draw_as_answer(
+        self, ctx: Context, table_id: int, begin: Begin, note: str, else_post_in: int | None = None
+    ) -> None:
+        """Loads a table, and answers an interaction with the draw that `begin` writes down, under the draw lock.
 
-        await self._draw(ctx, table_id, begin, note, post_in=channel_id)
+        If `begin` gives no draw, the board is left to the table's loop, which posts it in `else_post_in`, if given.
+        """
+
+        def load_and_begin(tx: Transaction) -> Attempt | None:
+            snapshot = transactions.load(tx, table_id)
+            return begin(tx, snapshot) if snapshot else None
+
+        async with self._locks.hold(table_id):
+            attempt = await self._db.write(load_and_begin)
+            finishing = await self._send_answer(ctx, attempt, note) if attempt else None
+        if else_post_in and not attempt:
+            await self._post_through_channel(ctx, table_id, else_post_in, note)
+        else:
+            await self._leave_the_rest_to_a_loop(ctx, table_id, finishing)
+
+    async def _send_answer(self, ctx: Context, attempt: Attempt, note: str) -> Finishing:
+        """Sends a board as the answer to an interaction, and queues and returns the write that saves how it went.
+
+        The next draw need not wait for that write, since writes keep their order. A failure sets `ctx.unshown`.
+        """
+        self.channels.track(attempt.snapshot)
+        result = await self._sender.through_interaction(attempt, ctx, note)
+        if result.status is not Status.DONE:
+            ctx.unshown = attempt.snapshot.view.id
+        elif isinstance(attempt.action, ShowEphemeral):
+            self.ephemerals.remember(ctx, attempt.snapshot.view)
+        return self._db.write_soon(transactions.finish, attempt, result, now())
+
+    async def _leave_the_rest_to_a_loop(self, ctx: Context, table_id: int, finishing: Finishing | None) -> None:
+        """Waits until an answer's result is saved, and then wakes the table's loop, unless the board needs no more.
+
+        `finishing` is None if the interaction drew nothing.
+        """
+        plan = await finishing if finishing else None
+        if plan:
+            self.channels.track(plan.snapshot)
+            if isinstance(plan.action, Rest):
+                return
+        self.refresh(table_id)
+        self._loops[table_id].report_refused_ping_to(ctx)
+
+    # Drawing through the channel
 
     def refresh(
         self, table_id: int, priority: Priority = Priority.MOVE, post_in: int | None = None, note: str = ""
     ) -> asyncio.Future[None]:
-        """Has a board brought up to date through its channel. The future is done after the first try."""
+        """Has a board brought up to date through its channel, in the background, by starting or waking its loop.
+
+        `post_in` asks for a new board in that channel, and `note` is a line to go above the board. The future that is
+        returned is done after the first try, whether or not that worked, and need not be awaited.
+        """
         if table_id not in self._loops:
-            self._loops[table_id] = UpdateLoop(table_id, self._db, self._sender, self.locks, self.channels)
+            self._loops[table_id] = UpdateLoop(table_id, self._db, self._sender, self._locks, self.channels)
             self._spawn(self._run_loop(table_id))
         return self._loops[table_id].wake(priority, post_in, note)
 
     def stop(self, channel_id: int) -> None:
-        """For a server that the bot has left, where a minute of refusals would end the game."""
-        if (position := self.channels.pop(channel_id, None)) and position.table_id in self._loops:
-            self._loops[position.table_id].is_stopped = True
+        """Forgets a channel, and stops the loop of its table.
+
+        This is for a server that the bot has left, where a minute of refusals would end the game.
+        """
+        position = self.channels.pop(channel_id, None)
+        if position and position.table_id in self._loops:
+            self._loops[position.table_id].stop()
 
     @property
     def busy(self) -> bool:
+        """Says whether any table's loop is running."""
         return bool(self._loops)
 
     def is_refreshing(self, table_id: int) -> bool:
-        return table_id in self._loops or table_id in self.locks.draws
+        """Says whether this process is seeing to a table's board, in a loop or as the answer to an interaction."""
+        return table_id in self._loops or self._locks.is_in_use(table_id)
+
+    async def wait_for_draws(self, table_id: int, patience: float) -> None:
+        """Waits until this process's draws of a table, under way or queued, have ended, or for `patience` seconds."""
+        await self._locks.wait_for_draws(table_id, patience)
 
     async def messages_deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
-        if position := self.channels.get(channel_id):
-            for message_id in set(position.latest) & set(message_ids):
-                position.latest.remove(message_id)
-            plan = await self._db.write(transactions.messages_deleted, position.table_id, message_ids, now())
-            if plan and not plan.snapshot.shown:
-                self.refresh(position.table_id)
+        """Saves that messages were deleted in a channel with a game, and has the board replaced if it is gone."""
+        position = self.channels.get(channel_id)
+        if not position:
+            return
+        position.forget_messages(message_ids)
+        plan = await self._db.write(transactions.messages_deleted, position.table_id, message_ids, now())
+        if plan and not plan.snapshot.shown:
+            self.refresh(position.table_id)
 
     async def is_shown(self, table_id: int) -> bool:
-        """After another try through its channel, which may take a search, a post and an edit."""
+        """Tries again to draw a board through its channel, and says whether it then shows the table as it is.
+
+        That may take a search, a post and an edit, so the board gets two more seconds after the first try.
+        """
         await self.refresh(table_id)
         for _ in range(8):
             snapshot = await self._db.write(transactions.load, table_id)
-            if not snapshot or snapshot.shown or not snapshot.board_state.channel_id:
-                return snapshot is not None and snapshot.shown
+            if not snapshot:
+                return False
+            if snapshot.shown:
+                return True
+            is_out_of_reach = not snapshot.board_state.channel_id
+            if is_out_of_reach:
+                return False
             await asyncio.sleep(0.25)
         return False
 
-    async def _post(self, ctx: Context, table_id: int, channel_id: int, note: str) -> None:
-        posted = self.refresh(table_id, post_in=channel_id, note=note)
-        if ctx.interaction:  # It is too late, or the wrong place, to answer with the board.
-            ctx.unshown, self._loops[table_id].mover = table_id, ctx
-        await posted
+    async def _post_through_channel(self, ctx: Context, table_id: int, channel_id: int, note: str) -> None:
+        """Has the table's loop post a new board in a channel, and waits for its first try.
+
+        An interaction is left unanswered, with `ctx.unshown` set, so that the dispatcher says what became of the board.
+        """
+        first_try = self.refresh(table_id, post_in=channel_id, note=note)
+        if ctx.interaction:
+            ctx.unshown = table_id
+            self._loops[table_id].report_refused_ping_to(ctx)
+        await first_try
 
     async def _run_loop(self, table_id: int) -> None:
+        """Runs a table's loop until it ends, and then forgets it, so that the next `refresh` starts another."""
         try:
             await self._loops[table_id].run()
         finally:
             del self._loops[table_id]
 
-    async def _draw(self, ctx: Context, table_id: int, begin: Beginning, note: str, post_in: int | None = None) -> None:
-        def load_and_begin(tx: Transaction) -> Attempt | None:
-            return begin(tx, snapshot) if (snapshot := transactions.load(tx, table_id)) else None
 
-        async with self.locks.turn(table_id):
-            attempt = await self._db.write(load_and_begin)
-            finishing = await self._send(ctx, attempt, note)
-        if post_in and not attempt:
-            await self._post(ctx, table_id, post_in, note)
-        else:
-            await self._follow_up(ctx, table_id, finishing)
+def _begin_answer_to_click(tx: Transaction, snapshot: Snapshot, *, ctx: Context, stale: bool) -> Attempt | None:
+    """Writes down and returns the draw that answers a click, which is an edit of the message that was clicked.
 
-    async def _send(self, ctx: Context, attempt: Attempt | None, note: str) -> asyncio.Future[Plan | None] | None:
-        """Returns the write that notes how it went. The next draw need not wait for that, since writes keep order."""
-        if not attempt:
-            return None
-        self.channels.track(attempt.snapshot)
-        result = await self._sender.through_interaction(attempt, ctx, note)
-        if result.status is not Status.DONE:
-            ctx.unshown = attempt.snapshot.view.id
-        elif isinstance(attempt.step, ShowEphemeral):
-            self.ephemerals.note(ctx, attempt.snapshot.view)
-        return self._db.write_soon(transactions.finish, attempt, result, now())
-
-    async def _follow_up(self, ctx: Context, table_id: int, finishing: asyncio.Future[Plan | None] | None) -> None:
-        if finishing and (plan := await finishing):
-            self.channels.track(plan.snapshot)
-            if plan.step == Rest():
-                return
-        self.refresh(table_id)
-        self._loops[table_id].mover = ctx
+    Returns None if that message is not to be drawn now, as when it is an old board or a copy of a shared one. `stale`
+    says that the button does not belong on an up-to-date board.
+    """
+    assert ctx.clicked
+    channel_id = ctx.request.channel_id or snapshot.board_state.channel_id  # Discord may leave the channel out.
+    if ctx.clicked.flags.ephemeral or not channel_id:
+        return transactions.begin(tx, snapshot, Seen(ephemeral=snapshot.view.private), ShowEphemeral(), now())
+    message = Message(channel_id, ctx.clicked.id)
+    state.record_click(snapshot.board_state, message, stale=stale)
+    return transactions.begin(tx, snapshot, Seen(clicked=message), Edit(message), now())
 
 
-def _by_click(ctx: Context, *, stale: bool) -> Beginning:
-    def begin(tx: Transaction, snapshot: Snapshot) -> Attempt | None:
-        assert ctx.clicked
-        step: BoardRequest
-        channel_id = ctx.request.channel_id or snapshot.board_state.channel_id  # Discord may leave it out.
-        if ctx.clicked.flags.ephemeral or not channel_id:
-            seen, step = Seen(ephemeral=snapshot.view.private), ShowEphemeral()
-        else:
-            message = Message(channel_id, ctx.clicked.id)
-            state.clicked(snapshot.board_state, message, stale=stale)
-            seen, step = Seen(clicked=message), Edit(message)
-        return transactions.begin(tx, snapshot, seen, step, now())
+def _begin_ephemeral(tx: Transaction, snapshot: Snapshot) -> Attempt | None:
+    """Writes down and returns the draw that answers an interaction with a board that only its sender sees."""
+    return transactions.begin(tx, snapshot, Seen(ephemeral=True), ShowEphemeral(), now())
 
-    return begin
+
+def _begin_post_as_reply(tx: Transaction, snapshot: Snapshot, *, ctx: Context, channel_id: int) -> Attempt | None:
+    """Writes down and returns the draw that answers an interaction with a public board, or None if it is too late."""
+    if not ctx.unanswered:  # An answer that was put off meanwhile is private, so it can no longer be the board.
+        return None
+    return transactions.begin(tx, snapshot, Seen(reply_in=channel_id), PostAsReply(channel_id), now())

@@ -20,10 +20,10 @@ def test_boards_come_right_in_any_ordering(first):
 def test_it_finds_a_stale_board_that_is_taken_for_current(monkeypatch):
     """The fault is put back: a board that turns up in a search is believed to show what the last one did."""
 
-    def credulous(board_state, message, shows=None, found=state._found):
-        found(board_state, message, shows or (board_state.live and board_state.live.shows))
+    def credulous(board_state, message, shows=None, adopt=state._adopt_board):
+        adopt(board_state, message, shows or (board_state.live and board_state.live.shows))
 
-    monkeypatch.setattr(state, "_found", credulous)
+    monkeypatch.setattr(state, "_adopt_board", credulous)
     assert any("does not show the stored state" in finding for seed in range(1000) for finding in findings(seed))
 
 

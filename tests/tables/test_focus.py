@@ -51,8 +51,8 @@ def test_any_order_of_opening_touching_putting_aside_and_ending(club, seed):
 def test_a_board_that_is_put_aside_has_not_shown_the_move_that_it_hides(club):
     def is_shown_after_a_draw(snapshot):
         def draw(tx):
-            step = Edit(snapshot.board_state.live.message)
-            attempt = transactions.begin(tx, snapshot, Seen(), step, club.now)
+            edit = Edit(snapshot.board_state.live.message)
+            attempt = transactions.begin(tx, snapshot, Seen(), edit, club.now)
             return transactions.finish(tx, attempt, RequestResult(Status.DONE), club.now).snapshot.board_state.asked
 
         return club.run(draw).step == snapshot.view.step
