@@ -21,7 +21,7 @@ from bot.periods import Period, name_of
 from bot.results import leaderboards
 from bot.results.leaderboards import LeaderboardKey, Standing
 from bot.schedule import crown, jobs
-from bot.schedule.jobs import Job, Schedule
+from bot.schedule.jobs import Crown, Daily
 from bot.schedule.local_time import When
 from tests.croupier import GUILD, Croupier
 from tests.process.stage import Stage, labels, latest, said
@@ -215,9 +215,9 @@ async def monday():
             for room in rooms:
                 key = LeaderboardKey(room.guild.id, "piles", name_of(Period.LAST_WEEK, due_at))
                 leaderboards.put(tx, key, champion.id, Standing(champion.name, tries=5, score=80))
-                for job in (Job.CROWN, Job.DAILY):
-                    more = {"when": when, "channel_id": room.id, "role_id": old[room], "is_wanted": True}
-                    jobs.save(tx, Schedule(room.guild.id, job, due_at, due_at, since=due_at, **more))
+                times = {"due_at": due_at, "run_time": due_at, "since": due_at}
+                jobs.save(tx, Crown(room.guild.id, role_id=old[room], is_wanted=True, **times))
+                jobs.save(tx, Daily(room.guild.id, when=when, channel_id=room.id, **times))
 
         with Croupier(make_engine(running.url)) as club:
             club.run(schedule_all)

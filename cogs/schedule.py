@@ -1,4 +1,4 @@
-"""A server's week: the commands that schedule it, the welcome, and the loop that sees to what is due."""
+"""Has the `/schedule` commands, plans a new server's welcome, and starts the loop that does what is due."""
 
 import asyncio
 import datetime
@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 import discord
 from cachetools import TTLCache
@@ -23,22 +23,25 @@ from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.i18n import later
 from bot.messaging.context import Context
-from bot.schedule import crown, daily_post, jobs, local_time, night, overview, permissions, zones
-from bot.schedule.jobs import Job, Schedule
+from bot.schedule import crown, daily_post, jobs, local_time, night, overview, permissions, welcome, zones
+from bot.schedule.jobs import Daily, Night
 from bot.schedule.local_time import When
 from bot.schedule.permissions import Objection
-from bot.schedule.scheduler import WELCOME_WITHIN, Scheduler
+from bot.schedule.scheduler import Scheduler, refresh_due_times
 from bot.screen import Button, Heading, Note, Row, Screen
 from bot.tables import limits
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Command = Callable[..., Awaitable[None]]
-"""It takes the context, and the options that were given."""
+"""A command's body takes the context, and then the options that were given, by name."""
+DailyOrNight = TypeVar("DailyOrNight", Daily, Night)
 TIME, ZONE = "Such as 20:00 or 8pm", "Your time zone: type a city or a country"
-QUESTIONS_KEPT = 900  # Seconds.
+QUESTIONS_KEPT = 900  # Seconds for which a question's buttons work.
 
 
 class NoSchedule(Enum):
+    """Says why a `/schedule` command is refused. Each value is the sentence that the admin reads."""
+
     UNREADABLE_TIME = later("I can't read that time. Write it like 20:00, 8pm or 20h30.")
     INCOMPLETE = later("The first time, game night needs a `day`, a `time` and a `zone`.")
     OLD_QUESTION = later("I no longer have that question. Use the command again.")
@@ -48,11 +51,13 @@ class Question(Exception):
     """An option has several meanings, and the admin must pick one."""
 
     def __init__(self, sentence: str, option: str, choices: dict[str, str]) -> None:
-        """`choices` has the option's value for each label."""
+        """Takes what to ask, the option's name, and a map from each button's label to the value that it gives."""
         self.sentence, self.option, self.choices = sentence, option, choices
 
 
 class Scheduling(Cog):
+    """Lets admins set and stop the daily post, the crown and game night, and runs the scheduler."""
+
     schedule = app_commands.Group(
         name="schedule",
         description="Have me post and host games by myself",
@@ -64,7 +69,7 @@ class Scheduling(Cog):
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
         self.scheduler = Scheduler(bot.db, bot.sender, bot.markup, bot.boards, bot.defaults, self.spawn)
-        # By the id of the interaction that was asked: what each of its buttons does.
+        # Maps the id of each interaction that was answered with a question to what each of the buttons does.
         self._questions: TTLCache[int, list[Command]] = TTLCache(1000, QUESTIONS_KEPT)
         self._reading_names: asyncio.Task[object] | None = None
 
@@ -81,10 +86,11 @@ class Scheduling(Cog):
         crown: bool | None = None,
     ) -> None:
         options = {"channel": channel, "time": time, "zone": zone, "is_crowned": crown}
-        await self._run(Context.of(interaction), self._set_daily, options)
+        await self._run_or_ask(Context.of(interaction), self._set_daily, options)
 
     @button("open-post")
     async def post_here_daily(self, ctx: Context, _: Click) -> None:
+        """Turns on the daily post in this channel, for the welcome's last button."""
         await self._set_daily(ctx)
 
     async def _set_daily(
@@ -95,22 +101,28 @@ class Scheduling(Cog):
         zone: str | None = None,
         is_crowned: bool | None = None,
     ) -> None:
-        admin, new = await self._begin(ctx, Job.DAILY)
-        changes_one_thing = new.is_on and (time or zone or is_crowned is not None)
-        new.channel_id = _place(
-            admin, channel.id if channel else new.channel_id if changes_one_thing else ctx.request.channel_id
-        ).id
-        if is_crowned and not admin.guild_permissions.manage_roles:
-            raise Refused(Objection.YOU_CANNOT_CROWN)
-        if is_crowned and not admin.guild.me.guild_permissions.manage_roles:
-            raise Refused(Objection.I_CANNOT_CROWN)
-        needs_a_zone = time and not zone and new.when == When()
-        new.when = await self._when(ctx, new.when, time, "" if needs_a_zone else zone)
-        await self._count_a_change(new)
-        await self.db.write(daily_post.choose, new, now())
+        """Checks and saves an admin's daily post and crown, and answers with the schedule.
+
+        Options that are left out are kept, except that with no options at all the post moves to this channel.
+        """
+        admin, new = await self._admin_and_schedule(ctx, Daily)
+        is_adjusting = new.is_on and bool(time or zone or is_crowned is not None)
+        if channel:
+            new.channel_id = channel.id
+        elif not is_adjusting:
+            new.channel_id = ctx.request.channel_id
+        _checked_channel(admin, new.channel_id)
+        if is_crowned:
+            _check_may_crown(admin)
+        has_no_zone_yet = new.when == When()
+        if time and not zone and has_no_zone_yet:
+            zone = ""  # No zone has this name, so the admin is asked for one.
+        new.when = await self._read_when(ctx, new.when, time, zone)
+        await self._count_against_limit(new.guild_id)
+        await self.db.write(daily_post.turn_on, new, now())
         if is_crowned is not None:
-            await self.db.write(crown.choose, new.guild_id, now(), is_wanted=is_crowned)
-        await self._show(ctx, admin.guild)
+            await self.db.write(crown.set_wanted, new.guild_id, now(), is_wanted=is_crowned)
+        await self._show_and_start_jobs(ctx, admin.guild)
 
     @schedule.command(description="Open a match every week")
     @app_commands.describe(
@@ -127,7 +139,7 @@ class Scheduling(Cog):
         ping: Role | None = None,
     ) -> None:
         options = {"day": day, "time": time, "zone": zone, "channel": channel, "games": games, "ping": ping}
-        await self._run(Context.of(interaction), self._set_night, options)
+        await self._run_or_ask(Context.of(interaction), self._set_night, options)
 
     async def _set_night(
         self,
@@ -139,38 +151,50 @@ class Scheduling(Cog):
         games: int | None,
         ping: Role | None,
     ) -> None:
-        admin, new = await self._begin(ctx, Job.NIGHT)
-        if new.when.weekday is None and not (day and time and zone):
+        """Checks and saves an admin's game night, and answers with the schedule. Options left out are kept."""
+        admin, new = await self._admin_and_schedule(ctx, Night)
+        is_first_time = new.when.weekday is None
+        is_complete = bool(day and time and zone)
+        if is_first_time and not is_complete:
             raise Refused(NoSchedule.INCOMPLETE)
-        kept = admin.guild.get_channel(new.channel_id)
-        place = _place(admin, channel.id if channel else kept.id if kept else ctx.request.channel_id)
-        new.channel_id, new.games = place.id, games or new.games
+
+        if channel:
+            new.channel_id = channel.id
+        elif admin.guild.get_channel(new.channel_id) is None:  # None was chosen before, or it has been deleted.
+            new.channel_id = ctx.request.channel_id
+        place = _checked_channel(admin, new.channel_id)
         if ping or channel:  # The role is pinged by this admin's rights from now on.
-            new.role_id, new.may_ping_any_role = (
-                ping.id if ping else new.role_id,
-                place.permissions_for(admin).mention_everyone,
-            )
-        if ping and (objection := permissions.to_ping(admin.guild, new)):
-            is_theirs = objection is Objection.I_CANNOT_PING and not new.may_ping_any_role
-            raise Refused(Objection.YOU_CANNOT_PING if is_theirs else objection)
-        when = await self._when(ctx, new.when, time, zone)
-        new.when = When(when.time, when.zone, get_args(Weekday).index(day) if day else when.weekday)
-        if new.when.after(now()) <= now() + jobs.LEAD + limits.SCHEDULED_AT_ONCE.seconds:
-            await self._count_a_change(new)
-        if lobby_id := await self.db.write(night.choose, new, now()):
+            new.may_ping_any_role = place.permissions_for(admin).mention_everyone
+        if ping:
+            new.role_id = ping.id
+            _check_may_ping(admin.guild, new)
+        if games:
+            new.games = games
+        when = await self._read_when(ctx, new.when, time, zone)
+        weekday = get_args(Weekday).index(day) if day else when.weekday
+        new.when = When(when.time, when.zone, weekday)
+
+        opens_soon = new.when.after(now()) <= now() + jobs.LEAD + limits.SCHEDULED_AT_ONCE.seconds
+        if opens_soon:
+            await self._count_against_limit(new.guild_id)
+        if lobby_id := await self.db.write(night.turn_on, new, now()):
             self.bot.boards.refresh(lobby_id)
-        await self._show(ctx, admin.guild)
+        await self._show_and_start_jobs(ctx, admin.guild)
 
     @button("night-unping")
     async def ping_nobody(self, ctx: Context, _: Click) -> None:
-        admin, old = await self._begin(ctx, Job.NIGHT)
-        await self.db.write(jobs.update, old, role_id=None)
-        await self._show(ctx, admin.guild)
+        """Saves that game night pings no role, and answers with the schedule."""
+        guild_id = managed_server(ctx)
+        await self.db.write(night.stop_pinging, guild_id)
+        await self._show_and_start_jobs(ctx, _member_of(ctx).guild)
 
     @daily.autocomplete("zone")
     @night.autocomplete("zone")
     async def suggest_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        """Discord first asks when the field is still empty, so the names are ready before anything is typed."""
+        """Returns the zones to suggest for what has been typed. The first call starts reading their names on a thread.
+
+        Discord first asks when the field is still empty, so the names are ready before anything is typed.
+        """
         self._reading_names = self._reading_names or self.bot.spawn(asyncio.to_thread(zones.names))
         likely = zones.likely(typed, interaction.locale.value, now(), is_ready=zones.are_names_ready())
         return [Choice(name=zones.label(zone, now()), value=zone) for zone in likely]
@@ -187,48 +211,59 @@ class Scheduling(Cog):
         if lobby_id:
             self.bot.boards.refresh(lobby_id)
         assert interaction.guild
-        await self._show(ctx, interaction.guild, ctx.say("Stopped.") if was_on else ctx.say("That wasn't on."))
+        note = ctx.say("Stopped.") if was_on else ctx.say("That wasn't on.")
+        await self._show_and_start_jobs(ctx, interaction.guild, note)
 
     # What the commands share
 
-    async def _begin(self, ctx: Context, job: Job) -> tuple[discord.Member, Schedule]:
-        """The admin, and the schedule as it was last set."""
-        guild_id, admin = managed_server(ctx), ctx.interaction and ctx.interaction.user
-        assert isinstance(admin, discord.Member)
-        schedule = await self.db.read(jobs.load, guild_id, job) or Schedule(guild_id, job)
-        schedule.language = ctx.request.language
-        return admin, schedule
+    async def _admin_and_schedule(self, ctx: Context, kind: type[DailyOrNight]) -> tuple[discord.Member, DailyOrNight]:
+        """Returns who is asking, and a copy of the schedule to edit, in their language. A first one has the defaults.
 
-    async def _when(self, ctx: Context, old: When, time: str | None, zone: str | None) -> When:
-        """What is left out is kept. Nothing is guessed: what has no single meaning raises `Question`."""
-        assert ctx.interaction
-        times = await asyncio.to_thread(local_time.meanings, time) if time else [old.time]
+        Raises `Refused` unless they have Manage Server.
+        """
+        guild_id = managed_server(ctx)
+        stored = await self.db.read(jobs.load, guild_id, kind)
+        schedule = stored or kind(guild_id)
+        schedule.language = ctx.request.language
+        return _member_of(ctx), schedule
+
+    async def _read_when(self, ctx: Context, old: When, time: str | None, zone: str | None) -> When:
+        """Returns `old` with the time and the zone that were typed in place of its own. An option of None is kept."""
+        new_time = await self._read_time(ctx, time) if time else old.time
+        new_zone = old.zone if zone is None else await self._read_zone(ctx, zone)
+        return When(new_time, new_zone, old.weekday)
+
+    async def _read_time(self, ctx: Context, typed: str) -> datetime.time:
+        """Returns the time of day that was typed. Raises `Question` if it could be two, and `Refused` if it is none."""
+        times = await asyncio.to_thread(local_time.meanings, typed)
         if not times:
             raise Refused(NoSchedule.UNREADABLE_TIME)
-        if len(times) > 1:
-            raise Question(
-                ctx.say("Which time do you mean?"),
-                "time",
-                {f"{each:%H:%M} ({_in_twelve_hours(each)})": _in_twelve_hours(each) for each in times},
-            )
-        if zone is None:
-            return When(times[0], old.zone, old.weekday)
-        if len(found := await asyncio.to_thread(zones.meanings, zone, now())) == 1:
-            return When(times[0], found[0], old.weekday)
+        if len(times) == 1:
+            return times[0]
+        choices = {f"{each:%H:%M} ({_in_twelve_hours(each)})": _in_twelve_hours(each) for each in times}
+        raise Question(ctx.say("Which time do you mean?"), "time", choices)
+
+    async def _read_zone(self, ctx: Context, typed: str) -> str:
+        """Returns the time zone that was typed. Raises `Question`, with likely zones, unless it means exactly one."""
+        found = await asyncio.to_thread(zones.meanings, typed, now())
+        if len(found) == 1:
+            return found[0]
         sentence = ctx.say(
             "Which time zone? Pick the one that shows your time now, "
             "or use the command again with your country or a big city as `zone`."
         )
-        likely = zones.likely(zone, ctx.interaction.locale.value, now())
+        assert ctx.interaction
+        likely = zones.likely(typed, ctx.interaction.locale.value, now())
         raise Question(sentence, "zone", {zones.label(each, now()): each for each in likely})
 
-    async def _run(self, ctx: Context, command: Command, options: Mapping[str, object]) -> None:
+    async def _run_or_ask(self, ctx: Context, command: Command, options: Mapping[str, object]) -> None:
+        """Runs a command. If it raises a `Question`, answers with buttons that each run it again with one choice."""
         try:
             await command(ctx, **options)
         except Question as question:
             asked = ctx.request.event_id
             self._questions[asked] = [
-                partial(self._run, command=command, options={**options, question.option: value})
+                partial(self._run_or_ask, command=command, options={**options, question.option: value})
                 for value in question.choices.values()
             ]
             choices = [Button(label, Click("schedule-pick", asked, n).id) for n, label in enumerate(question.choices)]
@@ -236,24 +271,31 @@ class Scheduling(Cog):
 
     @button("schedule-pick")
     async def pick(self, ctx: Context, click: Click) -> None:
-        if click.number >= len(choices := self._questions.get(click.subject, [])):
+        """Runs the command that asked a question again, with the choice that was clicked."""
+        choices = self._questions.get(click.subject, [])
+        if click.number >= len(choices):  # The question has expired, or the bot has restarted.
             raise Refused(NoSchedule.OLD_QUESTION)
         await choices[click.number](ctx)
 
-    async def _count_a_change(self, new: Schedule) -> None:
-        """For one that may bring a post at once."""
-        if not await self.db.write(limits.SCHEDULED_AT_ONCE.spend, now(), new.guild_id):
+    async def _count_against_limit(self, guild_id: int) -> None:
+        """Saves one more change that may bring a post at once. Raises `Refused` if the server has made too many."""
+        if not await self.db.write(limits.SCHEDULED_AT_ONCE.spend, now(), guild_id):
             raise Refused(Reason.SCHEDULED_TOO_OFTEN)
 
-    async def _show(self, ctx: Context, guild: Guild, note: str = "") -> None:
+    async def _show_and_start_jobs(self, ctx: Context, guild: Guild, note: str = "") -> None:
+        """Answers with the server's schedule, and starts any job that is due, so that a change takes effect at once."""
         blocks = overview.blocks(await self.db.read(overview.of_server, guild.id, now()), guild, ctx.say)
         await self._answer(ctx, Screen([Heading(ctx.say("📅 This server's schedule")), *blocks]).under(note))
         await self.scheduler.look()
 
     async def _answer(self, ctx: Context, screen: Screen) -> None:
-        await (ctx.answer_in_place(screen) if ctx.clicked_in_private else ctx.answer(screen))
+        """Shows a screen in place of the private message that was clicked, or else as a new private answer."""
+        if ctx.clicked_in_private:
+            await ctx.answer_in_place(screen)
+        else:
+            await ctx.answer(screen)
 
-    # Unasked
+    # What the bot does unasked
 
     async def cog_load(self) -> None:
         if self.bot.user:  # `doctor` loads the cogs only to list their commands.
@@ -262,27 +304,57 @@ class Scheduling(Cog):
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: Guild) -> None:
-        """For every server that Discord describes, since it tells of no join that came while the bot was down."""
+        """Brings a server's jobs up to date, and plans its welcome if the bot has only just joined.
+
+        This runs for every server that Discord describes, since no event tells of a join while the bot was down.
+        """
         joined_at = guild.me.joined_at.timestamp() if guild.me and guild.me.joined_at else 0
-        with suppress(StorageError):  # It is tried again at the next connection.
-            await self.db.write(jobs.check, guild.id, now())
-            if now() < joined_at + WELCOME_WITHIN:
-                spoken = i18n.of_locale(guild.preferred_locale.value)
-                await self.db.write(jobs.add, Schedule(guild.id, Job.WELCOME, now(), joined_at, language=spoken))
-                await self.scheduler.look()
+        with suppress(StorageError):  # The next connection describes the server again.
+            await self.db.write(refresh_due_times, guild.id, now())
+            if welcome.is_too_late(joined_at, now()):
+                return
+            language = i18n.of_locale(guild.preferred_locale.value)
+            await self.db.write(welcome.add_if_first, guild.id, joined_at, language, now())
+            await self.scheduler.look()
 
 
-def _place(admin: discord.Member, channel_id: int) -> TextChannel:
-    if not isinstance(channel := admin.guild.get_channel(channel_id), TextChannel):
+def _member_of(ctx: Context) -> discord.Member:
+    """Returns the member who used a command or a button in a server."""
+    assert ctx.interaction and isinstance(ctx.interaction.user, discord.Member)
+    return ctx.interaction.user
+
+
+def _checked_channel(admin: discord.Member, channel_id: int) -> TextChannel:
+    """Returns the text channel with that id. Raises `Refused` unless both the bot and the admin can post in it."""
+    channel = admin.guild.get_channel(channel_id)
+    if not isinstance(channel, TextChannel):
         raise Refused(Objection.NOT_A_TEXT_CHANNEL)
-    if objection := permissions.to_post_in(admin.guild, channel_id):
+    if objection := permissions.objection_to_posting(admin.guild, channel_id):
         raise Refused(objection)
     if not channel.permissions_for(admin).send_messages:
         raise Refused(Reason.CANNOT_WRITE)
     return channel
 
 
+def _check_may_crown(admin: discord.Member) -> None:
+    """Raises `Refused` unless both the admin and the bot have Manage Roles."""
+    if not admin.guild_permissions.manage_roles:
+        raise Refused(Objection.YOU_CANNOT_CROWN)
+    if not admin.guild.me.guild_permissions.manage_roles:
+        raise Refused(Objection.I_CANNOT_CROWN)
+
+
+def _check_may_ping(guild: Guild, schedule: Night) -> None:
+    """Raises `Refused` if game night's role cannot be pinged, blaming the admin's rights before the bot's."""
+    objection = permissions.objection_to_pinging(guild, schedule)
+    if objection is Objection.I_CANNOT_PING and not schedule.may_ping_any_role:
+        raise Refused(Objection.YOU_CANNOT_PING)
+    if objection:
+        raise Refused(objection)
+
+
 def _in_twelve_hours(time: datetime.time) -> str:
+    """Returns a time written as in "7:30 pm"."""
     return f"{time.hour % 12 or 12}:{time:%M} {'am' if time.hour < 12 else 'pm'}"
 
 

@@ -1,4 +1,4 @@
-"""The champion's role. Whenever the champions change, it is deleted and made afresh.
+"""Keeps the champion's role on last week's champions. Whenever they change, the role is deleted and made afresh.
 
 So the bot need not know who has it, it cannot stick to anyone, and whatever it was allowed meanwhile goes with it.
 """
@@ -21,7 +21,7 @@ from bot.messaging.sender import Sender
 from bot.periods import WEEK, midnight, monday, today
 from bot.results import champions
 from bot.schedule import jobs
-from bot.schedule.jobs import Job, Schedule
+from bot.schedule.jobs import Crown
 from bot.schedule.permissions import Objection
 from bot.screen import GOLD
 from bot.tables import limits
@@ -33,68 +33,108 @@ _OLD_HOLDERS = select(_old.c.user_id, _old.c.role_id).where(_old.c.guild_id == b
 _CROSS_OUT = delete(_old).where(*(column == bindparam(column.name) for column in _old.c))
 
 
-def choose(tx: Transaction, guild_id: int, now: float, *, is_wanted: bool) -> None:
-    """Once it is off, it runs until the role is gone."""
-    if (schedule := jobs.load(tx, guild_id, Job.CROWN)) or is_wanted:
-        schedule = schedule or Schedule(guild_id, Job.CROWN)
-        schedule.is_wanted, schedule.since, schedule.trouble = is_wanted, now, ""
-        schedule.wait_for(now)
-        jobs.save(tx, schedule)
+def set_wanted(tx: Transaction, guild_id: int, now: float, *, is_wanted: bool) -> None:
+    """Turns a server's crown on or off, and makes its job due at once, to give the role or to delete it."""
+    crown = jobs.load(tx, guild_id, Crown)
+    if crown is None and not is_wanted:
+        return
+    crown = crown or Crown(guild_id)
+    crown.is_wanted = is_wanted
+    crown.since = now
+    crown.trouble = None
+    crown.wait_for(now)
+    jobs.save(tx, crown)
 
 
-class Crown:
-    """One server's, for one pass."""
+def make_due(tx: Transaction, guild_id: int, now: float) -> None:
+    """Saves that a server's crown is to be checked at once, unless its job has stopped or it has none."""
+    crown = jobs.load(tx, guild_id, Crown)
+    if crown and crown.due_at is not None:
+        crown.due_at = now
+        jobs.save(tx, crown)
 
-    def __init__(self, db: Database, sender: Sender, guild: discord.Guild, claimed: Schedule) -> None:
-        self._db, self._sender, self._guild, self._claimed = db, sender, guild, claimed
+
+class Crowning:
+    """Makes one try at putting one server's crown right."""
+
+    def __init__(self, db: Database, sender: Sender, guild: discord.Guild, crown: Crown) -> None:
+        self._db, self._sender, self._guild, self._crown = db, sender, guild, crown
 
     async def put_right(self) -> None:
-        guild, claimed = self._guild, self._claimed
+        """Replaces the role in Discord unless exactly the champions have it, and saves when to check it again."""
         await self._take_back_the_old_role()
-        wanted = await self._db.read(_wanted, claimed, now())
-        there = {role.id for role in self._ours(guild.roles)}
-        role_id = claimed.role_id
-        if claimed.worn_by != limits.hashed(*wanted) or there != {role_id} - {None}:
-            if (wanted or there) and not guild.me.guild_permissions.manage_roles:
-                raise Refused(Objection.I_CANNOT_CROWN)
-            await self._db.write(_note, guild.id, role_id, None)
-            for role in self._ours(await self._call(guild.fetch_roles) or []):
-                await self._call(role.delete)
-            role_id = await self._make(wanted) if wanted else None
-        await self._db.write(_finish, guild.id, role_id, limits.hashed(*wanted), now())
+        wearers = await self._db.read(_rightful_wearers, self._crown, now())
+        role_id = self._crown.role_id
+        if not self._is_right(wearers):
+            role_id = await self._replace_role(wearers)
+        await self._db.write(_note_checked, self._guild.id, role_id, limits.hashed(*wearers), now())
 
-    def _ours(self, roles: Iterable[discord.Role]) -> list[discord.Role]:
-        """A restore, or a lost reply, can leave one whose id we do not know."""
-        return [role for role in roles if role.id == self._claimed.role_id or role.name == NAME]
+    def _is_right(self, wearers: list[int]) -> bool:
+        """Says whether the crown was last given to these people, and the server has that role and no other crown."""
+        if self._crown.worn_by != limits.hashed(*wearers):
+            return False
+        expected = set() if self._crown.role_id is None else {self._crown.role_id}
+        return {role.id for role in self._crowns_among(self._guild.roles)} == expected
 
-    async def _make(self, wanted: list[int]) -> int:
+    async def _replace_role(self, wearers: list[int]) -> int | None:
+        """Deletes every crown in the server, and makes one for these people. Returns its id, or None if there are none.
+
+        Raises `Refused` if there is a role to make or delete, and the bot lacks Manage Roles.
+        """
+        guild = self._guild
+        has_work_to_do = bool(wearers or self._crowns_among(guild.roles))
+        if has_work_to_do and not guild.me.guild_permissions.manage_roles:
+            raise Refused(Objection.I_CANNOT_CROWN)
+        await self._db.write(_note_unfinished, guild.id, self._crown.role_id)
+        for role in self._crowns_among(await self._call(guild.fetch_roles) or []):
+            await self._call(role.delete)
+        if not wearers:
+            return None
+        return await self._make_role(wearers)
+
+    def _crowns_among(self, roles: Iterable[discord.Role]) -> list[discord.Role]:
+        """Returns the roles with the crown's id or name. A restore or a lost reply can leave one of unknown id."""
+        return [role for role in roles if role.id == self._crown.role_id or role.name == NAME]
+
+    async def _make_role(self, wearers: list[int]) -> int:
+        """Makes the role in Discord, saves its id, and gives it to each wearer who is in the server. Returns the id."""
         guild = self._guild
         role = await self._call(
             partial(guild.create_role, name=NAME, permissions=discord.Permissions.none(), colour=GOLD)
         )
         assert role
-        await self._db.write(_note, guild.id, role.id, None)
-        for user_id in wanted:
+        await self._db.write(_note_unfinished, guild.id, role.id)
+        for user_id in wearers:
             if member := await self._call(partial(guild.fetch_member, user_id)):
                 await self._call(partial(member.add_roles, role))
         return role.id
 
     async def _take_back_the_old_role(self) -> None:
-        """The one that an admin chose in release 1.2.0. If Discord refuses, that is left to them."""
+        """Takes the role that an admin chose in release 1.2.0 from whoever still has it, and forgets each holder.
+
+        If Discord refuses, or the holder has deleted their data, the role is saved for the admins to be told of.
+        """
         guild_id = self._guild.id
         for user_id, role_id in await self._db.read(lambda tx: tx.rows(_OLD_HOLDERS, guild_id=guild_id)):
             is_stuck = user_id == champions.NOBODY
-            try:
-                if not is_stuck and (member := await self._call(partial(self._guild.fetch_member, user_id))):
-                    await self._call(partial(member.remove_roles, discord.Object(role_id)))
-            except RequestFailed as failure:
-                if failure.reply.is_a_fault or failure.reply.status == 429:
-                    raise
-                is_stuck = True
-            await self._db.write(_cross_out, guild_id, user_id, role_id, is_stuck)
+            if not is_stuck:
+                was_taken = await self._take_role(user_id, role_id)
+                is_stuck = not was_taken
+            await self._db.write(_forget_old_holder, guild_id, user_id, role_id, is_stuck)
+
+    async def _take_role(self, user_id: int, role_id: int) -> bool:
+        """Takes a role from someone in Discord, and says whether they are rid of it. A passing failure is raised."""
+        try:
+            if member := await self._call(partial(self._guild.fetch_member, user_id)):
+                await self._call(partial(member.remove_roles, discord.Object(role_id)))
+        except RequestFailed as failure:
+            if failure.reply.is_a_fault or failure.reply.status == 429:
+                raise
+            return False
+        return True
 
     async def _call(self, method: Callable[[], Awaitable[T]]) -> T | None:
-        """None if its member has left, or its role has gone."""
+        """Calls a discord.py method in its turn. Returns its result, or None if the member or the role has gone."""
 
         async def unless_gone() -> T | None:
             try:
@@ -107,30 +147,43 @@ class Crown:
         return await self._sender.call(f"move the crown in server {self._guild.id}", unless_gone, Priority.CROWN)
 
 
-def _wanted(tx: Transaction, schedule: Schedule, now: float) -> list[int]:
+def _rightful_wearers(tx: Transaction, schedule: Crown, now: float) -> list[int]:
+    """Returns the ids of last week's champions, in order, or an empty list if the crown is off."""
     return sorted(champions.of_last_week(tx, schedule.guild_id, now)) if schedule.is_wanted else []
 
 
-def _note(tx: Transaction, guild_id: int, role_id: int | None, worn_by: int | None) -> Schedule | None:
-    if schedule := jobs.load(tx, guild_id, Job.CROWN):
-        schedule.role_id, schedule.worn_by = role_id, worn_by
-        jobs.save(tx, schedule)
-    return schedule
+def _note_unfinished(tx: Transaction, guild_id: int, role_id: int | None) -> None:
+    """Saves the crown's role with its wearers in doubt, so that if this try is cut short, the next replaces it."""
+    if crown := jobs.load(tx, guild_id, Crown):
+        crown.role_id = role_id
+        crown.worn_by = None
+        jobs.save(tx, crown)
 
 
-def _finish(tx: Transaction, guild_id: int, role_id: int | None, worn_by: int, now: float) -> None:
-    """If the champions have changed meanwhile, it is due again."""
-    if schedule := _note(tx, guild_id, role_id, worn_by):
-        is_right = worn_by == limits.hashed(*_wanted(tx, schedule, now))
-        schedule.wait_for(midnight(monday(today(now))) + WEEK if is_right else now)
-        schedule.trouble = ""
-        if is_right and not schedule.is_wanted:
-            schedule.due_at = None
-        jobs.save(tx, schedule)
+def _note_checked(tx: Transaction, guild_id: int, role_id: int | None, worn_by: int, now: float) -> None:
+    """Saves the crown's role and its wearers' hash, and when to check again: next Monday, or never if it is off.
+
+    If the champions changed during the try, or an admin turned the crown on or off, it is due again at once.
+    """
+    crown = jobs.load(tx, guild_id, Crown)
+    if not crown:
+        return
+    crown.role_id = role_id
+    crown.worn_by = worn_by
+    crown.trouble = None
+    is_still_right = worn_by == limits.hashed(*_rightful_wearers(tx, crown, now))
+    if not is_still_right:
+        crown.wait_for(now)
+    elif crown.is_wanted:
+        crown.wait_for(midnight(monday(today(now))) + WEEK)
+    else:
+        crown.due_at = None
+    jobs.save(tx, crown)
 
 
-def _cross_out(tx: Transaction, guild_id: int, user_id: int, role_id: int, is_stuck: bool) -> None:
+def _forget_old_holder(tx: Transaction, guild_id: int, user_id: int, role_id: int, is_stuck: bool) -> None:
+    """Deletes the record that someone has release 1.2.0's role. If they still do, saves it for the admins to see."""
     tx.run(_CROSS_OUT, guild_id=guild_id, user_id=user_id, role_id=role_id)
-    if is_stuck and (schedule := jobs.load(tx, guild_id, Job.CROWN)):
-        schedule.old_role_id = role_id
-        jobs.save(tx, schedule)
+    if is_stuck and (crown := jobs.load(tx, guild_id, Crown)):
+        crown.old_role_id = role_id
+        jobs.save(tx, crown)

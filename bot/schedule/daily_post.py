@@ -1,4 +1,4 @@
-"""When the daily post comes or rests, and the figures for it. Its wording is in posts.py."""
+"""Decides when the daily post comes or rests, and gathers its figures. Its wording is in posts.py."""
 
 from typing import NamedTuple
 
@@ -10,13 +10,15 @@ from bot.periods import Period, name_of, today
 from bot.results import activity, champions, leaderboards
 from bot.results.leaderboards import Page, Ranked
 from bot.schedule import crown, jobs
-from bot.schedule.jobs import Job, LastPost, Schedule
+from bot.schedule.jobs import Daily, LastPost
 
-QUIET_DAYS = 7  # After which it rests.
-PODIUM = 3
+QUIET_DAYS = 7  # Days without play after which the post rests.
+PODIUM = 3  # How many of a leaderboard's players a post shows.
 
 
 class DailyPost(NamedTuple):
+    """Holds all that one day's post says, and the earlier post that it replaces, if any."""
+
     run_time: float
     leaders: list[Ranked]  # This week's, at Piles.
     solvers: entries.Solvers  # Yesterday's.
@@ -26,46 +28,120 @@ class DailyPost(NamedTuple):
     replaces: LastPost | None = None
 
 
-def choose(tx: Transaction, new: Schedule, now: float) -> None:
-    """In a channel that is new to it there is a post at once, unless a search finds that it has today's."""
-    old = jobs.load(tx, new.guild_id, Job.DAILY)
-    is_up_to_date = old and old.is_on and old.channel_id == new.channel_id and old.run_time > now and not old.trouble
-    new.wait_for(
-        new.when.after(now) if old and is_up_to_date and not is_resting(tx, old, now) else new.when.latest(now)
-    )
-    new.since, new.tried, new.trouble = now, old is not None, ""
+def turn_on(tx: Transaction, new: Daily, now: float) -> None:
+    """Saves an admin's choice of daily post. Unless today's is known to be up in that channel, it is due at once."""
+    old = jobs.load(tx, new.guild_id, Daily)
+    if old and _is_up_to_date_in(tx, old, new.channel_id, now):
+        new.wait_for(new.when.after(now))
+    else:
+        new.wait_for(new.when.latest(now))
+    new.tried = old is not None  # An earlier choice may have put today's post there, so the channel is searched first.
+    new.since = now
+    new.trouble = None
     jobs.save(tx, new)
 
 
+def _is_up_to_date_in(tx: Transaction, daily: Daily, channel_id: int, now: float) -> bool:
+    """Says whether the daily post is running well in that channel, with no post owed, refused or skipped."""
+    if not daily.is_on or daily.channel_id != channel_id:
+        return False
+    is_a_post_owed = daily.run_time <= now
+    if is_a_post_owed or daily.trouble:
+        return False
+    return not is_resting(tx, daily, now)
+
+
 def stop(tx: Transaction, guild_id: int, now: float) -> bool:
-    """False if it was not on."""
-    crown.choose(tx, guild_id, now, is_wanted=False)
-    daily = jobs.load(tx, guild_id, Job.DAILY)
-    return daily is not None and jobs.update(tx, daily, due_at=None, trouble="")
+    """Turns off a server's daily post, and its crown too. Says whether the post was on."""
+    crown.set_wanted(tx, guild_id, now, is_wanted=False)
+    daily = jobs.load(tx, guild_id, Daily)
+    if not daily:
+        return False
+    return jobs.stop(tx, daily)
 
 
-def is_resting(tx: Transaction, schedule: Schedule, now: float) -> bool:
-    return (today(now) - today(max(activity.last_played(tx, schedule.guild_id), schedule.since))).days > QUIET_DAYS
+def resume_after_absence(tx: Transaction, guild_id: int, absent_since: float, now: float) -> None:
+    """Restarts the daily post of a server that is back: a post that fell due meanwhile is dropped.
+
+    The count of quiet days begins again, since nobody could play.
+    """
+    daily = jobs.load(tx, guild_id, Daily)
+    if not daily or not daily.is_on:
+        return
+    latest_run_time = daily.when.latest(now)
+    is_a_post_owed = daily.run_time <= latest_run_time
+    fell_due_while_absent = absent_since <= latest_run_time
+    if is_a_post_owed and fell_due_while_absent:
+        daily.wait_for(daily.when.after(now))
+    daily.since = now
+    jobs.save(tx, daily)
 
 
-def for_the_day(tx: Transaction, schedule: Schedule, now: float) -> DailyPost | None:
-    """None while it rests."""
-    if is_resting(tx, schedule, now):
+def undo_wrong_clock(tx: Transaction, guild_id: int, now: float) -> None:
+    """Makes today's post due at once, and saves that, if a wrong clock has put the daily post too far off."""
+    daily = jobs.load(tx, guild_id, Daily)
+    if daily and jobs.is_too_far_off(daily, now):
+        daily.wait_for(daily.when.latest(now))
+        daily.tried = True  # Today's post may be up already, so the channel is searched first.
+        daily.since = now
+        jobs.save(tx, daily)
+
+
+def drop_missed_days(tx: Transaction, daily: Daily, now: float) -> None:
+    """Moves a daily post that is a day or more behind on to its latest run time, in `daily` and in the database."""
+    latest_run_time = daily.when.latest(now)
+    if daily.run_time < latest_run_time:
+        daily.wait_for(latest_run_time)
+        jobs.save(tx, daily)
+
+
+def is_resting(tx: Transaction, daily: Daily, now: float) -> bool:
+    """Says whether the post is paused, because nobody has played or set it for more than `QUIET_DAYS`."""
+    last_sign_of_life = max(activity.last_played(tx, daily.guild_id), daily.since)
+    return (today(now) - today(last_sign_of_life)).days > QUIET_DAYS
+
+
+def for_the_day(tx: Transaction, daily: Daily, now: float) -> DailyPost | None:
+    """Returns what today's post is to say, or None while it rests. A week's first post adds last week's results."""
+    if is_resting(tx, daily, now):
         return None
-    guild_id, yesterday, last = schedule.guild_id, today(now).toordinal() - 1, schedule.last_post
-    is_stale = last and not last.names_a_champion and activity.last_played(tx, guild_id) < int(last.at)
+    guild_id, yesterday = daily.guild_id, today(now).toordinal() - 1
     post = DailyPost(
-        schedule.run_time,
+        daily.run_time,
         _best(tx, guild_id, Period.WEEK, now),
         entries.solvers(tx, guild_id, yesterday, DAILY.kind),
         activity.streak(tx, guild_id, yesterday),
-        replaces=last if last and is_stale and last.channel_id == schedule.channel_id else None,
+        replaces=_post_to_replace(tx, daily),
     )
-    if schedule.told_week == name_of(Period.LAST_WEEK, now):
+    if daily.told_week == name_of(Period.LAST_WEEK, now):
         return post
     names = [standing.name for standing in champions.of_last_week(tx, guild_id, now).values()]
     return post._replace(champions=names, podium=_best(tx, guild_id, Period.LAST_WEEK, now))
 
 
+def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int, now: float) -> None:
+    """Saves that today's post is up as that message, clears any trouble, and makes the job wait for the next day."""
+    stored = jobs.reload_if_current(tx, copy)
+    if not stored:
+        return
+    stored.last_post = LastPost(copy.channel_id, message_id, now, names_a_champion=bool(post.champions))
+    stored.told_week = name_of(Period.LAST_WEEK, now)
+    stored.trouble = None
+    stored.wait_for(copy.next_run_time(now))
+    jobs.save(tx, stored)
+
+
+def _post_to_replace(tx: Transaction, daily: Daily) -> LastPost | None:
+    """Returns the last post if nobody has played since, so that quiet days leave one message. A champion's stays."""
+    last = daily.last_post
+    if last is None or last.names_a_champion:
+        return None
+    if last.channel_id != daily.channel_id:
+        return None
+    has_anyone_played_since = activity.last_played(tx, daily.guild_id) >= int(last.at)
+    return None if has_anyone_played_since else last
+
+
 def _best(tx: Transaction, guild_id: int, period: Period, now: float) -> list[Ranked]:
+    """Returns the top few rows of a server's leaderboard for that period."""
     return leaderboards.leaderboard(tx, 0, guild_id, Page(PILES.kind, period), now).rows[:PODIUM]

@@ -1,7 +1,12 @@
-"""A server's jobs: when each is due, and how a try at one is written down before it is made and after."""
+"""Stores each of a server's four jobs: when it is next due, and how its last try went.
 
-import math
+A job comes round at a *run time*, such as 20:00 on Friday, and one run may take several *tries*. A try works on a copy
+of the job's schedule while it waits for Discord, and an admin may change the stored one meanwhile. So the functions
+that save how a try went call `reload_if_current` first, and the admin's change wins.
+"""
+
 from enum import StrEnum, auto
+from typing import ClassVar, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -11,10 +16,10 @@ from sqlalchemy import bindparam, select
 from bot.db.schema import schedules
 from bot.db.transaction import Transaction, upsert
 from bot.i18n import DEFAULT
-from bot.periods import DAY
+from bot.periods import DAY, midnight, today
 from bot.schedule.local_time import When
 
-PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the job waits for its next time.
+PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the job waits for its next run time.
 LEAD = 600  # Seconds for which game night's lobby is open before the start.
 
 _this = schedules.c.guild_id == bindparam("guild_id"), schedules.c.job == bindparam("job")
@@ -29,138 +34,268 @@ _PUT = upsert(schedules, replacing=["due_at", "state"])
 
 
 class Job(StrEnum):
+    """Names a job in the database and in the log."""
+
     WELCOME = auto()
     DAILY = auto()
     NIGHT = auto()
     CROWN = auto()
 
 
+class Trouble(StrEnum):
+    """Says why a job's last try failed. It is stored by name, and overview.py has the sentence that admins read."""
+
+    UNREACHABLE = auto()  # Discord failed, did not answer, or asked the bot to slow down.
+    REFUSED = auto()  # Discord refused a post.
+    CROWN_REFUSED = auto()  # Discord refused to make, give or delete the crown.
+    CHANNEL_IS_BUSY = auto()  # Another game held game night's channel.
+    # The bot sees the rest for itself, without asking Discord.
+    CHANNEL_IS_GONE = auto()
+    CANNOT_POST = auto()
+    CANNOT_CROWN = auto()
+
+
+class Schedule(Struct, omit_defaults=True):
+    """Holds what every job has. Its methods change only this copy, which `save` then stores."""
+
+    job: ClassVar[Job]
+    trouble_if_refused: ClassVar[Trouble] = Trouble.REFUSED
+
+    guild_id: int
+    due_at: float | None = None  # When the job is next tried, or None once it is stopped.
+    since: float = 0  # When the job was last set or started afresh. A try that began before then is out of date.
+    refusals: int = 0  # How many tries of this run have been refused.
+    trouble: Trouble | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return self.due_at is not None
+
+    def wait_for(self, run_time: float) -> None:
+        """Makes the job due for a new run at that time, with no refusals counted against it."""
+        self.due_at = run_time
+        self.refusals = 0
+
+    def next_run_time(self, now: float) -> float:
+        """Returns when the job comes round again, once the present run is done or given up."""
+        raise NotImplementedError
+
+    def retry_time(self, now: float) -> float:
+        """Returns when to try again after a refusal. Each pause is longer than the one before."""
+        return now + PAUSES[self.refusals]
+
+
+class Welcome(Schedule):
+    """The welcome is posted once, within a day of the bot's joining a server."""
+
+    job = Job.WELCOME
+
+    joined_at: float = 0
+    channel_id: int = 0  # Where it was last tried.
+    language: str = DEFAULT
+    tried: bool = False  # Whether a request to post it has set out, and so may have landed.
+
+    @property
+    def run_time(self) -> float:
+        """Returns the time that marks the welcome's message, which is the same however often it is tried."""
+        return self.joined_at
+
+    def next_run_time(self, now: float) -> float:
+        """Returns the next midnight UTC, when a refused welcome is tried again unless it is too late by then."""
+        return midnight(today(now)) + DAY
+
+
 class LastPost(Struct, frozen=True):
+    """Remembers the latest daily post, which the next may replace."""
+
     channel_id: int
     message_id: int
     at: float
     names_a_champion: bool
 
 
-class Schedule(Struct, omit_defaults=True):
-    """A job's state. Each time that it comes round is named by its `run_time`."""
+class Daily(Schedule):
+    """The daily post comes at the same local time each day."""
 
-    guild_id: int = 0
-    job: Job = Job.WELCOME
-    due_at: float | None = None  # When it is next tried. None once it is stopped.
-    run_time: float = 0  # The one that it is waiting for.
-    tried: bool = False  # A request for this run time has set out, and may have landed.
-    since: float = 0  # When it was chosen.
+    job = Job.DAILY
+
+    run_time: float = 0  # The time of the post that is to be made next.
     when: When = When()
     channel_id: int = 0
-    role_id: int | None = None  # The crown, or the role that game night pings.
     language: str = DEFAULT
-    refusals: int = 0
-    trouble: str = ""  # Why it last failed, as a sentence to translate.
-    # The daily post
+    tried: bool = False  # Whether a request to make this run's post has set out, and so may have landed.
     last_post: LastPost | None = None
-    told_week: str = ""  # The last whose results it has given.
-    # Game night
+    told_week: str = ""  # The last week whose results a post has given.
+
+    def wait_for(self, run_time: float) -> None:
+        super().wait_for(run_time)
+        self.run_time = run_time
+        self.tried = False
+
+    def next_run_time(self, now: float) -> float:
+        return self.when.after(max(self.run_time, now))
+
+    def retry_time(self, now: float) -> float:
+        """Returns the end of the pause after a refusal, or the time of the next day's post if that is sooner."""
+        return min(super().retry_time(now), self.when.after(now))
+
+
+class Night(Schedule):
+    """Game night opens a match's lobby at the same local time each week."""
+
+    job = Job.NIGHT
+
+    run_time: float = 0  # When the next night's match is to start.
+    when: When = When()
+    channel_id: int = 0
+    language: str = DEFAULT
     games: int = 5
-    may_ping_any_role: bool = False  # Whoever chose the role could ping even those that others cannot.
+    role_id: int | None = None  # The role to ping.
+    may_ping_any_role: bool = False  # Whether the admin who chose the role could ping even roles that others cannot.
     opened_for: float = 0  # The run time of the last night whose lobby was opened.
-    table_id: int | None = None  # That lobby, until it has been counted as empty or not.
-    empty: int = 0  # Nights running.
-    # The crown
+    table_id: int | None = None  # The table of that night, until it has been counted as empty or not.
+    empty: int = 0  # How many nights running, before that table's, came to no match.
+
+    def wait_for(self, run_time: float) -> None:
+        """Makes the job due `LEAD` seconds before a match that starts at that time, so as to open its lobby."""
+        super().wait_for(run_time - LEAD)
+        self.run_time = run_time
+
+    def next_run_time(self, now: float) -> float:
+        return self.when.after(max(self.run_time, now))
+
+
+class Crown(Schedule):
+    """The crown is a role for last week's champions. It is checked each Monday, and whenever they may have changed."""
+
+    job = Job.CROWN
+    trouble_if_refused = Trouble.CROWN_REFUSED
+
+    run_time: float = 0  # When the next check was planned for. Setting `due_at` alone brings the check forward.
     is_wanted: bool = False
-    worn_by: int | None = None  # A hash of the champions who have it. None while that is in doubt.
-    old_role_id: int | None = None  # An admin's own role that could not be taken back.
+    role_id: int | None = None
+    worn_by: int | None = None  # A hash of the champions who have the role, or None while that is in doubt.
+    old_role_id: int | None = None  # A role that an admin chose in release 1.2.0, and that could not be taken back.
 
     @property
     def is_on(self) -> bool:
-        return self.is_wanted if self.job is Job.CROWN else self.due_at is not None
+        """Says whether the admins want a crown. One that is off stays due until its role has been deleted."""
+        return self.is_wanted
 
     def wait_for(self, run_time: float) -> None:
-        self.run_time, self.due_at = run_time, run_time - (LEAD if self.job is Job.NIGHT else 0)
-        self.tried, self.refusals = False, 0
+        super().wait_for(run_time)
+        self.run_time = run_time
+
+    def next_run_time(self, now: float) -> float:
+        """Returns the first midnight UTC after both now and the planned check, for a crown that Discord refuses."""
+        return midnight(today(max(self.run_time, now))) + DAY
 
 
-def load(tx: Transaction, guild_id: int, job: Job) -> Schedule | None:
-    """A transaction that writes locks the row until its commit."""
-    row = tx.row(_LOCK if tx.writing else _PEEK, guild_id=guild_id, job=job)
-    return replace(msgspec.json.decode(row[1], type=Schedule), due_at=row[0]) if row else None
+S = TypeVar("S", bound=Schedule)
+KINDS: dict[Job, type[Schedule]] = {kind.job: kind for kind in (Welcome, Daily, Night, Crown)}
+
+
+# Loading and saving
+
+
+def load(tx: Transaction, guild_id: int, kind: type[S]) -> S | None:
+    """Returns a server's schedule of that kind, or None if it has never had one.
+
+    In a transaction that writes, the row stays locked until the commit.
+    """
+    row = tx.row(_LOCK if tx.writing else _PEEK, guild_id=guild_id, job=kind.job)
+    if not row:
+        return None
+    due_at, state = row
+    return replace(msgspec.json.decode(state, type=kind), due_at=due_at)
+
+
+def load_if_due(tx: Transaction, guild_id: int, kind: type[S], now: float) -> S | None:
+    """Returns a server's schedule of that kind, or None if it has none, or it is stopped, or its time has not come."""
+    schedule = load(tx, guild_id, kind)
+    if schedule is None or schedule.due_at is None:
+        return None
+    return schedule if schedule.due_at <= now else None
+
+
+def reload_if_current(tx: Transaction, copy: S) -> S | None:
+    """Returns the stored schedule, or None if it is stopped or has been set anew since this copy was loaded."""
+    stored = load(tx, copy.guild_id, type(copy))
+    if stored is None or stored.due_at is None:
+        return None
+    return stored if stored.since == copy.since else None
+
+
+def of_server(tx: Transaction, guild_id: int) -> list[Schedule]:
+    """Returns the schedules that a server's admins have set, stopped ones included. The welcome is not among them."""
+    found = load(tx, guild_id, Daily), load(tx, guild_id, Crown), load(tx, guild_id, Night)
+    return [schedule for schedule in found if schedule]
+
+
+def due(tx: Transaction, now: float) -> list[tuple[int, Job]]:
+    """Returns the server's id and the name of every job that is due, the longest due first."""
+    return [(guild_id, Job(job)) for guild_id, job in tx.rows(_DUE, now=now)]
 
 
 def save(tx: Transaction, schedule: Schedule) -> None:
+    """Stores a schedule over any that the server has for that job. `due_at` goes in a column, and the rest in JSON."""
     state = msgspec.json.encode(replace(schedule, due_at=None)).decode()
     tx.run(_PUT, guild_id=schedule.guild_id, job=schedule.job, due_at=schedule.due_at, state=state)
 
 
-def add(tx: Transaction, new: Schedule) -> None:
-    """Unless the server has had that job before."""
-    if not load(tx, new.guild_id, new.job):
-        save(tx, new)
+def is_too_far_off(schedule: Daily | Night, now: float) -> bool:
+    """Says whether a job is due well after it next comes round, which only a wrong clock can have caused."""
+    if schedule.due_at is None:
+        return False
+    return schedule.due_at > schedule.when.after(now + LEAD) + DAY / 2
 
 
-def due(tx: Transaction, now: float) -> list[tuple[int, str]]:
-    """Servers and their jobs, the longest due first."""
-    return tx.rows(_DUE, now=now)
+# Saving how a try went
 
 
-def of_server(tx: Transaction, guild_id: int) -> list[Schedule]:
-    """Those that its admins chose."""
-    return [found for job in (Job.DAILY, Job.CROWN, Job.NIGHT) if (found := load(tx, guild_id, job))]
+def note_sending(tx: Transaction, copy: Welcome | Daily) -> None:
+    """Saves that a post is about to be sent, and where, so that a later try looks for it before posting again."""
+    if stored := reload_if_current(tx, copy):
+        stored.tried = True
+        stored.channel_id = copy.channel_id
+        save(tx, stored)
 
 
-def check(tx: Transaction, guild_id: int, now: float) -> None:
-    """Whenever Discord describes a server. Its crown is looked at, and what a wrong clock put too far off is redone."""
-    for schedule in of_server(tx, guild_id):
-        if schedule.due_at is not None and schedule.job is Job.CROWN:
-            save(tx, replace(schedule, due_at=now))
-        elif schedule.due_at is not None and schedule.due_at > schedule.when.after(now + LEAD) + DAY / 2:
-            schedule.wait_for(schedule.when.after(now) if schedule.job is Job.NIGHT else schedule.when.latest(now))
-            save(tx, replace(schedule, since=now, tried=True))
+def postpone(tx: Transaction, copy: Schedule, until: float, trouble: Trouble | None = None) -> None:
+    """Saves a later time at which to try the same run again, and the reason if one is given. It counts no refusal."""
+    if stored := reload_if_current(tx, copy):
+        stored.due_at = until
+        stored.trouble = trouble or stored.trouble
+        save(tx, stored)
 
 
-def resume(tx: Transaction, guild_id: int, absent_since: float, now: float) -> None:
-    """For a server that is back. A daily post that fell due meanwhile is dropped, and no day counts as quiet."""
-    if (daily := load(tx, guild_id, Job.DAILY)) and daily.is_on:
-        daily.since = now
-        if max(absent_since, daily.run_time) <= daily.when.latest(now):
-            daily.wait_for(daily.when.after(now))
-        save(tx, daily)
-
-
-def claim(tx: Transaction, guild_id: int, job: Job, now: float) -> Schedule | None:
-    """The schedule, if it is still due."""
-    schedule = load(tx, guild_id, job)
-    if not schedule or schedule.due_at is None or schedule.due_at > now:
-        return None
-    if job is Job.DAILY and schedule.run_time < schedule.when.latest(now):  # Older days are dropped.
-        schedule.wait_for(schedule.when.latest(now))
-        save(tx, schedule)
-    return schedule
-
-
-def still(tx: Transaction, claimed: Schedule) -> Schedule | None:
-    """As it is stored, unless an admin has changed or stopped it since it was claimed."""
-    stored = load(tx, claimed.guild_id, claimed.job)
-    return stored if stored and stored.due_at is not None and stored.since == claimed.since else None
-
-
-def update(tx: Transaction, /, claimed: Schedule, **changes: object) -> bool:
-    if schedule := still(tx, claimed):
-        save(tx, replace(schedule, **changes))
-    return schedule is not None
-
-
-def move_on(tx: Transaction, /, claimed: Schedule, now: float, **changes: object) -> None:
-    """To its next run time."""
-    if schedule := still(tx, claimed):
-        schedule.wait_for(schedule.when.after(max(claimed.run_time, now)))
-        save(tx, replace(schedule, **changes))
-
-
-def refused(tx: Transaction, claimed: Schedule, trouble: str, now: float) -> None:
-    if claimed.refusals < len(PAUSES):
-        again_at = min(
-            now + PAUSES[claimed.refusals], claimed.when.after(now) if claimed.job is Job.DAILY else math.inf
-        )
-        update(tx, claimed, due_at=again_at, refusals=claimed.refusals + 1, trouble=trouble)
+def note_refusal(tx: Transaction, copy: Schedule, trouble: Trouble, now: float) -> None:
+    """Saves why a try was refused, and when to try again: after a pause, or at the next run time if none is left."""
+    stored = reload_if_current(tx, copy)
+    if not stored:
+        return
+    if copy.refusals < len(PAUSES):
+        stored.due_at = copy.retry_time(now)
+        stored.refusals = copy.refusals + 1
     else:
-        move_on(tx, claimed, now, trouble=trouble)
+        stored.wait_for(copy.next_run_time(now))
+    stored.trouble = trouble
+    save(tx, stored)
+
+
+def skip_run(tx: Transaction, copy: Schedule, now: float) -> None:
+    """Saves that the present run is left undone, and makes the job wait for its next run time."""
+    if stored := reload_if_current(tx, copy):
+        stored.wait_for(copy.next_run_time(now))
+        save(tx, stored)
+
+
+def stop(tx: Transaction, copy: Schedule) -> bool:
+    """Saves that a job is never due again, and keeps its options. Says whether it was running until now."""
+    stored = reload_if_current(tx, copy)
+    if not stored:
+        return False
+    stored.due_at = None
+    stored.trouble = None
+    save(tx, stored)
+    return True

@@ -1,4 +1,4 @@
-"""A time of day in a named zone: reading one as people type it, and finding when it next comes."""
+"""Reads a time of day as people type it, and finds when it next comes in a named zone."""
 
 import datetime
 import re
@@ -20,18 +20,25 @@ HOUR = 3600
 
 
 class When(Struct, frozen=True):
+    """Holds a local time that comes round every day, or on one day of each week."""
+
     time: datetime.time = datetime.time()
     zone: str = "UTC"
-    weekday: int | None = None  # From Monday. With None, it is every day.
+    weekday: int | None = None  # Monday is 0, and None means every day.
 
     def after(self, now: float) -> float:
+        """Returns the first timestamp after `now` at which this time comes round."""
         return min(each for each in self._around(now) if each > now)
 
     def latest(self, now: float) -> float:
+        """Returns the last timestamp at which this time came round, which may be `now` itself."""
         return max(each for each in self._around(now) if each <= now)
 
     def _around(self, now: float) -> Iterator[float]:
-        """Python takes a time that a change of clocks skips for an hour later, and a repeated one for its first."""
+        """Yields each timestamp at which this time comes round, from eight days before `now` to eight days after.
+
+        A time that a change of clocks skips comes an hour later, and one that it repeats counts only the first time.
+        """
         zone = zones.rules(self.zone)
         today = datetime.datetime.fromtimestamp(now, zone).date()
         for day in (today + datetime.timedelta(days=ahead) for ahead in range(-8, 9)):
@@ -40,16 +47,21 @@ class When(Struct, frozen=True):
 
 
 def meanings(typed: str) -> list[datetime.time]:
-    """There are two for `7:30`, and none for what is no time."""
-    if not (parts := _TIME.fullmatch(typed := undressed(typed))):
+    """Returns each time of day that a text could mean: one for `8pm`, two for `7:30`, and none for nonsense."""
+    typed = undressed(typed)
+    parts = _TIME.fullmatch(typed)
+    if not parts:  # Without a number, only a word for one moment will do, such as "noon".
         start, end = _parts_of_the_day().get(_bare(typed), (0, 24))
         return [datetime.time(start)] if end - start <= 1 else []
     hour, minute, words = int(parts[2]), int(parts[3] or 0), _bare(parts[1] + " " + parts[4], beside_a_number=True)
-    if minute > 59 or hour > 24 or (words and words not in _parts_of_the_day()):
+    if minute > 59 or hour > 24:
         return []
-    is_plain = not 1 <= hour <= 12 or (parts[2].startswith("0") and not words)
-    hours = [hour % 24] if is_plain else [hour % 12, hour % 12 + 12]
-    if words:
+    if words and words not in _parts_of_the_day():
+        return []
+    is_only_on_a_24_hour_clock = hour == 0 or hour > 12
+    is_written_as_24_hour = parts[2].startswith("0") and not words  # Such as 07:30.
+    hours = [hour % 24] if is_only_on_a_24_hour_clock or is_written_as_24_hour else [hour % 12, hour % 12 + 12]
+    if words:  # A word such as "evening" picks the hour that is nearer to the middle of that part of the day.
         start, end = _parts_of_the_day()[words]
         nearest = min((hour % 12, hour % 12 + 12), key=lambda each: _hours_apart(each + 0.5, (start + end) / 2))
         hours = [each for each in hours if each == nearest]
@@ -57,6 +69,7 @@ def meanings(typed: str) -> list[datetime.time]:
 
 
 def _bare(words: str, *, beside_a_number: bool = False) -> str:
+    """Returns words without fillers, spaces or punctuation. Beside a number, "a" and "p" become "am" and "pm"."""
     words = words.replace(".", "").strip()
     if beside_a_number and words.replace(" ", "") in ("a", "p", "am", "pm"):
         return words[0] + "m"
@@ -64,21 +77,27 @@ def _bare(words: str, *, beside_a_number: bool = False) -> str:
 
 
 def _hours_apart(one: float, other: float) -> float:
+    """Returns the hours between two times of day, by the shorter way round the clock."""
     return abs((one - other + 12) % 24 - 12)
 
 
 @cache
 def _parts_of_the_day() -> dict[str, tuple[int, int]]:
-    """Their names in all our languages, each with the hours that it begins and ends at."""
+    """Maps each name of a part of the day, in all our languages, to the hours at which it begins and ends.
+
+    A part that runs past midnight ends at an hour above 24.
+    """
     found = {"am": (0, 12), "pm": (12, 24)}
     for locale in (Locale.parse(language, sep="-") for language in i18n.ALL):
         for part, (rule, *_) in locale.day_period_rules[None].items():
             start = rule.get("at", rule.get("from", 0)) // HOUR
             end = rule.get("at", rule.get("before", 0)) // HOUR
+            if end < start:  # This part runs past midnight.
+                end += 24
+            if start == 24:
+                start, end = 0, end - 24
             for context in locale.day_periods.values():
                 for name in filter(None, (width.get(part) for width in context.values())):
-                    found.setdefault(
-                        _bare(undressed(name)), (start % 24, end + 24 * (end < start) - 24 * (start == 24))
-                    )
+                    found.setdefault(_bare(undressed(name)), (start, end))
     found.pop("", None)
     return found

@@ -1,4 +1,4 @@
-"""A server's whole schedule as it now stands: what comes next, what rests or fails, why, and what to do."""
+"""Tells admins how a server's schedule stands: what comes next, what rests or fails, why, and what to do."""
 
 from datetime import timedelta
 from typing import NamedTuple
@@ -11,49 +11,108 @@ from bot.clicks import Click
 from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.games.view import Phase
-from bot.i18n import Translator
+from bot.i18n import Translator, later
 from bot.periods import Period, monday, name_of, today
 from bot.results import activity, leaderboards
 from bot.results.leaderboards import LeaderboardKey
-from bot.schedule import daily_post, jobs, night, permissions, scheduler
-from bot.schedule.jobs import Job, Schedule
+from bot.schedule import daily_post, jobs, night, permissions
+from bot.schedule.jobs import Crown, Daily, Night, Trouble
 from bot.schedule.permissions import Objection
 from bot.screen import Block, Button, Row, Text, lines
 from bot.tables import store
 
+SENTENCES = {
+    Trouble.UNREACHABLE: later("Discord couldn't be reached. I keep trying."),
+    Trouble.REFUSED: later(
+        "Discord refused. Check that I'm not timed out, and that AutoMod lets me post. I try again by myself."
+    ),
+    Trouble.CROWN_REFUSED: later(
+        "Discord refused. In Server Settings > Roles, drag my own role above the crown. I try again by myself."
+    ),
+    Trouble.CHANNEL_IS_BUSY: later(
+        "Another game held the channel at the last one's time. A channel of its own would keep it free."
+    ),
+    Trouble.CHANNEL_IS_GONE: Objection.CHANNEL_IS_GONE.value,
+    Trouble.CANNOT_POST: Objection.CANNOT_POST.value,
+    Trouble.CANNOT_CROWN: Objection.I_CANNOT_CROWN.value,
+}
+CHECKED_AFRESH = (Trouble.CHANNEL_IS_GONE, Trouble.CANNOT_POST)  # Troubles that are over if the channel will do today.
 
-class Status(NamedTuple):
-    schedule: Schedule
+
+class DailyStatus(NamedTuple):
+    """Holds a daily post that is on, and what is to come of it."""
+
+    schedule: Daily
     next_at: float
+    trouble: Trouble | None
+    is_resting: bool
+
+
+class NightStatus(NamedTuple):
+    """Holds a game night that is on, and what is to come of it."""
+
+    schedule: Night
+    next_at: float  # When the next match starts.
+    trouble: Trouble | None
     is_resting: bool = False
     is_lobby_open: bool = False
 
 
+class Overview(NamedTuple):
+    """Holds all that the database knows of a server's schedule."""
+
+    daily: DailyStatus | None
+    crown: Crown | None  # A crown that is off is here too, since it may have left a role behind.
+    night: NightStatus | None
+
+
 class Activity(NamedTuple):
+    """Counts the people who played, the games played and the puzzles solved in a server in one week."""
+
     people: int
     games: int
     puzzles: int
 
 
-def of_server(tx: Transaction, guild_id: int, now: float) -> list[Status]:
-    return [_status(tx, schedule, now) for schedule in jobs.of_server(tx, guild_id)]
+def of_server(tx: Transaction, guild_id: int, now: float) -> Overview:
+    """Returns how a server's daily post, crown and game night stand, for `blocks` to put into words."""
+    return Overview(_daily_status(tx, guild_id, now), jobs.load(tx, guild_id, Crown), _night_status(tx, guild_id, now))
 
 
-def _status(tx: Transaction, schedule: Schedule, now: float) -> Status:
-    if schedule.job is not Job.NIGHT:
-        next_at = schedule.when.after(now)
-        return Status(schedule, next_at, schedule.job is Job.DAILY and daily_post.is_resting(tx, schedule, next_at))
-    last = store.by_id(tx, schedule.table_id) if schedule.table_id else None
-    if last and last.phase is Phase.LOBBY and last.starts_at:
-        return Status(schedule, last.starts_at, is_lobby_open=True)
-    if last and last.phase is Phase.RELEASED:
-        schedule.trouble = schedule.trouble or scheduler.REFUSED
-    run_time = schedule.run_time if night.may_open(schedule.run_time, now) else schedule.when.after(now)
-    return Status(schedule, night.start_of(run_time, now), night.is_resting(tx, schedule))
+def _daily_status(tx: Transaction, guild_id: int, now: float) -> DailyStatus | None:
+    """Returns when a server's next daily post is due and whether it will rest then, or None if it is off."""
+    daily = jobs.load(tx, guild_id, Daily)
+    if not daily or not daily.is_on:
+        return None
+    next_at = daily.when.after(now)
+    return DailyStatus(daily, next_at, daily.trouble, daily_post.is_resting(tx, daily, next_at))
+
+
+def _night_status(tx: Transaction, guild_id: int, now: float) -> NightStatus | None:
+    """Returns when a server's next game night starts and what may be in its way, or None if it is off."""
+    schedule = jobs.load(tx, guild_id, Night)
+    if not schedule or not schedule.is_on:
+        return None
+    lobby = night.waiting_lobby(tx, schedule)
+    if lobby and lobby.starts_at:
+        return NightStatus(schedule, lobby.starts_at, schedule.trouble, is_lobby_open=True)
+    run_time = schedule.run_time
+    if night.is_too_late(run_time, now):
+        run_time = schedule.when.after(now)
+    next_at = night.start_of(run_time, now)
+    return NightStatus(schedule, next_at, _night_trouble(tx, schedule), night.is_resting(tx, schedule))
+
+
+def _night_trouble(tx: Transaction, schedule: Night) -> Trouble | None:
+    """Returns why game night last failed. A table whose board could not be shown counts as Discord's refusal."""
+    if schedule.trouble or not schedule.table_id:
+        return schedule.trouble
+    table = store.by_id(tx, schedule.table_id)
+    return Trouble.REFUSED if table and table.phase is Phase.RELEASED else None
 
 
 def last_two_weeks(tx: Transaction, guild_id: int, now: float) -> tuple[Activity, Activity]:
-    """This one so far, and the last."""
+    """Returns a server's activity in this week so far, and in last week."""
     first_day = monday(today(now))
     games, puzzles = activity.since(tx, guild_id, first_day.toordinal())
     both_games, both_puzzles = activity.since(tx, guild_id, (first_day - timedelta(weeks=1)).toordinal())
@@ -62,22 +121,31 @@ def last_two_weeks(tx: Transaction, guild_id: int, now: float) -> tuple[Activity
         keys = [LeaderboardKey(guild_id, kind, name_of(period, now)) for kind, game in GAMES.items() if game.is_ranked]
         return len({user_id for key in keys for user_id in leaderboards.everyone(tx, key)})
 
-    return Activity(people(Period.WEEK), games, puzzles), Activity(
-        people(Period.LAST_WEEK), both_games - games, both_puzzles - puzzles
-    )
+    this_week = Activity(people(Period.WEEK), games, puzzles)
+    last_week = Activity(people(Period.LAST_WEEK), both_games - games, both_puzzles - puzzles)
+    return this_week, last_week
 
 
-def blocks(statuses: list[Status], guild: discord.Guild, say: Translator) -> list[Block]:
-    describe = {Job.DAILY: _daily, Job.CROWN: _crown, Job.NIGHT: _night}
-    paragraphs = [told for each in statuses if (told := describe[each.schedule.job](each, guild, say))]
-    if not paragraphs:
+def blocks(overview: Overview, guild: discord.Guild, say: Translator) -> list[Block]:
+    """Returns a paragraph for each job that has something to tell, and a button to end game night's ping if any."""
+    paragraphs = []
+    if overview.daily:
+        paragraphs.append(_describe_daily(overview.daily, guild, say))
+    if overview.crown:
+        paragraphs.append(_describe_crown(overview.crown, guild, say))
+    if overview.night:
+        paragraphs.append(_describe_night(overview.night, guild, say))
+    shown: list[Block] = [lines(*paragraph) for paragraph in paragraphs if paragraph]
+    if not shown:
         return [Text(say("Nothing is scheduled. Try `/schedule daily` or `/schedule night`."))]
-    has_a_ping = any(each.job is Job.NIGHT and each.is_on and each.role_id for each, *_ in statuses)
-    no_ping = [Row([Button(say("Ping nobody"), Click("night-unping").id)])] if has_a_ping else []
-    return [*(lines(*told) for told in paragraphs), *no_ping]
+    if overview.night and overview.night.schedule.role_id:
+        shown.append(Row([Button(say("Ping nobody"), Click("night-unping").id)]))
+    return shown
 
 
 def activity_text(this_week: Activity, last_week: Activity, say: Translator) -> Text:
+    """Returns the lines that give the players, games and solved puzzles of this week and of last."""
+
     def counts(week: Activity) -> str:
         return say(
             "{players}, {games} and {puzzles} solved",
@@ -93,66 +161,77 @@ def activity_text(this_week: Activity, last_week: Activity, say: Translator) -> 
     )
 
 
-def _daily(status: Status, guild: discord.Guild, say: Translator) -> list[str]:
-    if not (daily := status.schedule).is_on:
-        return []
-    told = say(
-        "**Daily post** in {channel}, at {time} in time zone {zone}. It comes without a notification.", **_gaps(daily)
+def _describe_daily(status: DailyStatus, guild: discord.Guild, say: Translator) -> list[str]:
+    """Returns the lines that say where and when the daily post comes, and what is next for it."""
+    where_and_when = say(
+        "**Daily post** in {channel}, at {time} in time zone {zone}. It comes without a notification.",
+        **_place_and_time(status.schedule),
     )
-    return [told, *_next(status, permissions.to_post_in(guild, daily.channel_id), say)]
+    return [where_and_when, *_describe_next(status, guild, say)]
 
 
-def _night(status: Status, guild: discord.Guild, say: Translator) -> list[str]:
-    if not (schedule := status.schedule).is_on:
-        return []
+def _describe_night(status: NightStatus, guild: discord.Guild, say: Translator) -> list[str]:
+    """Returns the lines that say where and when game night is, what is next for it, and why a ping would fail."""
+    schedule = status.schedule
     day = get_day_names("wide", "stand-alone", say.locale)[schedule.when.weekday or 0]
-    told = [
-        say(
-            "**Game night** in {channel}, every week: {day}, at {time} in time zone {zone}.", day=day, **_gaps(schedule)
-        )
-    ]
-    told.append(say.plural("A match of {number} game.", "A match of {number} games.", schedule.games))
+    where_and_when = say(
+        "**Game night** in {channel}, every week: {day}, at {time} in time zone {zone}.",
+        day=day,
+        **_place_and_time(schedule),
+    )
+    length = say.plural("A match of {number} game.", "A match of {number} games.", schedule.games)
     if status.is_lobby_open:
-        told[-1] += " " + say("Its lobby is open now.")
+        opening = say("Its lobby is open now.")
     elif schedule.role_id:
-        told[-1] += " " + say("Ten minutes before, I open its lobby and ping {role}.", role=f"<@&{schedule.role_id}>")
+        opening = say("Ten minutes before, I open its lobby and ping {role}.", role=f"<@&{schedule.role_id}>")
     else:
-        told[-1] += " " + say("Ten minutes before, I open its lobby.")
-    told += _next(status, permissions.to_post_in(guild, schedule.channel_id), say)
-    return told + _warning(permissions.to_ping(guild, schedule), "", say)
+        opening = say("Ten minutes before, I open its lobby.")
+    told = [where_and_when, f"{length} {opening}", *_describe_next(status, guild, say)]
+    if objection := permissions.objection_to_pinging(guild, schedule):
+        told.append(_warning(say(objection.value)))
+    return told
 
 
-def _crown(status: Status, guild: discord.Guild, say: Translator) -> list[str]:
-    crown, told = status.schedule, []
+def _describe_crown(crown: Crown, guild: discord.Guild, say: Translator) -> list[str]:
+    """Returns the lines about the crown and what is wrong with it. There are none if it is off and left no role."""
+    told = []
     if crown.is_on:
         told.append(say("**Crown:** each Monday, last week's champion at Piles gets a role that I make."))
     elif crown.trouble:
         told.append(say("**Crown:** it is off, but I couldn't delete its role yet."))
-    lacks_rights = told and not guild.me.guild_permissions.manage_roles
-    told += _warning(Objection.I_CANNOT_CROWN if lacks_rights else None, crown.trouble, say)
+
+    has_work_to_do = crown.is_on or crown.trouble is not None
+    if has_work_to_do and not guild.me.guild_permissions.manage_roles:
+        told.append(_warning(say(Objection.I_CANNOT_CROWN.value)))
+    elif crown.trouble:
+        told.append(_warning(say(SENTENCES[crown.trouble])))
+
     if crown.old_role_id and guild.get_role(crown.old_role_id):
         old_role = say(
             "I couldn't take the old champion's role {role} back. Delete it, or take it from whoever has it.",
             role=f"<@&{crown.old_role_id}>",
         )
-        told.append(f"⚠️ {old_role}")
+        told.append(_warning(old_role))
     return told
 
 
-def _next(status: Status, objection: Objection | None, say: Translator) -> list[str]:
-    if objection:
-        return _warning(objection, "", say)
+def _describe_next(status: DailyStatus | NightStatus, guild: discord.Guild, say: Translator) -> list[str]:
+    """Returns the lines that say why a job cannot post, or that it rests, or else when it is next and any trouble."""
+    if objection := permissions.objection_to_posting(guild, status.schedule.channel_id):
+        return [_warning(say(objection.value))]
     if status.is_resting:
         return [say("It is paused, since nobody has played lately. It starts again as soon as someone does.")]
     coming = say("Next: {time}, {when}.", time=f"<t:{int(status.next_at)}:F>", when=text.moment(status.next_at))
-    was_put_right = status.schedule.trouble in (each.value for each in Objection)
-    return [coming, *_warning(None, "" if was_put_right else status.schedule.trouble, say)]
+    if status.trouble is None or status.trouble in CHECKED_AFRESH:
+        return [coming]
+    return [coming, _warning(say(SENTENCES[status.trouble]))]
 
 
-def _warning(objection: Objection | None, trouble: str, say: Translator) -> list[str]:
-    return [f"⚠️ {say(objection.value if objection else trouble)}"] if objection or trouble else []
+def _warning(sentence: str) -> str:
+    return f"⚠️ {sentence}"
 
 
-def _gaps(schedule: Schedule) -> dict[str, str]:
+def _place_and_time(schedule: Daily | Night) -> dict[str, str]:
+    """Returns what fills the gaps {channel}, {time} and {zone} in a sentence about a job."""
     zone = schedule.when.zone.replace("_", " ")
     return {"channel": f"<#{schedule.channel_id}>", "time": f"{schedule.when.time:%H:%M}", "zone": zone}

@@ -1,16 +1,18 @@
-"""Whether a channel or a role will do. That is asked when it is chosen, and again each time that it is used."""
+"""Checks whether a channel or a role will do for a job: when it is chosen, and again each time that it is used."""
 
 from enum import Enum
 
 import discord
 
 from bot.i18n import later
-from bot.schedule.jobs import Schedule
+from bot.schedule.jobs import Night
 
 TO_POST = discord.Permissions(view_channel=True, send_messages=True, read_message_history=True)
 
 
 class Objection(Enum):
+    """Says why a channel or a role will not do. Each value is the sentence that an admin reads."""
+
     NOT_A_TEXT_CHANNEL = later(
         "That must be a text channel of this server, and not a thread or a forum. Pick one as `channel`."
     )
@@ -26,29 +28,38 @@ class Objection(Enum):
     I_CANNOT_PING = later("I can't ping that role. In its settings, allow anyone to mention it.")
 
 
-def to_post_in(guild: discord.Guild, channel_id: int) -> Objection | None:
-    if not isinstance(channel := guild.get_channel(channel_id), discord.TextChannel):
+def objection_to_posting(guild: discord.Guild, channel_id: int) -> Objection | None:
+    """Returns why the bot cannot post in a channel and search it, or None if it can."""
+    channel = guild.get_channel(channel_id)
+    if not isinstance(channel, discord.TextChannel):
         return Objection.CHANNEL_IS_GONE
-    # A time-out passes, and Discord's own refusal says so.
-    return None if guild.me.is_timed_out() or channel.permissions_for(guild.me) >= TO_POST else Objection.CANNOT_POST
+    if guild.me.is_timed_out():  # A time-out hides the bot's permissions only for a while, so the post is tried.
+        return None
+    return None if channel.permissions_for(guild.me) >= TO_POST else Objection.CANNOT_POST
 
 
-def to_ping(guild: discord.Guild, night: Schedule) -> Objection | None:
+def objection_to_pinging(guild: discord.Guild, night: Night) -> Objection | None:
+    """Returns why game night's role cannot be pinged, or None if it can, or if there is no role or no channel."""
     channel = guild.get_channel(night.channel_id)
     if not night.role_id or not channel:
         return None
-    if not (role := guild.get_role(night.role_id)):
+    role = guild.get_role(night.role_id)
+    if not role:
         return Objection.ROLE_IS_GONE
     if role.is_default():
         return Objection.EVERYONE
-    may_ping = role.mentionable or (night.may_ping_any_role and channel.permissions_for(guild.me).mention_everyone)
-    return None if may_ping else Objection.I_CANNOT_PING
+    if role.mentionable:
+        return None
+    if night.may_ping_any_role and channel.permissions_for(guild.me).mention_everyone:
+        return None
+    return Objection.I_CANNOT_PING
 
 
-def for_a_welcome(guild: discord.Guild) -> int | None:
-    """A channel where everyone can answer it."""
+def channel_for_welcome(guild: discord.Guild) -> int | None:
+    """Returns the id of a channel where the bot can post and everyone can answer, preferring the system channel."""
     for channel in filter(None, (guild.system_channel, *guild.text_channels)):
         everyone = channel.permissions_for(guild.default_role)
-        if everyone.view_channel and everyone.send_messages and not to_post_in(guild, channel.id):
+        is_open_to_all = everyone.view_channel and everyone.send_messages
+        if is_open_to_all and objection_to_posting(guild, channel.id) is None:
             return channel.id
     return None

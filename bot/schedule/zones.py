@@ -1,4 +1,4 @@
-"""Time zones as people name them: by a city, a country, an abbreviation or an offset, in any of our languages.
+"""Finds time zones as people name them: by a city, a country, an abbreviation or an offset, in any of our languages.
 
 The rules are those of the tzdata package, never the system's, which may be years old. The names are Babel's.
 """
@@ -24,12 +24,13 @@ _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+−]) ?([0-9]{1,2})(?::?([0-9]{2}))?")
 
 @cache
 def rules(zone: str) -> ZoneInfo:
+    """Returns the `ZoneInfo` for a name such as Europe/Berlin, read from the tzdata package."""
     with files("tzdata").joinpath("zoneinfo", *zone.split("/")).open("rb") as file:
         return ZoneInfo.from_file(file, zone)
 
 
 def meanings(typed: str, now: float) -> list[str]:
-    """Zones whose clocks always agree are one meaning."""
+    """Returns each zone that a name or an offset could mean. Of zones whose clocks agree, only one is given."""
     if offset := _OFFSET.fullmatch(undressed(typed)):
         ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * (1 if offset[1] == "+" else -1)
         return _distinct(
@@ -39,7 +40,10 @@ def meanings(typed: str, now: float) -> list[str]:
 
 
 def likely(typed: str, locale: str, now: float, *, is_ready: bool = True) -> list[str]:
-    """Never none: if nothing is named so, they are the zones of those who have that Discord locale."""
+    """Returns up to `MOST_CHOICES` zones to offer for what has been typed so far, and always at least one.
+
+    If nothing is typed or matches, or `names` is not ready, they are the zones where that Discord locale is spoken.
+    """
     start = _folded(typed)
     found = meanings(typed, now) if is_ready else []
     if is_ready and start and not found:
@@ -51,16 +55,21 @@ def likely(typed: str, locale: str, now: float, *, is_ready: bool = True) -> lis
 
 
 def label(zone: str, now: float) -> str:
+    """Returns a zone's name with the time that it is there, such as "America/New York · 19:00"."""
     return f"{zone.replace('_', ' ')} · {datetime.fromtimestamp(now, rules(zone)):%H:%M}"
 
 
 def are_names_ready() -> bool:
+    """Says whether `names` has been made, so that calling it takes no time."""
     return bool(names.cache_info().currsize)
 
 
 @cache
 def names() -> dict[str, list[str]]:
-    """It takes most of a second, and some megabytes, so it is made only once an admin sets a schedule."""
+    """Maps each name that people may type, folded, to the zones that it can mean, the best known first.
+
+    The map takes most of a second and some megabytes, so it is made only once an admin sets a schedule.
+    """
     found = defaultdict[str, list[str]](list)
     for name, zone in _every_name():
         found[_folded(name)].append(zone)
@@ -74,6 +83,7 @@ def names() -> dict[str, list[str]]:
 
 
 def _every_name() -> Iterator[tuple[str, str]]:
+    """Yields a (name, zone) pair for each zone's city, abbreviations, region and country, in all our languages."""
     locales = [Locale.parse(language, sep="-") for language in (*i18n.ALL, "en-GB")]
     for zone, country in _countries().items():
         in_babel = _in_babel(zone)
@@ -90,23 +100,24 @@ def _every_name() -> Iterator[tuple[str, str]]:
 
 @cache
 def _countries() -> dict[str, str]:
-    """Each zone's."""
+    """Maps each time zone to its country's code."""
     return {zone: country for country, _, zone, *_ in _table("zone.tab")}
 
 
 @cache
 def _largest() -> set[str]:
-    """Of all the zones whose clocks agree from now on, the one where most people live."""
+    """Returns the most populous zone of each group of zones whose clocks agree from now on."""
     return {zone for _, _, zone, *_ in _table("zonenow.tab")}
 
 
 def _table(name: str) -> list[list[str]]:
+    """Returns the rows of one of tzdata's tab-separated files, without its comments."""
     text = files("tzdata").joinpath("zoneinfo", name).read_text("utf-8")
     return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
 
 
 def _where_it_is_spoken(locale: str) -> list[str]:
-    """The zones of a locale's country. For one such as es-419, those of all countries with that language."""
+    """Returns the zones of a locale's country, or for a region such as es-419, of all countries with its language."""
     language, _, country = locale.partition("-")
     countries = {country or get_global("likely_subtags").get(language, "").rpartition("_")[2]}
     if country.isdigit():
@@ -115,7 +126,10 @@ def _where_it_is_spoken(locale: str) -> list[str]:
 
 
 def _best_known_first(zones: Iterable[str]) -> list[str]:
-    """Those that Windows offers come first. The number of a country's languages stands in for its size."""
+    """Returns zones without repeats, sorted so that those that Windows offers come first, and then large countries'.
+
+    The number of a country's languages stands in for its size.
+    """
     offered, languages = set(get_global("windows_zone_mapping").values()), get_global("territory_languages")
 
     def fame(zone: str) -> tuple[bool, int, bool]:
@@ -125,6 +139,7 @@ def _best_known_first(zones: Iterable[str]) -> list[str]:
 
 
 def _distinct(zones: Iterable[str], now: float) -> list[str]:
+    """Returns the best known zone of each group whose clocks agree throughout this year and the next."""
     by_clocks: dict[tuple[timedelta | None, ...], str] = {}
     for zone in _best_known_first(zones):
         by_clocks.setdefault(_offsets(zone, datetime.fromtimestamp(now, UTC).year), zone)
@@ -133,21 +148,24 @@ def _distinct(zones: Iterable[str], now: float) -> list[str]:
 
 @cache
 def _offsets(zone: str, year: int) -> tuple[timedelta | None, ...]:
-    """Week by week, for two years."""
+    """Returns a zone's offset from UTC in each week of that year and the next."""
     first = datetime(year, 1, 1, 12, tzinfo=rules(zone))
     return tuple((first + timedelta(weeks=week)).utcoffset() for week in range(105))
 
 
 def _in_babel(zone: str) -> str:
-    """It keeps some zones under their old names."""
+    """Returns the name by which Babel knows a zone, which for some is an old one."""
     return str(get_global("zone_aliases").get(zone, zone))
 
 
 def _is_a_place(zone: str) -> bool:
-    """Not one like EST or Etc/GMT+5, which ignores summer time or has its sign the wrong way round."""
+    """Says whether a zone is named for a place, unlike EST (no summer time) or Etc/GMT+5 (its sign is reversed)."""
     return "/" in zone and not zone.startswith("Etc/")
 
 
 def _folded(name: str) -> str:
-    """It also reads a `label` that was picked and then sent as text."""
+    """Returns a name as `names` keys it: its words alone, in lower case.
+
+    The time in a `label` is dropped, since a suggestion that was picked can arrive as text.
+    """
     return " ".join(re.findall(r"[^\W_]+", undressed(name.partition("·")[0])))

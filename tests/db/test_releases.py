@@ -30,7 +30,6 @@ from bot.i18n import ENGLISH
 from bot.privacy import deletion
 from bot.results import records
 from bot.schedule import jobs
-from bot.schedule.jobs import Schedule
 from bot.schedule.local_time import When
 from bot.tables import focus, settings, store
 from bot.tables.board_state import BoardState, PendingRequest
@@ -287,12 +286,14 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
 
     found = {
         each.__name__: defaults(each)
-        for each in (Table, TableOptions, Player, BoardState, PendingRequest, Schedule, Seat, Dice)
+        for each in (Table, TableOptions, Player, BoardState, PendingRequest, *jobs.KINDS.values(), Seat, Dice)
     }
     assert {name: each for name, each in found.items() if each} == {
         "Table": {"language": "en-US", "phase": "lobby", "number": 1},
         "TableOptions": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
-        "Schedule": {"job": "welcome", "when": When(time(0), "UTC", None), "language": "en-US", "games": 5},
+        "Welcome": {"language": "en-US"},
+        "Daily": {"when": When(time(0), "UTC", None), "language": "en-US"},
+        "Night": {"when": When(time(0), "UTC", None), "language": "en-US", "games": 5},
         "Seat": {"dice": ()},
         "Dice": {"round": 1},
     }

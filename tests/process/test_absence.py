@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from bot.schedule import absence, jobs
-from bot.schedule.jobs import Job
+from bot.schedule.jobs import Daily
 from tests.process.stage import said
 from tests.standin.models import text_of
 
@@ -18,7 +18,7 @@ async def set_up(stage):
     await fake.slash(fake.owner, stage.room, "settings", goal=30)
     await fake.slash(fake.owner, stage.room, "manage block", player=stage.cy)
     await fake.slash(fake.owner, stage.room, "schedule daily")
-    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Job.DAILY).last_post)
+    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Daily).last_post)
     finished = await stage.game(stage.ann, stage.bob, goal=1)
     for person in (stage.ann, stage.bob):
         await fake.click(person, finished, "Roll")
@@ -38,7 +38,7 @@ async def leave(stage, while_down):
 def let_days_pass(stage, days):
     with closing(sqlite3.connect(stage.folder / "bot.db")) as db, db:
         db.execute("UPDATE absences SET since = since - ?", [days * DAY])
-    daily = stage.query(jobs.load, stage.guild.id, Job.DAILY)
+    daily = stage.query(jobs.load, stage.guild.id, Daily)
     daily.wait_for(daily.run_time - days * DAY)
     stage.query(jobs.save, daily)
 
@@ -59,7 +59,7 @@ async def test_it_has_everything_again_on_its_return(stage, while_down):
     assert "ann rolled" in text_of(board)
     settings = text_of((await fake.slash(fake.owner, stage.room, "settings")).message)
     assert "**30**" in settings and f"<@{stage.cy.id}>" in settings and "Daily post" in settings
-    daily = stage.query(jobs.load, stage.guild.id, Job.DAILY)
+    daily = stage.query(jobs.load, stage.guild.id, Daily)
     assert daily.due_at > daily.since and "Piles this week" not in str([*map(text_of, stage.room.messages)])
 
 

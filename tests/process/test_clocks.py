@@ -5,7 +5,7 @@ import time
 import pytest
 
 from bot.schedule import jobs
-from bot.schedule.jobs import Job
+from bot.schedule.jobs import Daily
 from tests.process.stage import latest
 from tests.standin.models import text_of
 
@@ -29,8 +29,8 @@ async def test_a_clock_that_is_a_month_fast_costs_no_post_game_or_deletion_and_i
     (stage.folder / "clock").write_text(str(30 * DAY))
     await (await stage.another(*WRONG_CLOCK, "run")).start()
     await fake.slash(fake.owner, stage.room, "schedule daily")
-    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Job.DAILY).last_post)
-    assert stage.query(jobs.load, stage.guild.id, Job.DAILY).due_at <= time.time() + DAY
+    await fake.until(lambda: stage.query(jobs.load, stage.guild.id, Daily).last_post)
+    assert stage.query(jobs.load, stage.guild.id, Daily).due_at <= time.time() + DAY
     await fake.click(stage.ann, await stage.game(stage.ann, stage.bob), "Roll")
     question = (await fake.slash(stage.cy, stage.room, "mydata delete")).message
     await fake.click(stage.cy, question, "Confirm")

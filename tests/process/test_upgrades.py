@@ -46,7 +46,7 @@ async def test_the_champions_old_role_is_taken_back_and_the_crown_is_on(offstage
         state = f'{{"guild_id":{GUILD},"duty":"role","role_id":99,"due_at":1900000000}}'
         db.execute("INSERT INTO schedules VALUES (?, 'role', 1900000000, ?)", [GUILD, state])
     await stage.bot.start()
-    await fake.until(lambda: stage.query(jobs.load, GUILD, jobs.Job.CROWN).worn_by is not None)
+    await fake.until(lambda: stage.query(jobs.load, GUILD, jobs.Crown).worn_by is not None)
     settings = text_of((await fake.slash(fake.owner, fake.channels[ROOM + 4], "settings")).message)
     assert bool(role.holders) == ("couldn't take the old" in settings) == (position > BOT_POSITION)
     assert all(

@@ -86,8 +86,9 @@ async def test_a_restore_leaves_no_second_crown(play):
     guild, db = play.env.guild, play.env.bot.db
     stray = guild.create_role(crown.NAME)
     play.env.backend.add_member_role(guild.id, play.cy.id, stray.id)
-    old = await db.read(jobs.load, guild.id, jobs.Job.CROWN)
-    await db.write(jobs.update, old, role_id=1, worn_by=None)
+    old = await db.read(jobs.load, guild.id, jobs.Crown)
+    old.role_id, old.worn_by = 1, None
+    await db.write(jobs.save, old)
     await play.restart()
     await play.wait(11)
     assert crowned(play) == [{play.bob.id}]

@@ -190,13 +190,42 @@ async def test_the_welcome_waits_for_a_channel_where_members_can_answer(play):
         play.env.bot.guilds[0].default_role, send_messages=False
     )
     now = play.env.now().timestamp()
-    await play.env.bot.db.write(jobs.save, jobs.Schedule(play.env.guild.id, jobs.Job.WELCOME, now, now))
+    await play.env.bot.db.write(jobs.save, jobs.Welcome(play.env.guild.id, due_at=now, joined_at=now))
     play.env.guild.create_text_channel("secret", overwrites={everyone: discord.PermissionOverwrite(view_channel=False)})
     await play.wait(60)
     assert not sent(play)
     chat = play.env.guild.create_text_channel("chat")
     await play.wait(45)
     assert len(sent(play)) == 1 and posts(play, "Hello", chat)
+
+
+async def test_a_welcome_that_discord_refuses_is_given_up_a_day_after_joining():
+    async with simulated_server(welcome=True) as server:
+        play = Theatre(server)
+        play.env.inject_error("POST", f"/channels/{play.room.id}/messages", status=403, code=50013, times=None)
+        joined = play.env.now()
+        await play.restart()
+        for hours in range(2, 25, 2):
+            await play.skip_to(joined + timedelta(hours=hours))
+        tries = len(sent(play))
+        play.env.backend.faults.clear()
+        for hours in range(26, 144, 12):
+            await play.skip_to(joined + timedelta(hours=hours))
+        assert not posts(play, "Hello") and len(sent(play)) == tries == 5
+        assert not await play.env.bot.db.read(jobs.due, float("inf"))
+
+
+async def test_a_refused_welcome_is_tried_again_at_a_midnight_within_its_day(play):
+    await play.skip_to(noon := datetime(2026, 1, 1, 12, tzinfo=UTC))
+    play.env.inject_error("POST", f"/channels/{play.room.id}/messages", status=403, code=50013, times=None)
+    welcome = jobs.Welcome(play.env.guild.id, due_at=noon.timestamp(), joined_at=noon.timestamp())
+    await play.env.bot.db.write(jobs.save, welcome)
+    for hours in range(1, 12, 2):
+        await play.skip_to(noon + timedelta(hours=hours))
+    assert len(sent(play)) == 5
+    play.env.backend.faults.clear()
+    await play.skip_to(noon + timedelta(hours=12))
+    assert len(posts(play, "Hello")) == 1
 
 
 async def test_game_night_pings_its_role_once_and_then_its_players(play, rig):

@@ -80,7 +80,7 @@ def audit_posts(stored, fake):
 def audit_crowns(club, fake):
     """Where the crown is on, there is one such role, and last week's champions have it."""
     for guild in fake.guilds.values():
-        schedule = club.read(jobs.load, guild.id, jobs.Job.CROWN)
+        schedule = club.read(jobs.load, guild.id, jobs.Crown)
         wanted = [set(club.read(champions.of_last_week, guild.id, time.time()))] if schedule and schedule.is_on else []
         if (worn := [role.holders for role in guild.roles.values() if role.name == crown.NAME]) != wanted:
             yield f"server {guild.id} has crowns on {worn}, and should have them on {wanted}"

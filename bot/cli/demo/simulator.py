@@ -25,7 +25,7 @@ from bot.messaging.rate_limiter import Priority, RateLimiter
 from bot.messaging.reply import Reply
 from bot.messaging.sender import HttpRequest, Sender
 from bot.schedule import jobs
-from bot.schedule.jobs import Job, Schedule
+from bot.schedule.jobs import Welcome
 
 PEOPLE = ("Ann", "Bob", "Cy")
 
@@ -145,7 +145,7 @@ async def simulated_server(locale: str = DEFAULT, *, welcome: bool = False) -> A
                 users = list(map(env.create_user, PEOPLE))
                 guild = env.create_guild("Dicejack demo", owner=users[0])
                 if not welcome:
-                    await db.write(jobs.save, Schedule(guild.id, Job.WELCOME))
+                    await db.write(jobs.save, Welcome(guild.id))
                 rights = discord.Permissions(manage_guild=True, manage_messages=True, manage_roles=True)
                 admin = guild.create_role("Admin", permissions=rights)
                 members = [guild.add_member(user, roles=[admin] if user is users[0] else []) for user in users]

@@ -1,4 +1,8 @@
-"""From release 2.0.0: tables for unfinished deletions and for signs of a running bot, and two mends to stored games."""
+"""Upgrades from release 2.0.0.
+
+It adds tables for unfinished deletions and for signs of a running bot, mends two things in stored games, and gives each
+scheduled job a format of its own. It imports nothing of the bot's, so that later changes cannot alter what it does.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -12,6 +16,30 @@ down_revision = "0004"
 
 KEY = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 STEPS_A_GAME = 100
+
+# The fields that each job keeps, of the one set that all four shared.
+OF_EVERY_JOB = ("since", "refusals")
+OF_EACH_JOB = {
+    "welcome": ("channel_id", "language", "tried"),
+    "daily": ("run_time", "when", "channel_id", "language", "tried", "last_post", "told_week"),
+    "night": (
+        *("run_time", "when", "channel_id", "language", "games"),
+        *("role_id", "may_ping_any_role", "opened_for", "table_id", "empty"),
+    ),
+    "crown": ("run_time", "is_wanted", "role_id", "worn_by", "old_role_id"),
+}
+# Each sentence that 2.0.0 could store as a job's trouble, and the name that is stored for it.
+TROUBLES = {
+    "Discord couldn't be reached. I keep trying.": "unreachable",
+    "Discord refused. Check that I'm not timed out, and that AutoMod lets me post. I try again by myself.": "refused",
+    "Discord refused. In Server Settings > Roles, drag my own role above the crown. I try again by myself.": (
+        "crown_refused"
+    ),
+    "Another game held the channel at the last one's time. A channel of its own would keep it free.": "channel_is_busy",
+    "Its channel has been deleted. Use its command again, with another `channel`.": "channel_is_gone",
+    "In that channel I need View Channel, Send Messages and Read Message History.": "cannot_post",
+    "For the crown I need Manage Roles. Turn it on in Server Settings > Roles, for my own role.": "cannot_crown",
+}
 
 
 def upgrade() -> None:
@@ -35,6 +63,7 @@ def upgrade() -> None:
     # The `forget` and `restore` of 2.0.0 could remove a match, and leave its other players' seats behind.
     op.execute("DELETE FROM seats WHERE NOT EXISTS (SELECT 1 FROM tables WHERE tables.id = seats.table_id)")
     _note_the_steps_shown()
+    _upgrade_schedules()
 
 
 def _note_the_steps_shown() -> None:
@@ -43,7 +72,7 @@ def _note_the_steps_shown() -> None:
     read = "SELECT id, kind, state, board_state FROM tables WHERE open_user IS NOT NULL OR open_channel IS NOT NULL"
     write = sa.text("UPDATE tables SET board_state = :board_state WHERE id = :id")
     for row in connection.exec_driver_sql(read).all():
-        with suppress(ValueError, LookupError, TypeError, AttributeError):  # It is damaged, or has shown no round.
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # A table is damaged, or showed no round.
             table, board = msgspec.json.decode(row.state), msgspec.json.decode(row.board_state)
             game_shown, round_shown = board["asked"].pop("round")
             step = _step(row.kind, table["state"], round_shown)
@@ -61,3 +90,24 @@ def _step(kind: str, game: dict[str, Any], round_shown: int) -> int | None:
     if kind in ("daily", "practice"):
         return int(game.get("moves", 0)) if round_shown == len(game.get("finished", ())) + 1 else None
     return round_shown
+
+
+def _upgrade_schedules() -> None:
+    """Rewrites the stored state of every job in that job's own format."""
+    connection = op.get_bind()
+    write = sa.text("UPDATE schedules SET state = :state WHERE guild_id = :guild_id AND job = :job")
+    for guild_id, job, state in connection.exec_driver_sql("SELECT guild_id, job, state FROM schedules").all():
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # A damaged row must not stop the upgrade.
+            new = _schedule(guild_id, job, msgspec.json.decode(state))
+            connection.execute(write, {"guild_id": guild_id, "job": job, "state": msgspec.json.encode(new).decode()})
+
+
+def _schedule(guild_id: int, job: str, old: dict[str, Any]) -> dict[str, Any]:
+    """Returns a job's state with only its own fields, and its trouble by name. An unknown trouble is dropped."""
+    kept = (*OF_EVERY_JOB, *OF_EACH_JOB[job])
+    new = {"guild_id": guild_id} | {name: value for name, value in old.items() if name in kept}
+    if job == "welcome":  # After five refusals, 2.0.0 put a midnight in place of the joining time, which is lost.
+        new["joined_at"] = old.get("run_time", 0)
+    if old.get("trouble") in TROUBLES:
+        new["trouble"] = TROUBLES[old["trouble"]]
+    return new
