@@ -97,5 +97,5 @@ def a_year_of_piles(file, guild_id, players, now):
     random, weeks = Random(1), [name_of(Period.WEEK, now - back * WEEK) for back in range(52)]
     rows = [(n, guild_id, week, min(100, round(random.gauss(69, 8)))) for n in range(players) for week in weeks]
     with closing(sqlite3.connect(file)) as db, db:
-        columns = "user_id, guild_id, period, score, kind, name, wins, losses, tries"
+        columns = "user_id, guild_id, period, score, kind, name, wins, losses, played"
         db.executemany(f"INSERT INTO standings ({columns}) VALUES (?, ?, ?, ?, 'piles', 'Ann', 0, 0, 5)", rows)

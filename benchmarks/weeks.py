@@ -20,7 +20,7 @@ from bot.games.piles.rules import GOAL, ONTO, Action
 from bot.periods import DAY
 from bot.results import champions
 from tests.croupier import GUILD, Croupier
-from tests.days.test_week import finish
+from tests.piles.test_week import finish
 
 MONDAY = datetime(2027, 1, 4, 12, tzinfo=UTC).timestamp()
 PERFECT, CARELESS, SUNDAYS, CHEAT, SECOND_ACCOUNT = NAMES = range(1, 6)
@@ -64,7 +64,7 @@ def season(club, crowns, totals):
         play_all(club, SUNDAYS, careless)
         for person in NAMES:
             own = club.leaderboard(person, "piles", "week").own
-            assert not own or own.standing.tries == 5
+            assert not own or own.standing.played == 5
             totals[person].append(own.standing.score if own else 0)
         crowns.update(list(club.run(champions.of_last_week, GUILD, club.now + DAY)))
 

@@ -21,6 +21,7 @@ from bot.messaging.sender import Sender
 from bot.screen import Screen, plain
 from bot.tables import limits
 from bot.tables.board_state import Snapshot
+from bot.tables.refusals import RefusedAtTable
 
 log = logging.getLogger(__name__)
 
@@ -184,7 +185,7 @@ class Dispatcher:
 
     async def _answer_a_refusal(self, ctx: Context, refused: Refused) -> None:
         """Tells the person why they were refused, after putting right any stale board that may have misled them."""
-        if refused.snapshot:
+        if isinstance(refused, RefusedAtTable):
             await self._put_the_board_right(ctx, refused.snapshot, refused.reason is Reason.UNSEEN)
         was_chat = not ctx.interaction and refused.reason in UNANSWERED
         is_lost_in_a_dm = ctx.in_dm and refused.reason is Reason.NO_GAME

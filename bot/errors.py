@@ -1,4 +1,4 @@
-"""The two ways to say no: to the host, and to a player."""
+"""Defines the two ways to say no: `HostError` to whoever runs the bot, and `Refused` to a player."""
 
 import os
 import shlex
@@ -6,11 +6,11 @@ import subprocess
 import sys
 from enum import Enum
 from importlib.util import find_spec
-from typing import Any
 
-from bot.i18n import later
+from bot.i18n import Translator, later
+from bot.screen import Screen
 
-# The optional parts, as pyproject.toml lists them.
+# The packages of each optional part, as pyproject.toml lists them.
 EXTRAS = {
     "demo": ["simcord==3.2.1", "linkify-it-py", "markdown-it-py", "pillow>=11", "regex"],
     "postgres": ["psycopg[binary]>=3.2"],
@@ -18,11 +18,11 @@ EXTRAS = {
 
 
 class HostError(Exception):
-    """Its text names the cause and the remedy, and is printed without a traceback."""
+    """Something is wrong with the host's set-up. The text names the cause and the remedy, and gets no traceback."""
 
 
 def install_line(extra: str) -> str:
-    """A command that works wherever and however Dicejack was installed. An environment made by uv has no pip."""
+    """Returns the shell command that installs an optional part into this Python, by pip or, where there is none, uv."""
     pip = (
         [sys.executable, "-m", "pip", "install"] if find_spec("pip") else ["uv", "pip", "install", "-p", sys.executable]
     )
@@ -31,7 +31,7 @@ def install_line(extra: str) -> str:
 
 
 class Reason(Enum):
-    """Each is a sentence that says why, and what to do next. A game lists its own in an enum like this one."""
+    """Lists why a player can be refused. Each value says why, and what to do next. A game can have such an enum too."""
 
     NO_GAME = later("You have no game going.")
     NO_COMPETITION = later("There is no dice game in this channel.")
@@ -109,7 +109,6 @@ class Reason(Enum):
     DAY_OVER = later("That day's puzzle has closed.")
     NOT_YET_PAST = later("That day hasn't come yet.")
     NOTHING_TO_SHARE = later("You have no finished puzzle or run of Piles to share.")
-    NO_RUN_LEFT = later("You have played all the runs that are open.")
     IS_WAITING = later("{game} is waiting: `{way_back}` brings it back.")
     NOT_YOURS = later("That button is someone else's. Use `/mydata delete` for your own data.")
     EXPIRED = later("That question is over five minutes old, so I changed nothing. Use the command again.")
@@ -117,9 +116,13 @@ class Reason(Enum):
 
 
 class Refused(Exception):
-    """The rules, or a use case, say no. Whatever a use case wrote before that is kept."""
+    """The rules, or a use case, say no to a player. Whatever a use case wrote before raising this is kept."""
 
-    def __init__(self, reason: Enum, snapshot: Any = None) -> None:
-        """`snapshot` is the table as it stands, if the refusal is about one."""
+    def __init__(self, reason: Enum) -> None:
+        """Takes a `Reason`, or a member of any other enum whose values are sentences marked with `later`."""
         super().__init__(reason.name.lower().replace("_", " "))
-        self.reason, self.snapshot = reason, snapshot
+        self.reason = reason
+
+    def screen(self, say: Translator, *, in_a_server: bool) -> Screen | None:
+        """Returns a whole screen to answer with, if a subclass has one. With None, the answer is the reason."""
+        return None

@@ -1,9 +1,18 @@
-"""Every mode that a stored table can have. A table whose mode is not listed here cannot be read."""
+"""Lists every mode that a table can have, and every game that stores something of its own.
 
-from bot.days.puzzle import Day, Practice
-from bot.days.week import PracticeRun, WeekRun
+A stored table whose mode is not listed here cannot be read.
+"""
+
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
-from bot.tables.mode import Mode, OneGame, Sitting
+from bot.piles.data import PilesData
+from bot.piles.runs import PracticeRun, WeekRun
+from bot.puzzle.data import PuzzleData
+from bot.puzzle.days import Day, Practice
+from bot.results.game_data import GameData
+from bot.sittings import Sitting
+from bot.tables.table import Mode, OneGame
 
 MODES: tuple[type[Mode], ...] = (OneGame, Sitting, Match, Challenge, Day, Practice, WeekRun, PracticeRun)
+
+GAME_DATA: dict[str, GameData] = {"daily": PuzzleData(), "piles": PilesData()}  # By the kind of game.

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 BLUE, GREEN, RED, GOLD, GREY = 0x5865F2, 0x2DA44E, 0xDA373C, 0xF0B232, 0x80848E
+MOST_IN_A_ROW = 5  # Discord takes no more buttons than this in one row.
 
 
 class Note(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""For those who manage a server: its settings, its blocks, and a fresh start for its leaderboards."""
+"""Provides the commands for those who manage a server: its settings, its blocks, and a reset of its leaderboards."""
 
 from typing import Literal
 
@@ -11,7 +11,7 @@ from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, ask_to_confirm, button, managed_server, must_be_confirmed_in_time
 from bot.errors import Reason, Refused
-from bot.games import blackjack, dice
+from bot.games import blackjack, dice, listed
 from bot.games.dice.rules import Order
 from bot.games.game import Settings
 from bot.games.view import TableOptions
@@ -24,12 +24,12 @@ from bot.tables import blocks, limits, moderation, settings
 from bot.tables.opening import given
 
 ORDERS = {Order.FREE: later("everyone at once"), Order.SEATS: later("one after another")}
-MOST_BLOCKED = 50
+MOST_BLOCKED = 50  # `/settings` names at most this many blocked people.
 ITS_OPENERS = later("that of whoever starts a game")
 
 
 def _languages() -> list[Choice[str]]:
-    """Each is named in itself, so that its readers can find it."""
+    """Returns the choices for `/settings language`. Each language is named in itself, so its readers can find it."""
     return [Choice(name=AUTO, value=AUTO), *(Choice(name=translator(each)(OWN_NAME), value=each) for each in ALL)]
 
 
@@ -67,6 +67,7 @@ class Admin(Cog):
         host_controls: bool | None = None,
         language: str | None = None,
     ) -> None:
+        """Saves any settings that were given, and answers with all of them, the schedule and recent activity."""
         of_games = given(goal=goal, order=order, dealer_stands=dealer_stands)
         of_tables = given(round_seconds=round_seconds, hints=hints, host_controls=host_controls, language=language)
         ctx = Context.of(interaction)
@@ -83,6 +84,7 @@ class Admin(Cog):
     @manage.command(description="Keep someone out of shared games and leaderboards")
     @app_commands.describe(player="Who")
     async def block(self, interaction: Interaction, player: User) -> None:
+        """Blocks a person in this server, which also removes them from its open games."""
         ctx = Context.of(interaction)
         guild_id = managed_server(ctx)
         if player.bot:
@@ -97,6 +99,7 @@ class Admin(Cog):
     @manage.command(description="Let someone back in")
     @app_commands.describe(player="Who")
     async def unblock(self, interaction: Interaction, player: User) -> None:
+        """Lifts this server's block on a person, or says that there was none."""
         ctx = Context.of(interaction)
         name = text.someone(person(player).name, ctx.say)
         if await self.db.write(moderation.unblock, managed_server(ctx), player.id):
@@ -107,25 +110,26 @@ class Admin(Cog):
     @manage.command(description="Start the leaderboards afresh")
     @app_commands.describe(player="Only this person's rows")
     async def reset(self, interaction: Interaction, player: User | None = None) -> None:
+        """Asks the admin to confirm emptying the leaderboards, or one person's rows. It changes nothing by itself."""
         ctx = Context.of(interaction)
-        confirm, kept = (
-            Click("reset", managed_server(ctx)),
-            ctx.say("Piles stays as it is, and so does everyone's own `/stats`."),
-        )
+        confirm = Click("reset", managed_server(ctx))
+        kept = [ctx.say(each.note_on_reset) for each in listed.rankings().values() if each.note_on_reset]
         warning = ctx.say("This empties this server's leaderboards, match wins too, and can't be undone.")
         if player:
             name, confirm = text.someone(person(player).name, ctx.say), Click("reset-player", player.id)
             warning = ctx.say("This takes {name} off this server's leaderboards, and can't be undone.", name=name)
-        await ask_to_confirm(ctx, f"{warning} {kept}", confirm)
+        await ask_to_confirm(ctx, " ".join([warning, *kept]), confirm)
 
     @button("reset-player")
     async def confirm_reset_of_one(self, ctx: Context, click: Click) -> None:
+        """Deletes from this server's leaderboards the rows of the person whose id is the click's subject."""
         must_be_confirmed_in_time(ctx)
         await self.db.write(leaderboards.reset_one, managed_server(ctx), click.subject)
         await ctx.answer_in_place(plain(ctx.say("Done. They start afresh.")))
 
     @button("reset")
     async def confirm_reset(self, ctx: Context, click: Click) -> None:
+        """Empties the leaderboards of the server that the click names, and posts a farewell to their leaders."""
         must_be_confirmed_in_time(ctx)
         if managed_server(ctx) != click.subject:
             raise Refused(Reason.NEEDS_MANAGER)
@@ -137,7 +141,7 @@ class Admin(Cog):
 
 
 def settings_page(in_force: Settings, blocked: list[int], week: list[Block], say: Translator) -> Screen:
-    """One line for each option of `/settings`."""
+    """Returns the answer to `/settings`: a line for each option, who is blocked, and then the blocks in `week`."""
     options = msgspec.convert(in_force, TableOptions)
     of_dice, of_cards = dice.COMPETITION.rules_in(in_force), blackjack.BLACKJACK.rules_in(in_force)
     language = str(in_force.get("language", AUTO))

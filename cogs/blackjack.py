@@ -1,4 +1,4 @@
-"""Blackjack, in DMs."""
+"""Provides the commands, button and word that open blackjack, and the commands `/hit` and `/stay`."""
 
 from discord import Interaction, app_commands
 from discord.app_commands import Range
@@ -11,7 +11,7 @@ from bot.games.blackjack import BLACKJACK
 from bot.games.blackjack.rules import ROUNDS, Action, rounds_in
 from bot.i18n import later
 from bot.messaging.context import Context
-from bot.tables.mode import Sitting
+from bot.sittings import Sitting
 from bot.tables.opening import Setup, given
 
 
@@ -19,6 +19,7 @@ class Blackjack(GameCog):
     @app_commands.command(description="Beat the dealer")
     @app_commands.describe(rounds="How many hands")
     async def blackjack(self, interaction: Interaction, rounds: Range[int, 1, 100] | None = None) -> None:
+        """Opens a sitting of so many hands, or of one, in the person's DMs."""
         setup = Setup(BLACKJACK, given(rounds=rounds), Sitting(rounds or 1))
         await self.open_in_dms(Context.of(interaction), setup)
 
@@ -28,6 +29,10 @@ class Blackjack(GameCog):
 
     @word("blackjack", in_channels=False, counts=("hands", "hand", "rounds", "round"))
     async def typed_blackjack(self, ctx: Context, typed: str) -> None:
+        """Opens a sitting for `blackjack` or `blackjack 5`, typed in a DM.
+
+        If what follows the word is no number, it deals one hand. A number out of range gets only a message.
+        """
         number = typed.partition(" ")[2]
         if (rounds := rounds_in(number)) is None:
             note = (

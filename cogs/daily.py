@@ -1,4 +1,4 @@
-"""The daily puzzle, and practice on an earlier one."""
+"""Provides the command, buttons and word that open the daily puzzle, or a practice on an earlier one."""
 
 import asyncio
 import datetime
@@ -13,8 +13,6 @@ from discord.app_commands import Choice, Range
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import button, word
-from bot.days import entries, puzzle_screens
-from bot.days.puzzle import Day, Practice
 from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.game_cog import GameCog
@@ -23,13 +21,17 @@ from bot.i18n import later
 from bot.job_queue import JobQueue
 from bot.messaging.context import Context
 from bot.periods import today
+from bot.puzzle import entries, screens
+from bot.puzzle.days import Day, Practice
 from bot.tables.opening import Setup
 
 RANDOM = "random"
-SUGGESTED = 24  # Discord shows 25.
+MOST_SUGGESTED = 25  # Discord takes no more choices than this.
 
 
 class NoDate(Enum):
+    """Lists why a typed date is refused."""
+
     UNREADABLE = later("I can't read that date. Write it as year-month-day, such as 2026-12-01, or pick from the list.")
     AMBIGUOUS = later("That date can be read two ways. Write it as year-month-day, such as 2026-12-01.")
 
@@ -42,6 +44,7 @@ class Daily(GameCog):
     @app_commands.command(description="Today's puzzle")
     @app_commands.describe(date="An earlier day, to practise on")
     async def daily(self, interaction: Interaction, date: Range[str, 1, 40] | None = None) -> None:
+        """Opens the puzzle that is next for the person or, with a date, that date's."""
         ctx = Context.of(interaction)
         await (self.open_practice(ctx, read_date(date, today(now()))) if date else self.open_puzzle(ctx))
 
@@ -52,14 +55,19 @@ class Daily(GameCog):
     @button("open-puzzle")
     @word("daily", in_channels=False)
     async def open_puzzle(self, ctx: Context, _: object = None) -> None:
+        """Opens the puzzle that is next for the person, which is most often today's, or shows it again."""
         await self.open_in_private(ctx, Setup(DAILY, mode=Day()))
 
     @button("open-practice")
     async def practise(self, ctx: Context, _: Click) -> None:
+        """Opens a practice on the puzzle of a random earlier date."""
         await self.open_practice(ctx, read_date(RANDOM, today(now())))
 
     async def open_practice(self, ctx: Context, date: datetime.date) -> None:
-        """Anyone can ask for many shoes. So they are made in turns, and not on the thread that reviews wait for."""
+        """Opens a date's puzzle, which is a practice unless it can still count.
+
+        Anyone can ask for many dates, so their shoes are made one at a time, and not on the thread that reviews use.
+        """
         if date < today(now()) and not shoes.is_made(date):
             async with self._making_shoes.turn(ctx.request.user_id):
                 await asyncio.to_thread(shoes.shoe, date)
@@ -67,15 +75,18 @@ class Daily(GameCog):
 
     @button("day-daily")
     async def who_solved_it(self, ctx: Context, click: Click) -> None:
-        """The subject is a server, and the number is a date's ordinal."""
+        """Answers with a server's solvers of one day.
+
+        The click's subject is the server, and its number the date's ordinal.
+        """
         if not 0 < click.number <= datetime.date.max.toordinal():
             raise Refused(Reason.UNKNOWN_BUTTON)
-        found = await self.db.read(entries.entries_in_server, ctx.request, click.subject, click.number, DAILY.kind)
-        await ctx.answer(puzzle_screens.in_server(DAILY.kind, datetime.date.fromordinal(click.number), found, ctx.say))
+        found = await self.db.read(entries.in_server_if_allowed, ctx.request, click.subject, click.number, DAILY.kind)
+        await ctx.answer(screens.in_server(datetime.date.fromordinal(click.number), found, ctx.say))
 
 
 def read_date(typed: str, today: datetime.date) -> datetime.date:
-    """Raises `Refused`."""
+    """Returns the date that a text names, such as `2026-12-01`, `yesterday` or `random`. It refuses an unclear one."""
     if (typed := typed.strip().lower()) in (RANDOM, "yesterday", "today"):
         back = {"today": 0, "yesterday": 1}.get(typed, random.randint(2, 365))
         return today - datetime.timedelta(days=back)
@@ -94,9 +105,9 @@ def read_date(typed: str, today: datetime.date) -> datetime.date:
 
 
 def suggestions(typed: str, today: datetime.date) -> list[str]:
-    """The latest dates that have those characters in them."""
+    """Returns choices for the `date` option: `random` and the latest past dates, if they contain what is typed."""
     earlier = (str(today - datetime.timedelta(days=back)) for back in range(1, 732))
-    return [each for each in (RANDOM, *earlier) if typed.strip().lower() in each][: SUGGESTED + 1]
+    return [each for each in (RANDOM, *earlier) if typed.strip().lower() in each][:MOST_SUGGESTED]
 
 
 async def setup(bot: Dicejack) -> None:

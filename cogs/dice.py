@@ -1,4 +1,4 @@
-"""Dice: a competition, a match, a challenge, and alone."""
+"""Provides `/dice`, for a competition, a match, a challenge or a game alone, and the commands `/roll` and `/stand`."""
 
 from typing import Literal
 
@@ -39,6 +39,7 @@ class Dice(GameCog):
         computers: Range[int, 0, 24] = 0,
         pace: Pace | None = None,
     ) -> None:
+        """Opens a lobby for one game of dice in this channel."""
         setup = Setup(COMPETITION, given(goal=goal, order=order, pace=pace), computers=computers)
         await self.open_in_channel(Context.of(interaction), setup)
 
@@ -59,12 +60,14 @@ class Dice(GameCog):
         pace: Pace = "quick",
         starts_in: Range[int, 1, 60] | None = None,
     ) -> None:
+        """Opens a lobby for a match in this channel. With `starts_in`, it starts by itself after that many minutes."""
         chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace)}
         setup = Setup(COMPETITION, chosen, Match.of(games), computers, starts_in=starts_in and 60 * starts_in)
         await self.open_in_channel(Context.of(interaction), setup)
 
     @button("open-match")
     async def start_a_match(self, ctx: Context, _: Click) -> None:
+        """Opens a lobby for a match of five games, for the welcome's button."""
         await self.open_in_channel(ctx, Setup(COMPETITION, IN_A_MATCH, Match.of(5)))
 
     @dice.command(description="Invite someone to a match of two")
@@ -78,6 +81,7 @@ class Dice(GameCog):
         pace: Pace = "quick",
         seconds: Range[int, 1, 86_400] | None = None,
     ) -> None:
+        """Opens a challenge to one person in this channel, which starts when they accept."""
         chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace, round_seconds=seconds)}
         setup = Setup(COMPETITION, chosen, Challenge.of(games), invited=[person(player)])
         await self.open_in_channel(Context.of(interaction), setup)
@@ -85,6 +89,7 @@ class Dice(GameCog):
     @dice.command(description="Remove someone from this game")
     @app_commands.describe(player="Who")
     async def kick(self, interaction: Interaction, player: User) -> None:
+        """Removes a person from this channel's table for good, and has its board redrawn."""
         ctx = Context.of(interaction)
         if not ctx.request.guild_id:
             raise Refused(Reason.NEEDS_SERVER)
@@ -96,19 +101,19 @@ class Dice(GameCog):
 
     @dice.command(description="Take a seat")
     async def join(self, interaction: Interaction) -> None:
-        await self.seat(Context.of(interaction), TableAction.JOIN)
+        await self.act_in_lobby(Context.of(interaction), TableAction.JOIN)
 
     @dice.command(description="Give up your seat")
     async def leave(self, interaction: Interaction) -> None:
-        await self.seat(Context.of(interaction), TableAction.LEAVE)
+        await self.act_in_lobby(Context.of(interaction), TableAction.LEAVE)
 
     @dice.command(description="Start the game")
     async def start(self, interaction: Interaction) -> None:
-        await self.seat(Context.of(interaction), TableAction.START)
+        await self.act_in_lobby(Context.of(interaction), TableAction.START)
 
     @dice.command(description="Call the game off")
     async def cancel(self, interaction: Interaction) -> None:
-        await self.seat(Context.of(interaction), TableAction.CANCEL)
+        await self.act_in_lobby(Context.of(interaction), TableAction.CANCEL)
 
     @dice.command(description="Play dice alone")
     @app_commands.describe(goal=GOAL)

@@ -1,4 +1,4 @@
-"""`/help`: how to play, with the rest a tap away."""
+"""Provides `/help`, which says how to play on one screen, with the rest a tap away."""
 
 from enum import StrEnum
 
@@ -7,7 +7,7 @@ from discord import Interaction, app_commands
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, button, word
-from bot.games import GAMES, buttons
+from bot.games import GAMES, listed
 from bot.games.game import AnyGame, Settings
 from bot.i18n import Translator, later
 from bot.messaging.context import Context
@@ -70,12 +70,14 @@ class Help(Cog):
         await self.show(ctx, Topic(click.action.removeprefix("help-")))
 
     async def show(self, ctx: Context, topic: Topic) -> None:
+        """Answers with a page of help, in place of the private page that was clicked if there is one."""
         in_force = await self.db.read(settings.of_server, ctx.request.guild_id, self.bot.defaults)
         screen = page(topic, in_force, self.bot.config.privacy_url, ctx.say, in_a_server=bool(ctx.request.guild_id))
         await (ctx.answer_in_place(screen) if ctx.clicked_in_private else ctx.answer(screen))
 
 
 def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator, *, in_a_server: bool = True) -> Screen:
+    """Returns one page of help, with buttons to play each game and to the other pages."""
     blocks: list[Block] = [Heading(say(TITLES[topic]), large=True)]
     if topic is Topic.PLAY:
         paragraphs = [_in_brief(game, in_force, say) for game in GAMES.values() if game.is_listed]
@@ -87,20 +89,21 @@ def page(topic: Topic, in_force: Settings, privacy_url: str, say: Translator, *,
         if privacy_url
         else say("For the privacy policy, ask whoever runs this bot.")
     )
+    playable = [game for game in GAMES.values() if in_a_server or not game.multiplayer]
     others = [Button(say(title), Click(f"help-{other}").id) for other, title in TITLES.items() if other is not topic]
     return Screen(
         [
             *blocks,
             SmallPrint(privacy),
-            Row(buttons.to_play(say, "piles", "daily")),
-            Row(buttons.to_play(say, *(["dice"] * in_a_server), "blackjack")),
+            Row(listed.play_buttons(say, *(game for game in playable if not game.has_winners))),
+            Row(listed.play_buttons(say, *(game for game in playable if game.has_winners))),
             Row(others),
         ]
     )
 
 
 def _in_brief(game: AnyGame, in_force: Settings, say: Translator) -> str:
-    """So that all of them fit on a phone's screen. Rules has the rest."""
+    """Returns a game's name, its command and the start of its guide, kept short so that all games fit on a phone."""
     guide = game.guide(game.rules_in(in_force), say).splitlines()
     return "\n".join([f"**{game.name(say)}** `{game.command}`", *guide[: 2 if game.has_winners else 1]])
 

@@ -1,4 +1,4 @@
-"""A person's own data: all of it in a file, or none of it anywhere."""
+"""Provides `/mydata`, by which a person gets all their data in a file, or has it deleted."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ from bot.tables import blocks
 
 log = logging.getLogger(__name__)
 
-LARGEST_FILE = 10 << 20
+LARGEST_FILE = 10 << 20  # No file of an export has more bytes than this, whatever a server allows.
 
 
 class MyData(Cog):
@@ -38,6 +38,7 @@ class MyData(Cog):
 
     @mydata.command(description="Get your data")
     async def export(self, interaction: Interaction) -> None:
+        """Sends the person their export, privately, in as many files as it takes."""
         ctx, user_id = Context.of(interaction), interaction.user.id
         if not ctx.can_attach:
             return await ctx.tell(
@@ -53,6 +54,7 @@ class MyData(Cog):
 
     @mydata.command(description="Delete your data")
     async def delete(self, interaction: Interaction) -> None:
+        """Warns the person of what deleting their data does, and asks them to confirm. It deletes nothing by itself."""
         ctx = Context.of(interaction)
         warning = ctx.say(
             "This deletes all your games and scores, and your name from every leaderboard, "
@@ -65,6 +67,7 @@ class MyData(Cog):
         await ask_to_confirm(ctx, f"{warning}\n\n{self._about_backups(ctx.say)}", Click("forget", interaction.user.id))
 
     def _about_backups(self, say: Translator) -> str:
+        """Returns the sentence that says which backups will still hold a deleted person's data."""
         if file_of(self.db.engine):
             return say(
                 "Your data stays in my two daily backups until they are replaced, in about two days, "
@@ -74,6 +77,7 @@ class MyData(Cog):
 
     @button("forget")
     async def confirm_deletion(self, ctx: Context, click: Click) -> None:
+        """Deletes all the data of the person who clicked Confirm, and then tells them what stays."""
         if (user_id := click.subject) != ctx.request.user_id:
             raise Refused(Reason.NOT_YOURS)
         must_be_confirmed_in_time(ctx)
@@ -95,11 +99,13 @@ class MyData(Cog):
         await ctx.answer_in_place(plain("\n\n".join(told)))
 
     def _log_unreadable(self, table_ids: list[int]) -> None:
+        """Logs a warning for each of these tables that a deletion could not read, but only once for each."""
         for table_id in sorted(set(table_ids) - self._logged_as_unreadable):
             log.warning("%s", deletion.LEFT_UNREAD.format(table_id))
         self._logged_as_unreadable.update(table_ids)
 
     async def _finish_deletion(self, user_id: int) -> None:
+        """Deletes the rest of a person's history, once it is their turn among the exports and deletions."""
         async with self._queue.turn(user_id):
             await deletion.finish(self.db, user_id, now())
 
@@ -118,16 +124,17 @@ class MyData(Cog):
 
     async def finish_deletions(self) -> None:
         """Finishes the deletions that a crash, a fault or an unreadable table cut short."""
-        with suppress(StorageError):  # The clock logs it.
+        with suppress(StorageError):  # The clock logs that the database is away.
             for user_id in await self.db.read(deletion.unfinished):
                 try:
                     await self._finish_deletion(user_id)
-                except Exception:  # It must not hold up the others.
+                except Exception:  # One person's deletion must not hold up the others'.
                     log.exception("A deletion could not be finished, and is tried again in a minute")
             self._log_unreadable(await self.db.write(deletion.retry_unreadable, now()))
 
 
 def _part(data: bytes, number: int, packing: Packing, say: Translator, *, is_whole: bool) -> Screen:
+    """Returns the message with one file of an export. It says which part that is, or whether any data is damaged."""
     ending = "json.gz" if packing.compressed else "json"
     if packing.files > 1:
         note = Note(say("Your data, part {number} of {files}.", number=number, files=packing.files))

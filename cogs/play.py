@@ -1,4 +1,4 @@
-"""Where clicks and typed words come in, and all that can be done at any table."""
+"""Provides the buttons, words and commands that work at any table: its moves, its lobby, Quit, Hint and the rest."""
 
 import asyncio
 
@@ -8,22 +8,24 @@ from bot.boards import screens
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import ask_to_confirm, button, word
-from bot.days import sharing
+from bot.errors import Reason, Refused
 from bot.game_cog import DONE, GameCog
-from bot.games import GAMES, buttons, listed
+from bot.games import FEATURED_GAME, GAMES, listed
 from bot.messaging.context import Context
 from bot.screen import Note, Row, Screen, plain
-from bot.tables import limits, lobby, moves, opening
+from bot.tables import focus, limits, lobby, moves, opening, sharing
 
 
 class Play(GameCog):
     @button(*listed.moves())
     async def move_by_click(self, ctx: Context, click: Click) -> None:
+        """Makes the move that a button stands for, in whichever game its table has."""
         await self.move(ctx, click.action)
 
     @word(*listed.moves_in_private(), in_channels=False)
     @word(*listed.moves_in_channels(), in_dms=False)
     async def move_by_word(self, ctx: Context, typed: str) -> None:
+        """Makes the move that was typed, in this channel's game or the person's private one."""
         await self.move(ctx, typed)
 
     @app_commands.command(description="Leave your game")
@@ -32,10 +34,13 @@ class Play(GameCog):
 
     @button(TableAction.QUIT)
     async def quit_or_leave(self, ctx: Context, click: Click) -> None:
-        """In a channel the button is beside others and costs the game, so it asks first."""
+        """Quits a private game at once.
+
+        In a channel it asks first, since the button is beside others and costs the game.
+        """
         if ctx.clicked_in_private:
             return await self.quit_game(ctx)
-        view = (await self.db.write(moves.before_leaving, ctx.request)).view
+        view = (await self.db.write(moves.ask_to_leave, ctx.request)).view
         warning = ctx.say("Leave this game? That counts as a loss.")
         if view.in_match:
             warning = ctx.say("Leave this match? You lose the game in hand, and can't come back or win the match.")
@@ -43,17 +48,19 @@ class Play(GameCog):
 
     @button("quit-confirmed")
     async def confirm_leaving(self, ctx: Context, click: Click) -> None:
+        """Takes the person out of the shared table that the click names, and says what that has cost them."""
         view = (await self.db.write(moves.quit_game, ctx.request._replace(via=click))).view
         self.count_a_move(view)
         self.bot.boards.refresh(view.id)
         await ctx.answer_in_place(
-            Screen([Note(screens.farewell_to(view, ctx.say)), Row([buttons.play_piles(ctx.say)])])
+            Screen([Note(screens.farewell_to(view, ctx.say)), Row(listed.featured_button(ctx.say))])
         )
 
     @word(TableAction.QUIT, in_channels=False)
     async def quit_game(self, ctx: Context, _: object = None) -> None:
+        """Takes the person out of their game, or has it end after this hand or be put aside, and shows its board."""
         last_hand = ctx.say("This is now your last hand. It will wait for you, however long you take.")
-        view = (await self.change(ctx, lambda tx: moves.quit_game(tx, ctx.request), last_hand)).view
+        view = (await self.change_table(ctx, lambda tx: moves.quit_game(tx, ctx.request), last_hand)).view
         self.count_a_move(view)
         if ctx.interaction and not view.private:
             await ctx.answer(plain(screens.farewell_to(view, ctx.say)))
@@ -69,6 +76,7 @@ class Play(GameCog):
     @button(TableAction.HINT)
     @word(TableAction.HINT, in_channels=False)
     async def give_hint(self, ctx: Context, _: object = None) -> None:
+        """Answers privately with the coach's advice, and marks the person's next move as hinted."""
         snapshot = await self.db.write(moves.hint, ctx.request)
         view, seat = snapshot.view, snapshot.view.seat_of(ctx.request.user_id) or 0
         await self.bot.boards.redraw_if_stale(ctx, snapshot)
@@ -77,15 +85,16 @@ class Play(GameCog):
 
     @button(*lobby.ACTIONS)
     async def lobby_button(self, ctx: Context, click: Click) -> None:
-        await self.seat(ctx, TableAction(click.action))
+        await self.act_in_lobby(ctx, TableAction(click.action))
 
     @word(*lobby.TYPED_ACTIONS, in_dms=False)
     async def lobby_word(self, ctx: Context, typed: str) -> None:
-        await self.seat(ctx, TableAction(typed))
+        await self.act_in_lobby(ctx, TableAction(typed))
 
     @button(TableAction.AUTO)
     async def switch_auto(self, ctx: Context, _: Click) -> None:
-        view = (await self.change(ctx, lambda tx: moves.switch_auto(tx, ctx.request))).view
+        """Turns Auto on or off for the person who clicked, and tells them privately what it now does."""
+        view = (await self.change_table(ctx, lambda tx: moves.switch_auto(tx, ctx.request))).view
         self.count_a_move(view)
         if not view.open:
             return
@@ -98,30 +107,35 @@ class Play(GameCog):
 
     @button(TableAction.RESUME)
     async def resume(self, ctx: Context, _: Click) -> None:
-        await self.change(ctx, lambda tx: moves.look(tx, ctx.request, resumes=True))
+        """Takes up again the private game that was put aside, and shows its board."""
+        await self.change_table(ctx, lambda tx: moves.visit(tx, ctx.request, resumes=True))
 
     @button(TableAction.RULES)
     @word(TableAction.RULES, in_channels=False)
     async def rules(self, ctx: Context, _: object) -> None:
-        snapshot = await self.db.write(moves.look, ctx.request)
+        """Answers privately with the rules of the person's table, and redraws its board if that is stale."""
+        snapshot = await self.db.write(moves.visit, ctx.request)
         await self.bot.boards.redraw_if_stale(ctx, snapshot)
         await ctx.answer(screens.rules_panel(snapshot.view, ctx.say))
 
     @button(TableAction.DETAILS)
     async def own_place(self, ctx: Context, _: Click) -> None:
-        snapshot = await self.db.write(moves.look, ctx.request)
+        """Answers privately with where the person stands at a table, and redraws its board if that is stale."""
+        snapshot = await self.db.write(moves.visit, ctx.request)
         await self.bot.boards.redraw_if_stale(ctx, snapshot)
         await ctx.answer(screens.own_place(snapshot.view, ctx.request.user_id, ctx.say))
 
     @button(TableAction.TRY_AGAIN)
     async def try_again(self, ctx: Context, _: Click) -> None:
-        await self.change(ctx, lambda tx: moves.try_again(tx, ctx.request))
+        """Begins the next try at a private table that is between tries."""
+        await self.change_table(ctx, lambda tx: moves.try_again(tx, ctx.request))
 
     @button(TableAction.AGAIN)
     @word(TableAction.AGAIN, in_channels=False)
     async def play_again(self, ctx: Context, _: object) -> None:
+        """Opens another table like the last and shows it, or seats the person at one that was opened first."""
         private = ctx.in_dm or ctx.clicked_in_private
-        if not private and not await self.can_host(ctx):
+        if not private and not await self.check_the_channel(ctx):
             return
         channel_id = ctx.dm_id if private else ctx.request.channel_id
         opened = await self.db.write(opening.again, ctx.request, self.bot.defaults, channel_id)
@@ -131,22 +145,35 @@ class Play(GameCog):
         else:
             await self.show_opened(ctx, opened)
 
+    @word("practice", in_channels=False)
+    async def practise(self, ctx: Context, _: str) -> None:
+        """Taps the Practice button of the game that the person last touched, or else that of the featured game."""
+        touched = await self.db.read(focus.table_of, ctx.request.user_id)
+        practice = (touched and touched.game.practice_button) or FEATURED_GAME.practice_button
+        if not practice:
+            raise Refused(Reason.NO_GAME)
+        await self.bot.handlers.of_button(practice.target)(ctx, Click(practice.target))
+
     @button(TableAction.SHARE)
     @word(TableAction.SHARE, in_channels=False)
     async def share(self, ctx: Context, _: object) -> None:
-        view = await self.db.write(sharing.to_share, ctx.request)
+        """Posts a finished result in this channel.
+
+        In a DM, or past a limit, it gives the person the text to copy instead.
+        """
+        view = await self.db.write(sharing.share, ctx.request)
         if ctx.in_dm:
             await ctx.answer(sharing.to_copy(view, ctx.say))
         elif await self.db.write(limits.claim_a_share, ctx.request, view.id):
             say = await self.channels_translator(ctx)
-            await ctx.answer(sharing.shared(view, ctx.request.name, say, ctx.request.guild_id), public=True)
+            await ctx.answer(sharing.to_post(view, ctx.request.name, say, ctx.request.guild_id), public=True)
         else:
             note = ctx.say("I post each result once in a channel. Here it is to copy:")
             await ctx.answer(sharing.to_copy(view, ctx.say).under(note + "\n"))
 
     @button("keep")
     async def keep(self, ctx: Context, _: Click) -> None:
-        """The Cancel beside any Confirm."""
+        """Handles the Cancel that stands beside any Confirm, by saying that nothing has changed."""
         await ctx.answer_in_place(plain(ctx.say("Cancelled. Nothing has changed.")))
 
 

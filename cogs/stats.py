@@ -1,4 +1,4 @@
-"""Looking back: a review of the last game, a person's stats, and a server's leaderboards."""
+"""Provides the commands that look back: a review of the last game, a person's stats, and a server's leaderboards."""
 
 import discord
 from discord import Interaction, app_commands
@@ -7,30 +7,28 @@ from discord.app_commands import Choice
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import Cog, button, word
-from bot.days import week, week_screens
 from bot.db.transaction import Transaction
 from bot.discord_time import now
 from bot.errors import Reason, Refused
-from bot.games import GAMES
-from bot.games.piles import PILES
-from bot.i18n import translator
+from bot.games import listed
+from bot.i18n import Translator, translator
 from bot.job_queue import JobQueue
 from bot.matches import queries, records
 from bot.matches.screens import in_stats, own_place
 from bot.messaging.context import Context, person
+from bot.modes import GAME_DATA
 from bot.periods import Period
-from bot.results import champions, leaderboard_screens, leaderboards, review_screens, stats
+from bot.results import leaderboard_screens, leaderboards, review_screens, stats
 from bot.results.leaderboard_screens import PERIODS
 from bot.results.leaderboards import Page
 from bot.results.replays import Replays
 from bot.results.review import Reviewed
-from bot.screen import Screen, Text
+from bot.screen import Screen
 from bot.tables import blocks, last_game, limits, settings
-from bot.tables.request import Person
+from bot.tables.request import Person, Request
 
-RANKED = [kind for kind, game in GAMES.items() if game.is_ranked]
 # The first page of every leaderboard, by the action of the buttons that lead to that leaderboard.
-FIRST_PAGES = {Page(kind, period).click.action: Page(kind, period) for kind in RANKED for period in Period}
+FIRST_PAGES = {Page(kind, period).click.action: Page(kind, period) for kind in listed.rankings() for period in Period}
 
 
 class Stats(Cog):
@@ -46,8 +44,9 @@ class Stats(Cog):
     @button(TableAction.REVIEW)
     @word(TableAction.REVIEW, in_channels=False)
     async def show_review(self, ctx: Context, _: object = None) -> None:
+        """Answers with the summary of the person's games at the table that was clicked, or else at their last one."""
         async with self._reviews.turn(ctx.request.user_id):
-            table_id, games = await self._games(ctx, ctx.clicked_table)
+            table_id, games = await self._replay_games(ctx, ctx.clicked_table)
             match = await records.read_and_verify(self.db, [each.record for each in games])
             part = games[-1].record.in_match
             place = own_place(match, part.match_seats[games[-1].seat], ctx.say) if match and part else ""
@@ -56,15 +55,19 @@ class Stats(Cog):
 
     @button("review-moves", "review-proof")
     async def review_in_depth(self, ctx: Context, click: Click) -> None:
+        """Answers a review's Details or Proof button. The click's subject is the table's id."""
         page = review_screens.proof if click.action == "review-proof" else review_screens.details
         async with self._reviews.turn(ctx.request.user_id):
-            _, games = await self._games(ctx, click.subject)
+            _, games = await self._replay_games(ctx, click.subject)
             screen = page(games, ctx.say, ctx.can_attach)
         await ctx.answer(screen)
 
-    async def _games(self, ctx: Context, table_id: int | None) -> tuple[int, list[Reviewed]]:
-        """They are replayed one by one, so that a long match takes its turn."""
-        table_id, played = await self.db.write(last_game.to_review, ctx.request.user_id, table_id)
+    async def _replay_games(self, ctx: Context, table_id: int | None) -> tuple[int, list[Reviewed]]:
+        """Returns a table's id and the person's games there, each replayed and judged.
+
+        With no id, it takes their last.
+        """
+        table_id, played = await self.db.write(last_game.open_review, ctx.request.user_id, table_id)
         return table_id, [await self._replays.of_seat(*each) for each in played]
 
     @app_commands.command(description="Wins, losses and streaks")
@@ -77,17 +80,22 @@ class Stats(Cog):
         await self.show_stats(ctx, Person(ctx.request.user_id, ctx.request.name))
 
     async def show_stats(self, ctx: Context, player: Person) -> None:
-        """It waits for one read. A public answer is counted afterwards, so each person's take turns."""
+        """Answers with someone's stats, in public if the asker's limit on posts allows.
+
+        The answer waits only for a read, and the post is counted afterwards. So one person's requests take turns.
+        """
         request = ctx.request
 
         def read(tx: Transaction) -> tuple[Screen, bool]:
+            """Returns the page of stats, and whether it may be public."""
             in_force = settings.of_server(tx, request.guild_id, self.bot.defaults)
             say = translator(settings.shared_language(in_force, request.language))
-            so_far = week.progress(tx, player.user_id, request.guild_id, request.now)
-            more = [Text("🗼 " + week_screens.total(so_far, say))] if so_far.runs else []
+            more = [
+                block for data in GAME_DATA.values() for block in data.in_stats(tx, player.user_id, request.now, say)
+            ]
             matches = in_stats(queries.career(tx, player.user_id, request.user_id), say)
             found = stats.of_person(tx, player.user_id, request.guild_id, request.now)
-            return stats.page(player.name, found, [*more, *matches], say), limits.could_post(tx, request)
+            return stats.page(player.name, found, [*more, *matches], say), limits.may_post(tx, request)
 
         async with self._posts.turn(request.user_id):
             screen, is_public = await self.db.read(read)
@@ -97,13 +105,14 @@ class Stats(Cog):
 
     @button("stats-details")
     async def stats_details(self, ctx: Context, click: Click) -> None:
+        """Answers the Details button under someone's stats. The click's subject is that person's id."""
         found = await self.db.read(stats.of_person, click.subject, ctx.request.guild_id, now())
         await ctx.answer(stats.details(await self.db.read(last_game.name_of, click.subject), found, ctx.say))
 
     @app_commands.command(description="This server's best")
     @app_commands.describe(game="Which game", period="Usually all time, and for Piles this week")
     @app_commands.choices(
-        game=[Choice(name=kind, value=kind) for kind in RANKED],
+        game=[Choice(name=kind, value=kind) for kind in listed.rankings()],
         period=[Choice(name=name, value=period.value) for period, name in PERIODS.items()],
     )
     @app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
@@ -113,28 +122,38 @@ class Stats(Cog):
 
     @button(*FIRST_PAGES)
     async def turn_page(self, ctx: Context, click: Click) -> None:
+        """Shows the leaderboard that a button leads to. The click's number is the page's."""
         kind, period, _ = FIRST_PAGES[click.action]
         await self.show_leaderboard(ctx, kind, period, click.number)
 
     async def show_leaderboard(self, ctx: Context, kind: str | None, period: Period | None, number: int = 0) -> None:
-        """With no `kind`, it shows the first game that has been played here."""
+        """Answers with a page of this server's leaderboard, after updating the asker's name on their rows.
+
+        With no `kind`, it shows the first game that has been played here. A click turns the page of the asker's own
+        leaderboard in place.
+        """
         if not (guild_id := ctx.request.guild_id):
             raise Refused(Reason.NO_LEADERBOARD)
         await self.db.write(leaderboards.rename, guild_id, ctx.request.user_id, ctx.request.name)
         kind = kind or await self.db.read(leaderboards.first_played, guild_id, period or Period.ALL, now())
-        page = Page(kind, period or (Period.WEEK if kind == PILES.kind else Period.ALL), number)
+        page = Page(kind, period or listed.rankings()[kind].default_period, number)
         say = await self.channels_translator(ctx)
-        if kind == PILES.kind and page.period in (Period.MONTH, Period.ALL):
-            screen = leaderboard_screens.past_champions(await self.db.read(champions.past, guild_id, page, now()), say)
-        else:
-            board = await self.db.read(leaderboards.leaderboard, ctx.request.user_id, guild_id, page, now())
-            screen = leaderboard_screens.leaderboard(board, ctx.request.name, say)
+        screen = await self.db.read(_draw_leaderboard, ctx.request, guild_id, page, say)
         if not ctx.clicked:
             await ctx.answer(screen, public=await self.db.write(limits.claim_a_post, ctx.request))
         elif ctx.clicked_own and not await self.db.read(blocks.has, guild_id, ctx.request.user_id):
             await ctx.answer_in_place(screen)
-        else:  # The page has its asker's own line on it.
+        else:  # A page has its asker's own line on it, so someone else's is not changed.
             await ctx.answer(screen)
+
+
+def _draw_leaderboard(tx: Transaction, request: Request, guild_id: int, page: Page, say: Translator) -> Screen:
+    """Returns a page of a server's leaderboard for the person who asked, or the game's own screen in place of it."""
+    data = GAME_DATA.get(page.kind)
+    if data and (own := data.own_leaderboard(tx, guild_id, page, request.now, say)):
+        return own
+    board = leaderboards.leaderboard(tx, request.user_id, guild_id, page, request.now)
+    return leaderboard_screens.leaderboard(board, request.name, say)
 
 
 async def setup(bot: Dicejack) -> None:

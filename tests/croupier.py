@@ -8,10 +8,8 @@ import json
 from sqlalchemy import select
 
 from bot.clicks import Click, TableAction
-from bot.days.puzzle import Day, Practice
-from bot.days.week import PracticeRun, WeekRun
-from bot.db.database import NotReady
 from bot.db.schema import metadata
+from bot.db.slow import NotReady
 from bot.db.transaction import Transaction
 from bot.errors import Refused
 from bot.games import GAMES
@@ -19,15 +17,18 @@ from bot.games.view import InChannel, InPrivate
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
 from bot.periods import Period
+from bot.piles.runs import PracticeRun, WeekRun
 from bot.privacy import deletion, export
+from bot.puzzle.days import Day, Practice
 from bot.results import history, leaderboards, review, tallies
 from bot.results.leaderboards import Page
 from bot.results.tallies import Tally
+from bot.sittings import Sitting
 from bot.tables import last_game, lobby, moderation, moves, opening, store, timeouts
 from bot.tables.board_state import Asked, Live, Message, Running
-from bot.tables.mode import OneGame, Sitting
 from bot.tables.opening import Setup
 from bot.tables.request import Person, Request
+from bot.tables.table import OneGame
 
 GUILD, ROOM = 7 << 22, 8 << 22
 ANN, BOB, CY, DEE, EVE = PEOPLE = [111_000_000_000_000_000 * n for n in range(1, 6)]
@@ -83,7 +84,8 @@ class Croupier:
         """Takes no lock, so it never waits for a bot that is busy on the same database."""
         return self._transact(lambda tx: work(tx, *args), writing=False)
 
-    def _transact(self, work, writing):
+    def _transact(self, work, writing, slow_results=None):
+        self.tx.slow_results = slow_results = slow_results or {}
         self.tx.begin(writing=writing)
         try:
             result = work(self.tx)
@@ -92,8 +94,7 @@ class Croupier:
             raise
         except NotReady as wanted:
             self.tx.close()
-            wanted.preparation()
-            return self._transact(work, writing)
+            return self._transact(work, writing, slow_results | {wanted.key: wanted.work()})
         self.tx.commit()
         return result
 
@@ -204,7 +205,7 @@ class Croupier:
             self.draw(table_id)
 
     def review(self, user, table_id=None):
-        _, played = self.run(last_game.to_review, user, table_id)
+        _, played = self.run(last_game.open_review, user, table_id)
         records = [each.record or self.run(history.record_text, each.game_id) for each in played]
         return [review.replay(record).of_seat(each.seat) for record, each in zip(records, played, strict=True)]
 

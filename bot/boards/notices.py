@@ -1,20 +1,22 @@
-"""The plain messages that go with a board. An edit notifies nobody, so whoever must be told gets one of these."""
+"""Writes the plain messages that go with a board. An edit notifies nobody, so whoever must know gets one of these."""
 
 from bot import text
 from bot.games import GAMES
 from bot.games.view import AnyView, Phase
 from bot.i18n import ENGLISH, Translator
-from bot.matches.challenge import Challenge
 from bot.screen import Note, Screen, Text, plain
+from bot.tables.view import TableView
 
-CHALLENGE, STARTED, GAME_NIGHT = 1, -1, -2  # The numbers of the pings that are for no turn of a game.
-MOST_IN_PLAIN_TEXT = 80  # Mentions.
+CHALLENGE, STARTED, GAME_NIGHT = 1, -1, -2  # These stand in for a turn, in the pings that are for no turn of a game.
+MOST_IN_PLAIN_TEXT = 80  # More mentions than this would not fit in a message's content.
 
 
-def turn_to_ping(view: AnyView) -> int | None:
-    """A number that tells this turn from others, if someone is to be pinged for it."""
+def turn_to_ping(view: TableView) -> int | None:
+    """Returns the turn that someone is to be pinged for, or None if nobody is. Each turn gets one ping."""
     if view.phase is Phase.LOBBY:
-        return CHALLENGE if isinstance(view.mode, Challenge) else GAME_NIGHT if view.pinged_role else None
+        if view.mode.is_challenge:
+            return CHALLENGE
+        return GAME_NIGHT if view.pinged_role else None
     if view.starts_at and view.number == 1:
         return STARTED
     if not view.awaited:
@@ -26,11 +28,13 @@ def turn_to_ping(view: AnyView) -> int | None:
     return view.turn if has_turns and not is_alone else None
 
 
-def ping(view: AnyView, say: Translator) -> Screen:
-    if turn_to_ping(view) == GAME_NIGHT:
+def ping(view: TableView, say: Translator) -> Screen:
+    """Returns the message that pings game night's role, a timed match's players, the challenged, or those awaited."""
+    turn = turn_to_ping(view)
+    if turn == GAME_NIGHT:
         call = say("{mention} 🎲 It's game night! Tap Join to play.", mention=f"<@&{view.pinged_role}>")
         return plain(call)._replace(pinged_role=view.pinged_role)
-    if turn_to_ping(view) == STARTED:
+    if turn == STARTED:
         seated = [player.user_id for player in view.players if player.user_id]
         call = say("{mention} the match has begun!", mention=" ".join(f"<@{user_id}>" for user_id in seated))
         return Screen([Note(call) if len(seated) <= MOST_IN_PLAIN_TEXT else Text(call)], pings=seated)
@@ -50,6 +54,7 @@ def ping(view: AnyView, say: Translator) -> Screen:
 
 
 def resumed(view: AnyView, say: Translator) -> Screen:
+    """Returns the message that tells a channel that the bot is back, and what its table is waiting for."""
     if view.phase is Phase.LOBBY:
         state = say("The lobby is waiting for a start.")
     elif view.phase is Phase.BETWEEN:

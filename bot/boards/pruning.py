@@ -1,13 +1,13 @@
-"""Removing what is no longer needed, a piece at a time, so that no move waits for it however much there is."""
+"""Removes what is no longer needed, a piece at a time, so that no move waits for it however much there is."""
 
 import logging
 from datetime import UTC, datetime, timedelta
 
 import discord
 
-from bot.days import entries
 from bot.db.database import Database
 from bot.db.transaction import Transaction
+from bot.modes import GAME_DATA
 from bot.periods import DAY
 from bot.tables import limits, queries, store
 
@@ -18,17 +18,18 @@ ROWS_AT_ONCE, TABLES_AT_ONCE = 1000, 25
 
 
 async def prune(db: Database, now: float) -> None:
+    """Deletes ended cooldowns, old events, games' outdated data, and old tables that hold no result."""
     await db.write(limits.prune, now)
     while await db.write(prune_a_piece, now):
         await db.breathe()
 
 
 def prune_a_piece(tx: Transaction, now: float) -> bool:
-    """Returns whether more may be left."""
+    """Deletes one batch of whatever is first due for pruning, and returns whether more may be left."""
     oldest_event_id = discord.utils.time_snowflake(datetime.fromtimestamp(now, UTC) - EVENTS_KEPT)
     return bool(
         queries.prune_events(tx, oldest_event_id, ROWS_AT_ONCE)
-        or entries.prune(tx, now, ROWS_AT_ONCE)
+        or any(data.prune(tx, now, ROWS_AT_ONCE) for data in GAME_DATA.values())
         or _remove_tables(tx, now)
     )
 

@@ -1,115 +1,103 @@
-"""Any table's board, what it has no room for, and a refusal in words."""
+"""Draws any table's board, the panels for what a board has no room for, and a refusal in words."""
 
 from enum import Enum
 
 from bot import text
-from bot.days import puzzle_screens, week_screens
-from bot.days.puzzle import Day, Practice
-from bot.days.week import NoRunLeft, PracticeRun, WeekRun
 from bot.errors import Reason, Refused
-from bot.games import GAMES, buttons
+from bot.games import FEATURED_GAME, GAMES, buttons, listed
 from bot.games.chance import seed_hash
+from bot.games.daily import DAILY
+from bot.games.game import AnyGame
 from bot.games.view import AnyView, Phase
 from bot.i18n import Translator
-from bot.matches import screens as match_screens
-from bot.matches.challenge import Challenge
-from bot.matches.match import Match
 from bot.screen import GREY, Block, Button, Divider, Heading, Note, Row, Screen, SmallPrint, Text, lines, plain
-from bot.tables import screens as table_screens
+from bot.tables.refusals import RefusedAtTable
 from bot.tables.screens import CLOSED
+from bot.tables.view import TableView
 
-MOST_FINISHED = 5
-# The games that a refusal offers, where the person would otherwise have nothing to do.
-WAYS_ON: dict[Enum, tuple[str, ...]] = {
-    **dict.fromkeys((Reason.NO_GAME, Reason.GONE, Reason.NOTHING_TO_REVIEW), ("piles", "blackjack", "daily")),
-    **dict.fromkeys((Reason.NOT_SEATED, Reason.TOO_LATE, Reason.TABLE_FULL, Reason.NOT_OVER_YET), ("piles",)),
-    **dict.fromkeys((Reason.DAY_OVER, Reason.NOT_YET_PAST), ("daily",)),
-    Reason.NO_COMPETITION: ("dice", "piles"),
-    Reason.NOTHING_TO_SHARE: ("piles", "daily"),
-}
+MOST_FINISHED = 5  # Rules shows the codes of at most this many games that have just ended.
 
 
-def board(view: AnyView, say: Translator, typing: bool) -> Screen:
-    """`typing` says whether the bot can read what is typed in servers."""
-    game = GAMES[view.kind]
-    if isinstance(view.mode, Match):
-        return match_screens.board(view, say, typing)
-    if view.phase is Phase.LOBBY:
-        return table_screens.lobby(view, *game.invitation(view.rules, say), say, typing)
-    if view.put_aside and view.open:
-        waits = Text(say("{game} is put aside, and waits just as you left it.", game=game.name(say)))
-        return Screen([waits, Row(buttons.on(view, say, buttons.RESUME))], GREY)
-    if view.phase in table_screens.CLOSED:
-        return table_screens.closed(view, why_closed(view, say), say)
-    if isinstance(view.mode, Day | Practice) and not view.open:
-        return puzzle_screens.result(view, say)
-    if isinstance(view.mode, WeekRun | PracticeRun):
-        return week_screens.board(view, say)
-    return game.board(view, say, typing)
+def board(view: TableView, say: Translator, typing: bool) -> Screen:
+    """Returns a table's board, which its mode draws. `typing` says whether players can type their moves there."""
+    return view.mode.board(view, say, typing)
 
 
-def why_closed(view: AnyView, say: Translator) -> str:
-    if isinstance(view.mode, Match):
-        return match_screens.why_closed(view, say)
-    return table_screens.why_closed(view, say)
+def copy(view: TableView, user_id: int, url: str, say: Translator) -> Screen:
+    """Returns a channel's board as it is now, for one person, with a link to the real one.
 
-
-def copy(view: AnyView, user_id: int, url: str, say: Translator) -> Screen:
-    """A channel's board as it is now, for one person. It is never redrawn, so it has no moves on it."""
+    It is never redrawn, so it has no moves on it. It has Join if the person could take a seat.
+    """
     screen = board(view, say, typing=False)
-    may_join = view.phase is Phase.LOBBY and not view.person(user_id) and len(view.players) < view.most_seats
-    join = buttons.on(view, say, buttons.JOIN) if may_join and not isinstance(view.mode, Challenge) else []
+    has_room = view.phase is Phase.LOBBY and len(view.players) < view.most_seats and not view.mode.is_challenge
+    join = buttons.on(view, say, buttons.JOIN) if has_room and not view.person(user_id) else []
     row = Row([*join, Button(say("Open the game"), url, style="link")])
     return screen._replace(blocks=[*(block for block in screen.blocks if not isinstance(block, Row)), row])
 
 
 def superseded(say: Translator) -> Screen:
-    """What an old board becomes if we no longer have its text."""
+    """Returns the one line that an old board becomes when we no longer have its text."""
     return Screen([SmallPrint(say("⬇️ The game goes on below."))], GREY)
 
 
 def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server: bool = True) -> Screen:
-    """`invite` is the link that adds the bot to a server."""
-    if isinstance(refused, NoRunLeft):
-        return week_screens.no_run_left(refused.progress, say, in_a_server=in_a_server)
-    reason, game = refused.reason, refused.snapshot and GAMES[refused.snapshot.view.kind]
-    if reason is Reason.GAME_OVER and game and refused.snapshot and refused.snapshot.view.phase in CLOSED:
-        return Screen(
-            [
-                Note(why_closed(refused.snapshot.view, say)),
-                Row(buttons.to_play(say, game.kind) or buttons.to_play(say, "piles")),
-            ]
-        )
-    sentence = say(
-        reason.value,
-        invite=invite,
-        seats=refused.snapshot and refused.snapshot.view.most_seats,
-        game=game and game.name(say),
-        way_back=game and refused.snapshot and game.way_back(refused.snapshot.view.rules),
+    """Returns the answer to a refusal: why, and buttons for what to do next. `invite` is the link that adds the bot."""
+    if own := refused.screen(say, in_a_server=in_a_server):
+        return own
+    reason = refused.reason
+    offered = listed.play_buttons(
+        say, *(game for game in _games_to_offer(reason) if in_a_server or not game.multiplayer)
     )
-    offered = buttons.to_play(say, *(kind for kind in WAYS_ON.get(reason, ()) if in_a_server or kind != "dice"))
-    if reason is Reason.IS_WAITING:
-        offered = buttons.on(refused.snapshot.view, say, buttons.RESUME)
+    gaps: dict[str, object] = {"invite": invite}
+    if isinstance(refused, RefusedAtTable):
+        view = refused.snapshot.view
+        game = GAMES[view.kind]
+        if reason is Reason.GAME_OVER and view.phase in CLOSED:
+            return Screen([Note(view.mode.why_closed(view, say)), Row(listed.this_or_featured(say, game))])
+        if reason is Reason.IS_WAITING:
+            offered = buttons.on(view, say, buttons.RESUME)
+        gaps |= {"seats": view.most_seats, "game": game.name(say), "way_back": game.way_back(view.rules)}
+    sentence = say(reason.value, **gaps)
     return Screen([Note(sentence), Row(offered)]) if offered else plain(sentence)
 
 
+def _games_to_offer(reason: Enum) -> list[AnyGame]:
+    """Returns the games to offer with a refusal that would otherwise leave the person with nothing to do."""
+    match reason:
+        case Reason.NO_GAME | Reason.GONE | Reason.NOTHING_TO_REVIEW:
+            others = [game for game in GAMES.values() if not game.multiplayer and game is not FEATURED_GAME]
+            return [FEATURED_GAME, *others]
+        case Reason.NOT_SEATED | Reason.TOO_LATE | Reason.TABLE_FULL | Reason.NOT_OVER_YET:
+            return [FEATURED_GAME]
+        case Reason.NO_COMPETITION:
+            return [*(game for game in GAMES.values() if game.multiplayer and game is not FEATURED_GAME), FEATURED_GAME]
+        case Reason.NOTHING_TO_SHARE:
+            return [game for game in GAMES.values() if game.has_share]
+        case Reason.DAY_OVER | Reason.NOT_YET_PAST:
+            return [DAILY]
+        case _:
+            return []
+
+
 def way_back(view: AnyView, say: Translator) -> str:
-    """To a private game that was put aside."""
+    """Returns the sentence that says that an open private game is waiting, and which command brings it back."""
     game = GAMES[view.kind]
     return say(Reason.IS_WAITING.value, game=game.name(say), way_back=game.way_back(view.rules))
 
 
-def rules_panel(view: AnyView, say: Translator) -> Screen:
+def rules_panel(view: TableView, say: Translator) -> Screen:
+    """Returns the answer to Rules: the game's guide, the mode's rules, and the code that will prove the draws."""
     game = GAMES[view.kind]
-    blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say))]
-    if isinstance(view.mode, Match):
-        blocks.append(Text(say(match_screens.RULES)))
+    blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say)), *view.mode.rules(say)]
     if notes := game.notes(view, say):
         blocks += [Divider(), lines(*notes)]
-    return Screen([*blocks, Divider(), SmallPrint(_codes(view, say))] if game.has_luck else blocks, GREY)
+    if game.has_luck:
+        blocks += [Divider(), SmallPrint(_codes(view, say))]
+    return Screen(blocks, GREY)
 
 
 def _codes(view: AnyView, say: Translator) -> str:
+    """Returns the hash of the game's seed with advice on saving it, and the hashes of games that have just ended."""
     told = [
         say(
             "🔒 This game's dice or cards are already fixed. "
@@ -122,16 +110,16 @@ def _codes(view: AnyView, say: Translator) -> str:
     return "\n".join(told)
 
 
-def own_place(view: AnyView, user_id: int, say: Translator) -> Screen:
-    """Where there is no more to tell, it is the rules."""
-    blocks = match_screens.details(view, view.mode.score, user_id, say) if isinstance(view.mode, Match) else []
+def own_place(view: TableView, user_id: int, say: Translator) -> Screen:
+    """Returns the answer to Standings: where a person stands in the match and the game, or the rules if that is all."""
+    blocks = view.mode.details(view, user_id, say)
     if view.state is not None:
         blocks += GAMES[view.kind].details(view, view.seat_of(user_id), say)
     return Screen([*blocks, SmallPrint(_codes(view, say))], GREY) if blocks else rules_panel(view, say)
 
 
 def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
-    """For someone who asked for a game where others have one."""
+    """Returns what to tell someone who asked for a game in a channel where others have one: whose, and until when."""
     names, when = text.names([each for each in view.roster if not each.computer], say), text.moment(view.deadline)
     if view.state is None and view.starts_at:
         held = say("A match starts here {when}.", when=when)
@@ -150,14 +138,14 @@ def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
 
 
 def invalid(typed: str, say: Translator) -> str:
-    """For a word in a DM that is no move."""
+    """Returns the answer to a message in a DM that is no known word. It echoes the message, made harmless."""
     echo = text.inert(typed[:200], 40)
     verdict = say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
     return verdict + " " + say("Tap a button, or send your move again.")
 
 
 def farewell_to(view: AnyView, say: Translator) -> str:
-    """For someone who has just left a shared table."""
+    """Returns what to tell someone who has just left a shared table, with what that has cost them."""
     if view.state is None:
         return say("You left.")
     if view.in_match:

@@ -16,7 +16,6 @@ from bot.boards.transactions import Attempt
 from bot.discord_time import now
 from bot.games import listed
 from bot.games.game import Json
-from bot.games.view import AnyView
 from bot.messaging import fallback, layout
 from bot.messaging.context import Context
 from bot.messaging.reply import (
@@ -34,6 +33,7 @@ from bot.messaging.reply import (
 from bot.messaging.sender import HttpRequest, Sender
 from bot.screen import GREY, Row, Screen
 from bot.tables.board_state import LostPost, Message
+from bot.tables.view import TableView
 
 T = TypeVar("T")
 REMEMBERED = 1000  # The most private boards whose last screens are remembered.
@@ -52,13 +52,13 @@ DOINGS = {
 class BoardSender:
     """Makes the screens of boards and notices, and sends them. It reads and writes nothing in the database."""
 
-    def __init__(self, sender: Sender, markup: layout.Markup, can_type: Callable[[AnyView], bool]) -> None:
+    def __init__(self, sender: Sender, markup: layout.Markup, can_type: Callable[[TableView], bool]) -> None:
         """Makes a sender for all tables. `can_type` says whether a table's players may be told to type."""
         self.sender, self._markup, self._can_type = sender, markup, can_type
         # To lose its buttons, a message must be sent its text again. A DM keeps that as the history of the game.
         self._history = LRUCache[Message, Screen](REMEMBERED)
 
-    def board(self, view: AnyView) -> Screen:
+    def board(self, view: TableView) -> Screen:
         """Returns the screen of a table's board, in the table's language."""
         return screens.board(view, i18n.translator(view.language), self._can_type(view))
 
@@ -149,7 +149,7 @@ class BoardSender:
 
         return await fallback.in_some_form(screen, say, send, nameless)
 
-    def _screen_for(self, action: BoardRequest, view: AnyView, note: str) -> Screen | None:
+    def _screen_for(self, action: BoardRequest, view: TableView, note: str) -> Screen | None:
         """Returns the screen that an action puts on its message, or None for a deletion."""
         say = i18n.translator(view.language)
         match action:

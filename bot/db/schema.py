@@ -103,7 +103,7 @@ standings = Table(
     Column("kind", Text, primary_key=True),
     Column("period", Text, primary_key=True),
     Column("name", Text, nullable=False),
-    *_numbers("wins", "losses", "tries", "score"),
+    *_numbers("wins", "losses", "played", "score"),
     Column("titles", BigInteger, nullable=False, server_default="0"),
     Index("standings_score", "guild_id", "kind", "period", "score", "user_id"),
     sqlite_with_rowid=False,

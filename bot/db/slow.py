@@ -1,31 +1,35 @@
-"""Work that grows with a table is never done in a transaction, where every other move would wait for it."""
+"""Lets a use case have slow work done outside its transaction, where every other move would have to wait for it.
+
+1. The use case raises `NotReady` with the work, most often by calling `result_of`.
+2. `Database` rolls the transaction back, and does the work on another thread.
+3. `Database` runs the use case again from the start, with the result in `tx.slow_results`.
+
+The table is not locked meanwhile. If someone has moved, the second run asks for another result, under another key.
+"""
 
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from cachetools import FIFOCache
-
-from bot.db.database import NotReady
+from bot.db.transaction import Transaction
 
 T = TypeVar("T")
 
-QUICK = 4000  # Moves times seats, which takes a few milliseconds.
-KEPT = 16
-
-_results = FIFOCache[Hashable, Any](KEPT)
+QUICK = 4000  # Up to this many moves times seats take only a few milliseconds, and may be made in a transaction.
 
 
-def result_of(work: Callable[[], T], key: Hashable) -> T:
-    """The first time, the use case is undone and the work is done elsewhere. When it is run again, it gets the result.
+class NotReady(Exception):
+    """A use case needs slow work done first. Work that keeps its own result, as a cached solver does, needs no key."""
 
-    `key` must tell apart all that the result depends on.
+    def __init__(self, work: Callable[[], object], key: Hashable = None) -> None:
+        self.work, self.key = work, key
+
+
+def result_of(tx: Transaction, key: Hashable, work: Callable[[], T]) -> T:
+    """Returns the result of `work` if it has been done for this use case, and otherwise raises `NotReady`.
+
+    `key` must tell apart all that the result depends on. `work` must change nothing.
     """
-
-    def prepare() -> None:
-        _results[key] = work()
-
-    try:
-        result: T = _results[key]
-    except KeyError:
-        raise NotReady(prepare) from None
+    if key not in tx.slow_results:
+        raise NotReady(work, key)
+    result: T = tx.slow_results[key]
     return result

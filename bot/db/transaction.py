@@ -7,7 +7,7 @@ text, and needs no conversion.
 import socket
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
@@ -66,6 +66,7 @@ class Transaction:
         self._connection: Any = None
         self._cursor: Any = None
         self.writing = False
+        self.slow_results: Mapping[Hashable, Any] = {}  # The running use case's slow work: see bot/db/slow.py.
         self.checkpoint_at = 0.0
         self._compiled: dict[Statement, tuple[str, dict[str, object]]] = {}
 
@@ -87,7 +88,7 @@ class Transaction:
             self._cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
 
     def commit(self) -> None:
-        """Commits. After a write to SQLite, it also moves the log into the main file, at most once a second."""
+        """Commits the transaction. At most once a second, it then moves SQLite's log into the main file."""
         self._connection.commit()
         if self.writing and self._engine.name == "sqlite" and time.monotonic() >= self.checkpoint_at:
             self.checkpoint_at = time.monotonic() + CHECKPOINT_EVERY

@@ -1,4 +1,4 @@
-"""The games. Each is a package with its rules, odds, screens and words, and knows nothing of the others."""
+"""Lists the games. Each is a package with its rules, odds, screens and words, and knows nothing of the others."""
 
 from bot.games import blackjack, daily, dice, piles
 from bot.games.game import AnyGame
@@ -15,3 +15,6 @@ GAMES: dict[str, AnyGame] = {
         daily.PRACTICE,
     )
 }
+
+FEATURED_GAME: AnyGame = piles.PILES  # A screen offers this game where the person would have nothing else to do.
+CROWN_GAME: AnyGame = piles.PILES  # Whoever led this game's leaderboard last week is a server's champion.

@@ -1,4 +1,4 @@
-"""The one interface between a game and the rest of the bot. docs/architecture.md has the recipe for a new one."""
+"""Defines the one interface between a game and the rest of the bot. docs/architecture.md says how to add a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -10,71 +10,92 @@ import msgspec
 from bot.games.chance import Draw
 from bot.games.coach import Coach, Counts
 from bot.games.moves import By, GameAction, Outcome
+from bot.games.ranking import Ranking
 from bot.games.view import LastMove, Player, Rules, State, View
 from bot.i18n import Translator
-from bot.screen import Block, Screen
+from bot.screen import Block, Button, Screen
 
-MOST_SEATS = 25  # At a table that plays one game.
+MOST_SEATS = 25  # The most that a table seats, unless its mode allows more.
 
 Settings = Mapping[str, int | str | bool]
-"""Choices by name, such as a server's. A game picks its rules out of them."""
+"""Settings are choices by name, such as a server's. A game picks its rules out of them."""
 
 Json = dict[str, Any]
 
 
+def exported_id(number: int | None) -> str | None:
+    """Returns a Discord id as an export has it, which is as text, since many JSON readers round such large numbers."""
+    return str(number) if number else None
+
+
 class Game(ABC, Generic[State, Rules]):
-    """A game holds no state and does no I/O. It must define all down to `guide`; the rest has defaults.
+    """A game holds no state and does no I/O. It defines all down to `guide`, and the rest has defaults.
 
     `State` and `Rules` are frozen `msgspec.Struct`s. They are stored by their field names, so a released field is never
     renamed, and a new one has a default.
     """
 
-    kind: str  # Its name in records, exports and the database.
-    title: str  # Marked with `later`.
+    kind: str  # The game's name in records, exports and the database.
+    title: str  # The game's name for players, marked with `later`.
     emoji: str
-    command: str  # The slash command that opens it.
+    command: str  # The slash command that opens the game.
     state_type: type[State]
     rules_type: type[Rules]
-    seats: range
+    seats: range  # The numbers of players that it can have.
     actions: type[GameAction]
-    words: Mapping[str, GameAction]  # What players may type or command, among them each button's action.
+    words: Mapping[str, GameAction]  # The move that each typed word, command and button's action stands for.
     on_timeout: GameAction  # The move made for someone who is away. Made over and over, it must end the game.
     on_quit: GameAction  # The move made for someone who leaves. Where it is illegal, they are told so.
 
     @abstractmethod
-    def start(self, rules: Rules, seats: int, /) -> State: ...
+    def start(self, rules: Rules, seats: int, /) -> State:
+        """Returns the state of a new game for so many players, before any draw."""
 
     @abstractmethod
     def play(self, state: State, seat: int, action: GameAction, draw: Draw) -> State:
-        """The state after a move, or `Refused`. All chance must come from `draw`, or the game cannot be proved."""
+        """Returns the state after a move, or raises `Refused`.
+
+        All chance must come from `draw`, so it can be proved.
+        """
 
     @abstractmethod
     def to_move(self, state: State) -> Sequence[int]:
-        """The seats that may move now. There are none once it is over, and always one before."""
+        """Returns the seats that may move now. There is at least one until the game is over, and none after."""
 
     @abstractmethod
     def outcome(self, state: State) -> Outcome | None:
-        """None until it is over."""
+        """Returns each seat's final score, or None while the game is not over."""
 
-    @abstractmethod
     def board(self, view: View[State, Rules], say: Translator, typing: bool) -> Screen:
-        """A game in play, or played to its end. `typing` says whether the bot can read typed words there."""
+        """Returns the board of a game in play, or played to its end. `typing` says whether players can type there.
+
+        A game may leave this out if it is played only in modes that draw their own boards.
+        """
+        raise NotImplementedError(f"{self.kind} has no board, and neither has its table's mode")
 
     @abstractmethod
     def guide(self, rules: Rules, say: Translator) -> str:
-        """The game in three lines, for Rules. `/help` shows all but the last."""
+        """Returns the game's rules in three lines, for the Rules button. `/help` shows the first one or two."""
 
     # Finer points
 
     coach: Coach[State, Rules] = Coach()
-    follows: Sequence[str] = ()  # Those of its rules that a server's settings decide.
-    has_winners = True  # If not, it has no wins, losses or leaderboard, only what it `count`s.
+    follows: Sequence[str] = ()  # The names of the rules that a server's settings decide.
+    has_winners = True  # If not, it has no wins or losses, only what it `count`s.
     is_counted = True  # If not, nothing of it is stored but its table.
-    has_luck = True  # If not, it has no proof.
-    is_listed = True  # In `/help`. One that is only a way to play another is not.
+    has_luck = True  # If not, its review has no Proof.
+    has_share = False  # If so, its mode offers Share on a result, and it is suggested to someone with nothing to share.
+    is_listed = True  # If not, `/help` leaves it out, as it does a game that is only a way to play another.
+    play_button: Button | None = None  # The button that opens it. Its target is an action that the game's cog handles.
+    practice_button: Button | None = None  # The same for a practice. Typing `practice` is a tap on it.
+
+    @property
+    def ranking(self) -> Ranking[State] | None:
+        """Returns what describes the game's leaderboard, or None if it has none. A subclass can set its own."""
+        return Ranking() if self.has_winners else None
 
     def public(self, state: State) -> State:
-        """The state without its secrets. No screen or export sees any other."""
+        """Returns the state without its secrets. Screens and exports see nothing else."""
         return state
 
     def round(self, state: State) -> int:
@@ -89,101 +110,101 @@ class Game(ABC, Generic[State, Rules]):
         return self.round(state)
 
     def is_out(self, state: State, seat: int) -> bool:
-        """Whether a seat has already lost or left."""
+        """Says whether a seat has already lost or left, while the game goes on."""
         return False
 
     def preparation(self, rules: Rules, seats: int, /) -> Callable[[], object] | None:
-        """Slow work that is still to be done before such a game can be played, such as working out its odds."""
+        """Returns slow work that is needed before such a game is played, such as its odds, or None if it is done."""
         return None
 
     def result(self, state: State, outcome: Outcome) -> Json:
-        """The `result` in a finished game's record. With winners, it must hold their `statuses`."""
+        """Returns the `result` for a finished game's record. In a game with winners, it must hold their `statuses`."""
         return {"statuses": outcome.statuses}
 
     def holding(self, state: State, seat: int) -> Json:
-        """What an export says that someone holds in an open game."""
+        """Returns what a seat holds in an open game, such as its dice, for that person's export."""
         return {}
 
     def way_back(self, rules: Rules, /) -> str:
-        """The command that returns to an open private game."""
+        """Returns the slash command that brings back an open private table of this game."""
         return self.command
 
     # The moves that nobody is asked for: a computer's, Auto's or a dealer's
 
-    computers: Sequence[str] = ()  # In the order that Add computer seats them.
+    computers: Sequence[str] = ()  # The kinds of computer player, in the order that Add computer seats them.
 
     def unasked_move(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
-        """None if the seat's player must choose."""
+        """Returns the move to make for a seat without asking, and who makes it. None means that its player chooses."""
         return None
 
     def holds(self, state: State, seat: int) -> bool:
-        """Whether a seat's last choice still stands. It is not waited for, and `on_timeout` is made for it last."""
+        """Says whether a seat's last choice still stands. It is then not waited for, and gets `on_timeout` last."""
         return False
 
     def is_dealing(self, state: State) -> bool:
-        """Whether moves are being made for everyone alike. They are nobody's choice, so reviews leave them out."""
+        """Says whether the next move is made for everyone alike. It is nobody's choice, so reviews leave it out."""
         return False
 
     # What it counts about a person, beside wins and losses
 
     def count(self, so_far: Counts, state: State, seat: int) -> Counts:
-        """With one more finished game."""
+        """Returns a person's counts with this finished game added."""
         return so_far
 
     def export_counts(self, counts: Counts, today: date) -> Json:
+        """Returns a person's counts as their export has them."""
         return {}
 
     def describe_counts(self, counts: Counts, today: date, say: Translator) -> str | None:
-        """For `/stats`."""
+        """Returns a person's counts in words, for `/stats`, or None to say nothing of them."""
         return None
 
     # What is said around a table that a channel shares
 
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
-        """A lobby's heading and first line."""
+        """Returns a lobby's heading, and the text under it."""
         return self.name(say), say("Who wants to play?")
 
     def details(self, view: View[State, Rules], seat: int | None, say: Translator) -> list[Block]:
-        """What its board has no room for. It is for whoever taps `buttons.MY_PLACE`."""
+        """Returns what the board has no room for, for the person at `seat` who has tapped `buttons.MY_PLACE`."""
         return []
 
     def notes(self, view: View[State, Rules], say: Translator) -> list[str]:
-        """More lines for Rules."""
+        """Returns more lines for the Rules panel of this table, to go under the guide."""
         return []
 
     def recap(self, state: State, players: Sequence[Player], say: Translator) -> list[str]:
-        """What decided a finished game, for a match's board."""
+        """Returns lines that say what decided a finished game, for a match's board."""
         return []
 
     def receipt(self, view: View[State, Rules], move: LastMove, say: Translator) -> str:
-        """The private answer to a move that was made by a slash command."""
+        """Returns the private answer to a move that was made by a slash command."""
         return say("Done.")
 
     def farewell(self, view: View[State, Rules], say: Translator) -> str:
-        """The private answer to leaving a game that has started."""
+        """Returns the private answer for someone who leaves a game that has started."""
         return say("You left.")
 
     def turn_notice(self, view: View[State, Rules], say: Translator) -> str | None:
-        """A message to ping the one player who is awaited, since edits notify nobody."""
+        """Returns a message that pings the one player who is awaited, or None if the game has no such turns."""
         return None
 
     # What follows from the above
 
     @property
     def multiplayer(self) -> bool:
+        """Says whether more than one person can sit at the game."""
         return self.seats[-1] > 1
 
-    @property
-    def is_ranked(self) -> bool:
-        return self.has_winners
-
     def name(self, say: Translator) -> str:
+        """Returns the game's emoji and its translated title."""
         return f"{self.emoji} {say(self.title)}"
 
     def rules_in(self, server: Settings, chosen: Settings | None = None) -> Rules:
+        """Returns the rules for a new table: what its opener chose, else the server's settings, else the defaults."""
         followed = {name: server[name] for name in self.follows if name in server}
         return msgspec.convert(followed | dict(chosen or {}), self.rules_type)
 
 
 AnyGame = Game[Any, Any]
-"""For the layers that serve all games: they pass states and rules along without looking inside."""
+"""The layers that serve all games use this, since they pass states and rules along without looking inside."""

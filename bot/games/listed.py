@@ -1,7 +1,11 @@
 """Answers questions about all the listed games together, so that shared code need name none of them."""
 
 from bot.clicks import Click, TableAction
-from bot.games import GAMES
+from bot.games import FEATURED_GAME, GAMES, buttons
+from bot.games.game import AnyGame
+from bot.games.ranking import AnyRanking
+from bot.i18n import Translator
+from bot.screen import MOST_IN_A_ROW, Button
 
 _TABLE_ACTIONS = frozenset(TableAction)
 
@@ -24,3 +28,23 @@ def moves_in_private() -> set[str]:
 def is_on_a_board(click: Click) -> bool:
     """Says whether a click is a game's move or a `TableAction`, so that its subject is a table's id."""
     return click.action in _TABLE_ACTIONS or any(click.action in game.words for game in GAMES.values())
+
+
+def rankings() -> dict[str, AnyRanking]:
+    """Returns the ranking of each game that has a leaderboard, by the game's kind."""
+    return {kind: ranking for kind, game in GAMES.items() if (ranking := game.ranking)}
+
+
+def play_buttons(say: Translator, *games: AnyGame) -> list[Button]:
+    """Returns the button that opens each of these games, if it has one. There are no more than fit in a row."""
+    return [buttons.to_open(game.play_button, say) for game in games if game.play_button][:MOST_IN_A_ROW]
+
+
+def featured_button(say: Translator) -> list[Button]:
+    """Returns a list with the button that opens the featured game."""
+    return play_buttons(say, FEATURED_GAME)
+
+
+def this_or_featured(say: Translator, game: AnyGame) -> list[Button]:
+    """Returns a list with the button that opens this game or, if it has none, the featured game."""
+    return play_buttons(say, game) or featured_button(say)

@@ -1,1 +1,1 @@
-"""Matches and challenges: runs of games between the same seats, for points."""
+"""Holds matches and challenges, which are runs of games between the same seats, for points."""

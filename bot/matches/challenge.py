@@ -1,4 +1,4 @@
-"""A challenge: who may be asked, on what clock and how soon again, who may answer, and the record of the two."""
+"""Defines a challenge: who may be asked, on what clock and how soon again, who may answer, and the two's record."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -22,11 +22,11 @@ from bot.tables.table import Table
 COOLDOWN = 600  # Seconds before the same person can be asked again, after a challenge that was not accepted.
 # Outside a thread, a slow clock would hold a channel that others want to play in.
 SLOWEST_ROUND = 600
-MOST_SECONDS = 1800  # A round's seconds times the games.
+MOST_SECONDS = 1800  # A round's seconds times the number of games may not pass this.
 
 
 class Challenge(Match, tag="challenge"):
-    """A match of two, whose second seat is kept for one person."""
+    """Plays a match of two, whose second seat is kept for one person."""
 
     most_seats: ClassVar[int] = 2
     needs_everyone: ClassVar[bool] = True
@@ -35,8 +35,14 @@ class Challenge(Match, tag="challenge"):
     def set_up(
         self, tx: Transaction, request: Request, table: Table, server: Settings, invited: Sequence[Person]
     ) -> None:
+        """Refuses a challenge that is not allowed.
+
+        Otherwise it sets the table's clocks, and counts it against the limits.
+        """
         if refusal := _objection(tx, request, table, invited, self.score.games):
             raise Refused(refusal)
+        if not limits.CHALLENGES_TO_ONE_PERSON.spend(tx, request.now, request.guild_id, invited[0].user_id):
+            raise Refused(Reason.RIVAL_IN_DEMAND)
         super().set_up(tx, request, table, server, invited)
         seconds, usual = table.options.round_seconds, msgspec.convert(server, TableOptions).round_seconds
         if not request.in_thread:  # The server's own round time may be slower than a challenger could ask for.
@@ -47,19 +53,23 @@ class Challenge(Match, tag="challenge"):
             pings="round_seconds" in table.chosen and seconds > min(usual, DEFAULT_ROUND_SECONDS),
             lobby_seconds=max(seconds, LONG_WAIT) if request.in_thread else LONG_WAIT,
         )
-        _look_up_record(tx, table)
-        # Begun now, so that the same challenge cannot be made in other channels while this one waits.
+        _copy_head_to_head_to_players(tx, table)
+        # The cooldown begins now, so that the same challenge cannot be made elsewhere while this one waits.
         _cool_down(tx, table, until=request.now + table.options.lobby_seconds + COOLDOWN)
 
     def to_invite_again(self, old: Table, user_id: int) -> list[Player]:
+        """Returns the other player if this person was one of the two, and otherwise nobody."""
         return super().to_invite_again(old, user_id) if old.has_seated(old.person(user_id)) else []
 
-    def follows(self, table: Table, old: Table) -> bool:
-        """Joining a challenge starts it, so Play again does that only for a rematch."""
-        was_one = isinstance(old.mode, Challenge)
-        return was_one and all(old.person(player.user_id or 0) for player in _the_two(table))
+    def is_a_rematch(self, table: Table, old: Table) -> bool:
+        """Says whether this challenge is between the same two as the old one. Only then may Play again accept it."""
+        return old.mode.is_challenge and all(old.person(player.user_id or 0) for player in _the_two(table))
 
     def in_lobby(self, table: Table, request: Request, action: TableAction) -> Reason | Sequence[TableAction]:
+        """Lets the challenged accept or decline, the challenger withdraw, and a moderator cancel.
+
+        It refuses all else.
+        """
         player = table.person(request.user_id)
         match action:
             case TableAction.CANCEL if request.moderator:
@@ -75,25 +85,35 @@ class Challenge(Match, tag="challenge"):
         return Reason.YOURS_TO_ANSWER if player.invited else Reason.THEIRS_TO_ANSWER
 
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
+        """Seats the two for a game.
+
+        Before the first, it lifts the limits that an unanswered challenge counts against.
+        """
         if table.number == 1:
             _cool_down(tx, table, until=now)
             limits.CHALLENGES_TO_ONE_PERSON.take_back(tx, now, table.guild_id, table.players[1].user_id)
         super().line_up(tx, table, now)
 
-    def closed(self, tx: Transaction, table: Table, now: float) -> None:
-        super().closed(tx, table, now)
-        if table.state is None:  # Withdrawn counts as declined, or it could be made and withdrawn without end.
+    def on_closed(self, tx: Transaction, table: Table, now: float) -> None:
+        """Stores the match, and its winner in the two's record.
+
+        A challenge that never started brings a cooldown instead.
+        """
+        super().on_closed(tx, table, now)
+        if table.state is None:  # A withdrawal counts as a refusal, or one could ping a rival without end.
             _cool_down(tx, table, until=now + COOLDOWN)
-        elif table.phase is Phase.OVER and len(champions := self.score.champions) == 1:
-            winner, loser = table.roster[champions[0]], table.roster[1 - champions[0]]
+        elif table.phase is Phase.OVER and len(self.score.champions) == 1:
+            [champion] = self.score.champions
+            winner, loser = table.roster[champion], table.roster[1 - champion]
             if winner.user_id and loser.user_id:
                 queries.add_to_rival(tx, winner.user_id, Rival(loser.user_id, loser.name, wins=1, losses=0))
                 queries.add_to_rival(tx, loser.user_id, Rival(winner.user_id, winner.name, wins=0, losses=1))
-                _look_up_record(tx, table)
+                _copy_head_to_head_to_players(tx, table)
 
 
 def _objection(tx: Transaction, request: Request, table: Table, invited: Sequence[Person], games: int) -> Reason | None:
-    if len(invited) != 1:  # Only Play again can come to that.
+    """Returns why this person may not challenge that rival on these terms, or None if they may."""
+    if len(invited) != 1:  # That happens only when someone else taps a challenge's Play again.
         return Reason.NO_REMATCH
     [rival], seconds = invited, int(table.chosen.get("round_seconds", 0))
     if rival.is_bot:
@@ -107,22 +127,22 @@ def _objection(tx: Transaction, request: Request, table: Table, invited: Sequenc
     pair = limits.hashed(request.user_id, rival.user_id)
     if limits.running(tx, range(pair, pair + 1), request.now):
         return Reason.CHALLENGED_LATELY
-    if not limits.CHALLENGES_TO_ONE_PERSON.spend(tx, request.now, request.guild_id, rival.user_id):
-        return Reason.RIVAL_IN_DEMAND
     return None
 
 
 def _the_two(table: Table) -> list[Player]:
-    """The challenger, and then the challenged."""
+    """Returns the challenger, and then the challenged, whether or not they have accepted."""
     return [*table.roster, *table.unseated][:2]
 
 
-def _look_up_record(tx: Transaction, table: Table) -> None:
+def _copy_head_to_head_to_players(tx: Transaction, table: Table) -> None:
+    """Sets each of the two's `challenges_won` to their stored wins against the other, for the board to show."""
     first, second = _the_two(table)
     first.challenges_won = queries.wins_against(tx, first.user_id or 0, second.user_id or 0)
     second.challenges_won = queries.wins_against(tx, second.user_id or 0, first.user_id or 0)
 
 
 def _cool_down(tx: Transaction, table: Table, until: float) -> None:
+    """Saves the time until which this challenger may not challenge this rival again."""
     challenger, rival = _the_two(table)
     limits.put(tx, limits.hashed(challenger.user_id or 0, rival.user_id or 0), until)

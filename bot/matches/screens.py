@@ -1,4 +1,4 @@
-"""A match's screens: its line on a game's board, the standings between games, the podium, and a challenge."""
+"""Draws a match: its lobby or challenge, its line on a game's board, the standings between games, and the podium."""
 
 from itertools import accumulate
 
@@ -11,27 +11,28 @@ from bot.matches.rules import Played, Scoreboard
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
 
-MOST_LINES = 6  # Of a phone, for the standings.
-MOST_LEADERS = 3
-ROOM_IN_DETAILS = 600  # Characters.
+MOST_LINES = 6  # The standings take at most this many lines of a phone.
+MOST_LEADERS = 3  # A game's board gives the match points of at most this many.
+ROOM_IN_DETAILS = 600  # Characters that the list of everyone's points may take, behind Standings.
 RULES = later(
     "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
     "The most points win. With at least two people and three games, the win shows on the leaderboard."
 )
 
 
-def board(view: AnyView, say: Translator, typing: bool) -> Screen:
-    match, game = view.mode.score, GAMES[view.kind]
+def board(view: AnyView, match: Scoreboard, say: Translator, typing: bool, *, is_challenge: bool) -> Screen:
+    """Returns a match's board in any phase. During a game, that is the game's own board under the match's points."""
     if view.phase is Phase.LOBBY:
-        return _challenge(view, match, say) if view.mode.is_challenge else _lobby(view, match, say, typing)
+        return _challenge(view, match, say) if is_challenge else _lobby(view, match, say, typing)
     if view.phase in lobbies.CLOSED:
-        return _closed(view, match, say)
+        return _closed(view, match, say, is_challenge)
     if view.phase is Phase.PLAYING:
-        return _in_play(game.board(view, say, typing), view, match, say)
-    return _between(view, match, say) if view.open else _podium(view, match, say)
+        return _in_play(GAMES[view.kind].board(view, say, typing), view, match, say)
+    return _between(view, match, say) if view.open else _podium(view, match, say, is_challenge)
 
 
 def _lobby(view: AnyView, match: Scoreboard, say: Translator, typing: bool) -> Screen:
+    """Returns the lobby of a match that anyone may join."""
     _, aim = GAMES[view.kind].invitation(view.rules, say)
     heading = say.plural("🎲 Match of {number} game", "🎲 Match of {number} games", match.games)
     return lobbies.lobby(
@@ -40,6 +41,7 @@ def _lobby(view: AnyView, match: Scoreboard, say: Translator, typing: bool) -> S
 
 
 def _challenge(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    """Returns the board of a challenge that is waiting for its answer, with Accept and Decline."""
     challenger, rival = view.players[0], view.unseated[0]
     _, aim = GAMES[view.kind].invitation(view.rules, say)
     who = say(
@@ -64,17 +66,20 @@ def _challenge(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
     )
 
 
-def _closed(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+def _closed(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
+    """Returns the board of a match that closed before its end, which says why."""
+    why = why_closed(view, match, say, is_challenge=is_challenge)
     if not match.played:
         # Play again could only be refused after a challenge, since the same person cannot be asked again at once.
-        is_unanswered = view.mode.is_challenge and not view.state
-        return lobbies.closed(view, why_closed(view, say), say, offers_another=not is_unanswered)
+        is_unanswered = is_challenge and not view.state
+        return lobbies.closed(view, why, say, offers_another=not is_unanswered)
     rows = Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)), Row(buttons.on(view, say, buttons.AGAIN))
-    return Screen([Heading(say("🏁 No winner")), Text(why_closed(view, say)), *rows], GREY)
+    return Screen([Heading(say("🏁 No winner")), Text(why), *rows], GREY)
 
 
-def why_closed(view: AnyView, say: Translator) -> str:
-    if view.mode.score.played:
+def why_closed(view: AnyView, match: Scoreboard, say: Translator, *, is_challenge: bool) -> str:
+    """Returns why a match or a challenge closed before its end, and that any finished games still count."""
+    if match.played:
         stopped = say("The match was stopped.")
         if player := lobbies.canceller(view):
             stopped = say("{name} cancelled the match.", name=text.name(player, say))
@@ -83,17 +88,18 @@ def why_closed(view: AnyView, say: Translator) -> str:
         Phase.IDLE: say("The challenge got no answer in time."),
         Phase.DESERTED: say("The challenge was withdrawn."),
     }
-    return lobbies.why_closed(view, say, of_a_challenge.get(view.phase) if view.mode.is_challenge else None)
+    return lobbies.why_closed(view, say, of_a_challenge.get(view.phase) if is_challenge else None)
 
 
 def game_name(match: Scoreboard, number: int, say: Translator) -> str:
+    """Returns the name of one of a match's games, such as "Game 2 of 5" or "Tie-break game 1"."""
     if number > match.games:
         return say("Tie-break game {number}", number=number - match.games)
     return say("Game {number} of {games}", number=number, games=match.games)
 
 
 def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -> Screen:
-    """A game's own board, under the state of the match. Its own heading, which has the goal, becomes a line of that."""
+    """Returns a game's own board under the match's heading and points. The game's heading becomes a line of text."""
     heading, *rest = board.blocks
     goal = [heading.text] if isinstance(heading, Heading) else []
     before: list[Block] = []
@@ -105,7 +111,7 @@ def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -
 
 
 def _points(view: AnyView, match: Scoreboard, say: Translator) -> str:
-    """In one line: everyone's, or else the leaders'."""
+    """Returns one line with everyone's match points or, if those do not fit, only the leaders'."""
     if not any(match.points):
         return say("Nobody has points yet.")
     scores = [
@@ -120,6 +126,7 @@ def _points(view: AnyView, match: Scoreboard, say: Translator) -> str:
 
 
 def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+    """Returns the board of the pause after a game: who won it, the standings, and when the next begins."""
     coming = game_name(match, view.number + 1, say)
     if match.in_playoffs:
         coming += f" ({text.names([view.roster[seat] for seat in match.contenders], say)})"
@@ -135,13 +142,16 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
             Divider(),
             Text(say("**{game}** begins in {allowed}.", game=coming, allowed=text.duration(view.seconds, say))),
             SmallPrint(_scoring(view, say)),
-            Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),  # A late tap could hit Leave.
+            Row(
+                [*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]
+            ),  # No Leave, which a late tap could hit.
         ],
         GREEN,
     )
 
 
-def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
+def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
+    """Returns the board of a match that was played to its end: its champions, its last game, and the standings."""
     champions = [view.roster[seat] for seat in match.champions]
     if len(champions) == 1:
         headline = "🏆 " + say("{name} wins the match!", name=text.name(champions[0], say))
@@ -150,7 +160,7 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
     ending = _how_it_ended(match, say)
     recap = GAMES[view.kind].recap(view.state, view.players, say)
     last_game = [f"**{_winners(view, match.played[-1], view.number, say)}**", *recap]
-    record = head_to_head(view.roster[0], view.roster[1], say) if view.mode.is_challenge else []
+    record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
     return Screen(
         [
             Heading(headline, large=True),
@@ -166,20 +176,24 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 
 
 def _goal(view: AnyView, say: Translator) -> str:
+    """Returns the first line of the game's invitation, which says what to aim for, without bold type."""
     return GAMES[view.kind].invitation(view.rules, say)[1].partition("\n")[0].replace("**", "")
 
 
 def _scoring(view: AnyView, say: Translator) -> str:
+    """Returns the small print that says what to aim for, and how a game gives points."""
     return (
         _goal(view, say) + "\n" + say("A game gives 1 point for each rival you beat, ½ for a tie, and 0 if you bust.")
     )
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
+    """Returns a line on the last player who was removed from the game in hand, or no lines if nobody was."""
     return [departure(view, player, say) for player in view.players if player.removed_by][-1:]
 
 
 def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
+    """Returns a line with how many challenges each of two rivals has won against the other, unless neither has."""
     if not (first.challenges_won or second.challenges_won):
         return []
     score = _versus(first, say.number(first.challenges_won), say.number(second.challenges_won), second, say)
@@ -187,7 +201,10 @@ def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
 
 
 def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> list[Block]:
-    """For the one person who asked."""
+    """Returns a person's place and last game's points, and everyone's total.
+
+    A match of two has all that on its board.
+    """
     if not match.played or len(match.points) == 2:
         return []
     roster = view.roster
@@ -204,6 +221,7 @@ def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> 
 
 
 def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
+    """Returns the sentence that tells the person at a match seat their place and their points."""
     place, points = match.places()[seat], text.points(match.points[seat], say)
     return say(
         "You are in place **{place}** of {all} in the match. Your points: **{points}**",
@@ -214,10 +232,12 @@ def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
 
 
 def _my_place(match: Scoreboard) -> list[Button]:
+    """Returns a list with the Standings button, which a match of two does without."""
     return [buttons.MY_PLACE] if len(match.points) > 2 else []
 
 
 def _winners(view: AnyView, game: Played, number: int, say: Translator) -> str:
+    """Returns the sentence that says who won one of the match's games, or that nobody did."""
     if game.void or all(score is None for score in game.scores):
         return say("Nobody wins game {number}", number=number)
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
@@ -227,6 +247,7 @@ def _winners(view: AnyView, game: Played, number: int, say: Translator) -> str:
 
 
 def _how_it_ended(match: Scoreboard, say: Translator) -> str:
+    """Returns the sentence that says how a finished match was decided, or why it has no champion."""
     if match.ended_by_removal:
         return say("A match that a removal ends has no winner.")
     if not match.champions:
@@ -247,12 +268,15 @@ def _how_it_ended(match: Scoreboard, say: Translator) -> str:
 
 
 def _standings(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]:
+    """Returns the list of places and points, cut to a few lines of a phone, with a count of those left out."""
     rows: list[str] = []
     room = MOST_LINES
     for seat, place in match.places().items():
         row = f"{text.place(place)} {text.name(view.roster[seat], say)}: **{text.points(match.points[seat], say)}**"
-        row += f" · {remark}" if (remark := _remark(view, match, seat, say)) else ""
-        if (room := room - text.height(row.replace("**", ""))) < 0 and len(rows) > 1:
+        if remark := _remark(view, match, seat, say):
+            row += f" · {remark}"
+        room -= text.height(row.replace("**", ""))
+        if room < 0 and len(rows) > 1:
             break
         rows.append(row)
     if more := len(match.points) - len(rows):
@@ -261,16 +285,13 @@ def _standings(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]
 
 
 def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
-    """Why a seat is out, or else how it did in the last game."""
+    """Returns why a seat is out of the match or, in a small match, how it did in the last game. It may be empty."""
     player, last = view.roster[seat], match.played[-1]
     if seat in match.out:
-        return (
-            say("was removed")
-            if player.removed
-            else say("left the match")
-            if player.left_at or not player.away
-            else say("out, for missing two games")
-        )
+        if player.removed:
+            return say("was removed")
+        stayed_away = player.away and not player.left_at
+        return say("out, for missing two games") if stayed_away else say("left the match")
     if last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
         return ""
     total = last.scores[last.match_seats.index(seat)]
@@ -278,10 +299,12 @@ def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:
+    """Returns two players' names, each followed by their figure, as in "Ann 2, Bob 1"."""
     return f"{text.name(first, say)} {theirs}, {text.name(second, say)} {others}"
 
 
 def in_stats(career: Career, say: Translator) -> list[Block]:
+    """Returns the lines for `/stats` on a person's matches and challenges, if they have played any."""
     if not career.played:
         return []
     told = [say("**Matches: won {won} of {played}**", won=career.won, played=career.played)]

@@ -7,10 +7,10 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from bot.games import art
-from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.messaging.reply import AUTOMOD, Reply, RequestFailed
 from bot.screen import Block, File, Heading, Note, Row, Screen, SmallPrint, Text
+from bot.tables.view import TableView
 from bot.text import NAME_BEGINS, NAME_ENDS
 
 T = TypeVar("T")
@@ -69,7 +69,7 @@ def without_names(screen: Screen, say: Translator) -> Screen:
     return _reworded(screen, lambda text: _NAME.sub(numbered, text))
 
 
-def by_seat(view: AnyView, say: Translator) -> AnyView:
+def by_seat(view: TableView, say: Translator) -> TableView:
     """Returns a table's view with each player renamed after their seat, as in "Player 2".
 
     Unlike the numbers of `without_names`, these stay with their players from one board to the next.

@@ -1,1 +1,1 @@
-"""A person's own data: all of it in a file, or none of it anywhere."""
+"""Exports and deletes all that is stored about a person."""

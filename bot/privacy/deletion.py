@@ -1,4 +1,4 @@
-"""Removing a person from everything that is stored, and leaving everyone else's games whole.
+"""Removes a person from everything that is stored, and leaves everyone else's games whole.
 
 A long history goes in small pieces, so that nobody's move waits for it. A row in `deletions` stands until the last
 piece has gone, so that the work survives a crash, and until then they can take no seat. A hash of their id stays, by
@@ -11,7 +11,6 @@ from contextlib import suppress
 
 from sqlalchemy import bindparam, delete, func, select
 
-from bot.days import entries, week
 from bot.db.database import Database
 from bot.db.schema import deletions, forgotten, id_hash, results, seats, unerased
 from bot.db.transaction import Transaction, upsert
@@ -20,6 +19,7 @@ from bot.games import GAMES
 from bot.games.view import InPrivate, Phase
 from bot.matches import queries as match_queries
 from bot.messaging import locales
+from bot.modes import GAME_DATA
 from bot.results import champions, history
 from bot.tables import focus, lobby, queries, store, turns
 from bot.tables.table import Table
@@ -45,24 +45,33 @@ _UNERASED = select(unerased).order_by(unerased.c.table_id)
 _THEIR_UNERASED = _UNERASED.where(unerased.c.user_id == bindparam("user_id"))
 
 
-def record(tx: Transaction, user_id: int, now: float) -> None:
+def _record(tx: Transaction, user_id: int, now: float) -> None:
+    """Stores a hash of the person's id with the time, by which a restore deletes them again.
+
+    Each deletion gets a row.
+    """
     at = int(now * 1000)
     while not tx.run(_RECORD, id_hash=id_hash(user_id), at=at):
         at += 1
 
 
-def add(tx: Transaction, user_id: int) -> None:
-    """Marks all that a person has now for deletion. It goes by their highest id, since clocks can be wrong."""
+def _mark_the_rest(tx: Transaction, user_id: int) -> None:
+    """Marks all of a person's present tables and games for deletion.
+
+    It goes by their ids, since clocks can be wrong.
+    """
     highest = max(tx.row(query, user_id=user_id)[0] or 0 for query in _HIGHEST_IDS)
     tx.run(_ADD, user_id=user_id, before_id=highest + 1)
 
 
-def remove(tx: Transaction, user_id: int) -> None:
-    tx.checkpoint_at = 0  # So that no copy stays in SQLite's log.
+def _mark_as_done(tx: Transaction, user_id: int) -> None:
+    """Deletes the row that says that a person's deletion is under way."""
+    tx.checkpoint_at = 0  # A checkpoint at this commit leaves no copy of their data in SQLite's log.
     tx.run(_REMOVE, user_id=user_id)
 
 
 def unfinished(tx: Transaction) -> list[int]:
+    """Returns the ids of the people whose deletion has begun and not finished."""
     return [user_id for (user_id,) in tx.rows(_ALL)]
 
 
@@ -83,14 +92,14 @@ def retry_unreadable(tx: Transaction, now: float) -> list[int]:
 
 
 def begin(tx: Transaction, user_id: int, now: float) -> list[int]:
-    """Takes them out of open games and off every tally. Returns the tables that carry on, which need a redraw."""
-    record(tx, user_id, now)
+    """Records a deletion and does its first part, which `finish` must follow. Returns the open tables to redraw."""
+    _record(tx, user_id, now)
     return _begin(tx, user_id, now)
 
 
 def at_once(tx: Transaction, user_id: int, now: float) -> None:
     """Records and makes a whole deletion in one transaction, for when nobody is playing."""
-    record(tx, user_id, now)
+    _record(tx, user_id, now)
     again(tx, user_id, now)
 
 
@@ -102,6 +111,10 @@ def again(tx: Transaction, user_id: int, now: float) -> None:
 
 
 def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
+    """Takes a person out of their open tables, deletes all but their history, and marks that for `erase_a_piece`.
+
+    Returns the ids of the open tables that they were taken out of.
+    """
     retry_unreadable(tx, now)
     open_tables = queries.open_to(tx, user_id)
     for table_id in open_tables:
@@ -110,21 +123,22 @@ def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     history.erase_sums(tx, user_id)
     match_queries.erase(tx, user_id)
     match_queries.erase_rivals(tx, user_id)
-    entries.erase(tx, user_id)
     locales.erase(tx, user_id)
-    week.erase(tx, user_id)
+    for data in GAME_DATA.values():
+        data.erase(tx, user_id)
     focus.erase(tx, user_id)
-    add(tx, user_id)
+    _mark_the_rest(tx, user_id)
     return sorted(set(open_tables) - set(unreadable_tables(tx, user_id)))
 
 
 async def finish(db: Database, user_id: int, now: float) -> None:
+    """Deletes the rest of a person's history after `begin`, in many small transactions."""
     while await db.write(erase_a_piece, user_id, now):
         await db.breathe()
 
 
 def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
-    """Returns whether more may be left."""
+    """Deletes some of a marked person's tables, or else of their results. Returns False once the deletion is done."""
     if (before := queries.deletion_bound(tx, user_id)) is None:
         return False
     if table_ids := queries.of_person(tx, user_id, TABLES_AT_ONCE, before):
@@ -136,7 +150,7 @@ def erase_a_piece(tx: Transaction, user_id: int, now: float) -> bool:
             is_theirs_alone = result.kind in GAMES and not GAMES[result.kind].multiplayer
             history.erase(tx, user_id, result.game_id, with_record=is_theirs_alone)
     else:
-        remove(tx, user_id)
+        _mark_as_done(tx, user_id)
         return False
     return True
 
@@ -178,7 +192,7 @@ def _make_anonymous(tx: Transaction, table: Table, user_id: int, now: float) -> 
     table.forget_remover(user_id)
     for each in (*table.players, *table.unseated):
         each.challenges_won = 0
-    if was_open and not in_lobby:  # Only now, so that the result which this may bring is not stored as theirs.
+    if was_open and not in_lobby:  # They leave only now, so that any result is not stored as theirs.
         with suppress(Refused):  # They may be out already.
             lobby.leave(tx, table, player, now)
         turns.take(tx, table, None, now)

@@ -1,4 +1,4 @@
-"""All that is stored about a person, as JSON. docs/fairness.md describes its format, which is public."""
+"""Gathers all that is stored about a person, as JSON. docs/fairness.md describes the format, which is public."""
 
 import tempfile
 from collections.abc import AsyncIterator, Iterator
@@ -9,21 +9,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.days import entries, week
-from bot.days.puzzle import Day
-from bot.days.week import WeekRun
 from bot.db import schema
 from bot.db.database import Database
 from bot.db.transaction import Transaction
-from bot.games import GAMES
+from bot.games import GAMES, listed
 from bot.games.coach import WIN
-from bot.games.daily import DAILY
-from bot.games.game import AnyGame, Json
-from bot.games.piles import PILES
+from bot.games.game import AnyGame, Json, exported_id
 from bot.games.view import Phase
 from bot.matches import queries as match_queries
 from bot.matches.queries import MatchResult
 from bot.messaging import locales
+from bot.modes import GAME_DATA
 from bot.periods import today
 from bot.privacy import deletion
 from bot.privacy.export_files import Document
@@ -34,23 +30,23 @@ from bot.results.tallies import Tally
 from bot.tables import blocks, queries, store
 from bot.tables.table import Table
 
-AT_ONCE, MOST_BYTES = 50, 100_000  # In one piece.
-SPOOLED_IN_MEMORY = 1 << 20  # Bytes. A smaller export needs no disk, which a read-only container may not have.
+AT_ONCE, MOST_BYTES = 50, 100_000  # One read takes at most this many items, and about this many bytes of records.
+SPOOLED_IN_MEMORY = 1 << 20  # An export of fewer bytes needs no disk, which a read-only container may not have.
 
 
 class Piece(NamedTuple):
-    """Some of the items of a long list."""
+    """Holds some of the items of a long list, as one read returns them."""
 
     items: list[Json]
     reached: int | None  # The id to go on from, or None at the end of the list.
 
 
 class Unreadable(set[tuple[str, str]]):
-    """The stored things that an export could not read, each as its kind and its id."""
+    """Collects the stored things that an export could not read, each as what it is and its id."""
 
     @contextmanager
     def naming(self, what: str, key: object) -> Iterator[None]:
-        """Notes the thing if reading it fails, so that it keeps nobody from the rest of their data."""
+        """Swallows an error from reading a damaged row, and notes that thing, so that the rest is still exported."""
         try:
             yield
         except store.DAMAGE:
@@ -69,25 +65,28 @@ def summary(
         "blocked_in": list(map(str, blocks.servers_of(tx, user_id))),
         "language": locales.language(tx, user_id),
     }
-    with unreadable.naming("piles_week", user_id):
-        if latest := week.latest(tx, user_id):
-            fields["piles_week"] = _week(latest)
-    ranks, solves, totals = _standings(tx, user_id, unreadable)
+    standings = _standings(tx, user_id, unreadable)
     lists = {
         "server_tallies": by_server,
-        "standings": ranks,
+        "standings": standings.pop("standings", []),
         # A rival's name and id are their own data, not this person's.
         "head_to_head": [{"wins": each.wins, "losses": each.losses} for each in match_queries.rivals_of(tx, user_id)],
-        "recent_days": list(map(_day, entries.of_person(tx, user_id))),
-        "puzzle_standings": solves,
-        "piles_standings": totals,
     }
+    for data in GAME_DATA.values():
+        with unreadable.naming(data.export_name, user_id):
+            stored = data.export(tx, user_id)
+            if isinstance(stored, list):
+                lists[data.export_name] = stored
+            elif stored is not None:
+                fields[data.export_name] = stored
+    lists |= standings
     unreadable.update(("table", str(table_id)) for table_id in deletion.unreadable_tables(tx, user_id))
     last_game = max((result.game_id for result in history.newest(tx, user_id, 1)), default=0)
     return fields, lists, last_game
 
 
 def some_tables(tx: Transaction, user_id: int, before: int, unreadable: Unreadable) -> Piece:
+    """Returns the next few of a person's tables, the newest first, from those whose ids are below `before`."""
     table_ids, items = queries.of_person(tx, user_id, AT_ONCE, before), []
     for table_id in table_ids:
         with unreadable.naming("table", table_id):
@@ -97,6 +96,7 @@ def some_tables(tx: Transaction, user_id: int, before: int, unreadable: Unreadab
 
 
 def some_matches(tx: Transaction, user_id: int, after: int, unreadable: Unreadable) -> Piece:
+    """Returns the next few of a person's finished matches, the oldest first, from those with ids above `after`."""
     theirs, items = match_queries.oldest(tx, user_id, AT_ONCE, after), []
     for result in theirs:
         with unreadable.naming("match", result.match_id):
@@ -107,6 +107,7 @@ def some_matches(tx: Transaction, user_id: int, after: int, unreadable: Unreadab
 
 
 def some_games(tx: Transaction, user_id: int, after: int, unreadable: Unreadable, last: int) -> Piece:
+    """Returns the next few of a person's finished games, the oldest first, with ids above `after` and up to `last`."""
     items, size, reached = list[Json](), 0, None
     for result in history.oldest(tx, user_id, AT_ONCE, after):
         if result.game_id > last or size > MOST_BYTES:
@@ -129,43 +130,25 @@ def _tallies(tx: Transaction, user_id: int, today: date, unreadable: Unreadable)
             if scope == tallies.OVERALL:
                 overall[kind] = figures
             else:
-                by_server.append({"server": _id(scope), "game": kind} | figures)
+                by_server.append({"server": exported_id(scope), "game": kind} | figures)
     return overall, by_server
 
 
-def _standings(tx: Transaction, user_id: int, unreadable: Unreadable) -> tuple[list[Json], list[Json], list[Json]]:
-    """Returns a person's leaderboard rows: for the games that are won and lost, for the puzzle, and for Piles."""
-    ranks, solves, totals = [], [], []
+def _standings(tx: Transaction, user_id: int, unreadable: Unreadable) -> dict[str, list[Json]]:
+    """Returns a person's leaderboard rows, in the lists that their games' rankings name. Some lists may be empty."""
+    rankings = listed.rankings()
+    lists: dict[str, list[Json]] = {rankings[kind].export_name: [] for kind in sorted(rankings)}
     for key, standing in leaderboards.of_person(tx, user_id):
-        row: Json = {"server": _id(key.guild_id), "game": key.kind, "period": key.period, "your_name": standing.name}
-        if key.kind == DAILY.kind:
-            solves.append(row | {"days_solved": standing.wins, "tries": standing.tries})
-        elif key.kind == PILES.kind:
-            totals.append(row | {"runs": standing.tries, "total": standing.score})
-        elif key.kind in GAMES:
-            ranks.append(row | {"wins": standing.wins, "losses": standing.losses, "titles": standing.titles})
+        if ranking := rankings.get(key.kind):
+            where = {"server": exported_id(key.guild_id), "game": key.kind, "period": key.period}
+            lists[ranking.export_name].append({**where, "your_name": standing.name, **ranking.export(standing)})
         else:
             unreadable.add(("standing", f"{key.kind} {key.period} in {key.guild_id}"))
-    return ranks, solves, totals
-
-
-def _day(entry: entries.Entry) -> Json:
-    day = str(date.fromordinal(entry.day))
-    solve = {"tries": entry.tries, "seconds": entry.seconds, "streak": entry.streak} if entry.tries else {}
-    return {"game": entry.kind, "date": day, "server": _id(entry.guild_id), "your_name": entry.name, **solve}
-
-
-def _week(latest: week.Week) -> Json:
-    servers = [{"server": _id(guild_id), "your_name": name} for guild_id, name in latest.servers.items()]
-    return {"monday": str(latest.monday), "runs": latest.runs, "total": latest.total, "servers": servers}
-
-
-def _id(number: int | None) -> str | None:
-    """As text, since many JSON readers round numbers this large."""
-    return str(number) if number else None
+    return lists
 
 
 def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
+    """Returns a tally as an export has it: the game's own counts, after its wins and losses if it has those."""
     own = game.export_counts(tally.counts, today)
     if not game.has_winners:
         return own
@@ -185,24 +168,24 @@ def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
 
 
 def _own_part(result: Result | MatchResult) -> Json:
+    """Returns what an export adds to a game's or a match's record: the person's seat, the server and the time."""
     ended = datetime.fromtimestamp(result.ended, UTC).isoformat()
-    return {"your_seat": result.seat, "server": _id(result.guild_id), "ended": ended}
+    return {"your_seat": result.seat, "server": exported_id(result.guild_id), "ended": ended}
 
 
 def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
+    """Returns a table as a person's export has it: its place, their name, and what they hold in an open game."""
     snapshot, seat, player = store.snapshot(tx, table), table.seat_of(user_id), table.person(user_id)
     view, live = snapshot.view, snapshot.board_state.live
-    day = table.mode if isinstance(table.mode, Day | WeekRun) else None
     entry: Json = {
         "game": view.kind,
         "state": view.phase.value,
         "your_name": player and player.name,
-        "server": _id(table.guild_id or (day.asked_in if day else None)),
-        "channel": _id(snapshot.board_state.channel_id),
-        "message": _id(live.message.message_id if live else None),
+        "server": exported_id(table.guild_id),
+        "channel": exported_id(snapshot.board_state.channel_id),
+        "message": exported_id(live.message.message_id if live else None),
     }
-    if isinstance(day, Day) and day.seconds:
-        entry["seconds"] = day.seconds
+    entry |= table.mode.export()
     if view.phase is Phase.PLAYING and seat is not None:
         entry |= {"hash": view.seed_hash} | table.game.holding(view.state, seat)
     return entry
@@ -210,7 +193,7 @@ def _seat_at(tx: Transaction, table: Table, user_id: int) -> Json:
 
 @asynccontextmanager
 async def export_of(db: Database, user_id: int, now: float) -> AsyncIterator[Document]:
-    """Gathers a person's data. It is read in pieces and waits on disk, so a long history holds nobody up."""
+    """Yields a person's whole export. It is read in pieces and kept on disk, so a long history holds nobody up."""
     unreadable = Unreadable()
     head, short_lists, last_game = await db.read(summary, user_id, today(now), unreadable)
     with tempfile.SpooledTemporaryFile(SPOOLED_IN_MEMORY, "w+", encoding="utf-8", newline="\n") as spool:

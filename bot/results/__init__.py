@@ -1,1 +1,1 @@
-"""What finished games leave behind: records, tallies, leaderboards and reviews."""
+"""Holds what finished games come to: records, reviews, tallies and leaderboards."""

@@ -1,42 +1,36 @@
-"""A server's leaderboards. Each result keeps them up to date, so a page is one walk of an index."""
+"""Stores and reads a server's leaderboards. Each result keeps them up to date, so a page is one walk of an index.
 
+People whom a server has blocked keep their rows, but nothing here lists or ranks them.
+"""
+
+from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Delete, bindparam, delete, func, select, update
 
 from bot.clicks import Click
 from bot.db.database import Database
 from bot.db.schema import blocks, standings
 from bot.db.transaction import Transaction, delete_some, upsert
-from bot.games import GAMES
-from bot.games.piles import PILES
+from bot.games import listed
+from bot.games.ranking import Standing
 from bot.periods import Period, name_of, periods
 
-LEADERS_NAMED = 3
-ROWS_AT_ONCE = 500
-PAGE = 10
-A_WIN = 10**9  # In a score, so that any number of losses or tries only breaks a tie.
+LEADERS_NAMED = 3  # How many of each game's leaders a reset bids farewell to.
+ROWS_AT_ONCE = 500  # How many rows a reset deletes in one transaction.
+PAGE = 10  # Rows on a page.
 
 
 class LeaderboardKey(NamedTuple):
-    """One leaderboard."""
+    """Names one stored leaderboard: a server's, of one game, for a period such as "2027-W03"."""
 
     guild_id: int
     kind: str
     period: str
 
 
-class Standing(NamedTuple):
-    name: str
-    wins: int = 0  # For the puzzle, days solved.
-    losses: int = 0
-    tries: int = 0  # At the puzzle. In Piles, runs.
-    titles: int = 0
-    score: int = 0  # What the leaderboard is sorted by. In Piles, the week's total.
-
-
 class Page(NamedTuple):
-    """Of a leaderboard."""
+    """Names a page of a leaderboard, as someone asks for it. Pages are numbered from 0."""
 
     kind: str
     period: Period
@@ -44,19 +38,24 @@ class Page(NamedTuple):
 
     @property
     def click(self) -> Click:
+        """Returns the click that shows this page."""
         return Click(f"rank-{self.kind}-{self.period}", number=self.number)
 
 
 class Ranked(NamedTuple):
+    """Holds a row with its place. Those who are tied share a place."""
+
     place: int
     standing: Standing
 
 
 class Leaderboard(NamedTuple):
+    """Holds all that is needed to draw one page of a leaderboard."""
+
     asked: Page
     rows: list[Ranked]
-    more: bool
-    own: Ranked | None
+    more: bool  # There is a next page.
+    own: Ranked | None  # The row of whoever asked, on whichever page it is.
 
 
 _SUMS = Standing._fields[1:]
@@ -78,55 +77,56 @@ _RENAME = update(standings).where(*_misnamed, standings.c.name != bindparam("new
 _columns = (standings.c[name] for name in (*LeaderboardKey._fields, *Standing._fields))
 _ALL = select(*_columns).where(_mine).order_by(*standings.primary_key)
 _ADD, _PUT = upsert(standings, adding=_SUMS), upsert(standings, replacing=Standing._fields)
-_resettable = standings.c.kind != PILES.kind
-_CLEAR = delete_some(standings, _here, _resettable)
-_CLEAR_ONE = delete(standings).where(_mine, _here, _resettable)
 
 
 def add(tx: Transaction, guild_id: int, kind: str, user_id: int, more: Standing, when: float) -> None:
-    """To their rows for the week, the month and all time."""
-    more = more._replace(score=more.wins * A_WIN - more.losses - more.tries)
+    """Adds figures to a person's rows for all time and for the week and month of `when`, and updates their name."""
     rename(tx, guild_id, user_id, more.name)
     for period in periods(when).values():
         tx.run(_ADD, guild_id=guild_id, kind=kind, period=period, user_id=user_id, **more._asdict())
 
 
 def put(tx: Transaction, key: LeaderboardKey, user_id: int, standing: Standing) -> None:
+    """Saves a person's row on one leaderboard, in place of any that they had there."""
     tx.run(_PUT, user_id=user_id, **key._asdict(), **standing._asdict())
 
 
 def rename(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
-    """On all of a server's leaderboards."""
+    """Changes a person's name on all of a server's leaderboards."""
     tx.run(_RENAME, server=guild_id, whose=user_id, new=name)
 
 
 def page(tx: Transaction, key: LeaderboardKey, skip: int, most: int) -> list[Standing]:
-    """Those whom the server has blocked keep their rows, but no query here shows them."""
+    """Returns up to `most` rows of a leaderboard, the best first, after skipping the first `skip`."""
     return [Standing(*row) for row in tx.rows(_PAGE, skip=skip, most=most, **key._asdict())]
 
 
 def leaders(tx: Transaction, key: LeaderboardKey) -> dict[int, Standing]:
-    """Those who share first place, by id."""
-    tied = (row for best in page(tx, key, 0, 1) for row in tx.rows(_TIED, score=best.score, **key._asdict()))
-    return {row[-1]: Standing(*row[:-1]) for row in tied}
+    """Returns the rows of those who share first place on a leaderboard, by user id."""
+    if not (best := page(tx, key, 0, 1)):
+        return {}
+    return {user_id: Standing(*row) for *row, user_id in tx.rows(_TIED, score=best[0].score, **key._asdict())}
 
 
 def earlier(tx: Transaction, key: LeaderboardKey) -> LeaderboardKey | None:
-    """The latest leaderboard before this one that has anyone on it."""
+    """Returns the latest leaderboard before this one that has any rows, or None if there is none."""
     [period] = tx.row(_EARLIER, **key._asdict())
     return key._replace(period=period) if period else None
 
 
 def everyone(tx: Transaction, key: LeaderboardKey) -> list[int]:
+    """Returns the ids of all who have a row on a leaderboard, even those who are blocked, for counting players."""
     return [user_id for (user_id,) in tx.rows(_EVERYONE, **key._asdict())]
 
 
 def own(tx: Transaction, key: LeaderboardKey, user_id: int) -> Ranked | None:
+    """Returns a person's row and place on a leaderboard, or None if they are not on it."""
     row = tx.row(_OWN, user_id=user_id, **key._asdict())
-    return _ranked(tx, key, Standing(*row)) if row else None
+    return _with_place(tx, key, Standing(*row)) if row else None
 
 
-def _ranked(tx: Transaction, key: LeaderboardKey, standing: Standing) -> Ranked:
+def _with_place(tx: Transaction, key: LeaderboardKey, standing: Standing) -> Ranked:
+    """Returns a row with its place, which is one more than the number of people with a higher score."""
     ahead: int = tx.row(_AHEAD, score=standing.score, **key._asdict())[0]
     # Taking off the few who are blocked is quicker than asking about everyone who is ahead.
     blocked_ahead = sum(1 for (theirs,) in tx.rows(_BLOCKED_SCORES, **key._asdict()) if theirs > standing.score)
@@ -134,41 +134,71 @@ def _ranked(tx: Transaction, key: LeaderboardKey, standing: Standing) -> Ranked:
 
 
 def of_person(tx: Transaction, user_id: int) -> list[tuple[LeaderboardKey, Standing]]:
+    """Returns every row that a person has, in any server, each with the leaderboard that it is on."""
     return [(LeaderboardKey(*row[:3]), Standing(*row[3:])) for row in tx.rows(_ALL, user_id=user_id)]
 
 
 def first_played(tx: Transaction, guild_id: int, period: Period, now: float) -> str:
-    """The first game with anyone on its leaderboard, or else the first that has one."""
-    kinds = [kind for kind, game in GAMES.items() if game.is_ranked]
-    keys = (
-        LeaderboardKey(guild_id, kind, name_of(Period.WEEK if kind == PILES.kind else period, now)) for kind in kinds
-    )
-    return next((key.kind for key in keys if page(tx, key, 0, 1)), kinds[0])
+    """Returns the kind of the first listed game with anyone on its leaderboard here, or else of the first with one."""
+    rankings = listed.rankings()
+    for kind, ranking in rankings.items():
+        if page(tx, LeaderboardKey(guild_id, kind, name_of(ranking.period_to_open(period), now)), 0, 1):
+            return kind
+    return next(iter(rankings))
 
 
 def leaderboard(tx: Transaction, user_id: int, guild_id: int, asked: Page, now: float) -> Leaderboard:
+    """Returns the page that a person has asked for, with each row's place and their own."""
     key, skip = LeaderboardKey(guild_id, asked.kind, name_of(asked.period, now)), asked.number * PAGE
     found = page(tx, key, skip, PAGE + 1)
     rows: list[Ranked] = []
     for place, standing in enumerate(found[:PAGE], skip + 1):
         if not rows:  # A tie may have begun on the page before.
-            rows.append(_ranked(tx, key, standing))
+            rows.append(_with_place(tx, key, standing))
         else:
             rows.append(Ranked(rows[-1].place if standing.score == rows[-1].standing.score else place, standing))
     return Leaderboard(asked, rows, len(found) > PAGE, own(tx, key, user_id))
 
 
 async def reset(db: Database, guild_id: int) -> dict[str, list[Standing]]:
-    """All but Piles'. Returns the outgoing leaders, by kind of game. It goes in pieces, so no move waits for it."""
+    """Empties those of a server's leaderboards that can be reset, and returns each game's outgoing leaders.
+
+    It deletes the rows in pieces, so that no move waits for it.
+    """
     outgoing = await db.read(_all_time_leaders, guild_id)
-    while await db.write(lambda tx: tx.run(_CLEAR, guild_id=guild_id, most=ROWS_AT_ONCE)) == ROWS_AT_ONCE:
+    clear_some = _clearing_a_server(_kinds_that_survive_a_reset())
+    while await db.write(lambda tx: tx.run(clear_some, guild_id=guild_id, most=ROWS_AT_ONCE)) == ROWS_AT_ONCE:
         await db.breathe()
     return outgoing
 
 
 def reset_one(tx: Transaction, guild_id: int, user_id: int) -> None:
-    tx.run(_CLEAR_ONE, guild_id=guild_id, user_id=user_id)
+    """Deletes a person's rows from those of a server's leaderboards that can be reset."""
+    tx.run(_clearing_a_person(_kinds_that_survive_a_reset()), guild_id=guild_id, user_id=user_id)
 
 
 def _all_time_leaders(tx: Transaction, guild_id: int) -> dict[str, list[Standing]]:
-    return {kind: page(tx, LeaderboardKey(guild_id, kind, Period.ALL), 0, LEADERS_NAMED) for kind in GAMES}
+    """Returns the top few rows of all time, by kind of game, for each of a server's leaderboards that can be reset."""
+    kinds = [kind for kind, ranking in listed.rankings().items() if ranking.can_be_reset]
+    return {kind: page(tx, LeaderboardKey(guild_id, kind, Period.ALL), 0, LEADERS_NAMED) for kind in kinds}
+
+
+def _kinds_that_survive_a_reset() -> tuple[str, ...]:
+    return tuple(kind for kind, ranking in listed.rankings().items() if not ranking.can_be_reset)
+
+
+@cache  # A connection compiles each statement once, and keeps it.
+def _clearing_a_server(kept: tuple[str, ...]) -> Delete:
+    """Returns the statement that deletes some of a server's rows, but none of the games in `kept`."""
+    return delete_some(standings, _here, *_of_none_of(kept))
+
+
+@cache
+def _clearing_a_person(kept: tuple[str, ...]) -> Delete:
+    """Returns the statement that deletes a person's rows in a server, but none of the games in `kept`."""
+    return delete(standings).where(_mine, _here, *_of_none_of(kept))
+
+
+def _of_none_of(kinds: tuple[str, ...]) -> list[ColumnElement[bool]]:
+    """Returns the conditions for a row that belongs to none of these games."""
+    return [standings.c.kind != kind for kind in kinds]

@@ -1,11 +1,11 @@
-"""A finished game: what a friend would say of it, every move of it, and the proof of its draws."""
+"""Draws a review of finished games: a short summary, every move, and the proof of the draws."""
 
 import math
 from typing import Any
 
 from bot import text
 from bot.clicks import Click
-from bot.games import art, buttons
+from bot.games import art, listed
 from bot.games.chance import seed_hash
 from bot.games.coach import WIN, Decision
 from bot.games.game import AnyGame
@@ -15,8 +15,8 @@ from bot.results.records import FORMAT
 from bot.results.review import Review, Reviewed
 from bot.screen import Block, Button, Divider, File, Heading, Row, Screen, SmallPrint, Text, lines
 
-MOST_WHOLE_CODES = 30
-ROOM = 1500  # Characters of moves. The rest go in a file.
+MOST_WHOLE_CODES = 30  # Proof shows whole hashes for up to this many games.
+ROOM = 1500  # Details shows this many characters of moves. A longer list goes in a file.
 _MARKS = {
     By.HINT: later("{move} (after a hint)"),
     By.AUTO: later("{move} (made for you)"),
@@ -25,6 +25,7 @@ _MARKS = {
 
 
 def summary(games: list[Reviewed], table_id: int, say: Translator, place_in_match: str = "") -> Screen:
+    """Returns the first page of a review: how a person's games at a table went, their worst mistake and luck."""
     game, last = games[0].record.game, games[-1]
     told = [game.coach.ending(last.record.state, say) or _score(games, say)]
     if place_in_match:
@@ -35,10 +36,11 @@ def summary(games: list[Reviewed], table_id: int, say: Translator, place_in_matc
         blocks += [Divider(), lines(*verdicts)]
     pages = {"review-moves": say("Details"), **({"review-proof": say("Proof")} if game.has_luck else {})}
     deeper = Row([Button(label, Click(page, table_id).id) for page, label in pages.items()])
-    return Screen([*blocks, deeper, Row(buttons.to_play(say, game.kind) or buttons.to_play(say, "piles"))])
+    return Screen([*blocks, deeper, Row(listed.this_or_featured(say, game))])
 
 
 def _score(games: list[Reviewed], say: Translator) -> str:
+    """Says in words whether a game was won or, of several, how many were and how many best play would win."""
     reviews, coach = [each.review for each in games], games[0].record.game.coach
     if any(move.removed for each in games for move in each.record.moves) and len(games) == 1:
         return say("**Someone was removed, so this game counts for no one.**")
@@ -48,13 +50,14 @@ def _score(games: list[Reviewed], say: Translator) -> str:
             say("**You won.**") if share == WIN else say("**You shared the win.**") if share else say("**You lost.**")
         )
     score = coach.score(sum(each.share > 0 for each in reviews), len(reviews), say)
-    if games[0].record.seats > 1 or any(each.par is None for each in reviews):  # There, ties would blur the count.
+    if games[0].record.seats > 1 or any(each.par is None for each in reviews):  # With rivals, ties blur the count.
         return score
     expected = round(sum(each.expected for each in reviews) / WIN)
     return score + " " + say("Perfect play wins about {number} in {all}.", number=expected, all=len(reviews))
 
 
 def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
+    """Returns a line if the person was removed, left, or ran out of time in any of these games."""
     game = games[0].record.game
     moves = [decision.move for each in games for decision in each.review.decisions]
     if any(move.removed for move in moves):
@@ -65,6 +68,7 @@ def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
 
 
 def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
+    """Returns lines that count a person's mistakes and explain the worst, or say that there were none to find."""
     coach = games[0].record.game.coach
     mistakes = [(n, each) for n, game in enumerate(games, 1) for each in game.review.decisions if each.cost]
     if not mistakes:
@@ -78,20 +82,21 @@ def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
 
 
 def _luck(games: list[Reviewed], say: Translator) -> list[str]:
-    """Only if every game was weighed, so that it is about the same ones as the rest."""
+    """Returns a line on the person's luck, but only if it is known for every one of these games."""
     if any(each.review.par is None for each in games) or not any(each.review.graded for each in games):
         return []
     return [_verdict_on_luck(sum(each.review.luck for each in games), len(games), say)]
 
 
 def _verdict_on_luck(luck: int, games: int, say: Translator) -> str:
-    """About two runs of games in five fall in the middle."""
+    """Returns the sentence for good, bad or average luck over so many games. About two in five come out average."""
     if abs(luck) < 0.25 * WIN * math.sqrt(games):
         return say("Your luck was about average.")
     return say("🍀 Luck was on your side.") if luck > 0 else say("Luck was against you.")
 
 
 def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
+    """Returns the page behind Details, which lists every choice that the person made. A long list goes on in a file."""
     game, reviews = games[0].record.game, [each.review for each in games]
     told = []
     for number, each in enumerate(games, 1):
@@ -112,6 +117,7 @@ def details(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
 
 
 def _heading(reviewed: Reviewed, number: int, say: Translator) -> str:
+    """Returns the line above one game's moves, which names the game and says what it came to."""
     record = reviewed.record
     if part := record.in_match:
         gained = text.match_points(record.outcome.points[reviewed.seat], say)
@@ -124,6 +130,7 @@ def _heading(reviewed: Reviewed, number: int, say: Translator) -> str:
 
 
 def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
+    """Returns one move in words, with a tick if it was best, or a cross and the better move if it was a mistake."""
     if decision.move.removed:
         return say("You were removed")
     move = game.coach.decision(decision, say)
@@ -135,15 +142,21 @@ def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
 
 
 def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
+    """Returns a line on how many of the person's graded choices were the best, if there were at least two."""
     graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
     return [accuracy(sound, graded, say)] if graded > 1 else []
 
 
 def accuracy(sound: int, graded: int, say: Translator) -> str:
+    """Returns the sentence that says that `sound` of `graded` choices were the best move."""
     return say("Choices that were the best move: {sound} of {all}", sound=say.number(sound), all=say.number(graded))
 
 
 def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
+    """Returns the page behind Proof: the hash of each game's seed, and their records as a file.
+
+    The caller has checked them.
+    """
     blocks: list[Block] = [
         Heading(say("🔒 Nothing was changed")),
         Text(say("The dice or cards were fixed before play began. I replayed every move, and they all match.")),
@@ -158,7 +171,7 @@ def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
 
 
 def _codes(games: list[Reviewed], say: Translator) -> list[str]:
-    """Every game's, so that whichever was saved can be found. Of very many, there is room only for how each begins."""
+    """Returns a line with each game's hash, so that whichever was saved can be found. Very many are cut short."""
     coach, length = games[0].record.game.coach, 64 if len(games) <= MOST_WHOLE_CODES else 16
     told = [say("If you saved the code from Rules during play, it must be here:")]
     for number, each in enumerate(games, 1):

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from bot.days import entries
 from bot.db.transaction import Transaction
+from bot.games import CROWN_GAME
 from bot.games.daily import DAILY
-from bot.games.piles import PILES
 from bot.periods import Period, name_of, today
+from bot.puzzle import entries
 from bot.results import activity, champions, leaderboards
 from bot.results.leaderboards import Page, Ranked
 from bot.schedule import crown, jobs
@@ -20,10 +20,10 @@ class DailyPost(NamedTuple):
     """Holds all that one day's post says, and the earlier post that it replaces, if any."""
 
     run_time: float
-    leaders: list[Ranked]  # This week's, at Piles.
-    solvers: entries.Solvers  # Yesterday's.
-    streak: int
-    champions: list[str] = []  # Last week's, in the week's first post.
+    leaders: list[Ranked]  # This week's leaders at the crown's game.
+    solvers: list[entries.Entry]  # Those who opened yesterday's puzzle, the best first.
+    streak: int  # For how many days running someone there has solved the puzzle.
+    champions: list[str] = []  # The names of last week's champions, in the week's first post only.
     podium: list[Ranked] = []
     replaces: LastPost | None = None
 
@@ -109,7 +109,7 @@ def for_the_day(tx: Transaction, daily: Daily, now: float) -> DailyPost | None:
     post = DailyPost(
         daily.run_time,
         _best(tx, guild_id, Period.WEEK, now),
-        entries.solvers(tx, guild_id, yesterday, DAILY.kind),
+        entries.in_server(tx, guild_id, yesterday, DAILY.kind),
         activity.streak(tx, guild_id, yesterday),
         replaces=_post_to_replace(tx, daily),
     )
@@ -144,4 +144,4 @@ def _post_to_replace(tx: Transaction, daily: Daily) -> LastPost | None:
 
 def _best(tx: Transaction, guild_id: int, period: Period, now: float) -> list[Ranked]:
     """Returns the top few rows of a server's leaderboard for that period."""
-    return leaderboards.leaderboard(tx, 0, guild_id, Page(PILES.kind, period), now).rows[:PODIUM]
+    return leaderboards.leaderboard(tx, 0, guild_id, Page(CROWN_GAME.kind, period), now).rows[:PODIUM]

@@ -9,7 +9,7 @@ from babel.dates import get_day_names
 from bot import text
 from bot.clicks import Click
 from bot.db.transaction import Transaction
-from bot.games import GAMES
+from bot.games import listed
 from bot.games.view import Phase
 from bot.i18n import Translator, later
 from bot.periods import Period, monday, name_of, today
@@ -118,7 +118,7 @@ def last_two_weeks(tx: Transaction, guild_id: int, now: float) -> tuple[Activity
     both_games, both_puzzles = activity.since(tx, guild_id, (first_day - timedelta(weeks=1)).toordinal())
 
     def people(period: Period) -> int:
-        keys = [LeaderboardKey(guild_id, kind, name_of(period, now)) for kind, game in GAMES.items() if game.is_ranked]
+        keys = [LeaderboardKey(guild_id, kind, name_of(period, now)) for kind in listed.rankings()]
         return len({user_id for key in keys for user_id in leaderboards.everyone(tx, key)})
 
     this_week = Activity(people(Period.WEEK), games, puzzles)

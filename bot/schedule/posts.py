@@ -1,12 +1,13 @@
-"""What the bot says unasked. A post has its run time in one button's id, so that the bot can find it again."""
+"""Draws what the bot posts unasked. A post has its run time in one button's id, so that the bot can find it again."""
 
 from bot import text
 from bot.clicks import Click
-from bot.days import puzzle_screens
-from bot.games import buttons
-from bot.games.piles import PILES
+from bot.games import CROWN_GAME, buttons, listed
+from bot.games.daily import DAILY
+from bot.games.daily.screens import PLAY as TODAYS_PUZZLE
 from bot.games.view import Player
 from bot.i18n import Translator
+from bot.puzzle import screens as puzzle_screens
 from bot.results import leaderboard_screens
 from bot.results.leaderboards import Ranked
 from bot.schedule.daily_post import DailyPost
@@ -16,6 +17,7 @@ MOST_SOLVERS = 3
 
 
 def welcome(run_time: int, say: Translator) -> Screen:
+    """Returns the message that introduces the bot to a server that has just added it."""
     what = say(
         "🎲 **Dice** for the whole channel: get closest to 21. A match is five games.\n"
         "🃏 **Blackjack** in private: `/blackjack`\n"
@@ -25,16 +27,18 @@ def welcome(run_time: int, say: Translator) -> Screen:
     for_admins = say("Admins: the last button turns on a daily post, with the puzzle and the best players.")
     match = Button(say("Start a match"), Click("open-match", run_time).id, "🎲")
     post = Button(say("Post here daily"), Click("open-post").id)
-    rows = Row(buttons.to_play(say, "piles", "daily")), Row([match, post])
+    rows = Row(listed.play_buttons(say, CROWN_GAME, DAILY)), Row([match, post])
     return Screen([Heading(say("Hello, I'm Dicejack")), Text(what), SmallPrint(for_admins), *rows])
 
 
 def daily(post: DailyPost, say: Translator) -> Screen:
-    row = Row([buttons.play_piles(say), buttons.todays_puzzle(say, int(post.run_time))])
-    return Screen([*_last_week(post, say), *_piles(post, say), Divider(), *_puzzle(post, say), row], GOLD)
+    """Returns the daily post: any champions, the week's leaders, yesterday's solvers, and buttons to play."""
+    row = Row([*listed.play_buttons(say, CROWN_GAME), buttons.to_open(TODAYS_PUZZLE, say, mark=int(post.run_time))])
+    return Screen([*_last_week(post, say), *_this_week(post, say), Divider(), *_puzzle(post, say), row], GOLD)
 
 
 def _last_week(post: DailyPost, say: Translator) -> list[Block]:
+    """Returns the blocks that name last week's champions and its top three, or none if the post has no champions."""
     if not post.champions:
         return []
     names = text.names([Player(name) for name in post.champions], say, room=2 * text.LINE)
@@ -44,12 +48,14 @@ def _last_week(post: DailyPost, say: Translator) -> list[Block]:
     return [Heading(heading), lines(*_rows(post.podium, say)), Divider()]
 
 
-def _piles(post: DailyPost, say: Translator) -> list[Block]:
+def _this_week(post: DailyPost, say: Translator) -> list[Block]:
+    """Returns the blocks that list this week's leaders, or invite the first player."""
     told = _rows(post.leaders, say) or [say("Nobody has played yet. You have five runs, and the highest total wins.")]
     return [Heading(say("🗼 Piles this week")), lines(*told)]
 
 
 def _puzzle(post: DailyPost, say: Translator) -> list[Block]:
+    """Returns the blocks on the puzzle: who solved yesterday's, or else what it is, and the server's streak."""
     told = [say("Blackjack with every card face up. Can you win every hand?")]
     if solvers := puzzle_screens.solvers(post.solvers, MOST_SOLVERS, say):
         told = [say("Yesterday's was solved by:"), *solvers]
@@ -59,4 +65,5 @@ def _puzzle(post: DailyPost, say: Translator) -> list[Block]:
 
 
 def _rows(ranked: list[Ranked], say: Translator) -> list[str]:
-    return [leaderboard_screens.row(PILES.kind, each, say) for each in ranked]
+    """Returns a leaderboard line for each of these rows of the crown's game."""
+    return [leaderboard_screens.row(CROWN_GAME.kind, each, say) for each in ranked]

@@ -1,4 +1,5 @@
-"""A table: its lobby, its moves and its limits.
+"""Holds all that is done at a table: opening it, its lobby, its moves and its limits.
 
-Each use case takes a transaction first, and may be run again if that transaction fails.
+A function here that does one thing for a player is a *use case*. It takes a transaction first, and may be run again
+from the start if that transaction fails.
 """

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from bot.games.view import AnyView
+from bot.tables.view import TableView
 
 
 class Message(Struct, frozen=True):
@@ -117,10 +117,10 @@ class BoardState(Struct, omit_defaults=True):
 class Snapshot(NamedTuple):
     """Holds all that is needed to draw a table. A use case returns one."""
 
-    view: AnyView
+    view: TableView
     board_state: BoardState
     comes_to_front: bool = False  # Whether its player's words went to another table until now, or it was put aside.
-    waiting: AnyView | None = None  # Another open table of its player's, if this one has ended or been put aside.
+    waiting: TableView | None = None  # Another open table of its player's, if this one has ended or been put aside.
 
     @property
     def shown(self) -> bool:

@@ -1,4 +1,4 @@
-"""Who sits at a channel's table, and its start and cancellation. permissions.py says who may do what."""
+"""Seats and unseats people at a channel's table, and starts or cancels it. permissions.py says who may do what."""
 
 from collections.abc import Sequence
 
@@ -13,40 +13,58 @@ from bot.tables.board_state import Snapshot
 from bot.tables.request import Request
 from bot.tables.table import Table
 
-TYPED_ACTIONS = (TableAction.JOIN, TableAction.START, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE)
-ACTIONS = (TableAction.JOIN, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE, *permissions.HOSTS_ACTIONS)
+TYPED_ACTIONS = (TableAction.JOIN, TableAction.LEAVE, TableAction.ACCEPT, TableAction.DECLINE, TableAction.START)
+ACTIONS = (*TYPED_ACTIONS, TableAction.CANCEL, TableAction.ADD_COMPUTER, TableAction.REMOVE_COMPUTER)
 
 
 def act(tx: Transaction, request: Request, action: TableAction) -> Snapshot:
-    table = meant_by(tx, request)
-    steps = _steps(tx, table, request, action)
-    if isinstance(steps, Reason):
-        raise Refused(steps, store.snapshot(tx, table))
+    """Does one of the `ACTIONS` for a person at a channel's table, and saves it. It may raise `Refused`."""
+    table = table_for(tx, request)
+    store.claim_event(tx, request)
+    to_do = _what_it_comes_to(table, request, action)
+    if isinstance(to_do, Reason):
+        raise store.refusal(tx, table, to_do)
     if action in permissions.HOSTS_ACTIONS:
-        note_host(table, request)
-    for step in steps:
-        _do(tx, table, request, step)
+        note_that_the_host_is_there(table, request)
+    for each in to_do:
+        _do(tx, table, request, each)
     if table.phase is Phase.LOBBY:
         turns.start_clock(table, request.now)
     return store.save(tx, table, request.now)
 
 
-def _steps(tx: Transaction, table: Table, request: Request, action: TableAction) -> Reason | Sequence[TableAction]:
+def table_for(tx: Transaction, request: Request) -> Table:
+    """Returns the shared table that was clicked, or else this channel's. Refuses someone who may not use it at all."""
+    click = request.click
+    table = store.by_id(tx, click.subject) if click else store.in_channel_of(tx, request)
+    if not table or table.private:
+        raise Refused(Reason.GONE if click else Reason.NO_COMPETITION)
+    if blocks.has(tx, table.guild_id, request.user_id):
+        raise Refused(Reason.BLOCKED)
+    store.must_not_be_in_deletion(tx, request)
+    return table
+
+
+def _what_it_comes_to(table: Table, request: Request, action: TableAction) -> Reason | Sequence[TableAction]:
+    """Returns the actions to do for a person's action, as Accept comes to Join and Start, or else why it is refused."""
     mode, player = table.mode, table.person(request.user_id)
-    reason = permissions.objection(table, request, action)
+    reason = permissions.objection_at_any_table(table, request, action)
     if reason is Reason.ALREADY_STARTED and player and not mode.is_playing(table, player):
-        return mode.why_out(player) or Reason.ALREADY_OUT
-    if reason or table.phase is not Phase.LOBBY:
-        return reason or [action]
-    return mode.in_lobby(table, request, action) or permissions.in_a_lobby(table, request, action) or [action]
+        return mode.why_out(player) or Reason.ALREADY_OUT  # The usual answer would tell them to play on.
+    if reason:
+        return reason
+    if table.phase is not Phase.LOBBY:
+        return [action]
+    return mode.in_lobby(table, request, action) or permissions.objection_in_a_lobby(table, request, action) or [action]
 
 
 def _do(tx: Transaction, table: Table, request: Request, action: TableAction) -> None:
+    """Changes the table, and its rows of seats, for one action that has been allowed. The caller saves the table."""
     player = table.person(request.user_id)
     match action:
         case TableAction.JOIN:
-            if player:  # They were invited.
-                _unseat(tx, table, player)
+            if player:  # They were invited, so the table knows of them already.
+                _forget_player(tx, table, player)
             player = player or Player("", request.user_id)
             table.players.append(replace(player, name=request.name, invited=False, moderator=request.moderator))
             queries.seat(tx, request.user_id, table.id)
@@ -63,72 +81,68 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
             start(tx, table, request.now)
         case TableAction.CANCEL:
             turns.close(tx, table, Phase.CANCELLED, request.now)
-            if not player:
-                add_unseated(tx, table, player := Player(request.name, request.user_id))
+            if not player:  # The board names whoever cancelled, so the table must know of them.
+                player = Player(request.name, request.user_id)
+                add_unseated(tx, table, player)
             player.cancelled = True
 
 
 def start(tx: Transaction, table: Table, now: float) -> None:
+    """Begins a lobby's first game, without those who were offered a seat and have not taken it."""
     for absentee in [each for each in table.unseated if each.invited]:
-        _unseat(tx, table, absentee)
+        _forget_player(tx, table, absentee)
     turns.begin(tx, table, now)
 
 
-def meant_by(tx: Transaction, request: Request) -> Table:
-    """Also claims the request's event."""
-    click = request.click
-    table = store.by_id(tx, click.subject) if click else store.in_channel_of(tx, request)
-    if not table or table.private:
-        raise Refused(Reason.GONE if click else Reason.NO_COMPETITION)
-    if blocks.has(tx, table.guild_id, request.user_id):
-        raise Refused(Reason.BLOCKED)
-    store.must_not_be_in_deletion(tx, request)
-    store.claim(tx, request)
-    return table
-
-
-def note_host(table: Table, request: Request) -> None:
-    """For one of the host's actions that has been allowed. It shows that the host has not gone quiet."""
+def note_that_the_host_is_there(table: Table, request: Request) -> None:
+    """Starts afresh the time until the lobby's host counts as quiet, if this request is the host's."""
     if table.host and table.host.user_id == request.user_id:
         table.make_host(table.host, request.now)
 
 
 def seat_computer(table: Table) -> None:
+    """Adds a computer to the table's players. The game's kinds of computer are used in turn."""
     computer = table.game.computers[table.computers % len(table.game.computers)]
     table.players.append(Player(f"Computer {table.computers + 1}", computer=computer))
 
 
 def add_unseated(tx: Transaction, table: Table, player: Player) -> None:
-    """For someone whom the table knows of without seating them."""
+    """Makes a table know of a person without seating them. They get a row in `seats`, so that a deletion finds it."""
     assert player.user_id
     table.unseated.append(player)
     queries.seat(tx, player.user_id, table.id)
 
 
 def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
+    """Takes a player out of a lobby, or resigns their game. Raises `Refused` if they are out of that game already.
+
+    A lobby that this leaves empty closes. If its host leaves, the next person stands in.
+    """
     if table.phase is not Phase.LOBBY:
         turns.resign(tx, table, player, now)
     elif table.mode.needs_everyone:
         turns.close(tx, table, Phase.DESERTED, now)
     else:
-        _unseat(tx, table, player)
+        _forget_player(tx, table, player)
         table.forget_remover(player.user_id)
         if not table.people and not table.is_game_night:
             table.phase = Phase.DESERTED
         elif player.host:
-            table.make_host(heir := table.players[table.people[0]], now)
-            heir.stands_in = True
+            next_person = table.players[table.people[0]]
+            table.make_host(next_person, now)
+            next_person.stands_in = True
 
 
 def leave_or_refuse(tx: Transaction, table: Table, player: Player, now: float) -> None:
-    """For someone who asked to leave, and is to be told if they are out already."""
+    """Takes a player out as `leave` does. If they are out already, the refusal that it raises carries the table."""
     try:
         leave(tx, table, player, now)
     except Refused as illegal:
-        raise Refused(illegal.reason, store.snapshot(tx, table)) from None
+        raise store.refusal(tx, table, illegal.reason) from None
 
 
-def _unseat(tx: Transaction, table: Table, player: Player) -> None:
+def _forget_player(tx: Transaction, table: Table, player: Player) -> None:
+    """Removes a player from the table's lists, seated or not, and deletes their row in `seats`."""
     table.players = [each for each in table.players if each is not player]
     table.unseated = [each for each in table.unseated if each is not player]
     if player.user_id:

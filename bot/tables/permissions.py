@@ -1,4 +1,4 @@
-"""Who may do what at a channel's table, beside its moves."""
+"""Decides who may join, leave, start or cancel a channel's table. Each function returns a reason to refuse, or None."""
 
 from bot.clicks import TableAction
 from bot.errors import Reason
@@ -9,68 +9,106 @@ from bot.tables.table import Table
 HOSTS_ACTIONS = (TableAction.START, TableAction.CANCEL, TableAction.ADD_COMPUTER, TableAction.REMOVE_COMPUTER)
 
 
-def objection(table: Table, request: Request, action: TableAction) -> Reason | None:
-    """Those that hold at any table. For a lobby there are more, in `in_a_lobby`."""
+def objection_at_any_table(table: Table, request: Request, action: TableAction) -> Reason | None:
+    """Returns why an action is refused whatever the table's mode. A lobby has more rules, in `objection_in_a_lobby`."""
     player = table.person(request.user_id)
+    is_seated, has_started = table.has_seated(player), table.phase is not Phase.LOBBY
     if not table.open:
         return Reason.GAME_OVER
     if action is TableAction.JOIN and player and player.removed:
         return Reason.REMOVED
-    if action is TableAction.JOIN and table.has_seated(player):
-        return Reason.ALREADY_SEATED if table.phase is Phase.LOBBY else Reason.ALREADY_STARTED
-    return None if table.phase is Phase.LOBBY else _once_started(request, action, table.has_seated(player))
+    if action is TableAction.JOIN and is_seated:
+        return Reason.ALREADY_STARTED if has_started else Reason.ALREADY_SEATED
+    if has_started:
+        return _objection_once_started(request, action, is_seated)
+    return None
 
 
-def in_a_lobby(table: Table, request: Request, action: TableAction) -> Reason | None:
+def _objection_once_started(request: Request, action: TableAction, is_seated: bool) -> Reason | None:
+    """Returns why an action is refused during play, when a moderator may cancel, a player may leave, and no more."""
+    if action is TableAction.CANCEL:
+        return None if request.moderator else Reason.CANNOT_CANCEL
+    if not is_seated:
+        return Reason.TOO_LATE if action is TableAction.JOIN else Reason.NOT_SEATED
+    # A click on the lobby's Leave button must not cost a game that began a moment before.
+    if action is TableAction.LEAVE and not request.click:
+        return None
+    return Reason.ALREADY_STARTED
+
+
+def objection_in_a_lobby(table: Table, request: Request, action: TableAction) -> Reason | None:
+    """Returns why an ordinary lobby refuses an action."""
     player = table.person(request.user_id)
-    if action in HOSTS_ACTIONS:
-        return to_running_the_lobby(table, request, action) or _not_now(table, request, action)
-    if action is TableAction.LEAVE:  # Someone who was offered a seat can turn it down.
-        return None if player and not player.removed else Reason.NOT_SEATED
     if action is TableAction.JOIN:
-        return Reason.TABLE_FULL if _is_full(table, player, request.now) else None
+        return Reason.TABLE_FULL if _is_full_for(table, player, request.now) else None
+    if action is TableAction.LEAVE:  # Someone who was only offered a seat can turn it down in this way.
+        return None if player and not player.removed else Reason.NOT_SEATED
+    if action is TableAction.CANCEL:
+        return _objection_to_cancelling(table, request)
+    if action in HOSTS_ACTIONS:
+        return _objection_to_preparing(table, request) or _why_impossible(table, request, action)
     return Reason.NO_CHALLENGE
 
 
-def to_running_the_lobby(table: Table, request: Request, action: TableAction | None = None) -> Reason | None:
-    """Where there is no host, everyone who is seated runs it. With no `action`, this is about a kick."""
-    player = table.person(request.user_id)
-    seated = table.has_seated(player)
-    if request.moderator and (table.host or table.starts_at or action is TableAction.CANCEL):
+def may_kick(table: Table, request: Request) -> bool:
+    """Says whether a person may remove others from a table: a moderator may, and so may a lobby's own host."""
+    return request.moderator or (table.phase is Phase.LOBBY and _owns_the_lobby(table, request.user_id))
+
+
+def _objection_to_cancelling(table: Table, request: Request) -> Reason | None:
+    """Returns why a person may not cancel a lobby. If it has no host and no set time, any of its players may."""
+    if request.moderator or _owns_the_lobby(table, request.user_id):
         return None
-    if table.starts_at and not (player and player.host and (not player.stands_in or table.is_alone(request.user_id))):
+    if table.starts_at:
         return Reason.STARTS_BY_ITSELF
-    if not seated:
-        return Reason.CANNOT_CANCEL if action is TableAction.CANCEL else Reason.NOT_SEATED
-    if not (host := table.host) or (player is host and (not host.stands_in or table.is_alone(request.user_id))):
+    if not table.has_seated(table.person(request.user_id)):
+        return Reason.CANNOT_CANCEL
+    return Reason.NOT_YOUR_EVENT if table.host else None
+
+
+def _objection_to_preparing(table: Table, request: Request) -> Reason | None:
+    """Returns why a person may not start a lobby, or add or remove its computers."""
+    player = table.person(request.user_id)
+    is_run_by_its_players = not table.host and not table.starts_at
+    if _owns_the_lobby(table, request.user_id) or (request.moderator and not is_run_by_its_players):
         return None
-    if action in (TableAction.CANCEL, None):  # Taking over is for starting it.
-        return Reason.NOT_YOUR_EVENT
-    return None if player is host or table.host_is_quiet(request.now) else Reason.NOT_HOST
-
-
-def _once_started(request: Request, action: TableAction, seated: bool) -> Reason | None:
-    if action is TableAction.CANCEL:
-        return None if request.moderator else Reason.CANNOT_CANCEL
-    if not seated:
-        return Reason.TOO_LATE if action is TableAction.JOIN else Reason.NOT_SEATED
-    # The lobby's Leave button must not cost a game that began a moment before the click.
-    return None if action is TableAction.LEAVE and not request.click else Reason.ALREADY_STARTED
-
-
-def _not_now(table: Table, request: Request, action: TableAction) -> Reason | None:
-    if action is TableAction.CANCEL:
+    if table.starts_at:
+        return Reason.STARTS_BY_ITSELF
+    if not table.has_seated(player):
+        return Reason.NOT_SEATED
+    if is_run_by_its_players or player is table.host or table.host_is_quiet(request.now):
         return None
+    return Reason.NOT_HOST
+
+
+def _owns_the_lobby(table: Table, user_id: int) -> bool:
+    """Says whether a person is the host who opened a lobby, or stands in for that host with nobody else to mind."""
+    host = table.host
+    if not host or host.user_id != user_id:
+        return False
+    return not host.stands_in or table.is_alone(user_id)
+
+
+def _why_impossible(table: Table, request: Request, action: TableAction) -> Reason | None:
+    """Returns why the lobby, as it stands, cannot be started or cannot have a computer added or removed."""
     if action is TableAction.START:
-        return Reason.TOO_FEW if len(table.players) < table.game.seats[0] or not table.people else None
-    if action is TableAction.ADD_COMPUTER and _is_full(table, None, request.now):
+        has_enough = len(table.players) >= table.game.seats[0] and bool(table.people)
+        return None if has_enough else Reason.TOO_FEW
+    if action is TableAction.ADD_COMPUTER and _is_full_for(table, None, request.now):
         return Reason.TABLE_FULL
-    possible = table.game.computers if action is TableAction.ADD_COMPUTER else table.computers
-    return Reason.OLD_BUTTON if request.is_for_another_step(table.step) or not possible else None
+    has_such_a_button = table.game.computers if action is TableAction.ADD_COMPUTER else table.computers
+    if not has_such_a_button or request.is_for_another_step(table.step):
+        return Reason.OLD_BUTTON
+    return None
 
 
-def _is_full(table: Table, player: Player | None, now: float) -> bool:
-    """Seats that Play again has offered are held for a while, against all but those that it offered them to."""
-    is_held = now < table.held_until and not (player and player.invited)
-    held = sum(each.invited for each in table.unseated) if is_held else 0
-    return len(table.players) + held >= table.most_seats
+def _is_full_for(table: Table, player: Player | None, now: float) -> bool:
+    """Says whether a lobby has no seat for someone.
+
+    Seats that Play again has offered to others are kept for a while.
+    """
+    taken = len(table.players)
+    was_invited = player is not None and player.invited
+    if now < table.held_until and not was_invited:
+        taken += sum(each.invited for each in table.unseated)
+    return taken >= table.most_seats

@@ -1,14 +1,14 @@
-"""The board before a game begins, and that of a table that closed early. They look alike in every game."""
+"""Draws the boards that look alike in every game: a lobby, a table that is put aside, and one that closed early."""
 
 from msgspec.structs import replace
 
 from bot import text
-from bot.games import GAMES, buttons
+from bot.games import GAMES, buttons, listed
 from bot.games.view import AnyView, Phase, Player, departure
 from bot.i18n import Translator, later
 from bot.screen import GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
-MOST_LISTED = 5  # A larger lobby is a paragraph of names.
+MOST_LISTED = 5  # A lobby with more players lists them in a paragraph, and not one to a line.
 CLOSED = {
     Phase.CANCELLED: later("This game was cancelled, and counts for no one."),
     Phase.IDLE: later("Nobody started this game in 10 minutes, so the lobby closed."),
@@ -20,6 +20,7 @@ CLOSED = {
 
 
 def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing: bool) -> Screen:
+    """Returns a lobby's board: who is seated, how it starts, and its buttons. The likeliest next tap is coloured."""
     game = GAMES[view.kind]
     how = [say("Tap, or type `join` or `start`.")] if typing and not view.starts_at else []
     is_ready = len(view.players) >= game.seats[0] and not _invited(view) and not view.starts_at
@@ -35,12 +36,13 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
             Row(buttons.on(view, say, join, *([] if view.is_game_night else [start]), buttons.LEAVE)),
             Row(buttons.on(view, say, *([] if view.is_game_night else _for_computers(view)))),
             Row(buttons.on(view, say, buttons.RULES, *([buttons.CANCEL] if view.host else []))),
-            Row([buttons.play_piles(say)] if view.starts_at and len(view.players) == 1 else []),
+            Row(listed.featured_button(say) if view.starts_at and len(view.players) == 1 else []),
         ]
     )
 
 
 def _clock(view: AnyView, say: Translator) -> str:
+    """Returns the small print with the time for each move, and when the lobby closes or what it takes to start."""
     allowed, when = text.duration(view.options.round_seconds, say), text.moment(view.deadline)
     if view.starts_at:
         return say("You get {allowed} for each move. It takes at least two people.", allowed=allowed)
@@ -48,16 +50,19 @@ def _clock(view: AnyView, say: Translator) -> str:
 
 
 def _for_computers(view: AnyView) -> list[Button]:
+    """Returns the buttons that add and remove computers, as far as the game has any and the lobby has one seated."""
     if any(player.computer for player in view.players):
         return [buttons.ADD_COMPUTER, buttons.REMOVE_COMPUTER]
     return [buttons.ADD_COMPUTER] if GAMES[view.kind].computers else []
 
 
 def _invited(view: AnyView) -> list[Player]:
+    """Returns those who have been offered a seat, and have neither taken it nor been removed."""
     return [player for player in view.unseated if player.invited and not player.removed]
 
 
 def _seated(view: AnyView, say: Translator) -> list[str]:
+    """Returns the lines that list a lobby's players, those still expected, and the last person who was removed."""
     if len(view.players) <= MOST_LISTED:
         seated = [f"{'' if each.computer else '🙂 '}**{text.name(each, say)}**" for each in view.players]
     else:
@@ -73,6 +78,7 @@ def _seated(view: AnyView, say: Translator) -> list[str]:
 
 
 def _who_starts(view: AnyView, say: Translator) -> str:
+    """Returns the sentence that says when a lobby starts, who starts it, or that it needs more players."""
     if view.starts_at:
         return say(
             "Starts at {time}, {when}.",
@@ -87,18 +93,29 @@ def _who_starts(view: AnyView, say: Translator) -> str:
 
 
 def closed(view: AnyView, why: str, say: Translator, *, offers_another: bool = True) -> Screen:
+    """Returns the board of a table that closed with no result. It says `why`, and offers something else to play."""
     heading = Heading(say("{emoji} No game", emoji=GAMES[view.kind].emoji))
     another = [buttons.NEW_GAME] if offers_another else []
-    rows = Row(buttons.on(view, say, buttons.RULES)), Row([*buttons.on(view, say, *another), buttons.play_piles(say)])
+    rows = (
+        Row(buttons.on(view, say, buttons.RULES)),
+        Row([*buttons.on(view, say, *another), *listed.featured_button(say)]),
+    )
     return Screen([heading, Text(why), *rows], GREY)
 
 
+def put_aside(view: AnyView, say: Translator) -> Screen:
+    """Returns the board of a private game that its player has quit for now, with a button to go on."""
+    waits = Text(say("{game} is put aside, and waits just as you left it.", game=GAMES[view.kind].name(say)))
+    return Screen([waits, Row(buttons.on(view, say, buttons.RESUME))], GREY)
+
+
 def canceller(view: AnyView) -> Player | None:
+    """Returns the person who cancelled a table, or None if nobody did."""
     return next((player for player in (*view.players, *view.unseated) if player.cancelled), None)
 
 
 def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> str:
-    """`otherwise` is said in place of the usual sentence for the table's phase."""
+    """Returns why a table closed with no result. `otherwise` is said in place of the usual sentence for its phase."""
     if player := canceller(view):
         return say("{name} cancelled this game, so it counts for no one.", name=text.name(player, say))
     if view.phase is Phase.CANCELLED and view.is_game_night:
@@ -108,11 +125,9 @@ def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> 
         return departure(view, removed[-1], say)
     if view.phase is Phase.IDLE and view.starts_at:
         came = sum(not player.computer for player in view.players)
-        return (
-            say("I was away when it was due to start.")
-            if came > 1
-            else say("It takes two people, and too few came. You can play alone now.")
-        )
+        if came > 1:
+            return say("I was away when it was due to start.")
+        return say("It takes two people, and too few came. You can play alone now.")
     if view.phase is Phase.DECLINED:
         return say("{name} declined the challenge.", name=text.name(view.unseated[0], say))
     return otherwise or say(CLOSED[view.phase])

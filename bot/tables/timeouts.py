@@ -1,4 +1,4 @@
-"""What happens to tables without a player: time-outs, fresh clocks after an outage, and release."""
+"""Holds what happens to a table with no player asking: a time-out, a fresh clock after an outage, and release."""
 
 from bot.db.transaction import Transaction
 from bot.games.view import LONGEST_DELAY, InChannel, Phase
@@ -8,11 +8,16 @@ from bot.tables.table import Table
 
 
 def time_out(tx: Transaction, table_id: int, now: float) -> bool:
-    """Does nothing unless the deadline still stands, so it may race a move or run twice."""
+    """Moves a table on past its deadline and saves it, and returns whether it did.
+
+    A lobby starts or closes, a pause ends, or those awaited are marked as away. If the deadline no longer stands it
+    does nothing, so it may race a move or run twice.
+    """
     table = store.by_id(tx, table_id)
-    if not table or (runs_out := store.snapshot(tx, table).runs_out) is None or runs_out > now:
+    runs_out = store.snapshot(tx, table).runs_out if table else None
+    if not table or runs_out is None or runs_out > now:
         return False
-    if table.phase is Phase.LOBBY and len(table.people) > 1 and now < (table.starts_at or 0) + LONGEST_DELAY:
+    if table.phase is Phase.LOBBY and _starts_by_itself(table, now):
         lobby.start(tx, table, now)
     elif table.phase is Phase.LOBBY:
         turns.close(tx, table, Phase.IDLE, now)
@@ -26,9 +31,18 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     return True
 
 
+def _starts_by_itself(table: Table, now: float) -> bool:
+    """Says whether a lobby whose time is up starts: it is a timed one, has two people, and is not far too late."""
+    return table.starts_at is not None and len(table.people) > 1 and now < table.starts_at + LONGEST_DELAY
+
+
 def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool) -> None:
-    """After a time in which players could not be heard. If their words were lost, that is to be announced."""
-    if (table := store.by_id(tx, table_id)) and table.open:
+    """Gives an open table its full time again, after a while in which its players could not be heard.
+
+    With `announce`, its channel is also told, since what was typed meanwhile is lost.
+    """
+    table = store.by_id(tx, table_id)
+    if table and table.open:
         turns.start_clock(table, now)
         if announce:
             table.resumed = table.version
@@ -36,13 +50,14 @@ def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool)
 
 
 def release(tx: Transaction, table: Table, now: float) -> None:
-    """Ends a channel's game that can no longer be shown. It counts for no one."""
+    """Closes and saves a channel's open table that can no longer be shown. Its game counts for no one."""
     if table.open and not table.private:
         turns.close(tx, table, Phase.RELEASED, now)
         store.save(tx, table, now)
 
 
 def lose_channel(tx: Transaction, channel_id: int, now: float) -> None:
+    """Releases the open table of a channel that is gone, if it has one, and forgets that table's board."""
     if table := store.open_at(tx, InChannel(channel_id)):
         release(tx, table, now)
         store.save_board_state(tx, Snapshot(table.view(), BoardState()), refresh_at=None)

@@ -25,7 +25,7 @@ def test_practice_and_abandoned_lobbies_go_after_two_weeks_and_games_stay(club):
 
 def test_old_events_go_in_pieces(club, monkeypatch):
     monkeypatch.setattr(pruning, "ROWS_AT_ONCE", 10)
-    club.run(lambda tx: [queries.claim(tx, event_id, ANN) for event_id in range(95)])
+    club.run(lambda tx: [queries.add_event(tx, event_id, ANN) for event_id in range(95)])
     assert prune(club, 0) == 10 and not club.dump()["events"]
 
 

@@ -14,7 +14,7 @@ from bot import clicks, text
 from bot.boards import notices
 from bot.boards import screens as boards_screens
 from bot.boards.screens import invalid
-from bot.errors import Reason, Refused
+from bot.errors import Reason
 from bot.games import art
 from bot.games.blackjack import screens
 from bot.games.blackjack.rules import rounds_in
@@ -26,8 +26,8 @@ from bot.messaging import emoji, layout
 from bot.privacy.export_files import Document
 from bot.results import review_screens
 from bot.screen import File
-from bot.tables.mode import OneGame
-from bot.tables.table import Table
+from bot.tables.refusals import RefusedAtTable
+from bot.tables.table import OneGame, Table
 from tests.croupier import ANN
 from tests.process.stage import ROOT
 from tests.standin.models import walk
@@ -55,7 +55,9 @@ def fits(screen):
 
 def test_every_refusal_has_a_sentence_of_its_own():
     reasons, snapshot = [*Reason, *NoRoll], SimpleNamespace(view=table_of(["Ann"], lambda n: Seat()).view())
-    assert len({shown(boards_screens.refusal(Refused(each, snapshot), ENGLISH)) for each in reasons}) == len(reasons)
+    assert len({shown(boards_screens.refusal(RefusedAtTable(each, snapshot), ENGLISH)) for each in reasons}) == len(
+        reasons
+    )
 
 
 @pytest.mark.parametrize(

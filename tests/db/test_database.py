@@ -11,10 +11,11 @@ from sqlalchemy import text
 from bot.db import heartbeats
 from bot.db.connection import StorageError, Unreachable, explain, make_engine
 from bot.db.copy import copy
-from bot.db.database import Database, NotReady
+from bot.db.database import Database
 from bot.db.formats import upgrade
 from bot.db.migrate import migrate
 from bot.db.schema import metadata
+from bot.db.slow import NotReady
 from bot.errors import Reason, Refused
 from bot.schedule import absence
 from bot.tables import moves, settings

@@ -35,9 +35,9 @@ from bot.tables import focus, settings, store
 from bot.tables.board_state import BoardState, PendingRequest
 from bot.tables.table import Table
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, PEOPLE, ROOM, Croupier
-from tests.days.test_days import solve
-from tests.days.test_week import finish
+from tests.piles.test_week import finish
 from tests.processes import only_looks_at_the_schema, status_of
+from tests.puzzle.test_days import solve
 
 pytestmark = pytest.mark.usefixtures("only_our_games")
 

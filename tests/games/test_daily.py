@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from benchmarks.puzzles import check, explore
 from bot.cli.main import main
-from bot.games.daily import game, rules, shoes, solver
+from bot.games.daily import DAILY, game, rules, shoes, solver
 from bot.games.daily.rules import Action
 
 MONDAY = date(2026, 12, 21)
@@ -74,13 +74,13 @@ def test_another_solver_finds_the_same_one_solution_and_the_rules_agree(days):
 def test_a_streak_is_the_same_in_whichever_order_two_days_are_solved(days, streak, longest):
     counts, solved = {}, after("stay hit stay stay")
     for day in map(int, days.split()):
-        counts = game._count(counts, replace(solved, date=date(2027, 1, day)))
+        counts = DAILY.count(counts, replace(solved, date=date(2027, 1, day)), 0)
     last = date(2027, 1, max(map(int, days.split())))
     assert (game._streak(counts, last + datetime.timedelta(1)), counts["longest_streak"]) == (streak, longest)
     assert game._streak(counts, last + datetime.timedelta(2)) == streak
     assert game._streak(counts, last + datetime.timedelta(3)) == 0
     for streak_left in (streak, streak, 0):
-        counts = game._count(counts, replace(after("hit stay"), date=last + datetime.timedelta(1)))
+        counts = DAILY.count(counts, replace(after("hit stay"), date=last + datetime.timedelta(1)), 0)
         assert game._streak(counts, last + datetime.timedelta(1)) == streak_left
 
 

@@ -11,23 +11,24 @@ from bot import clicks
 from bot.boards import notices, screens
 from bot.boards.screens import board
 from bot.boards.sender import table_on
-from bot.days.puzzle import Day, Practice
-from bot.days.week import PracticeRun, WeekRun
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.matches.match import Match
 from bot.messaging import layout
+from bot.piles.runs import PracticeRun, WeekRun
+from bot.puzzle.days import Day, Practice
 from bot.results import records, review_screens
 from bot.screen import Row
+from bot.sittings import Sitting
 from bot.tables import moves, opening
-from bot.tables.mode import OneGame, Sitting
 from bot.tables.opening import Setup
+from bot.tables.table import OneGame
 from tests.croupier import PEOPLE, ROOM
-from tests.days.test_days import solve
 from tests.highcard import HIGH_CARD, Cards
 from tests.model.world import as_message
+from tests.puzzle.test_days import solve
 
 MODES = {
     "practice": [Practice(date(2026, 1, 5))],

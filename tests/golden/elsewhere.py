@@ -253,7 +253,7 @@ async def trouble(play, rig):
     play.env.backend.faults.clear()
     await play.wait(10)
     play.note("A command that Discord delivers twice")
-    with patch.object(tables, "claim", return_value=False):
+    with patch.object(tables, "add_event", return_value=False):
         await play.command(ann, "stay", play.dm(ann))
     play.note("Thirty taps at once, and then two more requests")
     await play.command(play.bob, "dice new", quietly=True)

@@ -6,7 +6,7 @@ import pytest
 
 from bot.boards import screens
 from bot.clicks import TableAction
-from bot.db.database import NotReady
+from bot.db.slow import NotReady
 from bot.errors import Refused
 from bot.games.dice import COMPETITION
 from bot.games.view import InChannel
@@ -71,7 +71,7 @@ def reply(club, request, use_case, *args):
         return screens.refusal(refused, ENGLISH).blocks[0].text
     except NotReady as wanted:
         club.tx.roll_back()
-        wanted.preparation()
+        wanted.work()
         return reply(club, request, use_case, *args)
     finally:
         club.tx.roll_back()

@@ -11,8 +11,10 @@ from bot.games import buttons
 from bot.games.chance import Draw
 from bot.games.game import Game
 from bot.games.moves import GameAction, Outcome
+from bot.games.ranking import Ranking, Standing
 from bot.games.view import View
 from bot.i18n import Translator, later
+from bot.periods import Period
 from bot.screen import Button, Heading, Row, Screen, lines
 
 FOLDED = 0
@@ -32,6 +34,24 @@ class Cards(Struct, frozen=True):
     cards: tuple[int | None, ...]  # None until a seat has moved.
 
 
+class MostPips(Ranking[Cards]):
+    """It ranks by the cards that a person has drawn, added up, whoever won."""
+
+    order = later("Most pips first.")
+    default_period = Period.MONTH
+    export_name = "pips"
+    note_on_reset = later("Pips stay.")
+
+    def earned(self, state: Cards, outcome: Outcome, seat: int) -> Standing:
+        return Standing(played=1, score=state.cards[seat] or 0)
+
+    def figures(self, standing: Standing, say: Translator) -> str:
+        return say("{pips} pips from {cards}", pips=standing.score, cards=standing.played)
+
+    def export(self, standing: Standing) -> dict[str, int]:
+        return {"pips": standing.score}
+
+
 class HighCard(Game[Cards, Rules]):
     kind = "highcard"
     title = later("High card")
@@ -43,6 +63,8 @@ class HighCard(Game[Cards, Rules]):
     actions = Action
     words = {"draw": Action.DRAW, "fold": Action.FOLD}
     on_timeout = on_quit = Action.FOLD
+    ranking = MostPips()
+    play_button = Button(later("Play high card"), "open-highcard")
 
     def board(self, view: View[Cards, Rules], say: Translator, typing: bool) -> Screen:
         rows = [

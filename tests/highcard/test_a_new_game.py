@@ -1,6 +1,7 @@
 """A game that the bot has never heard of gets everything from one line, which the `high_card` fixture stands for."""
 
 import json
+import re
 from pathlib import Path
 
 from bot.cli.main import main
@@ -37,7 +38,7 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     await play.command(ann, "stats")
     assert "High card: 1 win, 0 losses" in on_screen()
     await play.command(ann, "leaderboard", game="highcard")
-    assert "**Ann** · 1 win, 0 losses" in on_screen()
+    assert re.search(r"1\\. \*\*Ann\*\* · \d+ pips from 1", on_screen())
     await play.command(ann, "help")
     assert "Draw a card from 1 to 10" in on_screen()
 
@@ -46,3 +47,30 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     await play.command(ann, "mydata delete")
     await play.tap(ann, "forget")
     assert (await export(ann))["games"] == [] and await export(bob) == before
+
+
+async def test_it_has_its_own_typed_word_button_and_ranking(high_card, simulated, rig):
+    play = Theatre(simulated)
+    ann, bob = play.ann, play.bob
+
+    def on_screen():
+        shown, play.lines = "\n".join(play.lines), []
+        return shown
+
+    rig([3], [2])
+    for person, word in (ann, "High card!"), (bob, "join"), (ann, "start"), (ann, "draw"), (bob, "DRAW"):
+        await play.type(person, word)
+    rig([10], [1])
+    await play.command(bob, "help")
+    for person, button in (bob, "open-highcard"), (ann, "join"), (ann, "start"), (ann, "draw"), (bob, "draw"):
+        await play.tap(person, button)
+
+    await play.command(ann, "manage reset")
+    assert "Pips stay." in on_screen()
+    await play.tap(ann, "reset")
+    await play.command(ann, "leaderboard", game="highcard")
+    assert "High card · this month" in (shown := on_screen()) and "Most pips first." in shown
+    assert "1\\. **Bob** · 12 pips from 2" in shown and "2\\. **Ann** · 4 pips from 2" in shown
+
+    file = (await bob.slash(play.room, "mydata export")).response.attachments[0]
+    assert [row["pips"] for row in json.loads(await file.read())["pips"]] == [12, 12, 12]

@@ -8,9 +8,6 @@ from msgspec.structs import replace
 from bot import i18n
 from bot.boards import notices
 from bot.boards import screens as boards_screens
-from bot.days import puzzle_screens
-from bot.days.entries import Entry
-from bot.days.puzzle import Day
 from bot.games.daily import rules as daily
 from bot.games.daily import shoes, solver
 from bot.games.dice.rules import Seat
@@ -19,6 +16,9 @@ from bot.matches.match import Match
 from bot.matches.rules import Played, Scoreboard
 from bot.messaging import layout
 from bot.periods import Period
+from bot.puzzle import screens as puzzle_screens
+from bot.puzzle.days import Day
+from bot.puzzle.entries import Entry
 from bot.results import leaderboard_screens
 from bot.results.leaderboards import Leaderboard, Page, Ranked, Standing
 from bot.schedule import posts
@@ -84,7 +84,7 @@ def test_the_pages_and_the_longest_puzzle(say):
     for name in NAMES:
         check(
             puzzle_screens.in_server(
-                "daily", day, entries := [Entry(1, 1, "daily", 1, name, 1, n % 4, 10**5, 1000) for n in range(500)], say
+                day, entries := [Entry(1, 1, "daily", 1, name, 1, n % 4, 10**5, 1000) for n in range(500)], say
             )
         )
         rows = [Ranked(10**6, Standing(name, *[10**6] * 5))] * 10

@@ -1,5 +1,4 @@
 import json
-from collections import OrderedDict
 
 import pytest
 
@@ -254,8 +253,9 @@ def test_long_runs_of_moves_are_made_outside_the_transaction_and_come_to_the_sam
         return [(each.record.moves, each.review) for each in club.review(ANN, table.id)]
 
     inside = play(quick=10**9)
-    monkeypatch.setattr(slow, "_results", results := OrderedDict())
-    assert play(quick=100) == inside and len(results) >= 2
+    keys, result_of = set(), slow.result_of
+    monkeypatch.setattr(slow, "result_of", lambda tx, key, work: keys.add(key) or result_of(tx, key, work))
+    assert play(quick=100) == inside and len(keys) >= 2
 
 
 def test_a_stand_holds_until_a_roll_catches_up(club, rig):

@@ -23,8 +23,9 @@ from bot.handlers import Handlers
 from bot.i18n import ENGLISH
 from bot.messaging import layout
 from bot.messaging.rate_limiter import RateLimiter
-from bot.tables import moves, opening, queries, store
+from bot.tables import finding, moves, opening, queries, store
 from bot.tables.opening import Setup
+from bot.tables.refusals import RefusedAtTable
 from bot.tables.request import Request, Via
 from cogs.play import Play
 from cogs.routing import Routing
@@ -92,7 +93,7 @@ class Witness:
                 self.shown_at.setdefault(click.number, discord.utils.time_snowflake(discord.utils.utcnow()))
 
     def play(self, tx, request, word):
-        table = moves.find(tx, request, word)
+        table = finding.table_for(tx, request, word)
         snapshot = self._play(tx, request, word)
         if request.event_id < self.shown_at.get(table.step, math.inf):
             self.unseen.append(f"{word} was played unseen, at step {table.step}")
@@ -135,7 +136,7 @@ class Process:
             try:
                 await getattr(self.routing, handler)(ctx, *args)
             except Refused as refused:
-                if refused.snapshot:
+                if isinstance(refused, RefusedAtTable):
                     await self.boards.redraw_if_stale(ctx, refused.snapshot)
 
         self.spawn(serving())

@@ -11,10 +11,10 @@ from bot import modes
 from bot.cli.demo.simulator import text_of
 from bot.cli.main import main
 from bot.privacy import deletion
-from bot.tables.mode import Mode
+from bot.tables.table import Mode
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, NAMES, ROOM
-from tests.days.test_week import finish
 from tests.matches.test_matches import to_the_end
+from tests.piles.test_week import finish
 
 ON_SQLITE = pytest.mark.parametrize("url", ["sqlite"], indirect=True)
 DAMAGE = {

@@ -146,7 +146,7 @@ def crown_someone(club, fake):
     """So that each server has a champion from last week."""
     for guild, user in zip(fake.guilds.values(), reversed(fake.users.values()), strict=False):
         key = leaderboards.LeaderboardKey(guild.id, "piles", name_of(Period.LAST_WEEK, time.time()))
-        club.run(leaderboards.put, key, user.id, leaderboards.Standing(user.name, tries=5, score=70))
+        club.run(leaderboards.put, key, user.id, leaderboards.Standing(user.name, played=5, score=70))
 
 
 async def soak(plan, folder, cluster=None, url=None):

@@ -22,7 +22,7 @@ async def never_found(*_):
 
 
 if sys.argv[1] == "idempotency":
-    dispatcher.LRUCache, queries.claim = Forgetful, lambda *_: True
+    dispatcher.LRUCache, queries.add_event = Forgetful, lambda *_: True
 elif sys.argv[1] == "posts":
     scheduler.Scheduler._find_post, limits.hashed = never_found, lambda *_: random.getrandbits(56)
 else:

@@ -19,7 +19,7 @@ from bot.matches import records as match_records
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
 from bot.results import records
-from bot.tables import lobby, moderation, moves, opening, queries, store, timeouts
+from bot.tables import finding, lobby, moderation, moves, opening, queries, store, timeouts
 from bot.tables.opening import Setup
 from bot.tables.request import Person
 from tests.croupier import ANN, BOB, CY, ROOM, private_setup
@@ -116,7 +116,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
 
         @rule(user=people, action=st.sampled_from(["roll", "stand", "hit"]))
         def click_slowly(self, user, action):
-            if table := club.run(moves.find, club.request(user)):
+            if table := club.run(finding.open_table_for, club.request(user)):
                 self.in_flight.append((club.request(user, via=Click(action, table.id, table.step)), action))
 
         @rule(which=st.integers(0, 9))

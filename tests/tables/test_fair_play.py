@@ -15,8 +15,8 @@ from bot.results import leaderboards, records
 from bot.tables import moves
 from bot.tables.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, GUILD
-from tests.days.test_days import solve
 from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end
+from tests.puzzle.test_days import solve
 
 on_sqlite = pytest.mark.parametrize("url", ["sqlite:///test.db"])
 

@@ -40,7 +40,7 @@ def test_any_order_of_opening_touching_putting_aside_and_ending(club, seed):
             continue
         action = random.choice([word for word in WORDS if word in table.game.words]) if what == "tap" else what
         request = club.request(ANN, guild=None, via=Click(action, table.id, table.step))
-        use_case = {"rules": moves.look, "hint": moves.hint, "quit": moves.quit_game}.get(what)
+        use_case = {"rules": moves.visit, "hint": moves.hint, "quit": moves.quit_game}.get(what)
         with suppress(Refused):
             club.shown(club.run(use_case, request) if use_case else club.run(moves.play, request, action))
         if what != "quit" or table.kind == "blackjack":  # Quit plays a sitting's last hand, and puts the others aside.
@@ -60,4 +60,4 @@ def test_a_board_that_is_put_aside_has_not_shown_the_move_that_it_hides(club):
     club.private(ANN, "piles")
     club.run(moves.play, club.request(ANN), "a")
     assert not is_shown_after_a_draw(club.run(moves.quit_game, club.request(ANN)))
-    assert is_shown_after_a_draw(club.run(moves.look, club.request(ANN), resumes=True))
+    assert is_shown_after_a_draw(club.run(moves.visit, club.request(ANN), resumes=True))

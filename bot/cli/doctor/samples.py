@@ -10,10 +10,6 @@ from msgspec.structs import replace
 from bot.boards import notices
 from bot.boards.screens import board
 from bot.clicks import Click, TableAction
-from bot.days.entries import Entry
-from bot.days.puzzle import Day
-from bot.days.sharing import shared
-from bot.days.week import WeekRun
 from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
@@ -23,7 +19,7 @@ from bot.games.daily import DAILY
 from bot.games.dice import COMPETITION
 from bot.games.piles import PILES
 from bot.games.piles.odds import best_move
-from bot.games.view import AnyView, InChannel, InPrivate
+from bot.games.view import InChannel, InPrivate
 from bot.i18n import Translator
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
@@ -31,14 +27,18 @@ from bot.matches.queries import career
 from bot.matches.rules import SEATS
 from bot.matches.screens import in_stats
 from bot.periods import Period
+from bot.piles.runs import WeekRun
+from bot.puzzle.days import Day
+from bot.puzzle.entries import Entry
 from bot.results import history, leaderboard_screens, leaderboards, review, review_screens, stats
 from bot.schedule import posts
 from bot.schedule.daily_post import DailyPost
 from bot.screen import Screen
-from bot.tables import lobby, moves, opening, store, turns
+from bot.tables import lobby, moves, opening, sharing, store, turns
 from bot.tables.board_state import Snapshot
 from bot.tables.opening import Setup
 from bot.tables.request import Person, Request
+from bot.tables.view import TableView
 
 PLAYER, SERVER, NAME = 1, 1, "A rehearsal by dicejack doctor"
 Sample = Callable[[Translator], Screen]
@@ -104,7 +104,7 @@ class _Player:
             "The puzzle, with cards": _board(puzzle),
             "A run of Piles": _board(run),
             "A run's result": _board(finished),
-            "A shared puzzle": lambda say: shared(puzzle, NAME, say, SERVER),
+            "A shared puzzle": lambda say: sharing.to_post(puzzle, NAME, say, SERVER),
             "The welcome": partial(posts.welcome, 1),
             "A Monday's post": partial(posts.daily, monday),
             "Game night's call": partial(notices.ping, replace(big, pinged_role=bot_id)),
@@ -113,19 +113,19 @@ class _Player:
             "A review, with a file": lambda say: review_screens.proof(games, say, can_attach=True),
         }
 
-    async def _open(self, setup: Setup, channel_id: int | None) -> AnyView:
+    async def _open(self, setup: Setup, channel_id: int | None) -> TableView:
         """Opens a table in this channel, or with None a private one, and returns its view."""
         request = Request(next(self._events), PLAYER, NAME, SERVER, channel_id or 0, now())
         location = InChannel(channel_id) if channel_id else InPrivate(PLAYER)
         return (await self._db.write(opening.open_table, request, {}, setup, location, None)).snapshot.view
 
-    async def _click(self, use_case: Callable[..., Snapshot], view: AnyView, *what: object) -> AnyView:
+    async def _click(self, use_case: Callable[..., Snapshot], view: TableView, *what: object) -> TableView:
         """Runs a use case as if the player had clicked on this view's board, and returns the table's new view."""
         request = Request(next(self._events), PLAYER, NAME, SERVER, 0, now(), Click("", view.id, view.step))
         return (await self._db.write(use_case, request, *what)).view
 
 
-def _next_game(tx: Transaction, table_id: int) -> AnyView:
+def _next_game(tx: Transaction, table_id: int) -> TableView:
     """Begins the next game of a table's match, saves the table, and returns its view."""
     table = store.by_id(tx, table_id)
     assert table
@@ -133,7 +133,7 @@ def _next_game(tx: Transaction, table_id: int) -> AnyView:
     return store.save(tx, table, now()).view
 
 
-def _board(view: AnyView) -> Sample:
+def _board(view: TableView) -> Sample:
     """Returns a sample of this table's board, with every player shown as a person with a long name."""
     long_names = [replace(player, name=NAME, computer=None) for player in view.players]
     return lambda say: board(replace(view, players=long_names), say, typing=True)

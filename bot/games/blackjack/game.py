@@ -1,4 +1,4 @@
-"""Blackjack, as the rest of the bot sees it."""
+"""Presents blackjack to the rest of the bot."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,12 +8,13 @@ from bot.games.chance import Draw
 from bot.games.coach import Coach, Decision
 from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
-from bot.games.view import Player, View
+from bot.games.view import Player
 from bot.i18n import Translator, later
-from bot.screen import Screen
 
 
 class BlackjackCoach(Coach[Hand, Rules]):
+    """Gives hints and grades moves by the exact chance of winning the hand."""
+
     no_hints = None
 
     def chances(self, state: Hand, seat: int) -> Mapping[GameAction, float]:
@@ -41,6 +42,8 @@ class BlackjackCoach(Coach[Hand, Rules]):
 
 
 class Blackjack(Game[Hand, Rules]):
+    """Is one hand of blackjack. Its board is drawn by its mode, `Sitting`, which plays several hands in a row."""
+
     kind = "blackjack"
     title = later("Blackjack")
     emoji = "🃏"
@@ -53,6 +56,7 @@ class Blackjack(Game[Hand, Rules]):
     on_timeout = on_quit = Action.STAY
     coach = BlackjackCoach()
     follows = ("dealer_stands",)
+    play_button = screens.PLAY
 
     def start(self, chosen: Rules, seats: int) -> Hand:
         return Hand(chosen.dealer_stands)
@@ -64,10 +68,8 @@ class Blackjack(Game[Hand, Rules]):
         return [] if state.over else [0]
 
     def outcome(self, state: Hand) -> Outcome | None:
+        """Returns the player's total as their score if they won the hand, and no score if they lost it."""
         return Outcome((state.total if state.won else None,)) if state.over else None
-
-    def board(self, view: View[Hand, Rules], say: Translator, typing: bool) -> Screen:
-        return screens.board(view, say)
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
@@ -78,15 +80,18 @@ class Blackjack(Game[Hand, Rules]):
         )
 
     def unasked_move(self, state: Hand, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        """Returns the deal if the hand has no cards yet. Every other move is the player's."""
         return None if state.cards else (Action.DEAL, By.DEALER)
 
     def is_dealing(self, state: Hand) -> bool:
         return not state.cards
 
     def public(self, state: Hand) -> Hand:
+        """Returns the hand without the dealer's hidden card, unless the dealer has played."""
         return state.public()
 
     def step(self, state: Hand) -> int:
+        """Returns how many cards the player holds, which changes with each move that leaves the hand open."""
         return len(state.cards)
 
     def result(self, state: Hand, outcome: Outcome) -> Json:

@@ -16,15 +16,15 @@ HandView = View[Hand, Rules]
 
 
 class Sitting(Protocol):
-    """What a board reads of its table's mode."""
+    """Describes what a board needs to know of the hands that were asked for. bot/sittings.py has the real class."""
 
     rounds: int
     won: int
     quitting: bool
 
 
-def board(view: HandView, say: Translator) -> Screen:
-    sitting: Sitting = view.mode
+def board(view: HandView, sitting: Sitting, say: Translator) -> Screen:
+    """Returns the board of the hand in play, or the result once the sitting's last hand is over."""
     return _live(view, sitting, say) if view.open else _finished(view, sitting, say)
 
 
@@ -138,6 +138,7 @@ MOVES: dict[str, GameAction] = {later("hit"): Action.HIT, later("stay"): Action.
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")
+PLAY = Button(later("Play blackjack"), "open-blackjack", "🃏", "primary")
 
 _ENDINGS = {
     Ending.BUST: later("You went over 21."),

@@ -1,4 +1,4 @@
-"""The daily puzzle: blackjack from a shoe that is face up, where every hand must be won."""
+"""The daily puzzle is blackjack from a shoe that is face up, in which every hand must be won."""
 
 from bot.games.daily.game import DailyPuzzle, PracticePuzzle
 

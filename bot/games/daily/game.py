@@ -1,4 +1,4 @@
-"""The daily puzzle, as the rest of the bot sees it."""
+"""Presents the daily puzzle to the rest of the bot."""
 
 import datetime
 from collections import Counter
@@ -9,18 +9,21 @@ from bot.games.chance import Draw
 from bot.games.coach import Coach, Counts, Decision
 from bot.games.daily import rules, screens, shoes
 from bot.games.daily.rules import TRIES, Action, Rules, Try
-from bot.games.daily.screens import DailyView
 from bot.games.game import Game, Json
 from bot.games.moves import GameAction, Outcome
+from bot.games.ranking import A_WIN, Ranking, Standing
 from bot.i18n import Translator, later
-from bot.screen import Screen
 
 
 class NoPuzzle(Enum):
+    """Lists the puzzle's own reasons to refuse a player."""
+
     HINTS = later("The puzzle has no hints: all there is to know is on the board.")
 
 
 class DailyCoach(Coach[Try, Rules]):
+    """Lists a try's moves for a review. It grades none, and gives no hints."""
+
     no_hints = NoPuzzle.HINTS
 
     def decision(self, decision: Decision[Try], say: Translator) -> str:
@@ -37,7 +40,30 @@ class DailyCoach(Coach[Try, Rules]):
         return say("**You solved the puzzle.**") if state.solved else say("**The puzzle is not solved.**")
 
 
+class PuzzleRanking(Ranking[Try]):
+    """Ranks people by the days that they solved, which a row keeps as wins, and then by the fewest tries at those."""
+
+    order = later("Most puzzles solved first, then fewest tries.")
+    export_name = "puzzle_standings"
+
+    def earned(self, state: Try, outcome: Outcome, seat: int) -> None:
+        """Returns nothing, since one try earns nothing by itself. The day's mode adds `for_a_solve` instead."""
+
+    def for_a_solve(self, name: str, tries: int) -> Standing:
+        """Returns what a day that was solved in so many tries adds to a person's row."""
+        return Standing(name, wins=1, played=tries, score=A_WIN - tries)
+
+    def figures(self, standing: Standing, say: Translator) -> str:
+        solved = say.plural("{number} puzzle", "{number} puzzles", standing.wins)
+        return say.plural("{puzzles} in {number} try", "{puzzles} in {number} tries", standing.played, puzzles=solved)
+
+    def export(self, standing: Standing) -> Json:
+        return {"days_solved": standing.wins, "tries": standing.played}
+
+
 class Puzzle(Game[Try, Rules]):
+    """Is one try at a date's puzzle. Its board is drawn by its modes, which are in bot/puzzle/days.py."""
+
     emoji = "🧩"
     command = "/daily"
     state_type = Try
@@ -48,6 +74,7 @@ class Puzzle(Game[Try, Rules]):
     on_timeout = on_quit = Action.STAY
     has_winners = has_luck = False
     coach = DailyCoach()
+    practice_button = screens.PRACTISE
 
     def start(self, chosen: Rules, seats: int) -> Try:
         return rules.start(chosen.date, shoes.shoe(chosen.date))
@@ -59,11 +86,8 @@ class Puzzle(Game[Try, Rules]):
         return [0] if state.hand else []
 
     def outcome(self, state: Try) -> Outcome | None:
-        """The score is minus the hands that were not won, which its table's mode reads back."""
+        """Returns, once the try is over, minus the number of hands that it did not win. So a solve scores 0."""
         return None if state.hand else Outcome((state.won - state.hands,))
-
-    def board(self, view: DailyView, say: Translator, typing: bool) -> Screen:
-        return screens.board(view, say)
 
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
@@ -77,6 +101,7 @@ class Puzzle(Game[Try, Rules]):
         return state.moves
 
     def preparation(self, chosen: Rules, seats: int) -> Callable[[], object] | None:
+        """Returns the work of making this date's shoe, or None if it has been made."""
         return None if shoes.is_made(chosen.date) else lambda: shoes.shoe(chosen.date)
 
     def result(self, state: Try, outcome: Outcome) -> Json:
@@ -87,15 +112,23 @@ class Puzzle(Game[Try, Rules]):
 
 
 class DailyPuzzle(Puzzle):
+    """Is the puzzle as it counts, with a leaderboard and a streak."""
+
     kind = "daily"
     title = later("Daily puzzle")
-
-    @property
-    def is_ranked(self) -> bool:
-        return True
+    ranking: PuzzleRanking = PuzzleRanking()
+    has_share = True
+    play_button = screens.PLAY
 
     def count(self, so_far: Counts, state: Try, seat: int) -> Counts:
-        return _count(so_far, state)
+        """Returns a person's counts with this try added, and with their streak moved on if it solved the puzzle."""
+        counts = Counter(so_far)
+        counts["tries"] += 1
+        if state.solved:
+            _count_a_solve(counts, state.date.toordinal())
+        else:
+            _count_a_lost_try(counts, state.date.toordinal())
+        return counts
 
     def export_counts(self, counts: Counts, today: datetime.date) -> Json:
         last = counts.get("last_solved")
@@ -104,6 +137,7 @@ class DailyPuzzle(Puzzle):
         return figures | {"last_solved": datetime.date.fromordinal(last).isoformat() if last else None}
 
     def describe_counts(self, counts: Counts, today: datetime.date, say: Translator) -> str:
+        """Returns a person's solves and tries in words and, once they have solved one, their streak."""
         solved, streak = counts.get("solved", 0), _streak(counts, today)
         told = say("Puzzles solved: {number}", number=solved)
         told += " · " + say.plural("{number} try in all", "{number} tries in all", counts["tries"])
@@ -114,6 +148,8 @@ class DailyPuzzle(Puzzle):
 
 
 class PracticePuzzle(Puzzle):
+    """Is the puzzle as practice, which counts for nothing."""
+
     kind = "practice"
     title = later("Puzzle practice")
     is_listed = is_counted = False
@@ -122,17 +158,21 @@ class PracticePuzzle(Puzzle):
         return f"{self.command} date:{chosen.date}"
 
 
-def _count(so_far: Counts, attempt: Try) -> Counts:
-    """Days are kept as ordinals. The run before the streak is kept too, since yesterday can be solved after today."""
-    counts, day = Counter(so_far), attempt.date.toordinal()
-    counts["tries"] += 1
-    if not attempt.solved:
-        if day >= counts["last_lost"]:
-            counts["lost_that_day"] = counts["lost_that_day"] + 1 if day == counts["last_lost"] else 1
-            counts["last_lost"] = day
-            if counts["lost_that_day"] == TRIES:
-                counts["last_finished"] = max(day, counts["last_finished"])
-        return counts
+def _count_a_lost_try(counts: Counter[str], day: int) -> None:
+    """Notes a lost try in `counts`. If it was that day's last, the day counts as finished. `day` is an ordinal."""
+    if day < counts["last_lost"]:  # Only the latest day's lost tries are kept.
+        return
+    counts["lost_that_day"] = counts["lost_that_day"] + 1 if day == counts["last_lost"] else 1
+    counts["last_lost"] = day
+    if counts["lost_that_day"] == TRIES:
+        counts["last_finished"] = max(day, counts["last_finished"])
+
+
+def _count_a_solve(counts: Counter[str], day: int) -> None:
+    """Adds a solved day, given as an ordinal, to `counts` and to the streak there.
+
+    The streak before the present one is kept too, since solving yesterday's puzzle after today's joins the two.
+    """
     counts["last_finished"] = max(day, counts["last_finished"])
     counts["solved"] += 1
     if day < counts["last_solved"]:
@@ -144,11 +184,11 @@ def _count(so_far: Counts, attempt: Try) -> Counts:
         counts["streak"] = 1
     counts["last_solved"] = max(day, counts["last_solved"])
     counts["longest_streak"] = max(counts["streak"], counts["longest_streak"])
-    return counts
 
 
 def _streak(counts: Counts, today: datetime.date) -> int:
-    """It holds for as long as the next date can still be solved."""
+    """Returns a person's streak as of today. It is 0 once the date after their last solve is failed or closed."""
     last_solved = counts.get("last_solved", 0)
-    is_broken = counts.get("last_finished", 0) > last_solved or last_solved < today.toordinal() - 2
-    return 0 if is_broken else counts["streak"]
+    failed_a_later_day = counts.get("last_finished", 0) > last_solved
+    next_day_has_closed = last_solved < today.toordinal() - 2
+    return 0 if failed_a_later_day or next_day_has_closed else counts["streak"]

@@ -14,15 +14,15 @@ DailyView = View[Try, Rules]
 CARDS_IN_A_LINE = 10
 
 
-def board(view: DailyView, say: Translator) -> Screen:
+def board(view: DailyView, say: Translator, *, is_yesterdays: bool = False) -> Screen:
     """Returns the board of an open table: the hand in play, or the try that has just been lost.
 
-    The final result, which has the day in it, is drawn by bot/days/puzzle_screens.py.
+    The final result, which has the day in it, is drawn by bot/puzzle/screens.py.
     """
-    return _lost_try(view, say) if view.phase is Phase.BETWEEN else _in_play(view, say)
+    return _lost_try(view, say) if view.phase is Phase.BETWEEN else _in_play(view, say, is_yesterdays)
 
 
-def _in_play(view: DailyView, say: Translator) -> Screen:
+def _in_play(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:
     """Returns the board of the hand in play, with the shoe and what each move would lead to."""
     attempt, hand = view.state, view.state.hand
     assert hand
@@ -47,7 +47,7 @@ def _in_play(view: DailyView, say: Translator) -> Screen:
             SmallPrint(
                 say("Closest to 21 wins. The dealer draws while under 15, and wins ties.")
                 + "\n"
-                + _which_try(view, say)
+                + _which_try(view, say, is_yesterdays)
             ),
             Row(buttons.on(view, say, HIT, STAY)),
             Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
@@ -118,9 +118,9 @@ def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
     return told
 
 
-def _which_try(view: DailyView, say: Translator) -> str:
+def _which_try(view: DailyView, say: Translator, is_yesterdays: bool) -> str:
     """Returns the small print that says which try this is, or that it is only practice."""
-    if view.kind == "daily" and view.mode.is_yesterdays:
+    if is_yesterdays:
         return say("Yesterday's puzzle, which still counts · try {number} of {tries}", number=view.number, tries=TRIES)
     if view.kind == "daily":
         return say("Try {number} of {tries}", number=view.number, tries=TRIES)
@@ -156,7 +156,7 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
         left = TRIES - view.number
         below = say.plural("{number} try left, on the same cards.", "{number} tries left, on the same cards.", left)
     else:
-        below = _which_try(view, say)
+        below = practice_note(view, say)
     heading = later("🧩 Try {number} is over") if view.kind == "daily" else later("🧩 Practice: try {number} is over")
     advice = where_it_went_wrong if view.number < TRIES else first_wrong_move
     return Screen(
@@ -197,6 +197,8 @@ MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand":
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
 STAY = Button(later("Stay"), Action.STAY, "✋")
+PLAY = Button(later("Today's puzzle"), "open-puzzle", "🧩", "primary")
+PRACTISE = Button(later("Practice"), "open-practice")
 
 DEALING = later("A deal is 2 to you, 2 to the dealer, who draws to 15 and wins ties.")
 

@@ -1,4 +1,4 @@
-"""The two dice games, as the rest of the bot sees them."""
+"""Presents the two dice games to the rest of the bot."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -14,14 +14,23 @@ from bot.games.dice.rules import SIDES, Action, Dice, GoalStatus, Order, OwnRule
 from bot.games.dice.standings import DiceView
 from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
+from bot.games.ranking import Ranking
 from bot.games.view import LastMove, Player, View
 from bot.i18n import Translator, later
-from bot.screen import Block, Divider, Screen, lines
+from bot.screen import Block, Button, Divider, Screen, lines
 
 ENDINGS = {GoalStatus.SHORT: "short", GoalStatus.AT_GOAL: "at_goal", GoalStatus.EXCEEDED: "exceeded"}
 
 
+class DiceRanking(Ranking[Dice]):
+    """Ranks by wins as any game does, and says that games against computers alone do not count."""
+
+    order = later("Most wins first. A game counts if at least two people played.")
+
+
 class DiceGame(Game[Dice, OwnRules]):
+    """Holds what the competition and the solo game have in common."""
+
     state_type = Dice
     actions = Action
     on_timeout = Action.STAND
@@ -45,6 +54,7 @@ class DiceGame(Game[Dice, OwnRules]):
         return {"your_dice": state.seats[seat].dice}
 
     def count(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        """Returns a person's counts with this game's dice added to how often each face has come up."""
         return Counter(so_far) + Counter(f"face_{face}" for face in state.seats[seat].dice)
 
     def export_counts(self, counts: Counts, today: date) -> Json:
@@ -52,6 +62,8 @@ class DiceGame(Game[Dice, OwnRules]):
 
 
 class Competition(DiceGame[Rules]):
+    """Is dice for two or more, in which the total nearest to the goal wins."""
+
     kind = "dice"
     title = later("Dice")
     emoji = "🎲"
@@ -62,7 +74,9 @@ class Competition(DiceGame[Rules]):
     on_quit = Action.LEAVE
     follows = ("goal", "order")
     coach = CompetitionCoach()
+    ranking = DiceRanking()
     computers = tuple(advice.ADVISERS)
+    play_button = Button(later("Play dice"), "open-dice", "🎲", "primary")
 
     def start(self, chosen: Rules, seats: int) -> Dice:
         quick = chosen.pace is Pace.QUICK
@@ -83,6 +97,7 @@ class Competition(DiceGame[Rules]):
         return state.round
 
     def preparation(self, chosen: Rules, seats: int) -> Callable[[], object] | None:
+        """Returns the work of solving such a table for exact odds, or None if that is done or too large to do."""
         return odds.preparation(seats, chosen.goal)
 
     def result(self, state: Dice, outcome: Outcome) -> Json:
@@ -104,7 +119,9 @@ class Competition(DiceGame[Rules]):
         return say("🎲 Who plays dice?"), aim
 
     def details(self, view: DiceView, seat: int | None, say: Translator) -> list[Block]:
-        if not standings.crowded(view) and not (view.in_match and len(view.roster) > 2):
+        """Returns a person's own place and, at a crowded table, everyone's totals. A small table's board has it all."""
+        is_a_match_of_many = view.in_match and len(view.roster) > 2
+        if not standings.crowded(view) and not is_a_match_of_many:
             return []
         blocks: list[Block] = [] if seat is None else [lines(*standings.own_place(view, seat, say)), Divider()]
         if standings.crowded(view):
@@ -112,6 +129,7 @@ class Competition(DiceGame[Rules]):
         return blocks
 
     def notes(self, view: DiceView, say: Translator) -> list[str]:
+        """Returns lines on each computer's habit, and on Auto and time-outs or, after the game, people's tallies."""
         computers = {player.computer: player for player in reversed(view.players) if player.computer}
         told = [say(screens.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
         if view.open and view.state:
@@ -129,6 +147,7 @@ class Competition(DiceGame[Rules]):
         return screens.deciding_rolls(state, players, say)
 
     def receipt(self, view: DiceView, move: LastMove, say: Translator) -> str:
+        """Returns the private answer to `/roll` or `/stand`: the die, if one was rolled, and the player's total."""
         seat = view.state.seats[move.seat]
         if move.action == Action.STAND:
             return say("✋ You stand on {total}.", total=seat.total)
@@ -138,6 +157,7 @@ class Competition(DiceGame[Rules]):
         return say("You rolled {die}. Your total is {total}.", die=die, total=seat.total)
 
     def farewell(self, view: DiceView, say: Translator) -> str:
+        """Returns what to tell someone who leaves, which is a loss unless nobody ever rolls."""
         if view.state.void:
             return say("You left.")
         if view.state.untouched:
@@ -145,6 +165,10 @@ class Competition(DiceGame[Rules]):
         return say("You left. That counts as a loss.")
 
     def turn_notice(self, view: DiceView, say: Translator) -> str | None:
+        """Returns the ping for the player whose turn it is in seat order.
+
+        Free order has no turns, so it returns None.
+        """
         game, seat = view.state, view.awaited[0]
         if game.order is not Order.SEATS:
             return None
@@ -157,7 +181,7 @@ class Competition(DiceGame[Rules]):
 
 
 class Solo(DiceGame[SoloRules]):
-    """All its rolls are one round to the bot, so that they can be typed as fast as one likes."""
+    """Is dice for one, with no win or loss. It counts how often the player ends at, short of, or past the goal."""
 
     kind = "solo"
     title = later("Solo dice")
@@ -187,6 +211,7 @@ class Solo(DiceGame[SoloRules]):
         return {"totals": state.totals, "outcome": state.goal_status(0).value}
 
     def count(self, so_far: Counts, state: Dice, seat: int) -> Counts:
+        """Returns a person's counts with this game's dice added, and one more of the way that it ended."""
         return Counter(super().count(so_far, state, seat)) + Counter([ENDINGS[state.goal_status(seat)]])
 
     def export_counts(self, counts: Counts, today: date) -> Json:
@@ -197,9 +222,10 @@ class Solo(DiceGame[SoloRules]):
 
 
 def times_by_face(counts: Counts) -> list[int]:
-    """How often each face came up."""
+    """Returns how often each face of the die has come up, from 1 to 6."""
     return [counts.get(f"face_{face}", 0) for face in range(1, SIDES + 1)]
 
 
 def _endings(counts: Counts) -> Json:
+    """Returns how many of a person's solo games ended short of the goal, at it, and past it."""
     return {name: counts.get(name, 0) for name in ENDINGS.values()}

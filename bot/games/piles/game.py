@@ -1,11 +1,10 @@
-"""Piles, as the rest of the bot sees it."""
+"""Presents Piles to the rest of the bot."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from bot import text
-from bot.games import buttons
 from bot.games.chance import Draw
 from bot.games.coach import WIN, Coach, Counts, Decision
 from bot.games.game import Game, Json
@@ -13,19 +12,22 @@ from bot.games.moves import By, GameAction, Outcome
 from bot.games.piles import odds, rules, screens
 from bot.games.piles.rules import Action, Rules, Run
 from bot.games.piles.screens import PilesView
+from bot.games.ranking import Ranking, Standing
 from bot.games.view import Player
 from bot.i18n import Translator, later
-from bot.screen import Screen
+from bot.periods import Period
 
 
 class PilesCoach(Coach[Run, Rules]):
+    """Gives hints and grades moves by the points that best play expects."""
+
     no_hints = None
 
     def hint(self, state: Run, seat: int, say: Translator) -> str:
         return screens.hint(state, say)
 
     def chances(self, state: Run, seat: int) -> Mapping[GameAction, float]:
-        """In points."""
+        """Returns the points to expect from each move. Piles has no win to have a share of."""
         return odds.choices(state)
 
     def decision(self, decision: Decision[Run], say: Translator) -> str:
@@ -39,7 +41,31 @@ class PilesCoach(Coach[Run, Rules]):
         return "**" + say("You scored {points}", points=text.whole_points(state.score, say)) + "**"
 
 
+class PilesRanking(Ranking[Run]):
+    """Ranks people by their week's total. It has rows only for weeks, which bot/piles/week.py keeps."""
+
+    order = later("Everyone has five runs a week. The highest total is champion.")
+    default_period = Period.WEEK
+    export_name = "piles_standings"
+    note_on_reset = later("Piles stays as it is, and so does everyone's own `/stats`.")
+
+    def earned(self, state: Run, outcome: Outcome, seat: int) -> None:
+        """Returns nothing, since a run counts through its player's week."""
+
+    def figures(self, standing: Standing, say: Translator) -> str:
+        points = text.whole_points(standing.score, say)
+        return say.plural("{points} in {number} run", "{points} in {number} runs", standing.played, points=points)
+
+    def export(self, standing: Standing) -> Json:
+        return {"runs": standing.played, "total": standing.score}
+
+    def period_to_open(self, asked: Period) -> Period:
+        return Period.WEEK
+
+
 class Piles(Game[Run, Rules]):
+    """Is one run of Piles. Its board is drawn by its modes, which are in bot/piles/runs.py."""
+
     emoji = "🗼"
     command = "/piles"
     state_type = Run
@@ -47,9 +73,10 @@ class Piles(Game[Run, Rules]):
     seats = range(1, 2)
     actions = Action
     words = screens.MOVES
-    on_timeout = on_quit = Action.STAND  # It is only ever private, and Quit puts it aside.
+    on_timeout = on_quit = Action.STAND  # Neither is ever made: a run has no clock, and Quit puts it aside.
     has_winners = False
     coach = PilesCoach()
+    practice_button = screens.PRACTISE
 
     def start(self, chosen: Rules, seats: int) -> Run:
         return Run()
@@ -63,12 +90,6 @@ class Piles(Game[Run, Rules]):
     def outcome(self, state: Run) -> Outcome | None:
         return Outcome((state.score,)) if state.over else None
 
-    def board(self, view: PilesView, say: Translator, typing: bool) -> Screen:
-        """Without its week, which bot/days/week_screens.py adds."""
-        if view.open:
-            return screens.in_play(view, say)
-        return screens.result(view, say, [], buttons.on(view, say, buttons.AGAIN))
-
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
             "Put each die on one of four piles, and get them all to 21.\n"
@@ -80,10 +101,14 @@ class Piles(Game[Run, Rules]):
         return [say(screens.SCORING), say("A run opens each day from Monday to Friday, and keeps until Sunday ends.")]
 
     def step(self, state: Run) -> int:
-        """Counts each die and each choice to roll, so that nobody places a die that they have not seen."""
+        """Returns a number that rises as each die is rolled and placed, so that nobody places a die unseen."""
         return 2 * len(state.placed) + bool(state.die)
 
     def unasked_move(self, state: Run, seat: int, player: Player) -> tuple[GameAction, By] | None:
+        """Returns the deal, a roll that can cost nothing, or the only open pile.
+
+        It returns None if there is a choice.
+        """
         action = rules.unasked_move(state)
         return (action, By.DEALER if action is Action.DEAL else By.AUTO) if action else None
 
@@ -91,6 +116,7 @@ class Piles(Game[Run, Rules]):
         return rules.unasked_move(state) is not None
 
     def preparation(self, chosen: Rules, seats: int) -> Callable[[], object] | None:
+        """Returns the work of solving Piles, or None once it is solved."""
         return None if odds.is_solved() else odds.solve
 
     def result(self, state: Run, outcome: Outcome) -> Json:
@@ -101,15 +127,17 @@ class Piles(Game[Run, Rules]):
 
 
 class PilesForTheWeek(Piles):
+    """Is Piles as it counts, with a leaderboard and a champion each week."""
+
     kind = "piles"
     # Translators: The name of the game in which each die is put on one of four piles.
     title = later("Piles")
-
-    @property
-    def is_ranked(self) -> bool:
-        return True
+    ranking = PilesRanking()
+    has_share = True
+    play_button = screens.PLAY
 
     def count(self, so_far: Counts, state: Run, seat: int) -> Counts:
+        """Returns a person's counts with this run added: their runs, their points in all, and their best score."""
         counts = Counter(so_far) + Counter(runs=1, points=state.score)
         return {**counts, "best": max(state.score, counts["best"])}
 
@@ -127,6 +155,8 @@ class PilesForTheWeek(Piles):
 
 
 class PilesForPractice(Piles):
+    """Is Piles as practice, which counts for nothing."""
+
     kind = "piles_practice"
     title = later("Piles practice")
     is_listed = is_counted = False

@@ -18,6 +18,8 @@ MOVES |= {action.value: action for action in ONTO}
 ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 # Translators: A button in Piles. It ends the run, and keeps the points.
 STAND = Button(later("Stand"), Action.STAND, "✋")
+PLAY = Button(later("Play Piles"), "open-piles", "🗼", "primary")
+PRACTISE = Button(later("Practice"), "open-piles-practice", style="primary")
 SCORING = later("Points for a pile: 21→5, 20→3, 19→2, 18→1, any other total 0.")
 SLIGHT = 0.05  # The cost in points below which it would read as 0.0.
 

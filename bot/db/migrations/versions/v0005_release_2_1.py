@@ -62,6 +62,7 @@ def upgrade() -> None:
     )
     # The `forget` and `restore` of 2.0.0 could remove a match, and leave its other players' seats behind.
     op.execute("DELETE FROM seats WHERE NOT EXISTS (SELECT 1 FROM tables WHERE tables.id = seats.table_id)")
+    op.execute("ALTER TABLE standings RENAME COLUMN tries TO played")  # At Piles it counts runs.
     _note_the_steps_shown()
     _upgrade_schedules()
 

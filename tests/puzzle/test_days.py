@@ -6,14 +6,14 @@ from random import Random
 import pytest
 
 from bot.clicks import Click
-from bot.days import entries as days_entries
-from bot.days.entries import prune
 from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.daily import rules, screens, shoes, solver
 from bot.i18n import ENGLISH
+from bot.puzzle import entries as days_entries
+from bot.puzzle.entries import prune
 from bot.results import records
-from bot.tables import moves, opening, store
+from bot.tables import finding, moves, opening, store
 from bot.tables.request import Via
 from cogs import daily
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
@@ -124,7 +124,7 @@ def test_a_puzzle_under_way_counts_until_the_end_of_the_next_day(club):
 def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
     rig([1] * 40)
     hand, puzzle = club.private(ANN), club.private(ANN, "daily")
-    assert club.run(moves.find, club.request(ANN)).id == puzzle.id
+    assert club.run(finding.open_table_for, club.request(ANN)).id == puzzle.id
     assert club.run(moves.play, club.request(ANN, via=Click("hit", hand.id, hand.step)), "hit").comes_to_front
     club.draw(hand.id)
     assert club.move(ANN, "hit", **TYPED).id == hand.id
@@ -147,7 +147,7 @@ def test_a_server_sees_only_those_who_asked_there(club):
     that_day = GUILD, table.mode.date.toordinal(), "daily"
 
     def seen_by(person, **where):
-        entries = club.run(days_entries.entries_in_server, club.request(person, **where), *that_day)
+        entries = club.run(days_entries.in_server_if_allowed, club.request(person, **where), *that_day)
         return [entry.name for entry in entries]
 
     assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]
@@ -190,7 +190,7 @@ def test_a_solve_counts_once_in_each_server_where_it_was_opened_before_or_after(
     for _ in range(2):
         club.private(ANN, "daily", guild=GUILD)
     solve(club, club.private(BOB, "daily", guild=GUILD), BOB)
-    ranked = [(row.name, row.wins, row.tries) for _, row in club.leaderboard(ANN, "daily", "week").rows]
+    ranked = [(row.name, row.wins, row.played) for _, row in club.leaderboard(ANN, "daily", "week").rows]
     assert ranked == [("Roberto", 1, 1), ("Annabel", 1, 2)]
     export = club.export(ANN)
     assert [(day.get("tries"), day.get("seconds")) for day in export["recent_days"]] == [(None, None), (2, 75), (2, 75)]

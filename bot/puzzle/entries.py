@@ -1,4 +1,4 @@
-"""Who has asked for a day's puzzle, and in which servers."""
+"""Stores who has opened a day's puzzle, in which servers, and how they solved it."""
 
 from typing import NamedTuple
 
@@ -10,19 +10,21 @@ from bot.errors import Reason, Refused
 from bot.periods import today
 from bot.tables.request import Request
 
-MOST_LISTED = 500
+MOST_LISTED = 500  # How many of a server's entries for one day are read.
 
-ANYWHERE = 0  # Stands in for a server's id in the one entry that everybody has.
+ANYWHERE = 0  # It stands in for a server's id in the one entry that everybody has, wherever they play.
 
 
 class Entry(NamedTuple):
+    """Says that a person has opened one day's puzzle in one server."""
+
     guild_id: int
-    day: int  # A date's ordinal.
+    day: int  # The date's ordinal.
     kind: str
     user_id: int
     name: str
     table_id: int
-    tries: int = 0  # 0 until it is solved.
+    tries: int = 0  # How many tries the solve took. It is 0 until the puzzle is solved.
     seconds: int = 0
     streak: int = 0
 
@@ -41,47 +43,46 @@ _ADD, _SOLVE = upsert(entries), upsert(entries, replacing=["tries", "seconds", "
 
 
 def add(tx: Transaction, entry: Entry) -> None:
+    """Saves an entry, unless the person has one for that day and server already."""
     tx.run(_ADD, **entry._asdict())
 
 
-def solve(tx: Transaction, entry: Entry) -> None:
+def save_solve(tx: Transaction, entry: Entry) -> None:
+    """Saves an entry's tries, seconds and streak, over those that were stored."""
     tx.run(_SOLVE, **entry._asdict())
 
 
 def one(tx: Transaction, guild_id: int, day: int, kind: str, user_id: int) -> Entry | None:
+    """Returns a person's entry for a day in a server, or None if they did not open the puzzle there."""
     row = tx.row(_ONE, guild_id=guild_id, day=day, kind=kind, user_id=user_id)
     return Entry(*row) if row else None
 
 
-def in_server(tx: Transaction, guild_id: int, day: int, kind: str, most: int) -> list[Entry]:
-    """The best first, without those whom the server has blocked."""
-    return [Entry(*row) for row in tx.rows(_IN_SERVER, guild_id=guild_id, day=day, kind=kind, most=most)]
+def in_server(tx: Transaction, guild_id: int, day: int, kind: str) -> list[Entry]:
+    """Returns a server's entries for a day: the solvers, best first, and then the rest. Blocked people are left out."""
+    return [Entry(*row) for row in tx.rows(_IN_SERVER, guild_id=guild_id, day=day, kind=kind, most=MOST_LISTED)]
+
+
+def in_server_if_allowed(tx: Transaction, request: Request, guild_id: int, day: int, kind: str) -> list[Entry]:
+    """Returns `in_server` for someone who asks in that server, or is one of its entries. Otherwise raises `Refused`."""
+    asks_in_that_server = request.guild_id == guild_id
+    is_one_of_them = guild_id != ANYWHERE and one(tx, guild_id, day, kind, request.user_id) is not None
+    is_recent = day >= today(request.now).toordinal() - 1
+    if is_recent and (asks_in_that_server or is_one_of_them):
+        return in_server(tx, guild_id, day, kind)
+    raise Refused(Reason.DAY_OVER)
 
 
 def of_person(tx: Transaction, user_id: int) -> list[Entry]:
+    """Returns all of a person's entries, for every day and server."""
     return [Entry(*row) for row in tx.rows(_OF_PERSON, user_id=user_id)]
 
 
 def erase(tx: Transaction, user_id: int) -> None:
+    """Deletes all of a person's entries."""
     tx.run(_ERASE, user_id=user_id)
 
 
 def prune(tx: Transaction, now: float, most: int) -> int:
-    """Those that are older than yesterday's."""
+    """Deletes up to `most` entries from before yesterday, and returns how many it deleted."""
     return tx.run(_PRUNE, day=today(now).toordinal() - 1, most=most)
-
-
-Solvers = list[Entry]
-
-
-def entries_in_server(tx: Transaction, request: Request, guild_id: int, day: int, kind: str) -> list[Entry]:
-    """From elsewhere, only one of those people may look."""
-    is_theirs = request.guild_id == guild_id or (guild_id and one(tx, guild_id, day, kind, request.user_id))
-    if not is_theirs or day < today(request.now).toordinal() - 1:
-        raise Refused(Reason.DAY_OVER)
-    return solvers(tx, guild_id, day, kind)
-
-
-def solvers(tx: Transaction, guild_id: int, day: int, kind: str) -> Solvers:
-    """The best first, and after them those who only tried."""
-    return in_server(tx, guild_id, day, kind, MOST_LISTED)

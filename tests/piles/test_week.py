@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.clicks import Click
-from bot.days.week import NoRunLeft
 from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.piles import odds
+from bot.piles.runs import NoRunLeft
 from bot.results import champions, leaderboards, records
 from bot.tables import moderation, moves
 from tests.croupier import ANN, BOB, CY, GUILD
@@ -38,7 +38,7 @@ def run(club, person, guild=GUILD, kind="piles"):
 
 def totals(club, guild=GUILD):
     key = leaderboards.LeaderboardKey(guild, "piles", "2027-W02")
-    return [(each.name, each.score, each.tries) for each in club.run(leaderboards.page, key, 0, 10)]
+    return [(each.name, each.score, each.played) for each in club.run(leaderboards.page, key, 0, 10)]
 
 
 def crowned(club):

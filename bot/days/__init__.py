@@ -1,1 +1,0 @@
-"""What is played once a day or five times a week, and shared."""

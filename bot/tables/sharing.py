@@ -1,0 +1,50 @@
+"""Finds the result that someone wants to share, and draws it for a channel or to copy. Its mode supplies the text."""
+
+from bot import text
+from bot.db.transaction import Transaction
+from bot.errors import Reason, Refused
+from bot.games import GAMES, listed
+from bot.games.view import InPrivate
+from bot.i18n import Translator
+from bot.screen import Note, Row, Screen, plain
+from bot.tables import focus, queries, store
+from bot.tables.request import Request
+from bot.tables.table import Table
+from bot.tables.view import TableView
+
+LATELY = 20  # A typed `share` looks among this many of the person's latest tables.
+
+
+def share(tx: Transaction, request: Request) -> TableView:
+    """Returns the finished table that a person wants to share, and sends their words to it. It may raise `Refused`."""
+    table = _table_to_share(tx, request)
+    if not table:
+        raise Refused(Reason.NOTHING_TO_SHARE)
+    focus.touch(tx, request.user_id, table.id)
+    return table.view()
+
+
+def _table_to_share(tx: Transaction, request: Request) -> Table | None:
+    """Returns the table that was clicked or, for a word, the last touched or else the latest, if it can be shared."""
+    if request.click:
+        table_ids = [request.click.subject]
+    else:
+        touched = focus.table_of(tx, request.user_id)
+        table_ids = [*([touched.id] if touched else []), *queries.of_person(tx, request.user_id, LATELY)]
+    for table in filter(None, (store.by_id(tx, table_id) for table_id in table_ids)):
+        is_theirs = table.location == InPrivate(request.user_id)
+        if is_theirs and not table.open and table.mode.can_be_shared:
+            return table
+    return None
+
+
+def to_copy(view: TableView, say: Translator) -> Screen:
+    """Returns a result as a message with nothing but its text, since a phone copies a whole message."""
+    return plain(view.mode.text_to_share(view, say))
+
+
+def to_post(view: TableView, name: str, say: Translator, guild_id: int | None) -> Screen:
+    """Returns a result for a channel: under its player's name, with a button for others to play that game."""
+    post = Note(f"**{text.someone(name, say)}**\n{view.mode.text_to_share(view, say)}")
+    row = Row([*listed.play_buttons(say, GAMES[view.kind]), *view.mode.buttons_to_share(guild_id, say)])
+    return Screen([post, row])
