@@ -81,7 +81,9 @@ class Dicejack(gateway.ReconnectingBot):
         self.markup = Markup()
         self.boards = BoardUpdater(db, BoardSender(self.sender, self.markup, self._players_can_type), self.spawn)
         self.dispatcher = Dispatcher(db, self.sender, self.markup, self.boards, self.spawn)
-        self.clock = Clock(db, self.boards, self.sender.limiter, self.shard_of, self._is_in, self._hears, self.spawn)
+        self.clock = Clock(
+            db, self.boards, self.sender.limiter, self.shard_of, self._is_in, self._check_connection, self.spawn
+        )
         assert isinstance(self.tree, CommandTree)
         self.tree.dispatcher = self.dispatcher
         self.add_listener(checks.prefix_command_failed, "on_command_error")
@@ -93,8 +95,8 @@ class Dicejack(gateway.ReconnectingBot):
         await self.load_cogs()
         self._ticking = self.every(1, self._tick)
         first = 0 in (self.config.shard_ids or [0])  # Of several processes, only this one changes the application.
-        self.spawn(emoji.provide(self.sender, self.markup, upload=first))
-        registering = self.spawn(application.provide(self.tree, self.sender, self.markup, register=first))
+        self.spawn(emoji.keep_uploaded(self.sender, self.markup, upload=first))
+        registering = self.spawn(application.register_commands(self.tree, self.sender, self.markup, register=first))
         await asyncio.wait([registering], timeout=WAIT_FOR_COMMANDS)
 
     async def load_cogs(self) -> None:
@@ -145,7 +147,7 @@ class Dicejack(gateway.ReconnectingBot):
         if self._ticking:
             self._ticking.cancel()
         deadline = self.loop.time() + DRAIN
-        while (self.dispatcher.under_way or self.boards.busy) and self.loop.time() < deadline:
+        while (self.dispatcher.under_way or self.boards.is_busy) and self.loop.time() < deadline:
             await asyncio.sleep(0.02)
 
     async def close(self) -> None:
@@ -162,9 +164,9 @@ class Dicejack(gateway.ReconnectingBot):
         """Says whether the bot is in a table's server. A private table has 0 for that, and always counts."""
         return not guild_id or self.get_guild(guild_id) is not None
 
-    async def _hears(self, shard: int) -> bool:
-        """Says whether a shard's players can be heard and answered: it is alive, and Discord has not banned us."""
-        return not self.sender.ban_left and await gateway.hears(self, shard)
+    async def _check_connection(self, shard: int) -> bool:
+        """Says whether a shard's players can be heard and answered. A shard that is quiet is sent a heartbeat."""
+        return not self.sender.ban_left and await gateway.check_connection(self, shard)
 
     def _players_can_type(self, view: AnyView) -> bool:
         """Says whether a board may tell players to type: we can read it, and no slow mode would cost them a round."""

@@ -57,10 +57,10 @@ class Config:
             where = f"in {self.file}" if self.file.exists() else f"and no {self.file}"
             raise HostError(f"There is no DISCORD_TOKEN {where}. {GET_A_TOKEN}, and put DISCORD_TOKEN=… in that file.")
         if not re.fullmatch(r"[!-~]+", self.discord_token):
-            raise self.rejected()
+            raise self.token_error()
         return self.discord_token
 
-    def rejected(self) -> Rejected:
+    def token_error(self) -> Rejected:
         """Returns the error to raise for a token that Discord does not take, which says where the token was set."""
         where = "the environment" if os.environ.get("DISCORD_TOKEN") else self.file
         return Rejected(f"The DISCORD_TOKEN in {where} was rejected: it is not a bot's current token. {GET_A_TOKEN}.")

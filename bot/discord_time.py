@@ -22,7 +22,7 @@ def now() -> float:
     return monotonic() + _offset
 
 
-def hear(date: float, asked_at: float) -> None:
+def note_reply_date(date: float, asked_at: float) -> None:
     """Notes the Date header of a reply from Discord, whose request was sent at `asked_at`, and may set the clock by it.
 
     A Date that disagrees with `now()` sets the clock only if enough recent replies, or this machine's clock, agree with
@@ -41,7 +41,7 @@ def hear(date: float, asked_at: float) -> None:
         _offset = offset
 
 
-def wrong_clock() -> str:
+def clock_warning() -> str:
     """Returns a warning for the host if this machine's clock is noticeably off Discord's, and otherwise ""."""
     if abs(error := time.time() - now()) < NOTICEABLE:
         return ""

@@ -179,7 +179,7 @@ class Dispatcher:
         if _is_answered_in_private(ctx):
             await self.locales.settle_language(ctx)
         elif position := self._boards.channels.get(ctx.request.channel_id):
-            ctx.speak(position.language)
+            ctx.set_language(position.language)
 
     # After the handler
 
@@ -209,7 +209,7 @@ class Dispatcher:
         """Tells the person where the board is, or that it cannot be shown, if it was to be their answer and was not."""
         if not ctx.unshown or not ctx.responder or ctx.responder.has_sent or ctx.responder.has_expired:
             return
-        if not await self._boards.is_shown(ctx.unshown):
+        if not await self._boards.retry_and_check_shown(ctx.unshown):
             await ctx.tell("Discord wouldn't let me show the board. Your game is safe: try `/board` in a moment.")
         elif ctx.is_command:
             await ctx.tell(BOARD_IS_BELOW)

@@ -238,7 +238,7 @@ class GameCog(Cog):
         url = f"https://discord.com/channels/{ctx.request.guild_id}/{ctx.request.channel_id}"
         if live := snapshot.board_state.live:
             url += f"/{live.message.message_id}"
-        await ctx.answer(screens.copy(snapshot.view, ctx.request.user_id, url, ctx.say).under(note))
+        await ctx.answer(screens.copy(snapshot.view, ctx.request.user_id, url, ctx.say).with_note(note))
 
 
 def _note_after_a_change(snapshot: Snapshot, if_it_goes_on: str, say: Translator) -> str:

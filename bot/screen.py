@@ -63,7 +63,7 @@ class Screen(NamedTuple):
     def files(self) -> list[File]:
         return [block for block in self.blocks if isinstance(block, File)]
 
-    def under(self, note: str) -> "Screen":
+    def with_note(self, note: str) -> "Screen":
         """Returns a copy of this screen with a note above it, or the screen itself if the note is empty."""
         return self._replace(blocks=[Note(note), *self.blocks]) if note else self
 

@@ -101,7 +101,7 @@ class Events(Cog):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Stops drawing boards in a server that has removed the bot, and saves that it is absent."""
         for channel in (*guild.channels, *guild.threads):
-            self.bot.boards.stop(channel.id)
+            self.bot.boards.forget_channel(channel.id)
         await self._note_absence(guild.id)
 
     @listener()

@@ -169,7 +169,7 @@ class Play(GameCog):
             await ctx.answer(sharing.to_post(view, ctx.request.name, say, ctx.request.guild_id), public=True)
         else:
             note = ctx.say("I post each result once in a channel. Here it is to copy:")
-            await ctx.answer(sharing.to_copy(view, ctx.say).under(note + "\n"))
+            await ctx.answer(sharing.to_copy(view, ctx.say).with_note(note + "\n"))
 
     @button("keep")
     async def keep(self, ctx: Context, _: Click) -> None:

@@ -10,7 +10,7 @@ from discord.ext import commands
 
 from bot import clicks
 from bot.boards import screens
-from bot.boards.sender import table_on
+from bot.boards.sender import table_id_of_board
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.db.connection import StorageError
@@ -58,7 +58,7 @@ class Routing(GameCog):
     async def on_message(self, message: discord.Message) -> None:
         """Notes that a message has pushed its channel's board up, and handles it if a person typed it."""
         if not message.flags.ephemeral:
-            self.bot.boards.channels.saw(message.channel.id, message.id)
+            self.bot.boards.channels.count_message(message.channel.id, message.id)
         if message.author == self.bot.user:
             await self._warn_of_a_second_copy(message)
         elif not message.author.bot and not message.is_system():
@@ -118,7 +118,7 @@ class Routing(GameCog):
     async def _warn_of_a_second_copy(self, ours: discord.Message) -> None:
         """Logs a warning when a board is posted in the bot's name for a table that its database does not have."""
         is_an_answer = not server_of(ours) or ours.interaction_metadata  # The boards of `doctor --channel` are not.
-        table_id = table_on(ours) if is_an_answer else None
+        table_id = table_id_of_board(ours) if is_an_answer else None
         if not table_id or self.bot.boards.is_refreshing(table_id):
             return
         with suppress(StorageError):  # The clock logs that the database is away.

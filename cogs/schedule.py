@@ -285,8 +285,8 @@ class Scheduling(Cog):
     async def _show_and_start_jobs(self, ctx: Context, guild: Guild, note: str = "") -> None:
         """Answers with the server's schedule, and starts any job that is due, so that a change takes effect at once."""
         blocks = overview.blocks(await self.db.read(overview.of_server, guild.id, now()), guild, ctx.say)
-        await self._answer(ctx, Screen([Heading(ctx.say("📅 This server's schedule")), *blocks]).under(note))
-        await self.scheduler.look()
+        await self._answer(ctx, Screen([Heading(ctx.say("📅 This server's schedule")), *blocks]).with_note(note))
+        await self.scheduler.start_due_jobs()
 
     async def _answer(self, ctx: Context, screen: Screen) -> None:
         """Shows a screen in place of the private message that was clicked, or else as a new private answer."""
@@ -299,7 +299,7 @@ class Scheduling(Cog):
 
     async def cog_load(self) -> None:
         if self.bot.user:  # `doctor` loads the cogs only to list their commands.
-            self.every(10, self.scheduler.look)
+            self.every(10, self.scheduler.start_due_jobs)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()
@@ -315,7 +315,7 @@ class Scheduling(Cog):
                 return
             language = i18n.of_locale(guild.preferred_locale.value)
             await self.db.write(welcome.add_if_first, guild.id, joined_at, language, now())
-            await self.scheduler.look()
+            await self.scheduler.start_due_jobs()
 
 
 def _member_of(ctx: Context) -> discord.Member:

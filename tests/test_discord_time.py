@@ -18,7 +18,7 @@ def error_after(monkeypatch):
         monkeypatch.setattr(discord_time, "_heard", deque(maxlen=discord_time.REMEMBERED))
         monkeypatch.setattr(time, "time", lambda: TRUE_TIME + machine)
         for error in errors:
-            discord_time.hear(TRUE_TIME + error, asked_at=discord_time.now())
+            discord_time.note_reply_date(TRUE_TIME + error, asked_at=discord_time.now())
         return int(discord_time.now() - TRUE_TIME)
 
     return error_after

@@ -69,7 +69,7 @@ class Channels(dict[int, BoardPosition]):
             position.board_id = live.message.message_id if live else None
         return position
 
-    def saw(self, channel_id: int, message_id: int) -> None:
+    def count_message(self, channel_id: int, message_id: int) -> None:
         """Counts a new message as chat, if its channel has a game."""
         if position := self.get(channel_id):
             position.latest.append(message_id)

@@ -202,7 +202,7 @@ class UpdateLoop:
         is_tidying = isinstance(action, RemoveButtons | Delete)
         priority = Priority.TIDYING if is_tidying else self._refreshes.priority
         method, channel_id = route(action)
-        waiting = self._sender.sender.turn(method, channel_id, priority)
+        waiting = self._sender.sender.wait_for_turn(method, channel_id, priority)
         if priority is Priority.MOVE:
             await waiting  # Nothing more urgent can come up, so the request keeps its place in the queue.
             return True

@@ -106,7 +106,7 @@ def _codes(view: AnyView, say: Translator) -> str:
         f"`{view.seed_hash}`",
     ]
     for past in [past for past in view.just_finished if past.seed != view.seed][-MOST_FINISHED:]:
-        told.append(f"{GAMES[view.kind].coach.place(past.number, say)}: `{seed_hash(past.seed)}`")
+        told.append(f"{GAMES[view.kind].coach.game_name(past.number, say)}: `{seed_hash(past.seed)}`")
     return "\n".join(told)
 
 

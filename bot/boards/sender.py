@@ -68,7 +68,7 @@ class BoardSender:
         A click on one of the table's own buttons is answered with an edit of its message, unless a post is wanted.
         """
         assert ctx.responder
-        screen, is_a_post = self.board(attempt.snapshot.view).under(note), isinstance(attempt.action, Post)
+        screen, is_a_post = self.board(attempt.snapshot.view).with_note(note), isinstance(attempt.action, Post)
         clicked_this_table = ctx.clicked is not None and ctx.clicked_table == attempt.snapshot.view.id
         try:
             if clicked_this_table and not is_a_post:
@@ -104,7 +104,9 @@ class BoardSender:
         """Fetches the messages around a lost post, and returns the table's boards there. Raises `RequestFailed`."""
         what = f"look for a lost board in channel {lost.channel_id} (table {table_id})"
         found = await self.sender.history(what, lost.channel_id, around=datetime.fromtimestamp(lost.sent_at, UTC))
-        boards = [each for each in found if each.author.id == self._markup.bot_id and table_on(each) == table_id]
+        boards = [
+            each for each in found if each.author.id == self._markup.bot_id and table_id_of_board(each) == table_id
+        ]
         return RequestResult(Status.DONE, [Message(lost.channel_id, each.id) for each in boards])
 
     async def _send_to_channel(self, attempt: Attempt, note: str) -> RequestResult:
@@ -164,7 +166,7 @@ class BoardSender:
             case Delete():
                 return None
             case _:
-                return self.board(view).under(note)
+                return self.board(view).with_note(note)
 
     def _body(self, attempt: Attempt, screen: Screen) -> Json:
         """Returns the JSON that posts or edits a screen. A post has a nonce, so that a second try makes no copy."""
@@ -202,7 +204,7 @@ def route(action: BoardRequest) -> tuple[str, int]:
             raise ValueError("only an interaction can show an ephemeral board")
 
 
-def table_on(message: discord.Message) -> int | None:
+def table_id_of_board(message: discord.Message) -> int | None:
     """Returns the id of the table whose board a message is, going by its first button, or None if it is no board."""
     rows = [row for row in message.components if isinstance(row, discord.ActionRow)]
     click = clicks.parse(next((button.custom_id for row in rows for button in row.children if button.custom_id), ""))

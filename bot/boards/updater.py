@@ -165,7 +165,7 @@ class BoardUpdater:
             self._spawn(self._run_loop(table_id))
         return self._loops[table_id].wake(priority, post_in, note)
 
-    def stop(self, channel_id: int) -> None:
+    def forget_channel(self, channel_id: int) -> None:
         """Forgets a channel, and stops the loop of its table.
 
         This is for a server that the bot has left, where a minute of refusals would end the game.
@@ -175,7 +175,7 @@ class BoardUpdater:
             self._loops[position.table_id].stop()
 
     @property
-    def busy(self) -> bool:
+    def is_busy(self) -> bool:
         """Says whether any table's loop is running."""
         return bool(self._loops)
 
@@ -197,7 +197,7 @@ class BoardUpdater:
         if plan and not plan.snapshot.shown:
             self.refresh(position.table_id)
 
-    async def is_shown(self, table_id: int) -> bool:
+    async def retry_and_check_shown(self, table_id: int) -> bool:
         """Tries again to draw a board through its channel, and says whether it then shows the table as it is.
 
         That may take a search, a post and an edit, so the board gets two more seconds after the first try.

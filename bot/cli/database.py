@@ -19,7 +19,7 @@ from bot.db.carry_over import Replaced
 from bot.db.connection import Engine, StorageError, connected, file_of, make_engine, name_of
 from bot.db.copy import Progress, copy
 from bot.db.database import Database
-from bot.db.migrate import must_exist, open_records
+from bot.db.migrate import must_exist, prepare_for_a_command
 from bot.db.restore import Restored
 from bot.db.restore import restore as put_back
 from bot.errors import HostError
@@ -65,7 +65,7 @@ def export(args: Namespace) -> None:
         if document.unreadable:
             print(f'{document.unreadable:,} of their stored things cannot be read. See "unreadable".', file=sys.stderr)
 
-    open_records(engine := _engine(args))
+    prepare_for_a_command(engine := _engine(args))
     asyncio.run(run())
 
 
@@ -75,7 +75,7 @@ def forget(args: Namespace) -> int:
     It also upgrades an old database, and removes the copies that restores have kept for long enough.
     """
     who = args.user_id
-    open_records(engine := _engine(args))
+    prepare_for_a_command(engine := _engine(args))
     with locks.one_command(engine):
         is_known, unreadable = asyncio.run(_forget(engine, who))
     if unreadable:

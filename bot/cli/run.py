@@ -53,7 +53,7 @@ def has_token(args: Namespace) -> int:
 
     scripts/run calls this to choose between the bot and the demo. At a terminal it may ask for a token, and save it.
     """
-    settings = with_token(args, otherwise="to try the demo")
+    settings = settings_asking_for_token(args, otherwise="to try the demo")
     if settings.discord_token:
         return 0
     for warning in settings.warnings:
@@ -63,7 +63,7 @@ def has_token(args: Namespace) -> int:
     return NO_TOKEN
 
 
-def with_token(args: Namespace, otherwise: str = "to skip") -> Config:
+def settings_asking_for_token(args: Namespace, otherwise: str = "to skip") -> Config:
     """Loads and returns the settings, first asking at a terminal for a token if there is none that Discord takes.
 
     It asks until Discord takes one, and only then saves it in the settings file. If the person gives up, the settings
@@ -132,7 +132,7 @@ def _explained(fault: Exception, settings: Config) -> HostError | RequestFailed:
     """Returns the error to raise for a failed login: a rejected token, a ban, `Offline`, or some other refusal."""
     reply = reply_of(fault)
     if isinstance(fault, discord.LoginFailure) or reply.status == 401:
-        return settings.rejected()
+        return settings.token_error()
     if reply.is_a_ban:
         return RequestFailed(reply)
     # A certificate error may pass: a small machine gets one until it has set its clock.
@@ -160,7 +160,7 @@ class _Waiting:
 
 def run(args: Namespace) -> int:
     """Runs the bot until a signal stops it, having locked the database and created or upgraded it. Returns 0."""
-    settings = with_token(args)
+    settings = settings_asking_for_token(args)
     with logs.to_the_console(settings):
         for warning in (*settings.warnings, *settings.notes):
             log.warning("%s", warning)

@@ -35,7 +35,7 @@ class Upkeep:
 
     async def _watch_the_clock(self) -> None:
         """Logs a warning when this machine's clock begins to differ from Discord's, once for each time that it does."""
-        if (wrong := discord_time.wrong_clock()) and not self._clock_was_wrong:
+        if (wrong := discord_time.clock_warning()) and not self._clock_was_wrong:
             log.warning("%s", wrong)
         self._clock_was_wrong = bool(wrong)
 

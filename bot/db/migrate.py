@@ -39,7 +39,7 @@ def migrate(engine: Engine) -> bool:
     return revision is None
 
 
-def open_records(engine: Engine) -> None:
+def prepare_for_a_command(engine: Engine) -> None:
     """Makes an existing database ready for a host's command, upgrading it if its format is old.
 
     The command may run beside the bot, but an upgrade may not: that raises `InUse` while a bot is running.

@@ -86,7 +86,7 @@ class Coach(Generic[State, Rules]):
         move = say(decision.best.action)
         return say("Better was **{move}**: it wins {best} of the time, not {made}.", move=move, best=best, made=made)
 
-    def place(self, number: int, say: Translator) -> str:
+    def game_name(self, number: int, say: Translator) -> str:
         """Returns what a review calls one game of several at a table."""
         return say("Game {number}", number=number)
 

@@ -116,7 +116,7 @@ def is_translated(context: app_commands.TranslationContextTypes) -> bool:
     return context.location in TRANSLATED_PARTS and not names_a_language
 
 
-async def provide(tree: app_commands.CommandTree, sender: Sender, markup: Markup, *, register: bool) -> None:
+async def register_commands(tree: app_commands.CommandTree, sender: Sender, markup: Markup, *, register: bool) -> None:
     """Registers the slash commands if `register` is set, and puts their ids in `markup.command_ids`.
 
     It tries until that has worked, translations and all. If Discord refuses them twice, the commands are registered in

@@ -75,7 +75,7 @@ class Context:
         ctx.is_in_use = True
         return ctx
 
-    def speak(self, name: str) -> None:
+    def set_language(self, name: str) -> None:
         """Sets the language of this event's answers, and of its `request`, to the one with this name."""
         self.say = i18n.translator(name)
         self.request = self.request._replace(language=name)
@@ -168,7 +168,7 @@ class Context:
         first, *rest = screen.blocks
         if isinstance(first, Note):
             return screen._replace(blocks=[Note(f"{name} · {first.text}"), *rest])
-        return screen.under(name)
+        return screen.with_note(name)
 
     async def _send_in_channel(self, screen: Screen) -> None:
         """Posts a screen in the event's channel. Raises `RequestFailed` if that fails or takes too long to matter."""
@@ -179,7 +179,7 @@ class Context:
             async with asyncio.timeout(STALE_AFTER):
                 await self._sender.send_with_retries(request)
         except TimeoutError:
-            raise self._sender.failed(
+            raise self._sender.note_failure(
                 self._what, Reply(None, fault="its turn under the rate limit never came")
             ) from None
 

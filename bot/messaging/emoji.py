@@ -29,7 +29,7 @@ async def uploaded(sender: Sender) -> dict[str, int]:
     return {emoji.name: emoji.id for emoji in listed}
 
 
-async def provide(sender: Sender, markup: Markup, *, upload: bool) -> None:
+async def keep_uploaded(sender: Sender, markup: Markup, *, upload: bool) -> None:
     """Keeps `markup.emoji_ids` up to date and, if `upload` is set, uploads any of our emoji that are missing.
 
     It never returns, since an emoji can be deleted at any time. Only one process may upload; the others wait for it.

@@ -108,7 +108,7 @@ def skip_unreadable_events(client: discord.Client) -> None:
     parsers.update({name: partial(guarded, name, parse) for name, parse in parsers.items()})
 
 
-async def hears(client: discord.AutoShardedClient, shard: int) -> bool:
+async def check_connection(client: discord.AutoShardedClient, shard: int) -> bool:
     """Says whether a shard has just heard from Discord. If not, it sends a heartbeat, to draw a reply."""
     socket = client._get_websocket(shard_id=shard)
     if not isinstance(socket, DiscordWebSocket):  # The demo has no connection to lose.

@@ -50,7 +50,7 @@ class UserLocales:
             self._note(request.user_id, request.language)
         elif ctx.in_dm:
             # The read goes through the writer, so that it follows any write of the language that is still queued.
-            ctx.speak(await self._db.write(language, request.user_id))
+            ctx.set_language(await self._db.write(language, request.user_id))
 
     def forget(self, user_id: int) -> None:
         """Drops a person from the cache, so that their next interaction stores their language again."""

@@ -72,7 +72,7 @@ class RateLimiter:
         """Says whether so many requests are under way, or just answered, that one more could pass the global limit."""
         return self._places < 1
 
-    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+    async def wait_for_turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         """Waits until a request may be sent, and counts it against the global limit and its channel's, if any."""
         if channel_id:
             await self._take_room_in(channel_id, method, priority)

@@ -174,4 +174,4 @@ class Responder:
         except DISCORD_FAULTS as fault:
             reply = reply_of(fault)
         self.has_expired = reply.code == UNKNOWN_INTERACTION
-        raise self._sender.failed(self._what, reply)
+        raise self._sender.note_failure(self._what, reply)

@@ -66,7 +66,7 @@ class Sender:
         if self._banned_until and self.ban_left:
             raise RequestFailed(Reply(429, retry_header=self.ban_left))
 
-    def failed(self, what: str, reply: Reply) -> RequestFailed:
+    def note_failure(self, what: str, reply: Reply) -> RequestFailed:
         """Logs a failure, and returns it as an exception to raise. A ban or a global limit also pauses all requests."""
         self.failures.note(what, reply)
         if reply.is_a_ban:
@@ -75,9 +75,9 @@ class Sender:
             self.limiter.pause_all(reply.retry_after)
         return RequestFailed(reply)
 
-    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+    async def wait_for_turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         """Waits until the rate limits allow a request, and counts it against them."""
-        await self.limiter.turn(method, channel_id, priority)
+        await self.limiter.wait_for_turn(method, channel_id, priority)
 
     # discord.py's methods
 
@@ -93,7 +93,7 @@ class Sender:
         Raises `RequestFailed` if it fails or takes over `limit` seconds; `what` then follows "Could not" in the log. A
         call that is too slow is left to run, since to cancel one can hang all of discord.py's later requests.
         """
-        await self.turn("", None, priority)
+        await self.wait_for_turn("", None, priority)
         self.must_not_be_banned()
         self._calls.add(calling := asyncio.ensure_future(method()))
         calling.add_done_callback(self._forget_call)
@@ -101,7 +101,7 @@ class Sender:
             with self.limiter.under_way():
                 return await asyncio.wait_for(asyncio.shield(calling), limit)
         except DISCORD_FAULTS as fault:
-            raise self.failed(what, reply_of(fault)) from None
+            raise self.note_failure(what, reply_of(fault)) from None
 
     async def call_twice_if_need_be(self, what: str, method: Callable[[], Awaitable[T]]) -> T:
         """Calls one of discord.py's methods through `call`, and once more after a fault of Discord's or the network's.
@@ -147,11 +147,11 @@ class Sender:
         is_about_one_message = request.method == "PATCH" and reply.code in EDITS_USED_UP
         if reply.status == 429 and request.channel_id and not is_about_one_message:
             self.limiter.pause_channel(request.method, request.channel_id, reply.retry_after)
-        raise self.failed(request.what, reply)
+        raise self.note_failure(request.what, reply)
 
     async def send_in_turn(self, request: HttpRequest, priority: Priority = Priority.MOVE) -> Any:
         """Waits for a request's turn under the rate limits, sends it once, and returns the body of the reply."""
-        await self.turn(request.method, request.channel_id, priority)
+        await self.wait_for_turn(request.method, request.channel_id, priority)
         return await self.send(request)
 
     async def send_with_retries(self, request: HttpRequest) -> Any:
@@ -206,7 +206,7 @@ def date_listener() -> aiohttp.TraceConfig:
 
     async def answered(_: object, request: SimpleNamespace, end: aiohttp.TraceRequestEndParams) -> None:
         with suppress(ValueError):
-            discord_time.hear(_timestamp(end.response.headers.get("Date", "")), request.asked_at)
+            discord_time.note_reply_date(_timestamp(end.response.headers.get("Date", "")), request.asked_at)
 
     listener = aiohttp.TraceConfig()
     listener.on_request_start.append(asking)

@@ -120,7 +120,7 @@ def _begin(tx: Transaction, user_id: int, now: float) -> list[int]:
     for table_id in open_tables:
         _leave(tx, user_id, table_id, now)
     champions.erase(tx, user_id)
-    history.erase_sums(tx, user_id)
+    history.erase_tallies_standings_and_events(tx, user_id)
     match_queries.erase(tx, user_id)
     match_queries.erase_rivals(tx, user_id)
     locales.erase(tx, user_id)

@@ -88,7 +88,7 @@ def erase(tx: Transaction, user_id: int, game_id: int, *, with_record: bool) -> 
         tx.run(_ERASE_RECORD, game_id=game_id)
 
 
-def erase_sums(tx: Transaction, user_id: int) -> None:
+def erase_tallies_standings_and_events(tx: Transaction, user_id: int) -> None:
     """Deletes a person's tallies, their leaderboard standings, and the ids of their events that were acted on."""
     for statement in _ERASE_SUMS:
         tx.run(statement, user_id=user_id)

@@ -77,7 +77,7 @@ def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
         return [say("✅ I found no mistakes.")]
     number, worst = max(mistakes, key=lambda mistake: mistake[1].cost)
     count = say.plural("❌ **{number} mistake.**", "❌ **{number} mistakes.** The worst:", len(mistakes))
-    place = f"{coach.place(number, say)}: " if len(games) > 1 else ""
+    place = f"{coach.game_name(number, say)}: " if len(games) > 1 else ""
     return [count, f"{place}{coach.decision(worst, say)}.", coach.better(worst, say)]
 
 
@@ -123,7 +123,7 @@ def _heading(reviewed: Reviewed, number: int, say: Translator) -> str:
         gained = text.match_points(record.outcome.points[reviewed.seat], say)
         in_points = say("**Game {number}**, which gave you {points}", number=part.match_game, points=gained)
         return say("**Tie-break game**") if part.playoff else in_points
-    place = record.game.coach.place(number, say)
+    place = record.game.coach.game_name(number, say)
     if not record.game.has_winners:
         return f"**{place}**"
     return say("**{place}: won**", place=place) if reviewed.review.share else say("**{place}: lost**", place=place)
@@ -177,5 +177,5 @@ def _codes(games: list[Reviewed], say: Translator) -> list[str]:
     for number, each in enumerate(games, 1):
         code = f"`{seed_hash(each.record.seed)[:length]}{'…' * (length < 64)}`"
         part = each.record.in_match
-        told.append(f"{coach.place(part.match_game if part else number, say)}: {code}" if len(games) > 1 else code)
+        told.append(f"{coach.game_name(part.match_game if part else number, say)}: {code}" if len(games) > 1 else code)
     return told

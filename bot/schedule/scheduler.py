@@ -14,7 +14,7 @@ from functools import partial
 import discord
 
 from bot import clicks
-from bot.boards.sender import table_on
+from bot.boards.sender import table_id_of_board
 from bot.boards.updater import BoardUpdater, Spawn
 from bot.db.database import Database
 from bot.db.transaction import Transaction
@@ -84,7 +84,7 @@ class Scheduler:
         # Crowns have turns of their own, so that no post waits for a crown.
         self._posts, self._crowns = asyncio.Semaphore(AT_ONCE), asyncio.Semaphore(AT_ONCE)
 
-    async def look(self) -> None:
+    async def start_due_jobs(self) -> None:
         """Starts a task for each job that is due and not under way, and returns without waiting for them."""
         for guild_id, job in await self._db.read(jobs.due, now()):
             guild = self._sender.client.get_guild(guild_id)  # Only this process's servers are in the cache.
@@ -192,7 +192,7 @@ class Scheduler:
         if opens_at >= self._began:  # A restore needs the bot stopped, so none has happened since then.
             return False
         async for message in self._own_messages_since(schedule, opens_at):
-            table_id = table_on(message)
+            table_id = table_id_of_board(message)
             if table_id and not await self._db.read(queries.by_id, table_id):
                 return True
         return False

@@ -24,9 +24,9 @@ migrate(engine := make_engine(sys.argv[1]))
 daily_backups.make(engine, time.time(), threading.Event())
 assert "alembic" not in sys.modules, "a start imported it"
 
-from bot.db.migrate import open_records
+from bot.db.migrate import prepare_for_a_command
 
-open_records(engine)
+prepare_for_a_command(engine)
 assert "alembic" not in sys.modules, "a command imported it"
 """
 

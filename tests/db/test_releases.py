@@ -21,7 +21,7 @@ from bot.cli.main import main
 from bot.db import locks, schema
 from bot.db.connection import StorageError, make_engine
 from bot.db.copy import copy
-from bot.db.migrate import migrate, open_records
+from bot.db.migrate import migrate, prepare_for_a_command
 from bot.games import GAMES
 from bot.games.daily.solver import solutions
 from bot.games.dice.rules import Dice, Seat
@@ -240,12 +240,12 @@ def test_nothing_upgrades_the_database_under_an_older_bot(unmigrated):
     before = contents(unmigrated)
     with older_bot(unmigrated):
         with pytest.raises(StorageError, match="already running"):
-            open_records(unmigrated)
+            prepare_for_a_command(unmigrated)
         with pytest.raises(StorageError, match="already running"), locks.for_the_bot(unmigrated, None):
             migrate(unmigrated)
     assert contents(unmigrated) == before
     with unmigrated.connect():  # Another program's.
-        open_records(unmigrated)
+        prepare_for_a_command(unmigrated)
     assert contents(unmigrated)["alembic_version"] != before["alembic_version"]
 
 

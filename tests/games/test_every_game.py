@@ -10,7 +10,7 @@ import pytest
 from bot import clicks
 from bot.boards import notices, screens
 from bot.boards.screens import board
-from bot.boards.sender import table_on
+from bot.boards.sender import table_id_of_board
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.games.view import InChannel, InPrivate
@@ -61,7 +61,7 @@ def test_random_play_ends_is_stored_shown_and_proved_anywhere(game, club, high_c
             screen = board(table.view(), ENGLISH, typing=True)
             offered = [clicks.parse(b.target) for row in screen.blocks if isinstance(row, Row) for b in row.buttons]
             assert (
-                table_on(
+                table_id_of_board(
                     as_message(
                         {"id": 1, "channel_id": 1, "components": layout.view(screen, layout.Markup()).to_components()}
                     )

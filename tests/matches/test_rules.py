@@ -111,7 +111,7 @@ def test_quick_pace_leaves_everyone_within_five_of_the_goal_and_with_a_move(seat
 
 
 def test_quick_pace_makes_no_move_where_the_first_roll_can_bust():
-    assert dealt(3, 5, 0).untouched
+    assert dealt(3, 5, 0).nobody_has_rolled
 
 
 def test_points_to_expect():

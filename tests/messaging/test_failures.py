@@ -160,7 +160,7 @@ async def retiring_a_private_board(play):
 async def registering_the_commands(play):
     play.refuse("PUT", "/applications/*/commands")
     bot = play.env.bot
-    bot.spawn(application.provide(bot.tree, bot.sender, bot.markup, register=True))
+    bot.spawn(application.register_commands(bot.tree, bot.sender, bot.markup, register=True))
     await play.command(play.ann, "help")
     return "How to play"
 

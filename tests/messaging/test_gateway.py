@@ -47,10 +47,10 @@ async def test_a_quiet_shard_is_asked_for_a_sign_of_life():
     async with connected() as (client, socket):
         socket._keep_alive._last_recv = time.perf_counter() - 60
         with patch.object(socket, "send_heartbeat", AsyncMock()) as sent:
-            assert not await gateway.hears(client, 0)
+            assert not await gateway.check_connection(client, 0)
         assert sent.call_args.args[0]["op"] == DiscordWebSocket.HEARTBEAT
         await socket.received_message(json.dumps({"op": 0, "t": "SOMETHING_NEW", "s": 9, "d": {}}))
-        assert await gateway.hears(client, 0)
+        assert await gateway.check_connection(client, 0)
 
 
 def test_no_other_file_reaches_into_discord_py():

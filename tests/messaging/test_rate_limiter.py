@@ -16,7 +16,7 @@ def times_of(*crowds, share=1.0, channel=None):
 
         async def one(priority, arrival):
             await asyncio.sleep(arrival + 1)
-            await limiter.turn("PATCH", channel, priority)
+            await limiter.wait_for_turn("PATCH", channel, priority)
             return loop.time() - 1
 
         each = [asyncio.gather(*(one(priority, at) for _ in range(number))) for priority, number, at in crowds]
@@ -53,7 +53,7 @@ def test_a_pause_for_the_whole_bot_holds_every_request():
         limiter, loop = RateLimiter(1), asyncio.get_running_loop()
         await asyncio.sleep(10)
         limiter.pause_all(7)
-        await limiter.turn("PATCH", 1, Priority.MOVE)
+        await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
         return loop.time() - 10
 
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
@@ -65,7 +65,7 @@ def test_requests_that_are_held_up_on_the_way_do_not_arrive_too_many_at_once():
         limiter, loop = RateLimiter(1), asyncio.get_running_loop()
 
         async def arrival():
-            await limiter.turn("POST", None, Priority.MOVE)
+            await limiter.wait_for_turn("POST", None, Priority.MOVE)
             with limiter.under_way():
                 await asyncio.sleep(2.8 - loop.time() if 2 < loop.time() < 2.8 else 0.01)
                 return loop.time()

@@ -152,7 +152,7 @@ async def _play(seed, witness):
     world, private, seen = Discord(random), random.random() < 0.5, []
     processes = [Process(world, random, owns_the_shard=number == 0) for number in range(2)]
     every_process, world.on_shown = list(processes), witness.saw
-    world.on_message = lambda channel_id, message_id: processes[0].boards.channels.saw(channel_id, message_id)
+    world.on_message = lambda channel_id, message_id: processes[0].boards.channels.count_message(channel_id, message_id)
     world.on_delete = lambda channel_id, gone: processes[0].spawn(
         processes[0].boards.messages_deleted(channel_id, {gone})
     )

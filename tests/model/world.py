@@ -110,14 +110,14 @@ class Discord:
         self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(discord.utils.utcnow()))
         return self._last_id
 
-    async def turn(self, method, channel_id, priority):
+    async def wait_for_turn(self, method, channel_id, priority):
         await asyncio.sleep(self.random.choice([0, 0, 0, 0.5, 4]) if self.faulty else 0)
 
     async def send(self, request):
         return await self.request(lambda: self._serve(request))
 
     async def history(self, what, channel_id, around):
-        await self.turn("GET", channel_id, None)
+        await self.wait_for_turn("GET", channel_id, None)
         found = await self.request(lambda: Reply(200, [dict(each) for each in self.messages.values()]))
         return [as_message(each) for each in found if each["channel_id"] == channel_id]
 

@@ -45,7 +45,7 @@ class SimulatedSender(Sender):
     def __init__(self, client: discord.Client, token: str, limiter: RateLimiter) -> None:
         super().__init__(client, token, RateLimiter(share=1, per_second=10**6))
 
-    async def turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
+    async def wait_for_turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         """Returns at once, since the simulator has no rate limits."""
         pass
 
@@ -82,7 +82,7 @@ async def skip_ahead(env: Any, seconds: float) -> None:
     """Moves the simulator's clock on at one jump, and has the scheduler do whatever has fallen due."""
     env.backend.clock._epoch += timedelta(seconds=seconds + 0.001)
     with env._bot_scope():
-        env.bot.spawn(env.bot.get_cog("Scheduling").scheduler.look())
+        env.bot.spawn(env.bot.get_cog("Scheduling").scheduler.start_due_jobs())
     await env.advance_time(1)
 
 

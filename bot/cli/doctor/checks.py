@@ -15,7 +15,7 @@ from bot import discord_time
 from bot.cli import disks
 from bot.cli.doctor.rehearsal import rehearse
 from bot.cli.doctor.report import Report
-from bot.cli.run import ABOUT_BANS, log_in, plain_client, with_token
+from bot.cli.run import ABOUT_BANS, log_in, plain_client, settings_asking_for_token
 from bot.cli.terminal import printable
 from bot.client import Dicejack
 from bot.config import Config
@@ -39,7 +39,7 @@ def doctor(args: Namespace) -> int:
     """Checks the settings, the database and Discord, printing each finding. Returns 1 if any failed, or else 0."""
     report = Report()
     try:
-        settings = with_token(args)
+        settings = settings_asking_for_token(args)
     except HostError as problem:
         report.add("FAIL", "Settings", problem)
         return 1
@@ -99,7 +99,7 @@ async def _check_discord(settings: Config, report: Report, args: Namespace) -> N
         except RequestFailed as ban:
             return report.add("FAIL", "Discord", f"{ban}. Wait that long. {ABOUT_BANS}")
         report.add("ok", "Token", "accepted")
-        wrong = discord_time.wrong_clock()
+        wrong = discord_time.clock_warning()
         report.add("warn" if wrong else "ok", "Clock", wrong or "it agrees with Discord's")
         if logins.are_few:
             report.add("warn", "Logins", f"Only {logins.remaining} are left today, so starts wait. Is it crashing?")

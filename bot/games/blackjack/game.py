@@ -32,7 +32,7 @@ class BlackjackCoach(Coach[Hand, Rules]):
             return say("You had {total}, the dealer showed {shown}, and you hit", total=total, shown=shown)
         return say("You had {total}, the dealer showed {shown}, and you stayed", total=total, shown=shown)
 
-    def place(self, number: int, say: Translator) -> str:
+    def game_name(self, number: int, say: Translator) -> str:
         return say("Hand {number}", number=number)
 
     def score(self, won: int, played: int, say: Translator) -> str:

@@ -33,7 +33,7 @@ class DailyCoach(Coach[Try, Rules]):
             sentence = later("Hand {number}: you had {total} and stayed")
         return say(sentence, number=attempt.won + 1, total=attempt.hand and attempt.hand.total)
 
-    def place(self, number: int, say: Translator) -> str:
+    def game_name(self, number: int, say: Translator) -> str:
         return say("Try {number}", number=number)
 
     def ending(self, state: Try, say: Translator) -> str:

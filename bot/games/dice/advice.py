@@ -42,7 +42,7 @@ def perfect(game: Dice, seat: int) -> bool:
     """Says whether rolling is the best move known: by exact odds where there are any, and else by rule of thumb."""
     if len(game.seats) == 1:
         return cautious(game, seat)
-    if game.untouched:  # A game in which nobody rolls is void, and worth nothing.
+    if game.nobody_has_rolled:  # A game in which nobody rolls is void, and worth nothing.
         return True
     if game.for_points:
         return for_points(game, seat)

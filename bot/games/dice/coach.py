@@ -55,7 +55,7 @@ def hint(game: Dice, seat: int, say: Translator) -> str:
     rolls, shares = advice.perfect(game, seat), odds.chances(game, seat)
     if odds.stand_voids(game, seat):
         return say("Roll. If nobody does, there is no game.")
-    if shares and not game.untouched:
+    if shares and not game.nobody_has_rolled:
         return _advice_from_odds(shares[Action.ROLL], shares[Action.STAND], say) + " " + _risk(game, seat, say)
     recommendation = say("Roll is my advice.") if rolls else say("Stand is my advice.")
     return " ".join(filter(None, [recommendation, _reason(game, seat, say), _risk(game, seat, say)]))

@@ -160,7 +160,7 @@ class Competition(DiceGame[Rules]):
         """Returns what to tell someone who leaves, which is a loss unless nobody ever rolls."""
         if view.state.void:
             return say("You left.")
-        if view.state.untouched:
+        if view.state.nobody_has_rolled:
             return say("You left. That counts as a loss, unless nobody rolls.")
         return say("You left. That counts as a loss.")
 

@@ -54,7 +54,7 @@ def points(game: Dice, seat: int) -> dict[GameAction, float]:
 
 def stand_voids(game: Dice, seat: int) -> bool:
     """Says whether a stand would void the game, because nobody has rolled and this seat is the last to choose."""
-    return game.untouched and len(game.seats) > 1 and game.yet_to_move == [seat]
+    return game.nobody_has_rolled and len(game.seats) > 1 and game.yet_to_move == [seat]
 
 
 def before_the_start(seats: int, goal: int) -> list[float] | None:

@@ -118,14 +118,14 @@ class Dice(Struct, frozen=True, omit_defaults=True):
         return any(seat.move is Action.ROLL for seat in self.seats)
 
     @property
-    def untouched(self) -> bool:
+    def nobody_has_rolled(self) -> bool:
         """Says whether no die has been rolled in the whole game."""
         return not any(seat.dice for seat in self.seats)
 
     @property
     def void(self) -> bool:
         """Says whether a competition has ended with no die rolled, and so counts for no one."""
-        return self.over and self.untouched and len(self.seats) > 1
+        return self.over and self.nobody_has_rolled and len(self.seats) > 1
 
     @property
     def outcome(self) -> Outcome | None:

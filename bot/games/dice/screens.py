@@ -56,7 +56,7 @@ HABITS = {
 def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     """Returns the board of a competition that is under way. `typing` says whether the bot can read typed words."""
     game, last = view.state, _last_to_choose(view)
-    stand_wins = last is not None and not game.untouched and game.leaders == [last]
+    stand_wins = last is not None and not game.nobody_has_rolled and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     hint = [buttons.HINT] if view.options.hints else []
     is_early = view.number == 1 and (game.round < 3 or (game.quick and view.is_fresh))
@@ -105,7 +105,7 @@ def _last_to_choose(view: DiceView) -> int | None:
 def _ask_last_to_choose(view: DiceView, seat: int, say: Translator) -> str:
     """Returns the line that tells the last person to choose what standing would mean for them."""
     game, name = view.state, text.name(view.players[seat], say)
-    if game.untouched:
+    if game.nobody_has_rolled:
         return say("⏳ **{name}**: roll, or there's no game.", name=name)
     if game.leaders == [seat]:
         return say("⏳ **{name}**: Stand to win.", name=name)
