@@ -171,7 +171,6 @@ class Crown(Schedule):
     job = Job.CROWN
     trouble_if_refused = Trouble.CROWN_REFUSED
 
-    run_time: float = 0  # When the next check was planned for. Setting `due_at` alone brings the check forward.
     is_wanted: bool = False
     role_id: int | None = None
     worn_by: int | None = None  # A hash of the champions who have the role, or None while that is in doubt.
@@ -182,13 +181,9 @@ class Crown(Schedule):
         """Says whether the admins want a crown. One that is off stays due until its role has been deleted."""
         return self.is_wanted
 
-    def wait_for(self, run_time: float) -> None:
-        super().wait_for(run_time)
-        self.run_time = run_time
-
     def next_run_time(self, now: float) -> float:
-        """Returns the first midnight UTC after both now and the planned check, for a crown that Discord refuses."""
-        return midnight(today(max(self.run_time, now))) + DAY
+        """Returns the next midnight UTC, when a crown that Discord keeps refusing is tried again."""
+        return midnight(today(now)) + DAY
 
 
 S = TypeVar("S", bound=Schedule)

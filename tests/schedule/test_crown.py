@@ -116,3 +116,14 @@ async def test_the_role_of_release_1_2_is_taken_back_once(play, is_above_the_bot
     await play.command(play.ann, "settings")
     assert bool(holders(play, old)) == ("couldn't take the old" in told(play)) == is_above_the_bot
     assert sum(each.method == "DELETE" and str(old.id) in each.path for each in play.env.http_requests) == 1
+
+
+def test_one_that_discord_keeps_refusing_in_mid_week_is_tried_again_the_next_day(club):
+    wednesday = (MONDAY + timedelta(days=2, hours=12)).timestamp()
+    planned = jobs.Crown(1, is_wanted=True)
+    planned.wait_for((MONDAY + timedelta(weeks=1)).timestamp())
+    club.run(jobs.save, planned)
+    club.run(crown.make_due, 1, wednesday)
+    for _ in range(len(jobs.PAUSES) + 1):
+        club.run(jobs.note_refusal, club.run(jobs.load, 1, jobs.Crown), jobs.Trouble.CROWN_REFUSED, wednesday)
+    assert club.run(jobs.load, 1, jobs.Crown).due_at == (MONDAY + timedelta(days=3)).timestamp()

@@ -78,7 +78,7 @@ def test_each_job_keeps_every_field_that_it_uses_and_no_other(upgraded):
         Welcome(1, DUE_AT, joined_at=at, tried=True, **of_a_post),
         Daily(1, DUE_AT, when=When(time(20, 30), "Europe/Berlin"), last_post=LastPost(**last_post), **of_a_day),
         Night(1, DUE_AT, run_time=at, when=When(time(20, 30), "Europe/Berlin", 0), **of_a_night, **of_a_post),
-        Crown(1, DUE_AT, run_time=at, **of_a_crown),
+        Crown(1, DUE_AT, **of_a_crown),
     ]
     with upgraded(*rows) as club:
         assert [club.run(jobs.load, 1, type(each)) for each in expected] == expected

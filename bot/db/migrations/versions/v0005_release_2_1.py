@@ -26,7 +26,7 @@ OF_EACH_JOB = {
         *("run_time", "when", "channel_id", "language", "games"),
         *("role_id", "may_ping_any_role", "opened_for", "table_id", "empty"),
     ),
-    "crown": ("run_time", "is_wanted", "role_id", "worn_by", "old_role_id"),
+    "crown": ("is_wanted", "role_id", "worn_by", "old_role_id"),
 }
 # Each sentence that 2.0.0 could store as a job's trouble, and the name that is stored for it.
 TROUBLES = {
