@@ -134,7 +134,7 @@ class Sender:
     # Our own requests
 
     async def send(self, request: HttpRequest) -> Any:
-        """Sends a request once, and returns the body of the reply. The caller must have waited for its `turn`.
+        """Sends a request once, and returns the body of the reply. The caller must have called `wait_for_turn`.
 
         Raises `RequestFailed` if it fails, or is held back by a ban or the global limit. After a 429 it also pauses the
         channel's requests, unless the limit is only on that message's edits.

@@ -1,7 +1,8 @@
 """Upgrades from release 2.0.0.
 
-It adds tables for unfinished deletions and for signs of a running bot, mends two things in stored games, and gives each
-scheduled job a format of its own. It imports nothing of the bot's, so that later changes cannot alter what it does.
+It adds tables for unfinished deletions and for signs of a running bot, mends two things in stored games, renames a
+column, and gives each scheduled job a format of its own. It imports nothing of the bot's, so that later changes cannot
+alter what it does.
 """
 
 from contextlib import suppress
@@ -62,7 +63,7 @@ def upgrade() -> None:
     )
     # The `forget` and `restore` of 2.0.0 could remove a match, and leave its other players' seats behind.
     op.execute("DELETE FROM seats WHERE NOT EXISTS (SELECT 1 FROM tables WHERE tables.id = seats.table_id)")
-    op.execute("ALTER TABLE standings RENAME COLUMN tries TO played")  # At Piles it counts runs.
+    op.execute("ALTER TABLE standings RENAME COLUMN tries TO played")  # It counts more than the puzzle's tries.
     _note_the_steps_shown()
     _upgrade_schedules()
 
