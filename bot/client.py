@@ -40,7 +40,7 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Dicejack(gateway.ReconnectingBot):
-    """Is a `commands.Bot` that also holds what the cogs share: the database, the boards, the sender and the clock."""
+    """The bot is a `commands.Bot` that also holds what the cogs share: the database, boards, sender and clock."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class Dicejack(gateway.ReconnectingBot):
         self.config, self.db, self._reads_words = config, db, words
         self.defaults: Settings = {"round_seconds": config.round_seconds}
         self.handlers = Handlers()
-        self.moves = 0  # How many this process has stored, for /metrics.
+        self.moves = 0  # How many moves this process has stored, for /metrics.
 
         self._tasks = BackgroundTasks()
         self.spawn, self.every = self._tasks.spawn, self._tasks.every

@@ -62,7 +62,7 @@ def word(
 
 
 class Cog(commands.Cog):
-    """Is an ordinary cog whose slash commands also get a `Context`, and whose tasks end when it is unloaded."""
+    """This is an ordinary cog whose slash commands also get a `Context`, and whose tasks end when it is unloaded."""
 
     commands_get_a_context = True  # bot/command_tree.py looks for this.
 

@@ -84,7 +84,11 @@ class Dispatcher:
         return None
 
     async def end(self, ctx: Context, error: BaseException | None = None) -> None:
-        """Finishes an event: answers the refusal or the error that its handler raised, and acknowledges a click."""
+        """Finishes an event, and acknowledges a click that has had no answer. `error` is what its handler raised.
+
+        For a `Refused`, it redraws the table's board if that is stale, and tells the person why. Any other error is
+        logged, and they get an apology.
+        """
         try:
             if isinstance(error, Refused):
                 await self._answer_a_refusal(ctx, error)

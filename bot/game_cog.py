@@ -40,7 +40,7 @@ PERMISSIONS = {
 
 
 class GameCog(Cog):
-    """Is a `Cog` with the methods that a game's commands need. Each answers the person, or raises `Refused`."""
+    """Adds to `Cog` the methods that a game's commands need. Each answers the person, or raises `Refused`."""
 
     # Playing
 
@@ -67,10 +67,10 @@ class GameCog(Cog):
 
         A command also gets a private reply.
         """
-        if ctx.guest:
+        if ctx.bot_is_a_guest:
             raise Refused(Reason.NEEDS_SERVER)
         view = (await self.change_table(ctx, lambda tx: lobby.act(tx, ctx.request, action))).view
-        self._begin_preparing(view)
+        self._begin_slow_work(view)
         if ctx.is_command:
             done = screens.farewell_to(view, ctx.say) if action is TableAction.LEAVE else ctx.say(DONE[action])
             await ctx.answer(plain(done))
@@ -78,15 +78,15 @@ class GameCog(Cog):
             await ctx.answer_in_place(plain(ctx.say(DONE[action])))
 
     async def change_table(
-        self, ctx: Context, use_case: Callable[[Transaction], Snapshot], if_it_goes_on: str = ""
+        self, ctx: Context, use_case: Callable[[Transaction], Snapshot], note_if_open: str = ""
     ) -> Snapshot:
         """Runs a use case that changes a table, has its board brought up to date, and returns its snapshot.
 
         A click is answered by editing its board. After a word or a command, a private board is posted anew and a shared
-        one is edited where it is. `if_it_goes_on` is a note for a private board whose game is still in play.
+        one is edited where it is. `note_if_open` is a note for a private board whose game is still in play.
         """
         boards = self.bot.boards
-        note_for = partial(_note_after_a_change, if_it_goes_on=if_it_goes_on, say=ctx.say)
+        note_for = partial(_note_after_a_change, note_if_open=note_if_open, say=ctx.say)
         if ctx.clicked:
             snapshot = await boards.change_by_click(ctx, use_case, note_for)
             if snapshot.comes_to_front and ctx.in_dm:  # In a DM, the board that words go to is kept the newest.
@@ -192,7 +192,7 @@ class GameCog(Cog):
         """Runs `opening.open_table` in a transaction. It shows nothing."""
         return await self.db.write(opening.open_table, ctx.request, self.bot.defaults, setup, location, channel_id)
 
-    def _begin_preparing(self, view: AnyView) -> None:
+    def _begin_slow_work(self, view: AnyView) -> None:
         """Starts in the background any slow work that a lobby's game needs, so that it is done by the start."""
         if view.phase is not Phase.LOBBY:
             return
@@ -207,7 +207,7 @@ class GameCog(Cog):
         has_a_seat = any(each.user_id == ctx.request.user_id and not each.removed for each in view.roster)
         if opened.new:
             log.info("Table %d (%s): %s", view.id, view.kind, view.phase)
-            self._begin_preparing(view)
+            self._begin_slow_work(view)
             await self._post_board(ctx, view, _note_on_opening(opened, setup, ctx.say))
         elif view.private or has_a_seat:
             await self.show_again(ctx, opened.snapshot, _note_on_opening(opened, setup, ctx.say))
@@ -241,12 +241,15 @@ class GameCog(Cog):
         await ctx.answer(screens.copy(snapshot.view, ctx.request.user_id, url, ctx.say).with_note(note))
 
 
-def _note_after_a_change(snapshot: Snapshot, if_it_goes_on: str, say: Translator) -> str:
-    """Returns what to say above a board that has changed: that another game waits, or `if_it_goes_on`, or nothing."""
+def _note_after_a_change(snapshot: Snapshot, note_if_open: str, say: Translator) -> str:
+    """Returns the line to go above a board that has just changed, which may be empty.
+
+    If the person has another private game waiting, it says so. A private game that goes on gets `note_if_open`.
+    """
     if snapshot.waiting:
         return screens.way_back(snapshot.waiting, say)
     view = snapshot.view
-    return if_it_goes_on if view.private and view.open and not view.put_aside else ""
+    return note_if_open if view.private and view.open and not view.put_aside else ""
 
 
 def _note_on_opening(opened: Opened, setup: Setup | None, say: Translator) -> str:

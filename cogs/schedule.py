@@ -261,12 +261,14 @@ class Scheduling(Cog):
         try:
             await command(ctx, **options)
         except Question as question:
-            asked = ctx.request.event_id
-            self._questions[asked] = [
+            question_id = ctx.request.event_id
+            self._questions[question_id] = [
                 partial(self._run_or_ask, command=command, options={**options, question.option: value})
                 for value in question.choices.values()
             ]
-            choices = [Button(label, Click("schedule-pick", asked, n).id) for n, label in enumerate(question.choices)]
+            choices = [
+                Button(label, Click("schedule-pick", question_id, n).id) for n, label in enumerate(question.choices)
+            ]
             await self._answer(ctx, Screen([Note(question.sentence), Row(choices[:5]), Row(choices[5:])]))
 
     @button("schedule-pick")

@@ -33,9 +33,11 @@ FIRST_PAGES = {Page(kind, period).click.action: Page(kind, period) for kind in l
 
 class Stats(Cog):
     def __init__(self, bot: Dicejack) -> None:
+        """Makes the cache of replayed games, and the queues that take one person's reviews or stats one at a time."""
         super().__init__(bot)
         self._replays = Replays(bot.db, bot.spawn)
-        self._reviews, self._posts = JobQueue(at_once=10), JobQueue(at_once=1000)
+        self._reviews = JobQueue(at_once=10)  # A review replays whole games, so few run at once.
+        self._stats = JobQueue(at_once=1000)  # Stats are cheap, and queue only so that a person's posts are counted.
 
     @app_commands.command(description="Go over your last game")
     async def review(self, interaction: Interaction) -> None:
@@ -97,7 +99,7 @@ class Stats(Cog):
             found = stats.of_person(tx, player.user_id, request.guild_id, request.now)
             return stats.page(player.name, found, [*more, *matches], say), limits.may_post(tx, request)
 
-        async with self._posts.turn(request.user_id):
+        async with self._stats.turn(request.user_id):
             screen, is_public = await self.db.read(read)
             await ctx.answer(screen, public=is_public)
             if is_public and not ctx.in_dm:

@@ -10,7 +10,7 @@ from bot.messaging.context import Context
 from bot.messaging.reply import RequestFailed
 
 TOKEN_LASTS = 14 * 60  # Seconds for which an interaction's answer can surely be edited.
-REMEMBERED = 2000  # The most people whose ephemeral boards are remembered.
+MOST_PEOPLE = 2000  # The most people whose ephemeral boards are remembered.
 
 
 class Ephemerals:
@@ -18,7 +18,7 @@ class Ephemerals:
 
     def __init__(self) -> None:
         # By person and then by table: the interaction whose answer is that board.
-        self._shown_by: TTLCache[int, dict[int, Context]] = TTLCache(REMEMBERED, TOKEN_LASTS)
+        self._shown_by: TTLCache[int, dict[int, Context]] = TTLCache(MOST_PEOPLE, TOKEN_LASTS)
 
     def remember(self, ctx: Context, view: AnyView) -> None:
         """Remembers that the answer to `ctx` is a table's newest ephemeral board, or forgets a table that has ended."""

@@ -303,7 +303,12 @@ def _record_button_removal(
 def _record_delete(
     board_state: BoardState, message: Message, sent: PendingRequest, status: Status, *, landed_last: bool
 ) -> None:
-    """Forgets a leftover that we tried to delete, or puts it in doubt if it is live again or may have changed since."""
+    """Updates the board's state after a request to delete an old message, whether Discord did so or refused.
+
+    The message is taken off the list of those to tidy away, since a refusal is not tried again. But if another
+    request may have changed it later (`landed_last` is false), or a click has meanwhile made it the table's board
+    again, we no longer know what it shows, and it is marked to be drawn or tidied once more.
+    """
     is_settled = landed_last or status is Status.DONE  # No later request can undo a deletion.
     if is_settled and not _is_live(board_state, message):
         _forget_leftover(board_state, message)

@@ -39,7 +39,7 @@ class BoardUpdater:
         self.channels, self.ephemerals = Channels(), Ephemerals()
         self._db, self._sender, self._spawn = db, sender, spawn
         self._locks = Locks()
-        self._loops: dict[int, UpdateLoop] = {}  # By table.
+        self._loops: dict[int, UpdateLoop] = {}  # The loop of each table that has one running, by its id.
 
     # Answering with a board
 
@@ -50,18 +50,18 @@ class BoardUpdater:
         """
         table_id = ctx.clicked_table
         assert table_id
-        begin = partial(_begin_answer_to_click, ctx=ctx, stale=False)
+        write_down_the_edit = partial(_begin_answer_to_click, ctx=ctx, stale=False)
         if self._locks.is_in_use(table_id):  # The change is saved at once, and only its draw waits for the lock.
             snapshot = await self._db.write(change)
-            await self._draw_as_answer(ctx, table_id, begin, note(snapshot))
+            await self._draw_as_answer(ctx, table_id, write_down_the_edit, note(snapshot))
             return snapshot
 
-        def change_and_begin(tx: Transaction) -> tuple[Snapshot, Attempt | None]:
+        def change_and_write_down_the_edit(tx: Transaction) -> tuple[Snapshot, Attempt | None]:
             changed = change(tx)
-            return changed, begin(tx, changed)
+            return changed, write_down_the_edit(tx, changed)
 
         async with self._locks.hold(table_id):
-            snapshot, attempt = await self._db.write(change_and_begin)
+            snapshot, attempt = await self._db.write(change_and_write_down_the_edit)
             finishing = await self._send_answer(ctx, attempt, note(snapshot)) if attempt else None
         await self._leave_the_rest_to_a_loop(ctx, table_id, finishing)
         return snapshot

@@ -52,7 +52,7 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="dicejack", description="A Discord bot for dice and blackjack.")
     top.add_argument("--version", action="version", version=f"dicejack {VERSION}")
     top.add_argument("--env-file", type=Path, metavar="FILE", help="read settings from FILE instead of .env")
-    top.add_argument("--has-token", action="store_true", help=argparse.SUPPRESS)  # For scripts/run.
+    top.add_argument("--has-token", action="store_true", help=argparse.SUPPRESS)  # scripts/run uses this.
     top.set_defaults(run=None)
     commands = top.add_subparsers(metavar="COMMAND")
 

@@ -98,9 +98,8 @@ def copy_rows(source: Engine, writing: Connection, progress: Progress) -> int:
             upgrade(writing, revision)
         copies, done = tables_of(writing).tables, 0
         for each in tables:
-            writing.execute(
-                copies[each.name].delete()
-            )  # The source has its own version of any row that a migration made.
+            # The source has its own version of any row that a migration made.
+            writing.execute(copies[each.name].delete())
             for rows in reading.execute(select(each).execution_options(yield_per=BATCH)).mappings().partitions():
                 with explained(name_of(writing.engine)):
                     writing.execute(insert(copies[each.name]), [dict(row) for row in rows])

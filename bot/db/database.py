@@ -216,17 +216,19 @@ class _Worker:
     def _transact(self, jobs: list[_Job]) -> None:
         """Runs some jobs in one transaction and commits it, leaving each job's result or error on it.
 
-        If one job fails by itself, the others are run again without it. After a fault of the database they are all
-        tried again, a few times.
+        A job that raises `Refused` has not failed, and its writes are committed with the rest. If one job fails by
+        itself, the others are run again without it. After a fault of the database, all are tried a few times more.
         """
         tx, tries = self._tx, self._tries
         while jobs and not self._hung:
-            current: _Job | None = None
+            running: _Job | None = None  # If there is an error, this is the job that raised it.
             try:
                 tx.begin(writing=self._writing)
-                for current in jobs:
-                    _run_job(tx, current)
-                tries, current = 1, None  # A commit that fails may have happened, so it is never repeated.
+                for job in jobs:
+                    running = job
+                    _run_job(tx, job)
+                running = None
+                tries = 1  # A commit that fails may have happened, so it is never tried again.
                 tx.commit()
                 return
             except Exception as error:
@@ -236,9 +238,9 @@ class _Worker:
                     tx.close()
                 row_is_held = getattr(error, "sqlstate", "") == LOCK_TIMEOUT
                 is_the_jobs_own = row_is_held or not isinstance(error, self._faults)
-                if current and is_the_jobs_own:
-                    current.error = explain(self._name, error) if row_is_held else error
-                    jobs = [job for job in jobs if job is not current]
+                if running and is_the_jobs_own:
+                    running.error = explain(self._name, error) if row_is_held else error
+                    jobs = [job for job in jobs if job is not running]
                     continue
                 tries -= 1
                 if not tries:

@@ -51,7 +51,7 @@ tables = Table(
     Column("kind", Text, nullable=False, server_default=""),
     Column("open_channel", BigInteger),  # Set while a channel's table is open: one per channel.
     Column("open_user", BigInteger),  # Set while a private game is open: one per person and slot.
-    Column("slot", Text, nullable=False, server_default=""),  # Empty, except for a game that is played once a day.
+    Column("slot", Text, nullable=False, server_default=""),  # Set if it can be open beside others: see `Mode`.
     Column("guild_id", BigInteger, nullable=False),  # The server whose shard serves it; 0 for a private game.
     Column("version", BigInteger, nullable=False),
     Column("deadline", Double),  # When the table times out. Not set while its board is behind.

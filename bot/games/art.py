@@ -21,7 +21,7 @@ def dice(faces: Iterable[int]) -> str:
 
 
 def cards(values: Iterable[int]) -> str:
-    """Returns the mark that `draw` turns into cards of these values."""
+    """Returns a placeholder for cards of these values, which becomes emoji or numbers when the screen is sent."""
     return f"<cards:{' '.join(map(str, values))}>"
 
 

@@ -29,7 +29,7 @@ def exported_id(number: int | None) -> str | None:
 
 
 class Game(ABC, Generic[State, Rules]):
-    """A game holds no state and does no I/O. It defines all down to `guide`, and the rest has defaults.
+    """A game holds no state and does no I/O. A subclass defines all that is above "Finer points".
 
     `State` and `Rules` are frozen `msgspec.Struct`s. They are stored by their field names, so a released field is never
     renamed, and a new one has a default.
@@ -87,7 +87,7 @@ class Game(ABC, Generic[State, Rules]):
     has_share = False  # If so, its mode offers Share on a result, and it is suggested to someone with nothing to share.
     is_listed = True  # If not, `/help` leaves it out, as it does a game that is only a way to play another.
     play_button: Button | None = None  # The button that opens it. Its target is an action that the game's cog handles.
-    practice_button: Button | None = None  # The same for a practice. Typing `practice` is a tap on it.
+    practice_button: Button | None = None  # The button that opens a practice. A typed `practice` taps it.
 
     @property
     def ranking(self) -> Ranking[State] | None:
@@ -99,13 +99,14 @@ class Game(ABC, Generic[State, Rules]):
         return state
 
     def round(self, state: State) -> int:
-        """Returns the number of the round. A new one restarts the clock, and may bring a ping."""
+        """Returns the number of the round at a shared table. A new one restarts the clock, and may bring a ping."""
         return 1
 
     def step(self, state: State) -> int:
-        """Returns a number that changes before anyone can move a second time.
+        """Returns a number that changes before anyone has a new choice to make.
 
         A button works only at the step that it was drawn for, and a word or a command only once its step is on screen.
+        If several seats move within one step, `play` must refuse a seat's second move.
         """
         return self.round(state)
 

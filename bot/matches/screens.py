@@ -142,9 +142,8 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
             Divider(),
             Text(say("**{game}** begins in {allowed}.", game=coming, allowed=text.duration(view.seconds, say))),
             SmallPrint(_scoring(view, say)),
-            Row(
-                [*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]
-            ),  # No Leave, which a late tap could hit.
+            # There is no Leave here, since a late tap on the last game's board could hit it.
+            Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),
         ],
         GREEN,
     )

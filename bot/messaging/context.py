@@ -38,12 +38,14 @@ class Context:
         if isinstance(event, discord.Interaction):
             user, guild_id, via, locale = event.user, event.guild_id, Via.COMMAND, event.locale.value
             self.in_dm = not guild_id and not event.context.private_channel
-            # A guest can only answer: the bot came by a person's own install, or the server has only its commands.
-            self.guest = not self.in_dm and (_is_own_install(event) or not event.client.get_guild(guild_id or 0))
+            # A guest can only answer: it came by a person's own install, or the server has only its commands.
+            self.bot_is_a_guest = not self.in_dm and (
+                _is_own_install(event) or not event.client.get_guild(guild_id or 0)
+            )
             self.permissions = event.permissions
         else:
             user, guild_id, via, locale = event.author, server_of(event), Via.WORD, i18n.DEFAULT
-            self.in_dm, self.guest, self.permissions = not guild_id, False, _authors_permissions(event)
+            self.in_dm, self.bot_is_a_guest, self.permissions = not guild_id, False, _authors_permissions(event)
         in_thread = isinstance(event.channel, discord.Thread)
         can_write = self.permissions.send_messages_in_threads if in_thread else self.permissions.send_messages
         is_interaction_in_server = bool(guild_id and self.interaction)
@@ -51,7 +53,7 @@ class Context:
             event.id,
             user.id,
             person(user).name,
-            None if self.guest else guild_id,
+            None if self.bot_is_a_guest else guild_id,
             event.channel.id if event.channel else 0,
             now(),
             via,

@@ -64,7 +64,7 @@ def view(screen: Screen, markup: Markup) -> ui.LayoutView:
     layout = ui.LayoutView()
     for item in (*notes, *([ui.Container(*card, accent_colour=screen.colour)] if card else []), *rows):
         layout.add_item(item)
-    layout.stop()  # discord.py does not store a stopped view. Clicks go to the router in cogs/play.py.
+    layout.stop()  # discord.py does not store a stopped view. Clicks go to cogs/routing.py.
     return layout
 
 

@@ -34,6 +34,7 @@ class NoRunLeft(Refused):
         self.progress = progress
 
     def screen(self, say: Translator, *, in_a_server: bool) -> Screen:
+        """Returns how the person's week of Piles stands, and when their next run opens."""
         return screens.no_run_left(self.progress, say, in_a_server=in_a_server)
 
 
@@ -112,6 +113,10 @@ class WeekRun(Mode, tag="run"):
 
     @property
     def can_be_shared(self) -> bool:
+        """Says whether the run was finished within its own week.
+
+        One that was not counts for nothing, and has no Share.
+        """
         return not self.is_late
 
     def text_to_share(self, view: AnyView, say: Translator) -> str:

@@ -123,6 +123,7 @@ class Day(Mode, tag="day"):
 
     @property
     def can_be_shared(self) -> bool:
+        """Says that a finished puzzle can be shared, whether or not it was solved."""
         return True
 
     def text_to_share(self, view: AnyView, say: Translator) -> str:

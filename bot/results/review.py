@@ -23,7 +23,11 @@ class Review(NamedTuple, Generic[State]):
 
     @property
     def expected(self) -> int:
-        """Returns the share of the win that best play expects. Without a par, it is whatever makes the luck zero."""
+        """Returns the share of the win that best play would get on average, in millionths of a win.
+
+        Where that is not known, it returns the share that the player got plus what their mistakes cost, so that none
+        of their result is put down to luck.
+        """
         return self.share + self.cost if self.par is None else self.par
 
     @property

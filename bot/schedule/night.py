@@ -168,7 +168,7 @@ def undo_wrong_clock(tx: Transaction, guild_id: int, now: float) -> None:
 
 
 def skip_tonight(tx: Transaction, copy: Night, now: float) -> None:
-    """Saves that this night gets no lobby, and makes the job wait for the next night that can still open."""
+    """Saves game night as waiting for its next date, so that tonight gets no lobby, unless an admin has changed it."""
     if stored := jobs.reload_if_current(tx, copy):
         stored.wait_for(_following_night(copy, now))
         jobs.save(tx, stored)

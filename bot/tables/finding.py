@@ -16,12 +16,12 @@ def table_for(tx: Transaction, request: Request, word: str | None = None) -> Tab
         if table := store.by_id(tx, request.click.subject):
             return table
         raise Refused(Reason.GONE)
-    if table := open_table_for(tx, request, word):
+    if table := current_table(tx, request, word):
         return table
     raise _why_no_table(tx, request, word)
 
 
-def open_table_for(tx: Transaction, request: Request, word: str | None = None) -> Table | None:
+def current_table(tx: Transaction, request: Request, word: str | None = None) -> Table | None:
     """Returns the open table that a word or a command is for: this channel's, or the person's private one."""
     here = store.in_channel_of(tx, request) if request.guild_id else None
     if request.is_typed_in_a_server:
@@ -30,12 +30,13 @@ def open_table_for(tx: Transaction, request: Request, word: str | None = None) -
         return _open_private_table(tx, request)
 
     is_playing_here = is_playing_at(here, request.user_id)
+    # A game also takes other names for its moves, as dice takes `stay`. Those go to the person's private game first.
     is_this_games_own_move = word is None or word in tuple(here.game.actions)
     if is_playing_here and is_this_games_own_move:
         return here
     if private := _open_private_table(tx, request):
         return private
-    # The channel's table then has the best answer, unless it has nothing to do with either the person or their move.
+    # The channel's table is left to play or refuse it, unless it has nothing to do with the person or their word.
     is_understood_here = word is None or word in here.game.words
     return here if is_playing_here or is_understood_here else None
 

@@ -48,7 +48,7 @@ def _games_at(tx: Transaction, user_id: int, table_id: int, table: Table | None)
 
 def _last_table_id(tx: Transaction, user_id: int) -> int | None:
     """Returns the id of the table where a person last finished a game, a practice included, or left one under way."""
-    # Each is an id that was made at an ending, and that ending's table. Ids rise with time.
+    # Each ending is an id that was made when it happened, with its table's id. Ids rise with time.
     endings = [(result.game_id, result.table_id) for result in history.newest(tx, user_id, 1)]
     tables = [store.by_id(tx, table_id) for table_id in queries.of_person(tx, user_id, LATELY)]
     for table in filter(None, [*tables, focus.table_of(tx, user_id)]):

@@ -20,6 +20,7 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     """Makes a person's move and saves their table, or raises `Refused`.
 
     `word` is what was typed, or the name of the button or the command. The table's game says which move that is.
+    Even a refused move shows that the player is there, so it saves that they are no longer away.
     """
     table = finding.table_for(tx, request, word)
     _close_and_refuse_if_lapsed(tx, table, request.now)

@@ -103,9 +103,9 @@ def _why_impossible(table: Table, request: Request, action: TableAction) -> Reas
 
 
 def _is_full_for(table: Table, player: Player | None, now: float) -> bool:
-    """Says whether a lobby has no seat for someone.
+    """Says whether a lobby has no seat for someone. `player` is None for a computer, or a person new to the table.
 
-    Seats that Play again has offered to others are kept for a while.
+    Seats that Play again has offered to others are kept for them for a while.
     """
     taken = len(table.players)
     was_invited = player is not None and player.invited

@@ -22,7 +22,7 @@ SOMEONE = -1  # It stands in for the id of someone whom the table no longer know
 
 
 class Mode(PublicMode):
-    """Decides how many games a table plays, and what happens around them. `PublicMode` has its screens.
+    """Decides how many games a table plays, and what happens around them. Its base class draws the board.
 
     A mode is stored with its table, under its `tag`, and is listed in bot/modes.py. It must define `afresh`. It may
     change itself and the table that it is handed, which are saved afterwards, but it never loads or saves a table.
@@ -218,9 +218,9 @@ class Table(Public[Any, Any], kw_only=True):
 
     @property
     def step(self) -> int:
-        """Returns the number that a button is drawn for.
+        """Returns the number that the table's buttons are drawn for. It changes before anyone has a new choice to make.
 
-        A player's second click finds it changed; a rival's does not.
+        So an old button is refused. Within one step, it is the game's rules that refuse a player's second move.
         """
         if self.state is None:
             return self.computers  # In a lobby, only the buttons for computers could be clicked twice to any effect.
@@ -253,6 +253,21 @@ class Table(Public[Any, Any], kw_only=True):
         """Makes a player the lobby's host, or keeps them so, and starts afresh the time until they count as quiet."""
         player.host = True
         self.host_until = now + QUIET_HOST
+
+    def make_move(self, seat: int, action: GameAction, by: By) -> None:
+        """Plays one move by the game's rules, with draws from the table's seed. An illegal one raises `Refused`."""
+        draw = chance.Recorder(self.seed)
+        self.state = self.game.play(self.state, seat, action, draw)
+        self.record_move(Move(seat, action, draw.drawn, by, self.players[seat].removed))
+
+    def record_move(self, move: Move) -> None:
+        """Adds a move to the table's list, and notes on its player that any hint is used, and whether they chose it."""
+        self.moves.append(move)
+        player = self.players[move.seat]
+        player.hinted = False
+        only_repeats_their_choice = move.by is By.AUTO and not player.auto
+        if not only_repeats_their_choice:
+            player.chose = move.by.is_the_player
 
     def objection_to(self, seat: int, action: GameAction) -> Enum | None:
         """Returns why the rules would refuse a move, or None if they would not. It tries it with made-up draws."""

@@ -37,16 +37,17 @@ def _starts_by_itself(table: Table, now: float) -> bool:
 
 
 def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool) -> None:
-    """Gives an open table its full time again, after a while in which its players could not be heard.
+    """Gives an open table its full time again, after an outage in which the bot could not get its players' moves.
 
-    With `announce`, its channel is also told, since what was typed meanwhile is lost.
+    With `announce` it also changes `table.resumed`, which makes the board's loop post a notice in the channel.
     """
     table = store.by_id(tx, table_id)
     if table and table.open:
         turns.start_clock(table, now)
         if announce:
             table.resumed = table.version
-        store.save_board_state(tx, store.save(tx, table, now), refresh_at=now)
+        snapshot = store.save(tx, table, now)
+        store.save_board_state(tx, snapshot, refresh_at=now)  # The board is to be redrawn at once.
 
 
 def release(tx: Transaction, table: Table, now: float) -> None:

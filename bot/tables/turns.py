@@ -34,7 +34,7 @@ def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now
     mover = None
     if move:
         mover, action = move
-        unasked.make_move(table, mover, action, By.HINT if table.players[mover].hinted else By.PLAYER)
+        table.make_move(mover, action, By.HINT if table.players[mover].hinted else By.PLAYER)
         table.players[mover].away = False
     _play_on(tx, table, now, moves_shown)
 
@@ -63,9 +63,8 @@ def resign(tx: Transaction, table: Table, player: Player, now: float) -> None:
         if not table.mode.goes_on(table.number):
             close(tx, table, Phase.OVER, now)
     elif seat is None or (was_in_later_games and table.game.is_out(table.state, seat)):
-        take(
-            tx, table, None, now
-        )  # They have no move to make in this game, but their going may have decided the match.
+        # They have no move to make in this game, but their going may have decided the match.
+        take(tx, table, None, now)
     else:
         take(tx, table, (seat, table.game.on_quit), now)
 

@@ -1,4 +1,4 @@
-"""Makes a move on a table, and all the moves that nobody is asked for: a computer's, a dealer's, or an absentee's.
+"""Makes the moves that nobody is asked for: a computer's, a dealer's, or an absentee's.
 
 These functions change only the `Table` that they are given. The caller saves it.
 """
@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from bot.db import slow
 from bot.db.transaction import Transaction
-from bot.games import chance
 from bot.games.moves import By, GameAction, Move
 from bot.tables.table import Table
 
@@ -25,23 +24,6 @@ class Unasked(NamedTuple):
     seat: int
     action: GameAction
     by: By
-
-
-def make_move(table: Table, seat: int, action: GameAction, by: By) -> None:
-    """Plays one move by the game's rules, with draws from the table's seed. An illegal one raises `Refused`."""
-    draw = chance.Recorder(table.seed)
-    table.state = table.game.play(table.state, seat, action, draw)
-    _record(table, Move(seat, action, draw.drawn, by, table.players[seat].removed))
-
-
-def _record(table: Table, move: Move) -> None:
-    """Adds a move to the table's list, and notes on its player that any hint is used up and whether they chose it."""
-    table.moves.append(move)
-    player = table.players[move.seat]
-    player.hinted = False
-    only_repeats_their_choice = move.by is By.AUTO and not player.auto
-    if not only_repeats_their_choice:
-        player.chose = move.by.is_the_player
 
 
 def next_move(table: Table) -> Unasked | None:
@@ -73,7 +55,7 @@ def make_all(tx: Transaction, table: Table) -> None:
     position = msgspec.json.encode((table.seed, table.state, table.moves, table.players, table.mode))
     table.state, moves = slow.result_of(tx, position, partial(_work_out_the_rest, table))
     for move in moves:
-        _record(table, move)
+        table.record_move(move)
 
 
 def _make_some(table: Table, most: int) -> bool:
@@ -82,7 +64,7 @@ def _make_some(table: Table, most: int) -> bool:
         due = next_move(table)
         if not due:
             return True
-        make_move(table, *due)
+        table.make_move(*due)
     return False
 
 

@@ -12,7 +12,7 @@ from bot.tables import screens
 
 
 class PublicMode(Struct, tag_field="type"):
-    """Is the half of a `Mode` that draws. Nothing in it changes anything, or sees a table's secrets."""
+    """Holds the methods of a `Mode` that draw. None of them changes anything, or sees a table's secrets."""
 
     is_challenge: ClassVar[bool] = False  # Its lobby is for one invited person, who is pinged. Nobody else can join.
 
@@ -73,6 +73,6 @@ class PublicMode(Struct, tag_field="type"):
 
 
 class TableView(View[Any, Any], kw_only=True):
-    """Is a table's view together with its mode, which is all that is needed to draw its board."""
+    """Holds a table's view together with its mode, which is all that is needed to draw its board."""
 
     mode: PublicMode

@@ -57,7 +57,7 @@ class ModelContext:
     say, was_deferred = ENGLISH, False
 
     def __init__(self, world, user, private, via, message_id=None):
-        self.world, self.guest, self.in_dm = world, False, private
+        self.world, self.bot_is_a_guest, self.in_dm = world, False, private
         self.request = Request(world.new_id(), user, f"P{user}", None if private else GUILD, CHANNEL, now(), via)
         self.clicked = message_id and SimpleNamespace(id=message_id, flags=discord.MessageFlags())
         self.clicked_in_private, self.responder = bool(private and message_id), self

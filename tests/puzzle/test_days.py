@@ -124,7 +124,7 @@ def test_a_puzzle_under_way_counts_until_the_end_of_the_next_day(club):
 def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
     rig([1] * 40)
     hand, puzzle = club.private(ANN), club.private(ANN, "daily")
-    assert club.run(finding.open_table_for, club.request(ANN)).id == puzzle.id
+    assert club.run(finding.current_table, club.request(ANN)).id == puzzle.id
     assert club.run(moves.play, club.request(ANN, via=Click("hit", hand.id, hand.step)), "hit").comes_to_front
     club.draw(hand.id)
     assert club.move(ANN, "hit", **TYPED).id == hand.id

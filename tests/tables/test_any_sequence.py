@@ -116,7 +116,7 @@ def test_the_use_cases_keep_their_promises(club, monkeypatch):
 
         @rule(user=people, action=st.sampled_from(["roll", "stand", "hit"]))
         def click_slowly(self, user, action):
-            if table := club.run(finding.open_table_for, club.request(user)):
+            if table := club.run(finding.current_table, club.request(user)):
                 self.in_flight.append((club.request(user, via=Click(action, table.id, table.step)), action))
 
         @rule(which=st.integers(0, 9))

@@ -42,7 +42,7 @@ class BlackjackCoach(Coach[Hand, Rules]):
 
 
 class Blackjack(Game[Hand, Rules]):
-    """Is one hand of blackjack. Its board is drawn by its mode, `Sitting`, which plays several hands in a row."""
+    """Plays one hand of blackjack. Its board is drawn by its mode, `Sitting`, which plays several hands in a row."""
 
     kind = "blackjack"
     title = later("Blackjack")

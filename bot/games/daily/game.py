@@ -50,7 +50,7 @@ class PuzzleRanking(Ranking[Try]):
         """Returns nothing, since one try earns nothing by itself. The day's mode adds `for_a_solve` instead."""
 
     def for_a_solve(self, name: str, tries: int) -> Standing:
-        """Returns what a day that was solved in so many tries adds to a person's row."""
+        """Returns what a solved day adds to a person's row: a win, and its tries, each of which counts as a game."""
         return Standing(name, wins=1, played=tries, score=A_WIN - tries)
 
     def figures(self, standing: Standing, say: Translator) -> str:
@@ -62,7 +62,7 @@ class PuzzleRanking(Ranking[Try]):
 
 
 class Puzzle(Game[Try, Rules]):
-    """Is one try at a date's puzzle. Its board is drawn by its modes, which are in bot/puzzle/days.py."""
+    """Plays one try at a date's puzzle. Its board is drawn by its modes, which are in bot/puzzle/days.py."""
 
     emoji = "🧩"
     command = "/daily"
@@ -112,7 +112,7 @@ class Puzzle(Game[Try, Rules]):
 
 
 class DailyPuzzle(Puzzle):
-    """Is the puzzle as it counts, with a leaderboard and a streak."""
+    """Plays the puzzle as it counts, with a leaderboard and a streak."""
 
     kind = "daily"
     title = later("Daily puzzle")
@@ -148,7 +148,7 @@ class DailyPuzzle(Puzzle):
 
 
 class PracticePuzzle(Puzzle):
-    """Is the puzzle as practice, which counts for nothing."""
+    """Plays the puzzle as practice, which counts for nothing."""
 
     kind = "practice"
     title = later("Puzzle practice")

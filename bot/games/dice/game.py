@@ -62,7 +62,7 @@ class DiceGame(Game[Dice, OwnRules]):
 
 
 class Competition(DiceGame[Rules]):
-    """Is dice for two or more, in which the total nearest to the goal wins."""
+    """Plays dice for two or more, in which the total nearest to the goal wins."""
 
     kind = "dice"
     title = later("Dice")
@@ -181,7 +181,7 @@ class Competition(DiceGame[Rules]):
 
 
 class Solo(DiceGame[SoloRules]):
-    """Is dice for one, with no win or loss. It counts how often the player ends at, short of, or past the goal."""
+    """Plays dice for one, with no win or loss. It counts how often the player ends at, short of, or past the goal."""
 
     kind = "solo"
     title = later("Solo dice")

@@ -64,7 +64,7 @@ class PilesRanking(Ranking[Run]):
 
 
 class Piles(Game[Run, Rules]):
-    """Is one run of Piles. Its board is drawn by its modes, which are in bot/piles/runs.py."""
+    """Plays one run of Piles. Its board is drawn by its modes, which are in bot/piles/runs.py."""
 
     emoji = "🗼"
     command = "/piles"
@@ -127,7 +127,7 @@ class Piles(Game[Run, Rules]):
 
 
 class PilesForTheWeek(Piles):
-    """Is Piles as it counts, with a leaderboard and a champion each week."""
+    """Plays Piles as it counts, with a leaderboard and a champion each week."""
 
     kind = "piles"
     # Translators: The name of the game in which each die is put on one of four piles.
@@ -155,7 +155,7 @@ class PilesForTheWeek(Piles):
 
 
 class PilesForPractice(Piles):
-    """Is Piles as practice, which counts for nothing."""
+    """Plays Piles as practice, which counts for nothing."""
 
     kind = "piles_practice"
     title = later("Piles practice")
