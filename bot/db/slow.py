@@ -27,7 +27,8 @@ class NotReady(Exception):
 def result_of(tx: Transaction, key: Hashable, work: Callable[[], T]) -> T:
     """Returns the result of `work` if it has been done for this use case, and otherwise raises `NotReady`.
 
-    `key` must tell apart all that the result depends on. `work` must change nothing.
+    `key` must tell apart all that the result depends on, and hold no new id or time, which would differ in the next
+    run. `work` must change nothing.
     """
     if key not in tx.slow_results:
         raise NotReady(work, key)

@@ -52,7 +52,9 @@ def make_all(tx: Transaction, table: Table) -> None:
     """
     if _make_some(table, most=slow.QUICK // len(table.players)):
         return
-    position = msgspec.json.encode((table.seed, table.state, table.moves, table.players, table.mode))
+    # The key must be the same when the use case is run again, and a leaver gets a new `left_at` each time.
+    players = [replace(player, left_at=0) for player in table.players]
+    position = msgspec.json.encode((table.seed, table.state, table.moves, players, table.mode))
     table.state, moves = slow.result_of(tx, position, partial(_work_out_the_rest, table))
     for move in moves:
         table.record_move(move)

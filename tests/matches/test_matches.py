@@ -4,13 +4,14 @@ import pytest
 
 from bot.cli.main import main
 from bot.db import slow
+from bot.db.database import Database
 from bot.errors import Refused
 from bot.games import GAMES, chance
 from bot.matches import records as match_records
 from bot.matches.queries import career
 from bot.privacy import deletion
 from bot.results import records
-from bot.tables import settings, store, timeouts
+from bot.tables import moderation, moves, settings, store, timeouts
 from bot.tables.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM
 
@@ -256,6 +257,22 @@ def test_long_runs_of_moves_are_made_outside_the_transaction_and_come_to_the_sam
     keys, result_of = set(), slow.result_of
     monkeypatch.setattr(slow, "result_of", lambda tx, key, work: keys.add(key) or result_of(tx, key, work))
     assert play(quick=100) == inside and len(keys) >= 2
+
+
+@pytest.mark.parametrize("how", ["quit", "kicked", "deleted"])
+async def test_someone_can_leave_a_table_whose_computers_then_need_slow_work(club, how):
+    table = club.game(ANN, computers=24, goal=100)
+    use_case, *args = {
+        "quit": (moves.quit_game, club.request(ANN)),
+        "kicked": (moderation.kick, club.request(BOB, moderator=True), ANN),
+        "deleted": (deletion.begin, ANN, club.now),
+    }[how]
+    db = Database(club.engine)
+    try:
+        await db.write(use_case, *args)
+    finally:
+        await db.close()
+    assert club.run(store.by_id, table.id).phase == "over"
 
 
 def test_a_stand_holds_until_a_roll_catches_up(club, rig):
