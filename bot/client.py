@@ -119,7 +119,8 @@ class Dicejack(gateway.ReconnectingBot):
             Handlers(*others, cog)  # A clash is found before the cog has been let in.
             await super().add_cog(cog, **options)
         except Exception:
-            self._cancel_tasks_of(cog)
+            if cog not in self.cogs.values():  # It may have been refused for being loaded already.
+                self._cancel_tasks_of(cog)
             raise
         self.handlers = Handlers(*self.cogs.values())
 

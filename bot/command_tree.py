@@ -5,8 +5,10 @@ from typing import Any
 
 import discord
 from discord import Interaction, app_commands
+from discord.ext import commands
 
 from bot.dispatcher import Dispatcher
+from bot.errors import Refused
 from bot.messaging import checks
 
 
@@ -35,16 +37,40 @@ class CommandTree(app_commands.CommandTree[Any]):
         return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Leaves what a handler of our `Cog` raised to the dispatcher. Answers anything else, such as a cooldown."""
+        """Leaves what a handler of our `Cog` raised to the dispatcher. Answers anything else, such as a cooldown.
+
+        An error that the command's or the cog's own error handler has answered is only logged.
+        """
         if "context" in interaction.extras and isinstance(error, app_commands.CommandInvokeError):
-            interaction.extras["raised"] = error.original
-        else:
-            await checks.slash_command_failed(interaction, error)
+            was_answered = interaction.response.is_done() and _has_an_error_handler(interaction)
+            if isinstance(error.original, Refused) or not was_answered:
+                interaction.extras["raised"] = error.original
+                return
+        await checks.slash_command_failed(interaction, error)
 
 
-def _wants_a_context(interaction: Interaction) -> bool:
-    """Says whether an interaction runs a slash command of a `bot.cog.Cog`, and is not just its autocomplete."""
-    if interaction.type is not discord.InteractionType.application_command:
-        return False
-    cog = getattr(interaction.command, "binding", None)
-    return getattr(cog, "commands_get_a_context", False)
+def _wants_a_context(interaction: Interaction[Any]) -> bool:
+    """Says whether an interaction runs a command of a `bot.cog.Cog`, and is not just its autocomplete."""
+    is_a_command = interaction.type is discord.InteractionType.application_command
+    return is_a_command and getattr(_cog_of(interaction), "commands_get_a_context", False)
+
+
+def _has_an_error_handler(interaction: Interaction[Any]) -> bool:
+    """Says whether an interaction's command, or that command's cog, has an error handler of its own."""
+    command, cog = interaction.command, _cog_of(interaction)
+    return bool(command and command.on_error) or bool(cog and cog.has_app_command_error_handler())
+
+
+def _cog_of(interaction: Interaction[Any]) -> commands.Cog | None:
+    """Returns the cog that an interaction's slash command or context menu belongs to, or None if it has none."""
+    command = interaction.command
+    if command is None:
+        return None
+    if isinstance(command, app_commands.ContextMenu):
+        owner = getattr(command.callback, "__self__", None)
+    elif isinstance(command.binding, app_commands.Group):  # The command is a method of a group that a cog may hold.
+        cogs = interaction.client.cogs.values()
+        owner = next((cog for cog in cogs if command.root_parent in cog.get_app_commands()), None)
+    else:
+        owner = command.binding
+    return owner if isinstance(owner, commands.Cog) else None

@@ -136,9 +136,8 @@ class Dispatcher:
     # Before the handler
 
     def _defer_a_slow_answer(self, ctx: Context) -> None:
-        """Defers an interaction, unless it is a command that has not asked for its context and so responds itself."""
-        if ctx.is_in_use:
-            self._spawn(ctx.defer())
+        """Defers an interaction. A command that never asks for its context is left to respond in its own way."""
+        ctx.once_in_use(lambda: self._spawn(ctx.defer()))
 
     async def _admit(self, ctx: Context) -> bool:
         """Says whether an event is to be handled, and if so sets its language. If not, tells the person why."""

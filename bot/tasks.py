@@ -42,7 +42,7 @@ class BackgroundTasks:
                 except StorageError:
                     pass
                 except Exception:
-                    log.exception("%s failed, and is tried again in %d s", work.__qualname__, seconds)
+                    log.exception("%s failed, and is tried again in %d s", getattr(work, "__qualname__", work), seconds)
                 await asyncio.sleep(due - loop.time())
 
         return self.spawn(repeat())

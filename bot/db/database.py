@@ -47,8 +47,8 @@ class Database:
     async def write(self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `work(tx, ...)` in a transaction, and returns its result once that is on disk.
 
-        Writes run, and return, in the order that they were asked for. If the work raises `Refused`, what it wrote until
-        then is kept. Any other exception undoes it.
+        If the work raises `Refused`, what it wrote until then is kept. Any other exception undoes it. Writes run, and
+        return, in the order that they were asked for, except that one which needs slow work queues again after that.
         """
         return await self._run(self._writer, lambda tx: work(tx, *args, **kwargs))
 

@@ -1,6 +1,7 @@
 """Describes one typed word, click or command: who it is from, and the ways to answer it."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -64,7 +65,8 @@ class Context:
             language=i18n.of_locale(locale),
         )
         self.say = i18n.translator(self.request.language)
-        self.is_in_use = not self.is_command  # A slash command may never ask for its context, and respond by itself.
+        self._is_in_use = not self.is_command  # A slash command may never ask for its context, and respond by itself.
+        self._once_in_use: Callable[[], object] | None = None
         self.unshown: int | None = None  # A table whose board was to be the answer, and was not.
         self._what = f"answer {_name_of(event)} in {place(self.request.channel_id, guild_id)}"
         self._sender, self._markup = sender, markup
@@ -74,8 +76,18 @@ class Context:
     def of(interaction: discord.Interaction) -> "Context":
         """Returns the context of a slash command of our `Cog`. From then on, a slow answer is deferred for it."""
         ctx: Context = interaction.extras["context"]
-        ctx.is_in_use = True
+        ctx._is_in_use = True
+        waiting, ctx._once_in_use = ctx._once_in_use, None
+        if waiting:
+            waiting()
         return ctx
+
+    def once_in_use(self, action: Callable[[], object]) -> None:
+        """Calls `action` now or, for a slash command that has not yet asked for its context, when it does."""
+        if self._is_in_use:
+            action()
+        else:
+            self._once_in_use = action
 
     def set_language(self, name: str) -> None:
         """Sets the language of this event's answers, and of its `request`, to the one with this name."""

@@ -126,7 +126,8 @@ def _spellings(english: str) -> dict[str, frozenset[str]]:
     """Maps each way that the catalogues list of typing an English word to the languages that list it."""
     found: dict[str, frozenset[str]] = {}
     for language in i18n.TRANSLATED:
-        for spelling in map(undressed, i18n.translator(language).catalogue.pgettext(TYPED, english).split(",")):
+        entry = i18n.translator(language).catalogue.pgettext(TYPED, english)  # With no entry, this is the English.
+        for spelling in [english] if entry == english else map(undressed, entry.split(",")):
             found[spelling] = found.get(spelling, frozenset()) | {language}
     return found
 

@@ -126,7 +126,7 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
         _forget_player(tx, table, player)
         table.forget_remover(player.user_id)
         if not table.people and not table.is_game_night:
-            table.phase = Phase.DESERTED
+            turns.close(tx, table, Phase.DESERTED, now)
         elif player.host:
             next_person = table.players[table.people[0]]
             table.make_host(next_person, now)

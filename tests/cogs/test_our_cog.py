@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from functools import partial
 
 import discord
 import pytest
@@ -23,7 +24,33 @@ def must_be_invited():
     raise Refused(Reason.NOT_SEATED)
 
 
+class Shelf(app_commands.Group, name="trial_shelf"):
+    @app_commands.command()
+    async def look(self, interaction):
+        await Context.of(interaction).tell("On the shelf.")
+
+
 class Trial(Cog):
+    shelf = Shelf()
+
+    @app_commands.command()
+    async def trial_late(self, interaction):
+        await asyncio.sleep(1.5)
+        ctx = Context.of(interaction)
+        await asyncio.sleep(3)
+        await ctx.tell("At last")
+
+    @app_commands.command()
+    async def trial_clumsy(self, interaction):
+        raise ValueError("dropped it")
+
+    @trial_clumsy.error
+    async def apologise(self, interaction, error):
+        await interaction.response.send_message("Sorry!")
+
+    async def greet(self, interaction, member: discord.Member):
+        await Context.of(interaction).tell("Hello, {name}.", name=member.name)
+
     @app_commands.command()
     @app_commands.checks.cooldown(1, 60)
     async def trial_rare(self, interaction):
@@ -53,7 +80,7 @@ class Trial(Cog):
     @app_commands.check(lambda interaction: must_be_invited())
     async def trial_party(self, interaction): ...
 
-    @word("Hello", "good morning")
+    @word("Hello", "good morning", "well, well")
     async def hello(self, ctx, typed):
         await ctx.answer(Screen([Text(f"You said {typed}.")]))
 
@@ -134,6 +161,50 @@ async def test_a_command_may_answer_through_its_interaction_in_its_own_time(play
     assert "In my own time" in shown(play)
     await play.command(play.ann, "trial_both")
     assert "First" in (text := shown(play)) and "Second" in text
+
+
+async def test_a_command_that_asks_for_its_context_late_is_still_deferred(play):
+    await add(play, Trial)
+    await play.ann.slash(play.room, "trial_late")
+    await play.wait(5)
+    assert "At last" in shown(play)
+
+
+async def test_a_commands_own_error_handler_is_the_only_answer(simulated, caplog):
+    await add(play := Theatre(simulated), Trial)
+    await play.command(play.ann, "trial_clumsy")
+    assert "Sorry!" in (text := shown(play)) and text.count("+ message") == 1 and "dropped it" in caplog.text
+
+
+async def test_its_group_and_its_context_menu_get_a_context(play):
+    cog = await add(play, Trial)
+    with play.env._bot_scope():
+        play.env.bot.tree.add_command(app_commands.ContextMenu(name="Greet", callback=cog.greet))
+        await play.env.bot.tree.sync()
+    await play.command(play.ann, "trial_shelf look")
+    assert "On the shelf." in shown(play)
+    assert (await play.ann.context_menu(play.room, "Greet", play.bob)).response.content == "Hello, Bob."
+
+
+async def test_part_of_its_word_is_not_its_word(play):
+    await add(play, Trial)
+    await play.type(play.ann, "well", play.room)
+    assert shown(play).strip() == ""
+
+
+async def test_its_task_outlives_a_failure_and_a_second_try_at_adding_it(simulated, caplog):
+    async def fail(calls):
+        calls.append("tried")
+        raise ValueError("no luck")
+
+    play, calls = Theatre(simulated), []
+    cog = await add(play, Guarded)
+    with play.env._bot_scope():
+        cog.every(1, partial(fail, calls))
+        with pytest.raises(discord.ClientException, match="already loaded"):
+            await play.env.bot.add_cog(cog)
+    await play.wait(3)
+    assert len(calls) > 2 and "no luck" in caplog.text
 
 
 @pytest.mark.parametrize(("typed", "meaning"), [("HELLO!", "hello"), ("Good  morning", "good morning")])
