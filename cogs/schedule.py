@@ -193,7 +193,7 @@ class Scheduling(Cog):
     async def suggest_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
         """Returns the zones to suggest for what has been typed. The first call starts reading their names on a thread.
 
-        Discord first asks when the field is still empty, so the names are ready before anything is typed.
+        Discord first asks when the field is still empty, so the names are most often ready by the first letter.
         """
         self._reading_names = self._reading_names or self.bot.spawn(asyncio.to_thread(zones.names))
         likely = zones.likely(typed, interaction.locale.value, now(), is_ready=zones.are_names_ready())

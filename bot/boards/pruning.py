@@ -18,7 +18,7 @@ ROWS_AT_ONCE, TABLES_AT_ONCE = 1000, 25
 
 
 async def prune(db: Database, now: float) -> None:
-    """Deletes ended cooldowns, old events, games' outdated data, and old tables that hold no result."""
+    """Deletes ended cooldowns, old events, games' outdated data, and old practices and unstarted lobbies."""
     await db.write(limits.prune, now)
     while await db.write(prune_a_piece, now):
         await db.breathe()

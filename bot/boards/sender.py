@@ -137,13 +137,13 @@ class BoardSender:
     ) -> T:
         """Sends a screen with `send`, then plainer forms of it if Discord refuses, and returns what `send` returned.
 
-        Each draw begins with the full form, so a refusal that has passed leaves no mark. Raises `RequestFailed`.
+        Each draw tries the full form first, in case Discord takes it again. Raises `RequestFailed`.
         """
         view, since = attempt.snapshot.view, attempt.snapshot.board_state.refused_since
         say = i18n.translator(view.language)
 
         def nameless(refusal: Reply) -> Screen | None:
-            """Returns the screen with numbers for the players' names, or None if the names are not suspected."""
+            """Returns the screen with numbers for the players' names, if Discord may be refusing those names."""
             refusals_have_lasted = since and now() - since > NAMES_SUSPECTED_AFTER
             if refusal.code in AUTOMOD or refusals_have_lasted:
                 return self._screen_for(attempt.action, fallback.by_seat(view, say), note)

@@ -234,9 +234,9 @@ def _record_ephemeral(board_state: BoardState, status: Status) -> None:
 
 
 def _record_post(snapshot: Snapshot, sent: PendingRequest, result: RequestResult, *, landed_last: bool) -> None:
-    """Adopts a board that was posted. If it was not, gives the post a new nonce or drops it, as the status calls for.
+    """Updates the board's state after a request to post a new board, which becomes the live one if that worked.
 
-    The board is believed to show what was sent only if the post surely `landed_last` of all requests for its message.
+    We take it to show what was sent only if no other request can have changed it later, which `landed_last` says.
     """
     board_state = snapshot.board_state
     if result.status is Status.DONE:
@@ -284,9 +284,10 @@ def _record_search(board_state: BoardState, found: Collection[Message]) -> None:
 def _record_button_removal(
     snapshot: Snapshot, message: Message, sent: PendingRequest, status: Status, now: float, *, landed_last: bool
 ) -> None:
-    """Schedules the deletion of an old board whose buttons were to come off, or forgets the board if it is to stay.
+    """Updates the board's state after a request to take the buttons off an old board, which is then deleted or kept.
 
-    The message is put in doubt instead if it is live again, or unless this request surely `landed_last` on it.
+    If another request may have changed the message later (`landed_last` is false), or a click has meanwhile made it the
+    table's board again, we no longer know what it shows. It is then marked to be drawn or tidied once more.
     """
     board_state = snapshot.board_state
     if not landed_last or _is_live(board_state, message):
@@ -294,7 +295,7 @@ def _record_button_removal(
         return
     _forget_leftover(board_state, message)
     # A channel stays tidy. A DM keeps its history, unless the buttons would not come off.
-    buttons_are_stuck = status is Status.GONE
+    buttons_are_stuck = status is Status.GONE  # That status also covers a message that can no longer be edited.
     can_tidy_the_channel = not snapshot.view.private and status is not Status.SHUT_OUT
     if buttons_are_stuck or can_tidy_the_channel:
         _schedule_deletion(board_state, message, now)

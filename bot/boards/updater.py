@@ -44,9 +44,11 @@ class BoardUpdater:
     # Answering with a board
 
     async def change_by_click(self, ctx: Context, change: Change, note: Callable[[Snapshot], str]) -> Snapshot:
-        """Runs a use case, answers the click with the board, and returns the table as the use case left it.
+        """Runs the use case `change`, answers the click by editing its board, and returns the changed table.
 
-        Most often the player waits for one commit and one request. `note` gives a line to go above the board.
+        The edit is noted in the database before it is sent, so that a crash in between is noticed. Most often that
+        shares the change's transaction, and the player waits for one commit and one request. Whatever else the board
+        needs, such as a ping, is left to its `UpdateLoop`. `note` gives a line to go above the board.
         """
         table_id = ctx.clicked_table
         assert table_id

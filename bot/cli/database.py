@@ -83,14 +83,14 @@ def forget(args: Namespace) -> int:
     else:
         print(f"Deleted {who} from {name_of(engine)}." if is_known else f"No game of {who} was stored. Check the id.")
     _remove_old_copies(engine)
-    for place in _not_reached(engine):
+    for place in _copies_that_keep_the_data(engine):
         print(f"Not reached: {place}.")
     for table_id in unreadable:
         print(deletion.LEFT_UNREAD.format(table_id), file=sys.stderr)
     return int(bool(unreadable))
 
 
-def _not_reached(engine: Engine) -> Iterator[str]:
+def _copies_that_keep_the_data(engine: Engine) -> Iterator[str]:
     """Yields the places that still have the data of someone who has just been deleted."""
     yield "backups made before now, and copies made with copy-db. A restore over this database deletes the person again"
     if database := file_of(engine):

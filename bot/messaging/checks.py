@@ -64,7 +64,7 @@ def _explain_refusal(error: Exception, say: Translator) -> str:
 
 
 def _as_discord_names(permissions: list[str], say: Translator) -> str:
-    """Returns a list of permissions as Discord's settings name them, such as "Manage Server" for `manage_guild`."""
+    """Lists permissions in words, as Discord's settings name them, such as "Manage Server" for `manage_guild`."""
     return say.all_of([name.replace("guild", "server").replace("_", " ").title() for name in permissions])
 
 

@@ -51,6 +51,7 @@ class WeekRun(Mode, tag="run"):
         return "week"
 
     def afresh(self) -> Mode:
+        """Returns the mode of the person's next run, which remembers the server where they asked for this one."""
         return WeekRun(asked_in=self.asked_in)
 
     def substitute(self, tx: Transaction, request: Request) -> Substitute | None:
@@ -113,10 +114,7 @@ class WeekRun(Mode, tag="run"):
 
     @property
     def can_be_shared(self) -> bool:
-        """Says whether the run was finished within its own week.
-
-        One that was not counts for nothing, and has no Share.
-        """
+        """Says whether the run was finished within its own week. A late one does not count, and has no Share."""
         return not self.is_late
 
     def text_to_share(self, view: AnyView, say: Translator) -> str:

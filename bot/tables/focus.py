@@ -1,4 +1,7 @@
-"""Keeps track of the private table that a person's words go to: the one that they last touched, even once it ends."""
+"""Stores each person's *focus*: the private table at which their typed words and commands are played.
+
+That is the one that they last touched, by any word, command or click, even once it has ended.
+"""
 
 from sqlalchemy import bindparam, delete, select
 
@@ -21,7 +24,10 @@ def table_of(tx: Transaction, user_id: int) -> Table | None:
 
 
 def touch(tx: Transaction, user_id: int, table_id: int) -> bool:
-    """Sends a person's words to this private table from now on. Returns whether they went elsewhere until now."""
+    """Saves this private table as the one at which a person's typed words are played.
+
+    Returns whether that is a change.
+    """
     if tx.row(_GET, user_id=user_id) == (table_id,):
         return False
     return bool(tx.run(_PUT, user_id=user_id, table_id=table_id))
@@ -39,9 +45,9 @@ def newest_open(tx: Transaction, user_id: int, other_than: int = 0) -> Table | N
 
 
 def save_private(tx: Transaction, table: Table, request: Request, *, put_aside: bool = False) -> Snapshot:
-    """Saves a private table that its player has just used, in their language, and sends their words to it.
+    """Saves a private table that its player has just used, in their language, as the one that their words go to.
 
-    With `put_aside` it is saved as put aside, and their words are left where they go. If it is put aside or has closed,
+    With `put_aside` it is saved as put aside, and their words go wherever they did. If it is put aside or has closed,
     the snapshot names another open table of theirs.
     """
     comes_to_front = False

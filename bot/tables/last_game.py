@@ -24,7 +24,7 @@ def open_review(tx: Transaction, user_id: int, table_id: int | None) -> tuple[in
     """Returns a table's id and a person's finished games there, or raises `Refused` if they have none.
 
     With no `table_id`, it takes the table where they last ended a game. Naming a private table of theirs, by a click on
-    its Review button, also sends their words to it.
+    its Review button, also saves it as the one that their next typed word is meant for.
     """
     was_named = bool(table_id)
     table_id = table_id or _last_table_id(tx, user_id)

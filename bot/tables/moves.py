@@ -142,7 +142,10 @@ def visit(tx: Transaction, request: Request, *, resumes: bool = False) -> Snapsh
 
 
 def _find_and_touch(tx: Transaction, request: Request) -> Table:
-    """Returns the table that a request is for. A click on the person's private table also sends their words there."""
+    """Returns the table that a request is for, and refuses the request if that table has lapsed.
+
+    A click on the person's private table also saves it as the one that their next typed word is meant for.
+    """
     table = finding.table_for(tx, request)
     _close_and_refuse_if_lapsed(tx, table, request.now)
     if request.click and table.location == InPrivate(request.user_id):

@@ -67,7 +67,7 @@ def before_the_start(seats: int, goal: int) -> list[float] | None:
 
 
 def preparation(seats: int, goal: int) -> Callable[[], object] | None:
-    """Returns a function that builds the solver's tables that such a game may need, or None if it has been run."""
+    """Returns a function that builds the solver's tables for these seats and goal, or None if they are built."""
     most = min(seats, MOST_SOLVED)
 
     def prepare() -> None:

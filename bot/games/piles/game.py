@@ -113,6 +113,7 @@ class Piles(Game[Run, Rules]):
         return (action, By.DEALER if action is Action.DEAL else By.AUTO) if action else None
 
     def is_dealing(self, state: Run) -> bool:
+        """Says whether the run's next move is made without asking its player, as the deal and a safe roll are."""
         return rules.unasked_move(state) is not None
 
     def preparation(self, chosen: Rules, seats: int) -> Callable[[], object] | None:
