@@ -215,9 +215,9 @@ async def monday():
             for room in rooms:
                 key = LeaderboardKey(room.guild.id, "piles", name_of(Period.LAST_WEEK, due_at))
                 leaderboards.put(tx, key, champion.id, Standing(champion.name, played=5, score=80))
-                times = {"due_at": due_at, "run_time": due_at, "since": due_at}
+                times = {"due_at": due_at, "since": due_at}
                 jobs.save(tx, Crown(room.guild.id, role_id=old[room], is_wanted=True, **times))
-                jobs.save(tx, Daily(room.guild.id, when=when, channel_id=room.id, **times))
+                jobs.save(tx, Daily(room.guild.id, run_time=due_at, when=when, channel_id=room.id, **times))
 
         with Croupier(make_engine(running.url)) as club:
             club.run(schedule_all)

@@ -1,7 +1,9 @@
 """`bot.cog.Cog` is an ordinary cog: what discord.py's guide says of a cog holds for it too."""
 
 import asyncio
+import inspect
 import logging
+import textwrap
 from functools import partial
 
 import discord
@@ -131,6 +133,16 @@ async def add(play, cog_type):
 def shown(play):
     text, play.lines = "\n".join(line for line in play.lines if not line.startswith(">")), []
     return text
+
+
+async def test_the_example_at_the_top_of_its_file_works(play):
+    code = [line for line in inspect.getmodule(Cog).__doc__.splitlines() if line.startswith("    ")]
+    exec(textwrap.dedent("\n".join(code)), example := {"__name__": "greetings"})
+    await add(play, example["Greetings"])
+    await play.command(play.ann, "hello")
+    await play.tap(play.ann, "hello-wave")
+    await play.type(play.ann, "wave")
+    assert "Hello!" in (text := shown(play)) and text.count("You waved.") == 2
 
 
 async def test_a_cooldown_and_a_missing_permission_are_explained(play):
