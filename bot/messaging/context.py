@@ -33,7 +33,12 @@ class Context:
     """Holds who sent one typed word, click or command and from where, and answers it in their language."""
 
     def __init__(self, event: discord.Interaction | discord.Message, sender: Sender, markup: layout.Markup) -> None:
-        """Reads the event's sender, place, permissions and language into a `Request`. Nothing is sent."""
+        """Reads the event's sender, place, permissions and language into a `Request`. Nothing is sent.
+
+        Raises `TypeError` for an interaction without a token, since no answer to it could be addressed.
+        """
+        if isinstance(event, discord.Interaction) and not isinstance(event.token, str):
+            raise TypeError("An interaction's token must be text")
         self.interaction = event if isinstance(event, discord.Interaction) else None
         self.clicked = self.interaction.message if self.interaction else None  # The message that the button is on.
         if isinstance(event, discord.Interaction):

@@ -130,3 +130,13 @@ async def test_an_interaction_is_served_without_its_channel_if_it_can_be(stage):
     await fake.until(lambda: stage.shows_round(2))
     assert "How to play" in await stage.told(await fake.slash(stage.cy, stage.room, "help"))
     assert "which channel" in await stage.told(await fake.slash(stage.cy, stage.room, "dice new"))
+
+
+async def test_an_interaction_whose_token_is_not_text_is_skipped(stage):
+    fake, dispatch = stage.fake, stage.fake.dispatch
+    fake.dispatch = lambda event, data, *rest, **how: dispatch(event, data | {"token": []}, *rest, **how)
+    await fake.slash(stage.ann, stage.room, "dice new", _wait=False)
+    await fake.until(lambda: "not whole" in stage.log or "could not be handled" in stage.log)
+    fake.dispatch = dispatch
+    assert "could not be handled" not in stage.log
+    assert not stage.dump()["tables"]
