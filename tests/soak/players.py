@@ -47,7 +47,9 @@ class Crowd:
         boards = [message for message in mine if click_on(message) and is_card(message)]
         if boards and boards[0].ephemeral:  # Older ones keep their buttons, so the eye is on the one that last changed.
             return max(boards, key=lambda message: message.edited_id or message.id)
-        return next(iter(boards), None)
+        # A result that was posted late can stand below the next game's lobby, and people would look above it.
+        in_play = [message for message in boards if {"Roll", "Join", "Accept"} & set(labels(message))]
+        return next(iter(in_play if in_play and channel.guild else boards), None)
 
     async def act(self, user, channel, board, label):
         """Click, type or command, then wait for the screen to change."""
