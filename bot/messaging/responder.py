@@ -70,10 +70,12 @@ class Responder:
         await self._request(lambda: editing(**edit))
 
     async def defer(self) -> None:
-        """Defers the interaction, unless it has its response already or an answer is being sent."""
-        if self.responded_at is not None or self._lock.locked():
+        """Defers the interaction, unless it has its response. An answer that is being sent is waited for first."""
+        if self.responded_at is not None:
             return
         async with self._lock:
+            if self.responded_at is not None:  # The answer that was being sent has landed.
+                return
             try:
                 await self._defer()
             except RequestFailed as failure:

@@ -200,3 +200,13 @@ async def test_requests_that_took_their_turns_long_ago_cannot_pass_the_global_li
         replies = await asyncio.gather(*sending, return_exceptions=True)
     assert [isinstance(reply, Exception) for reply in replies] == [False] * 50 + [True] * 10
     assert [request.status for request in fake.requests] == [200] * 50
+
+
+async def test_a_tap_is_deferred_when_the_answer_that_was_on_its_way_fails(stage):
+    fake, board = stage.fake, await stage.game(stage.ann, stage.bob)
+    fake.stall_next("POST /interactions", 1.5)  # So the edit is still on its way when a deferral falls due.
+    fake.stall_next("POST /channels", 3)  # And the new board comes too late to wait for.
+    tap = await fake.click(stage.ann, board, "Roll", wait=False)
+    await fake.delete_message(board)
+    await fake.until(lambda: tap.latency is not None or "answered too late" in stage.log)
+    assert tap.latency is not None
