@@ -31,6 +31,7 @@ class Responder:
         self._interaction, self._sender, self._markup, self._what = interaction, sender, markup, what
         # The kind of response that Discord has or, until `responded_at` is set, may have.
         self._response: Response | None = None
+        self._reply_was_lost = False  # Whether Discord took a response of ours, and we heard so only by trying again.
         self._lock = asyncio.Lock()
 
     @property
@@ -56,10 +57,13 @@ class Responder:
         interaction, edit = self._interaction, layout.edit(screen, self._markup)
         self.last_message = interaction.message
         async with self._lock:
+            is_the_first_answer = not self.has_begun
             if response := await self._respond(
                 Response.message_update, lambda: interaction.response.edit_message(**edit)
             ):
                 return response.resource if isinstance(response.resource, discord.Message) else None
+            if is_the_first_answer and self._reply_was_lost:
+                return None  # The edit was made, and a repeat could land on top of a later click's.
             return await self._request(lambda: interaction.edit_original_response(**edit))
 
     async def edit_last(self, screen: Screen) -> None:
@@ -149,8 +153,8 @@ class Responder:
         except RequestFailed as failure:
             if failure.reply.code == ALREADY_ANSWERED:
                 self.responded_at = asyncio.get_running_loop().time()
-                may_be_our_own = bool(unconfirmed) or self.responded_at - began >= FIRST_RETRY
-                if not may_be_our_own:
+                self._reply_was_lost = bool(unconfirmed) or self.responded_at - began >= FIRST_RETRY
+                if not self._reply_was_lost:
                     self._sender.failures.note_a_second_copy("it answered a tap or a command first")
                 return None
             if not failure.reply.is_a_fault:

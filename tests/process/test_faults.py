@@ -45,6 +45,19 @@ async def test_a_reply_lost_after_taking_effect_posts_nothing_twice(stage, statu
     assert [board.id for board in boards(stage.room)] == [stage.live_id()]
 
 
+@pytest.mark.parametrize("status", [503, 0])
+async def test_a_tap_whose_reply_is_lost_never_puts_an_older_hand_back(stage, status):
+    fake, board, shown = stage.fake, await stage.low_hand(), []
+    fake.on_shown = lambda message: shown.append(text_of(message))
+    fake.fail_next("POST /interactions", status, applied=True)
+    fake.stall_next("PATCH /webhooks", 1.5)  # A repeat of the first answer would land after the second.
+    await fake.click(stage.ann, board, "Hit")
+    await fake.click(stage.ann, board, "Hit")
+    await fake.quiet(2)
+    assert len(set(shown)) == 2 and shown == sorted(shown, key=shown.index)
+    assert stage.shows_stored_hand(board)
+
+
 async def test_an_ephemeral_board_catches_up_at_the_next_click(stage):
     board = (await stage.fake.slash(stage.ann, stage.room, "dice solo")).message
     stage.fake.fail_next("POST /interactions", 404, code=10062)
