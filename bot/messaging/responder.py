@@ -125,6 +125,7 @@ class Responder:
             )
             return sent
         message["attachments"] = message.pop("files", [])
+        message.setdefault("content", None)  # If this lands late, it must clear the apology that has been sent for it.
         self._response = Response.message_update  # Marks the placeholder as filled, so that it is not overwritten.
         try:
             return await self._request(lambda: interaction.edit_original_response(**message), limit)

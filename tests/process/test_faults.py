@@ -146,6 +146,17 @@ async def test_a_locked_database_gets_a_private_sentence_and_no_half_move(stage)
     await stage.fake.until(lambda: "`1 1 1`" in text_of(board))
 
 
+async def test_an_answer_that_lands_late_takes_the_place_of_the_apology_for_it(stage):
+    fake = stage.fake
+    fake.stall_next("PATCH /webhooks", 7)  # Longer than the bot waits for a reply.
+    with closing(sqlite3.connect(stage.folder / "bot.db")) as other:
+        other.execute("BEGIN IMMEDIATE")  # So the command is deferred.
+        command = await fake.slash(stage.ann, stage.room, "blackjack")
+    await fake.until(lambda: "wouldn't take my answer" in text_of(command.message))
+    await fake.until(lambda: fake.violations or "wouldn't take my answer" not in text_of(command.message))
+    assert not fake.violations and "DM" in text_of(command.message)
+
+
 async def test_a_bug_gets_a_private_sentence_and_a_traceback_without_secrets(stage):
     stage.expects_errors, board = True, await stage.low_hand()
     seed = stage.private().seed
