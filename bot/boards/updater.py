@@ -100,10 +100,10 @@ class BoardUpdater:
 
     def _clicked_an_outdated_button(self, ctx: Context, snapshot: Snapshot) -> bool:
         """Says whether `ctx` is a click on one of this table's buttons that an up-to-date board would not have."""
-        rows = [block for block in self._sender.board(snapshot.view).blocks if isinstance(block, Row)]
         click = ctx.request.click
         if not click or click.subject != snapshot.view.id:
             return False
+        rows = [block for block in self._sender.board(snapshot.view).blocks if isinstance(block, Row)]
         return all(button.target != click.id for row in rows for button in row.buttons)
 
     async def _draw_as_answer(
