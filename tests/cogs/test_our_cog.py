@@ -130,11 +130,6 @@ async def add(play, cog_type):
     return cog
 
 
-def shown(play):
-    text, play.lines = "\n".join(line for line in play.lines if not line.startswith(">")), []
-    return text
-
-
 async def test_the_example_at_the_top_of_its_file_works(play):
     code = [line for line in inspect.getmodule(Cog).__doc__.splitlines() if line.startswith("    ")]
     exec(textwrap.dedent("\n".join(code)), example := {"__name__": "greetings"})
@@ -142,50 +137,50 @@ async def test_the_example_at_the_top_of_its_file_works(play):
     await play.command(play.ann, "hello")
     await play.tap(play.ann, "hello-wave")
     await play.type(play.ann, "wave")
-    assert "Hello!" in (text := shown(play)) and text.count("You waved.") == 2
+    assert "Hello!" in (text := play.heard()) and text.count("You waved.") == 2
 
 
 async def test_a_cooldown_and_a_missing_permission_are_explained(play):
     await add(play, Trial)
     for _ in range(2):
         await play.command(play.bob, "trial_rare")
-    assert "Done." in (text := shown(play)) and "Not so fast. Try again in" in text
+    assert "Done." in (text := play.heard()) and "Not so fast. Try again in" in text
     await play.command(play.bob, "trial_tidy")
-    assert "For that you need: Manage Messages." in shown(play)
+    assert "For that you need: Manage Messages." in play.heard()
 
 
 async def test_a_check_may_refuse_in_our_own_way(play):
     await add(play, Trial)
     await play.command(play.bob, "trial_party")
-    assert "You're not in this game." in shown(play)
+    assert "You're not in this game." in play.heard()
 
 
 async def test_an_option_may_be_negative(play):
     await add(play, Trial)
     await play.command(play.ann, "trial_add", amount=-5, frost=-3, share=-0.5)
-    assert "-5 -3 -0.5" in shown(play)
+    assert "-5 -3 -0.5" in play.heard()
 
 
 async def test_a_command_may_answer_through_its_interaction_in_its_own_time(play):
     await add(play, Trial)
     await play.ann.slash(play.room, "trial_slow")
     await play.wait(3)
-    assert "In my own time" in shown(play)
+    assert "In my own time" in play.heard()
     await play.command(play.ann, "trial_both")
-    assert "First" in (text := shown(play)) and "Second" in text
+    assert "First" in (text := play.heard()) and "Second" in text
 
 
 async def test_a_command_that_asks_for_its_context_late_is_still_deferred(play):
     await add(play, Trial)
     await play.ann.slash(play.room, "trial_late")
     await play.wait(5)
-    assert "At last" in shown(play)
+    assert "At last" in play.heard()
 
 
 async def test_a_commands_own_error_handler_is_the_only_answer(simulated, caplog):
     await add(play := Theatre(simulated), Trial)
     await play.command(play.ann, "trial_clumsy")
-    assert "Sorry!" in (text := shown(play)) and text.count("+ message") == 1 and "dropped it" in caplog.text
+    assert "Sorry!" in (text := play.heard()) and text.count("+ message") == 1 and "dropped it" in caplog.text
 
 
 async def test_its_group_and_its_context_menu_get_a_context(play):
@@ -194,14 +189,14 @@ async def test_its_group_and_its_context_menu_get_a_context(play):
         play.env.bot.tree.add_command(app_commands.ContextMenu(name="Greet", callback=cog.greet))
         await play.env.bot.tree.sync()
     await play.command(play.ann, "trial_shelf look")
-    assert "On the shelf." in shown(play)
+    assert "On the shelf." in play.heard()
     assert (await play.ann.context_menu(play.room, "Greet", play.bob)).response.content == "Hello, Bob."
 
 
 async def test_part_of_its_word_is_not_its_word(play):
     await add(play, Trial)
     await play.type(play.ann, "well", play.room)
-    assert shown(play).strip() == ""
+    assert play.heard().strip() == ""
 
 
 async def test_its_task_outlives_a_failure_and_a_second_try_at_adding_it(simulated, caplog):
@@ -224,15 +219,15 @@ async def test_its_word_is_heard_in_a_dm_and_in_a_channel(play, typed, meaning):
     await add(play, Trial)
     for place in play.dm(play.ann), play.room:
         await play.type(play.ann, typed, place)
-        assert f"You said {meaning}." in shown(play)
+        assert f"You said {meaning}." in play.heard()
 
 
 async def test_its_own_check_and_error_handler_have_their_say(play):
     await add(play, Guarded)
     await play.command(play.ann, "trial_guarded")
-    assert "Welcome." in shown(play)
+    assert "Welcome." in play.heard()
     await play.command(play.bob, "trial_guarded")
-    assert "Only Ann may." in (text := shown(play)) and text.count("+ message") == 1
+    assert "Only Ann may." in (text := play.heard()) and text.count("+ message") == 1
 
 
 async def test_it_takes_its_tasks_buttons_and_words_with_it(play):
@@ -240,22 +235,22 @@ async def test_it_takes_its_tasks_buttons_and_words_with_it(play):
     await play.type(play.ann, "knock", play.dm(play.ann))
     await play.command(play.ann, "help")
     await play.tap(play.ann, "dj:trial-knock:0:0")
-    assert shown(play).count("Who's there?") == 2
+    assert play.heard().count("Who's there?") == 2
 
     await play.env.bot.remove_cog("Guarded")
     await play.type(play.ann, "knock", play.dm(play.ann))
     await play.tap(play.ann, "dj:trial-knock:0:0")
-    assert "Who's there?" not in (text := shown(play)) and "I don't know that button" in text
+    assert "Who's there?" not in (text := play.heard()) and "I don't know that button" in text
     assert cog.events[0] == "loaded" and "tick" in cog.events and cog.events[-1] == "unloaded"
 
 
 async def test_a_game_whose_cog_is_unloaded_does_not_open(play):
     await play.command(play.ann, "help")
     await play.env.bot.unload_extension("cogs.piles")
-    shown(play)
+    play.heard()
     await play.tap(play.ann, "open-piles")
     await play.type(play.ann, "piles", play.dm(play.ann))
-    assert "I don't know that button" in (text := shown(play)) and "You rolled" not in text
+    assert "I don't know that button" in (text := play.heard()) and "You rolled" not in text
 
 
 async def test_each_of_our_cogs_can_be_reloaded_and_has_the_same_tasks_after(play):
@@ -274,7 +269,7 @@ async def test_each_of_our_cogs_can_be_reloaded_and_has_the_same_tasks_after(pla
     assert len(first) == len(set(first)) >= 4
     assert await reload_all() == await reload_all() == first
     await play.type(play.ann, "piles", play.dm(play.ann))
-    assert "You rolled" in shown(play)
+    assert "You rolled" in play.heard()
 
 
 @pytest.fixture

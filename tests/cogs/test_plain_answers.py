@@ -9,11 +9,6 @@ from tests.golden.theatre import Theatre
 
 
 class Reader(Theatre):
-    def heard(self):
-        """All that has been shown since the last time this was asked."""
-        shown, self.lines = "\n".join(line for line in self.lines if not line.startswith(">")), []
-        return shown
-
     async def duel(self, **options):
         await self.command(self.ann, "dice new", quietly=True, **options)
         await self.tap(self.bob, "join", quietly=True)

@@ -38,6 +38,11 @@ class Theatre:
     def dm(self, person):
         return self.users[person.id].dm_channel
 
+    def heard(self):
+        """All that has been shown since the last time this was asked."""
+        shown, self.lines = "\n".join(line for line in self.lines if not line.startswith(">")), []
+        return shown
+
     def note(self, text):
         self.lines += [f"## {text}", ""]
 

@@ -12,10 +12,6 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     play = Theatre(simulated)
     ann, bob, cy = play.ann, play.bob, play.cy
 
-    def on_screen():
-        shown, play.lines = "\n".join(play.lines), []
-        return shown
-
     async def export(person):
         file = (await person.slash(play.room, "mydata export")).response.attachments[0]
         Path("export.json").write_bytes(data := await file.read())
@@ -25,22 +21,22 @@ async def test_it_plays_times_out_survives_a_restart_and_is_scored_exported_and_
     await play.command(ann, "highcard")
     for person, button in (bob, "join"), (cy, "join"), (ann, "start"), (ann, "draw"), (ann, "draw"):
         await play.tap(person, button)
-    assert (shown := on_screen()).count("🙂 **Cy**") and "You've had your move" in shown
+    assert (shown := play.heard()).count("🙂 **Cy**") and "You've had your move" in shown
     await play.restart()
-    assert "It is waiting for Bob and Cy" in on_screen()
+    assert "It is waiting for Bob and Cy" in play.heard()
     await play.tap(bob, "fold")
     await play.wait(46)
-    assert "Cy: 0" in on_screen()
+    assert "Cy: 0" in play.heard()
 
     await play.tap(cy, "review")
     await play.tap(cy, "review-moves")
-    assert "fold (time ran out)" in on_screen()
+    assert "fold (time ran out)" in play.heard()
     await play.command(ann, "stats")
-    assert "High card: 1 win, 0 losses" in on_screen()
+    assert "High card: 1 win, 0 losses" in play.heard()
     await play.command(ann, "leaderboard", game="highcard")
-    assert re.search(r"1\\. \*\*Ann\*\* · \d+ pips from 1", on_screen())
+    assert re.search(r"1\\. \*\*Ann\*\* · \d+ pips from 1", play.heard())
     await play.command(ann, "help")
-    assert "Draw a card from 1 to 10" in on_screen()
+    assert "Draw a card from 1 to 10" in play.heard()
 
     before = await export(bob)
     assert before["tallies"]["highcard"]["losses"] == 1 and before["games"][0]["result"] == {"statuses": "WLL"}
@@ -53,10 +49,6 @@ async def test_it_has_its_own_typed_word_button_and_ranking(high_card, simulated
     play = Theatre(simulated)
     ann, bob = play.ann, play.bob
 
-    def on_screen():
-        shown, play.lines = "\n".join(play.lines), []
-        return shown
-
     rig([3], [2])
     for person, word in (ann, "High card!"), (bob, "join"), (ann, "start"), (ann, "draw"), (bob, "DRAW"):
         await play.type(person, word)
@@ -66,10 +58,10 @@ async def test_it_has_its_own_typed_word_button_and_ranking(high_card, simulated
         await play.tap(person, button)
 
     await play.command(ann, "manage reset")
-    assert "Pips stay." in on_screen()
+    assert "Pips stay." in play.heard()
     await play.tap(ann, "reset")
     await play.command(ann, "leaderboard", game="highcard")
-    assert "High card · this month" in (shown := on_screen()) and "Most pips first." in shown
+    assert "High card · this month" in (shown := play.heard()) and "Most pips first." in shown
     assert "1\\. **Bob** · 12 pips from 2" in shown and "2\\. **Ann** · 4 pips from 2" in shown
 
     file = (await bob.slash(play.room, "mydata export")).response.attachments[0]
