@@ -28,7 +28,7 @@ from bot.schedule.jobs import Daily, Night
 from bot.schedule.local_time import When
 from bot.schedule.permissions import Objection
 from bot.schedule.scheduler import Scheduler, refresh_due_times
-from bot.screen import Button, Heading, Note, Row, Screen
+from bot.screen import MOST_IN_A_ROW, Button, Heading, Note, Row, Screen
 from bot.tables import limits
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -269,7 +269,8 @@ class Scheduling(Cog):
             choices = [
                 Button(label, Click("schedule-pick", question_id, n).id) for n, label in enumerate(question.choices)
             ]
-            await self._answer(ctx, Screen([Note(question.sentence), Row(choices[:5]), Row(choices[5:])]))
+            rows = Row(choices[:MOST_IN_A_ROW]), Row(choices[MOST_IN_A_ROW:])
+            await self._answer(ctx, Screen([Note(question.sentence), *rows]))
 
     @button("schedule-pick")
     async def pick(self, ctx: Context, click: Click) -> None:

@@ -138,7 +138,7 @@ def _explained(fault: Exception, settings: Config) -> HostError | RequestFailed:
     # A certificate error may pass: a small machine gets one until it has set its clock.
     if reply.fault == aiohttp.ClientConnectorCertificateError.__name__:
         return Offline(NO_CERTIFICATES)
-    if reply.is_a_fault or reply.status == 429:
+    if reply.will_pass:
         return Offline(f"Discord cannot be reached ({reply}). Check the network.")
     return HostError(f"Discord refused the login ({reply}). Run `dicejack doctor`.")
 

@@ -13,8 +13,6 @@ from bot.messaging.words import Vocabulary, Word
 class EndOfInput(HostError):
     """Reports that standard input ended while a game was waiting for an answer."""
 
-    pass
-
 
 def printable(typed: str) -> str:
     """Returns a text cut to 40 characters, with "?" for each control character, which could take over a terminal."""

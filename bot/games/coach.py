@@ -35,11 +35,6 @@ class Decision(NamedTuple, Generic[State]):
     best: Best | None  # None where the odds are not known.
 
     @property
-    def is_own(self) -> bool:
-        """Says whether the player chose the move, with or without a hint, rather than having it made for them."""
-        return self.move.by in (By.PLAYER, By.HINT)
-
-    @property
     def shortfall(self) -> int:
         """Returns the millionths of a win by which the best move beats this one, or 0 if the odds are not known."""
         return round((self.best.chance - self.best.chance_of_theirs) * WIN) if self.best else 0
@@ -47,7 +42,7 @@ class Decision(NamedTuple, Generic[State]):
     @property
     def cost(self) -> int:
         """Returns the move's shortfall if the player chose it, and otherwise 0, since it was not their mistake."""
-        return self.shortfall if self.is_own else 0
+        return self.shortfall if self.move.by.is_the_player else 0
 
     @property
     def graded(self) -> bool:

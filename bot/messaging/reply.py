@@ -57,6 +57,11 @@ class Reply(NamedTuple):
         return self.status is None or self.status >= 500 or self.code == CLOUDFLARE
 
     @property
+    def will_pass(self) -> bool:
+        """Says whether the failure is a fault or a rate limit, so that the same request may work later."""
+        return self.is_a_fault or self.status == 429
+
+    @property
     def is_a_ban(self) -> bool:
         """Says whether Discord has banned the host's address: a 429 with no code, and no wait in its body."""
         return self.status == 429 and not self.code and "retry_after" not in self._body_dict

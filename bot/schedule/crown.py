@@ -128,7 +128,7 @@ class Crowning:
             if member := await self._call(partial(self._guild.fetch_member, user_id)):
                 await self._call(partial(member.remove_roles, discord.Object(role_id)))
         except RequestFailed as failure:
-            if failure.reply.is_a_fault or failure.reply.status == 429:
+            if failure.reply.will_pass:
                 raise
             return False
         return True

@@ -73,7 +73,7 @@ def _was_started_early(tx: Transaction, night: Night, run_time: float) -> bool:
     """Says whether the match for a run time that is still to come has begun already, as a moderator can make it."""
     if night.opened_for != run_time:
         return False
-    table = _last_table(tx, night)
+    table = last_table(tx, night)
     return table is not None and _has_started(table)
 
 
@@ -108,7 +108,7 @@ def _cancel(tx: Transaction, lobby: Table, now: float) -> None:
 
 def waiting_lobby(tx: Transaction, night: Night) -> Table | None:
     """Returns the lobby that game night last opened, or None if that has started or closed, or there is none."""
-    table = _last_table(tx, night)
+    table = last_table(tx, night)
     return table if table and table.phase is Phase.LOBBY else None
 
 
@@ -133,7 +133,7 @@ def _empty_nights(tx: Transaction, night: Night) -> int:
 
     A night that was cancelled, or never shown, leaves the count as it was. Any play in the server ends a rest.
     """
-    table = _last_table(tx, night)
+    table = last_table(tx, night)
     if table and _has_started(table):
         return 0
     count = night.empty
@@ -145,7 +145,7 @@ def _empty_nights(tx: Transaction, night: Night) -> int:
     return 0 if has_anyone_played_since else count
 
 
-def _last_table(tx: Transaction, night: Night) -> Table | None:
+def last_table(tx: Transaction, night: Night) -> Table | None:
     """Returns the table that game night last opened, in whatever phase it is, or None if it remembers none."""
     return store.by_id(tx, night.table_id) if night.table_id else None
 

@@ -19,7 +19,6 @@ from bot.schedule import daily_post, jobs, night, permissions
 from bot.schedule.jobs import Crown, Daily, Night, Trouble
 from bot.schedule.permissions import Objection
 from bot.screen import Block, Button, Row, Text, lines
-from bot.tables import store
 
 SENTENCES = {
     Trouble.UNREACHABLE: later("Discord couldn't be reached. I keep trying."),
@@ -105,9 +104,9 @@ def _night_status(tx: Transaction, guild_id: int, now: float) -> NightStatus | N
 
 def _night_trouble(tx: Transaction, schedule: Night) -> Trouble | None:
     """Returns why game night last failed. A table whose board could not be shown counts as Discord's refusal."""
-    if schedule.trouble or not schedule.table_id:
+    if schedule.trouble:
         return schedule.trouble
-    table = store.by_id(tx, schedule.table_id)
+    table = night.last_table(tx, schedule)
     return Trouble.REFUSED if table and table.phase is Phase.RELEASED else None
 
 

@@ -124,8 +124,7 @@ class Scheduler:
             trouble = TROUBLE_FOR.get(refused.reason, schedule.trouble_if_refused)
             await self._db.write(jobs.note_refusal, schedule, trouble, now())
         except RequestFailed as failure:
-            will_pass = failure.reply.is_a_fault or failure.reply.status == 429
-            if will_pass:
+            if failure.reply.will_pass:
                 await self._db.write(jobs.postpone, schedule, now() + AFTER_A_FAULT, Trouble.UNREACHABLE)
             else:
                 await self._db.write(jobs.note_refusal, schedule, schedule.trouble_if_refused, now())

@@ -47,7 +47,6 @@ class SimulatedSender(Sender):
 
     async def wait_for_turn(self, method: str, channel_id: int | None, priority: Priority) -> None:
         """Returns at once, since the simulator has no rate limits."""
-        pass
 
     async def exchange(self, request: HttpRequest) -> Reply:
         """Hands a request to simcord, and returns its answer or its refusal as a `Reply`."""

@@ -237,7 +237,7 @@ def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
 
 def news(view: DiceView, say: Translator) -> list[str]:
     """Returns the few lines at the top of a board that say what just happened, with people's own moves first."""
-    chosen = [move for move in view.latest if move.by in (By.PLAYER, By.HINT)]
+    chosen = [move for move in view.latest if move.by.is_the_player]
     timed_out = interruptions(view, say)
     if view.state.quick and view.is_fresh:
         return [say("I made the safe rolls for you.")]
