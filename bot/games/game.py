@@ -138,6 +138,10 @@ class Game(ABC, Generic[State, Rules]):
         """Returns the move to make for a seat without asking, and who makes it. None means that its player chooses."""
         return None
 
+    def computers_move_last(self, state: State) -> bool:
+        """Says whether computers hold back their moves while any person is awaited."""
+        return False
+
     def holds(self, state: State, seat: int) -> bool:
         """Says whether a seat's last choice still stands. It is then not waited for, and gets `on_timeout` last."""
         return False
@@ -174,8 +178,8 @@ class Game(ABC, Generic[State, Rules]):
         """Returns more lines for the Rules panel of this table, to go under the guide."""
         return []
 
-    def recap(self, state: State, players: Sequence[Player], say: Translator) -> list[str]:
-        """Returns lines that say what decided a finished game, for a match's board."""
+    def recap(self, state: State, players: Sequence[Player], latest: Sequence[LastMove], say: Translator) -> list[str]:
+        """Returns lines that say what decided a finished game, for a match's board. `latest` has its last moves."""
         return []
 
     def receipt(self, view: View[State, Rules], move: LastMove, say: Translator) -> str:

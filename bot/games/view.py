@@ -97,11 +97,12 @@ class Finished(Struct, Generic[State], frozen=True):
 
 
 class LastMove(NamedTuple):
-    """Holds a move without its draws, which may be secret."""
+    """Holds what a seat has just done, without its draws, which may be secret."""
 
     seat: int
     action: str
     by: By = By.PLAYER
+    times: int = 1  # How often the seat made this move between one board and the next.
 
 
 class Round(NamedTuple):

@@ -104,7 +104,7 @@ def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -
     goal = [heading.text] if isinstance(heading, Heading) else []
     before: list[Block] = []
     for past in (each for each in view.just_finished if each.number == view.number - 1):
-        recap = GAMES[view.kind].recap(past.state, view.roster, say)
+        recap = GAMES[view.kind].recap(past.state, view.roster, (), say)
         before = [lines(f"**{_winners(view, match.played[-1], past.number, say)}**", *recap), Divider()]
     title = Heading(game_name(match, view.number, say), large=True)
     return board._replace(blocks=[*before, title, lines(*goal, _points(view, match, say)), *rest])
@@ -135,7 +135,8 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
         [
             Heading(_winners(view, match.played[-1], view.number, say), large=True),
             lines(
-                *_departures(view, say), *GAMES[view.kind].recap(view.state, view.players, say) or [_goal(view, say)]
+                *_departures(view, say),
+                *GAMES[view.kind].recap(view.state, view.players, view.latest, say) or [_goal(view, say)],
             ),
             Divider(),
             *_standings(view, match, say),
@@ -157,7 +158,7 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
     else:
         headline = "🏆 " + say("The match is shared") if champions else say("🏁 No winner")
     ending = _how_it_ended(match, say)
-    recap = GAMES[view.kind].recap(view.state, view.players, say)
+    recap = GAMES[view.kind].recap(view.state, view.players, view.latest, say)
     last_game = [f"**{_winners(view, match.played[-1], view.number, say)}**", *recap]
     record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
     return Screen(

@@ -208,9 +208,10 @@ class Table(Public[Any, Any], kw_only=True):
 
     @property
     def awaited(self) -> list[int]:
-        """Returns the seats that the game is waiting for: those that may move, unless they are away or hold."""
+        """Returns the seats of the people whom the game waits for: all who may move, unless they are away or hold."""
         to_move = self.game.to_move(self.state) if self.phase is Phase.PLAYING else []
-        return [seat for seat in to_move if not self.players[seat].away and not self.holds(seat)]
+        people = (seat for seat in to_move if not self.players[seat].computer)
+        return [seat for seat in people if not self.players[seat].away and not self.holds(seat)]
 
     def holds(self, seat: int) -> bool:
         """Says whether the move that a seat's player last chose still stands, so that they need not be asked again."""

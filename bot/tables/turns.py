@@ -3,6 +3,8 @@
 These functions change the `Table` that they are given, and store any results. The caller saves the table.
 """
 
+from collections import Counter
+
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import chance
@@ -117,11 +119,15 @@ def _play_on(tx: Transaction, table: Table, now: float, moves_shown: int) -> Non
 
 
 def _last_moves(moves: list[Move]) -> list[LastMove]:
-    """Returns each seat's last move among these. If a person chose the very first, their seat gets that one."""
-    by_seat = {move.seat: move for move in moves}
+    """Returns one of these moves for each seat that made any: its last that drew something, or else its last.
+
+    If a person chose the very first, their seat gets that one.
+    """
+    by_seat = {move.seat: move for move in moves} | {move.seat: move for move in moves if move.draws}
     if moves and moves[0].by.is_the_player:
         by_seat[moves[0].seat] = moves[0]
-    return [LastMove(move.seat, move.action, move.by) for move in by_seat.values()]
+    times = Counter((move.seat, move.action) for move in moves)
+    return [LastMove(move.seat, move.action, move.by, times[move.seat, move.action]) for move in by_seat.values()]
 
 
 def _finish_game(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:

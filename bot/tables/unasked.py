@@ -32,11 +32,16 @@ def next_move(table: Table) -> Unasked | None:
     to_move = game.to_move(table.state)
     if not to_move:
         return None
+    is_decided = table.mode.is_decided()
+    computers_wait = game.computers_move_last(table.state) and not is_decided and bool(table.awaited)
     for seat in to_move:
-        if games_own := game.unasked_move(table.state, seat, table.players[seat]):
+        player = table.players[seat]
+        if player.computer and computers_wait:
+            continue
+        if games_own := game.unasked_move(table.state, seat, player):
             return Unasked(seat, *games_own)
     first = to_move[0]
-    if table.mode.is_decided():
+    if is_decided:
         return Unasked(first, game.on_timeout, By.AUTO)
     # Those who are not waited for move last, which leaves them the whole round to choose in.
     if all(table.players[seat].away or table.holds(seat) for seat in to_move):

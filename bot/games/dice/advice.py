@@ -86,7 +86,8 @@ def stand_ends_game(game: Dice, players: Sequence[Player]) -> bool:
     if not any(players[seat].computer or players[seat].auto for seat in game.yet_to_move):
         return not game.rolled_this_round
     while not game.over and not game.rolled_this_round:
-        seat = game.to_move[0]
+        people = [seat for seat in game.to_move if not players[seat].computer]
+        seat = people[0] if people and game.quick else game.to_move[0]  # At quick pace, computers move last.
         action, _ = unasked_move(game, seat, players[seat]) or (Action.STAND, By.PLAYER)
         if action is Action.ROLL:
             return False

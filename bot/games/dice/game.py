@@ -8,7 +8,7 @@ from bot import text
 from bot.games import art
 from bot.games.chance import Draw
 from bot.games.coach import Counts
-from bot.games.dice import advice, odds, rules, screens, standings
+from bot.games.dice import advice, news, odds, rules, screens, standings
 from bot.games.dice.coach import CompetitionCoach, SoloCoach
 from bot.games.dice.rules import SIDES, Action, Dice, GoalStatus, Order, OwnRules, Pace, Rules, SoloRules
 from bot.games.dice.standings import DiceView
@@ -106,6 +106,10 @@ class Competition(DiceGame[Rules]):
     def unasked_move(self, state: Dice, seat: int, player: Player) -> tuple[Action, By] | None:
         return advice.unasked_move(state, seat, player)
 
+    def computers_move_last(self, state: Dice) -> bool:
+        """Says whether rolls are now a risk at quick pace. A computer's bust could end the game before anyone chose."""
+        return state.quick and not state.dealing
+
     def is_dealing(self, state: Dice) -> bool:
         return state.dealing
 
@@ -143,8 +147,8 @@ class Competition(DiceGame[Rules]):
     def holds(self, state: Dice, seat: int) -> bool:
         return state.seats[seat].holds
 
-    def recap(self, state: Dice, players: Sequence[Player], say: Translator) -> list[str]:
-        return screens.deciding_rolls(state, players, say)
+    def recap(self, state: Dice, players: Sequence[Player], latest: Sequence[LastMove], say: Translator) -> list[str]:
+        return news.deciding_rolls(state, players, latest, say)
 
     def receipt(self, view: DiceView, move: LastMove, say: Translator) -> str:
         """Returns the private answer to `/roll` or `/stand`: the die, if one was rolled, and the player's total."""

@@ -1,6 +1,7 @@
 """Holds the rules of dice. One seat is the solo game; more are a competition."""
 
 from enum import Enum, StrEnum
+from itertools import accumulate
 from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
@@ -160,6 +161,11 @@ class Dice(Struct, frozen=True, omit_defaults=True):
     def cannot_bust(self, seat: int) -> bool:
         """Says whether the seat is still playing, and is so far from the goal that no roll can pass it."""
         return not self.seats[seat].left and self.gap(seat) >= SIDES
+
+    def risks_taken(self, seat: int) -> int:
+        """Returns how many of the seat's rolls could have passed the goal. They are its last ones."""
+        totals_before = list(accumulate(self.seats[seat].dice, initial=0))[:-1]
+        return sum(total + SIDES > self.goal for total in totals_before)
 
     def can_roll(self, seat: int) -> bool:
         return not self.seats[seat].left and sum(self.seats[seat].dice) < self.goal

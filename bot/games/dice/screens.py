@@ -1,17 +1,15 @@
 """Defines what players see, type and tap in the dice games."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from bot import text
 from bot.clicks import TableAction
 from bot.games import art, buttons
-from bot.games.dice import advice
-from bot.games.dice.rules import SIDES, Action, Dice, Order, SoloRules
+from bot.games.dice import advice, news
+from bot.games.dice.rules import Action, Dice, Order, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
-from bot.games.moves import By, GameAction
-from bot.games.view import LastMove, Player, View, departure
+from bot.games.moves import GameAction
+from bot.games.view import View
 from bot.i18n import Translator, later
 from bot.screen import (
     BLUE,
@@ -32,9 +30,6 @@ from bot.screen import (
 
 SOLO_DICE_SHOWN = 22
 MOST_TALLIES = 4  # The most people whose wins a result lists.
-
-MOST_LINES = 2  # The most lines of news on a board.
-ROOM_FOR_NAMES = 130  # Pixels for the names in a line of news.
 
 # Translators: The name of a move in dice, as in "Advice: roll".
 ALONE: dict[str, GameAction] = {later("roll"): Action.ROLL, later("stand"): Action.STAND, "stay": Action.STAND}
@@ -65,7 +60,7 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
         if typing and is_early
         else say("The game ends when nobody rolls.")
     )
-    happened: list[Block] = [lines(*told), Divider()] if (told := news(view, say)) else []
+    happened: list[Block] = [lines(*told), Divider()] if (told := news.in_play(view, say)) else []
     return Screen(
         [
             Heading(say("Closest to {goal} wins", goal=game.goal), large=True),
@@ -149,7 +144,7 @@ def result(view: DiceView, say: Translator) -> Screen:
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*interruptions(view, say), *deciding_rolls(game, view.players, say), how),
+            lines(*news.interruptions(view, say), *news.deciding_rolls(game, view.players, view.latest, say), how),
             Divider(),
             lines(*standings(view, say)),
             *_small_print(view, say),
@@ -157,29 +152,6 @@ def result(view: DiceView, say: Translator) -> Screen:
         ],
         GOLD if winners else RED,
     )
-
-
-def deciding_rolls(game: Dice, players: Sequence[Player], say: Translator) -> list[str]:
-    """Returns lines on the rolls that decided a finished game: the one that made the winning total, and the last."""
-    last = [] if game.last_to_roll is None else [game.last_to_roll]
-    # Of several winners, the last to roll is preferred.
-    winners_who_rolled = [seat for seat in (*last, *game.winners) if seat in game.winners and game.seats[seat].dice]
-    seats = list(dict.fromkeys([*winners_who_rolled[:1], *last]))
-    if game.quick:  # Safe rolls were made before anyone saw a board, so one is told only if no roll was a risk.
-        took_a_risk = [seat for seat in seats if sum(game.seats[seat].dice[:-1]) + SIDES > game.goal]
-        seats = took_a_risk or seats[:1]
-    return [_describe_roll(game, seat, players[seat], say) for seat in seats]
-
-
-def _describe_roll(game: Dice, seat: int, player: Player, say: Translator) -> str:
-    """Returns a sentence on the seat's latest roll. The seat must have rolled."""
-    dice, total = game.seats[seat].dice, game.seats[seat].total
-    gaps = {"name": text.name(player, say), "before": total - dice[-1], "die": art.dice(dice[-1:]), "total": total}
-    if total > game.goal:
-        return say("{name} rolled {die}, from {before} to {total}, and went bust.", **gaps)
-    if len(dice) == 1:
-        return say("{name} rolled {die}.", **gaps)
-    return say("{name} rolled {die}, from {before} to {total}.", **gaps)
 
 
 def _how_it_ended(view: DiceView, say: Translator) -> str:
@@ -233,48 +205,3 @@ def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
         ],
         colour,
     )
-
-
-def news(view: DiceView, say: Translator) -> list[str]:
-    """Returns the few lines at the top of a board that say what just happened, with people's own moves first."""
-    chosen = [move for move in view.latest if move.by.is_the_player]
-    timed_out = interruptions(view, say)
-    if view.state.quick and view.is_fresh:
-        return [say("I made the safe rolls for you.")]
-    unasked = [move for move in view.latest if move.by in (By.COMPUTER, By.AUTO)]
-    told = [_describe_move(view, move, say) for move in chosen if move.action != Action.LEAVE]
-    unasked = [move for move in unasked if move.action == Action.ROLL or not view.players[move.seat].chose]
-    return [*told, *timed_out, *_describe_unasked_moves(view, unasked, say)][: 1 if crowded(view) else MOST_LINES]
-
-
-def interruptions(view: DiceView, say: Translator) -> list[str]:
-    """Returns lines that say who has just left or, if nobody has, who has just run out of time."""
-    left = [departure(view, view.players[move.seat], say) for move in view.latest if move.action == Action.LEAVE]
-    late = [view.players[move.seat] for move in view.latest if move.by is By.TIMEOUT]
-    if left or not late:
-        return left
-    return [say("Time ran out for {names}, so they stood.", names=text.names(late, say, ROOM_FOR_NAMES))]
-
-
-def _describe_move(view: DiceView, move: LastMove, say: Translator) -> str:
-    """Returns a sentence on the stand or the roll that a player has just made."""
-    if move.action == Action.STAND:
-        name, total = text.name(view.players[move.seat], say), view.state.totals[move.seat]
-        return say("{name} stood on {total}.", name=name, total=total)
-    return _describe_roll(view.state, move.seat, view.players[move.seat], say)
-
-
-def _describe_unasked_moves(view: DiceView, last_moves: list[LastMove], say: Translator) -> list[str]:
-    """Returns at most one line on the moves that were just made for computers and for players on Auto.
-
-    If any of them rolled, the stands are left out, since it is rolls that change the board.
-    """
-    last_moves = [move for move in last_moves if move.action == Action.ROLL] or last_moves
-    if len(last_moves) < 2:
-        return [_describe_move(view, move, say) for move in last_moves]
-    names = text.names([view.players[move.seat] for move in last_moves], say, ROOM_FOR_NAMES + 60)
-    return [
-        say("{names} rolled.", names=names)
-        if last_moves[0].action == Action.ROLL
-        else say("{names} stood.", names=names)
-    ]
