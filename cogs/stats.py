@@ -14,7 +14,8 @@ from bot.games import listed
 from bot.i18n import Translator, translator
 from bot.job_queue import JobQueue
 from bot.matches import queries, records
-from bot.matches.screens import in_stats, own_place
+from bot.matches.screens import in_stats
+from bot.matches.standings import own_place
 from bot.messaging.context import Context, person
 from bot.modes import GAME_DATA
 from bot.periods import Period

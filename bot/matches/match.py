@@ -12,7 +12,7 @@ from bot.games.moves import By, Outcome
 from bot.games.ranking import Standing
 from bot.games.view import AnyView, Phase, Player
 from bot.i18n import Translator
-from bot.matches import queries, records, screens
+from bot.matches import queries, records, screens, standings
 from bot.matches.queries import MatchResult
 from bot.matches.rules import SEATS, Scoreboard
 from bot.results import leaderboards
@@ -48,7 +48,10 @@ class Match(Mode, tag="match"):
         table.make_host(table.players[0], request.now)
 
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
-        """Seats those who play the next game, and unseats the rest. Before the first, it numbers the match's seats."""
+        """Seats those who play the next game, and unseats the rest. Before the first, it numbers the match's seats.
+
+        Each game waits once for everyone in it, so nobody begins it as away.
+        """
         if table.number == 1:
             for seat, player in enumerate(table.players):
                 player.match_seat = seat
@@ -57,9 +60,8 @@ class Match(Mode, tag="match"):
         self.score = score = self.score.next_game()
         table.players = [roster[seat] for seat in score.in_game]
         table.unseated = [player for seat, player in enumerate(roster) if seat not in score.in_game] + onlookers
-        if table.options.pings:  # Where turns are pinged, even someone who was away gets a ping for each game.
-            for player in table.players:
-                player.away = False
+        for player in table.players:
+            player.away = False
         # A play-off gives no points, so there it is the win that counts.
         table.rules = table.game.rules_in({}, msgspec.to_builtins(table.rules) | {"for_points": not score.in_playoffs})
 
@@ -115,4 +117,4 @@ class Match(Mode, tag="match"):
         return [Text(say(screens.RULES))]
 
     def details(self, view: AnyView, user_id: int, say: Translator) -> list[Block]:
-        return screens.details(view, self.score, user_id, say)
+        return standings.details(view, self.score, user_id, say)

@@ -136,11 +136,15 @@ class Scoreboard(Struct, frozen=True):
         return sum(games >= GAMES_FOR_A_TITLE for games in games_played) >= 2
 
     def places(self) -> dict[int, int]:
-        """Maps each seat to its place, from 1 and best first. Seats that are level share a place.
+        """Maps each seat that is not out to its place, from 1 and best first. Seats that are level share a place.
 
-        Champions come first and those who are out last, whatever their points.
+        Champions come first, even if a play-off has left them level on points with others.
         """
-        champions = self.champions
-        order = {seat: (seat not in champions, seat in self.out, -points) for seat, points in enumerate(self.points)}
+        champions, still_in = self.champions, (seat for seat in range(len(self.points)) if seat not in self.out)
+        order = {seat: (seat not in champions, -self.points[seat]) for seat in still_in}
         ranked = sorted(order.values())
         return {seat: bisect_left(ranked, order[seat]) + 1 for seat in sorted(order, key=order.__getitem__)}
+
+    def ranked(self) -> list[int]:
+        """Returns every seat in the order of the standings: by place, and then those who are out, by points."""
+        return [*self.places(), *sorted(self.out, key=lambda seat: (-self.points[seat], seat))]

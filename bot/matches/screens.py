@@ -1,19 +1,15 @@
-"""Draws a match: its lobby or challenge, its line on a game's board, the standings between games, and the podium."""
-
-from itertools import accumulate
+"""Draws a match: its lobby or challenge, its lines on a game's board, the pause between games, and the podium."""
 
 from bot import text
 from bot.games import GAMES, buttons
 from bot.games.view import AnyView, Phase, Player, departure
 from bot.i18n import Translator, later
+from bot.matches import standings
 from bot.matches.queries import Career
 from bot.matches.rules import Played, Scoreboard
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
 
-MOST_LINES = 6  # The standings take at most this many lines of a phone.
-MOST_LEADERS = 3  # A game's board gives the match points of at most this many.
-ROOM_IN_DETAILS = 600  # Characters that the list of everyone's points may take, behind Standings.
 RULES = later(
     "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
     "The most points win. With at least two people and three games, the win shows on the leaderboard."
@@ -107,22 +103,8 @@ def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -
         recap = GAMES[view.kind].recap(past.state, view.roster, (), say)
         before = [lines(f"**{_winners(view, match.played[-1], past.number, say)}**", *recap), Divider()]
     title = Heading(game_name(match, view.number, say), large=True)
-    return board._replace(blocks=[*before, title, lines(*goal, _points(view, match, say)), *rest])
-
-
-def _points(view: AnyView, match: Scoreboard, say: Translator) -> str:
-    """Returns one line with everyone's match points or, if those do not fit, only the leaders'."""
-    if not any(match.points):
-        return say("Nobody has points yet.")
-    scores = [
-        f"{text.name(view.roster[seat], say)} {text.points(match.points[seat], say)}"
-        for seat in list(match.places())[:MOST_LEADERS]
-    ]
-    while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
-        scores.pop()
-    if len(scores) == len(match.points):
-        return say("Points so far: {score}", score=", ".join(scores))
-    return say("Leading the match: {score}", score=", ".join(scores))
+    told = [*goal, *standings.leaders(view, match, say), *standings.warning(view, match, say)]
+    return board._replace(blocks=[*before, title, *([lines(*told)] if told else []), *rest])
 
 
 def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
@@ -139,9 +121,12 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
                 *GAMES[view.kind].recap(view.state, view.players, view.latest, say) or [_goal(view, say)],
             ),
             Divider(),
-            *_standings(view, match, say),
+            standings.table(view, match, say),
             Divider(),
-            Text(say("**{game}** begins in {allowed}.", game=coming, allowed=text.duration(view.seconds, say))),
+            lines(
+                *standings.warning(view, match, say),
+                say("**{game}** begins in {allowed}.", game=coming, allowed=text.duration(view.seconds, say)),
+            ),
             SmallPrint(_scoring(view, say)),
             # There is no Leave here, since a late tap on the last game's board could hit it.
             Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),
@@ -166,7 +151,7 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
             Heading(headline, large=True),
             lines(*_departures(view, say), ending, *last_game),
             Divider(),
-            *_standings(view, match, say),
+            standings.table(view, match, say),
             *([lines(*record)] if record else []),
             SmallPrint(_scoring(view, say)),
             *buttons.after_a_game(view, say, *_my_place(match)),
@@ -198,37 +183,6 @@ def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
         return []
     score = _versus(first, say.number(first.challenges_won), say.number(second.challenges_won), second, say)
     return [say("Challenges won so far: {score}", score=score)]
-
-
-def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> list[Block]:
-    """Returns a person's place and last game's points, and everyone's total.
-
-    A match of two has all that on its board.
-    """
-    if not match.played or len(match.points) == 2:
-        return []
-    roster = view.roster
-    own = [own_place(match, seat, say) for seat, player in enumerate(roster) if player.user_id == user_id]
-    gained = match.played[-1].points
-    own += [
-        say("Points from the last game: **{points}**", points=text.points(gained[seat], say))
-        for seat, player in enumerate(roster)
-        if player.user_id == user_id and seat in gained
-    ]
-    table = [f"{text.name(roster[seat], say)} {text.points(match.points[seat], say)}" for seat in match.places()]
-    fitting = sum(length <= ROOM_IN_DETAILS for length in accumulate(map(len, table)))
-    return [lines(*own, " · ".join(table[:fitting] + ["…"] * (fitting < len(table)))), Divider()]
-
-
-def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
-    """Returns the sentence that tells the person at a match seat their place and their points."""
-    place, points = match.places()[seat], text.points(match.points[seat], say)
-    return say(
-        "You are in place **{place}** of {all} in the match. Your points: **{points}**",
-        place=place,
-        all=len(match.points),
-        points=points,
-    )
 
 
 def _my_place(match: Scoreboard) -> list[Button]:
@@ -265,37 +219,6 @@ def _how_it_ended(match: Scoreboard, say: Translator) -> str:
     return say.plural(
         "With the most points after {number} game.", "With the most points after {number} games.", match.games
     )
-
-
-def _standings(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]:
-    """Returns the list of places and points, cut to a few lines of a phone, with a count of those left out."""
-    rows: list[str] = []
-    room = MOST_LINES
-    for seat, place in match.places().items():
-        row = f"{text.place(place)} {text.name(view.roster[seat], say)}: **{text.points(match.points[seat], say)}**"
-        if remark := _remark(view, match, seat, say):
-            row += f" · {remark}"
-        room -= text.height(row.replace("**", ""))
-        if room < 0 and len(rows) > 1:
-            break
-        rows.append(row)
-    if more := len(match.points) - len(rows):
-        rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return [lines(say("**Points from all games**"), *rows)]
-
-
-def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
-    """Returns why a seat is out of the match or, in a small match, how it did in the last game. It may be empty."""
-    player, last = view.roster[seat], match.played[-1]
-    if seat in match.out:
-        if player.removed:
-            return say("was removed")
-        stayed_away = player.away and not player.left_at
-        return say("out, for missing two games") if stayed_away else say("left the match")
-    if last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
-        return ""
-    total = last.scores[last.match_seats.index(seat)]
-    return say("bust this game") if total is None else say("{total} this game", total=total)
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:

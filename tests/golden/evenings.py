@@ -23,6 +23,7 @@ async def match(play, rig):
     await play.tap(bob, "stand", quietly=True)
     rig(TO_19, TO_20)
     await play.tap(ann, "stand")
+    await play.wait(45)
     await play.wait(5)
     await play.command(dee, "roll")
     await play.tap(bob, "stand", quietly=True)

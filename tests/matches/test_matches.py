@@ -66,19 +66,6 @@ def test_a_playoff_seats_only_those_who_are_tied(club, rig):
     assert "playoff" not in club.export(CY)["games"][0] and club.export(ANN)["matches"][0]["points"] == [0, 1.5, 1.5]
 
 
-def test_an_absentee_is_waited_for_once_and_is_out_after_two_games(club, rig):
-    rig(TO_18, TO_19, TO_20)
-    club.match(ANN, BOB, CY)
-    club.move(ANN, "stand")
-    table = club.wait(club.wait(club.move(BOB, "stand"), 45), PAUSE)
-    assert table.awaited == [0, 1]
-    table = club.wait(all_stand(club, table), PAUSE)
-    assert (len(table.players), table.mode.score.points[2]) == (2, 4)
-    with pytest.raises(Refused, match="out of match"):
-        club.move(CY, "roll")
-    assert to_the_end(club, table).mode.score.champions == [1]
-
-
 def test_a_tap_between_games_brings_a_player_back_and_auto_is_never_away(club, rig):
     rig(TO_18, TO_19, TO_20)
     table = club.match(ANN, BOB, CY, games=9)

@@ -1,0 +1,108 @@
+"""Writes the lines that say how a match stands: everyone's points and places, and who is close to being out."""
+
+from itertools import accumulate
+
+from bot import text
+from bot.games.view import AnyView
+from bot.i18n import Translator
+from bot.matches.rules import Scoreboard
+from bot.screen import Block, Divider, Text, lines
+
+MOST_LINES = 6  # The standings take at most this many lines of a phone.
+MOST_LEADERS = 3  # A game's board gives the match points of at most this many.
+ROOM_IN_DETAILS = 600  # Characters that the list of everyone's points may take, behind Standings.
+ROOM_FOR_NAMES = 130  # Pixels for the names in a sentence.
+
+
+def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns a line with everyone's match points or, if those do not fit, only the leaders'. At first it is none."""
+    if not any(match.points):
+        return []
+    scores = [_name_and_points(view, match, seat, say) for seat in match.ranked()[:MOST_LEADERS]]
+    while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
+        scores.pop()
+    if len(scores) == len(match.points):
+        return [say("Points so far: {score}", score=", ".join(scores))]
+    return [say("Leading the match: {score}", score=", ".join(scores))]
+
+
+def warning(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns a line that tells those who missed a move in the last game what another would cost, if anyone did."""
+    absentees = [view.roster[seat] for seat in match.contenders if seat in match.absent]
+    if not absentees:
+        return []
+    return [
+        say(
+            "⚠️ {names} missed a move in game {last}. Another in game {next} means leaving the match.",
+            names=text.names(absentees, say, ROOM_FOR_NAMES),
+            last=len(match.played),
+            next=len(match.played) + 1,
+        )
+    ]
+
+
+def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:
+    """Returns the list of places and points, cut to a few lines of a phone, with a count of those left out."""
+    rows: list[str] = []
+    room, places = MOST_LINES, match.places()
+    for seat in match.ranked():
+        row = f"{text.name(view.roster[seat], say)}: **{text.points(match.points[seat], say)}**"
+        if seat in places:
+            row = f"{text.place(places[seat])} {row}"
+        if remark := _remark(view, match, seat, say):
+            row += f" · {remark}"
+        room -= text.height(row.replace("**", ""))
+        if room < 0 and len(rows) > 1:
+            break
+        rows.append(row)
+    if more := len(match.points) - len(rows):
+        rows.append(say.plural("…and {number} more", "…and {number} more", more))
+    return lines(say("**Points from all games**"), *rows)
+
+
+def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
+    """Returns why a seat is out of the match or, in a small match, how it did in the last game. It may be empty."""
+    player, last = view.roster[seat], match.played[-1]
+    if seat in match.out:
+        if player.removed:
+            return say("was removed")
+        stayed_away = not player.left_at
+        return say("out, for missed moves") if stayed_away else say("left the match")
+    if last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
+        return ""
+    total = last.scores[last.match_seats.index(seat)]
+    return say("bust this game") if total is None else say("{total} this game", total=total)
+
+
+def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> list[Block]:
+    """Returns a person's place and last game's points, and everyone's total.
+
+    A match of two has all that on its board.
+    """
+    if not match.played or len(match.points) == 2:
+        return []
+    own, gained, player = [], match.played[-1].points, view.person(user_id)
+    if player and (seat := player.match_seat) is not None:
+        own.append(own_place(match, seat, say))
+        if seat in gained:
+            own.append(say("Points from the last game: **{points}**", points=text.points(gained[seat], say)))
+    everyone = [_name_and_points(view, match, seat, say) for seat in match.ranked()]
+    fitting = sum(length <= ROOM_IN_DETAILS for length in accumulate(map(len, everyone)))
+    return [lines(*own, " · ".join(everyone[:fitting] + ["…"] * (fitting < len(everyone)))), Divider()]
+
+
+def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
+    """Returns the sentence that gives the person at a match seat their points, and their place if they have one."""
+    places, points = match.places(), text.points(match.points[seat], say)
+    if seat not in places:
+        return say("You are out of the match. Your points: **{points}**", points=points)
+    return say(
+        "You are in place **{place}** of {all} in the match. Your points: **{points}**",
+        place=places[seat],
+        all=len(places),
+        points=points,
+    )
+
+
+def _name_and_points(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
+    return f"{text.name(view.roster[seat], say)} {text.points(match.points[seat], say)}"
