@@ -34,7 +34,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
     action: str
     draws: tuple[int, ...]
     by: By
-    removed: bool = False  # The move is a resignation that a moderator made for the player.
+    removed: bool = False  # Only in records up to release 2.0.0: the player was removed, so the game did not count.
 
 
 class Outcome(NamedTuple):

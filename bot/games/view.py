@@ -176,6 +176,10 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
         """Returns the table's entry for a person, seated or not, or None if it does not know of them."""
         return next((player for player in (*self.players, *self.unseated) if player.user_id == user_id), None)
 
+    def remover_of(self, player: Player) -> Player:
+        """Returns whoever removed a player, or a nameless stand-in if the table no longer knows of them."""
+        return self.person(player.removed_by or 0) or Player("")
+
 
 class View(Public[State, Rules], kw_only=True):
     """Holds all that a game's screens may know of a table."""
@@ -208,5 +212,5 @@ def departure(view: AnyView, player: Player, say: Translator) -> str:
     """Returns the sentence that says that a player left the game, or who removed them from it."""
     if not player.removed_by:
         return say("{name} left, which counts as a loss.", name=text.name(player, say))
-    remover = view.person(player.removed_by) or Player("")
-    return say("{remover} removed {name} from the game.", remover=text.name(remover, say), name=text.name(player, say))
+    remover = text.name(view.remover_of(player), say)
+    return say("{remover} removed {name} from the game.", remover=remover, name=text.name(player, say))

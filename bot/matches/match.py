@@ -52,7 +52,7 @@ class Match(Mode, tag="match"):
 
         Each game waits once for everyone in it, so nobody begins it as away.
         """
-        if table.number == 1:
+        if not self.score.points:
             for seat, player in enumerate(table.players):
                 player.match_seat = seat
             self.score = self.score.seated(len(table.players), table.people)

@@ -6,7 +6,7 @@ from bot.games.view import AnyView, Phase, Player, departure
 from bot.i18n import Translator, later
 from bot.matches import standings
 from bot.matches.queries import Career
-from bot.matches.rules import Played, Scoreboard
+from bot.matches.rules import Scoreboard
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
 
@@ -101,37 +101,38 @@ def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -
     before: list[Block] = []
     for past in (each for each in view.just_finished if each.number == view.number - 1):
         recap = GAMES[view.kind].recap(past.state, view.roster, (), say)
-        before = [lines(f"**{_winners(view, match.played[-1], past.number, say)}**", *recap), Divider()]
+        before = [lines(f"**{_winners(view, match, say)}**", *recap), Divider()]
     title = Heading(game_name(match, view.number, say), large=True)
     told = [*goal, *standings.leaders(view, match, say), *standings.warning(view, match, say)]
     return board._replace(blocks=[*before, title, *([lines(*told)] if told else []), *rest])
 
 
 def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
-    """Returns the board of the pause after a game: who won it, the standings, and when the next begins."""
-    coming = game_name(match, view.number + 1, say)
+    """Returns the board of the pause after a game: how that ended, the standings, and when the next begins."""
+    number = len(match.played) + 1
+    coming, allowed = game_name(match, number, say), text.duration(view.seconds, say)
     if match.in_playoffs:
         coming += f" ({text.names([view.roster[seat] for seat in match.contenders], say)})"
+    if _was_cancelled(view, match):
+        headline, told = say("Game {number} is cancelled", number=number), _departures(view, say)
+        what_next = say("**{game}** is dealt again in {allowed}.", game=coming, allowed=allowed)
+    else:
+        headline, told = _winners(view, match, say), _departures(view, say) + (_recap(view, say) or [_goal(view, say)])
+        what_next = say("**{game}** begins in {allowed}.", game=coming, allowed=allowed)
     auto = [buttons.auto(view, say)] if GAMES[view.kind].computers else []
+    so_far: list[Block] = [standings.table(view, match, say), Divider()] if match.played else []
     return Screen(
         [
-            Heading(_winners(view, match.played[-1], view.number, say), large=True),
-            lines(
-                *_departures(view, say),
-                *GAMES[view.kind].recap(view.state, view.players, view.latest, say) or [_goal(view, say)],
-            ),
+            Heading(headline, large=True),
+            lines(*told),
             Divider(),
-            standings.table(view, match, say),
-            Divider(),
-            lines(
-                *standings.warning(view, match, say),
-                say("**{game}** begins in {allowed}.", game=coming, allowed=text.duration(view.seconds, say)),
-            ),
+            *so_far,
+            lines(*standings.warning(view, match, say), what_next),
             SmallPrint(_scoring(view, say)),
             # There is no Leave here, since a late tap on the last game's board could hit it.
             Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),
         ],
-        GREEN,
+        GREY if _was_cancelled(view, match) else GREEN,
     )
 
 
@@ -142,14 +143,12 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
         headline = "🏆 " + say("{name} wins the match!", name=text.name(champions[0], say))
     else:
         headline = "🏆 " + say("The match is shared") if champions else say("🏁 No winner")
-    ending = _how_it_ended(match, say)
-    recap = GAMES[view.kind].recap(view.state, view.players, view.latest, say)
-    last_game = [f"**{_winners(view, match.played[-1], view.number, say)}**", *recap]
+    last_game = [] if _was_cancelled(view, match) else [f"**{_winners(view, match, say)}**", *_recap(view, say)]
     record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*_departures(view, say), ending, *last_game),
+            lines(*_departures(view, say), _how_it_ended(match, say), *last_game),
             Divider(),
             standings.table(view, match, say),
             *([lines(*record)] if record else []),
@@ -158,6 +157,16 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
         ],
         GOLD if champions else GREY,
     )
+
+
+def _was_cancelled(view: AnyView, match: Scoreboard) -> bool:
+    """Says whether the game in hand, which is no longer in play, was cancelled by a removal before its end."""
+    return len(match.played) < view.number
+
+
+def _recap(view: AnyView, say: Translator) -> list[str]:
+    """Returns the lines in which the game that has just ended says what decided it."""
+    return GAMES[view.kind].recap(view.state, view.players, view.latest, say)
 
 
 def _goal(view: AnyView, say: Translator) -> str:
@@ -173,8 +182,8 @@ def _scoring(view: AnyView, say: Translator) -> str:
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
-    """Returns a line on the last player who was removed from the game in hand, or no lines if nobody was."""
-    return [departure(view, player, say) for player in view.players if player.removed_by][-1:]
+    """Returns a line on a player of the game in hand who has been removed, or no lines if nobody has."""
+    return [departure(view, player, say)] if (player := lobbies.removed_from_the_game(view)) else []
 
 
 def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
@@ -190,8 +199,9 @@ def _my_place(match: Scoreboard) -> list[Button]:
     return [buttons.MY_PLACE] if len(match.points) > 2 else []
 
 
-def _winners(view: AnyView, game: Played, number: int, say: Translator) -> str:
-    """Returns the sentence that says who won one of the match's games, or that nobody did."""
+def _winners(view: AnyView, match: Scoreboard, say: Translator) -> str:
+    """Returns the sentence that says who won the match's last finished game, or that nobody did."""
+    game, number = match.played[-1], len(match.played)
     if game.void or all(score is None for score in game.scores):
         return say("Nobody wins game {number}", number=number)
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]

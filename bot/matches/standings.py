@@ -68,7 +68,8 @@ def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str
             return say("was removed")
         stayed_away = not player.left_at
         return say("out, for missed moves") if stayed_away else say("left the match")
-    if last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
+    was_cancelled = len(match.played) < view.number
+    if was_cancelled or last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
         return ""
     total = last.scores[last.match_seats.index(seat)]
     return say("bust this game") if total is None else say("{total} this game", total=total)

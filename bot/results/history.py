@@ -23,7 +23,7 @@ class Result(NamedTuple):
     ended: int
     share: int  # The person's share of the win, in millionths.
     expected: int  # The share that best play expected, in millionths.
-    counted: int = 1  # 0 if the result is in no tally.
+    counted: int = 1  # 0 if the result is in no tally, as up to release 2.0.0 after a removal.
 
 
 _ADD_GAME = insert(games).values(parameters("id", "record"))

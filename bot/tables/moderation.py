@@ -2,9 +2,9 @@
 
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
-from bot.games.view import Player
+from bot.games.view import Phase, Player
 from bot.results import champions
-from bot.tables import blocks, lobby, permissions, store
+from bot.tables import blocks, lobby, permissions, store, turns
 from bot.tables.board_state import Snapshot
 from bot.tables.request import Request
 from bot.tables.table import Table
@@ -51,14 +51,22 @@ def unblock(tx: Transaction, guild_id: int, user_id: int) -> bool:
 def _remove(tx: Transaction, table: Table, player: Player, request: Request) -> None:
     """Takes a player out of a table so that they cannot rejoin, and notes who did it. The caller saves the table."""
     if player.user_id != request.user_id:  # Removing oneself is only leaving.
-        player.removed, player.removed_by = True, request.user_id  # This comes first, since leaving may end the game.
-    try:
-        lobby.leave(tx, table, player, request.now)
-    except Refused:  # They were out already, so the board need not say who removed them.
-        player.removed_by = None
+        player.removed, player.removed_by = True, request.user_id  # This comes first, since the table may now close.
+    if player.removed and _has_a_seat_in_play(table, player):
+        turns.cancel_for_removal(tx, table, player, request.now)
+    else:
+        try:
+            lobby.leave(tx, table, player, request.now)
+        except Refused:  # They were out already, so the board need not say who removed them.
+            player.removed_by = None
     if player.user_id and not table.person(player.user_id):  # A lobby forgets whoever leaves it.
         player = Player(player.name, player.user_id, removed_by=player.removed_by)
         lobby.add_unseated(tx, table, player)
     player.removed = True
     if player.removed_by and not table.person(request.user_id):  # The board needs the remover's name.
         lobby.add_unseated(tx, table, Player(request.name, request.user_id, moderator=request.moderator))
+
+
+def _has_a_seat_in_play(table: Table, player: Player) -> bool:
+    """Says whether a player has a seat in a game that is under way. One who has left it has given theirs up."""
+    return table.phase is Phase.PLAYING and any(each is player for each in table.players) and not player.left_at

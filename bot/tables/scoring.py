@@ -35,16 +35,14 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
     history.add_game(tx, game_id, record.json())
     if table.guild_id:
         activity.add(tx, table.guild_id, today(now).toordinal(), now, games=1)
-    goes_into_tallies = not any(move.removed for move in record.moves)  # Nobody is to gain from a kick.
     for seat, review in reviews.items():
         user_id = table.players[seat].user_id
         if not user_id:  # They have deleted their data.
             continue
         result = Result(game_id, table.kind, table.id, table.guild_id, seat, int(now), review.share, review.expected)
-        history.add(tx, user_id, result._replace(counted=int(goes_into_tallies)))
-        if goes_into_tallies:
-            _add_to_tallies(tx, table, seat, review, user_id)
-            _add_to_leaderboards(tx, table, seat, outcome, user_id, now)
+        history.add(tx, user_id, result)
+        _add_to_tallies(tx, table, seat, review, user_id)
+        _add_to_leaderboards(tx, table, seat, outcome, user_id, now)
 
 
 def _judge_people(tx: Transaction, record: Record, seats: list[int]) -> dict[int, Review[Any]]:

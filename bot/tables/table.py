@@ -167,6 +167,7 @@ class Table(Public[Any, Any], kw_only=True):
     held_until: float = 0  # The seats of the invited are kept for them until this time.
     seed: str
     next_seed: str | None = None  # The next game's seed. It is set only during a pause.
+    redeals: int = 0  # How many games have been cancelled and dealt again under the same number.
     state: object = None  # The game in hand, or None in a lobby. Only the table's game looks inside.
     moves: list[Move] = []
     just_finished: list[Finished[object]] = []
@@ -225,7 +226,13 @@ class Table(Public[Any, Any], kw_only=True):
         """
         if self.state is None:
             return self.computers  # In a lobby, only the buttons for computers could be clicked twice to any effect.
-        return self.game.step(self.state) + (0 if self.is_one_game else STEPS_A_GAME * self.number)
+        deals = 0 if self.is_one_game else self.number + self.redeals
+        return self.game.step(self.state) + STEPS_A_GAME * deals
+
+    @property
+    def games_played(self) -> int:
+        """Returns how many games a table that has started has played to their end."""
+        return self.number if self.game.outcome(self.state) else self.number - 1
 
     @property
     def round(self) -> Round | None:
@@ -259,7 +266,7 @@ class Table(Public[Any, Any], kw_only=True):
         """Plays one move by the game's rules, with draws from the table's seed. An illegal one raises `Refused`."""
         draw = chance.Recorder(self.seed)
         self.state = self.game.play(self.state, seat, action, draw)
-        self.record_move(Move(seat, action, draw.drawn, by, self.players[seat].removed))
+        self.record_move(Move(seat, action, draw.drawn, by))
 
     def record_move(self, move: Move) -> None:
         """Adds a move to the table's list, and notes on its player that any hint is used, and whether they chose it."""

@@ -62,13 +62,29 @@ def resign(tx: Transaction, table: Table, player: Player, now: float) -> None:
     if seat is None and not was_in_later_games:
         raise Refused(Reason.NOT_SEATED)
     if table.phase is Phase.BETWEEN:
-        if not table.mode.goes_on(table.number):
-            close(tx, table, Phase.OVER, now)
+        _close_if_nothing_follows(tx, table, now)
     elif seat is None or (was_in_later_games and table.game.is_out(table.state, seat)):
         # They have no move to make in this game, but their going may have decided the match.
         take(tx, table, None, now)
     else:
         take(tx, table, (seat, table.game.on_quit), now)
+
+
+def cancel_for_removal(tx: Transaction, table: Table, player: Player, now: float) -> None:
+    """Cancels the game in hand, from which a player has been removed, and stores nothing of it.
+
+    A table that plays several games pauses, and then deals that one again without them.
+    """
+    table.mode.drop(player)
+    table.phase, table.moves, table.next_seed = Phase.BETWEEN, [], chance.new_seed()
+    _close_if_nothing_follows(tx, table, now)
+    start_clock(table, now)
+
+
+def _close_if_nothing_follows(tx: Transaction, table: Table, now: float) -> None:
+    """Closes a table that is between games, if someone's going has left it no game to play."""
+    if not table.mode.goes_on(table.games_played):
+        close(tx, table, Phase.OVER if table.games_played else Phase.CANCELLED, now)
 
 
 def close(tx: Transaction, table: Table, phase: Phase, now: float) -> None:
@@ -160,12 +176,15 @@ def _was_played_out(table: Table, outcome: Outcome) -> bool:
 def _set_up_game(tx: Transaction, table: Table, now: float) -> None:
     """Puts a new game on the table, with no move made.
 
-    Each game after the first gets the next number and a new seed.
+    Each game after the first gets a new seed, and the next number unless it takes the place of a cancelled one.
     """
     if table.phase is Phase.LOBBY:
         store.must_be_prepared(table.game, table.rules, len(table.players))
     else:
-        table.number += 1
+        if table.games_played == table.number:
+            table.number += 1
+        else:
+            table.redeals += 1
         table.seed, table.next_seed, table.moves = table.next_seed or chance.new_seed(), None, []
     table.mode.line_up(tx, table, now)
     table.latest = []

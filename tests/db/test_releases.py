@@ -28,7 +28,7 @@ from bot.games.dice.rules import Dice, Seat
 from bot.games.view import InChannel, Player, TableOptions
 from bot.i18n import ENGLISH
 from bot.privacy import deletion
-from bot.results import records
+from bot.results import records, review_screens
 from bot.schedule import jobs
 from bot.schedule.local_time import When
 from bot.tables import focus, settings, store
@@ -72,7 +72,7 @@ def contents(engine):
 def exports_of(release):
     """Release 2.0.0 added Piles, and took out ratings and the champion's role, as the changelog says."""
     exports = json.loads((FIXTURES / f"{release}-exports.json").read_text())
-    for export in exports:
+    for export in exports if release < "2" else ():
         export |= {"piles_standings": []}
         export["tallies"]["piles"] = {"runs": 0, "points": 0, "best": 0}
         export.pop("champion_roles", None)
@@ -176,10 +176,37 @@ def fourth(url, tmp_path):
 
 
 def test_the_fourth_release_exports_as_it_did_and_its_run_plays_on(fourth):
-    assert [fourth.export(person) for person in PEOPLE] == json.loads((FIXTURES / "2.0.0-exports.json").read_text())
+    assert [fourth.export(person) for person in PEOPLE] == exports_of("2.0.0")
     run = fourth.run(focus.table_of, ANN)
     assert len(run.state.placed) == 2 and finish(fourth, run).mode.progress.runs == 2
     assert [each.job for each in fourth.run(jobs.of_server, GUILD) if each.is_on] == ["daily", "crown", "night"]
+
+
+@pytest.fixture
+def removals(url, tmp_path):
+    """Another of 2.0.0's, with Cyrano kicked from a game, from a match, and from a game that is still being played."""
+    yield from opened("2.0.0-removals", url, tmp_path)
+
+
+def test_games_that_were_played_on_after_a_removal_stay_as_they_were_and_verify(removals):
+    exports = [removals.export(person) for person in (ANN, BOB, CY)]
+    assert exports == exports_of("2.0.0-removals")
+    for export in exports:
+        assert [game.get("counted") for game in export["games"]] == [False, False]
+        Path("export.json").write_text(json.dumps(export))
+        assert main(["verify", "export.json"]) == 0
+    first_table = min(row["id"] for row in removals.dump()["tables"])
+    review = repr(review_screens.summary(removals.review(CY, first_table), first_table, ENGLISH))
+    assert "counts for no one" in review and "You were removed" in review
+
+
+def test_one_that_is_under_way_counts_as_if_that_player_had_left(removals):
+    table = removals.run(store.open_at, InChannel(ROOM))
+    while table.open:
+        table = removals.move(table.players[table.awaited[0]].user_id, "stand")
+    Path("export.json").write_text(json.dumps(export := removals.export(ANN)))
+    assert "removed" not in repr(export["games"][-1]) and removals.tally(ANN).wins == 1
+    assert main(["verify", "export.json"]) == 0
 
 
 def test_its_match_plays_on(second):

@@ -259,7 +259,7 @@ async def test_someone_can_leave_a_table_whose_computers_then_need_slow_work(clu
         await db.write(use_case, *args)
     finally:
         await db.close()
-    assert club.run(store.by_id, table.id).phase == "over"
+    assert club.run(store.by_id, table.id).phase == ("cancelled" if how == "kicked" else "over")
 
 
 def test_a_stand_holds_until_a_roll_catches_up(club, rig):

@@ -4,16 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.games import GAMES
 from bot.games.dice import advice, coach
 from bot.games.dice.rules import Dice, Order, Seat
 from bot.games.view import Player
 from bot.i18n import ENGLISH
-from bot.matches import records as match_records
-from bot.matches.queries import career
-from bot.results import leaderboards, records
+from bot.results import leaderboards
 from bot.tables import moves
-from bot.tables.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, GUILD
 from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end
 from tests.puzzle.test_days import solve
@@ -44,7 +40,7 @@ def test_hint_auto_and_perfect_agree_in_a_match(totals, is_playoff):
 
 
 @on_sqlite
-@pytest.mark.parametrize("how", ["a big match", "time-outs", "leaving", "a kick"])
+@pytest.mark.parametrize("how", ["a big match", "time-outs", "leaving"])
 def test_there_is_no_verdict_on_what_was_not_graded_or_not_chosen(club, rig, how):
     rig([6, 6, 6, 6], TO_20, TO_19)
     if how == "a big match":
@@ -53,13 +49,9 @@ def test_there_is_no_verdict_on_what_was_not_graded_or_not_chosen(club, rig, how
     else:
         club.game(ANN, BOB)
         table = club.move(BOB, "roll")
-        if how == "time-outs":
-            table = club.wait(table, 45)
-        else:
-            table = club.move(ANN, "quit") if how == "leaving" else club.kick(CY, ANN, moderator=True)
-        all_stand(club, table)
+        all_stand(club, club.wait(table, 45) if how == "time-outs" else club.move(ANN, "quit"))
     tally = club.tally(ANN)
-    assert (tally.losses, tally.luck, tally.cost, tally.graded) == (how != "a kick", 0, 0, 0)
+    assert (tally.losses, tally.luck, tally.cost, tally.graded) == (1, 0, 0, 0)
 
 
 @on_sqlite
@@ -73,41 +65,12 @@ def test_a_hint_earns_nothing_if_followed_and_is_a_mistake_if_ignored(club, rig,
     assert (tally.graded, tally.sound, tally.cost > 0) == (graded, 0, graded)
 
 
-@pytest.mark.parametrize("by_block", [False, True])
-def test_a_removal_that_ends_a_match_is_no_win_no_loss_and_no_title(club, rig, by_block):
-    rig(TO_18, TO_20)
-    club.challenge(ANN, BOB, games=15)
-    table = club.seat(BOB, "accept")
-    for _ in range(3):
-        table = club.wait(all_stand(club, table), PAUSE)
-    before = standings(club), club.tally(ANN), club.tally(BOB)
-    club.block(BOB, by=ANN) if by_block else club.kick(ANN, BOB, moderator=True)
-    assert not club.draw(table.id).open and (standings(club), club.tally(ANN), club.tally(BOB)) == before
-    assert club.run(career, ANN, ANN) == (1, 0, []) and not any(row["titles"] for row in club.dump()["standings"])
-    export = club.export(BOB)
-    assert {"seat": 1, "action": "leave", "draws": [], "by": "player", "removed": True} in export["games"][-1]["moves"]
-    assert export["matches"][0]["removed"] == [1] and match_records.verify(export["matches"][0], {})
-    assert records.verify(export["games"][-1], GAMES)
-    club.forget(ANN)
-    assert str(ANN) not in repr(club.dump())
-
-
-@on_sqlite
-def test_a_game_with_a_removal_keeps_its_record_and_is_in_no_tally(club, rig):
-    rig(TO_19, TO_20, TO_18)
-    club.game(ANN, BOB, CY, pace="quick")
-    assert all_stand(club, club.kick(ANN, BOB, moderator=True)).state.statuses == "WLL"
-    assert not standings(club) and not any(any(club.tally(person)[:-1]) for person in (ANN, BOB, CY))
-    [game] = club.export(BOB)["games"]
-    assert game["counted"] is False and records.verify(game, GAMES)
-
-
 @on_sqlite
 def test_after_a_nuisance_is_removed_the_rest_of_a_match_counts(club, rig):
     rig(TO_20, TO_19, TO_18)
     club.match(ANN, BOB, CY, games=5)
     table = to_the_end(club, club.kick(ANN, CY, moderator=True))
-    counted = table.number - 1
+    counted = table.number
     assert table.mode.score.champions == [0] and standings(club) == {ANN: (counted, 0, 1), BOB: (0, counted, 0)}
 
 

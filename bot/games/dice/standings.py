@@ -56,7 +56,7 @@ def _row(view: DiceView, seat: int, say: Translator) -> tuple[str, str]:
     game, player = view.state, view.players[seat]
     start = f"**{game.seats[seat].total}** {text.name(player, say)}"
     if game.seats[seat].left:
-        return start, " · " + (say("was removed") if player.removed_by else say("left the game"))
+        return start, " · " + say("left the game")
     if not game.is_in(seat):
         return start, " · 💥 " + say("bust")
     if player.away and not game.over:

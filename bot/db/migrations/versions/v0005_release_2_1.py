@@ -1,6 +1,6 @@
 """Upgrades from release 2.0.0.
 
-It adds tables for unfinished deletions and for signs of a running bot, mends two things in stored games, renames a
+It adds tables for unfinished deletions and for signs of a running bot, mends three things in stored games, renames a
 column, and gives each scheduled job a format of its own. It imports nothing of the bot's, so that later changes cannot
 alter what it does.
 """
@@ -65,6 +65,7 @@ def upgrade() -> None:
     op.execute("DELETE FROM seats WHERE NOT EXISTS (SELECT 1 FROM tables WHERE tables.id = seats.table_id)")
     op.execute("ALTER TABLE standings RENAME COLUMN tries TO played")  # It counts more than the puzzle's tries.
     _note_the_steps_shown()
+    _turn_removals_into_leaving()
     _upgrade_schedules()
 
 
@@ -92,6 +93,23 @@ def _step(kind: str, game: dict[str, Any], round_shown: int) -> int | None:
     if kind in ("daily", "practice"):
         return int(game.get("moves", 0)) if round_shown == len(game.get("finished", ())) + 1 else None
     return round_shown
+
+
+def _turn_removals_into_leaving() -> None:
+    """Lets a game that is being played on after a removal count, as if that player had left it.
+
+    A removal now cancels its game, so nothing keeps such a game out of the tallies any more.
+    """
+    connection = op.get_bind()
+    write = sa.text("UPDATE tables SET state = :state WHERE id = :id")
+    for row in connection.exec_driver_sql("SELECT id, state FROM tables WHERE open_channel IS NOT NULL").all():
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # A table is damaged, or has no moves.
+            table = msgspec.json.decode(row.state)
+            removals = [move for move in table["moves"] if move.get("removed")]
+            for move in removals:
+                del move["removed"]
+            if removals:
+                connection.execute(write, {"id": row.id, "state": msgspec.json.encode(table).decode()})
 
 
 def _upgrade_schedules() -> None:
