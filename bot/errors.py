@@ -34,13 +34,14 @@ class Reason(Enum):
     """Lists why a player can be refused. Each value says why, and what to do next. A game can have such an enum too."""
 
     NO_GAME = later("You have no game going.")
-    NO_COMPETITION = later("There is no dice game in this channel.")
+    NO_COMPETITION = later("There is no game in this channel.")
     GONE = later("That game is no longer here.")
     GAME_OVER = later("That game is over.")
     NOT_SEATED = later("You're not in this game.")
     ALREADY_SEATED = later("You already have a seat.")
     ALREADY_STARTED = later("This game has already started. Play on, or leave it with `/quit`.")
     TOO_LATE = later("This game has already started. Join the next one, or play alone now.")
+    IN_FROM_THE_NEXT_GAME = later("You're in from the next game.")
     NOT_STARTED = later("The game hasn't started yet.")
     TABLE_FULL = later("All {seats} seats are taken. Open another game in a thread or another channel.")
     TOO_FEW = later("It takes two. Wait for someone to join, or add a computer.")
@@ -56,7 +57,7 @@ class Reason(Enum):
     NO_HINTS = later("Hints are off in this game. `/review` will show the best moves afterwards.")
     NO_COACH = later("This game has no hints.")
     NOTHING_TO_REVIEW = later("You have no finished game to review.")
-    NOT_OVER_YET = later("Your last game of dice is still going on without you. You can review it once it ends.")
+    NOT_OVER_YET = later("Your last game is still going on without you. You can review it once it ends.")
     NOT_YOUR_GAME = later("You have no result in that game. `/review` shows your own last one.")
     NEEDS_SERVER = later(
         "A game for a channel needs me in the server. Ask an admin to [add me](<{invite}>), or play `/dice solo`."

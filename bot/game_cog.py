@@ -26,11 +26,6 @@ log = logging.getLogger(__name__)
 
 DM_REFUSED = (400, 403)  # The HTTP statuses by which Discord says that a person's DMs are closed to us.
 WAIT_FOR_A_DRAW = 3  # Seconds for which a move that seems to be unseen waits for its board's draw to be confirmed.
-DONE = {
-    TableAction.JOIN: later("You're in."),
-    TableAction.START: later("The game is on."),
-    TableAction.CANCEL: later("Cancelled. What was unfinished counts for no one."),
-}
 PERMISSIONS = {
     # Translators: Permissions are named exactly as Discord names them in your language.
     "view_channel": later("View Channel"),
@@ -72,10 +67,9 @@ class GameCog(Cog):
         view = (await self.change_table(ctx, lambda tx: lobby.act(tx, ctx.request, action))).view
         self._begin_slow_work(view)
         if ctx.is_command:
-            done = screens.farewell_to(view, ctx.say) if action is TableAction.LEAVE else ctx.say(DONE[action])
-            await ctx.answer(plain(done))
-        elif ctx.clicked_in_private and action is TableAction.JOIN:  # The button was on a private copy of the lobby.
-            await ctx.answer_in_place(plain(ctx.say(DONE[action])))
+            await ctx.answer(plain(_receipt(view, action, ctx)))
+        elif ctx.clicked_in_private and action is TableAction.JOIN:  # The button was on a private copy of the board.
+            await ctx.answer_in_place(plain(screens.welcome_to(view, ctx.say)))
 
     async def change_table(
         self, ctx: Context, use_case: Callable[[Transaction], Snapshot], note_if_open: str = ""
@@ -239,6 +233,19 @@ class GameCog(Cog):
         if live := snapshot.board_state.live:
             url += f"/{live.message.message_id}"
         await ctx.answer(screens.copy(snapshot.view, ctx.request.user_id, url, ctx.say).with_note(note))
+
+
+def _receipt(view: AnyView, action: TableAction, ctx: Context) -> str:
+    """Returns the private answer to `/dice join`, `/dice leave`, `/dice start` or `/dice cancel`."""
+    match action:
+        case TableAction.JOIN:
+            return screens.welcome_to(view, ctx.say)
+        case TableAction.LEAVE:
+            return screens.farewell_to(view, ctx.request.user_id, ctx.say)
+        case TableAction.START:
+            return ctx.say("The game is on.")
+        case _:
+            return ctx.say("Cancelled. What was unfinished counts for no one.")
 
 
 def _note_after_a_change(snapshot: Snapshot, note_if_open: str, say: Translator) -> str:

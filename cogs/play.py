@@ -9,7 +9,7 @@ from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import ask_to_confirm, button, word
 from bot.errors import Reason, Refused
-from bot.game_cog import DONE, GameCog
+from bot.game_cog import GameCog
 from bot.games import FEATURED_GAME, GAMES, listed
 from bot.messaging.context import Context
 from bot.screen import Note, Row, Screen, plain
@@ -42,7 +42,9 @@ class Play(GameCog):
             return await self.quit_game(ctx)
         view = (await self.db.write(moves.ask_to_leave, ctx.request)).view
         warning = ctx.say("Leave this game? That counts as a loss.")
-        if view.in_match:
+        if any(player.user_id == ctx.request.user_id for player in view.latecomers):
+            warning = ctx.say("Leave before your first game? That costs you nothing.")
+        elif view.in_match:
             warning = ctx.say("Leave this match? You lose the game in hand, and can't come back or win the match.")
         await ask_to_confirm(ctx, warning, click._replace(action="quit-confirmed"))
 
@@ -53,7 +55,9 @@ class Play(GameCog):
         self.count_a_move(view)
         self.bot.boards.refresh(view.id)
         await ctx.answer_in_place(
-            Screen([Note(screens.farewell_to(view, ctx.say)), Row(listed.featured_button(ctx.say))])
+            Screen(
+                [Note(screens.farewell_to(view, ctx.request.user_id, ctx.say)), Row(listed.featured_button(ctx.say))]
+            )
         )
 
     @word(TableAction.QUIT, in_channels=False)
@@ -63,7 +67,7 @@ class Play(GameCog):
         view = (await self.change_table(ctx, lambda tx: moves.quit_game(tx, ctx.request), last_hand)).view
         self.count_a_move(view)
         if ctx.interaction and not view.private:
-            await ctx.answer(plain(screens.farewell_to(view, ctx.say)))
+            await ctx.answer(plain(screens.farewell_to(view, ctx.request.user_id, ctx.say)))
 
     @app_commands.command(description="Show your game")
     async def board(self, interaction: Interaction) -> None:
@@ -141,7 +145,7 @@ class Play(GameCog):
         opened = await self.db.write(opening.again, ctx.request, self.bot.defaults, channel_id)
         if opened.joined:
             self.bot.boards.refresh(opened.snapshot.view.id)
-            await ctx.tell(DONE[TableAction.JOIN])
+            await ctx.answer(plain(screens.welcome_to(opened.snapshot.view, ctx.say)))
         else:
             await self.show_opened(ctx, opened)
 

@@ -29,8 +29,11 @@ def copy(view: TableView, user_id: int, url: str, say: Translator) -> Screen:
     It is never redrawn, so it has no moves on it. It has Join if the person could take a seat.
     """
     screen = board(view, say, typing=False)
-    has_room = view.phase is Phase.LOBBY and len(view.players) < view.most_seats and not view.mode.is_challenge
-    join = buttons.on(view, say, buttons.JOIN) if has_room and not view.person(user_id) else []
+    is_a_lobby_with_room = (
+        view.phase is Phase.LOBBY and len(view.players) < view.most_seats and not view.mode.is_challenge
+    )
+    could_join = (is_a_lobby_with_room or view.takes_latecomers) and not view.person(user_id)
+    join = buttons.on(view, say, buttons.JOIN) if could_join else []
     row = Row([*join, Button(say("Open the game"), url, style="link")])
     return screen._replace(blocks=[*(block for block in screen.blocks if not isinstance(block, Row)), row])
 
@@ -56,6 +59,8 @@ def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server:
             return Screen([Note(view.mode.why_closed(view, say)), Row(listed.this_or_featured(say, game))])
         if reason is Reason.IS_WAITING:
             offered = buttons.on(view, say, buttons.RESUME)
+        if reason is Reason.NOT_SEATED and view.takes_latecomers:
+            offered = buttons.on(view, say, buttons.JOIN)
         gaps |= {"seats": view.most_seats, "game": game.name(say), "way_back": game.way_back(view.rules)}
     sentence = say(reason.value, **gaps)
     return Screen([Note(sentence), Row(offered)]) if offered else plain(sentence)
@@ -144,9 +149,15 @@ def invalid(typed: str, say: Translator) -> str:
     return verdict + " " + say("Tap a button, or send your move again.")
 
 
-def farewell_to(view: AnyView, say: Translator) -> str:
+def welcome_to(view: AnyView, say: Translator) -> str:
+    """Returns what to tell someone who has just joined a shared table, which may be in the middle of a match."""
+    return say(Reason.IN_FROM_THE_NEXT_GAME.value) if view.latecomers else say("You're in.")
+
+
+def farewell_to(view: AnyView, user_id: int, say: Translator) -> str:
     """Returns what to tell someone who has just left a shared table, with what that has cost them."""
-    if view.state is None:
+    never_had_a_game = view.state is None or not view.person(user_id)
+    if never_had_a_game:
         return say("You left.")
     if view.in_match:
         return say("You left the match. A game that you leave counts as a loss.")

@@ -82,6 +82,7 @@ class Player(Struct, omit_defaults=True):
     stands_in: bool = False  # The player is host only because whoever opened the lobby has left it.
     moderator: bool = False
     invited: bool = False  # The person has been offered a seat, and has not taken it.
+    is_late: bool = False  # The person has joined a match under way, and gets a seat when its next game is dealt.
     removed: bool = False  # The person was kicked or blocked, and cannot come back.
     removed_by: int | None = None  # The id of whoever removed them, if that took them out of anything.
     left_at: int = 0  # If they left a game under way, a new id from that moment, which orders it among their results.
@@ -129,7 +130,8 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     options: TableOptions
     language: str = DEFAULT  # A private table follows its player's. A shared one keeps the one that it began with.
     players: list[Player]  # The people in the lobby, or in the game in hand, by seat.
-    unseated: list[Player] = []  # The invited, the removed, those who sit out the game in hand, and whoever cancelled.
+    # The invited, latecomers, the removed, those who sit out the game in hand, and whoever cancelled.
+    unseated: list[Player] = []
     host_until: float = 0  # From this time on, the host counts as quiet.
     phase: Phase = Phase.LOBBY
     number: int = 1  # Which of the table's games is in hand.
@@ -168,6 +170,11 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
         sitting_out = [player for player in self.unseated if player.match_seat is not None]
         return sorted([*self.players, *sitting_out], key=attrgetter("match_seat")) if sitting_out else self.players
 
+    @property
+    def latecomers(self) -> list[Player]:
+        """Returns those who have joined since the game in hand was dealt, in the order of their joining."""
+        return [player for player in self.unseated if player.is_late]
+
     def seat_of(self, user_id: int) -> int | None:
         """Returns a person's seat in the lobby or the game in hand, or None if they have none there."""
         return next((seat for seat, player in enumerate(self.players) if player.user_id == user_id), None)
@@ -187,6 +194,7 @@ class View(Public[State, Rules], kw_only=True):
     state: State  # The game in hand, without its secrets. It is None until the table starts.
     just_finished: Sequence[Finished[State]]  # The games that the last move ended.
     most_seats: int
+    takes_latecomers: bool  # The table has started, and someone new could still join it.
     counts_in_a_server: bool
     awaited: Sequence[int]  # The seats that the game is waiting for.
     is_fresh: bool  # No person has had a move in the game in hand, or missed one.

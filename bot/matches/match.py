@@ -48,14 +48,13 @@ class Match(Mode, tag="match"):
         table.make_host(table.players[0], request.now)
 
     def line_up(self, tx: Transaction, table: Table, now: float) -> None:
-        """Seats those who play the next game, and unseats the rest. Before the first, it numbers the match's seats.
+        """Seats those who play the next game, and unseats the rest. Whoever is new to the match gets a match seat.
 
         Each game waits once for everyone in it, so nobody begins it as away.
         """
-        if not self.score.points:
-            for seat, player in enumerate(table.players):
-                player.match_seat = seat
-            self.score = self.score.seated(len(table.players), table.people)
+        for player in table.latecomers if self.score.points else table.players:
+            player.match_seat, player.is_late = len(self.score.points), False
+            self.score = self.score.with_seat(is_a_person=not player.computer)
         roster, onlookers = table.roster, [player for player in table.unseated if player.match_seat is None]
         self.score = score = self.score.next_game()
         table.players = [roster[seat] for seat in score.in_game]
@@ -64,6 +63,10 @@ class Match(Mode, tag="match"):
             player.away = False
         # A play-off gives no points, so there it is the win that counts.
         table.rules = table.game.rules_in({}, msgspec.to_builtins(table.rules) | {"for_points": not score.in_playoffs})
+
+    def takes_latecomers(self, number: int) -> bool:
+        """Says whether the match's last game has yet to be dealt. Nobody joins a challenge."""
+        return number < self.score.games and not self.is_challenge
 
     def why_out(self, player: Player) -> Reason | None:
         return Reason.OUT_OF_MATCH if player.match_seat in self.score.out else None

@@ -75,7 +75,8 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
         raise Mismatch("its people do not fit its seats")
     match = Scoreboard(claims.length).seated(len(claims.points), claims.people)
     for number, played in enumerate(claims.played, 1):
-        if not 2 <= len(played.match_seats) == len(played.scores) or played.playoff != match.in_playoffs:
+        has_a_score_for_each_seat = 2 <= len(played.match_seats) == len(played.scores)
+        if not has_a_score_for_each_seat or played.playoff != match.in_playoffs or not _seats_follow(match, played):
             raise Mismatch(f"game {number} does not belong there")
         match = replace(match, in_game=played.match_seats).after(Outcome(played.scores, played.void))
     match = replace(match, out=frozenset(claims.out), ended_by_removal=claims.ended_by_removal)
@@ -93,6 +94,18 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
             if claims.played[part.match_game - 1 : part.match_game] != [proved]:
                 raise Mismatch(f"game {part.match_game} differs from its own record")
     return match
+
+
+def _seats_follow(match: Scoreboard, game: Played) -> bool:
+    """Says whether a game's seats can follow those of the games so far.
+
+    Each must have played the last game, or be a latecomer, whose seat comes after all earlier ones. A play-off has no
+    latecomers.
+    """
+    earlier = {seat for played in match.played for seat in played.match_seats}
+    if game.playoff:
+        return earlier.issuperset(game.match_seats)
+    return not earlier or all(seat in match.played[-1].match_seats or seat > max(earlier) for seat in game.match_seats)
 
 
 async def read_and_verify(db: Database, games: Sequence[Record]) -> Scoreboard | None:

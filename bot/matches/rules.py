@@ -1,4 +1,4 @@
-"""Holds the rules of a match: a run of games between the same seats, for points.
+"""Holds the rules of a match: a run of games between the same seats, and any that join late, for points.
 
 Any game that two can play can have a match. A *match seat* is kept from start to end. Each game numbers its own seats
 afresh, from those who are in it.
@@ -58,6 +58,11 @@ class Scoreboard(Struct, frozen=True):
     def seated(self, seats: int, people: Iterable[int]) -> "Scoreboard":
         """Returns the scoreboard with this many seats, each on no points. `people` are those that are not computers."""
         return replace(self, people=frozenset(people), points=(0.0,) * seats)
+
+    def with_seat(self, *, is_a_person: bool) -> "Scoreboard":
+        """Returns the scoreboard with one more seat, on no points."""
+        people = self.people | {len(self.points)} if is_a_person else self.people
+        return replace(self, people=people, points=(*self.points, 0.0))
 
     def next_game(self) -> "Scoreboard":
         """Returns the scoreboard with the contenders as the seats of the game in hand."""

@@ -1,5 +1,7 @@
 """Draws a match: its lobby or challenge, its lines on a game's board, the pause between games, and the podium."""
 
+from msgspec.structs import replace
+
 from bot import text
 from bot.games import GAMES, buttons
 from bot.games.view import AnyView, Phase, Player, departure
@@ -10,6 +12,7 @@ from bot.matches.rules import Scoreboard
 from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
 
+BUTTONS_ACROSS_A_PHONE = 3
 RULES = later(
     "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
     "The most points win. With at least two people and three games, the win shows on the leaderboard."
@@ -103,8 +106,19 @@ def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -
         recap = GAMES[view.kind].recap(past.state, view.roster, (), say)
         before = [lines(f"**{_winners(view, match, say)}**", *recap), Divider()]
     title = Heading(game_name(match, view.number, say), large=True)
-    told = [*goal, *standings.leaders(view, match, say), *standings.warning(view, match, say)]
-    return board._replace(blocks=[*before, title, *([lines(*told)] if told else []), *rest])
+    told = [*goal, *standings.leaders(view, match, say), *standings.comings_and_goings(view, match, say)]
+    return board._replace(blocks=[*before, title, *([lines(*told)] if told else []), *_with_join(rest, view, say)])
+
+
+def _with_join(blocks: list[Block], view: AnyView, say: Translator) -> list[Block]:
+    """Returns a board's blocks with Join as their last button, while latecomers are taken."""
+    if not view.takes_latecomers:
+        return blocks
+    join = buttons.on(view, say, replace(buttons.JOIN, style="secondary"))
+    *above, last = blocks
+    if isinstance(last, Row) and len(last.buttons) < BUTTONS_ACROSS_A_PHONE:
+        return [*above, Row([*last.buttons, *join])]
+    return [*blocks, Row(join)]
 
 
 def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
@@ -127,10 +141,10 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
             lines(*told),
             Divider(),
             *so_far,
-            lines(*standings.warning(view, match, say), what_next),
+            lines(*standings.comings_and_goings(view, match, say), what_next),
             SmallPrint(_scoring(view, say)),
             # There is no Leave here, since a late tap on the last game's board could hit it.
-            Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)]),
+            *_with_join([Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)])], view, say),
         ],
         GREY if _was_cancelled(view, match) else GREEN,
     )

@@ -1,4 +1,4 @@
-"""Writes the lines that say how a match stands: everyone's points and places, and who is close to being out."""
+"""Writes the lines that say how a match stands: everyone's points and places, and who comes or may go."""
 
 from itertools import accumulate
 
@@ -26,19 +26,20 @@ def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     return [say("Leading the match: {score}", score=", ".join(scores))]
 
 
-def warning(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
-    """Returns a line that tells those who missed a move in the last game what another would cost, if anyone did."""
-    absentees = [view.roster[seat] for seat in match.contenders if seat in match.absent]
-    if not absentees:
-        return []
-    return [
-        say(
+def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns a line on those whom another missed move would put out, and one on those who join the next game."""
+    told = []
+    if absentees := [view.roster[seat] for seat in match.contenders if seat in match.absent]:
+        warning = say(
             "⚠️ {names} missed a move in game {last}. Another in game {next} means leaving the match.",
             names=text.names(absentees, say, ROOM_FOR_NAMES),
             last=len(match.played),
             next=len(match.played) + 1,
         )
-    ]
+        told.append(warning)
+    if latecomers := view.latecomers[::-1]:  # Whoever has just tapped Join must see their name.
+        told.append(say("🙋 Next game: {names}", names=text.names(latecomers, say, ROOM_FOR_NAMES)))
+    return told
 
 
 def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:

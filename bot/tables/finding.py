@@ -71,6 +71,8 @@ def seat_at(tx: Transaction, table: Table, request: Request) -> int:
     why_out = table.mode.why_out(player) if table.open and player else None
     if why_out:
         raise store.refusal(tx, table, why_out)
+    if table.open and player and player.is_late:
+        raise store.refusal(tx, table, Reason.IN_FROM_THE_NEXT_GAME)
     if seat is None:
         sits_out = table.open and table.has_seated(player)
         raise store.refusal(tx, table, Reason.SITTING_OUT if sits_out else Reason.NOT_SEATED)

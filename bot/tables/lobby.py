@@ -63,11 +63,7 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
     player = table.person(request.user_id)
     match action:
         case TableAction.JOIN:
-            if player:  # They were invited, so the table knows of them already.
-                _forget_player(tx, table, player)
-            player = player or Player("", request.user_id)
-            table.players.append(replace(player, name=request.name, invited=False, moderator=request.moderator))
-            queries.seat(tx, request.user_id, table.id)
+            _join(tx, table, request)
         case TableAction.LEAVE if player:
             leave_or_refuse(tx, table, player, request.now)
         case TableAction.DECLINE:
@@ -85,6 +81,16 @@ def _do(tx: Transaction, table: Table, request: Request, action: TableAction) ->
                 player = Player(request.name, request.user_id)
                 add_unseated(tx, table, player)
             player.cancelled = True
+
+
+def _join(tx: Transaction, table: Table, request: Request) -> None:
+    """Seats a person in a lobby or, at a table that has started, lists them for its next game."""
+    if known := table.person(request.user_id):  # They may have been invited, or have removed someone.
+        _forget_player(tx, table, known)
+    player = replace(known or Player("", request.user_id), name=request.name, moderator=request.moderator)
+    player.invited, player.is_late = False, table.phase is not Phase.LOBBY
+    (table.unseated if player.is_late else table.players).append(player)
+    queries.seat(tx, request.user_id, table.id)
 
 
 def start(tx: Transaction, table: Table, now: float) -> None:
@@ -116,9 +122,13 @@ def add_unseated(tx: Transaction, table: Table, player: Player) -> None:
 def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
     """Takes a player out of a lobby, or resigns their game. Raises `Refused` if they are out of that game already.
 
-    A lobby that this leaves empty closes. If its host leaves, the next person stands in.
+    A lobby that this leaves empty closes. If its host leaves, the next person stands in. A latecomer who has no seat
+    yet just goes.
     """
-    if table.phase is not Phase.LOBBY:
+    if player.is_late:
+        _forget_player(tx, table, player)
+        table.forget_remover(player.user_id)
+    elif table.phase is not Phase.LOBBY:
         turns.resign(tx, table, player, now)
     elif table.mode.needs_everyone:
         turns.close(tx, table, Phase.DESERTED, now)

@@ -48,7 +48,7 @@ def ask_to_leave(tx: Transaction, request: Request) -> Snapshot:
     player = _seated_player(tx, table, request)
     if not table.open:
         raise store.refusal(tx, table, Reason.GAME_OVER)
-    if table.state is not None and not table.mode.is_playing(table, player):
+    if table.state is not None and not player.is_late and not table.mode.is_playing(table, player):
         raise store.refusal(tx, table, table.mode.why_out(player) or Reason.ALREADY_OUT)
     return visit(tx, request)
 
@@ -161,12 +161,12 @@ def _close_and_refuse_if_lapsed(tx: Transaction, table: Table, now: float) -> No
 
 
 def _seated_player(tx: Transaction, table: Table, request: Request) -> Player:
-    """Returns the table's entry for the person, who may be sitting a game out.
+    """Returns the table's entry for the person, who may be sitting a game out or waiting for the next.
 
-    Raises `Refused` if they have no seat.
+    Raises `Refused` if they have no seat, and none to come.
     """
     player = table.person(request.user_id)
-    if not player or not table.has_seated(player):
+    if not player or not (table.has_seated(player) or player.is_late):
         raise store.refusal(tx, table, Reason.NOT_SEATED)
     return player
 

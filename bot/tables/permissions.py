@@ -20,16 +20,20 @@ def objection_at_any_table(table: Table, request: Request, action: TableAction) 
     if action is TableAction.JOIN and is_seated:
         return Reason.ALREADY_STARTED if has_started else Reason.ALREADY_SEATED
     if has_started:
-        return _objection_once_started(request, action, is_seated)
+        return _objection_once_started(table, request, action, player)
     return None
 
 
-def _objection_once_started(request: Request, action: TableAction, is_seated: bool) -> Reason | None:
-    """Returns why an action is refused during play, when a moderator may cancel, a player may leave, and no more."""
+def _objection_once_started(
+    table: Table, request: Request, action: TableAction, player: Player | None
+) -> Reason | None:
+    """Returns why an action is refused during play, when there is only cancelling, leaving and joining late."""
     if action is TableAction.CANCEL:
         return None if request.moderator else Reason.CANNOT_CANCEL
-    if not is_seated:
-        return Reason.TOO_LATE if action is TableAction.JOIN else Reason.NOT_SEATED
+    if player and player.is_late:
+        return None if action is TableAction.LEAVE else Reason.IN_FROM_THE_NEXT_GAME
+    if not table.has_seated(player):
+        return table.objection_to_a_latecomer() if action is TableAction.JOIN else Reason.NOT_SEATED
     # A click on the lobby's Leave button must not cost a game that began a moment before.
     if action is TableAction.LEAVE and not request.click:
         return None

@@ -42,10 +42,10 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
 
 
 def _clock(view: AnyView, say: Translator) -> str:
-    """Returns the small print with the time for each move, and when the lobby closes or what it takes to start."""
+    """Returns the small print with the time for each move, and when the lobby closes or that one can start alone."""
     allowed, when = text.duration(view.options.round_seconds, say), text.moment(view.deadline)
     if view.starts_at:
-        return say("You get {allowed} for each move. It takes at least two people.", allowed=allowed)
+        return say("You get {allowed} for each move. If you are alone, you play a computer.", allowed=allowed)
     return say("You get {allowed} for each move. This lobby closes {when}.", allowed=allowed, when=when)
 
 
@@ -132,10 +132,9 @@ def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> 
     if view.phase is Phase.DESERTED and removed:
         return departure(view, removed[-1], say)
     if view.phase is Phase.IDLE and view.starts_at:
-        came = sum(not player.computer for player in view.players)
-        if came > 1:
+        if any(not player.computer for player in view.players):
             return say("I was away when it was due to start.")
-        return say("It takes two people, and too few came. You can play alone now.")
+        return say("Nobody joined in time.")
     if view.phase is Phase.DECLINED:
         return say("{name} declined the challenge.", name=text.name(view.unseated[0], say))
     return otherwise or say(CLOSED[view.phase])

@@ -94,6 +94,10 @@ class Mode(PublicMode):
     def line_up(self, tx: Transaction, table: "Table", now: float) -> None:
         """Runs before each game, and may change who has the table's seats."""
 
+    def takes_latecomers(self, number: int) -> bool:
+        """Says whether people may still join once the game with this number has been dealt. `line_up` seats them."""
+        return False
+
     def why_out(self, player: Player) -> Reason | None:
         """Returns what to tell a player who has dropped out of the games to come, or None if they have not."""
         return None
@@ -243,6 +247,12 @@ class Table(Public[Any, Any], kw_only=True):
         """Says whether a player has a seat, even one that sits out the game in hand. The invited have none yet."""
         return any(each is player for each in self.roster)
 
+    def objection_to_a_latecomer(self) -> Reason | None:
+        """Returns why nobody new may join this table now that it has started, or None if someone may."""
+        if not self.mode.takes_latecomers(self.number):
+            return Reason.TOO_LATE
+        return Reason.TABLE_FULL if len(self.roster) + len(self.latecomers) >= self.most_seats else None
+
     def host_is_quiet(self, now: float) -> bool:
         """Says whether the lobby's host has done nothing for so long that any player may start it."""
         return now >= self.host_until
@@ -294,6 +304,7 @@ class Table(Public[Any, Any], kw_only=True):
             state=None if self.state is None else public(self.state),
             just_finished=[Finished(past.number, public(past.state), past.seed) for past in self.just_finished],
             most_seats=self.most_seats,
+            takes_latecomers=self.open and self.state is not None and not self.objection_to_a_latecomer(),
             counts_in_a_server=self.guild_id is not None,
             awaited=self.awaited,
             is_fresh=not any(move.by in (By.PLAYER, By.HINT, By.TIMEOUT) for move in reversed(self.moves)),

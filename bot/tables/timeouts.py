@@ -10,14 +10,16 @@ from bot.tables.table import Table
 def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     """Moves a table on past its deadline and saves it, and returns whether it did.
 
-    A lobby starts or closes, a pause ends, or those awaited are marked as away. If the deadline no longer stands it
-    does nothing, so it may race a move or run twice.
+    A lobby starts or closes, a pause ends, or those awaited are marked as away. One person alone in a timed lobby
+    gets a computer to play. If the deadline no longer stands it does nothing, so it may race a move or run twice.
     """
     table = store.by_id(tx, table_id)
     runs_out = store.snapshot(tx, table).runs_out if table else None
     if not table or runs_out is None or runs_out > now:
         return False
     if table.phase is Phase.LOBBY and _starts_by_itself(table, now):
+        while len(table.players) < table.game.seats[0]:
+            lobby.seat_computer(table)
         lobby.start(tx, table, now)
     elif table.phase is Phase.LOBBY:
         turns.close(tx, table, Phase.IDLE, now)
@@ -32,8 +34,8 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
 
 
 def _starts_by_itself(table: Table, now: float) -> bool:
-    """Says whether a lobby whose time is up starts: it is a timed one, has two people, and is not far too late."""
-    return table.starts_at is not None and len(table.people) > 1 and now < table.starts_at + LONGEST_DELAY
+    """Says whether a lobby whose time is up starts: it is a timed one, someone came, and it is not far too late."""
+    return table.starts_at is not None and bool(table.people) and now < table.starts_at + LONGEST_DELAY
 
 
 def restart_clock(tx: Transaction, table_id: int, now: float, *, announce: bool) -> None:

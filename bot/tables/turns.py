@@ -106,7 +106,7 @@ def _time_allowed(table: Table, now: float) -> int:
         return max(1, round(table.starts_at - now)) if table.starts_at else table.options.lobby_seconds
     if table.phase is Phase.BETWEEN:
         return PAUSE
-    keeps_nobody_waiting = people_in(table) == 1 and not table.options.host_controls
+    keeps_nobody_waiting = people_in(table) == 1 and not table.options.host_controls and not table.starts_at
     return LONG_WAIT if keeps_nobody_waiting else table.options.round_seconds
 
 

@@ -43,5 +43,5 @@ async def test_each_post_comes_at_its_local_time(simulated, monkeypatch, place, 
 
     assert {f"{each:%H:%M}" for each in times(DAILY)} == {"18:00"}
     assert len({each.date() for each in times(DAILY)}) == len(times(DAILY)) >= 28
-    assert [f"{each:%a %H:%M}" for each in times("too few came")] == ["Fri 20:20"] * 4
+    assert [f"{each:%a %H:%M}" for each in times("Nobody joined")] == ["Fri 20:20"] * 4
     assert len(times("champion at Piles: Bob")) == 4 and len({each.utcoffset() for each in times(DAILY)}) == 2

@@ -13,7 +13,7 @@ from tests.golden.theatre import Theatre
 
 MONDAY = datetime(2026, 1, 5, tzinfo=UTC)
 EIGHT = MONDAY + timedelta(hours=20)
-DAILY, LOBBY = "Piles this week", "It takes at least two people."
+DAILY, LOBBY = "Piles this week", "If you are alone, you play a computer."
 
 
 @pytest.fixture
@@ -284,7 +284,7 @@ async def test_a_match_that_all_but_one_have_left_gives_way_to_game_night(play):
     assert posts(play, LOBBY)
 
 
-@pytest.mark.parametrize(("joined", "why"), [(1, "too few came"), (2, "I was away")])
+@pytest.mark.parametrize(("joined", "why"), [(0, "Nobody joined"), (1, "I was away")])
 async def test_a_lobby_whose_time_is_long_past_says_truly_why_there_is_no_game(play, joined, why):
     await game_night(play)
     await play.skip_to(EIGHT - timedelta(minutes=10))
