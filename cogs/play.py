@@ -97,9 +97,13 @@ class Play(GameCog):
 
     @button(TableAction.AUTO)
     async def switch_auto(self, ctx: Context, _: Click) -> None:
-        """Turns Auto on or off for the person who clicked, and tells them privately what it now does."""
-        view = (await self.change_table(ctx, lambda tx: moves.switch_auto(tx, ctx.request))).view
+        """Turns Auto on or off for the person who clicked, and tells them privately what it now does.
+
+        That is the click's one response, so the board is drawn through its channel.
+        """
+        view = (await self.db.write(moves.switch_auto, ctx.request)).view
         self.count_a_move(view)
+        self.bot.boards.refresh(view.id)
         if not view.open:
             return
         if not any(player.auto and player.user_id == ctx.request.user_id for player in view.players):

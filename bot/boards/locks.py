@@ -5,13 +5,18 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-PATIENCE = 1  # Seconds that a draw waits for the one before, which may have stalled.
+from bot.messaging.sender import TIMEOUT
+
+# The seconds that a draw waits for the one before it:
+PATIENCE = 1  # At a private board. It then goes ahead, since the other may have stalled and one person is waiting.
+TAPS_PATIENCE = 0.15  # For a tap on a channel's board. It then draws nothing, so as to be answered in time.
+LOOPS_PATIENCE = TIMEOUT + 1  # For the loop of a channel's board, which outwaits any request.
 
 
 class Locks:
     """Keeps a draw lock for each table that is being drawn.
 
-    The locks only keep a board from flickering. It still comes right if two draws overlap.
+    The locks keep an older draw from landing on top of a newer one. A board still comes right if two draws overlap.
     """
 
     def __init__(self) -> None:
@@ -23,8 +28,11 @@ class Locks:
         return table_id in self._users
 
     @asynccontextmanager
-    async def hold(self, table_id: int, patience: float = PATIENCE) -> AsyncIterator[None]:
-        """Holds a table's draw lock for a block. After `patience` seconds of waiting, the block runs without it."""
+    async def hold(self, table_id: int, patience: float = PATIENCE) -> AsyncIterator[bool]:
+        """Holds a table's draw lock for a block, and yields True.
+
+        After `patience` seconds of waiting, it yields False, and the block runs without the lock.
+        """
         lock = self._locks.setdefault(table_id, asyncio.Lock())
         must_queue = self.is_in_use(table_id)
         is_held = False
@@ -33,7 +41,7 @@ class Locks:
             with suppress(TimeoutError):
                 async with asyncio.timeout(patience if must_queue else None):
                     is_held = await lock.acquire()
-            yield
+            yield is_held
         finally:
             if is_held:
                 lock.release()

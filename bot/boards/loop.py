@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bot.boards import transactions
 from bot.boards.channels import BoardPosition, Channels
-from bot.boards.locks import Locks
+from bot.boards.locks import LOOPS_PATIENCE, PATIENCE, Locks
 from bot.boards.plan import BoardRequest, Chat, Delete, Draw, PingTurn, Post, RemoveButtons, Rest, Search, Seen, Wait
 from bot.boards.sender import BoardSender, route
 from bot.boards.state import RequestResult, Status
@@ -15,8 +15,10 @@ from bot.boards.transactions import Attempt
 from bot.db.database import Database
 from bot.db.transaction import Transaction
 from bot.discord_time import now
+from bot.games.view import Phase
 from bot.messaging.context import Context
 from bot.messaging.rate_limiter import Priority
+from bot.tables.board_state import Snapshot
 
 GATHER = 0.25  # Seconds between draws at a busy shared table, so that more moves share one.
 LONGEST_WAIT = 6  # Seconds for which a loop stays for work that is not yet due. The clock sees to anything later.
@@ -168,11 +170,24 @@ class UpdateLoop:
             return False
         if isinstance(action, Wait):
             return await self._sleep_if_due_soon(action.until)
-        if result := await self._send_within_rate_limits(action):
+        if seconds := self._seconds_to_hold_back(plan.snapshot, action):
+            await self._wake_up.wait_unless_woken(asyncio.sleep(seconds))
+        elif result := await self._send_within_rate_limits(action):
             self._refreshes.release(waiters)
             await self._report_refused_ping(action, result.status)
             await self._pause_after(action, result.status)
         return True
+
+    def _seconds_to_hold_back(self, snapshot: Snapshot, action: BoardRequest) -> float:
+        """Returns how long a request must wait so as to leave room under its channel's rate limit for the next round.
+
+        In mid-round everyone can already see what they are asked, so showing their moves and tidying can wait.
+        """
+        is_mid_round = snapshot.view.phase is Phase.PLAYING and snapshot.running is not None
+        has_its_board = snapshot.board_state.live is not None and not self._refreshes.post_in
+        if is_mid_round and has_its_board and isinstance(action, Draw | RemoveButtons):
+            return self._sender.sender.seconds_until_spare(*route(action))
+        return 0
 
     async def _sleep_if_due_soon(self, until: float) -> bool:
         """Sleeps until that time or until woken, and returns True. Returns False at once if the time is far off."""
@@ -194,7 +209,8 @@ class UpdateLoop:
         begin_by = math.inf if self._was_too_late else now() + RATE_LIMIT_TURN_LASTS
         if not isinstance(action, Draw):
             return await self._send_and_record(action, note="", begin_by=begin_by)
-        async with self._locks.hold(self._table_id):
+        is_shared = self._position is not None
+        async with self._locks.hold(self._table_id, LOOPS_PATIENCE if is_shared else PATIENCE):
             return await self._send_and_record(action, note=self._refreshes.note, begin_by=begin_by)
 
     async def _wait_for_rate_limits(self, action: BoardRequest) -> bool:

@@ -10,7 +10,7 @@ from bot.boards.state import RequestResult, Status
 from bot.db.transaction import Transaction
 from bot.games.view import InPrivate, Phase
 from bot.tables import focus, queries, store, timeouts, turns
-from bot.tables.board_state import Asked, PendingRequest, Running, Snapshot
+from bot.tables.board_state import Asked, Message, PendingRequest, Running, Snapshot
 
 log = logging.getLogger(__name__)
 
@@ -88,6 +88,13 @@ def finish(tx: Transaction, attempt: Attempt, result: RequestResult, now: float)
     if has_a_new_board and view.open and isinstance(view.location, InPrivate):
         focus.keep_in_front(tx, view.location.user_id, view.id, now)
     return plan
+
+
+def note_stale_click(tx: Transaction, table_id: int, message: Message, now: float) -> None:
+    """Saves that a message had a button which its table's board should no longer have, so that it is put right."""
+    if snapshot := load(tx, table_id):
+        state.record_click(snapshot.board_state, message, stale=True)
+        _save_and_plan(tx, snapshot, now)
 
 
 def messages_deleted(tx: Transaction, table_id: int, message_ids: Collection[int], now: float) -> Plan | None:

@@ -8,7 +8,7 @@ from typing import Any
 from bot.boards import state, transactions
 from bot.boards.channels import Channels
 from bot.boards.ephemerals import Ephemerals
-from bot.boards.locks import Locks
+from bot.boards.locks import PATIENCE, TAPS_PATIENCE, Locks
 from bot.boards.loop import UpdateLoop
 from bot.boards.plan import Edit, PostAsReply, Rest, Seen, ShowEphemeral
 from bot.boards.sender import BoardSender
@@ -49,6 +49,8 @@ class BoardUpdater:
         The edit is noted in the database before it is sent, so that a crash in between is noticed. Most often that
         shares the change's transaction, and the player waits for one commit and one request. Whatever else the board
         needs, such as a ping, is left to its `UpdateLoop`. `note` gives a line to go above the board.
+
+        In a crowd most clicks draw nothing: they are only acknowledged, and one later edit shows all their moves.
         """
         table_id = ctx.clicked_table
         assert table_id
@@ -71,12 +73,17 @@ class BoardUpdater:
     async def redraw_if_stale(self, ctx: Context, snapshot: Snapshot) -> None:
         """Draws a board again, after a click or a word that changed nothing, if it may be out of date.
 
-        A click on a button that the board should no longer have is answered with the board. Otherwise a board that is
-        known to be behind is refreshed through its channel.
+        A channel's board is drawn through the channel. That leaves a click's one response for its answer, since Discord
+        allows a channel only a few follow-ups. If the board is private or out of reach, a click on a button that it
+        should no longer have is answered with the board.
         """
         table_id = snapshot.view.id
-        if self._clicked_an_outdated_button(ctx, snapshot):
+        is_outdated = self._clicked_an_outdated_button(ctx, snapshot)
+        if is_outdated and (snapshot.view.private or not snapshot.board_state.channel_id):
             await self._draw_as_answer(ctx, table_id, partial(_begin_answer_to_click, ctx=ctx, stale=True), "")
+        elif is_outdated and (message := _clicked_board(ctx, snapshot)):
+            await self._db.write(transactions.note_stale_click, table_id, message, now())
+            self.refresh(table_id)
         elif snapshot.board_state.channel_id and not snapshot.shown:
             self.refresh(table_id)
 
@@ -112,14 +119,17 @@ class BoardUpdater:
         """Loads a table, and answers an interaction with the draw that `begin` writes down, under the draw lock.
 
         If `begin` gives no draw, the board is left to the table's loop, which posts it in `else_post_in`, if given.
+        So is a channel's board that was clicked, unless the lock is free almost at once.
         """
 
         def load_and_begin(tx: Transaction) -> Attempt | None:
             snapshot = transactions.load(tx, table_id)
             return begin(tx, snapshot) if snapshot else None
 
-        async with self._locks.hold(table_id):
-            attempt = await self._db.write(load_and_begin)
+        clicked_a_shared_board = ctx.clicked_table == table_id and not ctx.clicked_in_private
+        async with self._locks.hold(table_id, TAPS_PATIENCE if clicked_a_shared_board else PATIENCE) as is_held:
+            may_draw = is_held or not clicked_a_shared_board
+            attempt = await self._db.write(load_and_begin) if may_draw else None
             finishing = await self._send_answer(ctx, attempt, note) if attempt else None
         if else_post_in and not attempt:
             await self._post_through_channel(ctx, table_id, else_post_in, note)
@@ -242,13 +252,17 @@ def _begin_answer_to_click(tx: Transaction, snapshot: Snapshot, *, ctx: Context,
     Returns None if that message is not to be drawn now, as when it is an old board or a copy of a shared one. `stale`
     says that the button does not belong on an up-to-date board.
     """
-    assert ctx.clicked
-    channel_id = ctx.request.channel_id or snapshot.board_state.channel_id  # Discord may leave the channel out.
-    if ctx.clicked.flags.ephemeral or not channel_id:
+    if not (message := _clicked_board(ctx, snapshot)):
         return transactions.begin(tx, snapshot, Seen(ephemeral=snapshot.view.private), ShowEphemeral(), now())
-    message = Message(channel_id, ctx.clicked.id)
     state.record_click(snapshot.board_state, message, stale=stale)
     return transactions.begin(tx, snapshot, Seen(clicked=message), Edit(message), now())
+
+
+def _clicked_board(ctx: Context, snapshot: Snapshot) -> Message | None:
+    """Returns the message that was clicked, or None if it is ephemeral or otherwise cannot be reached in a channel."""
+    assert ctx.clicked
+    channel_id = ctx.request.channel_id or snapshot.board_state.channel_id  # Discord may leave the channel out.
+    return Message(channel_id, ctx.clicked.id) if channel_id and not ctx.clicked.flags.ephemeral else None
 
 
 def _begin_ephemeral(tx: Transaction, snapshot: Snapshot) -> Attempt | None:

@@ -86,6 +86,16 @@ class RateLimiter:
         finally:
             self.waiting[priority] -= 1
 
+    def seconds_until_spare(self, method: str, channel_id: int) -> float:
+        """Returns how long until a channel's bucket can spare a request, which is 0 if it can now.
+
+        It can once that would still leave a request for each whole second until it is refilled.
+        """
+        bucket = self._refill_bucket(channel_id, method)
+        if bucket.left >= bucket.limit:
+            return 0
+        return max(0, bucket.refills_at - _time() - bucket.left)
+
     @contextmanager
     def under_way(self) -> Iterator[None]:
         """Holds one of the global limit's places while a request is sent, and for a second after its reply.

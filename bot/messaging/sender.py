@@ -79,6 +79,10 @@ class Sender:
         """Waits until the rate limits allow a request, and counts it against them."""
         await self.limiter.wait_for_turn(method, channel_id, priority)
 
+    def seconds_until_spare(self, method: str, channel_id: int) -> float:
+        """Returns how long a request that can wait should, so as not to hold up more urgent ones in its channel."""
+        return self.limiter.seconds_until_spare(method, channel_id)
+
     # discord.py's methods
 
     async def call(

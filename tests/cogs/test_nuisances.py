@@ -159,4 +159,4 @@ async def test_a_moderator_of_one_channel_can_type_start(play):
     room = play.env.guild.create_text_channel("hers", overwrites=rights)
     await play.command(play.bob, "dice match", room, computers=1)
     await play.type(play.cy, "start", room)
-    assert "join" not in play.buttons(play.board(room))
+    assert "start" not in play.buttons(play.board(room))

@@ -84,10 +84,12 @@ async def a_file_after_its_placeholder(play):
 
 
 async def a_follow_up(play):
-    await play.duel()
+    await play.command(play.ann, "dice solo", dm := play.dm(play.ann))
+    first_roll = play.buttons(play.board(dm))["roll"]
+    await play.tap(play.ann, first_roll, dm)
     play.refuse("POST", "/webhooks/*", times=1)
-    await play.tap(play.ann, "auto")
-    return "Auto is on|wouldn't take my answer"
+    await play.tap(play.ann, first_roll, dm)
+    return "didn't play it|wouldn't take my answer"
 
 
 async def the_answer_to_a_word(play):

@@ -79,3 +79,26 @@ def test_requests_that_are_held_up_on_the_way_do_not_arrive_too_many_at_once():
 
 def test_a_bot_that_is_granted_more_uses_it():
     assert RateLimiter(1, per_second=500).rate == pytest.approx(10 * RateLimiter(1).rate)
+
+
+def test_what_can_wait_never_keeps_an_urgent_request_waiting_for_over_a_second():
+    async def run(urgent_at):
+        limiter, loop, spared = RateLimiter(1), asyncio.get_running_loop(), []
+
+        async def as_often_as_can_be_spared():
+            while True:
+                await asyncio.sleep(limiter.seconds_until_spare("PATCH", 1) + 0.001)
+                if not limiter.seconds_until_spare("PATCH", 1):
+                    await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
+                    spared.append(loop.time())
+
+        filling = asyncio.create_task(as_often_as_can_be_spared())
+        await asyncio.sleep(urgent_at)
+        await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
+        filling.cancel()
+        return loop.time() - urgent_at, len(spared)
+
+    for tenths in range(50, 100, 3):
+        with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+            waited, spared = runner.run(run(tenths / 10))
+        assert waited <= 1.01 and spared >= tenths // 10

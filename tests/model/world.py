@@ -113,6 +113,9 @@ class Discord:
     async def wait_for_turn(self, method, channel_id, priority):
         await asyncio.sleep(self.random.choice([0, 0, 0, 0.5, 4]) if self.faulty else 0)
 
+    def seconds_until_spare(self, method, channel_id):
+        return self.random.choice([0, 0, 0.8]) if self.faulty else 0
+
     async def send(self, request):
         return await self.request(lambda: self._serve(request))
 

@@ -168,14 +168,15 @@ async def test_a_word_counts_as_soon_as_its_board_is_visible(stage):
     assert not said(stage.dm) and 429 not in [request.status for request in fake.requests]
 
 
-async def test_clicks_go_on_while_an_edit_hangs_and_the_board_is_right_once_it_lands(stage):
+async def test_clicks_are_answered_while_an_edit_hangs_and_shown_once_it_lands(stage):
     fake, board = stage.fake, await stage.game(stage.ann, stage.bob, stage.cy)
     fake.stall_next("PATCH /channels", 4.5)
     await fake.say(stage.ann, stage.room, "roll")
     await fake.until(lambda: in_channel(fake, stage.room, "PATCH"))
     await fake.click(stage.bob, board, "Roll")
+    assert stage.table().state.totals[1] and not in_channel(fake, stage.room, "PATCH")[0].status
+    assert "bob rolled" not in text_of(board)  # The hanging edit would land on top, and take that back.
     await fake.until(lambda: "bob rolled" in text_of(board))
-    assert not in_channel(fake, stage.room, "PATCH")[0].status
     await fake.quiet(1.5)
     assert "bob rolled" in text_of(board) and stage.snapshot(stage.table()).shown
 

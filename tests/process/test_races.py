@@ -153,7 +153,7 @@ async def test_25_people_typing_stay_inside_the_channels_limit(stage):
     for player in players:
         await fake.say(player, stage.room, "roll")
         await asyncio.sleep(0.02)
-    await fake.until(lambda: stage.shows_round(2))
+    await fake.until(lambda: stage.shows_round(2) and not stage.snapshot(stage.table()).board_state.leftovers)
     await fake.quiet(0.5)
     burst = fake.requests[before:]
     assert rolls(stage) == [1] * 25 and len(boards(stage.room)) == 1

@@ -1,9 +1,10 @@
-"""Discord's rate limits, with the headers that a library steers by. Interaction answers are exempt."""
+"""Discord's rate limits, with the headers that a library steers by. An interaction's response is exempt."""
 
 import re
 import time
 
 PER_CHANNEL, PER_SECOND = 5, 50  # The first is a working figure: Discord does not publish it.
+FOLLOW_UPS_A_MINUTE = 30  # In one channel, as other bots' authors report.
 UNLIMITED = {"X-RateLimit-Limit": "9999", "X-RateLimit-Remaining": "9998", "X-RateLimit-Reset-After": "1"}
 
 
@@ -19,6 +20,11 @@ class RateLimits:
             ends, used = now + window, 0
         self._buckets[key] = ends, used + 1
         return most - used - 1, ends - now
+
+    def wait_for_a_follow_up(self, channel_id):
+        """The seconds to wait, if this one is one too many."""
+        left, wait = self._take(("follow-ups", channel_id), FOLLOW_UPS_A_MINUTE, 60)
+        return wait if left < 0 else 0
 
     def check(self, line):
         """The headers for this request, and the body of a 429 if it is one too many."""

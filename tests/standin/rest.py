@@ -204,6 +204,8 @@ class Rest(Gateway):
             return self._message_json(self._edit(it.original, request.body, request.files))
         if it.channel.guild and not it.channel.guild.has_bot and len(it.followups) == 5:
             raise ApiError(400, 40094, "Too many follow-up messages", violation=True)
+        if wait := self.limits and self.limits.wait_for_a_follow_up(it.channel.id):
+            raise ApiError(429, 0, "You are being rate limited.", retry_after=wait)
         it.followups.append(self._reply(it, request.body, request.files))
         return self._message_json(it.followups[-1])
 
