@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Protocol
@@ -11,6 +12,8 @@ from bot.i18n import Translator
 from bot.periods import midnight
 
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
+# Pixels for a name beside a row of tiles. In a grid of more rows, Discord's limit on characters leaves less.
+NAME_IN_A_GRID, ROOMY_GRID, NAME_IN_A_FULL_GRID = 120, 16, 90
 
 # These marks go around each name, so that a screen can be shown without names. The marks are never sent to Discord.
 NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
@@ -77,6 +80,30 @@ def someone(their_name: str, say: Translator) -> str:
     """
     shown = inert(their_name)
     return NAME_BEGINS + shown + NAME_ENDS if shown else say("Someone")
+
+
+def names_for_a_grid(players: Sequence[Named], say: Translator) -> list[str]:
+    """Returns each player's name, cut short enough to stand on one line beside a row of tiles.
+
+    A name stays whole if it would otherwise read like someone else's.
+    """
+    room = NAME_IN_A_GRID if len(players) <= ROOMY_GRID else NAME_IN_A_FULL_GRID
+    whole = [name(player, say) for player in players]
+    short = [
+        each if width(each) <= room else _cut(player, say, room) for player, each in zip(players, whole, strict=True)
+    ]
+    meanings = Counter(cut for cut, _ in set(zip(short, whole, strict=True)))
+    return [cut if meanings[cut] == 1 else each for cut, each in zip(short, whole, strict=True)]
+
+
+def _cut(player: Named, say: Translator, room: int) -> str:
+    """Returns a name in about `room` pixels: a computer's number, or the start and the end of a person's name."""
+    if player.computer:
+        return "🤖" + player.name.partition(" ")[2]
+    start, end = player.name[:-2], player.name[-2:]
+    while len(start) > 1 and width(f"{start}…{end}") > room:
+        start = start[:-1]
+    return someone(f"{start.rstrip()}…{end}", say)
 
 
 def height(line: str) -> int:

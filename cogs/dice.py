@@ -1,5 +1,6 @@
-"""Provides `/dice`, for a competition, a match, a challenge or a game alone, and the commands `/roll` and `/stand`."""
+"""Provides `/dice`, which opens every game for a channel and also solo dice, and the commands `/roll` and `/stand`."""
 
+from enum import Enum
 from typing import Literal
 
 from discord import Interaction, User, app_commands
@@ -11,8 +12,11 @@ from bot.client import Dicejack
 from bot.cog import button
 from bot.errors import Reason, Refused
 from bot.game_cog import GameCog
-from bot.games.dice import COMPETITION, IN_A_MATCH, SOLO
+from bot.games import MATCH_GAMES
+from bot.games.dice import COMPETITION, SOLO
 from bot.games.dice.rules import Action
+from bot.games.piles.together import PILES_TOGETHER
+from bot.i18n import later
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
 from bot.messaging.context import Context, person
@@ -23,7 +27,12 @@ GOAL = "Total to aim for"
 GAMES = "How many games"
 COMPUTERS = "Computers to seat"
 PACE = "Quick makes the safe rolls for everyone"
+STARTS_IN = "Minutes until it starts by itself"
 Pace = Literal["classic", "quick"]
+
+
+class NoChallenge(Enum):
+    OPTIONS_OF_DICE = later("`goal` and `pace` are only for dice. Leave them out to play Piles.")
 
 
 class Dice(GameCog):
@@ -48,42 +57,64 @@ class Dice(GameCog):
         await self.open_in_channel(ctx, Setup(COMPETITION))
 
     @dice.command(description="Open a run of games, for points")
-    @app_commands.describe(
-        games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE, starts_in="Minutes until it starts by itself"
-    )
+    @app_commands.describe(games=GAMES, goal=GOAL, computers=COMPUTERS, pace=PACE, starts_in=STARTS_IN)
     async def match(
         self,
         interaction: Interaction,
-        games: Range[int, 1, 15] = 5,
+        games: Range[int, 1, 15] = COMPETITION.games_in_a_match,
         goal: Range[int, 1, 100] | None = None,
         computers: Range[int, 0, 99] = 0,
         pace: Pace = "quick",
         starts_in: Range[int, 1, 60] | None = None,
     ) -> None:
         """Opens a lobby for a match in this channel. With `starts_in`, it starts by itself after that many minutes."""
-        chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace)}
+        chosen = {**COMPETITION.in_a_match, **given(goal=goal, pace=pace)}
         setup = Setup(COMPETITION, chosen, Match.of(games), computers, starts_in=starts_in and 60 * starts_in)
         await self.open_in_channel(Context.of(interaction), setup)
 
     @button("open-match")
     async def start_a_match(self, ctx: Context, _: Click) -> None:
         """Opens a lobby for a match of five games, for the welcome's button."""
-        await self.open_in_channel(ctx, Setup(COMPETITION, IN_A_MATCH, Match.of(5)))
+        mode = Match.of(COMPETITION.games_in_a_match)
+        await self.open_in_channel(ctx, Setup(COMPETITION, COMPETITION.in_a_match, mode))
+
+    @dice.command(description="Open Piles together: one die, and everyone's own piles")
+    @app_commands.describe(games=GAMES, computers=COMPUTERS, starts_in=STARTS_IN)
+    async def piles(
+        self,
+        interaction: Interaction,
+        games: Range[int, 1, 15] = PILES_TOGETHER.games_in_a_match,
+        computers: Range[int, 0, 24] = 0,
+        starts_in: Range[int, 1, 60] | None = None,
+    ) -> None:
+        """Opens a lobby for a match of Piles together in this channel, as `match` does for dice."""
+        setup = Setup(PILES_TOGETHER, {}, Match.of(games), computers, starts_in=starts_in and 60 * starts_in)
+        await self.open_in_channel(Context.of(interaction), setup)
+
+    @button("open-piles-together")
+    async def play_piles_together(self, ctx: Context, _: Click) -> None:
+        await self.open_in_channel(ctx, Setup(PILES_TOGETHER, mode=Match.of(PILES_TOGETHER.games_in_a_match)))
 
     @dice.command(description="Invite someone to a match of two")
-    @app_commands.describe(player="Who", games=GAMES, goal=GOAL, pace=PACE, seconds="Time for a round")
+    @app_commands.describe(
+        player="Who", games=GAMES, goal=GOAL, pace=PACE, seconds="Time for a round", game="Usually dice"
+    )
     async def challenge(
         self,
         interaction: Interaction,
         player: User,
         games: Range[int, 1, 15] = 3,
         goal: Range[int, 1, 100] | None = None,
-        pace: Pace = "quick",
+        pace: Pace | None = None,
         seconds: Range[int, 1, 86_400] | None = None,
+        game: Literal["dice", "piles"] = "dice",
     ) -> None:
         """Opens a challenge to one person in this channel, which starts when they accept."""
-        chosen = {**IN_A_MATCH, **given(goal=goal, pace=pace, round_seconds=seconds)}
-        setup = Setup(COMPETITION, chosen, Challenge.of(games), invited=[person(player)])
+        played = MATCH_GAMES[game]
+        if played is not COMPETITION and (goal or pace):
+            raise Refused(NoChallenge.OPTIONS_OF_DICE)
+        chosen = {**played.in_a_match, **given(goal=goal, pace=pace, round_seconds=seconds)}
+        setup = Setup(played, chosen, Challenge.of(games), invited=[person(player)])
         await self.open_in_channel(Context.of(interaction), setup)
 
     @dice.command(description="Remove someone from this game")

@@ -49,7 +49,7 @@ TIPS = (
         "**Typing.** A move counts when it is your whole message, in any casing. Edits don't count, so send it again."
     ),
     later("**Auto** plays dice for you. Tap it again to take over."),
-    later("**Out of time?** You stand, and nobody waits for you until you tap or move again."),
+    later("**Out of time?** I move for you, and nobody waits for you until you tap or move again."),
     later("**Rules**, under any game, explains it."),
 )
 PAGES = {Topic.COMMANDS: COMMANDS, Topic.TIPS: TIPS}

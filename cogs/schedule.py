@@ -21,6 +21,7 @@ from bot.cog import Cog, button, managed_server
 from bot.db.connection import StorageError
 from bot.discord_time import now
 from bot.errors import Reason, Refused
+from bot.games import NEW_NIGHTS_GAME
 from bot.i18n import later
 from bot.messaging.context import Context
 from bot.schedule import crown, daily_post, jobs, local_time, night, overview, permissions, welcome, zones
@@ -126,7 +127,13 @@ class Scheduling(Cog):
 
     @schedule.command(description="Open a match every week")
     @app_commands.describe(
-        day="Which day", time=TIME, zone=ZONE, channel="Usually this one", games="How many games", ping="A role to ping"
+        day="Which day",
+        time=TIME,
+        zone=ZONE,
+        channel="Usually this one",
+        games="How many games",
+        ping="A role to ping",
+        game="Which game",
     )
     async def night(
         self,
@@ -137,8 +144,10 @@ class Scheduling(Cog):
         channel: TextChannel | None = None,
         games: Range[int, 1, 15] | None = None,
         ping: Role | None = None,
+        game: Literal["piles", "dice"] | None = None,
     ) -> None:
-        options = {"day": day, "time": time, "zone": zone, "channel": channel, "games": games, "ping": ping}
+        when = {"day": day, "time": time, "zone": zone}
+        options = {**when, "channel": channel, "games": games, "ping": ping, "game": game}
         await self._run_or_ask(Context.of(interaction), self._set_night, options)
 
     async def _set_night(
@@ -150,6 +159,7 @@ class Scheduling(Cog):
         channel: TextChannel | None,
         games: int | None,
         ping: Role | None,
+        game: str | None,
     ) -> None:
         """Checks and saves an admin's game night, and answers with the schedule. Options left out are kept."""
         admin, new = await self._admin_and_schedule(ctx, Night)
@@ -168,8 +178,8 @@ class Scheduling(Cog):
         if ping:
             new.role_id = ping.id
             _check_may_ping(admin.guild, new)
-        if games:
-            new.games = games
+        new.game = game or (NEW_NIGHTS_GAME if is_first_time else new.game)
+        new.games = games or new.games
         when = await self._read_when(ctx, new.when, time, zone)
         weekday = get_args(Weekday).index(day) if day else when.weekday
         new.when = When(when.time, when.zone, weekday)

@@ -1,4 +1,4 @@
-"""Draws the dice and cards in bot/emoji/, which each bot uploads as its own emoji.
+"""Draws the dice, cards and piles in bot/emoji/, which each bot uploads as its own emoji.
 
     .venv/bin/python scripts/draw_emoji.py
 
@@ -10,11 +10,13 @@ that has been released needs a new name if it changes.
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.games.art import NAMES
+from bot.games.piles.rules import GOAL, LETTERS, POINTS, SIDES, START
 from bot.messaging.emoji import FOLDER
 
 SIDE, SIZE = 512, 128  # They are drawn large and scaled down, which smooths their edges.
 INK, IVORY, RED, BLUE = "#1c2033", "#fffdf5", "#d62839", "#4752c4"
-CARD = (48, 4, SIDE - 48, SIDE - 4)
+GOLD, GREEN = "#ffd21f", "#a6e6b0"
+CARD, TILE = (48, 4, SIDE - 48, SIDE - 4), (10, 10, SIDE - 10, SIDE - 10)
 PIPS = {
     1: [(0, 0)],
     2: [(1, -1), (-1, 1)],
@@ -42,11 +44,28 @@ def die(face):
 
 def card(value, face=IVORY, ink=RED):
     image, _ = blank(CARD, 64, face)
+    return with_number(image, value, ink, widest=320)
+
+
+def pile(total):
+    """Its colour says what it scores: gold for the most, green for some, and red for a bust."""
+    face, ink = ("#8e1b27", "#ffd9dc") if total > GOAL else (GOLD if total == GOAL else IVORY, INK)
+    image, _ = blank(TILE, 56, GREEN if total in POINTS and total != GOAL else face)
+    return with_number(image, total, ink, widest=390)
+
+
+def letter(name):
+    """It has the colour of the button that goes with it."""
+    image, _ = blank(TILE, 56, "#5865f2")
+    return with_number(image, name, "#ffffff", widest=390)
+
+
+def with_number(image, value, ink, widest):
     number = Image.new("RGBA", (2 * SIDE, SIDE))
     font = ImageFont.load_default(440)
     ImageDraw.Draw(number).text((SIDE, SIDE / 2), str(value), ink, font, "mm", stroke_width=14, stroke_fill=ink)
     number = number.crop(number.getbbox())
-    number = number.resize((min(number.width, 320), number.height))  # Two digits are squeezed, not shrunk.
+    number = number.resize((min(number.width, widest), number.height))  # Two digits are squeezed, not shrunk.
     image.alpha_composite(number, ((SIDE - number.width) // 2, (SIDE - number.height) // 2))
     return image
 
@@ -56,6 +75,8 @@ if __name__ == "__main__":
         NAMES["cards"].format(value): card(value) for value in range(1, 12)
     }
     pictures |= {NAMES["used"].format(value): card(value, "#4e5058", "#9a9ea6") for value in range(1, 12)}
-    pictures |= {NAMES["next"].format(value): card(value, "#ffd21f", INK) for value in range(1, 12)}
+    pictures |= {NAMES["next"].format(value): card(value, GOLD, INK) for value in range(1, 12)}
+    pictures |= {NAMES["piles"].format(total): pile(total) for total in range(START + 1, GOAL + SIDES)}
+    pictures |= {NAMES["piles"].format(name.lower()): letter(name) for name in LETTERS}
     for name, image in pictures.items():
         image.resize((SIZE, SIZE), Image.Resampling.LANCZOS).save(FOLDER / f"{name}.png", optimize=True)

@@ -25,6 +25,7 @@ from bot.discord_time import now
 from bot.games import chance
 from bot.games.daily import solver
 from bot.games.piles import odds
+from bot.games.piles.together.rules import computers_move
 from bot.games.view import InChannel, InPrivate
 from bot.periods import DAY
 from bot.tables import focus, store
@@ -32,6 +33,7 @@ from bot.tables import focus, store
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = {
     "games.png": ["4-round", "piles", "daily"],
+    "together.png": ["5-together-lobby", "together", "5-together-podium"],
     "coach.png": ["match-podium", "review", "stats"],
     "week.png": ["welcome", "monday", "night"],
 }
@@ -109,6 +111,36 @@ class Studio:
             for seat in view.awaited[-1:]:
                 person = next(each for each in people if each.id == view.players[seat].user_id)
                 await person.click(self.board(), label=say("Roll" if view.state.totals[seat] < 18 else "Stand"))
+        await self.snap(f"{name}-podium")
+
+    async def together(self, people, name, games=3, computers=0):
+        await self.ann.slash(self.room, "dice piles", games=games, computers=computers)
+        for person in people[1:]:
+            await person.click(self.board(), label=say("Join"))
+        await self.snap(f"{name}-lobby")
+        await self.ann.click(self.board(), label=say("Start"))
+        await self.place_dice(people, name)
+
+    async def place_dice(self, people, name, late=None, silent=None, whole=False):
+        """Plays a match of Piles together that has begun, with a picture of each question when half have answered."""
+        people, seen = {person.id: person for person in people}, set()
+        while view := await self.view(InChannel(self.room.id)):
+            game, moment = view.state, (view.step, view.phase)
+            willing = [seat for seat in view.awaited if people[view.players[seat].user_id] is not silent]
+            is_of_note = view.number == 2 and (len(game.dice) in (1, 4, 5) or game.stage != "which pile")
+            if moment not in seen and (whole or is_of_note) and len(willing) <= (len(people) + 1) // 2:
+                seen.add(moment)
+                is_for_the_docs = (name, view.number, len(game.dice), game.stage) == ("5-together", 2, 4, "which pile")
+                await self.snap("together" if is_for_the_docs else f"{name}-{view.phase}")
+            if late and len(game.dice) == 2:
+                await late.click(self.board(), label=say("Join"))
+                late = None
+            if not willing:
+                await self.env.advance_time(5)
+                continue
+            seat = willing[(view.step * 7) % len(willing)]
+            move = odds.best_move(game.runs[seat]) if seat % 2 == 0 else computers_move(game.runs[seat])
+            await people[view.players[seat].user_id].click(self.board(), custom_id=Click(move, view.id, view.step).id)
         await self.snap(f"{name}-podium")
 
     async def hands(self, rounds, snap_at=None):
@@ -219,6 +251,7 @@ class Studio:
             for label in {"review": ["Details", "Proof"], "stats": ["Details"]}.get(command, []):
                 await self.tapped(f"{command}-{label.lower()}", label, answer)
         await self.week()
+        await self.together([*members[:3], *members[7:9]], "5-together")
         if self.folder != EVERY_SCREEN:
             return
         solo = (await ann.slash(room, "dice solo")).response
@@ -232,6 +265,8 @@ class Studio:
             await self.dice([ann, *members[3 : seats + 2]], name=str(seats))
         await self.snap("my-total", (await ann.click(self.board(), label=say("My dice"))).response)
         await self.match([ann, *members[3:10]], "8-long-match")
+        await self.together([ann], "1-together", games=2, computers=1)
+        await self.together([ann, *members[3:27]], "25-together", games=2)
 
 
 async def shoot(folder):

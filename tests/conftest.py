@@ -117,7 +117,16 @@ def high_card(monkeypatch):
 @pytest.fixture
 def only_our_games(monkeypatch):
     """For tests that hold a list of games to the letter, which a game that someone adds must not break."""
-    for kind in GAMES.keys() - {"dice", "solo", "blackjack", "daily", "practice", "piles", "piles_practice"}:
+    for kind in GAMES.keys() - {
+        "dice",
+        "solo",
+        "blackjack",
+        "daily",
+        "practice",
+        "piles",
+        "piles_practice",
+        "piles_together",
+    }:
         monkeypatch.delitem(GAMES, kind)
 
 

@@ -93,7 +93,7 @@ def way_back(view: AnyView, say: Translator) -> str:
 def rules_panel(view: TableView, say: Translator) -> Screen:
     """Returns the answer to Rules: the game's guide, the mode's rules, and the code that will prove the draws."""
     game = GAMES[view.kind]
-    blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say)), *view.mode.rules(say)]
+    blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say)), *view.mode.rules(view, say)]
     if notes := game.notes(view, say):
         blocks += [Divider(), lines(*notes)]
     if game.has_luck:

@@ -52,6 +52,11 @@ def after_a_game(view: AnyView, say: Translator, *more: Button) -> list[Row]:
     return [Row(on(view, say, REVIEW, *more, RULES)), Row(on(view, say, AGAIN))]
 
 
+def my_place_in_a_match(view: AnyView) -> list[Button]:
+    """Returns a list with Standings for a game's board, if its match has points that the board has no room for."""
+    return [MY_PLACE] if view.in_match and view.number > 1 and len(view.roster) > 2 else []
+
+
 def auto(view: AnyView, say: Translator) -> Button:
     """Returns a table's Auto button. In place of a step, its id has a bit for each seat that is on Auto now."""
     seats_on_auto = sum(2**seat for seat, player in enumerate(view.players) if player.auto)

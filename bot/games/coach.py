@@ -57,6 +57,7 @@ class Coach(Generic[State, Rules]):
     """A coach gives hints, and words a game's reviews. This one, which is the default, only lists the moves."""
 
     no_hints: Enum | None = Reason.NO_COACH  # Why a hint is refused, or None if this coach gives hints.
+    grades_in_points = False  # If so, `chances` gives points to expect, and so a mistake's cost is in points too.
 
     def hint(self, state: State, seat: int, say: Translator) -> str:
         """Returns advice on the seat's next move. A coach that sets `no_hints` to None must define this."""

@@ -44,7 +44,7 @@ class Game(ABC, Generic[State, Rules]):
     seats: range  # The numbers of players that it can have.
     actions: type[GameAction]
     words: Mapping[str, GameAction]  # The move that each typed word, command and button's action stands for.
-    on_timeout: GameAction  # The move made for someone who is away. Made over and over, it must end the game.
+    on_timeout: GameAction  # The move made for someone who is away, unless `timeout_move` picks another.
     on_quit: GameAction  # The move made for someone who leaves. Where it is illegal, they are told so.
 
     @abstractmethod
@@ -83,6 +83,7 @@ class Game(ABC, Generic[State, Rules]):
     follows: Sequence[str] = ()  # The names of the rules that a server's settings decide.
     has_winners = True  # If not, it has no wins or losses, only what it `count`s.
     is_counted = True  # If not, nothing of it is stored but its table.
+    needs_a_chosen_move = False  # If so, a game in which no person chose a move is void, unless it is a play-off.
     has_luck = True  # If not, its review has no Proof.
     has_share = False  # If so, its mode offers Share on a result, and it is suggested to someone with nothing to share.
     is_listed = True  # If not, `/help` leaves it out, as it does a game that is only a way to play another.
@@ -133,10 +134,15 @@ class Game(ABC, Generic[State, Rules]):
     # The moves that nobody is asked for: a computer's, Auto's or a dealer's
 
     computers: Sequence[str] = ()  # The kinds of computer player, in the order that Add computer seats them.
+    has_auto = False  # If so, `unasked_move` plays for a person who is on Auto.
 
     def unasked_move(self, state: State, seat: int, player: Player) -> tuple[GameAction, By] | None:
         """Returns the move to make for a seat without asking, and who makes it. None means that its player chooses."""
         return None
+
+    def timeout_move(self, state: State, seat: int) -> GameAction:
+        """Returns the move to make for a seat that is not waited for. Made over and over, it must end the game."""
+        return self.on_timeout
 
     def computers_move_last(self, state: State) -> bool:
         """Says whether computers hold back their moves while any person is awaited."""
@@ -178,10 +184,6 @@ class Game(ABC, Generic[State, Rules]):
         """Returns more lines for the Rules panel of this table, to go under the guide."""
         return []
 
-    def recap(self, state: State, players: Sequence[Player], latest: Sequence[LastMove], say: Translator) -> list[str]:
-        """Returns lines that say what decided a finished game, for a match's board. `latest` has its last moves."""
-        return []
-
     def receipt(self, view: View[State, Rules], move: LastMove, say: Translator) -> str:
         """Returns the private answer to a move that was made by a slash command."""
         return say("Done.")
@@ -193,6 +195,21 @@ class Game(ABC, Generic[State, Rules]):
     def turn_notice(self, view: View[State, Rules], say: Translator) -> str | None:
         """Returns a message that pings the one player who is awaited, or None if the game has no such turns."""
         return None
+
+    # In a match
+
+    games_in_a_match = 5  # How long a match is, unless its opener chooses.
+    in_a_match: Settings = {}  # The choices that a match makes for its games, unless its opener makes others.
+    # With this, a game gives a seat its own score, which is never more. Without it, a point for each rival beaten.
+    best_score: int | None = None
+
+    def recap(self, state: State, players: Sequence[Player], latest: Sequence[LastMove], say: Translator) -> list[str]:
+        """Returns lines that say what decided a finished game, for a match's board. `latest` has its last moves."""
+        return []
+
+    def picture(self, state: State, seat: int) -> str:
+        """Returns what a seat ended a game with, to begin its row of the standings. All are one width, or empty."""
+        return ""
 
     # What follows from the above
 

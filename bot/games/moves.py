@@ -65,6 +65,10 @@ class Outcome(NamedTuple):
 
         return [0.0 if score is None else earned(score) for score in self.scores]
 
+    def match_points(self, *, by_score: bool) -> list[float]:
+        """Returns what a match gives each seat for this game: its own score if `by_score`, and otherwise `points`."""
+        return [float(score or 0) for score in self.scores] if by_score else self.points
+
     @property
     def statuses(self) -> str:
         """Returns a letter for each seat: W if it won, and L if it lost."""

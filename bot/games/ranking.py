@@ -56,4 +56,10 @@ class Ranking(Generic[State]):
         return asked
 
 
+class RankingOfRivals(Ranking[State]):
+    """Ranks by wins as any game does, and says that games against computers alone do not count."""
+
+    order = later("Most wins first. A game counts if at least two people played.")
+
+
 AnyRanking = Ranking[Any]

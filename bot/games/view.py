@@ -141,6 +141,7 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     starts_at: float | None = None  # When a timed lobby starts by itself. It stays set if the game did start so.
     is_game_night: bool = False
     pinged_role: int | None = None  # The role that game night's lobby pings.
+    is_in_a_server: bool = False  # A private table's player last moved there, where they could open a shared one.
     put_aside: bool = False  # Its player has quit it for now, and can come back to it.
     latest: list[LastMove] = []  # At a shared table, what just happened: one move for each seat that made any.
     clock: Clock | None = None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.db.transaction import Transaction
 from bot.errors import Reason
@@ -56,7 +57,7 @@ class Match(Mode, tag="match"):
             player.match_seat, player.is_late = len(self.score.points), False
             self.score = self.score.with_seat(is_a_person=not player.computer)
         roster, onlookers = table.roster, [player for player in table.unseated if player.match_seat is None]
-        self.score = score = self.score.next_game()
+        self.score = score = replace(self.score, best_score=table.game.best_score).next_game()
         table.players = [roster[seat] for seat in score.in_game]
         table.unseated = [player for seat, player in enumerate(roster) if seat not in score.in_game] + onlookers
         for player in table.players:
@@ -116,8 +117,8 @@ class Match(Mode, tag="match"):
     def why_closed(self, view: AnyView, say: Translator) -> str:
         return screens.why_closed(view, self.score, say, is_challenge=self.is_challenge)
 
-    def rules(self, say: Translator) -> list[Block]:
-        return [Text(say(screens.RULES))]
+    def rules(self, view: AnyView, say: Translator) -> list[Block]:
+        return [Text(screens.rules(view, say))]
 
     def details(self, view: AnyView, user_id: int, say: Translator) -> list[Block]:
         return standings.details(view, self.score, user_id, say)

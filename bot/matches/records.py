@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.db.database import Database
+from bot.games import GAMES
 from bot.games.game import Json
 from bot.games.moves import Outcome
 from bot.matches import queries
@@ -42,6 +43,7 @@ class _Claims(msgspec.Struct):
 
     format: int
     id: str
+    game: str
     length: int
     challenge: bool
     people: list[int]
@@ -63,7 +65,8 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
         claims = msgspec.convert(document, _Claims)
     except UNREADABLE as error:
         raise Mismatch(f"it is not a match's record: {error}") from None
-    if claims.format != FORMAT or len(claims.points) not in SEATS:
+    game = GAMES.get(claims.game)
+    if claims.format != FORMAT or not game or len(claims.points) not in game.seats or len(claims.points) not in SEATS:
         raise Mismatch("it is not a match's record that this version reads")
     seats = set(range(len(claims.points)))
     for some in (claims.people, claims.out, claims.champions, *(played.match_seats for played in claims.played)):
@@ -73,7 +76,7 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
         raise Mismatch("no match has that many games, or that few")
     if not claims.people or claims.your_seat not in (None, *claims.people) or (claims.challenge and len(seats) != 2):
         raise Mismatch("its people do not fit its seats")
-    match = Scoreboard(claims.length).seated(len(claims.points), claims.people)
+    match = Scoreboard(claims.length, best_score=game.best_score).seated(len(claims.points), claims.people)
     for number, played in enumerate(claims.played, 1):
         has_a_score_for_each_seat = 2 <= len(played.match_seats) == len(played.scores)
         if not has_a_score_for_each_seat or played.playoff != match.in_playoffs or not _seats_follow(match, played):
@@ -91,7 +94,7 @@ def verify(document: object, games: Mapping[str, Sequence[Record]]) -> Scoreboar
     for record in games.get(claims.id, ()):
         if part := record.in_match:
             proved = Played(part.match_seats, record.outcome.scores, False, part.playoff)
-            if claims.played[part.match_game - 1 : part.match_game] != [proved]:
+            if record.game is not game or claims.played[part.match_game - 1 : part.match_game] != [proved]:
                 raise Mismatch(f"game {part.match_game} differs from its own record")
     return match
 

@@ -26,13 +26,6 @@ class Played(Struct, frozen=True):
     void: bool
     playoff: bool
 
-    @property
-    def points(self) -> dict[int, float]:
-        """Maps each match seat to the points that it earned in this game. A void game or a play-off gives none."""
-        return (
-            {} if self.void or self.playoff else dict(zip(self.match_seats, Outcome(self.scores).points, strict=True))
-        )
-
     def best_of(self, seats: Sequence[int]) -> list[int]:
         """Returns those of these match seats that did best in this game, or all of them if none has a score.
 
@@ -54,6 +47,7 @@ class Scoreboard(Struct, frozen=True):
     absent: frozenset[int] = frozenset()  # The seats that missed a move in the last game.
     out: frozenset[int] = frozenset()
     ended_by_removal: bool = False  # A removal left one seat alone, so there is no champion.
+    best_score: int | None = None  # The game's own `best_score`. If it has one, a seat's points are its scores.
 
     def seated(self, seats: int, people: Iterable[int]) -> "Scoreboard":
         """Returns the scoreboard with this many seats, each on no points. `people` are those that are not computers."""
@@ -71,9 +65,16 @@ class Scoreboard(Struct, frozen=True):
     def after(self, outcome: Outcome) -> "Scoreboard":
         """Returns the scoreboard with the game in hand recorded as having this outcome, and its points added."""
         game = Played(self.in_game, outcome.scores, outcome.void, self.in_playoffs)
-        gained = game.points
+        gained = self.points_from(game)
         total = tuple(so_far + gained.get(seat, 0) for seat, so_far in enumerate(self.points))
         return replace(self, points=total, played=(*self.played, game))
+
+    def points_from(self, game: Played) -> dict[int, float]:
+        """Maps each match seat to the points that it earned in a game. A void game or a play-off gives none."""
+        if game.void or game.playoff:
+            return {}
+        points = Outcome(game.scores).match_points(by_score=self.best_score is not None)
+        return dict(zip(game.match_seats, points, strict=True))
 
     def with_absent(self, away: Iterable[int]) -> "Scoreboard":
         """Returns the scoreboard with these seats noted as having missed a move in the game that has just ended.
@@ -118,7 +119,8 @@ class Scoreboard(Struct, frozen=True):
         best, second, *_ = sorted((self.points[seat] for seat in remaining), reverse=True)
         leaders = [seat for seat in remaining if self.points[seat] == best]
         if not self.in_playoffs:
-            within_reach = (self.games - len(self.played)) * (len(remaining) - 1)
+            most_in_a_game = self.best_score or len(remaining) - 1
+            within_reach = (self.games - len(self.played)) * most_in_a_game
             return leaders if best - second > within_reach else remaining
         for playoff in self.played[self.games :]:
             leaders = playoff.best_of(leaders)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.games import GAMES, buttons
 from bot.games.view import AnyView, Phase, Player, departure
-from bot.i18n import Translator, later
+from bot.i18n import Translator
 from bot.matches import standings
 from bot.matches.queries import Career
 from bot.matches.rules import Scoreboard
@@ -13,10 +13,6 @@ from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, 
 from bot.tables import screens as lobbies
 
 BUTTONS_ACROSS_A_PHONE = 3
-RULES = later(
-    "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none. "
-    "The most points win. With at least two people and three games, the win shows on the leaderboard."
-)
 
 
 def board(view: AnyView, match: Scoreboard, say: Translator, typing: bool, *, is_challenge: bool) -> Screen:
@@ -32,11 +28,28 @@ def board(view: AnyView, match: Scoreboard, say: Translator, typing: bool, *, is
 
 def _lobby(view: AnyView, match: Scoreboard, say: Translator, typing: bool) -> Screen:
     """Returns the lobby of a match that anyone may join."""
-    _, aim = GAMES[view.kind].invitation(view.rules, say)
-    heading = say.plural("🎲 Match of {number} game", "🎲 Match of {number} games", match.games)
-    return lobbies.lobby(
-        view, heading, aim + "\n" + say("In each game you get a point for each rival you beat."), say, typing
-    )
+    game = GAMES[view.kind]
+    _, aim = game.invitation(view.rules, say)
+    heading, length = game.name(say), say.plural("A match of {number} game.", "A match of {number} games.", match.games)
+    if view.is_game_night:
+        heading, length = say("🌙 Game night"), f"**{heading}**\n{length}"
+    if game.best_score:
+        points = say("The most points in all win.")
+    else:
+        points = say("In each game you get a point for each rival you beat.")
+    return lobbies.lobby(view, heading, "\n".join([length, aim, points]), say, typing)
+
+
+def rules(view: AnyView, say: Translator) -> str:
+    """Returns a match's own rules, for the Rules button."""
+    if GAMES[view.kind].best_score:
+        points = say("In a match, each game gives you your score.")
+    else:
+        points = say(
+            "In a match, each game gives you a point for each rival you beat, and ½ for each you tie. A bust gets none."
+        )
+    winning = say("The most points win. With at least two people and three games, the win shows on the leaderboard.")
+    return f"{points} {winning}"
 
 
 def _challenge(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
@@ -57,7 +70,7 @@ def _challenge(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
             Heading(say("⚔️ Challenge"), large=True),
             lines(who, terms, *head_to_head(challenger, rival, say)),
             Divider(),
-            Text(aim),
+            lines(f"**{GAMES[view.kind].name(say)}**", aim),
             SmallPrint(say("With no answer, it closes {when}.", when=text.moment(view.deadline))),
             Row(buttons.on(view, say, buttons.ACCEPT, buttons.DECLINE)),
             Row(buttons.on(view, say, buttons.RULES, buttons.CANCEL)),
@@ -98,9 +111,10 @@ def game_name(match: Scoreboard, number: int, say: Translator) -> str:
 
 
 def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -> Screen:
-    """Returns a game's own board under the match's heading and points. The game's heading becomes a line of text."""
-    heading, *rest = board.blocks
-    goal = [heading.text] if isinstance(heading, Heading) else []
+    """Returns a game's own board under the match's heading and points. A heading of the game's becomes plain text."""
+    goal, rest = [], list(board.blocks)
+    if isinstance(heading := rest[0], Heading):
+        goal, rest = [heading.text], rest[1:]
     before: list[Block] = []
     for past in (each for each in view.just_finished if each.number == view.number - 1):
         recap = GAMES[view.kind].recap(past.state, view.roster, (), say)
@@ -127,13 +141,16 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
     coming, allowed = game_name(match, number, say), text.duration(view.seconds, say)
     if match.in_playoffs:
         coming += f" ({text.names([view.roster[seat] for seat in match.contenders], say)})"
-    if _was_cancelled(view, match):
+    if standings.was_cancelled(view, match):
         headline, told = say("Game {number} is cancelled", number=number), _departures(view, say)
         what_next = say("**{game}** is dealt again in {allowed}.", game=coming, allowed=allowed)
     else:
-        headline, told = _winners(view, match, say), _departures(view, say) + (_recap(view, say) or [_goal(view, say)])
+        headline, told = (
+            _winners(view, match, say),
+            _departures(view, say) + (_recap(view, match, say) or [_goal(view, say)]),
+        )
         what_next = say("**{game}** begins in {allowed}.", game=coming, allowed=allowed)
-    auto = [buttons.auto(view, say)] if GAMES[view.kind].computers else []
+    auto = [buttons.auto(view, say)] if GAMES[view.kind].has_auto else []
     so_far: list[Block] = [standings.table(view, match, say), Divider()] if match.played else []
     return Screen(
         [
@@ -142,11 +159,11 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
             Divider(),
             *so_far,
             lines(*standings.comings_and_goings(view, match, say), what_next),
-            SmallPrint(_scoring(view, say)),
+            *_scoring(view, say),
             # There is no Leave here, since a late tap on the last game's board could hit it.
             *_with_join([Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)])], view, say),
         ],
-        GREY if _was_cancelled(view, match) else GREEN,
+        GREY if standings.was_cancelled(view, match) else GREEN,
     )
 
 
@@ -157,7 +174,9 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
         headline = "🏆 " + say("{name} wins the match!", name=text.name(champions[0], say))
     else:
         headline = "🏆 " + say("The match is shared") if champions else say("🏁 No winner")
-    last_game = [] if _was_cancelled(view, match) else [f"**{_winners(view, match, say)}**", *_recap(view, say)]
+    last_game = (
+        [] if standings.was_cancelled(view, match) else [f"**{_winners(view, match, say)}**", *_recap(view, match, say)]
+    )
     record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
     return Screen(
         [
@@ -166,20 +185,17 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
             Divider(),
             standings.table(view, match, say),
             *([lines(*record)] if record else []),
-            SmallPrint(_scoring(view, say)),
+            *_scoring(view, say),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],
         GOLD if champions else GREY,
     )
 
 
-def _was_cancelled(view: AnyView, match: Scoreboard) -> bool:
-    """Says whether the game in hand, which is no longer in play, was cancelled by a removal before its end."""
-    return len(match.played) < view.number
-
-
-def _recap(view: AnyView, say: Translator) -> list[str]:
-    """Returns the lines in which the game that has just ended says what decided it."""
+def _recap(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns the lines that say what decided the game that has just ended, or that it is void."""
+    if match.played[-1].void:
+        return [say("Nobody played it, so it counts for no one.")]
     return GAMES[view.kind].recap(view.state, view.players, view.latest, say)
 
 
@@ -188,11 +204,12 @@ def _goal(view: AnyView, say: Translator) -> str:
     return GAMES[view.kind].invitation(view.rules, say)[1].partition("\n")[0].replace("**", "")
 
 
-def _scoring(view: AnyView, say: Translator) -> str:
-    """Returns the small print that says what to aim for, and how a game gives points."""
-    return (
-        _goal(view, say) + "\n" + say("A game gives 1 point for each rival you beat, ½ for a tie, and 0 if you bust.")
-    )
+def _scoring(view: AnyView, say: Translator) -> list[Block]:
+    """Returns small print on what to aim for, and how a game gives points. Where points are scores, there is none."""
+    if GAMES[view.kind].best_score:
+        return []
+    points = say("A game gives 1 point for each rival you beat, ½ for a tie, and 0 if you bust.")
+    return [SmallPrint(f"{_goal(view, say)}\n{points}")]
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:

@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 from bot import text
+from bot.games import GAMES
 from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.matches.rules import Scoreboard
@@ -11,6 +12,7 @@ from bot.screen import Block, Divider, Text, lines
 MOST_LINES = 6  # The standings take at most this many lines of a phone.
 MOST_LEADERS = 3  # A game's board gives the match points of at most this many.
 ROOM_IN_DETAILS = 600  # Characters that the list of everyone's points may take, behind Standings.
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 ROOM_FOR_NAMES = 130  # Pixels for the names in a sentence.
 
 
@@ -43,7 +45,35 @@ def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> lis
 
 
 def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:
-    """Returns the list of places and points, cut to a few lines of a phone, with a count of those left out."""
+    """Returns the places and points after a game. If the game has a picture of each seat, they make a grid."""
+    game = GAMES[view.kind]
+    has_pictures = not was_cancelled(view, match) and bool(game.picture(view.state, 0))
+    rows = _grid(view, match, say) if has_pictures else _first_rows(view, match, say)
+    return lines(say("**Points from all games**"), *rows)
+
+
+def was_cancelled(view: AnyView, match: Scoreboard) -> bool:
+    """Says whether the game in hand, which is no longer in play, was cancelled by a removal before its end."""
+    return len(match.played) < view.number
+
+
+def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns a row for every seat, best first: its picture from the last game, its place, its name and its points."""
+    game, last, places = GAMES[view.kind], match.played[-1], match.places()
+    pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
+    names = text.names_for_a_grid(view.roster, say)
+    has_room = len(match.played) > 1 and len(names) <= text.ROOMY_GRID
+    gained = match.points_from(last) if has_room else {}
+    rows = []
+    for seat in match.ranked():
+        place = MEDALS.get(places[seat]) or text.place(places[seat]) if seat in places else "🏳️"
+        row = f"{pictures.get(seat, '')} {place} {names[seat]} · {text.points(match.points[seat], say)}".lstrip()
+        rows.append(f"{row} (+{text.points(gained[seat], say)})" if seat in gained else row)
+    return rows
+
+
+def _first_rows(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns the rows of places and points, cut to a few lines of a phone, with a count of those left out."""
     rows: list[str] = []
     room, places = MOST_LINES, match.places()
     for seat in match.ranked():
@@ -58,7 +88,7 @@ def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:
         rows.append(row)
     if more := len(match.points) - len(rows):
         rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return lines(say("**Points from all games**"), *rows)
+    return rows
 
 
 def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
@@ -69,8 +99,7 @@ def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str
             return say("was removed")
         stayed_away = not player.left_at
         return say("out, for missed moves") if stayed_away else say("left the match")
-    was_cancelled = len(match.played) < view.number
-    if was_cancelled or last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
+    if was_cancelled(view, match) or last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
         return ""
     total = last.scores[last.match_seats.index(seat)]
     return say("bust this game") if total is None else say("{total} this game", total=total)
@@ -83,7 +112,7 @@ def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> 
     """
     if not match.played or len(match.points) == 2:
         return []
-    own, gained, player = [], match.played[-1].points, view.person(user_id)
+    own, gained, player = [], match.points_from(match.played[-1]), view.person(user_id)
     if player and (seat := player.match_seat) is not None:
         own.append(own_place(match, seat, say))
         if seat in gained:

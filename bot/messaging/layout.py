@@ -15,6 +15,7 @@ from bot.text import NAME_BEGINS, NAME_ENDS
 
 Arguments = dict[str, Any]
 """Holds the keyword arguments for one of discord.py's methods that send or edit a message."""
+MOST_CHARACTERS = 4000  # Discord's limit on all of one message's texts, with each emoji's name and id.
 _COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
 
 
@@ -45,16 +46,13 @@ def view(screen: Screen, markup: Markup) -> ui.LayoutView:
     The notes and buttons stand outside the card, where a phone has more room for them.
     """
     notes, card, rows = list[ui.Item[Any]](), list[ui.Item[Any]](), list[ui.Item[Any]]()
+    texts = iter(_texts(screen, markup))
     for block in screen.blocks:
         match block:
-            case Note(text):
-                notes.append(ui.TextDisplay(markup.apply(text)))
-            case Heading(text, large):
-                card.append(ui.TextDisplay(markup.apply(f"{'##' if large else '###'} {text}")))
-            case Text(text):
-                card.append(ui.TextDisplay(markup.apply(text)))
-            case SmallPrint(text):
-                card.append(ui.TextDisplay(markup.apply("-# " + text.replace("\n", "\n-# "))))
+            case Note():
+                notes.append(ui.TextDisplay(next(texts)))
+            case Heading() | Text() | SmallPrint():
+                card.append(ui.TextDisplay(next(texts)))
             case Divider():
                 card.append(ui.Separator())
             case File(name):
@@ -66,6 +64,25 @@ def view(screen: Screen, markup: Markup) -> ui.LayoutView:
         layout.add_item(item)
     layout.stop()  # discord.py does not store a stopped view. Clicks go to cogs/routing.py.
     return layout
+
+
+def _texts(screen: Screen, markup: Markup) -> list[str]:
+    """Returns each of a screen's texts as Discord is to get it. They have numbers for emoji if those would not fit."""
+    written = [_markdown(block) for block in screen.blocks if isinstance(block, Note | Heading | Text | SmallPrint)]
+    texts = [markup.apply(text) for text in written]
+    length = len("".join(texts).encode("utf-16-le")) // 2  # Discord may count an emoji such as 🎲 as two characters.
+    return texts if length <= MOST_CHARACTERS else [markup.apply(art.draw(text, {})) for text in written]
+
+
+def _markdown(block: Note | Heading | Text | SmallPrint) -> str:
+    """Returns a block's text with the signs that make it a heading or small print."""
+    match block:
+        case Heading(text, large):
+            return f"{'##' if large else '###'} {text}"
+        case SmallPrint(text):
+            return "-# " + text.replace("\n", "\n-# ")
+        case _:
+            return block.text
 
 
 def _button(button: Button) -> ui.Button[Any]:

@@ -152,14 +152,13 @@ def _tally(game: AnyGame, tally: Tally, today: date) -> Json:
     own = game.export_counts(tally.counts, today)
     if not game.has_winners:
         return own
+    in_wins = {"expected": tally.expected / WIN, "mistakes": tally.cost / WIN, "luck": tally.luck / WIN}
     return {
         "wins": tally.wins,
         "losses": tally.losses,
         "streak": tally.streak,
         "longest_streak": tally.best_streak,
-        "expected": tally.expected / WIN,
-        "mistakes": tally.cost / WIN,
-        "luck": tally.luck / WIN,
+        **({"points_lost": tally.cost / WIN} if game.coach.grades_in_points else in_wins),
         "graded_moves": tally.graded,
         "best_moves": tally.sound,
         **({"shared_wins": tally.shared} if game.multiplayer else {}),

@@ -64,13 +64,14 @@ def _interruptions(games: list[Reviewed], say: Translator) -> list[str]:
         return [say("You were removed from the game.")]
     if game.on_quit is not game.on_timeout and any(move.action == game.on_quit for move in moves):
         return [say("You left, which counts as a loss.")]
-    return [say("Your time ran out, so I stood for you.")] if any(move.by is By.TIMEOUT for move in moves) else []
+    return [say("Your time ran out, so I moved for you.")] if any(move.by is By.TIMEOUT for move in moves) else []
 
 
 def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
     """Returns lines that count a person's mistakes and explain the worst, or say that there were none to find."""
     coach = games[0].record.game.coach
-    mistakes = [(n, each) for n, game in enumerate(games, 1) for each in game.review.decisions if each.cost]
+    numbered = zip(_numbers(games), games, strict=True)
+    mistakes = [(number, each) for number, game in numbered for each in game.review.decisions if each.cost]
     if not mistakes:
         if not any(each.review.graded for each in games):
             return [note] if (note := coach.why_ungraded(games[0].record.state, say)) else []
@@ -79,6 +80,12 @@ def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
     count = say.plural("❌ **{number} mistake.**", "❌ **{number} mistakes.** The worst:", len(mistakes))
     place = f"{coach.game_name(number, say)}: " if len(games) > 1 else ""
     return [count, f"{place}{coach.decision(worst, say)}.", coach.better(worst, say)]
+
+
+def _numbers(games: list[Reviewed]) -> list[int]:
+    """Returns each game's number as its board had it. A latecomer's first game is not their match's first."""
+    parts = [each.record.in_match for each in games]
+    return [part.match_game if part else number for number, part in enumerate(parts, 1)]
 
 
 def _luck(games: list[Reviewed], say: Translator) -> list[str]:
@@ -120,7 +127,8 @@ def _heading(reviewed: Reviewed, number: int, say: Translator) -> str:
     """Returns the line above one game's moves, which names the game and says what it came to."""
     record = reviewed.record
     if part := record.in_match:
-        gained = text.match_points(record.outcome.points[reviewed.seat], say)
+        points = record.outcome.match_points(by_score=record.game.best_score is not None)
+        gained = text.match_points(points[reviewed.seat], say)
         in_points = say("**Game {number}**, which gave you {points}", number=part.match_game, points=gained)
         return say("**Tie-break game**") if part.playoff else in_points
     place = record.game.coach.game_name(number, say)
@@ -174,8 +182,7 @@ def _codes(games: list[Reviewed], say: Translator) -> list[str]:
     """Returns a line with each game's hash, so that whichever was saved can be found. Very many are cut short."""
     coach, length = games[0].record.game.coach, 64 if len(games) <= MOST_WHOLE_CODES else 16
     told = [say("If you saved the code from Rules during play, it must be here:")]
-    for number, each in enumerate(games, 1):
+    for number, each in zip(_numbers(games), games, strict=True):
         code = f"`{seed_hash(each.record.seed)[:length]}{'…' * (length < 64)}`"
-        part = each.record.in_match
-        told.append(f"{coach.game_name(part.match_game if part else number, say)}: {code}" if len(games) > 1 else code)
+        told.append(f"{coach.game_name(number, say)}: {code}" if len(games) > 1 else code)
     return told

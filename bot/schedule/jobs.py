@@ -15,6 +15,7 @@ from sqlalchemy import bindparam, select
 
 from bot.db.schema import schedules
 from bot.db.transaction import Transaction, upsert
+from bot.games import MATCH_GAMES
 from bot.i18n import DEFAULT
 from bot.periods import DAY, midnight, today
 from bot.schedule.local_time import When
@@ -149,12 +150,18 @@ class Night(Schedule):
     when: When = When()
     channel_id: int = 0
     language: str = DEFAULT
-    games: int = 5
+    game: str = "dice"  # A key of `MATCH_GAMES`. A night that was set before there was a choice has none stored.
+    games: int | None = None  # The match's length, if an admin has chosen one.
     role_id: int | None = None  # The role to ping.
     may_ping_any_role: bool = False  # Whether the admin who chose the role could ping even roles that others cannot.
     opened_for: float = 0  # The run time of the last night whose lobby was opened.
     table_id: int | None = None  # The table of that night, until it has been counted as empty or not.
     empty: int = 0  # How many nights running, before that table's, came to no match.
+
+    @property
+    def length(self) -> int:
+        """Returns how many games the match has: what an admin chose, or else what is usual for its game."""
+        return self.games or MATCH_GAMES[self.game].games_in_a_match
 
     def wait_for(self, run_time: float) -> None:
         """Makes the job due `LEAD` seconds before a match that starts at that time, so as to open its lobby."""

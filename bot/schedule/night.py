@@ -3,8 +3,7 @@
 import msgspec
 
 from bot.db.transaction import Transaction
-from bot.games import chance
-from bot.games.dice import COMPETITION, IN_A_MATCH
+from bot.games import MATCH_GAMES, chance
 from bot.games.game import Settings
 from bot.games.view import LONGEST_DELAY, InChannel, Phase, TableOptions
 from bot.matches.match import Match
@@ -36,8 +35,10 @@ def turn_on(tx: Transaction, new: Night, now: float) -> int | None:
         new.table_id = lobby.id
         new.opened_for = _adapt_lobby(tx, lobby, old, new, now)
         run_time = new.when.after(max(new.opened_for, now))
-    elif lobby:
+    elif old and lobby:
         _cancel(tx, lobby, now)
+        if new.when == old.when:  # Tonight gets another lobby, even if this one opened after its time.
+            run_time = old.opened_for
     elif old and _was_started_early(tx, old, run_time):
         run_time = new.when.after(run_time)
     new.wait_for(run_time)
@@ -49,8 +50,8 @@ def turn_on(tx: Transaction, new: Night, now: float) -> int | None:
 
 
 def _can_keep_lobby(old: Night, new: Night, now: float) -> bool:
-    """Says whether a waiting lobby suits a new choice: the same channel, and the same time or one that is near."""
-    if new.channel_id != old.channel_id:
+    """Says whether a waiting lobby suits a new choice: the same channel and game, and the same time or a near one."""
+    if new.channel_id != old.channel_id or new.game != old.game:
         return False
     if new.when == old.when:
         return True
@@ -63,7 +64,7 @@ def _adapt_lobby(tx: Transaction, lobby: Table, old: Night, new: Night, now: flo
     if new.when != old.when:
         run_time = new.when.after(now)
         lobby.starts_at = run_time
-    lobby.mode = Match.of(new.games)
+    lobby.mode = Match.of(new.length)
     turns.start_clock(lobby, now)
     store.save(tx, lobby, now)
     return run_time
@@ -221,17 +222,18 @@ def _following_night(night: Night, now: float) -> float:
 
 def _new_lobby(night: Night, server: Settings, role_id: int | None, now: float) -> Table:
     """Returns an empty lobby for tonight's match, under the server's settings. It is not saved."""
+    game = MATCH_GAMES[night.game]
     return Table(
         id=store.new_id(),
-        kind=COMPETITION.kind,
+        kind=game.kind,
         location=InChannel(night.channel_id),
         guild_id=night.guild_id,
-        chosen=IN_A_MATCH,
-        rules=COMPETITION.rules_in(server, IN_A_MATCH),
+        chosen=game.in_a_match,
+        rules=game.rules_in(server, game.in_a_match),
         options=msgspec.convert(server, TableOptions),
         language=settings.shared_language(server, night.language),
         players=[],
-        mode=Match.of(night.games),
+        mode=Match.of(night.length),
         seed=chance.new_seed(),
         starts_at=start_of(night.run_time, now),
         is_game_night=True,

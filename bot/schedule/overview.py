@@ -9,7 +9,7 @@ from babel.dates import get_day_names
 from bot import text
 from bot.clicks import Click
 from bot.db.transaction import Transaction
-from bot.games import listed
+from bot.games import MATCH_GAMES, listed
 from bot.games.view import Phase
 from bot.i18n import Translator, later
 from bot.periods import Period, monday, name_of, today
@@ -178,14 +178,19 @@ def _describe_night(status: NightStatus, guild: discord.Guild, say: Translator) 
         day=day,
         **_place_and_time(schedule),
     )
-    length = say.plural("A match of {number} game.", "A match of {number} games.", schedule.games)
+    game = MATCH_GAMES[schedule.game].name(say)
+    length = say.plural("A match of {number} game.", "A match of {number} games.", schedule.length)
     if status.is_lobby_open:
         opening = say("Its lobby is open now.")
     elif schedule.role_id:
         opening = say("Ten minutes before, I open its lobby and ping {role}.", role=f"<@&{schedule.role_id}>")
     else:
         opening = say("Ten minutes before, I open its lobby.")
-    told = [where_and_when, f"{length} {opening}", *_describe_next(status, guild, say)]
+    told = [
+        where_and_when,
+        f"{game}. {length} {opening}",
+        *_describe_next(status, guild, say),
+    ]
     if objection := permissions.objection_to_pinging(guild, schedule):
         told.append(_warning(say(objection.value)))
     return told

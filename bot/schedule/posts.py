@@ -5,6 +5,7 @@ from bot.clicks import Click
 from bot.games import CROWN_GAME, buttons, listed
 from bot.games.daily import DAILY
 from bot.games.daily.screens import PLAY as TODAYS_PUZZLE
+from bot.games.piles.together import PILES_TOGETHER
 from bot.games.view import Player
 from bot.i18n import Translator
 from bot.puzzle import screens as puzzle_screens
@@ -21,13 +22,14 @@ def welcome(run_time: int, say: Translator) -> Screen:
     what = say(
         "🎲 **Dice** for the whole channel: get closest to 21. A match is five games.\n"
         "🃏 **Blackjack** in private: `/blackjack`\n"
-        "🗼 **Piles**, a dice game of skill, with a champion each week.\n"
+        "🗼 **Piles**, a dice game of skill: together, or alone for the week's crown.\n"
         "🧩 A new card **puzzle** every day."
     )
     for_admins = say("Admins: the last button turns on a daily post, with the puzzle and the best players.")
     match = Button(say("Start a match"), Click("open-match", run_time).id, "🎲")
     post = Button(say("Post here daily"), Click("open-post").id)
-    rows = Row(listed.play_buttons(say, CROWN_GAME, DAILY)), Row([match, post])
+    alone, together = listed.play_buttons(say, CROWN_GAME, DAILY), listed.play_buttons(say, PILES_TOGETHER)
+    rows = Row(alone), Row([*together, match]), Row([post])
     return Screen([Heading(say("Hello, I'm Dicejack")), Text(what), SmallPrint(for_admins), *rows])
 
 

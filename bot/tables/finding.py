@@ -24,8 +24,8 @@ def table_for(tx: Transaction, request: Request, word: str | None = None) -> Tab
 def current_table(tx: Transaction, request: Request, word: str | None = None) -> Table | None:
     """Returns the open table that a word or a command is for: this channel's, or the person's private one."""
     here = store.in_channel_of(tx, request) if request.guild_id else None
-    if request.is_typed_in_a_server:
-        return here
+    if request.is_typed_in_a_server:  # There, another game's word is chat, as `a` is at dice.
+        return here if here and (word is None or word in here.game.words) else None
     if not here:
         return _open_private_table(tx, request)
 

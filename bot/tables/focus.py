@@ -54,7 +54,7 @@ def save_private(tx: Transaction, table: Table, request: Request, *, put_aside: 
     if not put_aside:
         words_went_elsewhere = touch(tx, request.user_id, table.id)
         comes_to_front = words_went_elsewhere or table.put_aside
-    table.language, table.put_aside = request.language, put_aside
+    table.language, table.put_aside, table.is_in_a_server = request.language, put_aside, bool(request.guild_id)
     snapshot = store.save(tx, table, request.now)
     if table.open and not put_aside:
         return snapshot._replace(comes_to_front=comes_to_front)

@@ -95,6 +95,8 @@ def switch_auto(tx: Transaction, request: Request) -> Snapshot:
     seat = finding.seat_at(tx, table, request)
     store.claim_event(tx, request)
     with _refusing_at(tx, table, seat, request.now):
+        if not table.game.has_auto:
+            raise Refused(Reason.WRONG_GAME)
         if not finding.is_playing_at(table, request.user_id):
             _must_be_in_play(table)
             raise Refused(Reason.ALREADY_OUT)

@@ -126,7 +126,7 @@ def _play_on(tx: Transaction, table: Table, now: float, moves_shown: int) -> Non
         unasked.make_all(tx, table)
         if not table.private:
             table.latest = _last_moves(table.moves[moves_shown:]) or table.latest
-        if outcome := table.game.outcome(table.state):
+        if outcome := table.outcome:
             _finish_game(tx, table, outcome, now)
         elif unasked.next_move(table):  # Thousands of moves have not ended the game, so none ever would.
             close(tx, table, Phase.CANCELLED, now)

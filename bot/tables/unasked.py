@@ -42,10 +42,10 @@ def next_move(table: Table) -> Unasked | None:
             return Unasked(seat, *games_own)
     first = to_move[0]
     if is_decided:
-        return Unasked(first, game.on_timeout, By.AUTO)
+        return Unasked(first, game.timeout_move(table.state, first), By.AUTO)
     # Those who are not waited for move last, which leaves them the whole round to choose in.
     if all(table.players[seat].away or table.holds(seat) for seat in to_move):
-        return Unasked(first, game.on_timeout, By.AUTO if table.holds(first) else By.TIMEOUT)
+        return Unasked(first, game.timeout_move(table.state, first), By.AUTO if table.holds(first) else By.TIMEOUT)
     return None
 
 

@@ -50,7 +50,7 @@ class PublicMode(Struct, tag_field="type"):
         """Returns the note for someone who asked for a new game with options, and was shown this open one."""
         return say("This game is still open, so I didn't use your options. Finish it, then ask again.")
 
-    def rules(self, say: Translator) -> list[Block]:
+    def rules(self, view: AnyView, say: Translator) -> list[Block]:
         """Returns the mode's own rules, which go under the game's behind the Rules button."""
         return []
 

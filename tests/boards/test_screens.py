@@ -195,9 +195,10 @@ def test_a_sitting_takes_at_most_ten_lines(club):
         assert len(shown(board(table)).splitlines()) <= 10 and fits(board(table))
 
 
-def test_every_die_and_card_has_a_picture_that_discord_takes():
+def test_every_die_card_and_pile_has_a_picture_that_discord_takes():
     marks = art.dice(range(1, 7)) + art.cards(range(1, 12))
     marks += "".join(art.used([card]) + art.up_next(card) for card in range(1, 12))
+    marks += art.piles([*range(11, 27), *"abcd"])
     assert art.draw(marks, dict.fromkeys(emoji.pictures(), 1)).count("<:") == len(emoji.pictures())
     assert all(
         Image.open(file).size == (128, 128) and file.stat().st_size < 256 << 10 for file in emoji.pictures().values()
@@ -273,4 +274,4 @@ def test_the_roll_that_decided_a_game_is_shown_with_whose_it_was(seats):
 
 
 def test_an_emoji_is_named_for_what_it_shows():
-    assert all(re.fullmatch(r"die_[1-6]|card_\d+(_used|_next)?", name) for name in emoji.pictures())
+    assert all(re.fullmatch(r"die_[1-6]|card_\d+(_used|_next)?|pile_(\d\d|[a-d])", name) for name in emoji.pictures())

@@ -43,6 +43,9 @@ pytestmark = pytest.mark.usefixtures("only_our_games")
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ADDED_BY_THE_THIRD = {"puzzle_standings": []}
+NO_GAMES_TOGETHER = dict.fromkeys(
+    ("wins", "losses", "streak", "longest_streak", "points_lost", "graded_moves", "best_moves", "shared_wins"), 0
+)
 
 
 @pytest.fixture
@@ -70,8 +73,13 @@ def contents(engine):
 
 
 def exports_of(release):
-    """Release 2.0.0 added Piles, and took out ratings and the champion's role, as the changelog says."""
+    """Release 2.0.0 added Piles, and took out ratings and the champion's role, as the changelog says.
+
+    Release 2.1.0 added the tally of Piles together.
+    """
     exports = json.loads((FIXTURES / f"{release}-exports.json").read_text())
+    for export in exports:
+        export["tallies"]["piles_together"] = NO_GAMES_TOGETHER
     for export in exports if release < "2" else ():
         export |= {"piles_standings": []}
         export["tallies"]["piles"] = {"runs": 0, "points": 0, "best": 0}
@@ -161,7 +169,7 @@ def test_the_third_release_exports_as_it_did_and_its_week_goes_on(third):
     assert solve(third, third.run(focus.table_of, CY), CY).kind == "practice"
     for person in (ANN, BOB):
         lobby = third.seat(person, "join", room=ROOM + 4)
-    assert third.wait(lobby, lobby.clock.seconds).state
+    assert third.wait(lobby, lobby.clock.seconds).state and (night.game, night.length) == ("dice", 3)
 
 
 def test_the_second_release_exports_as_it_did(second):
@@ -320,7 +328,7 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
         "TableOptions": {"round_seconds": 45, "hints": True, "lobby_seconds": 600},
         "Welcome": {"language": "en-US"},
         "Daily": {"when": When(time(0), "UTC", None), "language": "en-US"},
-        "Night": {"when": When(time(0), "UTC", None), "language": "en-US", "games": 5},
+        "Night": {"when": When(time(0), "UTC", None), "language": "en-US", "game": "dice"},
         "Seat": {"dice": ()},
         "Dice": {"round": 1},
     }

@@ -37,6 +37,7 @@ MODES = {
     "piles": [WeekRun()],
     "piles_practice": [PracticeRun()],
     "dice": [OneGame(), Match.of(2)],
+    "piles_together": [Match.of(1), Match.of(2)],
 }
 
 
@@ -88,9 +89,12 @@ def test_random_play_ends_is_stored_shown_and_proved_anywhere(game, club, high_c
                 table = club.draw(table.id)
             else:
                 choices = [c for c in offered if c.action in game.words]
+                if game.kind == "piles_together":  # Its buttons are everyone's, so some are for closed piles.
+                    choices = [c for c in choices if not table.objection_to(seat, game.words[c.action])]
                 table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
-        if not game.outcome(table.state).void and table.seat_of(people[0]) is not None:
+        is_void = table.mode.score.played[-1].void if isinstance(table.mode, Match) else table.outcome.void
+        if not is_void and table.seat_of(people[0]) is not None:
             games = club.review(people[0], table.id)
             assert review_screens.summary(games, table.id, ENGLISH) and review_screens.details(
                 games, ENGLISH, can_attach=True

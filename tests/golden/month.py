@@ -23,7 +23,7 @@ async def a_month(play, rig):
     rig(TO_20, TO_18)
     await play.skip_to(FIRST_DAY + timedelta(hours=12))
     await play.command(ann, "schedule daily", crown=True)
-    await play.command(ann, "schedule night", day="friday", time="20h30", zone="berlin", games=1)
+    await play.command(ann, "schedule night", day="friday", time="20h30", zone="berlin", games=1, game="dice")
     for number in range(1, 35):
         await play.skip_to(day := FIRST_DAY + timedelta(days=number))
         if number in (5, 6):

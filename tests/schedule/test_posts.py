@@ -52,7 +52,7 @@ async def welcomed(play):
     assert "Manage Server" in told(play)
     for person, button in (play.ann, "post"), (play.bob, "puzzle"), (play.bob, "match"):
         await play.tap(person, f"open-{button}", on=welcome)
-    assert posts(play, DAILY) and posts(play, "Match of 5") and "Hand 1 of" in "".join(play.lines)
+    assert posts(play, DAILY) and posts(play, "A match of 5") and "Hand 1 of" in "".join(play.lines)
 
 
 async def test_nothing_is_posted_twice_after_an_old_backup_is_restored(play):
@@ -181,7 +181,7 @@ async def test_game_night_waits_for_a_lobby_of_two(play):
     for minutes in (-10, 31):
         await play.skip_to(EIGHT + timedelta(minutes=minutes))
     await play.command(play.ann, "settings")
-    assert posts(play, "Match of 2") and not posts(play, "Match of 5") and "Another game held" in told(play)
+    assert posts(play, "Match of 2") and not posts(play, "A match of 5") and "Another game held" in told(play)
 
 
 async def test_the_welcome_waits_for_a_channel_where_members_can_answer(play):

@@ -2,7 +2,5 @@
 
 from bot.games.dice.game import Competition, Solo
 
-# A match's games have these settings. They are never in seat order, where a crowd would wait for one person.
-IN_A_MATCH = {"order": "free", "pace": "quick"}
 COMPETITION = Competition()
 SOLO = Solo()

@@ -14,18 +14,12 @@ from bot.games.dice.rules import SIDES, Action, Dice, GoalStatus, Order, OwnRule
 from bot.games.dice.standings import DiceView
 from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
-from bot.games.ranking import Ranking
+from bot.games.ranking import RankingOfRivals
 from bot.games.view import LastMove, Player, View
 from bot.i18n import Translator, later
 from bot.screen import Block, Button, Divider, Screen, lines
 
 ENDINGS = {GoalStatus.SHORT: "short", GoalStatus.AT_GOAL: "at_goal", GoalStatus.EXCEEDED: "exceeded"}
-
-
-class DiceRanking(Ranking[Dice]):
-    """Ranks by wins as any game does, and says that games against computers alone do not count."""
-
-    order = later("Most wins first. A game counts if at least two people played.")
 
 
 class DiceGame(Game[Dice, OwnRules]):
@@ -74,9 +68,11 @@ class Competition(DiceGame[Rules]):
     on_quit = Action.LEAVE
     follows = ("goal", "order")
     coach = CompetitionCoach()
-    ranking = DiceRanking()
+    ranking = RankingOfRivals()
     computers = tuple(advice.ADVISERS)
+    has_auto = True
     play_button = Button(later("Play dice"), "open-dice", "🎲", "primary")
+    in_a_match = {"order": "free", "pace": "quick"}  # In seat order, a crowd would wait for one person.
 
     def start(self, chosen: Rules, seats: int) -> Dice:
         quick = chosen.pace is Pace.QUICK

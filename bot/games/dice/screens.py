@@ -78,9 +78,7 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
 
 def _details_button(view: DiceView) -> list[Button]:
     """Returns the button that shows players their own place, or no button where the board has room for that."""
-    if crowded(view):
-        return [MY_TOTAL]
-    return [buttons.MY_PLACE] if view.in_match and view.number > 1 and len(view.roster) > 2 else []
+    return [MY_TOTAL] if crowded(view) else buttons.my_place_in_a_match(view)
 
 
 def _last_to_choose(view: DiceView) -> int | None:

@@ -22,6 +22,7 @@ class PilesCoach(Coach[Run, Rules]):
     """Gives hints and grades moves by the points that best play expects."""
 
     no_hints = None
+    grades_in_points = True
 
     def hint(self, state: Run, seat: int, say: Translator) -> str:
         return screens.hint(state, say)

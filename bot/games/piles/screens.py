@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot import text
 from bot.clicks import Click
 from bot.games import art, buttons
@@ -19,6 +21,7 @@ ROLL = Button(later("Roll"), Action.ROLL, "🎲", "primary")
 # Translators: A button in Piles. It ends the run, and keeps the points.
 STAND = Button(later("Stand"), Action.STAND, "✋")
 PLAY = Button(later("Play Piles"), "open-piles", "🗼", "primary")
+PLAY_TOGETHER = Button(later("Piles together"), "open-piles-together", "👥", "primary")
 PRACTISE = Button(later("Practice"), "open-piles-practice", style="primary")
 SCORING = later("Points for a pile: 21→5, 20→3, 19→2, 18→1, any other total 0.")
 SLIGHT = 0.05  # The cost in points below which it would read as 0.0.
@@ -58,9 +61,10 @@ def _pile_button(view: PilesView, pile: int) -> Button:
 def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button]) -> Screen:
     """Returns the board of a finished run, which is gold if it scored what best play expects or more.
 
-    `standing` has the lines that say what the run counts for, and `next_row` has the last row of buttons.
+    `standing` has the lines that say what the run counts for, and `next_row` has the buttons that lead on.
     """
     run = view.state
+    together = [buttons.to_open(replace(PLAY_TOGETHER, style="secondary"), say)] if view.is_in_a_server else []
     ending = [say("You stood, which ends the run.")] if run.stood else news(run, say)
     return Screen(
         [
@@ -70,6 +74,7 @@ def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: 
             lines(*standing, *lesson(run, say)),
             Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)),
             Row(next_row),
+            Row(together),
         ],
         GOLD if run.score >= round(odds.expected(run.dealt)) else GREY,
     )

@@ -1,0 +1,67 @@
+"""Writes the lines of a board of Piles together that say what the last die did, and to whom."""
+
+from collections.abc import Iterator, Sequence
+
+from bot import text
+from bot.games import art
+from bot.games.piles.rules import GOAL, POINTS, Run, may_stand
+from bot.games.piles.together.rules import ONTO, Stage, Together
+from bot.games.view import Player
+from bot.i18n import Translator
+
+BEST_SCORE = len(ONTO) * POINTS[GOAL]
+MOST_DICE_SHOWN = 6
+ROOM_FOR_NAMES = 150  # Pixels for the names in one line.
+
+
+def last_die(game: Together, players: Sequence[Player], say: Translator) -> list[str]:
+    """Returns lines on the last die that everyone has placed: the best total that it made, and whom it took over 21.
+
+    Dice that came with no board between them are told together. Before the first has been placed there are no lines.
+    """
+    numbers = _last_dice(game, players)
+    made = {seat: set(_totals_made(run, numbers)) for seat, run in enumerate(game.runs) if seat not in game.left}
+    totals = set[int]().union(*made.values())
+    if not totals:
+        return []
+    told = []
+    if best := max((total for total in totals if total <= GOAL), default=None):
+        names = text.names([players[seat] for seat in made if best in made[seat]], say, ROOM_FOR_NAMES)
+        told.append(say("**{total}** for {names}", total=best, names=names))
+    if bust := [players[seat] for seat in made if max(made[seat], default=0) > GOAL]:
+        told.append(say("💥 Over 21 for {names}", names=text.names(bust, say, ROOM_FOR_NAMES)))
+    dice = art.dice(game.dice[number] for number in numbers)
+    if len(numbers) == 1:
+        return [say("Last die {die}: {news}", die=dice, news=told[0]), *told[1:]]
+    return [say("Last dice {dice}: {news}", dice=dice, news=told[0]), *told[1:]]
+
+
+def triumphs(game: Together, players: Sequence[Player], say: Translator) -> list[str]:
+    """Returns a line that names those who ended a game with every pile on 21, or no lines if nobody did."""
+    scores = game.outcome.scores if game.outcome else ()
+    perfect = [players[seat] for seat, score in enumerate(scores) if score == BEST_SCORE]
+    return [say("🌟 **A perfect 20** for {names}!", names=text.names(perfect, say, ROOM_FOR_NAMES))] if perfect else []
+
+
+def _last_dice(game: Together, players: Sequence[Player]) -> range:
+    """Returns the numbers, from 0, of the last die that everyone has placed and any that led up to it unasked."""
+    end = len(game.dice) - (game.stage is Stage.WHICH_PILE)
+    peoples_runs = [run for run, player in zip(game.runs, players, strict=True) if not player.computer]
+    first = max(end - 1, 0)
+    while first > max(end - MOST_DICE_SHOWN, 0) and not any(_had_a_choice(run, first) for run in peoples_runs):
+        first -= 1
+    return range(first, end)
+
+
+def _had_a_choice(run: Run, dice_placed: int) -> bool:
+    """Says whether a run's player had anything to choose once they had placed this many dice."""
+    then = Run(run.dealt, run.placed[:dice_placed])
+    was_still_in = len(run.placed) >= dice_placed and not then.over
+    return was_still_in and (len(then.open) > 1 or may_stand(then.piles))
+
+
+def _totals_made(run: Run, numbers: range) -> Iterator[int]:
+    """Yields the total, after the dice with these numbers, of each of a run's piles that took one of them."""
+    after = Run(run.dealt, run.placed[: numbers.stop]).piles
+    for placed in run.placed[numbers.start : numbers.stop]:
+        yield after[placed.pile]
