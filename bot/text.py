@@ -12,8 +12,6 @@ from bot.i18n import Translator
 from bot.periods import midnight
 
 LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
-# Pixels for a name beside a row of tiles. In a grid of more rows, Discord's limit on characters leaves less.
-NAME_IN_A_GRID, ROOMY_GRID, NAME_IN_A_FULL_GRID = 120, 16, 90
 
 # These marks go around each name, so that a screen can be shown without names. The marks are never sent to Discord.
 NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
@@ -82,12 +80,8 @@ def someone(their_name: str, say: Translator) -> str:
     return NAME_BEGINS + shown + NAME_ENDS if shown else say("Someone")
 
 
-def names_for_a_grid(players: Sequence[Named], say: Translator) -> list[str]:
-    """Returns each player's name, cut short enough to stand on one line beside a row of tiles.
-
-    A name stays whole if it would otherwise read like someone else's.
-    """
-    room = NAME_IN_A_GRID if len(players) <= ROOMY_GRID else NAME_IN_A_FULL_GRID
+def short_names(players: Sequence[Named], say: Translator, room: int) -> list[str]:
+    """Returns each player's name, cut to about `room` pixels, unless it would then read like someone else's."""
     whole = [name(player, say) for player in players]
     short = [
         each if width(each) <= room else _cut(player, say, room) for player, each in zip(players, whole, strict=True)
@@ -113,7 +107,11 @@ def height(line: str) -> int:
 
 def names(players: Sequence[Named], say: Translator, room: int = LINE) -> str:
     """Lists as many of the players' names as fit in about `room` pixels, at least one, and then how many more."""
-    shown = [name(player, say) for player in players]
+    return as_many_as_fit([name(player, say) for player in players], say, room)
+
+
+def as_many_as_fit(shown: Sequence[str], say: Translator, room: int) -> str:
+    """Lists as many of these names, which are ready for a screen, as fit in about `room` pixels, and how many more."""
     everyone = say.all_of(shown)
     if len(shown) < 2 or width(everyone) <= room:
         return everyone

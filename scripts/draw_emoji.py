@@ -16,7 +16,7 @@ from bot.messaging.emoji import FOLDER
 SIDE, SIZE = 512, 128  # They are drawn large and scaled down, which smooths their edges.
 INK, IVORY, RED, BLUE = "#1c2033", "#fffdf5", "#d62839", "#4752c4"
 GOLD, GREEN = "#ffd21f", "#a6e6b0"
-CARD, TILE = (48, 4, SIDE - 48, SIDE - 4), (10, 10, SIDE - 10, SIDE - 10)
+CARD, TILE = (48, 4, SIDE - 48, SIDE - 4), (24, 8, SIDE - 24, SIDE - 8)
 PIPS = {
     1: [(0, 0)],
     2: [(1, -1), (-1, 1)],
@@ -51,18 +51,18 @@ def pile(total):
     """Its colour says what it scores: gold for the most, green for some, and red for a bust."""
     face, ink = ("#8e1b27", "#ffd9dc") if total > GOAL else (GOLD if total == GOAL else IVORY, INK)
     image, _ = blank(TILE, 56, GREEN if total in POINTS and total != GOAL else face)
-    return with_number(image, total, ink, widest=390)
+    return with_number(image, total, ink, widest=340, size=390)
 
 
 def letter(name):
     """It has the colour of the button that goes with it."""
     image, _ = blank(TILE, 56, "#5865f2")
-    return with_number(image, name, "#ffffff", widest=390)
+    return with_number(image, name, "#ffffff", widest=340, size=390)
 
 
-def with_number(image, value, ink, widest):
+def with_number(image, value, ink, widest, size=440):
     number = Image.new("RGBA", (2 * SIDE, SIDE))
-    font = ImageFont.load_default(440)
+    font = ImageFont.load_default(size)
     ImageDraw.Draw(number).text((SIDE, SIDE / 2), str(value), ink, font, "mm", stroke_width=14, stroke_fill=ink)
     number = number.crop(number.getbbox())
     number = number.resize((min(number.width, widest), number.height))  # Two digits are squeezed, not shrunk.

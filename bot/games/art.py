@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 WIDTH = 22  # Pixels that one die, card or pile takes up, as an emoji or as a number.
+ROOMY_GRID = 16  # In a grid of more rows than this, Discord's limit on characters leaves less room for names.
+ROOM_FOR_A_NAME, LESS_ROOM_FOR_A_NAME = 120, 90  # Pixels beside a row of tiles.
 
 _AS_NUMBERS = {"used": "~~{}~~", "next": "**[{}]**"}
 # The emoji's names for each kind of mark. They are plain words because a screen reader says them aloud.

@@ -34,7 +34,7 @@ def _lobby(view: AnyView, match: Scoreboard, say: Translator, typing: bool) -> S
     if view.is_game_night:
         heading, length = say("🌙 Game night"), f"**{heading}**\n{length}"
     if game.best_score:
-        points = say("The most points in all win.")
+        points = say("The highest total score wins.")
     else:
         points = say("In each game you get a point for each rival you beat.")
     return lobbies.lobby(view, heading, "\n".join([length, aim, points]), say, typing)
@@ -169,11 +169,7 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 
 def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
     """Returns the board of a match that was played to its end: its champions, its last game, and the standings."""
-    champions = [view.roster[seat] for seat in match.champions]
-    if len(champions) == 1:
-        headline = "🏆 " + say("{name} wins the match!", name=text.name(champions[0], say))
-    else:
-        headline = "🏆 " + say("The match is shared") if champions else say("🏁 No winner")
+    headline, how = _how_it_ended(view, match, say)
     last_game = (
         [] if standings.was_cancelled(view, match) else [f"**{_winners(view, match, say)}**", *_recap(view, match, say)]
     )
@@ -181,14 +177,14 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*_departures(view, say), _how_it_ended(match, say), *last_game),
+            lines(*_departures(view, say), *how, *last_game),
             Divider(),
             standings.table(view, match, say),
             *([lines(*record)] if record else []),
             *_scoring(view, say),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],
-        GOLD if champions else GREY,
+        GOLD if match.champions else GREY,
     )
 
 
@@ -238,28 +234,28 @@ def _winners(view: AnyView, match: Scoreboard, say: Translator) -> str:
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
     if len(winners) == 1:
         return say("{name} wins game {number}", name=text.name(winners[0], say), number=number)
-    return say("{names} share game {number}", names=text.names(winners, say, room=130), number=number)
+    return say("{names} share game {number}", names=text.names(winners, say), number=number)
 
 
-def _how_it_ended(match: Scoreboard, say: Translator) -> str:
-    """Returns the sentence that says how a finished match was decided, or why it has no champion."""
+def _how_it_ended(view: AnyView, match: Scoreboard, say: Translator) -> tuple[str, list[str]]:
+    """Returns a finished match's headline, and a line on how it was decided unless that was simply on points."""
     if match.ended_by_removal:
-        return say("A match that a removal ends has no winner.")
+        return say("🏁 No winner"), [say("A match that a removal ends has no winner.")]
     if not match.champions:
-        return say("Nobody is left to play.")
+        return say("🏁 No winner"), [say("Nobody is left to play.")]
     if len(match.champions) > 1:
-        return say("Still tied after ten tie-break games.")
-    if len(match.remaining) == 1 and len(match.played) <= match.games:
-        return say("Everyone else has dropped out.")
-    if len(match.played) > match.games:
-        return say("Tied on points, and won in a tie-break game.")
-    if len(match.played) < match.games:
-        return say.plural(
-            "Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", len(match.played)
-        )
-    return say.plural(
-        "With the most points after {number} game.", "With the most points after {number} games.", match.games
-    )
+        return "🏆 " + say("The match is shared"), [say("Still tied after ten tie-break games.")]
+
+    name, games = text.name(view.roster[match.champions[0]], say), len(match.played)
+    wins = "🏆 " + say("{name} wins the match!", name=name)
+    if games > match.games:
+        return wins, [say("Tied on points, and won in a tie-break game.")]
+    if len(match.remaining) == 1:
+        return wins, [say("Everyone else has dropped out.")]
+    best, second = (text.points(match.points[seat], say) for seat in match.ranked()[:2])
+    wins_on_points = "🏆 " + say("{name} wins, {best} to {second}", name=name, best=best, second=second)
+    early = say.plural("Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", games)
+    return wins_on_points, [early] if games < match.games else []
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:

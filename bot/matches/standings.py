@@ -3,8 +3,8 @@
 from itertools import accumulate
 
 from bot import text
-from bot.games import GAMES
-from bot.games.view import AnyView
+from bot.games import GAMES, art
+from bot.games.view import AnyView, Player
 from bot.i18n import Translator
 from bot.matches.rules import Scoreboard
 from bot.screen import Block, Divider, Text, lines
@@ -24,8 +24,8 @@ def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
         scores.pop()
     if len(scores) == len(match.points):
-        return [say("Points so far: {score}", score=", ".join(scores))]
-    return [say("Leading the match: {score}", score=", ".join(scores))]
+        return [say("Match points: {score}", score=", ".join(scores))]
+    return [say("Leading: {score}", score=", ".join(scores))]
 
 
 def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
@@ -61,14 +61,18 @@ def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     """Returns a row for every seat, best first: its picture from the last game, its place, its name and its points."""
     game, last, places = GAMES[view.kind], match.played[-1], match.places()
     pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
-    names = text.names_for_a_grid(view.roster, say)
-    has_room = len(match.played) > 1 and len(names) <= text.ROOMY_GRID
+    names = text.short_names(view.roster, say, art.LESS_ROOM_FOR_A_NAME)
+    has_room = len(match.played) > 1 and len(names) <= art.ROOMY_GRID
     gained = match.points_from(last) if has_room else {}
     rows = []
     for seat in match.ranked():
-        place = MEDALS.get(places[seat]) or text.place(places[seat]) if seat in places else "🏳️"
-        row = f"{pictures.get(seat, '')} {place} {names[seat]} · {text.points(match.points[seat], say)}".lstrip()
-        rows.append(f"{row} (+{text.points(gained[seat], say)})" if seat in gained else row)
+        row = f"{names[seat]} · {text.points(match.points[seat], say)}"
+        if seat in places:
+            row = f"{MEDALS.get(places[seat]) or text.place(places[seat])} {row}"
+            row += f" (+{text.points(gained[seat], say)})" if seat in gained else ""
+        else:
+            row += f" · {_why_out(view.roster[seat], say)}"
+        rows.append(f"{pictures[seat]} {row}" if seat in pictures else row)
     return rows
 
 
@@ -93,16 +97,20 @@ def _first_rows(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
 
 def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
     """Returns why a seat is out of the match or, in a small match, how it did in the last game. It may be empty."""
-    player, last = view.roster[seat], match.played[-1]
+    last = match.played[-1]
     if seat in match.out:
-        if player.removed:
-            return say("was removed")
-        stayed_away = not player.left_at
-        return say("out, for missed moves") if stayed_away else say("left the match")
+        return _why_out(view.roster[seat], say)
     if was_cancelled(view, match) or last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
         return ""
     total = last.scores[last.match_seats.index(seat)]
     return say("bust this game") if total is None else say("{total} this game", total=total)
+
+
+def _why_out(player: Player, say: Translator) -> str:
+    """Returns the few words that say why a player is out of the match."""
+    if player.removed:
+        return say("was removed")
+    return say("left the match") if player.left_at else say("out, for missed moves")
 
 
 def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> list[Block]:
@@ -136,4 +144,4 @@ def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
 
 
 def _name_and_points(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
-    return f"{text.name(view.roster[seat], say)} {text.points(match.points[seat], say)}"
+    return f"{text.name(view.roster[seat], say)}\u00a0**{text.points(match.points[seat], say)}**"

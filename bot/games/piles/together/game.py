@@ -118,9 +118,7 @@ class PilesTogether(Game[Together, Rules]):
         return any(rules.forced_move(state, seat) for seat in state.waiting)
 
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
-        return self.name(say), say(
-            "Everyone gets the same die, and puts it on one of their own four piles. Aim for 21."
-        )
+        return self.name(say), say("Everyone gets the same die, and puts it on one of their own four piles.")
 
     def notes(self, view: TogetherView, say: Translator) -> list[str]:
         """Returns lines on scoring, the board's signs, time-outs and any computer's habit."""

@@ -11,7 +11,7 @@ from bot.i18n import Translator
 
 BEST_SCORE = len(ONTO) * POINTS[GOAL]
 MOST_DICE_SHOWN = 6
-ROOM_FOR_NAMES = 150  # Pixels for the names in one line.
+ROOM_FOR_NAMES = 200  # Pixels for the names in a line of news.
 
 
 def last_die(game: Together, players: Sequence[Player], say: Translator) -> list[str]:
@@ -24,12 +24,12 @@ def last_die(game: Together, players: Sequence[Player], say: Translator) -> list
     totals = set[int]().union(*made.values())
     if not totals:
         return []
-    told = []
+    told, names = [], short_names(players, say)
     if best := max((total for total in totals if total <= GOAL), default=None):
-        names = text.names([players[seat] for seat in made if best in made[seat]], say, ROOM_FOR_NAMES)
-        told.append(say("**{total}** for {names}", total=best, names=names))
-    if bust := [players[seat] for seat in made if max(made[seat], default=0) > GOAL]:
-        told.append(say("💥 Over 21 for {names}", names=text.names(bust, say, ROOM_FOR_NAMES)))
+        whose = list_of([names[seat] for seat in made if best in made[seat]], say)
+        told.append(say("**{total}** for {names}", total=best, names=whose))
+    if bust := [names[seat] for seat in made if max(made[seat], default=0) > GOAL]:
+        told.append(say("💥 Over 21 for {names}", names=list_of(bust, say)))
     dice = art.dice(game.dice[number] for number in numbers)
     if len(numbers) == 1:
         return [say("Last die {die}: {news}", die=dice, news=told[0]), *told[1:]]
@@ -41,6 +41,17 @@ def triumphs(game: Together, players: Sequence[Player], say: Translator) -> list
     scores = game.outcome.scores if game.outcome else ()
     perfect = [players[seat] for seat, score in enumerate(scores) if score == BEST_SCORE]
     return [say("🌟 **A perfect 20** for {names}!", names=text.names(perfect, say, ROOM_FOR_NAMES))] if perfect else []
+
+
+def short_names(players: Sequence[Player], say: Translator) -> list[str]:
+    """Returns each seat's name as its row of the grid has it."""
+    room = art.ROOM_FOR_A_NAME if len(players) <= art.ROOMY_GRID else art.LESS_ROOM_FOR_A_NAME
+    return text.short_names(players, say, room)
+
+
+def list_of(names: Sequence[str], say: Translator) -> str:
+    """Lists as many of these names as a line of news has room for."""
+    return text.as_many_as_fit(names, say, ROOM_FOR_NAMES)
 
 
 def _last_dice(game: Together, players: Sequence[Player]) -> range:

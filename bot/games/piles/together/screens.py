@@ -14,7 +14,7 @@ from bot.games.piles.together import news
 from bot.games.piles.together.rules import ONTO, Action, Stage, Together
 from bot.games.view import View, departure
 from bot.i18n import Translator, later
-from bot.screen import Block, Button, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 TogetherView = View[Together, Rules]
 MOVES: dict[str, GameAction] = {action.value: action for action in (*ONTO, Action.ROLL, Action.STAND)}
@@ -26,21 +26,20 @@ SIGNS = later("⏳ is awaited, and ✅ is not. ✋ has stood, 🏁 has no open p
 
 def in_play(view: TogetherView, say: Translator, typing: bool) -> Screen:
     """Returns the board of a game that is under way. `typing` says whether the bot can read typed words."""
-    game = view.state
+    game, names = view.state, news.short_names(view.players, say)
     told = news.last_die(game, view.players, say) or _how_to_play(say, typing)
     told += [departure(view, view.players[move.seat], say) for move in view.latest if move.action == Action.LEAVE]
-    if away := [view.players[seat] for seat in game.still_in if view.players[seat].away]:
-        told.append(say("💤 I move for {names} until they tap.", names=text.names(away, say, news.ROOM_FOR_NAMES)))
-    allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
+    if away := [names[seat] for seat in game.still_in if view.players[seat].away]:
+        told.append(say("💤 I move for {names} until they tap.", names=news.list_of(away, say)))
     return Screen(
         [
             lines(*told),
-            lines(*_grid(view, say)),
-            *_question(view, say),
-            SmallPrint(say("{allowed} a move, ending {when}", allowed=allowed, when=when)),
+            Divider(),
+            lines(*_grid(view, names)),
+            Divider(),
+            *_question(view, names, say),
             Row(_pile_buttons(view) if game.stage is Stage.WHICH_PILE else buttons.on(view, say, ROLL, STAND)),
-            Row(buttons.on(view, say, buttons.RULES, buttons.WALK_OUT)),
-            Row(buttons.on(view, say, *buttons.my_place_in_a_match(view))),
+            Row(buttons.on(view, say, buttons.RULES, *buttons.my_place_in_a_match(view), buttons.WALK_OUT)),
         ]
     )
 
@@ -54,17 +53,17 @@ def _pile_buttons(view: TogetherView) -> list[Button]:
 def _how_to_play(say: Translator, typing: bool) -> list[str]:
     """Returns the lines that stand in place of news until the first die has been placed."""
     worth = " · ".join(f"{art.piles([total])}\u00a0{points}" for total, points in POINTS.items())
-    how = say("Tap or type a letter to put the die there.") if typing else say("Tap a letter to put the die there.")
-    return [say("Get your four piles to 21, not over.") + " " + how, say("Points: {worth}", worth=worth)]
+    how = say("Tap or type a pile's letter.") if typing else say("Tap a pile's letter.")
+    return [say("Get your piles to 21, not over."), how, say("Points: {worth}", worth=worth)]
 
 
-def _grid(view: TogetherView, say: Translator) -> list[str]:
+def _grid(view: TogetherView, names: list[str]) -> list[str]:
     """Returns the piles' letters, and then a row for each seat in order: its piles, a sign, its name and any score.
 
     A score is shown once every pile has 18 or more, when it is what standing would keep.
     """
     rows = [art.piles(LETTERS.lower())]
-    for seat, name in enumerate(text.names_for_a_grid(view.players, say)):
+    for seat, name in enumerate(names):
         run = view.state.runs[seat]
         has_a_score = may_stand(run.piles) and seat not in view.state.left
         rows.append(f"{art.piles(run.piles)} {_sign(view, seat)} {name}" + (f" · {run.score}" if has_a_score else ""))
@@ -83,13 +82,15 @@ def _sign(view: TogetherView, seat: int) -> str:
     return AWAITED if seat in view.awaited else MOVED
 
 
-def _question(view: TogetherView, say: Translator) -> list[Block]:
-    """Returns the one question that the board asks, with the die if there is one, and whom it is waiting for."""
-    game = view.state
-    names = text.names([view.players[seat] for seat in view.awaited], say, text.LINE - art.WIDTH)
-    awaited = Text(f"{AWAITED} {names}")
-    if game.stage is Stage.ROLL_OR_STAND:
-        return [Heading(say("Roll on, or stand?"), large=True), awaited]
-    face = game.dice[-1]
+def _question(view: TogetherView, names: list[str], say: Translator) -> list[Block]:
+    """Returns the one question that the board asks, with the die if there is one, whom it is for, and the clock."""
+    awaited = text.as_many_as_fit([names[seat] for seat in view.awaited], say, text.LINE - art.WIDTH)
+    whom = Text(f"{AWAITED} {awaited}")
+    allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
+    clock = say("{allowed} a move, ending {when}", allowed=allowed, when=when)
+    if view.state.stage is Stage.ROLL_OR_STAND:
+        what_it_means = say("Stand ends your game, with its points.")
+        return [Heading(say("Roll or stand?"), large=True), whom, SmallPrint(f"{what_it_means}\n{clock}")]
+    face = view.state.dice[-1]
     heading = Heading(say("{die} Add {face} to a pile", die=art.dice([face]), face=face), large=True)
-    return [heading, awaited] if len(view.players) > SEEN_AT_A_GLANCE else [heading]
+    return [heading, *([whom] if len(names) > SEEN_AT_A_GLANCE else []), SmallPrint(clock)]
