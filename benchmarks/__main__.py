@@ -3,7 +3,7 @@
     .venv/bin/python -m benchmarks [PART ...]
 
 The parts are `speed`, `requests`, `hints`, `disk`, `postgres`, `open`, `big`, `bystander`, `backup`, `restart`,
-`people`, `monday`, `piles`, `matches` and `servers`; all by default.
+`people`, `monday`, `piles`, `matches`, `crowd`, `nights` and `servers`; all by default.
 `big` writes about 4 GB of scratch files. REPEATS in the environment is how many runs make each median.
 With BEFORE, the folder of an earlier release, `speed` runs that too.
 """
@@ -17,7 +17,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from benchmarks import evening, fill, isolation, servers
+from benchmarks import evening, fill, isolation, servers, together
 from benchmarks.load import GAMES, arena
 from benchmarks.meter import cpu_ms, rss_mb
 from bot.db.connection import make_engine
@@ -247,6 +247,23 @@ async def matches(_):
     report("CPU a tap at 100 seats against a duel's", cpu / len(taps), duel_cpu / len(duel_taps), "ms", "≤ 3 ×")
 
 
+async def crowd(_):
+    for how, typing in ("all tapping", 0), ("half typing", 0.5), ("all typing", 1):
+        figures = await together.crowd(typing)
+        answer, wait = figures.pop("slowest answer, ms"), figures.pop("longest wait for the next die, ms")
+        counts = ", ".join(f"{name}: {count}" for name, count in figures.items())
+        report(f"Piles together for 25, {how}: the slowest answer to a tap ({counts})", answer, 500, "ms", "< 1 ×")
+        report(f"Piles together for 25, {how}: the longest wait for the next die", wait, 2000, "ms", "< 1 ×")
+
+
+async def nights(_):
+    crowds = [(1, 0, 0), (2, 1, 0), (2, 0, 1), (5, 1, 1), (12, 1, 1), (5, 0, 0)]
+    played = await asyncio.gather(*(together.night(*each) for each in crowds))
+    for (people, late, silent), (seconds, games) in zip(crowds, played, strict=True):
+        figure = f"{games} games of Piles together for {people}, {late} late and {silent} silent, against its lobby"
+        report(figure, seconds, 600, "s", "none")
+
+
 async def idle_servers(_):
     chat, move = map(median, zip(*[await servers.chat_and_move() for _ in range(REPEATS)], strict=True))
     report("CPU for a chat message against a move", chat, move, "ms", "< 0.1 ×")
@@ -269,6 +286,8 @@ PARTS = {
     "piles": piles,
     "people": people,
     "matches": matches,
+    "crowd": crowd,
+    "nights": nights,
     "servers": idle_servers,
 }
 if unknown := set(sys.argv[1:]) - set(PARTS):

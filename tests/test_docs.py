@@ -14,6 +14,7 @@ from bot import config
 from bot.cli.commands import parser
 from bot.client import Dicejack
 from tests.croupier import ANN, BOB
+from tests.matches.test_piles_together import to_the_end, together
 
 ROOT = Path(__file__).parents[1]
 
@@ -75,6 +76,7 @@ def test_the_scheme_of_the_draws_needs_only_the_standard_library(club):
     club.game(ANN, BOB, computers=2, goal=100)
     club.auto(ANN)
     club.auto(BOB)
+    to_the_end(club, together(club, ANN, BOB, computers=2, games=1))
     sitting = club.private(ANN, rounds=20)
     while sitting.open:
         sitting = club.move(ANN, "hit")
@@ -85,7 +87,7 @@ def test_the_scheme_of_the_draws_needs_only_the_standard_library(club):
         scheme = re.search(r"(?s)```python\n(.*?)```", page("docs/fairness.md"))[1]
         return subprocess.run([sys.executable, "-I", "-S", "-c", scheme], capture_output=True, text=True)
 
-    assert check(exported).stdout.count("Every draw follows") == 21
+    assert check(exported).stdout.count("Every draw follows") == len(exported["games"]) >= 22
     game = exported["games"][0]
     assert check(game).returncode == 0
     game["moves"][0]["draws"][0] = game["moves"][0]["draws"][0] % 6 + 1

@@ -170,9 +170,11 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
     """Returns the board of a match that was played to its end: its champions, its last game, and the standings."""
     headline, how = _how_it_ended(view, match, say)
-    last_game = (
-        [] if standings.was_cancelled(view, match) else [f"**{_winners(view, match, say)}**", *_recap(view, match, say)]
-    )
+    last_game = []
+    if not standings.was_cancelled(view, match):
+        is_the_whole_match = len(match.played) == 1 and not how
+        winners = [] if is_the_whole_match else [f"**{_winners(view, match, say)}**"]
+        last_game = [*winners, *_recap(view, match, say)]
     record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
     return Screen(
         [

@@ -61,9 +61,10 @@ def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     """Returns a row for every seat, best first: its picture from the last game, its place, its name and its points."""
     game, last, places = GAMES[view.kind], match.played[-1], match.places()
     pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
-    names = text.short_names(view.roster, say, art.LESS_ROOM_FOR_A_NAME)
-    has_room = len(match.played) > 1 and len(names) <= art.ROOMY_GRID
-    gained = match.points_from(last) if has_room else {}
+    is_roomy = len(match.points) <= art.ROOMY_GRID
+    gained = match.points_from(last) if is_roomy and len(match.played) > 1 else {}
+    room = art.ROOM_FOR_A_NAME if is_roomy and not gained else art.LESS_ROOM_FOR_A_NAME
+    names = text.short_names(view.roster, say, room)
     rows = []
     for seat in match.ranked():
         row = f"{names[seat]} · {text.points(match.points[seat], say)}"

@@ -275,3 +275,10 @@ def test_the_roll_that_decided_a_game_is_shown_with_whose_it_was(seats):
 
 def test_an_emoji_is_named_for_what_it_shows():
     assert all(re.fullmatch(r"die_[1-6]|card_\d+(_used|_next)?|pile_(\d\d|[a-d])", name) for name in emoji.pictures())
+
+
+def test_a_name_is_cut_in_the_middle_unless_it_would_read_like_another():
+    names = ["Ann", "Maximiliana von Hohenzollern", "Dicelord the first 99", "Dicelord the third 99"]
+    players = [*map(Player, names), Player("Computer 12", computer="any")]
+    short = [name.strip(text.NAME_BEGINS + text.NAME_ENDS) for name in text.short_names(players, ENGLISH, 90)]
+    assert short == ["Ann", "Maxim…rn", *names[2:], "🤖12"]

@@ -54,7 +54,10 @@ def at_a_terminal(*args, env=ENV):
 
 def test_the_demo_plays_every_game_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
-    assert all(sign in output for sign in ("won so far: ", "the match", "All your hands", "You scored", "The deck"))
+    assert all(
+        sign in output
+        for sign in ("won so far: ", "all games", "to a pile", "All your hands", "You scored", "The deck")
+    )
     assert not re.search(r"\w{32}|<:|<t:", output)
 
 

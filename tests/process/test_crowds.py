@@ -1,10 +1,12 @@
 """Many people at one board."""
 
 import asyncio
+import json
 import random
 import re
 
 from tests.process.stage import button, labels
+from tests.process.together import Evening
 from tests.standin.models import text_of
 
 
@@ -65,3 +67,29 @@ async def test_a_board_never_goes_back_however_slowly_its_edits_land(stage):
     await fake.quiet(0.5)
     assert awaited == sorted(awaited, reverse=True) and awaited[-1] == 0
     assert not later_requests(fake)
+
+
+async def test_25_tap_and_type_through_a_game_of_piles_together(stage):
+    fake, people, delays = stage.fake, [stage.fake.add_user(f"p{n}") for n in range(25)], random.Random(1)
+    evening = Evening(stage, thinking=lambda: delays.uniform(0, 1), typing=0.3)
+    await evening.open(*people, games=1)
+    await evening.play(*people)
+    assert len(evening.taps) > 100 and evening.words > 30 and not evening.went_back and not evening.rows_lost()
+    assert not later_requests(fake) and 429 not in [request.status for request in fake.requests]
+    moves = json.loads(stage.dump()["games"][0]["record"])["moves"]
+    assert not [move for move in moves if move["by"] == "timeout"]
+
+
+async def test_a_kill_at_any_instant_of_piles_together_loses_nothing(stage):
+    fake, people, delays = stage.fake, [stage.fake.add_user(f"p{n}") for n in range(6)], random.Random(2)
+    fake.limits, evening = None, Evening(stage, thinking=lambda: delays.uniform(0, 0.3), typing=0.3)
+    await evening.open(*people, games=1)
+    playing = asyncio.create_task(evening.play(*people))
+    for kills in range(1, 4):
+        await fake.until(lambda kills=kills: len(evening.first_shown) > 2 * kills)
+        await asyncio.sleep(delays.uniform(0, 0.5))
+        await stage.bot.restart()
+    await playing
+    assert evening.rows_shown[1] and not evening.rows_lost()
+    assert len(stage.dump()["matches"]) == 1 and len(stage.dump()["tallies"]) == 2 * len(people)
+    fake.violations = [violation for violation in fake.violations if "too late" not in violation]

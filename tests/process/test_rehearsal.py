@@ -22,14 +22,15 @@ async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing
     stage, fake = offstage, offstage.fake
     status, output = await finish(stage, "doctor", "--channel", str(stage.room.id))
     posts = [each for each in fake.requests if each.method == "POST"]
-    assert status == 0 and output.count("read back and deleted") == 18 == len(posts) - 2, output
+    assert status == 0 and output.count("read back and deleted") == 20 == len(posts) - 2, output
     assert all(f"{locale}" in output for locale in i18n.ALL) and "only one message" in output
     assert "Not checked" in output and fake.token not in output and stage.guild.name not in output.split()
     assert all(each.body["flags"] & SILENT and not each.body["allowed_mentions"]["parse"] for each in posts)
     assert {name for each in posts for name in each.files} == {"dicejack-record.json"}
     edits = [each.body for each in fake.requests if each.method == "PATCH"]
-    assert len(edits) == 14 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
+    assert len(edits) == 16 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
     assert "<:die_" in str(posts) and "<:card_" in str(posts) and 429 not in [each.status for each in fake.requests]
+    assert sum(str(each.body).count("<:pile_") >= 100 for each in posts) == 2
     assert not stage.room.messages and not fake.connections and not (stage.folder / "bot.db").exists()
 
 

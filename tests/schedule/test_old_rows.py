@@ -84,7 +84,7 @@ def test_each_job_keeps_every_field_that_it_uses_and_no_other(upgraded):
         assert [club.run(jobs.load, 1, type(each)) for each in expected] == expected
         stored = {row["job"]: json.loads(row["state"]) for row in club.dump()["schedules"] if row["guild_id"] == 1}
     for each in expected:
-        assert set(stored[each.job]) == {field.name for field in fields(each)} - {"due_at", "trouble"}
+        assert set(stored[each.job]) == {field.name for field in fields(each)} - {"due_at", "trouble", "game"}
 
 
 def test_each_trouble_of_each_job_is_shown_as_the_same_sentence(upgraded):

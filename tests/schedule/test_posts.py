@@ -181,7 +181,7 @@ async def test_game_night_waits_for_a_lobby_of_two(play):
     for minutes in (-10, 31):
         await play.skip_to(EIGHT + timedelta(minutes=minutes))
     await play.command(play.ann, "settings")
-    assert posts(play, "Match of 2") and not posts(play, "A match of 5") and "Another game held" in told(play)
+    assert posts(play, "A match of 2") and not posts(play, "A match of 5") and "Another game held" in told(play)
 
 
 async def test_the_welcome_waits_for_a_channel_where_members_can_answer(play):
@@ -293,3 +293,36 @@ async def test_a_lobby_whose_time_is_long_past_says_truly_why_there_is_no_game(p
     await play.skip_to(EIGHT + timedelta(hours=1))
     await play.wait(5)
     assert posts(play, why)
+
+
+async def test_a_new_game_night_is_of_piles_together_and_one_person_gets_a_game(play):
+    await game_night(play)
+    assert "Piles together. A match of 3 games." in told(play)
+    await play.skip_to(EIGHT - timedelta(minutes=10))
+    assert posts(play, "Game night\n**👥 Piles together**")
+    await play.tap(play.bob, "join")
+    await play.skip_to(EIGHT)
+    await play.wait(3)
+    assert posts(play, "Game 1 of 3") and posts(play, "Computer 1") and posts(play, "45 s a move")
+    assert {"a", "join"} <= play.buttons(play.board()).keys()
+
+
+@pytest.mark.parametrize("minutes_past", [-5, 8])
+async def test_a_change_of_game_closes_the_lobby_and_opens_another(play, minutes_past):
+    await game_night(play)
+    await play.skip_to(EIGHT + timedelta(minutes=minutes_past))
+    assert len(posts(play, LOBBY)) == 1
+    await play.command(play.ann, "schedule night", game="dice")
+    await play.wait(5)
+    [lobby] = posts(play, LOBBY)
+    assert "Dice**\nA match of 5 games." in text_of(lobby) and posts(play, "An admin has changed game night")
+    await play.command(play.ann, "schedule night", games=2)
+    assert "Dice. A match of 2 games." in told(play)
+
+
+async def test_a_newcomer_reaches_a_game_against_the_computer_in_three_taps():
+    async with simulated_server(welcome=True) as server:
+        await (play := Theatre(server)).wait(1)
+        for button in ("open-piles-together", "computer", "start"):
+            await play.tap(play.bob, button)
+        assert "to a pile" in told(play) and "Computer 1" in told(play)

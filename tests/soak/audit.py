@@ -11,6 +11,7 @@ from bot.results import champions, records
 from bot.schedule import crown, jobs
 from bot.tables import store
 from tests.process.stage import labels, true_text
+from tests.process.together import grid_of, rows_in
 from tests.soak.players import click_on, game_on
 from tests.standin.models import is_card, text_of
 
@@ -33,6 +34,7 @@ class Witness:
             self.shown.add((game_on(message), None, tuple(map(int, own[1].split()))))
         if piles := re.findall(r"(?m)^`[A-D]` \*\*(\d+)", text):
             self.piles.add((game_on(message), tuple(map(int, piles))))
+        self.piles |= {(game_on(message), row.piles) for row in grid_of(message).values()}
         for name, dice in re.findall(r"(?m)^\*\*\d+\*\* (\w+) `([\d ]+)`", text):
             self.shown.add((game_on(message), name, tuple(map(int, dice.split()))))
 
@@ -108,13 +110,16 @@ def audit_games(stored, witness, asked, names):
             by_match[game.get("match")].append(record := records.verify(game, GAMES))
             if game["game"] == "piles":
                 piles |= {(names_of[game_id], run.piles) for run in (*dict(record.positions()), record.state)}
+            if game["game"] == "piles_together":
+                piles |= {(names_of[game_id], row) for row in rows_in(record)}
         except records.Mismatch as mismatch:
             yield f"game {game_id} does not replay: {mismatch}"
         for move in game["moves"]:
             draws[names_of.get(game_id), move["seat"]] += move["draws"][
                 : {"deal": 2, "hit": 1, "roll": 1}.get(move["action"], 0)
             ]
-            taken[game_id, move["seat"]] += move["action"] in ("hit", "roll") and move["by"] != "auto"
+            is_a_placing = game["game"] == "piles_together" and move["action"] in "abcd" and move["by"] == "player"
+            taken[game_id, move["seat"]] += is_a_placing or (move["action"] in ("hit", "roll") and move["by"] != "auto")
     for row in stored["matches"]:
         try:
             match = match_records.verify(json.loads(row["record"]), by_match)
@@ -128,7 +133,13 @@ def audit_games(stored, witness, asked, names):
         seat = seats.get((game, name), 0)
         if tuple(draws[game, seat][: len(shown)]) != shown:
             yield f"game {game}: {shown} was shown but not stored"
-    if lost := witness.piles - piles:
+    void = {  # These were shown, and rightly have no record.
+        (row["id"], number)
+        for row in stored["matches"]
+        for number, game in enumerate(json.loads(row["record"])["played"], 1)
+        if game["void"]
+    }
+    if lost := [game for game, _ in witness.piles - piles if game not in void]:
         yield f"{len(lost)} positions of Piles were shown but not stored"
     if lost := witness.finished - set(names_of.values()):
         yield f"{len(lost)} games were shown as finished but not stored"

@@ -9,6 +9,7 @@ from bot import clicks
 from bot.games import listed
 from bot.tables.table import STEPS_A_GAME
 from tests.process.stage import button, labels, seated
+from tests.process.together import choice_of
 from tests.standin.models import is_card, text_of
 
 PATIENCE = 3
@@ -48,13 +49,13 @@ class Crowd:
         if boards and boards[0].ephemeral:  # Older ones keep their buttons, so the eye is on the one that last changed.
             return max(boards, key=lambda message: message.edited_id or message.id)
         # A result that was posted late can stand below the next game's lobby, and people would look above it.
-        in_play = [message for message in boards if {"Roll", "Join", "Accept"} & set(labels(message))]
+        in_play = [message for message in boards if {"Roll", "A", "Join", "Accept"} & set(labels(message))]
         return next(iter(in_play if in_play and channel.guild else boards), None)
 
     async def act(self, user, channel, board, label):
         """Click, type or command, then wait for the screen to change."""
         before, way = board and text_of(board), self.random.random()
-        if label in ("Roll", "Hit"):
+        if label in ("Roll", "Hit", "A", "B", "C", "D"):
             self.asked[game_on(board), user.id] += 1
         if label.islower():
             await self.fake.slash(user, channel, label, _wait=False, **({"rounds": 5} if label == "blackjack" else {}))
@@ -106,24 +107,29 @@ class Crowd:
                 await self.act(user, lobby, self.board(lobby, user), "blackjack")
 
     async def compete(self, user, room, guests):
-        """Only the host has `guests`."""
+        """Only the host has `guests`. One person in five joins no lobby, and so is a latecomer."""
         while True:
             await self.think()
             board = self.board(room, user)
             text, choices = (text_of(board), labels(board)) if board else ("", [])
             own = re.search(rf"(?m)^\*\*(\d+)\*\* {user.name}\b(.*)", text)
             is_asked = own and (re.search(rf"⏳ \*\*(Everyone|.*({user.name}|more))", text) or "missed" in own[2])
+            is_a_lobby = "Start" in choices
             if "Accept" in choices and f"challenges **{user.name}**" in text:
                 await self.act(user, room, board, "Accept")
+            elif "Join" in choices and not is_a_lobby and not re.search(rf"\b{user.name}\b", text):
+                await self.act(user, room, board, "Join")
             elif "Accept" in choices or "** begins in" in text:
                 await asyncio.sleep(0.5)
+            elif board and (label := choice_of(user.name, board)):
+                await self.act(user, room, board, label)
             elif is_asked and "Roll" in choices:
                 await self.act(user, room, board, "Roll" if int(own[1]) < 18 else "Stand")
-            elif "Join" in choices and f"**{user.name}**" not in text:
+            elif is_a_lobby and f"**{user.name}**" not in text and not user.name.endswith("x4"):
                 await self.act(user, room, board, "Join")
-            elif "Join" in choices and guests and seated(board) > 1:
+            elif is_a_lobby and guests and seated(board) > 1:
                 await self.act(user, room, board, "Start")
-            elif guests and not self.going_home and "Roll" not in choices and "Join" not in choices:
+            elif guests and not self.going_home and not {"Roll", "A", "Join"} & set(choices):
                 command, options = self.random.choice(
                     [
                         ("dice new", {}),
@@ -131,6 +137,8 @@ class Crowd:
                         ("dice match", {"games": 3}),
                         ("dice match", {"games": 2, "starts_in": 1}),
                         ("dice challenge", {"player": self.random.choice(guests)}),
+                        ("dice piles", {"games": 1}),
+                        ("dice piles", {"games": 2, "computers": 1}),
                     ]
                 )
                 await self.fake.slash(user, room, command, _wait=False, **options)

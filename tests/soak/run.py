@@ -118,6 +118,11 @@ def moves_stored(club):
         return sum(move["by"] == "player" for game in records for move in json.loads(game)["moves"])
 
 
+def latecomers(row):
+    match = json.loads(row["record"])
+    return len(match["points"]) - len(match["played"][0]["match_seats"])
+
+
 def still_open(club, whose):
     """The commands for open private games. A practice never has to end."""
     query = f"SELECT kind FROM tables WHERE open_user {whose} AND kind NOT IN ('practice', 'piles_practice')"
@@ -246,6 +251,8 @@ async def soak(plan, folder, cluster=None, url=None):
             "matches": len(stored["matches"]),
             "tries at the puzzle": sum(row["kind"] == "daily" for row in stored["results"]),
             "runs of Piles": sum(row["kind"] == "piles" for row in stored["results"]),
+            "games of Piles together": sum('"piles_together"' in row["record"] for row in stored["games"]),
+            "latecomers": sum(map(latecomers, stored["matches"])),
             "crowns made": sum(each.method == "POST" and each.path.endswith("/roles") for each in fake.requests),
             "posts made unasked": unasked(fake),
             "kills": kills + shards,

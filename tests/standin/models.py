@@ -247,7 +247,7 @@ def embed_texts(embed: Json) -> Iterator[tuple[str, str, int]]:
 def text_of(message: Message) -> str:
     """The content, embed text and Components V2 text of a message, a piece per line.
 
-    Our dice and cards are given as the numbers that stand in for them, so that a test reads the same with either.
+    Our emoji are given as the numbers that stand in for them, so that a test reads the same with either.
     """
     embeds = [text for embed in message.embeds for _, text, _ in embed_texts(embed)]
     displays = [item["content"] for item in walk(message.components) if item["type"] == 10]
@@ -256,6 +256,10 @@ def text_of(message: Message) -> str:
 
 def as_numbers(text: str) -> str:
     """Our emoji, written as a board writes them until it has them."""
+    for row in set(re.findall(r"(?:<:pile_\w+:\d+>){4}", text)):
+        tiles = [each.upper().rjust(2, "\xa0") for each in re.findall(r"pile_(\w+)", row)]
+        text = text.replace(row, "`{}`".format("\xa0".join(tiles)))
+    text = re.sub(r"<:pile_(\d+):\d+>", r"`\1`", text)
     for ending, form in ("", "`{}`"), ("_used", "~~{}~~"), ("_next", "**[{}]**"):
         for run in sorted(set(re.findall(rf"(?:<:(?:die|card)_\d+{ending}:\d+>)+", text)), key=len, reverse=True):
             text = text.replace(run, form.format(" ".join(re.findall(r"<:[a-z]+_(\d+)", run))))

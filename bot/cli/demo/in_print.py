@@ -11,7 +11,7 @@ from bot.tables import focus, store
 
 
 async def play(server: Server) -> None:
-    """Has the simulated people play dice, a match, blackjack and Piles and open the puzzle, printing some boards."""
+    """Has the simulated people play each game but the puzzle, which they open, and prints some boards."""
     env, room, (ann, bob, *_), (user, *_) = server
     print("A simulated server: nothing here reaches Discord.\n\n=== #games ===\nAnn: /dice new computers:1\nBob: join")
     await ann.slash(room, "dice new", computers=1)
@@ -34,6 +34,8 @@ async def play(server: Server) -> None:
         await _play_a_round(view, room, ann)
     _print_board(room)
 
+    await _play_together(server)
+
     print("=== Ann's DMs ===\nAnn: blackjack 3\n…and she types hit or stay…")
     await user.send_dm("blackjack 3")
     while view := await _wait_and_view(env, InPrivate(user.id)):
@@ -54,6 +56,25 @@ async def play(server: Server) -> None:
     print("At a terminal, this demo opens in a browser. To play in Discord, see the README.")
 
 
+async def _play_together(server: Server) -> None:
+    """Has Ann and Bob play a game of Piles together against a computer, and prints one of its boards and its result."""
+    env, room, (ann, bob, *_), _ = server
+    print("Ann: /dice piles games:1 computers:1\nBob: join\nAnn: start\n…and they type a, b, c or d…")
+    await ann.slash(room, "dice piles", games=1, computers=1)
+    await bob.send(room, "join")
+    await ann.send(room, "start")
+    printed = False
+    while view := await _wait_and_view(env, InChannel(room.id), seconds=2):
+        if len(view.state.dice) >= 4 and not printed:
+            _print_board(room)
+            printed = True
+        for seat in view.awaited:
+            member = ann if view.players[seat].user_id == ann.id else bob
+            await member.send(room, best_move(view.state.runs[seat]))
+    await env.advance_time(2)
+    _print_board(room)
+
+
 async def _play_a_round(view: Any, room: Any, *members: Any) -> None:
     """Types a move for each awaited player in a round of dice: roll below 18, and otherwise stand."""
     for seat in view.awaited:
@@ -72,6 +93,7 @@ def _print_board(channel: Any) -> None:
     """Prints the newest board in a channel as plain text, with numbers for its emoji and no Markdown."""
     board = next(message for message in reversed(channel.history()) if len(message.components) > 1)
     plain = re.sub(r"<:[a-z]+_(\d+)\w*:\d+>", r"[\1]", text_of(board))
+    plain = re.sub(r"<:pile_([a-d]):\d+>", lambda letter: f"[ {letter[1].upper()}]", plain)
     plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)
     plain = re.sub(r"(?m)^-?#+ |[*`~\\\u200b]", "", plain)
     print("".join(f"  │ {line}\n" for line in plain.splitlines()))

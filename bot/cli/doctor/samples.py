@@ -19,6 +19,7 @@ from bot.games.daily import DAILY
 from bot.games.dice import COMPETITION
 from bot.games.piles import PILES
 from bot.games.piles.odds import best_move
+from bot.games.piles.together import PILES_TOGETHER
 from bot.games.view import InChannel, InPrivate
 from bot.i18n import Translator
 from bot.matches.challenge import Challenge
@@ -76,6 +77,7 @@ class _Player:
         small = await self._click(lobby.act, small, TableAction.START)
         for _ in range(8):
             small = await self._click(moves.play, small, "roll")
+        together, together_over = await self._play_together()
         rival = [Person(bot_id, NAME)]
         challenge = await self._open(Setup(COMPETITION, {}, Challenge.of(3), invited=rival), channel_id=3)
         puzzle = await self._open(Setup(DAILY, mode=Day()), channel_id=None)
@@ -98,6 +100,8 @@ class _Player:
             "A round of 8, with dice": _board(small),
             "Between two games": _board(between),
             "A podium": _board(podium),
+            "Piles together, with 100 tiles": _board(together),
+            "A result of Piles together": _board(together_over),
             "A challenge": _board(challenge),
             "A ping": partial(notices.ping, challenge),
             "A plain notice": partial(notices.resumed, small),
@@ -112,6 +116,14 @@ class _Player:
             "Stats": lambda say: stats.page(NAME, theirs, in_stats(matches, say), say),
             "A review, with a file": lambda say: review_screens.proof(games, say, can_attach=True),
         }
+
+    async def _play_together(self) -> tuple[TableView, TableView]:
+        """Plays a game of Piles together at a full table, and returns its last board and its result."""
+        setup = Setup(PILES_TOGETHER, {}, Match.of(2), computers=PILES_TOGETHER.seats[-1] - 1)
+        view = last = await self._click(lobby.act, await self._open(setup, channel_id=4), TableAction.START)
+        while view.awaited:
+            last, view = view, await self._click(moves.play, view, best_move(view.state.runs[0]))
+        return last, view
 
     async def _open(self, setup: Setup, channel_id: int | None) -> TableView:
         """Opens a table in this channel, or with None a private one, and returns its view."""
