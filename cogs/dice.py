@@ -155,7 +155,7 @@ class Dice(GameCog):
     async def roll(self, interaction: Interaction) -> None:
         await self.move(Context.of(interaction), Action.ROLL)
 
-    @app_commands.command(description="Skip this round")
+    @app_commands.command(description="Keep what you have, and roll no die")
     async def stand(self, interaction: Interaction) -> None:
         await self.move(Context.of(interaction), Action.STAND)
 
