@@ -41,10 +41,10 @@ class Play(GameCog):
         if ctx.clicked_in_private:
             return await self.quit_game(ctx)
         view = (await self.db.write(moves.ask_to_leave, ctx.request)).view
-        warning = ctx.say("Leave this game? That counts as a loss.")
         if any(player.user_id == ctx.request.user_id for player in view.latecomers):
-            warning = ctx.say("Leave before your first game? That costs you nothing.")
-        elif view.in_match:
+            return await self.act_in_lobby(ctx, TableAction.LEAVE)  # They have nothing to lose yet.
+        warning = ctx.say("Leave this game? That counts as a loss.")
+        if view.in_match:
             warning = ctx.say("Leave this match? You lose the game in hand, and can't come back or win the match.")
         await ask_to_confirm(ctx, warning, click._replace(action="quit-confirmed"))
 

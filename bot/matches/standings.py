@@ -20,7 +20,7 @@ def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     """Returns a line with everyone's match points or, if those do not fit, only the leaders'. At first it is none."""
     if not any(match.points):
         return []
-    scores = [_name_and_points(view, match, seat, say) for seat in match.ranked()[:MOST_LEADERS]]
+    scores = _names_and_points(view, match, say)[:MOST_LEADERS]
     while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
         scores.pop()
     if len(scores) == len(match.points):
@@ -126,7 +126,7 @@ def details(view: AnyView, match: Scoreboard, user_id: int, say: Translator) -> 
         own.append(own_place(match, seat, say))
         if seat in gained:
             own.append(say("Points from the last game: **{points}**", points=text.points(gained[seat], say)))
-    everyone = [_name_and_points(view, match, seat, say) for seat in match.ranked()]
+    everyone = _names_and_points(view, match, say)
     fitting = sum(length <= ROOM_IN_DETAILS for length in accumulate(map(len, everyone)))
     return [lines(*own, " · ".join(everyone[:fitting] + ["…"] * (fitting < len(everyone)))), Divider()]
 
@@ -144,5 +144,7 @@ def own_place(match: Scoreboard, seat: int, say: Translator) -> str:
     )
 
 
-def _name_and_points(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
-    return f"{text.name(view.roster[seat], say)}\u00a0**{text.points(match.points[seat], say)}**"
+def _names_and_points(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns each seat's short name with its points, in the order of the standings."""
+    names = text.short_names(view.roster, say, art.ROOM_FOR_A_NAME)
+    return [f"{names[seat]}\u00a0**{text.points(match.points[seat], say)}**" for seat in match.ranked()]

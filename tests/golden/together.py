@@ -47,6 +47,8 @@ async def together(play, rig):
     play.note("A latecomer")
     await play.tap(cy, "join")
     await play.tap(cy, "a")
+    await play.tap(cy, "quit")
+    await play.command(cy, "dice join")
     for anns, bobs in ("d", "c"), ("b", "b"), ("a", "d"):
         await play.tap(ann, anns, quietly=True)
         await play.tap(bob, bobs, quietly=bobs != "d")
