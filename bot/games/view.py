@@ -1,6 +1,6 @@
 """Defines a table as anyone may see it. Screens are made from this alone, so they cannot give away a secret."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from enum import StrEnum
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -198,6 +198,7 @@ class View(Public[State, Rules], kw_only=True):
     takes_latecomers: bool  # The table has started, and someone new could still join it.
     counts_in_a_server: bool
     awaited: Sequence[int]  # The seats that the game is waiting for.
+    missed: Set[int]  # The seats that have missed a move in the game in hand.
     is_fresh: bool  # No person has had a move in the game in hand, or missed one.
     step: int  # The number that goes into the ids of the board's buttons.
     seed_hash: str  # During a pause, it is the hash of the next game's seed.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.db.transaction import Transaction
 from bot.errors import Reason
 from bot.games.game import Settings
-from bot.games.moves import By, Outcome
+from bot.games.moves import Outcome
 from bot.games.ranking import Standing
 from bot.games.view import AnyView, Phase, Player
 from bot.i18n import Translator
@@ -91,8 +91,7 @@ class Match(Mode, tag="match"):
 
     def on_game_over(self, table: Table, outcome: Outcome) -> None:
         """Adds the game's points to the scoreboard, and notes there who missed a move in it."""
-        missed = {move.seat for move in table.moves if move.by is By.TIMEOUT and not table.players[move.seat].auto}
-        self.score = self.score.after(outcome).with_absent(self.score.in_game[seat] for seat in missed)
+        self.score = self.score.after(outcome).with_absent(self.score.in_game[seat] for seat in table.missed)
 
     def on_closed(self, tx: Transaction, table: Table, now: float) -> None:
         """Stores the record of a match that was played to its end, each person's result, and its champions' titles."""

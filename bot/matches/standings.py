@@ -29,16 +29,15 @@ def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
 
 
 def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
-    """Returns a line on those whom another missed move would put out, and one on those who join the next game."""
+    """Returns lines on those whom a missed move would put out, or just has, and on those who join the next game."""
     told = []
-    if absentees := [view.roster[seat] for seat in match.contenders if seat in match.absent]:
-        warning = say(
-            "⚠️ {names} missed a move in game {last}. Another in game {next} means leaving the match.",
-            names=text.names(absentees, say, ROOM_FOR_NAMES),
-            last=len(match.played),
-            next=len(match.played) + 1,
-        )
-        told.append(warning)
+    absentees = [seat for seat in match.contenders if seat in match.absent]
+    missed_again = {match.in_game[seat] for seat in view.missed}
+    if warned := [view.roster[seat] for seat in absentees if seat not in missed_again]:
+        told.append(say("⚠️ {names}: miss a move again, and you're out.", names=text.names(warned, say, ROOM_FOR_NAMES)))
+    if going := [view.roster[seat] for seat in absentees if seat in missed_again]:
+        names = text.names(going, say, ROOM_FOR_NAMES)
+        told.append(say("⚠️ {names}: out after this game, for missed moves.", names=names))
     if latecomers := view.latecomers[::-1]:  # Whoever has just tapped Join must see their name.
         told.append(say("🙋 Next game: {names}", names=text.names(latecomers, say, ROOM_FOR_NAMES)))
     return told
@@ -69,7 +68,8 @@ def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     for seat in match.ranked():
         row = f"{names[seat]} · {text.points(match.points[seat], say)}"
         if seat in places:
-            row = f"{MEDALS.get(places[seat]) or text.place(places[seat])} {row}"
+            has_a_medal = places[seat] in MEDALS and match.points[seat] > 0
+            row = f"{MEDALS[places[seat]] if has_a_medal else text.place(places[seat])} {row}"
             row += f" (+{text.points(gained[seat], say)})" if seat in gained else ""
         else:
             row += f" · {_why_out(view.roster[seat], say)}"

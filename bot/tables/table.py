@@ -218,6 +218,11 @@ class Table(Public[Any, Any], kw_only=True):
         people = (seat for seat in to_move if not self.players[seat].computer)
         return [seat for seat in people if not self.players[seat].away and not self.holds(seat)]
 
+    @property
+    def missed(self) -> set[int]:
+        """Returns the seats that have missed a move in the game in hand. A player on Auto misses none."""
+        return {move.seat for move in self.moves if move.by is By.TIMEOUT and not self.players[move.seat].auto}
+
     def holds(self, seat: int) -> bool:
         """Says whether the move that a seat's player last chose still stands, so that they need not be asked again."""
         return self.players[seat].chose and self.game.holds(self.state, seat)
@@ -320,6 +325,7 @@ class Table(Public[Any, Any], kw_only=True):
             takes_latecomers=self.open and self.state is not None and not self.objection_to_a_latecomer(),
             counts_in_a_server=self.guild_id is not None,
             awaited=self.awaited,
+            missed=self.missed,
             is_fresh=not any(move.by in (By.PLAYER, By.HINT, By.TIMEOUT) for move in reversed(self.moves)),
             step=self.step,
             seed_hash=chance.seed_hash(self.next_seed if self.next_seed and self.open else self.seed),

@@ -44,10 +44,20 @@ def test_after_one_miss_the_board_says_what_another_would_cost(club, rig):
     rig(TO_18, TO_19, TO_20)
     club.match(ANN, BOB, CY)
     table = cy_misses_the_game(club)
-    assert "Cyrano missed a move in game 1. Another in game 2 means leaving the match." in shown(board(table))
+    assert "Cyrano: miss a move again, and you're out." in shown(board(table))
     table = club.wait(table, PAUSE)
-    assert "Cyrano missed a move in game 1. Another in game 2 means leaving the match." in shown(board(table))
-    assert "missed" not in shown(board(all_stand(club, table)))
+    assert "Cyrano: miss a move again, and you're out." in shown(board(table))
+    assert "⚠️" not in shown(board(all_stand(club, table)))
+
+
+def test_after_a_second_miss_it_says_that_instead(club, rig):
+    rig([6, 6, 4], TO_19, TO_20)
+    club.match(ANN, BOB, CY)
+    club.wait(cy_misses_the_game(club), PAUSE)
+    club.move(ANN, "roll")
+    table = club.wait(club.move(BOB, "stand"), 45)
+    assert table.phase == "playing" and "miss a move again" not in shown(board(table))
+    assert "Cyrano: out after this game, for missed moves." in shown(board(table))
 
 
 def test_whoever_is_out_is_listed_last_with_no_place(club, rig):
@@ -56,6 +66,6 @@ def test_whoever_is_out_is_listed_last_with_no_place(club, rig):
     club.wait(cy_misses_the_game(club), PAUSE)
     table = cy_misses_the_game(club)
     assert table.mode.score.places() == {1: 1, 0: 2}
-    assert "\nCyrano: **4** · out, for missed moves\n" in shown(board(table)) and "Another" not in shown(board(table))
+    assert "\nCyrano: **4** · out, for missed moves\n" in shown(board(table)) and "⚠️" not in shown(board(table))
     assert "You are out of the match. Your points: **4**" in shown(screens.own_place(table.view(), CY, ENGLISH))
     assert "place **2** of 2" in shown(screens.own_place(table.view(), ANN, ENGLISH))

@@ -4,10 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.boards.screens import board
 from bot.clicks import Click
 from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.piles import odds
+from bot.i18n import ENGLISH
 from bot.piles.runs import NoRunLeft
 from bot.results import champions, leaderboards, records
 from bot.tables import moderation, moves
@@ -151,3 +153,13 @@ def test_a_clock_that_goes_back_past_the_weeks_end_gives_no_run_and_loses_none(c
         run(club, ANN)
     assert totals(club) == [("Cyrano", 20, 1), ("Annabel", 20, 1)] and len(club.dump()["standings"]) == 2
     assert not club.export(BOB)["games"]
+
+
+@pytest.mark.parametrize("url", ["sqlite:///test.db"])
+@pytest.mark.parametrize("kind", ["piles", "piles_practice"])
+@pytest.mark.parametrize("ends_in", [GUILD, None])
+def test_a_result_offers_piles_together_only_in_a_server(club, kind, ends_in):
+    table = club.private(ANN, kind, guild=GUILD)
+    while table.open:
+        table = club.move(ANN, odds.best_move(table.state).value, guild=ends_in)
+    assert ("Piles together" in repr(board(table.view(), ENGLISH, True))) == bool(ends_in)
