@@ -44,6 +44,7 @@ GAPS = {
     "move": "a move, or a line about one",
     "name": "a player's name, of any gender",
     "names": "a list of names",
+    "pile": "a pile's letter, or a picture of its total",
     "shown": "the dealer's face-up card",
     "tally": "wins and losses",
     "wins": "a number of wins; with a sign, how many more or fewer than expected",

@@ -118,8 +118,9 @@ def _codes(view: AnyView, say: Translator) -> str:
 def own_place(view: TableView, user_id: int, say: Translator) -> Screen:
     """Returns the answer to Standings: where a person stands in the match and the game, or the rules if that is all."""
     blocks = view.mode.details(view, user_id, say)
-    if view.state is not None:
-        blocks += GAMES[view.kind].details(view, view.seat_of(user_id), say)
+    game = GAMES[view.kind]
+    if view.phase is Phase.PLAYING or (view.state is not None and game.outcome(view.state)):  # It was not cancelled.
+        blocks += game.details(view, view.seat_of(user_id), say)
     return Screen([*blocks, SmallPrint(_codes(view, say))], GREY) if blocks else rules_panel(view, say)
 
 
@@ -156,9 +157,9 @@ def welcome_to(view: AnyView, say: Translator) -> str:
 
 def farewell_to(view: AnyView, user_id: int, say: Translator) -> str:
     """Returns what to tell someone who has just left a shared table, with what that has cost them."""
-    never_had_a_game = view.state is None or not view.person(user_id)
+    never_had_a_game = view.state is None or all(player.user_id != user_id for player in view.roster)
     if never_had_a_game:
         return say("You left.")
     if view.in_match:
-        return say("You left the match. A game that you leave counts as a loss.")
+        return say("You left the match.")
     return GAMES[view.kind].farewell(view, say)

@@ -48,7 +48,7 @@ def verify(args: Namespace) -> None:
         count = "1 match" if len(matches) == 1 else f"{len(matches):,} matches"
         print(f"Verified {count}: the points and champions follow from the games.")
     if hashes := [(number, game["hash"]) for number, game in enumerate(games, 1) if GAMES[game["game"]].has_luck]:
-        print("If you saved the code from Rules during a game, it must be among these:")
+        print("If you saved the code from Rules in a game that counted, it must be among these:")
         print("".join(f"{number} {code}\n" for number, code in hashes), end="")
 
 

@@ -16,6 +16,7 @@ from bot.i18n import Translator
 from bot.screen import Block, Button, Screen
 
 MOST_SEATS = 25  # The most that a table seats, unless its mode allows more.
+PAUSE = 5  # Seconds between a match's games, unless the game asks for more.
 
 Settings = Mapping[str, int | str | bool]
 """Settings are choices by name, such as a server's. A game picks its rules out of them."""
@@ -199,6 +200,7 @@ class Game(ABC, Generic[State, Rules]):
     # In a match
 
     games_in_a_match = 5  # How long a match is, unless its opener chooses.
+    pause = PAUSE  # Seconds for which a result stays up before the next game.
     in_a_match: Settings = {}  # The choices that a match makes for its games, unless its opener makes others.
     # With this, a game gives a seat its own score, which is never more. Without it, a point for each rival beaten.
     best_score: int | None = None

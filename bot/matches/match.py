@@ -53,7 +53,8 @@ class Match(Mode, tag="match"):
 
         Each game waits once for everyone in it, so nobody begins it as away.
         """
-        for player in table.latecomers if self.score.points else table.players:
+        has_seats_already = len(self.score.points) > 0
+        for player in table.latecomers if has_seats_already else table.players:
             player.match_seat, player.is_late = len(self.score.points), False
             self.score = self.score.with_seat(is_a_person=not player.computer)
         roster, onlookers = table.roster, [player for player in table.unseated if player.match_seat is None]

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bot import text
-from bot.games import GAMES, buttons
+from bot.games import GAMES, art, buttons
 from bot.games.view import AnyView, Phase, Player, departure
 from bot.i18n import Translator
 from bot.matches import standings
@@ -13,6 +13,8 @@ from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, 
 from bot.tables import screens as lobbies
 
 BUTTONS_ACROSS_A_PHONE = 3
+ROOM_FOR_WINNERS = 330  # Pixels for the names of those who share a game.
+MOST_REMOVALS = 3  # A board names at most this many of those who were removed.
 
 
 def board(view: AnyView, match: Scoreboard, say: Translator, typing: bool, *, is_challenge: bool) -> Screen:
@@ -170,16 +172,11 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
     """Returns the board of a match that was played to its end: its champions, its last game, and the standings."""
     headline, how = _how_it_ended(view, match, say)
-    last_game = []
-    if not standings.was_cancelled(view, match):
-        is_the_whole_match = len(match.played) == 1 and not how
-        winners = [] if is_the_whole_match else [f"**{_winners(view, match, say)}**"]
-        last_game = [*winners, *_recap(view, match, say)]
     record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*_departures(view, say), *how, *last_game),
+            lines(*_departures(view, say), *how, *_last_game(view, match, say)),
             Divider(),
             standings.table(view, match, say),
             *([lines(*record)] if record else []),
@@ -188,6 +185,17 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
         ],
         GOLD if match.champions else GREY,
     )
+
+
+def _last_game(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
+    """Returns a podium's lines on the match's last game: who won it and how, or that it was cancelled."""
+    if standings.was_cancelled(view, match):
+        return ["**" + say("Game {number} is cancelled", number=view.number) + "**"]
+    winners = f"**{_winners(view, match, say)}**"
+    if len(match.remaining) < 2 and not match.played[-1].void:  # The end of that game was played out unasked.
+        return [winners]
+    is_the_whole_match = len(match.played) == 1 and len(match.champions) == 1
+    return [*([] if is_the_whole_match else [winners]), *_recap(view, match, say)]
 
 
 def _recap(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
@@ -211,8 +219,8 @@ def _scoring(view: AnyView, say: Translator) -> list[Block]:
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
-    """Returns a line on a player of the game in hand who has been removed, or no lines if nobody has."""
-    return [departure(view, player, say)] if (player := lobbies.removed_from_the_game(view)) else []
+    """Returns a line on each of the first few players who have been removed from the game in hand."""
+    return [departure(view, player, say) for player in lobbies.removed_from_the_game(view)[:MOST_REMOVALS]]
 
 
 def head_to_head(first: Player, second: Player, say: Translator) -> list[str]:
@@ -236,7 +244,8 @@ def _winners(view: AnyView, match: Scoreboard, say: Translator) -> str:
     winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
     if len(winners) == 1:
         return say("{name} wins game {number}", name=text.name(winners[0], say), number=number)
-    return say("{names} share game {number}", names=text.names(winners, say), number=number)
+    names = text.as_many_as_fit(text.short_names(winners, say, art.ROOM_FOR_A_NAME), say, ROOM_FOR_WINNERS)
+    return say("{names} share game {number}", names=names, number=number)
 
 
 def _how_it_ended(view: AnyView, match: Scoreboard, say: Translator) -> tuple[str, list[str]]:

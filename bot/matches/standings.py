@@ -39,7 +39,7 @@ def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> lis
         names = text.names(going, say, ROOM_FOR_NAMES)
         told.append(say("⚠️ {names}: out after this game, for missed moves.", names=names))
     if latecomers := view.latecomers[::-1]:  # Whoever has just tapped Join must see their name.
-        told.append(say("🙋 Next game: {names}", names=text.names(latecomers, say, ROOM_FOR_NAMES)))
+        told.append(say("🙋 Joining next game: {names}", names=text.names(latecomers, say, ROOM_FOR_NAMES)))
     return told
 
 
@@ -109,7 +109,7 @@ def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str
 
 def _why_out(player: Player, say: Translator) -> str:
     """Returns the few words that say why a player is out of the match."""
-    if player.removed:
+    if player.removed_by:
         return say("was removed")
     return say("left the match") if player.left_at else say("out, for missed moves")
 

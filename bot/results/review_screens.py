@@ -181,7 +181,7 @@ def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
 def _codes(games: list[Reviewed], say: Translator) -> list[str]:
     """Returns a line with each game's hash, so that whichever was saved can be found. Very many are cut short."""
     coach, length = games[0].record.game.coach, 64 if len(games) <= MOST_WHOLE_CODES else 16
-    told = [say("If you saved the code from Rules during play, it must be here:")]
+    told = [say("If you saved the code from Rules in a game that counted, it must be here:")]
     for number, each in zip(_numbers(games), games, strict=True):
         code = f"`{seed_hash(each.record.seed)[:length]}{'…' * (length < 64)}`"
         told.append(f"{coach.game_name(number, say)}: {code}" if len(games) > 1 else code)

@@ -42,7 +42,7 @@ def _games_at(tx: Transaction, user_id: int, table_id: int, table: Table | None)
         return [Played(table.uncounted.game_id, 0, table.uncounted.record)]
     if results := history.at_table(tx, user_id, table_id):
         return [Played(result.game_id, result.seat) for result in results]
-    is_under_way = table and table.open and table.state is not None and table.person(user_id)
+    is_under_way = table and table.open and table.state is not None and table.has_seated(table.person(user_id))
     raise Refused(Reason.NOT_OVER_YET if is_under_way else Reason.NOT_YOUR_GAME)
 
 

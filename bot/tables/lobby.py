@@ -126,8 +126,10 @@ def leave(tx: Transaction, table: Table, player: Player, now: float) -> None:
     yet just goes.
     """
     if player.is_late:
-        _forget_player(tx, table, player)
-        table.forget_remover(player.user_id)
+        player.is_late = False
+        has_removed_someone = any(each.removed_by == player.user_id for each in (*table.players, *table.unseated))
+        if not player.user_id or not has_removed_someone:  # The board names whoever has.
+            _forget_player(tx, table, player)
     elif table.phase is not Phase.LOBBY:
         turns.resign(tx, table, player, now)
     elif table.mode.needs_everyone:

@@ -114,17 +114,17 @@ def canceller(view: AnyView) -> Player | None:
     return next((player for player in (*view.players, *view.unseated) if player.cancelled), None)
 
 
-def removed_from_the_game(view: AnyView) -> Player | None:
-    """Returns a player who had a seat in the game in hand and has been removed, or None if there is none."""
-    return next((player for player in view.players if player.removed_by), None)
+def removed_from_the_game(view: AnyView) -> list[Player]:
+    """Returns the players who had a seat in the game in hand and have been removed."""
+    return [player for player in view.players if player.removed_by]
 
 
 def why_closed(view: AnyView, say: Translator, otherwise: str | None = None) -> str:
     """Returns why a table closed with no result. `otherwise` is said in place of the usual sentence for its phase."""
     if player := canceller(view):
         return say("{name} cancelled this game, so it counts for no one.", name=text.name(player, say))
-    if view.phase is Phase.CANCELLED and (player := removed_from_the_game(view)):
-        names = {"remover": text.name(view.remover_of(player), say), "name": text.name(player, say)}
+    if view.phase is Phase.CANCELLED and (removed := removed_from_the_game(view)):
+        names = {"remover": text.name(view.remover_of(removed[0]), say), "name": text.names(removed, say)}
         return say("{remover} removed {name}, so this game counts for no one.", **names)
     if view.phase is Phase.CANCELLED and view.is_game_night:
         return say("An admin has changed game night, or stopped it.")

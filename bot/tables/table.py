@@ -239,19 +239,6 @@ class Table(Public[Any, Any], kw_only=True):
         return self.game.step(self.state) + STEPS_A_GAME * deals
 
     @property
-    def outcome(self) -> Outcome | None:
-        """Returns how the game in hand came out, or None while it is not over.
-
-        A game's own rules cannot tell who chose its moves, so one that is void for want of a person's is made so here.
-        """
-        outcome = self.game.outcome(self.state)
-        if not outcome or not self.game.needs_a_chosen_move:
-            return outcome
-        part = self.mode.in_match(self)
-        was_played = any(move.by.is_the_player and move.action != self.game.on_quit for move in self.moves)
-        return outcome if was_played or (part and part.playoff) else outcome._replace(void=True)
-
-    @property
     def games_played(self) -> int:
         """Returns how many games a table that has started has played to their end."""
         return self.number if self.game.outcome(self.state) else self.number - 1

@@ -13,8 +13,6 @@ from bot.games.view import LONG_WAIT, Clock, Finished, LastMove, Phase, Player
 from bot.tables import limits, scoring, store, unasked
 from bot.tables.table import Table
 
-PAUSE = 5  # Seconds for which a result stays up before the next game.
-
 
 def begin(tx: Transaction, table: Table, now: float) -> None:
     """Begins a table's first game, or the next after a pause, and plays on until a person must choose."""
@@ -105,7 +103,7 @@ def _time_allowed(table: Table, now: float) -> int:
     if table.phase is Phase.LOBBY:
         return max(1, round(table.starts_at - now)) if table.starts_at else table.options.lobby_seconds
     if table.phase is Phase.BETWEEN:
-        return PAUSE
+        return table.game.pause
     keeps_nobody_waiting = people_in(table) == 1 and not table.options.host_controls and not table.starts_at
     return LONG_WAIT if keeps_nobody_waiting else table.options.round_seconds
 
@@ -126,12 +124,25 @@ def _play_on(tx: Transaction, table: Table, now: float, moves_shown: int) -> Non
         unasked.make_all(tx, table)
         if not table.private:
             table.latest = _last_moves(table.moves[moves_shown:]) or table.latest
-        if outcome := table.outcome:
+        if outcome := _outcome(table):
             _finish_game(tx, table, outcome, now)
         elif unasked.next_move(table):  # Thousands of moves have not ended the game, so none ever would.
             close(tx, table, Phase.CANCELLED, now)
         else:
             return
+
+
+def _outcome(table: Table) -> Outcome | None:
+    """Returns how the game in play has come out, or None while it is not over.
+
+    A game's own rules cannot tell who chose its moves, so one that is void for want of a person's is made so here.
+    """
+    game, outcome = table.game, table.game.outcome(table.state)
+    if not outcome or not game.needs_a_chosen_move:
+        return outcome
+    part = table.mode.in_match(table)
+    was_played = any(move.by.is_the_player and move.action != game.on_quit for move in table.moves)
+    return outcome if was_played or (part and part.playoff) else outcome._replace(void=True)
 
 
 def _last_moves(moves: list[Move]) -> list[LastMove]:

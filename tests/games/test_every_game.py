@@ -93,7 +93,7 @@ def test_random_play_ends_is_stored_shown_and_proved_anywhere(game, club, high_c
                     choices = [c for c in choices if not table.objection_to(seat, game.words[c.action])]
                 table = club.move(person, (click := random.choice(choices)).action, via=click)
         assert table.phase == "over"
-        is_void = table.mode.score.played[-1].void if isinstance(table.mode, Match) else table.outcome.void
+        is_void = table.mode.score.played[-1].void if isinstance(table.mode, Match) else game.outcome(table.state).void
         if not is_void and table.seat_of(people[0]) is not None:
             games = club.review(people[0], table.id)
             assert review_screens.summary(games, table.id, ENGLISH) and review_screens.details(

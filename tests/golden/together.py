@@ -60,7 +60,7 @@ async def together(play, rig):
     await play.tap(ann, "stand")
     await play.tap(ann, "roll")
     await play.type(bob, "stay")
-    await play.wait(5)
+    await play.wait(8)
     play.note("Bob says nothing")
     await play.tap(cy, "details")
     await play_the_game_out(play, ann, cy)
@@ -80,14 +80,14 @@ async def together_in_trouble(play, rig):
     await play.command(bob, "dice challenge", player=cy, game="piles")
     await play.tap(cy, "accept", quietly=True)
     play.note("Nobody moves")
-    for seconds in (45, 5, 45):
+    for seconds in (45, 8, 45):
         await play.wait(seconds)
     await play.command(bob, "dice piles", computers=1, quietly=True)
     for person in (cy, ann):
         await play.tap(person, "join", quietly=True)
     await play.tap(bob, "start", quietly=True)
     await play.command(ann, "dice kick", player=cy)
-    await play.wait(5)
+    await play.wait(8)
     await play.tap(bob, "quit")
     await play.tap(bob, "quit-confirmed")
     await play_the_game_out(play, ann)

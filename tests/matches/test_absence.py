@@ -4,8 +4,8 @@ import pytest
 
 from bot.boards import screens
 from bot.errors import Refused
+from bot.games.game import PAUSE
 from bot.i18n import ENGLISH
-from bot.tables.turns import PAUSE
 from tests.boards.test_screens import board, shown
 from tests.croupier import ANN, BOB, CY
 from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end

@@ -8,6 +8,7 @@ from bot.boards import screens
 from bot.cli.main import main
 from bot.errors import Refused
 from bot.games import GAMES
+from bot.games.game import PAUSE
 from bot.games.view import InChannel
 from bot.i18n import ENGLISH
 from bot.matches import records as match_records
@@ -15,7 +16,6 @@ from bot.matches.match import Match
 from bot.results import records
 from bot.screen import Row
 from bot.tables.opening import Setup
-from bot.tables.turns import PAUSE
 from tests.boards.test_screens import board, shown
 from tests.croupier import ANN, BOB, CY, DEE, EVE, ROOM
 from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end
@@ -35,7 +35,7 @@ def test_a_latecomer_is_seated_on_no_points_when_the_next_game_is_dealt(club, ri
     assert "Join" in labels(board(before))
     table = club.seat(CY, "join")
     assert (table.state, table.deadline, table.mode) == (before.state, before.deadline, before.mode)
-    assert "Next game: Cyrano" in shown(board(table))
+    assert "Joining next game: Cyrano" in shown(board(table))
     for again in (lambda: club.seat(CY, "join"), lambda: club.move(CY, "roll")):
         with pytest.raises(Refused, match="in from the next game"):
             again()
@@ -114,6 +114,24 @@ def test_if_the_match_ends_first_they_were_never_in_it(club, rig):
     table = club.move(ANN, "quit")
     assert (table.phase, table.mode.score.champions, len(table.mode.score.points)) == ("over", [1], 2)
     assert "Cyrano" not in shown(board(table)) and not club.export(CY)["matches"] and not club.export(CY)["games"]
+
+
+def test_a_moderator_cannot_take_their_name_off_a_removal_by_joining_and_leaving(club):
+    club.match(ANN, BOB, CY, pace="classic")
+    club.seat(EVE, "join", moderator=True)
+    club.kick(EVE, BOB, moderator=True)
+    table = club.seat(EVE, "leave")
+    assert "Evelyn removed Roberto" in shown(board(table)) and not table.latecomers
+    assert screens.farewell_to(table.view(), EVE, ENGLISH) == "You left."
+    club.forget(EVE)
+    assert str(EVE) not in repr(club.dump())
+
+
+def test_a_latecomer_has_no_game_to_review_yet(club):
+    table = club.match(ANN, BOB, pace="classic")
+    club.seat(CY, "join")
+    with pytest.raises(Refused, match="not your game"):
+        club.review(CY, table.id)
 
 
 def test_an_onlooker_is_offered_join(club):

@@ -7,12 +7,12 @@ from bot.db import slow
 from bot.db.database import Database
 from bot.errors import Refused
 from bot.games import GAMES, chance
+from bot.games.game import PAUSE
 from bot.matches import records as match_records
 from bot.matches.queries import career
 from bot.privacy import deletion
 from bot.results import records
 from bot.tables import moderation, moves, settings, store, timeouts
-from bot.tables.turns import PAUSE
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM
 
 TO_20, TO_19, TO_18 = [6, 6, 3, 5], [6, 6, 3, 4], [6, 6, 3, 3]

@@ -21,7 +21,6 @@ from bot.results import records, review_screens
 from bot.tables import moves
 from bot.tables.opening import Setup
 from bot.tables.request import Via
-from bot.tables.turns import PAUSE
 from tests.boards.test_screens import board, shown
 from tests.croupier import ANN, BOB, CY, DEE, ROOM
 from tests.golden.together import FIRST, SECOND
@@ -47,7 +46,7 @@ def to_the_games_end(club, table):
 
 def to_the_end(club, table):
     while (table := to_the_games_end(club, table)).open:
-        table = club.wait(table, PAUSE)
+        table = club.wait(table, GAMES[KIND].pause)
     return table
 
 
@@ -234,7 +233,7 @@ def test_dice_that_came_with_no_board_between_them_are_told_together(club, rig):
     for pile in "abc":
         table = club.move(ANN, pile)
     assert table.state.runs[0].piles == (21, 21, 21, 19)
-    assert "Last dice `6 1 2 5`: **21** for Annabel\n💥 Over 21 for 🤖Computer 1" in shown(board(table))
+    assert "Last dice `6 1 2 5`: `21` for Annabel\n💥 Over 21 for 🤖Computer 1" in shown(board(table))
 
 
 def a_full_match(club, monkeypatch, names):

@@ -2,13 +2,15 @@
 
 import pytest
 
+from bot.boards import screens
 from bot.clicks import Click
 from bot.errors import Refused
 from bot.games import GAMES
+from bot.games.game import PAUSE
+from bot.i18n import ENGLISH
 from bot.matches import records as match_records
 from bot.matches.queries import career
 from bot.results import records
-from bot.tables.turns import PAUSE
 from tests.boards.test_screens import board, shown
 from tests.croupier import ANN, BOB, CY, DEE, EVE
 from tests.matches.test_matches import TO_18, TO_19, TO_20, all_stand, to_the_end
@@ -121,3 +123,26 @@ def test_nothing_is_cancelled_for_someone_who_has_no_seat_in_the_game(club, rig,
     playoff = club.wait(all_stand(club, table), PAUSE)
     table = remove(CY)
     assert (table.phase, table.seed) == ("playing", playoff.seed)
+
+
+def test_each_removal_is_named_and_nothing_of_a_cancelled_game_is_shown(club, rig, remove):
+    rig(TO_20, TO_19, TO_18, TO_18)
+    club.wait(all_stand(club, club.match(ANN, BOB, CY, DEE)), PAUSE)
+    remove(DEE)
+    table = remove(BOB)
+    assert "Evelyn removed Deirdre" in shown(board(table)) and "Evelyn removed Roberto" in shown(board(table))
+    assert "You have **20**" not in shown(screens.own_place(table.view(), ANN, ENGLISH))
+
+
+def test_a_podium_says_so_if_its_last_game_was_cancelled(club, rig, remove):
+    rig(TO_20, TO_20, TO_18)
+    club.wait(all_stand(club, club.match(ANN, BOB, CY, games=1)), PAUSE)
+    table = remove(BOB)
+    assert table.mode.score.champions == [0] and "Game 2 is cancelled" in shown(board(table))
+
+
+def test_someone_who_had_left_is_not_said_to_have_been_removed(club, rig, remove):
+    rig(TO_20, TO_19, TO_18)
+    club.match(ANN, BOB, CY)
+    club.move(CY, "quit")
+    assert "Cyrano: **0** · left the match" in shown(board(all_stand(club, remove(CY))))

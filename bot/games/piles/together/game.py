@@ -60,6 +60,7 @@ class PilesTogether(Game[Together, Rules]):
     play_button = run_screens.PLAY_TOGETHER
     needs_a_chosen_move = True
     games_in_a_match = 3
+    pause = 8  # A result has every seat's piles to look at.
     best_score = news.BEST_SCORE
 
     def start(self, chosen: Rules, seats: int) -> Together:

@@ -27,7 +27,7 @@ def last_die(game: Together, players: Sequence[Player], say: Translator) -> list
     told, names = [], short_names(players, say)
     if best := max((total for total in totals if total <= GOAL), default=None):
         whose = list_of([names[seat] for seat in made if best in made[seat]], say)
-        told.append(say("**{total}** for {names}", total=best, names=whose))
+        told.append(say("{pile} for {names}", pile=art.piles([best]), names=whose))
     if bust := [names[seat] for seat in made if max(made[seat], default=0) > GOAL]:
         told.append(say("💥 Over 21 for {names}", names=list_of(bust, say)))
     dice = art.dice(game.dice[number] for number in numbers)

@@ -1,14 +1,14 @@
 """Defines what players see, type and tap in Piles together.
 
-Discord keeps a channel scrolled to its foot. So whatever changes in height stands above the grid, and the rows, the die
-and the buttons stay where they are on the screen.
+Discord keeps a channel scrolled to its foot. So the news, whose height changes with each die, stands above the grid,
+and the rows, the die and the buttons stay where they are on the screen.
 """
 
 from bot import text
 from bot.clicks import Click
 from bot.games import art, buttons
 from bot.games.moves import GameAction
-from bot.games.piles.rules import LETTERS, POINTS, Rules, may_stand
+from bot.games.piles.rules import GOAL, LETTERS, POINTS, Rules, may_stand
 from bot.games.piles.screens import ROLL, STAND
 from bot.games.piles.together import news
 from bot.games.piles.together.rules import ONTO, Action, Stage, Together
@@ -52,9 +52,12 @@ def _pile_buttons(view: TogetherView) -> list[Button]:
 
 def _how_to_play(say: Translator, typing: bool) -> list[str]:
     """Returns the lines that stand in place of news until the first die has been placed."""
-    worth = " · ".join(f"{art.piles([total])}\u00a0{points}" for total, points in POINTS.items())
+    worth = " · ".join(
+        f"{art.piles([total])}\u00a0{text.whole_points(points, say) if total == GOAL else points}"
+        for total, points in POINTS.items()
+    )
     how = say("Tap or type a pile's letter.") if typing else say("Tap a pile's letter.")
-    return [say("Get your piles to 21, not over."), how, say("Points: {worth}", worth=worth)]
+    return [say("Get your piles to 21, not over."), how, worth]
 
 
 def _grid(view: TogetherView, names: list[str]) -> list[str]:
