@@ -81,11 +81,16 @@ def someone(their_name: str, say: Translator) -> str:
 
 
 def short_names(players: Sequence[Named], say: Translator, room: int) -> list[str]:
-    """Returns each player's name, cut to about `room` pixels, unless it would then read like someone else's."""
+    """Returns each player's name, cut to about `room` pixels, unless it would then read like someone else's.
+
+    A lone computer goes without its number, which beside a score would read as part of that.
+    """
     whole = [name(player, say) for player in players]
     short = [
         each if width(each) <= room else _cut(player, say, room) for player, each in zip(players, whole, strict=True)
     ]
+    if len(computers := [seat for seat, player in enumerate(players) if player.computer]) == 1:
+        short[computers[0]] = "🤖" + say("Computer")
     meanings = Counter(cut for cut, _ in set(zip(short, whole, strict=True)))
     return [cut if meanings[cut] == 1 else each for cut, each in zip(short, whole, strict=True)]
 

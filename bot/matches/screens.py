@@ -241,10 +241,11 @@ def _winners(view: AnyView, match: Scoreboard, say: Translator) -> str:
     game, number = match.played[-1], len(match.played)
     if game.void or all(score is None for score in game.scores):
         return say("Nobody wins game {number}", number=number)
-    winners = [view.roster[seat] for seat in game.best_of(game.match_seats)]
+    winners = game.best_of(game.match_seats)
     if len(winners) == 1:
-        return say("{name} wins game {number}", name=text.name(winners[0], say), number=number)
-    names = text.as_many_as_fit(text.short_names(winners, say, art.ROOM_FOR_A_NAME), say, ROOM_FOR_WINNERS)
+        return say("{name} wins game {number}", name=text.name(view.roster[winners[0]], say), number=number)
+    short = text.short_names(view.roster, say, art.ROOM_FOR_A_NAME)
+    names = text.as_many_as_fit([short[seat] for seat in winners], say, ROOM_FOR_WINNERS)
     return say("{names} share game {number}", names=names, number=number)
 
 

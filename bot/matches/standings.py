@@ -24,7 +24,7 @@ def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
         scores.pop()
     if len(scores) == len(match.points):
-        return [say("Match points: {score}", score=", ".join(scores))]
+        return [say("Match: {score}", score=", ".join(scores))]
     return [say("Leading: {score}", score=", ".join(scores))]
 
 
@@ -61,8 +61,8 @@ def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     game, last, places = GAMES[view.kind], match.played[-1], match.places()
     pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
     is_roomy = len(match.points) <= art.ROOMY_GRID
-    gained = match.points_from(last) if is_roomy and len(match.played) > 1 else {}
-    room = art.ROOM_FOR_A_NAME if is_roomy and not gained else art.LESS_ROOM_FOR_A_NAME
+    scores = _last_scores(match, say) if is_roomy and len(match.played) > 1 else {}
+    room = art.ROOM_FOR_A_NAME if is_roomy and not scores else art.LESS_ROOM_FOR_A_NAME
     names = text.short_names(view.roster, say, room)
     rows = []
     for seat in match.ranked():
@@ -70,11 +70,20 @@ def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
         if seat in places:
             has_a_medal = places[seat] in MEDALS and match.points[seat] > 0
             row = f"{MEDALS[places[seat]] if has_a_medal else text.place(places[seat])} {row}"
-            row += f" (+{text.points(gained[seat], say)})" if seat in gained else ""
+            row += f" ({scores[seat]})" if seat in scores else ""
         else:
             row += f" · {_why_out(view.roster[seat], say)}"
         rows.append(f"{pictures[seat]} {row}" if seat in pictures else row)
     return rows
+
+
+def _last_scores(match: Scoreboard, say: Translator) -> dict[int, str]:
+    """Maps each seat of the last game to the points that it gained there or, in a play-off, to its bare score."""
+    last = match.played[-1]
+    if last.playoff:
+        scores = zip(last.match_seats, last.scores, strict=True)
+        return {seat: say.number(score) for seat, score in scores if score is not None}
+    return {seat: "+" + text.points(points, say) for seat, points in match.points_from(last).items()}
 
 
 def _first_rows(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:

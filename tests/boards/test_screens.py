@@ -279,6 +279,7 @@ def test_an_emoji_is_named_for_what_it_shows():
 
 def test_a_name_is_cut_in_the_middle_unless_it_would_read_like_another():
     names = ["Ann", "Maximiliana von Hohenzollern", "Dicelord the first 99", "Dicelord the third 99"]
-    players = [*map(Player, names), Player("Computer 12", computer="any")]
+    players = [*map(Player, names), *(Player(f"Computer {n}", computer="any") for n in (1, 12))]
     short = [name.strip(text.NAME_BEGINS + text.NAME_ENDS) for name in text.short_names(players, ENGLISH, 90)]
-    assert short == ["Ann", "Maxim…rn", *names[2:], "🤖12"]
+    assert short == ["Ann", "Maxim…rn", *names[2:], "🤖1", "🤖12"]
+    assert text.short_names(players[-2:-1], ENGLISH, 90) == ["🤖Computer"]

@@ -193,6 +193,7 @@ def test_a_game_in_which_nobody_chose_is_void_unless_it_is_a_play_off(club, rig)
     score = table.mode.score
     assert (score.points, score.champions) == ((0, 20, 20), [2])
     assert score.played[1] == Played(match_seats=(1, 2), scores=(0, 20), void=False, playoff=True)
+    assert "🥇 🤖2 · 20 (20)" in shown(board(table)) and "🥈 🤖1 · 20 (0)" in shown(board(table))
 
 
 @on_sqlite
@@ -233,7 +234,7 @@ def test_dice_that_came_with_no_board_between_them_are_told_together(club, rig):
     for pile in "abc":
         table = club.move(ANN, pile)
     assert table.state.runs[0].piles == (21, 21, 21, 19)
-    assert "Last dice `6 1 2 5`: `21` for Annabel\n💥 Over 21 for 🤖Computer 1" in shown(board(table))
+    assert "Last dice `6 1 2 5`: `21` for Annabel\n💥 Over 21 for 🤖Computer\n" in shown(board(table))
 
 
 def a_full_match(club, monkeypatch, names):

@@ -303,7 +303,7 @@ async def test_a_new_game_night_is_of_piles_together_and_one_person_gets_a_game(
     await play.tap(play.bob, "join")
     await play.skip_to(EIGHT)
     await play.wait(3)
-    assert posts(play, "Game 1 of 3") and posts(play, "Computer 1") and posts(play, "45 s a move")
+    assert posts(play, "Game 1 of 3") and posts(play, "🤖Computer") and posts(play, "45 s a move")
     assert {"a", "join"} <= play.buttons(play.board()).keys()
 
 
@@ -325,4 +325,4 @@ async def test_a_newcomer_reaches_a_game_against_the_computer_in_three_taps():
         await (play := Theatre(server)).wait(1)
         for button in ("open-piles-together", "computer", "start"):
             await play.tap(play.bob, button)
-        assert "to a pile" in told(play) and "Computer 1" in told(play)
+        assert "to a pile" in told(play) and "🤖Computer" in told(play)
