@@ -153,8 +153,8 @@ class Game(ABC, Generic[State, Rules]):
         """Says whether a seat's last choice still stands. It is then not waited for, and gets `on_timeout` last."""
         return False
 
-    def is_dealing(self, state: State) -> bool:
-        """Says whether the next move is made for everyone alike. It is nobody's choice, so reviews leave it out."""
+    def is_dealing(self, state: State, seat: int) -> bool:
+        """Says whether a seat's next move is made for everyone alike. It is no choice, so reviews leave it out."""
         return False
 
     # What it counts about a person, beside wins and losses

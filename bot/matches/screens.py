@@ -172,14 +172,16 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
     """Returns the board of a match that was played to its end: its champions, its last game, and the standings."""
     headline, how = _how_it_ended(view, match, say)
-    record = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
+    below = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
+    if view.latecomers:
+        below.append(say("🙋 It ended before {names} could play.", names=text.names(view.latecomers, say)))
     return Screen(
         [
             Heading(headline, large=True),
             lines(*_departures(view, say), *how, *_last_game(view, match, say)),
             Divider(),
             standings.table(view, match, say),
-            *([lines(*record)] if record else []),
+            *([lines(*below)] if below else []),
             *_scoring(view, say),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],

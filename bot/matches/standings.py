@@ -68,7 +68,7 @@ def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     for seat in match.ranked():
         row = f"{names[seat]} · {text.points(match.points[seat], say)}"
         if seat in places:
-            has_a_medal = places[seat] in MEDALS and match.points[seat] > 0
+            has_a_medal = places[seat] in MEDALS and match.points[seat] > 0 and (view.open or match.champions)
             row = f"{MEDALS[places[seat]] if has_a_medal else text.place(places[seat])} {row}"
             row += f" ({scores[seat]})" if seat in scores else ""
         else:

@@ -58,7 +58,7 @@ def judge(record: Record, seats: Iterable[int]) -> dict[int, Review[Any]]:
     """
     game, decisions = record.game, {seat: list[Decision[Any]]() for seat in seats}
     for position, move in record.positions():
-        if move.seat in decisions and not game.is_dealing(position):
+        if move.seat in decisions and not game.is_dealing(position, move.seat):
             decisions[move.seat].append(_judge_move(game, position, move))
     winners = record.outcome.winners if game.has_winners else []
     is_played_out = game.has_winners and not any(move.removed for move in record.moves)

@@ -28,8 +28,8 @@ def welcome(run_time: int, say: Translator) -> Screen:
     for_admins = say("Admins: the last button turns on a daily post, with the puzzle and the best players.")
     match = Button(say("Start a match"), Click("open-match", run_time).id, "🎲")
     post = Button(say("Post here daily"), Click("open-post").id)
-    alone, together = listed.play_buttons(say, CROWN_GAME, DAILY), listed.play_buttons(say, PILES_TOGETHER)
-    rows = Row(alone), Row([*together, match]), Row([post])
+    piles, puzzle = listed.play_buttons(say, CROWN_GAME, PILES_TOGETHER), listed.play_buttons(say, DAILY)
+    rows = Row(piles), Row([*puzzle, match]), Row([post])
     return Screen([Heading(say("Hello, I'm Dicejack")), Text(what), SmallPrint(for_admins), *rows])
 
 

@@ -49,8 +49,9 @@ def _what_it_comes_to(table: Table, request: Request, action: TableAction) -> Re
     """Returns the actions to do for a person's action, as Accept comes to Join and Start, or else why it is refused."""
     mode, player = table.mode, table.person(request.user_id)
     reason = permissions.objection_at_any_table(table, request, action)
-    if reason is Reason.ALREADY_STARTED and player and not mode.is_playing(table, player):
-        return mode.why_out(player) or Reason.ALREADY_OUT  # The usual answer would tell them to play on.
+    would_say_to_play_on = table.phase is not Phase.LOBBY and reason in (Reason.ALREADY_STARTED, Reason.ALREADY_SEATED)
+    if would_say_to_play_on and player and not mode.is_playing(table, player):
+        return mode.why_out(player) or Reason.ALREADY_OUT
     if reason:
         return reason
     if table.phase is not Phase.LOBBY:

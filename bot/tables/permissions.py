@@ -18,7 +18,7 @@ def objection_at_any_table(table: Table, request: Request, action: TableAction) 
     if action is TableAction.JOIN and player and player.removed:
         return Reason.REMOVED
     if action is TableAction.JOIN and is_seated:
-        return Reason.ALREADY_STARTED if has_started else Reason.ALREADY_SEATED
+        return Reason.ALREADY_SEATED
     if has_started:
         return _objection_once_started(table, request, action, player)
     return None

@@ -113,7 +113,10 @@ def test_if_the_match_ends_first_they_were_never_in_it(club, rig):
     club.seat(CY, "join")
     table = club.move(ANN, "quit")
     assert (table.phase, table.mode.score.champions, len(table.mode.score.points)) == ("over", [1], 2)
-    assert "Cyrano" not in shown(board(table)) and not club.export(CY)["matches"] and not club.export(CY)["games"]
+    assert not club.export(CY)["matches"] and not club.export(CY)["games"]
+    assert [line for line in shown(board(table)).splitlines() if "Cyrano" in line] == [
+        "🙋 It ended before Cyrano could play."
+    ]
 
 
 def test_a_moderator_cannot_take_their_name_off_a_removal_by_joining_and_leaving(club):
@@ -132,6 +135,12 @@ def test_a_latecomer_has_no_game_to_review_yet(club):
     club.seat(CY, "join")
     with pytest.raises(Refused, match="not your game"):
         club.review(CY, table.id)
+
+
+def test_a_player_who_taps_join_is_told_that_they_have_a_seat(club):
+    club.match(ANN, BOB, pace="classic")
+    with pytest.raises(Refused, match="already seated"):
+        club.seat(BOB, "join")
 
 
 def test_an_onlooker_is_offered_join(club):

@@ -162,6 +162,18 @@ def test_a_word_is_not_played_on_a_die_that_no_board_has_shown(club, rig):
 
 
 @on_sqlite
+def test_a_computer_places_each_die_after_the_people_and_no_choice_is_lost_to_review(club, rig):
+    rig([1, 1, 1, 1, 6, 6, 6, 1, 1, 6, 6], ALL_15)  # The computer is soon down to one open pile.
+    table = together(club, ANN, computers=1, games=1)
+    assert table.state.runs[1].piles == (15, 15, 15, 15) and table.awaited == [0]
+    table = club.move(ANN, "a")
+    assert table.state.runs[1].piles == (21, 15, 15, 15) and "Last die `6`: `21` for 🤖Computer" in shown(board(table))
+    to_the_end(club, table)
+    [game] = club.review(ANN)
+    assert [each.move for each in game.review.decisions] == [move for move in game.record.moves if move.by == "player"]
+
+
+@on_sqlite
 def test_a_letter_is_chat_at_dice(club):
     club.game(ANN, BOB)
     with pytest.raises(Refused, match="no game"):

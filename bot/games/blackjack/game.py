@@ -83,7 +83,7 @@ class Blackjack(Game[Hand, Rules]):
         """Returns the deal if the hand has no cards yet. Every other move is the player's."""
         return None if state.cards else (Action.DEAL, By.DEALER)
 
-    def is_dealing(self, state: Hand) -> bool:
+    def is_dealing(self, state: Hand, seat: int) -> bool:
         return not state.cards
 
     def public(self, state: Hand) -> Hand:

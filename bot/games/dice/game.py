@@ -106,7 +106,7 @@ class Competition(DiceGame[Rules]):
         """Says whether rolls are now a risk at quick pace. A computer's bust could end the game before anyone chose."""
         return state.quick and not state.dealing
 
-    def is_dealing(self, state: Dice) -> bool:
+    def is_dealing(self, state: Dice, seat: int) -> bool:
         return state.dealing
 
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:

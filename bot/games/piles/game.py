@@ -113,7 +113,7 @@ class Piles(Game[Run, Rules]):
         action = rules.unasked_move(state)
         return (action, By.DEALER if action is Action.DEAL else By.AUTO) if action else None
 
-    def is_dealing(self, state: Run) -> bool:
+    def is_dealing(self, state: Run, seat: int) -> bool:
         """Says whether the run's next move is made without asking its player, as the deal and a safe roll are."""
         return rules.unasked_move(state) is not None
 

@@ -114,16 +114,20 @@ class PilesTogether(Game[Together, Rules]):
     def timeout_move(self, state: Together, seat: int) -> Action:
         return rules.missed_move(state.runs[seat])
 
-    def is_dealing(self, state: Together) -> bool:
-        """Says whether a forced move is due. All of those are made before any person's choice."""
-        return any(rules.forced_move(state, seat) for seat in state.waiting)
+    def computers_move_last(self, state: Together) -> bool:
+        """Says whether the board asks a question. A computer's row that had the die already would look like a lead."""
+        return state.stage in (Stage.WHICH_PILE, Stage.ROLL_OR_STAND)
+
+    def is_dealing(self, state: Together, seat: int) -> bool:
+        return rules.forced_move(state, seat) is not None
 
     def invitation(self, rules: Rules, say: Translator) -> tuple[str, str]:
         return self.name(say), say("Everyone gets the same die, and puts it on one of their own four piles.")
 
     def notes(self, view: TogetherView, say: Translator) -> list[str]:
-        """Returns lines on scoring, the board's signs, time-outs and any computer's habit."""
+        """Returns lines on the start, scoring, the board's signs, time-outs and any computer's habit."""
         told = [
+            say("Each pile starts at 10 plus a die of its own. With only one open, the die goes there for you."),
             say(run_screens.SCORING),
             say(screens.SIGNS),
             say("If your time runs out, the die goes on your lowest pile, or you stand. **Leave** counts as a loss."),

@@ -21,7 +21,7 @@ MOVES: dict[str, GameAction] = {action.value: action for action in (*ONTO, Actio
 MOVES |= {"stay": Action.STAND, "pass": Action.STAND}
 SEEN_AT_A_GLANCE = 6  # With more rows than this, the board also names those who are awaited, beside the buttons.
 AWAITED, MOVED, STOOD, FINISHED, AWAY, LEFT = "⏳", "✅", "✋", "🏁", "💤", "🏳️"
-SIGNS = later("⏳ is awaited, and ✅ is not. ✋ has stood, 🏁 has no open pile, 💤 missed a move, and 🏳️ has left.")
+SIGNS = later("⏳ has yet to move · ✅ is ready · ✋ has stood · 🏁 has no open pile · 💤 missed a move · 🏳️ has left")
 
 
 def in_play(view: TogetherView, say: Translator, typing: bool) -> Screen:
