@@ -28,7 +28,7 @@ TITLES = {
 }
 COMMANDS = (
     later(
-        "**More dice**\n`/dice match` is several games, for points\n"
+        "**More dice**\n`/dice match` is several games, for points\n`/dice piles` is Piles for the whole channel\n"
         "`/dice challenge` asks a friend\n`/dice solo` is for one"
     ),
     later(

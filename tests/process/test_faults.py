@@ -273,7 +273,7 @@ async def test_an_answer_whose_reply_is_lost_during_a_slow_edit_leaves_the_board
     else:
         await fake.slash(stage.bob, stage.room, "board", _wait=False)
     await fake.quiet(1)
-    await fake.until(lambda: len(boards(stage.room)) == 1)
+    await fake.until(lambda: len(boards(stage.room)) == 1 and stage.snapshot(stage.table()).shown)
     [board] = boards(stage.room)
     assert board.id == stage.live_id() and not board.ephemeral
     assert ("bob rolled" in text_of(board)) == by_click

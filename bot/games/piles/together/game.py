@@ -57,6 +57,7 @@ class PilesTogether(Game[Together, Rules]):
     coach = TogetherCoach()
     ranking = RankingOfRivals()
     computers = ("lowest pile",)
+    is_listed = False
     play_button = run_screens.PLAY_TOGETHER
     needs_a_chosen_move = True
     games_in_a_match = 3
