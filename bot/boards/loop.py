@@ -207,11 +207,15 @@ class UpdateLoop:
             return None
         # No request is dropped for lateness twice running, or with a slow database none would ever be sent.
         begin_by = math.inf if self._was_too_late else now() + RATE_LIMIT_TURN_LASTS
-        if not isinstance(action, Draw):
-            return await self._send_and_record(action, note="", begin_by=begin_by)
-        is_shared = self._position is not None
-        async with self._locks.hold(self._table_id, LOOPS_PATIENCE if is_shared else PATIENCE):
-            return await self._send_and_record(action, note=self._refreshes.note, begin_by=begin_by)
+        if isinstance(action, Draw):
+            is_shared = self._position is not None
+            async with self._locks.hold(self._table_id, LOOPS_PATIENCE if is_shared else PATIENCE):
+                result = await self._send_and_record(action, note=self._refreshes.note, begin_by=begin_by)
+        else:
+            result = await self._send_and_record(action, note="", begin_by=begin_by)
+        if not result:  # In a crowd that is common, since a click may have drawn the board meanwhile.
+            self._sender.sender.give_turn_back(*route(action))
+        return result
 
     async def _wait_for_rate_limits(self, action: BoardRequest) -> bool:
         """Waits for the action's turn under the rate limits. Returns False if a wake-up cut the wait short."""

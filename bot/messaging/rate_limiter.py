@@ -86,6 +86,11 @@ class RateLimiter:
         finally:
             self.waiting[priority] -= 1
 
+    def give_turn_back(self, method: str, channel_id: int) -> None:
+        """Stops counting a turn against its channel's limit, since no request was sent in it."""
+        bucket = self._refill_bucket(channel_id, method)
+        bucket.left = min(bucket.limit, bucket.left + 1)
+
     def seconds_until_spare(self, method: str, channel_id: int) -> float:
         """Returns how long until a channel's bucket can spare a request, which is 0 if it can now.
 

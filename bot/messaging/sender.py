@@ -79,6 +79,10 @@ class Sender:
         """Waits until the rate limits allow a request, and counts it against them."""
         await self.limiter.wait_for_turn(method, channel_id, priority)
 
+    def give_turn_back(self, method: str, channel_id: int) -> None:
+        """Frees a turn in a channel for a later request, since the one that it was taken for was not sent."""
+        self.limiter.give_turn_back(method, channel_id)
+
     def seconds_until_spare(self, method: str, channel_id: int) -> float:
         """Returns how long a request that can wait should, so as not to hold up more urgent ones in its channel."""
         return self.limiter.seconds_until_spare(method, channel_id)

@@ -102,3 +102,18 @@ def test_what_can_wait_never_keeps_an_urgent_request_waiting_for_over_a_second()
         with asyncio.Runner(loop_factory=VirtualLoop) as runner:
             waited, spared = runner.run(run(tenths / 10))
         assert waited <= 1.01 and spared >= tenths // 10
+
+
+def test_a_turn_that_is_given_back_is_there_for_the_next_request():
+    async def run():
+        limiter, loop = RateLimiter(1), asyncio.get_running_loop()
+        for is_used in [False] * 8 + [True] * 5:
+            await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
+            if not is_used:
+                limiter.give_turn_back("PATCH", 1)
+        five_at = loop.time()
+        await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
+        return round(five_at), round(loop.time())
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        assert runner.run(run()) == (0, 5)

@@ -214,6 +214,8 @@ async def _play(seed, witness):
         process.crash()
     await asyncio.sleep(0)
     bugs = [repr(bug) for each in every_process for bug in each.bugs]
+    if world.unused_turns > len(every_process) - len(processes):  # A crash may cost one.
+        bugs.append(f"{world.unused_turns} turns under the rate limits were wasted")
     return [*_audit(world, view.id, requests), *witness.unseen, *bugs]
 
 

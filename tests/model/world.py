@@ -104,6 +104,7 @@ class Discord:
         self.messages, self.requests = {}, 0
         self.on_message = self.on_delete = self.on_shown = None
         self.timed_out_until = 0
+        self.unused_turns = 0  # Each would keep a later request of its channel waiting for nothing.
         self._nonces, self._last_id = {}, 0
 
     def new_id(self):
@@ -112,11 +113,16 @@ class Discord:
 
     async def wait_for_turn(self, method, channel_id, priority):
         await asyncio.sleep(self.random.choice([0, 0, 0, 0.5, 4]) if self.faulty else 0)
+        self.unused_turns += method != "GET"
+
+    def give_turn_back(self, method, channel_id):
+        self.unused_turns -= 1
 
     def seconds_until_spare(self, method, channel_id):
         return self.random.choice([0, 0, 0.8]) if self.faulty else 0
 
     async def send(self, request):
+        self.unused_turns -= 1
         return await self.request(lambda: self._serve(request))
 
     async def history(self, what, channel_id, around):

@@ -93,17 +93,18 @@ class Evening:
                 self.repeated += not is_new
                 answered = step_of(board)
                 await asyncio.sleep(self.thinking())
-                await self._move(person, answered)
+                await self._move(person, answered, is_new)
                 answered_at = time.perf_counter()
             else:
                 await asyncio.wait([changed := asyncio.create_task(self._changed.wait())], timeout=1)
                 changed.cancel()
 
-    async def _move(self, person, step):
+    async def _move(self, person, step, is_new):
         board = boards(self.stage.room)[-1]
         if step_of(board) != step or not (label := choice_of(person.name, board)):
             return
-        self.last_move[step] = time.perf_counter()
+        if is_new:  # A move that had to be made again is part of the wait.
+            self.last_move[step] = time.perf_counter()
         if self.random.random() < self.typing:
             self.words += 1
             await self.fake.say(person, self.stage.room, label)
