@@ -7,13 +7,14 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from bot.config import DISCORDS_LIMIT
 
 PACE = 0.84  # The part of Discord's limit that is used, which leaves room for a burst.
 BURST = 6  # Requests that may leave at once, after a lull.
+IN_TRANSIT = 1  # Seconds for which a request and its reply are usually on their way, at most.
 POLL = 0.25  # Seconds between looks at a channel's bucket, which any reply may refill.
 
 
@@ -38,6 +39,7 @@ class _Bucket:
     limit: int = 5
     left: int = 5
     refills_at: float = 0.0
+    last_turns: list[float] = field(default_factory=list)  # When the last few turns were taken.
 
 
 def share_of(shard_ids: list[int] | None, shard_count: int | None) -> float:
@@ -89,7 +91,7 @@ class RateLimiter:
     def give_turn_back(self, method: str, channel_id: int) -> None:
         """Stops counting a turn against its channel's limit, since no request was sent in it."""
         bucket = self._refill_bucket(channel_id, method)
-        bucket.left = min(bucket.limit, bucket.left + 1)
+        bucket.left, bucket.last_turns = min(bucket.limit, bucket.left + 1), bucket.last_turns[:-1]
 
     def seconds_until_spare(self, method: str, channel_id: int) -> float:
         """Returns how long until a channel's bucket can spare a request, which is 0 if it can now.
@@ -119,10 +121,13 @@ class RateLimiter:
             self._bucket_names[method] = name
         if "X-RateLimit-Remaining" in headers:
             bucket, limit = self._refill_bucket(channel_id, method), int(headers["X-RateLimit-Limit"])
+            refills_at = _time() + float(headers["X-RateLimit-Reset-After"])
             # Our own count can be the lower, since it includes the requests that are still on their way.
-            bucket.left = min(bucket.left + limit - bucket.limit, int(headers["X-RateLimit-Remaining"]))
-            bucket.limit = limit
-            bucket.refills_at = _time() + float(headers["X-RateLimit-Reset-After"])
+            our_count = bucket.left + limit - bucket.limit
+            if refills_at > bucket.refills_at + IN_TRANSIT:  # Discord has refilled it first, so our count is outdated.
+                our_count = limit - sum(taken_at > _time() - IN_TRANSIT for taken_at in bucket.last_turns)
+            bucket.left = min(our_count, int(headers["X-RateLimit-Remaining"]))
+            bucket.limit, bucket.refills_at = limit, refills_at
 
     def pause_channel(self, method: str, channel_id: int, seconds: float) -> None:
         """Gives no turn to requests with this HTTP method in this channel for the next `seconds`."""
@@ -144,6 +149,7 @@ class RateLimiter:
             kept_for_players = 1 if priority is Priority.TIDYING and bucket.limit > 1 else 0
             if bucket.left > kept_for_players:
                 bucket.left -= 1
+                bucket.last_turns = [*bucket.last_turns, _time()][-bucket.limit :]
                 return
             await asyncio.sleep(min(bucket.refills_at - _time(), POLL))
 

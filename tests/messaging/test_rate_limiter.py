@@ -1,6 +1,7 @@
 """Pacing, on a clock that is only pretended."""
 
 import asyncio
+import itertools
 
 import pytest
 
@@ -117,3 +118,23 @@ def test_a_turn_that_is_given_back_is_there_for_the_next_request():
 
     with asyncio.Runner(loop_factory=VirtualLoop) as runner:
         assert runner.run(run()) == (0, 5)
+
+
+@pytest.mark.parametrize(("on_their_way", "at_once"), [(1, 4), (3, 2)])
+def test_a_request_that_lands_in_discords_next_window_does_not_use_that_window_up(on_their_way, at_once):
+    """The last turns of our window are taken at 4.9 s. By Discord's clock, they open the next."""
+
+    async def run():
+        limiter, loop = RateLimiter(1), asyncio.get_running_loop()
+        for number in range(5):
+            await asyncio.sleep(4.9 - loop.time() if number == 5 - on_their_way else 0)
+            await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
+        headers = {"X-RateLimit-Limit": "5", "X-RateLimit-Remaining": "4", "X-RateLimit-Reset-After": "5"}
+        limiter.learn("PATCH", 1, headers)
+        for turns in itertools.count():
+            await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
+            if loop.time() > 6:
+                return turns
+
+    with asyncio.Runner(loop_factory=VirtualLoop) as runner:
+        assert runner.run(run()) == at_once
