@@ -25,6 +25,8 @@ LONGEST_WAIT = 6  # Seconds for which a loop stays for work that is not yet due.
 LONGEST_BACKOFF = 60  # Seconds between tries, at most, after a request has failed.
 LONGEST_REFUSED_BACKOFF = 15  # Seconds between tries, at most, after Discord has refused a request.
 RATE_LIMIT_TURN_LASTS = 0.3  # Seconds for which a turn under the rate limits is good.
+# A draw waits until its channel's rate limit would still allow another every so many seconds.
+ROOM_LEFT_BY_A_NEW_ROUND, ROOM_LEFT_IN_MID_ROUND = 1.4, 1.0
 REFUSALS = (Status.SHUT_OUT, Status.REJECTED)
 
 
@@ -179,15 +181,18 @@ class UpdateLoop:
         return True
 
     def _seconds_to_hold_back(self, snapshot: Snapshot, action: BoardRequest) -> float:
-        """Returns how long a request must wait so as to leave room under its channel's rate limit for the next round.
+        """Returns how long a request for a game in a channel must wait, to leave room under the rate limit for more.
 
-        In mid-round everyone can already see what they are asked, so showing their moves and tidying can wait.
+        Quick rounds could use up the limit and then stand still, so they are spread out. In mid-round everyone can
+        already see what they are asked, so showing their moves, and tidying, leaves more room still.
         """
-        is_mid_round = snapshot.view.phase is Phase.PLAYING and snapshot.running is not None
+        is_a_game_in_a_channel = snapshot.view.phase is Phase.PLAYING and not snapshot.view.private
         has_its_board = snapshot.board_state.live is not None and not self._refreshes.post_in
-        if is_mid_round and has_its_board and isinstance(action, Draw | RemoveButtons):
-            return self._sender.sender.seconds_until_spare(*route(action))
-        return 0
+        if not is_a_game_in_a_channel or not has_its_board or not isinstance(action, Draw | RemoveButtons):
+            return 0
+        is_mid_round = snapshot.running is not None
+        one_every = ROOM_LEFT_IN_MID_ROUND if is_mid_round else ROOM_LEFT_BY_A_NEW_ROUND
+        return self._sender.sender.seconds_until_spare(*route(action), one_every)
 
     async def _sleep_if_due_soon(self, until: float) -> bool:
         """Sleeps until that time or until woken, and returns True. Returns False at once if the time is far off."""

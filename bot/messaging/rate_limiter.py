@@ -93,15 +93,15 @@ class RateLimiter:
         bucket = self._refill_bucket(channel_id, method)
         bucket.left, bucket.last_turns = min(bucket.limit, bucket.left + 1), bucket.last_turns[:-1]
 
-    def seconds_until_spare(self, method: str, channel_id: int) -> float:
+    def seconds_until_spare(self, method: str, channel_id: int, one_every: float) -> float:
         """Returns how long until a channel's bucket can spare a request, which is 0 if it can now.
 
-        It can once that would still leave a request for each whole second until it is refilled.
+        It can once that would still leave a request for every `one_every` seconds until it is refilled.
         """
         bucket = self._refill_bucket(channel_id, method)
         if bucket.left >= bucket.limit:
             return 0
-        return max(0, bucket.refills_at - _time() - bucket.left)
+        return max(0, bucket.refills_at - _time() - one_every * bucket.left)
 
     @contextmanager
     def under_way(self) -> Iterator[None]:

@@ -83,9 +83,9 @@ class Sender:
         """Frees a turn in a channel for a later request, since the one that it was taken for was not sent."""
         self.limiter.give_turn_back(method, channel_id)
 
-    def seconds_until_spare(self, method: str, channel_id: int) -> float:
-        """Returns how long a request that can wait should, so as not to hold up more urgent ones in its channel."""
-        return self.limiter.seconds_until_spare(method, channel_id)
+    def seconds_until_spare(self, method: str, channel_id: int, one_every: float) -> float:
+        """Returns how long a request should wait, to leave its channel room for one every so many seconds."""
+        return self.limiter.seconds_until_spare(method, channel_id, one_every)
 
     # discord.py's methods
 

@@ -88,8 +88,8 @@ def test_what_can_wait_never_keeps_an_urgent_request_waiting_for_over_a_second()
 
         async def as_often_as_can_be_spared():
             while True:
-                await asyncio.sleep(limiter.seconds_until_spare("PATCH", 1) + 0.001)
-                if not limiter.seconds_until_spare("PATCH", 1):
+                await asyncio.sleep(limiter.seconds_until_spare("PATCH", 1, one_every=1) + 0.001)
+                if not limiter.seconds_until_spare("PATCH", 1, one_every=1):
                     await limiter.wait_for_turn("PATCH", 1, Priority.MOVE)
                     spared.append(loop.time())
 

@@ -118,7 +118,7 @@ class Discord:
     def give_turn_back(self, method, channel_id):
         self.unused_turns -= 1
 
-    def seconds_until_spare(self, method, channel_id):
+    def seconds_until_spare(self, method, channel_id, one_every):
         return self.random.choice([0, 0, 0.8]) if self.faulty else 0
 
     async def send(self, request):
