@@ -141,8 +141,8 @@ def audit_games(stored, witness, asked, names):
     }
     if lost := [game for game, _ in witness.piles - piles if game not in void]:
         yield f"{len(lost)} positions of Piles were shown but not stored"
-    if lost := witness.finished - set(names_of.values()):
-        yield f"{len(lost)} games were shown as finished but not stored"
+    if lost := witness.finished - set(names_of.values()) - void:
+        yield f"games {sorted(lost, key=str)} were shown as finished but not stored"
     counted, drawn = Counter(), Counter()
     for result in stored["results"]:
         game = finished[result["game_id"]]

@@ -198,7 +198,8 @@ async def soak(plan, folder, cluster=None, url=None):
         stack.callback(gc.unfreeze)
         while not await has_had_enough() and time.monotonic() - began < plan.seconds:
             gc.freeze()  # The stand-in keeps every request. A pause to go through them would be charged to the bot.
-            for _ in range(choices.randint(25, 75)):
+            # Each restart begins a match's pause afresh, so now and then the bot lives long enough for one to end.
+            for _ in range(choices.randint(25, 75) + 100 * (kills % 4 == 3)):
                 await asyncio.sleep(0.1)
                 await gremlins.strike()
             if kills % 10 == 1:
