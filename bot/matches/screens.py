@@ -197,7 +197,8 @@ def _last_game(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     if len(match.remaining) < 2 and not match.played[-1].void:  # The end of that game was played out unasked.
         return [winners]
     is_the_whole_match = len(match.played) == 1 and len(match.champions) == 1
-    return [*([] if is_the_whole_match else [winners]), *_recap(view, match, say)]
+    recap = _recap(view, match, say)
+    return recap if is_the_whole_match and recap else [winners, *recap]
 
 
 def _recap(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:

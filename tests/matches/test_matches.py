@@ -13,6 +13,7 @@ from bot.matches.queries import career
 from bot.privacy import deletion
 from bot.results import records
 from bot.tables import moderation, moves, settings, store, timeouts
+from tests.boards.test_screens import board, shown
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, PEOPLE, ROOM
 
 TO_20, TO_19, TO_18 = [6, 6, 3, 5], [6, 6, 3, 4], [6, 6, 3, 3]
@@ -290,3 +291,11 @@ def test_a_slow_challenge_waits_for_an_absentee_once_a_game(club, rig):
     table = club.wait(club.move(ANN, "stand"), 86_400)
     table = club.wait(table, table.deadline - club.now)
     assert (table.number, table.awaited) == (2, [0, 1])
+
+
+def test_the_podium_of_one_game_names_its_winner_if_the_game_has_no_recap(club, rig, monkeypatch):
+    """Discord refuses a message with an empty block of text."""
+    monkeypatch.setattr(type(GAMES["dice"]), "recap", lambda *_: [])
+    rig(TO_20, TO_18)
+    podium = board(to_the_end(club, club.match(ANN, BOB, games=1)))
+    assert "Annabel wins game 1" in shown(podium) and "\n\n" not in shown(podium)
