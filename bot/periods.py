@@ -31,6 +31,11 @@ def monday(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
+def end_of_week(now: float) -> float:
+    """Returns the Unix timestamp at which the present week ends, and the next begins."""
+    return midnight(monday(today(now))) + WEEK
+
+
 def name_of(period: Period, now: float) -> str:
     """Returns the name under which a period's standings are stored at this time, such as "2025-W07" for a week."""
     return periods(now - WEEK)[Period.WEEK] if period is Period.LAST_WEEK else periods(now)[period]

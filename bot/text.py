@@ -177,6 +177,11 @@ def moment(timestamp: float | None) -> str:
     return f"<t:{int(timestamp or 0)}:R>"
 
 
+def day_and_time(timestamp: float) -> str:
+    """Returns the markup that Discord shows as a weekday, a date and a time, in the reader's own time zone."""
+    return f"<t:{int(timestamp)}:F>"
+
+
 def date(day: datetime.date) -> str:
     """Returns the markup that Discord shows as a date, in the reader's own format. A day before 1970 is plain text.
 

@@ -1,7 +1,6 @@
 """Has the `/schedule` commands, plans a new server's welcome, and starts the loop that does what is due."""
 
 import asyncio
-import datetime
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from enum import Enum
@@ -13,8 +12,9 @@ from cachetools import TTLCache
 from discord import Guild, Interaction, Permissions, Role, TextChannel, app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
+from msgspec.structs import replace
 
-from bot import i18n
+from bot import i18n, text
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import Cog, button, managed_server
@@ -74,7 +74,7 @@ class Scheduling(Cog):
         self._questions: TTLCache[int, list[Command]] = TTLCache(1000, QUESTIONS_KEPT)
         self._reading_names: asyncio.Task[object] | None = None
 
-    @schedule.command(description="Post the puzzle and the leaders at Piles each day, and the champion on Mondays")
+    @schedule.command(description="Post each day's runs of Piles and the puzzle, and each week's champion")
     @app_commands.describe(
         channel="Usually this one", time=TIME, zone=ZONE, crown="Give each week's champion a role that I make"
     )
@@ -86,8 +86,9 @@ class Scheduling(Cog):
         zone: Range[str, 1, 100] | None = None,
         crown: bool | None = None,
     ) -> None:
-        options = {"channel": channel, "time": time, "zone": zone, "is_crowned": crown}
-        await self._run_or_ask(Context.of(interaction), self._set_daily, options)
+        ctx = Context.of(interaction)
+        options = {"channel": channel, **await _time_and_zone(time, zone), "is_crowned": crown}
+        await self._run_or_ask(ctx, self._set_daily, options)
 
     @button("open-post")
     async def post_here_daily(self, ctx: Context, _: Click) -> None:
@@ -146,9 +147,10 @@ class Scheduling(Cog):
         ping: Role | None = None,
         game: Literal["piles", "dice"] | None = None,
     ) -> None:
-        when = {"day": day, "time": time, "zone": zone}
+        ctx = Context.of(interaction)
+        when = {"day": day, **await _time_and_zone(time, zone)}
         options = {**when, "channel": channel, "games": games, "ping": ping, "game": game}
-        await self._run_or_ask(Context.of(interaction), self._set_night, options)
+        await self._run_or_ask(ctx, self._set_night, options)
 
     async def _set_night(
         self,
@@ -181,8 +183,7 @@ class Scheduling(Cog):
         new.game = game or (NEW_NIGHTS_GAME if is_first_time else new.game)
         new.games = games or new.games
         when = await self._read_when(ctx, new.when, time, zone)
-        weekday = get_args(Weekday).index(day) if day else when.weekday
-        new.when = When(when.time, when.zone, weekday)
+        new.when = replace(when, weekday=get_args(Weekday).index(day) if day else when.weekday)
 
         opens_soon = new.when.after(now()) <= now() + jobs.LEAD + limits.SCHEDULED_AT_ONCE.seconds
         if opens_soon:
@@ -206,8 +207,11 @@ class Scheduling(Cog):
         Discord first asks when the field is still empty, so the names are most often ready by the first letter.
         """
         self._reading_names = self._reading_names or self.bot.spawn(asyncio.to_thread(zones.names))
-        likely = zones.likely(typed, interaction.locale.value, now(), is_ready=zones.are_names_ready())
-        return [Choice(name=zones.label(zone, now()), value=zone) for zone in likely]
+        if typed:
+            await asyncio.shield(self._reading_names)
+        likely = await asyncio.to_thread(zones.likely, typed, interaction.locale.value, now())
+        say = i18n.translator(i18n.of_locale(interaction.locale.value))
+        return [Choice(name=zones.label(zone, now(), say), value=zone) for zone in likely]
 
     @schedule.command(description="End the daily post or game night")
     @app_commands.describe(what="Which")
@@ -239,19 +243,17 @@ class Scheduling(Cog):
 
     async def _read_when(self, ctx: Context, old: When, time: str | None, zone: str | None) -> When:
         """Returns `old` with the time and the zone that were typed in place of its own. An option of None is kept."""
-        new_time = await self._read_time(ctx, time) if time else old.time
-        new_zone = old.zone if zone is None else await self._read_zone(ctx, zone)
-        return When(new_time, new_zone, old.weekday)
+        new = await self._read_time(ctx, time) if time else old
+        return replace(new, zone=old.zone if zone is None else await self._read_zone(ctx, zone), weekday=old.weekday)
 
-    async def _read_time(self, ctx: Context, typed: str) -> datetime.time:
+    async def _read_time(self, ctx: Context, typed: str) -> When:
         """Returns the time of day that was typed. Raises `Question` if it could be two, and `Refused` if it is none."""
         times = await asyncio.to_thread(local_time.meanings, typed)
         if not times:
             raise Refused(NoSchedule.UNREADABLE_TIME)
         if len(times) == 1:
             return times[0]
-        choices = {f"{each:%H:%M} ({_in_twelve_hours(each)})": _in_twelve_hours(each) for each in times}
-        raise Question(ctx.say("Which time do you mean?"), "time", choices)
+        raise Question(ctx.say("Which time do you mean?"), "time", dict(map(_as_a_choice, times)))
 
     async def _read_zone(self, ctx: Context, typed: str) -> str:
         """Returns the time zone that was typed. Raises `Question`, with likely zones, unless it means exactly one."""
@@ -262,9 +264,11 @@ class Scheduling(Cog):
             "Which time zone? Pick the one that shows your time now, "
             "or use the command again with your country or a big city as `zone`."
         )
+        if typed and not found:
+            sentence = ctx.say("I don't know the place “{place}”.", place=text.inert(typed)) + " " + sentence
         assert ctx.interaction
-        likely = zones.likely(typed, ctx.interaction.locale.value, now())
-        raise Question(sentence, "zone", {zones.label(each, now()): each for each in likely})
+        likely = await asyncio.to_thread(zones.likely, typed, ctx.interaction.locale.value, now())
+        raise Question(sentence, "zone", {zones.label(each, now(), ctx.say): each for each in likely})
 
     async def _run_or_ask(self, ctx: Context, command: Command, options: Mapping[str, object]) -> None:
         """Runs a command. If it raises a `Question`, answers with buttons that each run it again with one choice."""
@@ -366,9 +370,18 @@ def _check_may_ping(guild: Guild, schedule: Night) -> None:
         raise Refused(objection)
 
 
-def _in_twelve_hours(time: datetime.time) -> str:
-    """Returns a time written as in "7:30 pm"."""
-    return f"{time.hour % 12 or 12}:{time:%M} {'am' if time.hour < 12 else 'pm'}"
+async def _time_and_zone(time: str | None, zone: str | None) -> dict[str, str | None]:
+    """Returns those two options by name. A zone that was typed after the time is used if no other was given."""
+    time, its_zone = await asyncio.to_thread(local_time.split_off_zone, time, now()) if time else (None, None)
+    return {"time": time, "zone": zone or its_zone}
+
+
+def _as_a_choice(when: When) -> tuple[str, str]:
+    """Returns a time's label, such as "19:30 (7:30 pm)", and a text that can mean no other time."""
+    hour, minute = when.time.hour, f"{when.time:%M}"
+    on_a_24_hour_clock = f"{24 if when.ends_the_day else hour:02}:{minute}"
+    twelve_hours = f"{hour % 12 or 12}:{minute} {'am' if hour < 12 else 'pm'}"
+    return f"{on_a_24_hour_clock} ({twelve_hours})", on_a_24_hour_clock if when.ends_the_day else twelve_hours
 
 
 async def setup(bot: Dicejack) -> None:

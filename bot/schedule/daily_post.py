@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.db.transaction import Transaction
 from bot.games import CROWN_GAME
 from bot.games.daily import DAILY
-from bot.periods import Period, name_of, today
+from bot.periods import Period, midnight, name_of, today
 from bot.puzzle import entries
 from bot.results import activity, champions, leaderboards
 from bot.results.leaderboards import Page, Ranked
@@ -20,6 +20,7 @@ class DailyPost(NamedTuple):
     """Holds all that one day's post says, and the earlier post that it replaces, if any."""
 
     run_time: float
+    made_at: float  # When its figures were read.
     leaders: list[Ranked]  # This week's leaders at the crown's game.
     solvers: list[entries.Entry]  # Those who opened yesterday's puzzle, the best first.
     streak: int  # For how many days running someone there has solved the puzzle.
@@ -31,10 +32,11 @@ class DailyPost(NamedTuple):
 def turn_on(tx: Transaction, new: Daily, now: float) -> None:
     """Saves an admin's choice of daily post. Unless today's is known to be up in that channel, it is due at once."""
     old = jobs.load(tx, new.guild_id, Daily)
-    if old and _is_up_to_date_in(tx, old, new.channel_id, now):
-        new.wait_for(new.when.after(now))
+    new.last_post = old.last_post if old else None  # A post may have been made since the admin's copy was loaded.
+    if new.is_posted_today(now) or (old and _is_up_to_date_in(tx, old, new.channel_id, now)):
+        new.wait_for(new.next_run_time(now))
     else:
-        new.wait_for(new.when.latest(now))
+        new.wait_for(midnight(today(now)))
     new.tried = old is not None  # An earlier choice may have put today's post there, so the channel is searched first.
     new.since = now
     new.trouble = None
@@ -68,31 +70,37 @@ def resume_after_absence(tx: Transaction, guild_id: int, absent_since: float, no
     daily = jobs.load(tx, guild_id, Daily)
     if not daily or not daily.is_on:
         return
-    latest_run_time = daily.when.latest(now)
-    is_a_post_owed = daily.run_time <= latest_run_time
-    fell_due_while_absent = absent_since <= latest_run_time
+    todays_time = daily.when.first_from(today(now))
+    is_a_post_owed = daily.run_time <= now
+    fell_due_while_absent = absent_since <= max(daily.run_time, todays_time)
     if is_a_post_owed and fell_due_while_absent:
-        daily.wait_for(daily.when.after(now))
+        daily.wait_for(daily.next_run_time(now))
     daily.since = now
     jobs.save(tx, daily)
 
 
 def undo_wrong_clock(tx: Transaction, guild_id: int, now: float) -> None:
-    """Makes today's post due at once, and saves that, if a wrong clock has put the daily post too far off."""
+    """Makes today's post due at its time, and saves that, if a wrong clock has put the daily post too far off."""
     daily = jobs.load(tx, guild_id, Daily)
-    if daily and jobs.is_too_far_off(daily, now):
-        daily.wait_for(daily.when.latest(now))
+    if daily and jobs.is_too_far_off(daily, daily.next_run_time(now)):
+        daily.wait_for(daily.when.first_from(today(now)))
         daily.tried = True  # Today's post may be up already, so the channel is searched first.
         daily.since = now
         jobs.save(tx, daily)
 
 
-def drop_missed_days(tx: Transaction, daily: Daily, now: float) -> None:
-    """Moves a daily post that is a day or more behind on to its latest run time, in `daily` and in the database."""
-    latest_run_time = daily.when.latest(now)
-    if daily.run_time < latest_run_time:
-        daily.wait_for(latest_run_time)
-        jobs.save(tx, daily)
+def keep_to_one_a_day(tx: Transaction, daily: Daily, now: float) -> None:
+    """Moves a post that is due on to its next time, if today has had one, or to today's time if its own day is over.
+
+    It changes both `daily` and the database.
+    """
+    if daily.is_posted_today(now):
+        daily.wait_for(daily.next_run_time(now))
+    elif today(daily.run_time) < today(now):
+        daily.wait_for(daily.when.first_from(today(now)))
+    else:
+        return
+    jobs.save(tx, daily)
 
 
 def is_resting(tx: Transaction, daily: Daily, now: float) -> bool:
@@ -108,6 +116,7 @@ def for_the_day(tx: Transaction, daily: Daily, now: float) -> DailyPost | None:
     guild_id, yesterday = daily.guild_id, today(now).toordinal() - 1
     post = DailyPost(
         daily.run_time,
+        now,
         _best(tx, guild_id, Period.WEEK, now),
         entries.in_server(tx, guild_id, yesterday, DAILY.kind),
         activity.streak(tx, guild_id, yesterday),
@@ -119,15 +128,15 @@ def for_the_day(tx: Transaction, daily: Daily, now: float) -> DailyPost | None:
     return post._replace(champions=names, podium=_best(tx, guild_id, Period.LAST_WEEK, now))
 
 
-def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int, now: float) -> None:
-    """Saves that today's post is up as that message, clears any trouble, and makes the job wait for the next day."""
+def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int) -> None:
+    """Saves that a day's post is up as that message, clears any trouble, and makes the job wait for the next day."""
     stored = jobs.reload_if_current(tx, copy)
     if not stored:
         return
-    stored.last_post = LastPost(copy.channel_id, message_id, now, names_a_champion=bool(post.champions))
-    stored.told_week = name_of(Period.LAST_WEEK, now)
+    stored.last_post = LastPost(copy.channel_id, message_id, post.made_at, names_a_champion=bool(post.champions))
+    stored.told_week = name_of(Period.LAST_WEEK, post.made_at)
     stored.trouble = None
-    stored.wait_for(copy.next_run_time(now))
+    stored.wait_for(stored.next_run_time(post.made_at))
     jobs.save(tx, stored)
 
 

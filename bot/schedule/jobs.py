@@ -116,7 +116,7 @@ class LastPost(Struct, frozen=True):
 
 
 class Daily(Schedule):
-    """The daily post comes at the same local time each day."""
+    """The daily post comes at the same local time each day, and to one channel at most once in each UTC day."""
 
     job = Job.DAILY
 
@@ -133,12 +133,18 @@ class Daily(Schedule):
         self.run_time = run_time
         self.tried = False
 
+    def is_posted_today(self, now: float) -> bool:
+        """Says whether the post's channel has had one since midnight UTC."""
+        last = self.last_post
+        return last is not None and last.channel_id == self.channel_id and today(last.at) == today(now)
+
     def next_run_time(self, now: float) -> float:
-        return self.when.after(max(self.run_time, now))
+        """Returns when the post's time next comes on a UTC day that has had no post."""
+        return self.when.first_from(today(now + DAY)) if self.is_posted_today(now) else self.when.after(now)
 
     def retry_time(self, now: float) -> float:
-        """Returns the end of the pause after a refusal, or the time of the next day's post if that is sooner."""
-        return min(super().retry_time(now), self.when.after(now))
+        """Returns the end of the pause after a refusal, or the time of the next post if that is sooner."""
+        return min(super().retry_time(now), self.next_run_time(now))
 
 
 class Night(Schedule):
@@ -245,11 +251,9 @@ def save(tx: Transaction, schedule: Schedule) -> None:
     tx.run(_PUT, guild_id=schedule.guild_id, job=schedule.job, due_at=schedule.due_at, state=state)
 
 
-def is_too_far_off(schedule: Daily | Night, now: float) -> bool:
-    """Says whether a job is due well after it next comes round, which only a wrong clock can have caused."""
-    if schedule.due_at is None:
-        return False
-    return schedule.due_at > schedule.when.after(now + LEAD) + DAY / 2
+def is_too_far_off(schedule: Schedule, next_time: float) -> bool:
+    """Says whether a job is due well after the time when it next comes round, which only a wrong clock can cause."""
+    return schedule.due_at is not None and schedule.due_at > next_time + DAY / 2
 
 
 # Saving how a try went

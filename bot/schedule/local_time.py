@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from babel import Locale
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from bot import i18n
 from bot.messaging.words import undressed
+from bot.periods import midnight
 from bot.schedule import zones
 
 # Hours, and perhaps minutes, with any words on either side.
@@ -25,34 +25,39 @@ class When(Struct, frozen=True):
     time: datetime.time = datetime.time()
     zone: str = "UTC"
     weekday: int | None = None  # Monday is 0, and None means every day.
+    ends_the_day: bool = False  # The time is the weekday's midnight or just after, and so is on the next date.
 
     def after(self, now: float) -> float:
-        """Returns the first timestamp after `now` at which this time comes round."""
-        return min(each for each in self._around(now) if each > now)
-
-    def latest(self, now: float) -> float:
-        """Returns the last timestamp at which this time came round, which may be `now` itself."""
-        return max(each for each in self._around(now) if each <= now)
-
-    def _around(self, now: float) -> Iterator[float]:
-        """Yields each timestamp at which this time comes round, from eight days before `now` to eight days after.
+        """Returns the first timestamp after `now` at which this time comes round.
 
         A time that a change of clocks skips comes an hour later, and one that it repeats counts only the first time.
         """
         zone = zones.rules(self.zone)
         today = datetime.datetime.fromtimestamp(now, zone).date()
-        for day in (today + datetime.timedelta(days=ahead) for ahead in range(-8, 9)):
-            if self.weekday in (None, day.weekday()):
-                yield datetime.datetime.combine(day, self.time, zone).timestamp()
+        days = (today + datetime.timedelta(days=ahead) for ahead in range(-1, 9))
+        its_days = (day for day in days if self.weekday in (None, (day.weekday() - self.ends_the_day) % 7))
+        times = (datetime.datetime.combine(day, self.time, zone).timestamp() for day in its_days)
+        return min(each for each in times if each > now)
+
+    def first_from(self, day: datetime.date) -> float:
+        """Returns the first timestamp at which this time comes round once a day has begun in UTC."""
+        return self.after(midnight(day) - 1)
 
 
-def meanings(typed: str) -> list[datetime.time]:
+def split_off_zone(typed: str, now: float) -> tuple[str, str | None]:
+    """Returns the time and the zone in a text such as "8pm EST", or else the whole text and None."""
+    words = typed.split()
+    splits = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words)) if not meanings(typed))
+    return next(((time, zone) for time, zone in splits if meanings(time) and zones.meanings(zone, now)), (typed, None))
+
+
+def meanings(typed: str) -> list[When]:
     """Returns each time of day that a text could mean: one for `8pm`, two for `7:30`, and none for nonsense."""
     typed = undressed(typed)
     parts = _TIME.fullmatch(typed)
     if not parts:  # Without a number, only a word for one moment will do, such as "noon".
         start, end = _parts_of_the_day().get(_bare(typed), (0, 24))
-        return [datetime.time(start)] if end - start <= 1 else []
+        return [When(datetime.time(start), ends_the_day=start == 0)] if end - start <= 1 else []
     hour, minute, words = int(parts[2]), int(parts[3] or 0), _bare(parts[1] + " " + parts[4], beside_a_number=True)
     if minute > 59 or hour > 24:
         return []
@@ -65,7 +70,8 @@ def meanings(typed: str) -> list[datetime.time]:
         start, end = _parts_of_the_day()[words]
         nearest = min((hour % 12, hour % 12 + 12), key=lambda each: _hours_apart(each + 0.5, (start + end) / 2))
         hours = [each for each in hours if each == nearest]
-    return [datetime.time(each, minute) for each in hours]
+    counts_on_from_the_evening = hour in (12, 24) and words != "am"  # As "12 at night" does, and "0:00" does not.
+    return [When(datetime.time(each, minute), ends_the_day=counts_on_from_the_evening and not each) for each in hours]
 
 
 def _bare(words: str, *, beside_a_number: bool = False) -> str:

@@ -162,7 +162,7 @@ def _has_started(table: Table) -> bool:
 def undo_wrong_clock(tx: Transaction, guild_id: int, now: float) -> None:
     """Makes game night wait for its true next time, and saves that, if a wrong clock has put it too far off."""
     night = jobs.load(tx, guild_id, Night)
-    if night and jobs.is_too_far_off(night, now):
+    if night and jobs.is_too_far_off(night, night.when.after(now + LEAD)):
         night.wait_for(night.when.after(now))
         night.since = now
         jobs.save(tx, night)

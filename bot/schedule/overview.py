@@ -1,6 +1,6 @@
 """Tells admins how a server's schedule stands: what comes next, what rests or fails, why, and what to do."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import discord
@@ -12,10 +12,10 @@ from bot.db.transaction import Transaction
 from bot.games import MATCH_GAMES, listed
 from bot.games.view import Phase
 from bot.i18n import Translator, later
-from bot.periods import Period, monday, name_of, today
+from bot.periods import DAY, Period, end_of_week, monday, name_of, today
 from bot.results import activity, leaderboards
 from bot.results.leaderboards import LeaderboardKey
-from bot.schedule import daily_post, jobs, night, permissions
+from bot.schedule import daily_post, jobs, night, permissions, zones
 from bot.schedule.jobs import Crown, Daily, Night, Trouble
 from bot.schedule.permissions import Objection
 from bot.screen import Block, Button, Row, Text, lines
@@ -35,6 +35,7 @@ SENTENCES = {
     Trouble.CANNOT_POST: Objection.CANNOT_POST.value,
     Trouble.CANNOT_CROWN: Objection.I_CANNOT_CROWN.value,
 }
+DAWN = 5  # The hour before which a game night is said to be between two days.
 CHECKED_AFRESH = (Trouble.CHANNEL_IS_GONE, Trouble.CANNOT_POST)  # Troubles that are over if the channel will do today.
 
 
@@ -45,6 +46,7 @@ class DailyStatus(NamedTuple):
     next_at: float
     trouble: Trouble | None
     is_resting: bool
+    champion_at: float  # The time of next week's first post, which names this week's champion.
 
 
 class NightStatus(NamedTuple):
@@ -83,8 +85,10 @@ def _daily_status(tx: Transaction, guild_id: int, now: float) -> DailyStatus | N
     daily = jobs.load(tx, guild_id, Daily)
     if not daily or not daily.is_on:
         return None
-    next_at = daily.when.after(now)
-    return DailyStatus(daily, next_at, daily.trouble, daily_post.is_resting(tx, daily, next_at))
+    is_about_to_post = daily.run_time <= now and not daily.trouble
+    next_at = daily.when.first_from(today(now + DAY)) if is_about_to_post else daily.next_run_time(now)
+    champion_at = daily.when.first_from(today(end_of_week(now)))
+    return DailyStatus(daily, next_at, daily.trouble, daily_post.is_resting(tx, daily, next_at), champion_at)
 
 
 def _night_status(tx: Transaction, guild_id: int, now: float) -> NightStatus | None:
@@ -166,13 +170,18 @@ def _describe_daily(status: DailyStatus, guild: discord.Guild, say: Translator) 
         "**Daily post** in {channel}, at {time} in time zone {zone}. It comes without a notification.",
         **_place_and_time(status.schedule),
     )
-    return [where_and_when, *_describe_next(status, guild, say)]
+    weekday = datetime.fromtimestamp(status.champion_at, zones.rules(status.schedule.when.zone)).weekday()
+    champion = say("{day}'s post names the week's champion.", day=_day_name(weekday, say))
+    return [where_and_when, champion, *_describe_next(status, guild, say)]
 
 
 def _describe_night(status: NightStatus, guild: discord.Guild, say: Translator) -> list[str]:
     """Returns the lines that say where and when game night is, what is next for it, and why a ping would fail."""
     schedule = status.schedule
-    day = get_day_names("wide", "stand-alone", say.locale)[schedule.when.weekday or 0]
+    weekday = (schedule.when.weekday or 0) + schedule.when.ends_the_day
+    day = _day_name(weekday, say)
+    if schedule.when.time.hour < DAWN:  # People count these hours to either day.
+        day = say("in the night between {eve} and {day}", eve=_day_name(weekday - 1, say), day=day)
     where_and_when = say(
         "**Game night** in {channel}, every week: {day}, at {time} in time zone {zone}.",
         day=day,
@@ -225,10 +234,15 @@ def _describe_next(status: DailyStatus | NightStatus, guild: discord.Guild, say:
         return [_warning(say(objection.value))]
     if status.is_resting:
         return [say("It is paused, since nobody has played lately. It starts again as soon as someone does.")]
-    coming = say("Next: {time}, {when}.", time=f"<t:{int(status.next_at)}:F>", when=text.moment(status.next_at))
+    coming = say("Next: {time}, {when}.", time=text.day_and_time(status.next_at), when=text.moment(status.next_at))
     if status.trouble is None or status.trouble in CHECKED_AFRESH:
         return [coming]
     return [coming, _warning(say(SENTENCES[status.trouble]))]
+
+
+def _day_name(weekday: int, say: Translator) -> str:
+    """Returns the name of a day of the week. Monday is 0, and the count goes round."""
+    return str(get_day_names("wide", "stand-alone", say.locale)[weekday % 7])
 
 
 def _warning(sentence: str) -> str:

@@ -55,14 +55,15 @@ def refresh_due_times(tx: Transaction, guild_id: int, now: float) -> None:
 def _prepare_try(tx: Transaction, guild_id: int, job: Job, now: float) -> Schedule | None:
     """Returns the schedule to work on, or None if the job is no longer due or the server counts as absent.
 
-    A daily post that has missed whole days is first moved on to the latest, and saved.
+    A daily post that is for an earlier day, or would be today's second, is first moved on and saved.
     """
     # A server that is back is in discord.py's cache a moment before `absence.end` has dropped the post that it missed.
     if absence.since(tx, guild_id) is not None:
         return None
     schedule = jobs.load_if_due(tx, guild_id, jobs.KINDS[job], now)
     if isinstance(schedule, Daily):
-        daily_post.drop_missed_days(tx, schedule, now)
+        daily_post.keep_to_one_a_day(tx, schedule, now)
+        return schedule if schedule.run_time <= now else None
     return schedule
 
 
@@ -164,7 +165,7 @@ class Scheduler:
             if post.replaces:
                 await self._delete_post(post.replaces)
             message_id = await self._send_post(daily, partial(posts.daily, post), silent=True)
-        await self._db.write(daily_post.note_posted, daily, post, message_id, now())
+        await self._db.write(daily_post.note_posted, daily, post, message_id)
 
     async def _open_night(self, guild: discord.Guild, schedule: Night) -> None:
         """Opens game night's lobby and has its board drawn, or skips a night that is too late or was opened before.

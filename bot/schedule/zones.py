@@ -1,16 +1,18 @@
-"""Finds time zones as people name them: by a city, a country, an abbreviation or an offset, in any of our languages.
+"""Finds time zones as people name them: by a city, a region, a country, an abbreviation or an offset.
 
-The rules are those of the tzdata package, never the system's, which may be years old. The names are Babel's.
+The rules are those of the tzdata package, never the system's, which may be years old. Countries and the zones' own
+cities are Babel's, in all our languages. Other cities and regions are those of the airportsdata package, in English.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+import airportsdata
 from babel import Locale
 from babel.core import get_global
 from babel.languages import get_official_languages
@@ -19,153 +21,127 @@ from bot import i18n
 from bot.messaging.words import undressed
 
 MOST_CHOICES = 10
-_OFFSET = re.compile(r"(?:utc|gmt)? ?([-+−]) ?([0-9]{1,2})(?::?([0-9]{2}))?")
+INTERNATIONAL = 25  # How many small airports an international one counts as, in guessing where people live.
+_OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(0?[0-9]|1[0-4])(?::?([0-5][0-9]))?")
+_NICKNAMES = {"GB": "UK", "US": "US USA", "AE": "UAE"}
+_FILLERS = re.compile(r"\b(time ?zone|time|zone|standard|daylight)\b")
 
 
 @cache
-def rules(zone: str) -> ZoneInfo:
-    """Returns the `ZoneInfo` for a name such as Europe/Berlin, read from the tzdata package."""
+def rules(zone: str) -> tzinfo:
+    """Returns the rules of a zone such as Europe/Berlin, from the tzdata package, or of an offset such as UTC+08:00."""
+    if zone.startswith("UTC"):
+        return datetime.strptime(zone.removeprefix("UTC") or "Z", "%z").tzinfo or UTC
     with files("tzdata").joinpath("zoneinfo", *zone.split("/")).open("rb") as file:
         return ZoneInfo.from_file(file, zone)
 
 
 def meanings(typed: str, now: float) -> list[str]:
-    """Returns each zone that a name or an offset could mean. Of zones whose clocks agree, only one is given."""
-    if offset := _OFFSET.fullmatch(undressed(typed)):
-        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * (1 if offset[1] == "+" else -1)
-        return _distinct(
-            (zone for zone in _countries() if datetime.fromtimestamp(now, rules(zone)).utcoffset() == ahead), now
-        )
-    return _distinct(names().get(_folded(typed), ()), now)
+    """Returns each zone that a place or an offset could mean, the most lived in first, or none if it is unknown."""
+    if offset := _OFFSET.fullmatch(undressed(typed).partition("·")[0].strip().replace("−", "-")):
+        return [f"UTC{offset[1]}{offset[2]:0>2}:{offset[3] or '00'}"]
+    words = _folded(typed).split()
+    found = names().get(" ".join(words), Counter())
+    for split in range(1, len(words)):  # A place can be narrowed by a wider one, as in "Portland, Oregon".
+        place, wider = (names().get(" ".join(part), Counter()) for part in (words[:split], words[split:]))
+        found = found or place & wider
+    return _distinct(found, now)
 
 
-def likely(typed: str, locale: str, now: float, *, is_ready: bool = True) -> list[str]:
-    """Returns up to `MOST_CHOICES` zones to offer for what has been typed so far, and always at least one.
-
-    If nothing is typed or matches, or `names` is not ready, they are the zones where that Discord locale is spoken.
-    """
-    start = _folded(typed)
-    found = meanings(typed, now) if is_ready else []
-    if is_ready and start and not found:
-        found = [zones[0] for name, zones in names().items() if name.startswith(start)]
-        found = _best_known_first(found or [zones[0] for name, zones in names().items() if f" {start}" in name])
-    if not found or not start:
-        found = [*_distinct(_where_it_is_spoken(locale), now), "UTC"]
-    return list(dict.fromkeys(found))[:MOST_CHOICES]
+def likely(typed: str, locale: str, now: float) -> list[str]:
+    """Returns up to `MOST_CHOICES` zones to offer for what has been typed, or else those of a Discord locale."""
+    found = meanings(typed, now) if typed else []
+    if not found and (start := _folded(typed)):
+        alike = (zones for name, zones in names().items() if f" {start}" in f" {name}" or f" {name} " in f" {start} ")
+        found = _distinct(sum(alike, Counter[str]()), now)
+    return (found or [*_distinct(_where_it_is_spoken(locale), now)[: MOST_CHOICES - 1], "UTC"])[:MOST_CHOICES]
 
 
-def label(zone: str, now: float) -> str:
-    """Returns a zone's name with the time that it is there, such as "America/New York · 19:00"."""
-    return f"{zone.replace('_', ' ')} · {datetime.fromtimestamp(now, rules(zone)):%H:%M}"
-
-
-def are_names_ready() -> bool:
-    """Says whether `names` has been made, so that calling it takes no time."""
-    return bool(names.cache_info().currsize)
+def label(zone: str, now: float, say: i18n.Translator) -> str:
+    """Returns a zone's name with what sets it apart, as in "America/New York · 19:00 · clocks change"."""
+    clocks = say("clocks change") if len(set(_offsets(zone, now))) > 1 else say("clocks never change")
+    return f"{zone.replace('_', ' ')} · {datetime.fromtimestamp(now, rules(zone)):%H:%M} · {clocks}"
 
 
 @cache
-def names() -> dict[str, list[str]]:
-    """Maps each name that people may type, folded, to the zones that it can mean, the best known first.
+def names() -> dict[str, Counter[str]]:
+    """Maps each name that people may type, folded, to the zones that it can mean, each with its weight in airports.
 
-    The map takes most of a second and some megabytes, so it is made only once an admin sets a schedule.
+    The map takes about a second and some megabytes, so it is made only once an admin sets a schedule.
     """
-    found = defaultdict[str, list[str]](list)
-    for name, zone in _every_name():
-        found[_folded(name)].append(zone)
-    for code, (country, *_) in get_global("territory_aliases").items():  # Such as UK and USA.
-        if code.isalpha() and (zones := [zone for zone, its in _countries().items() if its == country]):
-            found.setdefault(code.lower(), zones)
-    exact = {
-        _folded(zone): [zone] for zone in files("tzdata").joinpath("zones").read_text().split() if _is_a_place(zone)
-    }
-    return {name: _best_known_first(zones) for name, zones in found.items()} | exact | {"utc": ["UTC"]}
+    own_cities, others = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
+    for zone in _countries():
+        for found, its_names in zip((own_cities, others), _names_in_babel(zone), strict=True):
+            for name in filter(None, its_names):
+                found[_folded(name)][zone] = _weights()[zone]
+    for airport, weight in _airports():
+        others[_folded(airport["subd"])][airport["tz"]] += weight
+        if weight == INTERNATIONAL or airport["country"] != "US":  # The US has a small Naples, Athens and Paris.
+            others[_folded(airport["city"])][airport["tz"]] += weight
+    for code, city in airportsdata.load_iata_macs().items():  # These have several airports, and a code such as NYC.
+        for name in (code, city["name"]):
+            others[_folded(name)].update(each["tz"] for each in city["airports"].values())
+    every_zone = files("tzdata").joinpath("zones").read_text().split()
+    exact = {_folded(zone): Counter([zone]) for zone in every_zone if "/" in zone and not zone.startswith("Etc/")}
+    return {**others, **own_cities, **exact, "utc": Counter(["UTC"]), "": Counter()}  # So London is not Ontario's.
 
 
-def _every_name() -> Iterator[tuple[str, str]]:
-    """Yields a (name, zone) pair for each zone's city, abbreviations, region and country, in all our languages."""
-    locales = [Locale.parse(language, sep="-") for language in (*i18n.ALL, "en-GB")]
-    for zone, country in _countries().items():
-        in_babel = _in_babel(zone)
-        yield from ((name.rpartition("/")[2], zone) for name in (zone, in_babel))
-        for abbreviation in {datetime(2026, month, 1, tzinfo=rules(zone)).tzname() or "" for month in (1, 7)}:
-            if abbreviation.isalpha():
-                yield abbreviation, zone
-        for locale in locales:
-            region = locale.meta_zones.get(get_global("meta_zones").get(in_babel), {})
-            spoken = [name for width in ("long", "short") for name in region.get(width, {}).values()]
-            spoken += [locale.time_zones.get(in_babel, {}).get("city"), locale.territories.get(country)]
-            yield from ((name, zone) for name in spoken if name and _folded(name))
+def _names_in_babel(zone: str) -> tuple[list[str], list[str]]:
+    """Returns the names of a zone's city, and then its abbreviations, long names and country, in all our languages."""
+    in_babel, country = get_global("zone_aliases").get(zone, zone), _countries()[zone]  # Babel has some old names.
+    cities, others = [name.rpartition("/")[2] for name in (zone, in_babel)], _NICKNAMES.get(country, "").split()
+    others += [datetime(2026, month, 1, tzinfo=rules(zone)).strftime("%Z").strip("+-0123456789") for month in (1, 7)]
+    for locale in (Locale.parse(language, sep="-") for language in (*i18n.ALL, "en-GB")):
+        long_names = locale.meta_zones.get(get_global("meta_zones").get(in_babel), {})
+        cities.append(locale.time_zones.get(in_babel, {}).get("city"))
+        others += [locale.territories[country], *(name for form in long_names.values() for name in form.values())]
+    return [city for city in cities if city not in others], others  # In French, Mexico City is Mexico.
+
+
+def _airports() -> Iterator[tuple[airportsdata.Airport, int]]:
+    """Yields each airport that has a code for tickets, with its weight."""
+    for airport in airportsdata.load("IATA").values():
+        yield airport, INTERNATIONAL if "International" in airport["name"] else 1
+
+
+@cache
+def _weights() -> Counter[str]:
+    """Maps each zone to the weight of its airports, which stands in for how many people live there."""
+    weights = Counter(_countries().keys())
+    for airport, weight in _airports():
+        weights[airport["tz"]] += weight
+    return weights
 
 
 @cache
 def _countries() -> dict[str, str]:
     """Maps each time zone to its country's code."""
-    return {zone: country for country, _, zone, *_ in _table("zone.tab")}
+    lines = files("tzdata").joinpath("zoneinfo", "zone.tab").read_text("utf-8").splitlines()
+    return {zone: country for country, _, zone, *_ in (line.split("\t") for line in lines if line[0] != "#")}
 
 
-@cache
-def _largest() -> set[str]:
-    """Returns the most populous zone of each group of zones whose clocks agree from now on."""
-    return {zone for _, _, zone, *_ in _table("zonenow.tab")}
-
-
-def _table(name: str) -> list[list[str]]:
-    """Returns the rows of one of tzdata's tab-separated files, without its comments."""
-    text = files("tzdata").joinpath("zoneinfo", name).read_text("utf-8")
-    return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
-
-
-def _where_it_is_spoken(locale: str) -> list[str]:
+def _where_it_is_spoken(locale: str) -> Counter[str]:
     """Returns the zones of a locale's country, or for a region such as es-419, of all countries with its language."""
     language, _, country = locale.partition("-")
     countries = {country or get_global("likely_subtags").get(language, "").rpartition("_")[2]}
     if country.isdigit():
         countries = {each for each in _countries().values() if language in get_official_languages(each, de_facto=True)}
-    return [zone for zone, its_country in _countries().items() if its_country in countries]
+    return Counter({zone: _weights()[zone] for zone, its_country in _countries().items() if its_country in countries})
 
 
-def _best_known_first(zones: Iterable[str]) -> list[str]:
-    """Returns zones without repeats, sorted so that those that Windows offers come first, and then large countries'.
-
-    The number of a country's languages stands in for its size.
-    """
-    offered, languages = set(get_global("windows_zone_mapping").values()), get_global("territory_languages")
-
-    def fame(zone: str) -> tuple[bool, int, bool]:
-        return _in_babel(zone) in offered, len(languages.get(_countries().get(zone, ""), ())), zone in _largest()
-
-    return sorted(dict.fromkeys(zones), key=fame, reverse=True)
+def _distinct(zones: Counter[str], now: float) -> list[str]:
+    """Returns the heaviest zone of each group whose clocks agree, with the heaviest group first."""
+    groups = defaultdict[tuple[timedelta | None, ...], list[str]](list)
+    for zone, _ in zones.most_common():
+        groups[_offsets(zone, now)].append(zone)
+    return [group[0] for group in sorted(groups.values(), key=lambda group: -sum(zones[each] for each in group))]
 
 
-def _distinct(zones: Iterable[str], now: float) -> list[str]:
-    """Returns the best known zone of each group whose clocks agree throughout this year and the next."""
-    by_clocks: dict[tuple[timedelta | None, ...], str] = {}
-    for zone in _best_known_first(zones):
-        by_clocks.setdefault(_offsets(zone, datetime.fromtimestamp(now, UTC).year), zone)
-    return list(by_clocks.values())
-
-
-@cache
-def _offsets(zone: str, year: int) -> tuple[timedelta | None, ...]:
-    """Returns a zone's offset from UTC in each week of that year and the next."""
-    first = datetime(year, 1, 1, 12, tzinfo=rules(zone))
-    return tuple((first + timedelta(weeks=week)).utcoffset() for week in range(105))
-
-
-def _in_babel(zone: str) -> str:
-    """Returns the name by which Babel knows a zone, which for some is an old one."""
-    return str(get_global("zone_aliases").get(zone, zone))
-
-
-def _is_a_place(zone: str) -> bool:
-    """Says whether a zone is named for a place, unlike EST (no summer time) or Etc/GMT+5 (its sign is reversed)."""
-    return "/" in zone and not zone.startswith("Etc/")
+def _offsets(zone: str, now: float) -> tuple[timedelta | None, ...]:
+    """Returns a zone's offset from UTC in each of the coming 53 weeks."""
+    return tuple((datetime.fromtimestamp(now, rules(zone)) + timedelta(weeks=week)).utcoffset() for week in range(53))
 
 
 def _folded(name: str) -> str:
-    """Returns a name as `names` keys it: its words alone, in lower case.
-
-    The time in a `label` is dropped, since a suggestion that was picked can arrive as text.
-    """
-    return " ".join(re.findall(r"[^\W_]+", undressed(name.partition("·")[0])))
+    """Returns a name's telling words, in lower case. A picked `label` can arrive as text, so its end is cut."""
+    return " ".join(re.findall(r"[^\W_]+", _FILLERS.sub("", undressed(name.partition("·")[0]))))

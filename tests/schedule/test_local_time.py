@@ -4,7 +4,9 @@ import zoneinfo
 from datetime import UTC, datetime, time
 
 import pytest
+from msgspec.structs import replace
 
+from bot.i18n import ENGLISH
 from bot.schedule import local_time, zones
 from bot.schedule.local_time import When
 
@@ -35,7 +37,34 @@ TIMES = {
 
 @pytest.mark.parametrize(("typed", "read"), [(typed, read) for read, forms in TIMES.items() for typed in forms])
 def test_times(typed, read):
-    assert [f"{each:%H:%M}" for each in local_time.meanings(typed)] == read.split()
+    assert [f"{each.time:%H:%M}" for each in local_time.meanings(typed)] == read.split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "starts"),
+    [
+        *((end, "Sun 00:00") for end in ("midnight", "24:00", "12 at night", "minuit", "12 de la noche", "12 ночи")),
+        ("12:30 at night", "Sun 00:30"),
+        *((start, "Sat 00:00") for start in ("0:00", "12am")),
+    ],
+)
+def test_saturdays_midnight_is_its_end(typed, starts):
+    [when] = local_time.meanings(typed)
+    assert f"{datetime.fromtimestamp(replace(when, weekday=5).after(WINTER), UTC):%a %H:%M}" == starts
+
+
+@pytest.mark.parametrize(
+    ("typed", "parts"),
+    [
+        ("8pm EST", ("8pm", "EST")),
+        ("8 pm New York time", ("8 pm", "New York time")),
+        ("20:00 UTC+2", ("20:00", "UTC+2")),
+        ("8 in the evening", ("8 in the evening", None)),
+        ("8pm friday", ("8pm friday", None)),
+    ],
+)
+def test_a_time_can_bring_its_zone(typed, parts):
+    assert local_time.split_off_zone(typed, WINTER) == parts
 
 
 @pytest.mark.parametrize(
@@ -50,6 +79,14 @@ def test_times(typed, read):
         ("Москва", "Europe/Moscow"),
         ("Istanbul", "Europe/Istanbul"),
         ("utc", "UTC"),
+        *((place, "Europe/London") for place in ("UK time", "England", "London")),
+        *((place, "Europe/Berlin") for place in ("Berlin, Germany", "Munich", "Europe/Berlin · 20:00 · clocks change")),
+        *((place, "America/Los_Angeles") for place in ("Seattle", "Portland, Oregon", "California")),
+        ("Mumbai", "Asia/Kolkata"),
+        ("NYC", "America/New_York"),
+        ("Sydney", "Australia/Sydney"),
+        *((offset, "UTC+08:00") for offset in ("UTC+8", "gmt +08:00", "+8", "UTC+08:00 · 20:00 · clocks never change")),
+        ("UTC−3:30", "UTC-03:30"),
     ],
 )
 def test_a_place_with_one_meaning_is_taken(typed, zone):
@@ -61,9 +98,15 @@ def test_a_place_with_one_meaning_is_taken(typed, zone):
     [
         ("EST", "America/New_York"),
         ("CET", "Europe/Berlin"),
-        ("UTC+2", "Africa/Johannesburg"),
         ("USA", "America/Chicago"),
-        ("Seattle", "America/Los_Angeles"),
+        ("Georgia", "Asia/Tbilisi"),
+        ("Washington", "America/New_York"),
+        ("Mexico", "America/Tijuana"),
+        ("London, Ontario", "America/Toronto"),
+        ("Paris, Texas", "America/Chicago"),
+        ("Naples", "UTC"),
+        ("New England", "Europe/London"),
+        ("UTC+15", "UTC"),
         ("../../etc/passwd", "UTC"),
         ("Etc/GMT+5", "UTC"),
     ],
@@ -72,6 +115,33 @@ def test_any_other_is_not_guessed_and_gets_a_short_list(typed, among):
     likely = zones.likely(typed, "en-US", WINTER)
     assert len(zones.meanings(typed, WINTER)) != 1 and len(likely) <= 10
     assert any(When(time(20), each).after(WINTER) == When(time(20), among).after(WINTER) for each in likely)
+
+
+@pytest.mark.parametrize(
+    ("typed", "locale", "first"),
+    [
+        ("Pacific", "en-US", ["America/Los_Angeles"]),
+        ("Central", "en-US", ["America/Chicago"]),
+        ("Mountain Time", "en-US", ["America/Denver"]),
+        ("Australia", "en-US", ["Australia/Sydney"]),
+        ("Florida", "en-US", ["America/New_York", "America/Chicago"]),
+        ("", "es-419", ["America/Mexico_City", "America/Bogota"]),
+        ("", "uk", ["Europe/Kyiv"]),
+    ],
+)
+def test_the_zone_where_most_people_live_comes_first(typed, locale, first):
+    assert zones.likely(typed, locale, WINTER)[: len(first)] == first
+
+
+def test_a_choice_says_what_sets_it_apart():
+    assert [zones.label(zone, WINTER, ENGLISH) for zone in zones.meanings("Mountain", WINTER)[:2]] == [
+        "America/Denver · 17:00 · clocks change",
+        "America/Phoenix · 17:00 · clocks never change",
+    ]
+
+
+def test_an_offset_is_kept_as_it_was_given():
+    assert f"{datetime.fromtimestamp(When(time(20), 'UTC-03:30').after(WINTER), UTC):%H:%M}" == "23:30"
 
 
 def test_the_rules_are_those_that_we_ship_whatever_the_system_has(tmp_path):

@@ -114,7 +114,63 @@ async def test_the_daily_post_has_a_time_of_its_own_and_nothing_is_guessed(play)
     await play.tap(play.ann, "schedule-pick")  # The last choice.
     assert "Which time zone?" in told(play) and "America/New York · 19:00" in told(play)
     await play.tap(play.ann, play.button("schedule-pick").rpartition(":")[0] + ":0")
-    assert "at 19:30 in time zone America/New York" in told(play) and "Next: <01 Jan 00:30>" in told(play)
+    assert "at 19:30 in time zone America/New York" in told(play) and "Next: <02 Jan 00:30>" in told(play)
+
+
+@pytest.mark.parametrize(
+    ("time", "night", "starts"),
+    [("midnight", "Saturday and Sunday", "04 Jan 00:00"), ("0:00", "Friday and Saturday", "03 Jan 00:00")],
+)
+async def test_a_game_night_at_midnight_names_both_its_days(play, time, night, starts):
+    await play.command(play.ann, "schedule night", day="saturday", time=time, zone="UTC")
+    assert f"in the night between {night}, at 00:00" in told(play) and f"Next: <{starts}>" in told(play)
+    await play.command(play.ann, "schedule night", time="8pm")
+    assert "Saturday, at 20:00" in told(play)
+
+
+async def test_a_zone_in_the_time_is_used_unless_another_is_given(play):
+    await play.command(play.ann, "schedule night", day="friday", time="7:30 Seattle")
+    await play.tap(play.ann, "schedule-pick")  # The last choice.
+    assert "at 19:30 in time zone America/Los Angeles" in told(play)
+    await play.command(play.ann, "schedule night", time="8pm EST", zone="UTC+8")
+    assert "at 20:00 in time zone UTC+08:00" in told(play)
+
+
+async def test_a_place_that_is_not_known_is_said_to_be(play):
+    await play.command(play.ann, "schedule daily", zone="@everyone's Narnia")
+    assert "I don't know the place “@\\u200beveryone's Narnia”" in told(play)
+    assert not await play.env.bot.db.read(jobs.of_server, play.env.guild.id)
+
+
+@pytest.mark.parametrize(
+    ("time", "zone", "day"), [("8am", "Sydney", "Tuesday"), ("6pm", "Seattle", "Sunday"), ("9am", "Berlin", "Monday")]
+)
+async def test_the_reply_names_the_local_day_of_the_champion(play, time, zone, day):
+    await play.command(play.ann, "schedule daily", time=time, zone=zone)
+    assert f"{day}'s post names the week's champion." in told(play)
+
+
+@pytest.mark.parametrize("is_stopped_between", [False, True])
+async def test_a_day_has_one_post_however_its_time_is_moved(play, is_stopped_between):
+    await play.command(play.ann, "schedule daily", time="9am", zone="UTC")
+    for hour in (9, 24 + 9, 24 + 12):
+        await play.skip_to(datetime(2026, 1, 1, tzinfo=UTC) + timedelta(hours=hour))
+    if is_stopped_between:
+        await play.command(play.ann, "schedule stop", what="daily")
+    await play.command(play.ann, "schedule daily", time="6pm")
+    assert "Next: <03 Jan 18:00>" in told(play)
+    await play.skip_to(datetime(2026, 1, 2, 18, tzinfo=UTC))
+    assert len(sent(play)) == 2
+    await play.skip_to(datetime(2026, 1, 3, 18, tzinfo=UTC))
+    assert len(sent(play)) == 3
+
+
+async def test_a_post_that_is_missed_until_the_day_is_over_is_dropped(play):
+    await play.command(play.ann, "schedule daily", time="9pm", zone="UTC")
+    await play.skip_to(datetime(2026, 1, 3, 1, tzinfo=UTC))
+    assert len(sent(play)) == 1
+    await play.skip_to(datetime(2026, 1, 3, 21, tzinfo=UTC))
+    assert len(sent(play)) == 2
 
 
 async def test_a_post_that_moves_away_and_back_is_in_each_channel_once(play):

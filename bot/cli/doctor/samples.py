@@ -93,7 +93,7 @@ class _Player:
             leaderboards.leaderboard, PLAYER, SERVER, leaderboards.Page("piles", Period.WEEK), now()
         )
         solvers = [Entry(SERVER, 1, DAILY.kind, PLAYER, NAME, 1, tries=2, seconds=90, streak=12)] * 9
-        monday = DailyPost(now(), ranking.rows * 3, solvers, 12, [NAME], ranking.rows * 3)
+        monday = DailyPost(now(), now(), ranking.rows * 3, solvers, 12, [NAME], ranking.rows * 3)
         return {
             "A lobby of 100": _board(big),
             "A round of 100 players": _board(crowded),
