@@ -27,6 +27,7 @@ from bot.i18n import ENGLISH
 from bot.periods import Period
 from bot.results import leaderboard_screens, leaderboards, stats
 from bot.results.leaderboards import Page
+from bot.results.members import Members
 from tests.postgres import Cluster
 from tests.process.stage import labels
 from tests.standin.ratelimits import RateLimits
@@ -150,7 +151,7 @@ async def big(folder):
         (
             "`/leaderboard`",
             lambda found: leaderboard_screens.leaderboard(found, "x", ENGLISH),
-            (leaderboards.leaderboard, user, guild, Page("dice", Period.ALL, 0), 0),
+            (leaderboards.leaderboard, Members(), user, guild, Page("dice", Period.ALL, 0), 0),
         ),
     ):
         times = []

@@ -19,6 +19,7 @@ from bot.games.piles import odds
 from bot.games.piles.rules import GOAL, ONTO, Action
 from bot.periods import DAY
 from bot.results import champions
+from bot.results.members import Members
 from tests.croupier import GUILD, Croupier
 from tests.piles.test_week import finish
 
@@ -66,7 +67,7 @@ def season(club, crowns, totals):
             own = club.leaderboard(person, "piles", "week").own
             assert not own or own.standing.played == 5
             totals[person].append(own.standing.score if own else 0)
-        crowns.update(list(club.run(champions.of_last_week, GUILD, club.now + DAY)))
+        crowns.update(list(club.run(champions.of_last_week, Members(), GUILD, club.now + DAY)))
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from bot.games.view import AnyView, InChannel
 from bot.handlers import Clash, Handlers
 from bot.messaging import application, checks, emoji, gateway
 from bot.messaging.layout import Markup
+from bot.messaging.membership import Membership
 from bot.messaging.rate_limiter import RateLimiter, share_of
 from bot.messaging.sender import Sender, date_listener
 from bot.tasks import BackgroundTasks
@@ -79,7 +80,9 @@ class Dicejack(gateway.ReconnectingBot):
         limiter = RateLimiter(share_of(config.shard_ids, config.shard_count), config.requests_per_second)
         self.sender = sender_type(self, config.discord_token, limiter)
         self.markup = Markup()
-        self.boards = BoardUpdater(db, BoardSender(self.sender, self.markup, self._players_can_type), self.spawn)
+        self.membership = Membership(db, self.sender, self.spawn)
+        board_sender = BoardSender(self.sender, self.markup, self.membership, self._players_can_type)
+        self.boards = BoardUpdater(db, board_sender, self.spawn)
         self.dispatcher = Dispatcher(db, self.sender, self.markup, self.boards, self.spawn)
         self.clock = Clock(
             db, self.boards, self.sender.limiter, self.shard_of, self._is_in, self._check_connection, self.spawn

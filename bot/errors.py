@@ -107,6 +107,8 @@ class Reason(Enum):
         "In a thread, a round can last a day."
     )
     NO_REMATCH = later("A rematch is for the two who played. Start your own with `/dice challenge`.")
+    WEEK_OVER = later("Your last run was still open when its week ended, so it was dropped.")
+    SHARED_RUN_IS_GONE = later("That run has been deleted, so I no longer have its dice.")
     DAY_OVER = later("That day's puzzle has closed.")
     NOT_YET_PAST = later("That day hasn't come yet.")
     NOTHING_TO_SHARE = later("You have no finished puzzle or run of Piles to share.")

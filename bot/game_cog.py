@@ -6,16 +6,19 @@ from functools import partial
 
 import discord
 
+from bot import text
 from bot.boards import screens, transactions
 from bot.clicks import TableAction
 from bot.cog import Cog
 from bot.db.transaction import Transaction
+from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.games import GAMES
 from bot.games.view import AnyView, InChannel, InPrivate, LastMove, Location, Phase
 from bot.i18n import Translator, later
 from bot.messaging.context import Context
 from bot.messaging.reply import RequestFailed
+from bot.periods import end_of_week
 from bot.screen import Button, Note, Row, Screen, plain
 from bot.tables import limits, lobby, moves, opening
 from bot.tables.board_state import Snapshot
@@ -265,7 +268,7 @@ def _note_on_opening(opened: Opened, setup: Setup | None, say: Translator) -> st
     if snapshot.waiting:
         return screens.way_back(snapshot.waiting, say)
     if opened.new:
-        return say(opened.note) if opened.note else ""
+        return say(opened.note, week_ends=text.day_and_time(end_of_week(now()))) if opened.note else ""
     if view.mode.slot:
         return ""  # Asking for such a game is the usual way back to it.
 

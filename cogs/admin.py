@@ -1,5 +1,6 @@
 """Provides the commands for those who manage a server: its settings, its blocks, and a reset of its leaderboards."""
 
+from functools import partial
 from typing import Literal
 
 import msgspec
@@ -133,7 +134,9 @@ class Admin(Cog):
         must_be_confirmed_in_time(ctx)
         if managed_server(ctx) != click.subject:
             raise Refused(Reason.NEEDS_MANAGER)
-        leaders = await leaderboards.reset(self.db, click.subject)
+        read = partial(leaderboards.all_time_leaders, guild_id=click.subject)
+        leaders = await self.bot.membership.read(click.subject, read, ctx.request)
+        await leaderboards.reset(self.db, click.subject)
         await ctx.answer_in_place(plain(ctx.say("Done. The leaderboards start afresh.")))
         if any(leaders.values()):
             farewell = leaderboard_screens.farewell(leaders, await self.channels_translator(ctx))

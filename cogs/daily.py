@@ -6,6 +6,7 @@ import random
 import re
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 
 from discord import Interaction, app_commands
 from discord.app_commands import Choice, Range
@@ -81,7 +82,9 @@ class Daily(GameCog):
         """
         if not 0 < click.number <= datetime.date.max.toordinal():
             raise Refused(Reason.UNKNOWN_BUTTON)
-        found = await self.db.read(entries.in_server_if_allowed, ctx.request, click.subject, click.number, DAILY.kind)
+        guild_id, day = click.subject, click.number
+        read = partial(entries.in_server_if_allowed, request=ctx.request, guild_id=guild_id, day=day, kind=DAILY.kind)
+        found = await self.bot.membership.read(guild_id, read, ctx.request)
         await ctx.answer(screens.in_server(datetime.date.fromordinal(click.number), found, ctx.say))
 
 

@@ -1,13 +1,17 @@
-"""Provides the command, buttons and word that open Piles, for the week or for practice."""
+"""Provides the command, buttons and word that open Piles, for the week, for practice, or on shared dice."""
 
 from discord import Interaction, app_commands
 
+from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import button, word
 from bot.game_cog import GameCog
 from bot.games.piles import PILES, PILES_PRACTICE
 from bot.messaging.context import Context
-from bot.piles.runs import PracticeRun, WeekRun
+from bot.piles.practice import PracticeRun
+from bot.piles.runs import WeekRun
+from bot.piles.screens import SAME_DICE
+from bot.tables import sharing
 from bot.tables.opening import Setup
 
 
@@ -27,6 +31,11 @@ class Piles(GameCog):
     async def practise(self, ctx: Context, _: object = None) -> None:
         """Opens a practice run, or shows the one that is open."""
         await self.open_in_private(ctx, Setup(PILES_PRACTICE, mode=PracticeRun()))
+
+    @button(SAME_DICE.target)
+    async def play_these_dice(self, ctx: Context, click: Click) -> None:
+        """Opens a practice on the dice of a shared run. The click's subject is that run's table."""
+        await self.open_in_private(ctx, await self.db.read(sharing.setup_on_the_same_draws, click.subject))
 
 
 async def setup(bot: Dicejack) -> None:

@@ -37,6 +37,7 @@ Command = Callable[..., Awaitable[None]]
 """A command's body takes the context, and then the options that were given, by name."""
 DailyOrNight = TypeVar("DailyOrNight", Daily, Night)
 TIME, ZONE = "Such as 20:00 or 8pm", "Your time zone: type a city or a country"
+CROWN_GOES = later("The crown is off, so I am deleting its role.")
 QUESTIONS_KEPT = 900  # Seconds for which a question's buttons work.
 
 
@@ -69,7 +70,7 @@ class Scheduling(Cog):
 
     def __init__(self, bot: Dicejack) -> None:
         super().__init__(bot)
-        self.scheduler = Scheduler(bot.db, bot.sender, bot.markup, bot.boards, bot.defaults, self.spawn)
+        self.scheduler = Scheduler(bot.db, bot.sender, bot.membership, bot.markup, bot.boards, bot.defaults, self.spawn)
         # Maps the id of each interaction that was answered with a question to what each of the buttons does.
         self._questions: TTLCache[int, list[Command]] = TTLCache(1000, QUESTIONS_KEPT)
         self._reading_names: asyncio.Task[object] | None = None
@@ -122,9 +123,11 @@ class Scheduling(Cog):
         new.when = await self._read_when(ctx, new.when, time, zone)
         await self._count_against_limit(new.guild_id)
         await self.db.write(daily_post.turn_on, new, now())
+        note = ""
         if is_crowned is not None:
-            await self.db.write(crown.set_wanted, new.guild_id, now(), is_wanted=is_crowned)
-        await self._show_and_start_jobs(ctx, admin.guild)
+            had_a_crown = await self.db.write(crown.set_wanted, new.guild_id, now(), is_wanted=is_crowned)
+            note = ctx.say(CROWN_GOES) if had_a_crown and not is_crowned else ""
+        await self._show_and_start_jobs(ctx, admin.guild, note)
 
     @schedule.command(description="Open a match every week")
     @app_commands.describe(
@@ -217,15 +220,17 @@ class Scheduling(Cog):
     @app_commands.describe(what="Which")
     async def stop(self, interaction: Interaction, what: Literal["daily", "night"]) -> None:
         ctx = Context.of(interaction)
-        guild_id, lobby_id = managed_server(ctx), None
+        guild_id, lobby_id, had_a_crown = managed_server(ctx), None, False
         if what == "daily":
-            was_on = await self.db.write(daily_post.stop, guild_id, now())
+            was_on, had_a_crown = await self.db.write(daily_post.stop, guild_id, now())
         else:
             was_on, lobby_id = await self.db.write(night.stop, guild_id, now())
         if lobby_id:
             self.bot.boards.refresh(lobby_id)
         assert interaction.guild
         note = ctx.say("Stopped.") if was_on else ctx.say("That wasn't on.")
+        if had_a_crown:
+            note += " " + ctx.say(CROWN_GOES)
         await self._show_and_start_jobs(ctx, interaction.guild, note)
 
     # What the commands share
@@ -357,8 +362,8 @@ def _check_may_crown(admin: discord.Member) -> None:
     """Raises `Refused` unless both the admin and the bot have Manage Roles."""
     if not admin.guild_permissions.manage_roles:
         raise Refused(Objection.YOU_CANNOT_CROWN)
-    if not admin.guild.me.guild_permissions.manage_roles:
-        raise Refused(Objection.I_CANNOT_CROWN)
+    if objection := permissions.objection_to_crowning(admin.guild):
+        raise Refused(objection)
 
 
 def _check_may_ping(guild: Guild, schedule: Night) -> None:

@@ -1,5 +1,7 @@
 """Provides the commands that look back: a review of the last game, a person's stats, and a server's leaderboards."""
 
+from functools import partial
+
 import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Choice
@@ -10,7 +12,7 @@ from bot.cog import Cog, button, word
 from bot.db.transaction import Transaction
 from bot.discord_time import now
 from bot.errors import Reason, Refused
-from bot.games import listed
+from bot.games import FEATURED_GAME, listed
 from bot.i18n import Translator, translator
 from bot.job_queue import JobQueue
 from bot.matches import queries, records
@@ -19,9 +21,10 @@ from bot.matches.standings import own_place
 from bot.messaging.context import Context, person
 from bot.modes import GAME_DATA
 from bot.periods import Period
-from bot.results import leaderboard_screens, leaderboards, review_screens, stats
+from bot.results import activity, leaderboard_screens, leaderboards, review_screens, stats
 from bot.results.leaderboard_screens import PERIODS
 from bot.results.leaderboards import Page
+from bot.results.members import Members
 from bot.results.replays import Replays
 from bot.results.review import Reviewed
 from bot.screen import Screen
@@ -132,16 +135,17 @@ class Stats(Cog):
     async def show_leaderboard(self, ctx: Context, kind: str | None, period: Period | None, number: int = 0) -> None:
         """Answers with a page of this server's leaderboard, after updating the asker's name on their rows.
 
-        With no `kind`, it shows the first game that has been played here. A click turns the page of the asker's own
+        With no `kind`, it shows the game that was played here last. A click turns the page of the asker's own
         leaderboard in place.
         """
         if not (guild_id := ctx.request.guild_id):
             raise Refused(Reason.NO_LEADERBOARD)
         await self.db.write(leaderboards.rename, guild_id, ctx.request.user_id, ctx.request.name)
-        kind = kind or await self.db.read(leaderboards.first_played, guild_id, period or Period.ALL, now())
+        kind = kind or await self.db.read(_game_played_last, guild_id)
         page = Page(kind, period or listed.rankings()[kind].default_period, number)
         say = await self.channels_translator(ctx)
-        screen = await self.db.read(_draw_leaderboard, ctx.request, guild_id, page, say)
+        draw = partial(_draw_leaderboard, request=ctx.request, guild_id=guild_id, page=page, say=say)
+        screen = await self.bot.membership.read(guild_id, draw, ctx.request)
         if not ctx.clicked:
             await ctx.answer(screen, public=await self.db.write(limits.claim_a_post, ctx.request))
         elif ctx.clicked_own and not await self.db.read(blocks.has, guild_id, ctx.request.user_id):
@@ -150,12 +154,20 @@ class Stats(Cog):
             await ctx.answer(screen)
 
 
-def _draw_leaderboard(tx: Transaction, request: Request, guild_id: int, page: Page, say: Translator) -> Screen:
+def _game_played_last(tx: Transaction, guild_id: int) -> str:
+    """Returns the kind of game that a server last played for a leaderboard, or else that of the featured game."""
+    kind = activity.last_kind(tx, guild_id)
+    return kind if kind and kind in listed.rankings() else FEATURED_GAME.kind
+
+
+def _draw_leaderboard(
+    tx: Transaction, members: Members, request: Request, guild_id: int, page: Page, say: Translator
+) -> Screen:
     """Returns a page of a server's leaderboard for the person who asked, or the game's own screen in place of it."""
     data = GAME_DATA.get(page.kind)
-    if data and (own := data.own_leaderboard(tx, guild_id, page, request.now, say)):
+    if data and (own := data.own_leaderboard(tx, members, guild_id, page, request.now, say)):
         return own
-    board = leaderboards.leaderboard(tx, request.user_id, guild_id, page, request.now)
+    board = leaderboards.leaderboard(tx, members, request.user_id, guild_id, page, request.now)
     return leaderboard_screens.leaderboard(board, request.name, say)
 
 

@@ -17,11 +17,13 @@ from bot.games.view import InChannel, InPrivate
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
 from bot.periods import Period
-from bot.piles.runs import PracticeRun, WeekRun
+from bot.piles.practice import PracticeRun
+from bot.piles.runs import WeekRun
 from bot.privacy import deletion, export
 from bot.puzzle.days import Day, Practice
 from bot.results import history, leaderboards, review, tallies
 from bot.results.leaderboards import Page
+from bot.results.members import Members
 from bot.results.tallies import Tally
 from bot.sittings import Sitting
 from bot.tables import last_game, lobby, moderation, moves, opening, store, timeouts
@@ -213,7 +215,9 @@ class Croupier:
         return self.run(tallies.of_person, user).get((guild, kind), Tally())
 
     def leaderboard(self, user, kind="dice", period="all", days=0):
-        return self.run(leaderboards.leaderboard, user, GUILD, Page(kind, Period(period), 0), self.now + days * 86_400)
+        return self.run(
+            leaderboards.leaderboard, Members(), user, GUILD, Page(kind, Period(period), 0), self.now + days * 86_400
+        )
 
     def dump(self):
         with self.engine.connect() as connection:

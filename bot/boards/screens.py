@@ -74,6 +74,8 @@ def _games_to_offer(reason: Enum) -> list[AnyGame]:
             return [FEATURED_GAME, *others]
         case Reason.NOT_SEATED | Reason.TOO_LATE | Reason.TABLE_FULL | Reason.NOT_OVER_YET:
             return [FEATURED_GAME]
+        case Reason.WEEK_OVER | Reason.SHARED_RUN_IS_GONE:
+            return [FEATURED_GAME]
         case Reason.NO_COMPETITION:
             return [*(game for game in GAMES.values() if game.multiplayer and game is not FEATURED_GAME), FEATURED_GAME]
         case Reason.NOTHING_TO_SHARE:

@@ -1,23 +1,27 @@
 """Sends each of a board's requests to Discord, and turns Discord's reply into a `RequestResult`."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
 import discord
 from cachetools import LRUCache
+from msgspec.structs import replace
 
 from bot import clicks, i18n
 from bot.boards import notices, screens
 from bot.boards.plan import AnnounceReturn, BoardRequest, Delete, Edit, PingTurn, Post, RemoveButtons, Search
 from bot.boards.state import RequestResult, Status
 from bot.boards.transactions import Attempt
+from bot.db.connection import StorageError
 from bot.discord_time import now
 from bot.games import listed
 from bot.games.game import Json
 from bot.messaging import fallback, layout
 from bot.messaging.context import Context
+from bot.messaging.membership import Membership
 from bot.messaging.reply import (
     ARCHIVED,
     AUTOMOD,
@@ -50,11 +54,13 @@ DOINGS = {
 
 
 class BoardSender:
-    """Makes the screens of boards and notices, and sends them. It reads and writes nothing in the database."""
+    """Makes the screens of boards and notices, and sends them. It writes nothing in the database."""
 
-    def __init__(self, sender: Sender, markup: layout.Markup, can_type: Callable[[TableView], bool]) -> None:
+    def __init__(
+        self, sender: Sender, markup: layout.Markup, membership: Membership, can_type: Callable[[TableView], bool]
+    ) -> None:
         """Makes a sender for all tables. `can_type` says whether a table's players may be told to type."""
-        self.sender, self._markup, self._can_type = sender, markup, can_type
+        self.sender, self._markup, self._membership, self._can_type = sender, markup, membership, can_type
         # To lose its buttons, a message must be sent its text again. A DM keeps that as the history of the game.
         self._history = LRUCache[Message, Screen](REMEMBERED)
 
@@ -68,6 +74,7 @@ class BoardSender:
         A click on one of the table's own buttons is answered with an edit of its message, unless a post is wanted.
         """
         assert ctx.responder
+        attempt = await self._with_its_server(attempt)
         screen, is_a_post = self.board(attempt.snapshot.view).with_note(note), isinstance(attempt.action, Post)
         clicked_this_table = ctx.clicked is not None and ctx.clicked_table == attempt.snapshot.view.id
         try:
@@ -96,9 +103,22 @@ class BoardSender:
         try:
             if isinstance(attempt.action, Search):
                 return await self._search(attempt.action.lost, attempt.snapshot.view.id)
-            return await self._send_to_channel(attempt, note)
+            return await self._send_to_channel(await self._with_its_server(attempt), note)
         except RequestFailed as failure:
             return RequestResult(_status_of_failure(failure.reply, route(attempt.action)[0]))
+
+    async def _with_its_server(self, attempt: Attempt) -> Attempt:
+        """Returns the attempt with the view's `about_the_server` filled in, if it draws a board that has such lines.
+
+        They name other people, who may leave or delete their data, so the table cannot store them.
+        """
+        view = attempt.snapshot.view
+        if isinstance(attempt.action, RemoveButtons | Delete) or not (guild_id := view.mode.server_on_board(view)):
+            return attempt
+        read = partial(view.mode.about_the_server, view=view, now=now(), say=i18n.translator(view.language))
+        with suppress(StorageError):  # The result is stored, and is worth showing without them.
+            view = replace(view, about_the_server=await self._membership.read(guild_id, read))
+        return attempt._replace(snapshot=attempt.snapshot._replace(view=view))
 
     async def _search(self, lost: LostPost, table_id: int) -> RequestResult:
         """Fetches the messages around a lost post, and returns the table's boards there. Raises `RequestFailed`."""

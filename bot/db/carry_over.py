@@ -1,4 +1,4 @@
-"""Carries over into a restored backup the deletions and the blocks that came after it."""
+"""Carries over into a restored backup the deletions, the blocks and the crowns that came after it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -7,8 +7,9 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, Table, delete, func, insert, inspect, select, union
 
-from bot.db import backups, drafts, formats
+from bot.db import backups, crowns, drafts, formats
 from bot.db.connection import StorageError, connected, engine_of, file_of
+from bot.db.crowns import Crowns
 from bot.db.migrate import migrate
 from bot.db.replaced import PREFIX as KEPT_COPY
 from bot.db.schema import blocks, forgotten, id_hash, metadata, tables
@@ -42,6 +43,7 @@ class Facts:
     last_table: int = 0  # The id of the latest table.
     deletions: set[Deletion] = field(default_factory=set)
     blocks: set[Block] | None = None  # None if its format has none, or they cannot be read.
+    crowns: Crowns = field(default_factory=dict)
 
 
 @dataclass
@@ -52,17 +54,18 @@ class Changes:
     deletions: set[Deletion]
     blocks: set[Block]
     unblocks: set[Block]
+    crowns: Crowns
 
 
 def facts_of(engine: Engine) -> Facts:
-    """Reads a database's identity, deletions, blocks and the ids of its first and last tables.
+    """Reads a database's identity, deletions, blocks, crowns and the ids of its first and last tables.
 
     Each part is read by itself, so that one damaged page of a SQLite file hides no more than it must.
     """
     facts = Facts()
     if (file := file_of(engine)) and not drafts.has_data(file):
         return facts
-    for read in (_read_tables, _read_deletions, _read_blocks):
+    for read in (_read_tables, _read_deletions, _read_blocks, _read_crowns):
         try:
             with connected(engine) as connection:
                 read(connection, facts)
@@ -81,7 +84,7 @@ def deletions_in(connection: Connection) -> Iterator[Deletion]:
 
 
 def changes_to(file: Path, live: Facts, others: Iterable[Path]) -> Changes:
-    """Returns the deletions, blocks and unblocks to carry over into the backup in `file`. It writes nothing.
+    """Returns the deletions, blocks, unblocks and crowns to carry over into the backup in `file`. It writes nothing.
 
     They come from `live`, the database that is to be replaced, unless that is another bot's, and from those of the
     `others` that are backups of the same database. A backup with no identity takes from all the `others`.
@@ -94,12 +97,13 @@ def changes_to(file: Path, live: Facts, others: Iterable[Path]) -> Changes:
     related = {each: facts for each, facts in known.items() if backup.identity in (None, facts.identity)}
     deletions = live.deletions.union(*(facts.deletions for facts in related.values())) - backup.deletions
     then, present = backup.blocks or set(), live.blocks or set()
+    newest = related.get(max([file, *related], key=backups.made_at), Facts())
+    present_crowns = newest.crowns | live.crowns
     if replaced is Replaced.THE_SAME and live.blocks is not None:
-        return Changes(replaced, deletions, blocks=present - then, unblocks=then - present)
+        return Changes(replaced, deletions, blocks=present - then, unblocks=then - present, crowns=present_crowns)
     # The live database cannot say who was unblocked, so blocks are only added: its own, and the newest backup's.
-    if (newest := max([file, *related], key=backups.made_at)) in related:
-        present = present | (related[newest].blocks or set())
-    return Changes(replaced, deletions, blocks=present - then, unblocks=set())
+    present = present | (newest.blocks or set())
+    return Changes(replaced, deletions, blocks=present - then, unblocks=set(), crowns=present_crowns)
 
 
 def apply(changes: Changes, draft: Path, erase: Erase, now: float) -> bool:
@@ -120,6 +124,7 @@ def apply(changes: Changes, draft: Path, erase: Erase, now: float) -> bool:
         for table, rows in ((blocks, changes.blocks), (forgotten, changes.deletions)):
             for row in rows:
                 connection.execute(insert(table).prefix_with("OR IGNORE").values(row))
+        crowns.carry_into(connection, changes.crowns)
         connection.commit()
     if changes.deletions:
         erase(engine, _people_in(engine, {hashed for hashed, _ in changes.deletions}), now)
@@ -171,6 +176,11 @@ def _read_blocks(connection: Connection, facts: Facts) -> None:
     """Sets `facts.blocks` from the database, unless its format has no blocks."""
     if _has_table(connection, blocks):
         facts.blocks = {(row.guild_id, row.user_id) for row in connection.execute(select(blocks))}
+
+
+def _read_crowns(connection: Connection, facts: Facts) -> None:
+    """Sets `facts.crowns` from the database."""
+    facts.crowns = crowns.read(connection)
 
 
 def _has_table(connection: Connection, table: Table) -> bool:

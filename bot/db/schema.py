@@ -149,10 +149,32 @@ entries = Table(
     sqlite_with_rowid=False,
 )
 
-# Each person's latest week of Piles. `monday` is a date's ordinal, and `servers` is JSON: their name in each.
+# Each person's latest week of Piles. `monday` is a date's ordinal. The rest is JSON: their name in each server, and
+# their finished runs.
 weeks = Table(
-    "weeks", metadata, _key("user_id"), *_numbers("monday", "runs", "total"), Column("servers", Text, nullable=False)
+    "weeks",
+    metadata,
+    _key("user_id"),
+    *_numbers("monday"),
+    Column("servers", Text, nullable=False),
+    Column("played", Text, nullable=False, server_default="[]"),
 )
+
+# Each person's runs of Piles today and yesterday, in each server where their week shows. `scores` is JSON.
+day_scores = Table(
+    "day_scores",
+    metadata,
+    _key("user_id"),
+    _key("day"),
+    _key("guild_id"),
+    *_numbers("best", "is_flawless"),
+    Column("scores", Text, nullable=False),
+    Index("day_scores_best", "day", "guild_id", "best", "is_flawless", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+# Each server's latest game night that was played to its end.
+nights = Table("nights", metadata, _key("guild_id"), *_numbers("table_id"), Column("ended", Double, nullable=False))
 
 # The private table that each person last touched, and that their words go to.
 focus = Table("focus", metadata, _key("user_id"), *_numbers("table_id"))
@@ -163,6 +185,7 @@ activity = Table(
     _key("guild_id"),
     _key("day"),
     *_numbers("last_played", "games", "solved"),
+    Column("last_kind", Text, nullable=False, server_default=""),  # The last game that counted on a leaderboard.
     sqlite_with_rowid=False,
 )
 

@@ -39,7 +39,7 @@ def on(view: AnyView, say: Translator, *buttons: Button) -> list[Button]:
 def to_open(button: Button, say: Translator, mark: int = 0) -> Button:
     """Returns a button that belongs to no table, translated and with its id.
 
-    A `mark` goes into the id, so that the bot can tell the post that has the button from others, and find it again.
+    A `mark` goes into the id, to say what the button is about, or so that the bot can find its post again.
     """
     return Button(say(button.label), Click(button.target, mark).id, button.emoji, button.style)
 

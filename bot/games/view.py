@@ -203,6 +203,7 @@ class View(Public[State, Rules], kw_only=True):
     step: int  # The number that goes into the ids of the board's buttons.
     seed_hash: str  # During a pause, it is the hash of the next game's seed.
     seed: str | None  # It is None while the table is open.
+    about_the_server: Sequence[str] = ()  # Lines that compare a result with others', added as its board is drawn.
 
     @property
     def seconds(self) -> int:

@@ -16,7 +16,7 @@ from bot.i18n import Translator
 from bot.matches import queries, records, screens, standings
 from bot.matches.queries import MatchResult
 from bot.matches.rules import SEATS, Scoreboard
-from bot.results import leaderboards
+from bot.results import leaderboards, nights
 from bot.results.records import InMatch
 from bot.screen import Block, Screen, Text
 from bot.tables.request import Person, Request
@@ -103,6 +103,8 @@ class Match(Mode, tag="match"):
         removed = [seat for seat, player in enumerate(table.roster) if player.removed_by]
         record = records.json(self.score, table.id, table.kind, challenge=self.is_challenge, removed=removed)
         queries.add(tx, table.id, record)
+        if table.is_game_night:
+            nights.put(tx, table.guild_id, table.id, now)
         for seat, player in enumerate(table.roster):
             if player.user_id is None:
                 continue

@@ -1,1 +1,1 @@
-"""Holds what Piles has beyond one run: a week of runs, practice, and champions. Its rules are in bot/games/piles/."""
+"""Holds Piles' week, practice, shared dice and champions. The rules of one run are in bot/games/piles/."""

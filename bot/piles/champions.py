@@ -11,9 +11,11 @@ from bot.games.piles import PILES
 from bot.games.ranking import Standing
 from bot.games.view import Player
 from bot.i18n import Translator
-from bot.periods import Period, name_of, today
+from bot.periods import Period, end_of_week, name_of, today
 from bot.results import leaderboard_screens, leaderboards
+from bot.results.leaderboard_screens import week_ends
 from bot.results.leaderboards import PAGE, LeaderboardKey, Page
+from bot.results.members import Members
 from bot.screen import Screen, lines
 
 
@@ -32,14 +34,16 @@ class PastWeeks(NamedTuple):
     more: bool  # There is a next page.
 
 
-def past(tx: Transaction, guild_id: int, asked: Page, now: float) -> PastWeeks:
+def past(tx: Transaction, members: Members, guild_id: int, asked: Page, now: float) -> PastWeeks:
     """Returns a page of a server's past weeks, with their champions, for this month or for all time."""
     skip = asked.number * PAGE
-    weeks = list(islice(_weeks_with_champions(tx, guild_id, asked.period, now), skip, skip + PAGE + 1))
+    weeks = list(islice(_weeks_with_champions(tx, members, guild_id, asked.period, now), skip, skip + PAGE + 1))
     return PastWeeks(asked, weeks[:PAGE], more=len(weeks) > PAGE)
 
 
-def _weeks_with_champions(tx: Transaction, guild_id: int, period: Period, now: float) -> Iterator[Week]:
+def _weeks_with_champions(
+    tx: Transaction, members: Members, guild_id: int, period: Period, now: float
+) -> Iterator[Week]:
     """Yields the past weeks that had a champion, the latest first.
 
     A month has those that ended in it, or on its eve.
@@ -50,13 +54,13 @@ def _weeks_with_champions(tx: Transaction, guild_id: int, period: Period, now: f
         monday = date.fromisoformat(f"{key.period}-1")
         if period is Period.MONTH and (first_of_the_month - monday).days > 7:
             return
-        best = leaderboards.leaders(tx, key)
-        if best:  # All who played that week may have been blocked since.
+        best = leaderboards.leaders(tx, members, key)
+        if best:  # All who played that week may have been blocked since, or have left.
             yield Week(monday, list(best.values()))
         key = leaderboards.earlier(tx, key)
 
 
-def screen(past_weeks: PastWeeks, say: Translator) -> Screen:
+def screen(past_weeks: PastWeeks, now: float, say: Translator) -> Screen:
     """Returns a page of past champions, with a leaderboard's heading and buttons."""
     rows = [
         say(
@@ -67,6 +71,6 @@ def screen(past_weeks: PastWeeks, say: Translator) -> Screen:
         )
         for week in past_weeks.weeks
     ]
-    rows = rows or [say("None yet. Each Monday, the highest total of the last week wins.")]
+    rows = rows or [say("None yet. The highest total of each week wins."), week_ends(end_of_week(now), say)]
     told = lines(say("**👑 Champions**"), *rows)
     return leaderboard_screens.framed(past_weeks.asked, [told], say, more=past_weeks.more)

@@ -84,7 +84,7 @@ class Day(Mode, tag="day"):
         for guild_id in {ANYWHERE, request.guild_id or ANYWHERE}:
             entries.add(tx, Entry(guild_id, self.date.toordinal(), table.kind, request.user_id, request.name, table.id))
         if request.guild_id:
-            activity.add(tx, request.guild_id, today(request.now).toordinal(), request.now)
+            activity.add(tx, request.guild_id, today(request.now).toordinal(), request.now, kind=table.kind)
         if not table.open:
             self._count_a_solve(tx, table, request.now)
 
@@ -129,7 +129,7 @@ class Day(Mode, tag="day"):
     def text_to_share(self, view: AnyView, say: Translator) -> str:
         return screens.to_share(view, self.short_by, self.seconds, say)
 
-    def buttons_to_share(self, guild_id: int | None, say: Translator) -> list[Button]:
+    def buttons_to_share(self, view: AnyView, guild_id: int | None, say: Translator) -> list[Button]:
         return screens.who_solved_it(self.date, guild_id, say)
 
     def export(self) -> Json:

@@ -8,6 +8,7 @@ from bot.db.schema import blocks, entries
 from bot.db.transaction import Transaction, delete_some, upsert
 from bot.errors import Reason, Refused
 from bot.periods import today
+from bot.results.members import SPARE, Members
 from bot.tables.request import Request
 
 MOST_LISTED = 500  # How many of a server's entries for one day are read.
@@ -58,18 +59,24 @@ def one(tx: Transaction, guild_id: int, day: int, kind: str, user_id: int) -> En
     return Entry(*row) if row else None
 
 
-def in_server(tx: Transaction, guild_id: int, day: int, kind: str) -> list[Entry]:
-    """Returns a server's entries for a day: the solvers, best first, and then the rest. Blocked people are left out."""
-    return [Entry(*row) for row in tx.rows(_IN_SERVER, guild_id=guild_id, day=day, kind=kind, most=MOST_LISTED)]
+def in_server(tx: Transaction, members: Members, guild_id: int, day: int, kind: str, shown: int) -> list[Entry]:
+    """Returns a server's entries for a day: the solvers, best first, and then the rest.
+
+    Those who are blocked, or have left, are left out. `shown` is how many of the first are going to be named.
+    """
+    found = [Entry(*row) for row in tx.rows(_IN_SERVER, guild_id=guild_id, day=day, kind=kind, most=MOST_LISTED)]
+    return list(members.among({entry.user_id: entry for entry in found}, range(shown)).values())
 
 
-def in_server_if_allowed(tx: Transaction, request: Request, guild_id: int, day: int, kind: str) -> list[Entry]:
+def in_server_if_allowed(
+    tx: Transaction, members: Members, request: Request, guild_id: int, day: int, kind: str
+) -> list[Entry]:
     """Returns `in_server` for someone who asks in that server, or is one of its entries. Otherwise raises `Refused`."""
     asks_in_that_server = request.guild_id == guild_id
     is_one_of_them = guild_id != ANYWHERE and one(tx, guild_id, day, kind, request.user_id) is not None
     is_recent = day >= today(request.now).toordinal() - 1
     if is_recent and (asks_in_that_server or is_one_of_them):
-        return in_server(tx, guild_id, day, kind)
+        return in_server(tx, members, guild_id, day, kind, shown=SPARE)
     raise Refused(Reason.DAY_OVER)
 
 

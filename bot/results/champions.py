@@ -12,6 +12,7 @@ from bot.games.ranking import Standing
 from bot.periods import Period, name_of
 from bot.results import leaderboards
 from bot.results.leaderboards import LeaderboardKey
+from bot.results.members import Members
 
 NOBODY = 0  # It stands in for the id of someone who has deleted their data.
 _crown = schedules.c.job == "crown", schedules.c.due_at.is_not(None)
@@ -23,9 +24,9 @@ _OLD_ROLES, _ERASE = select(champions.c.guild_id, champions.c.role_id).where(_ho
 _KEEP_AS_UNKNOWN = upsert(champions)
 
 
-def of_last_week(tx: Transaction, guild_id: int, now: float) -> dict[int, Standing]:
-    """Returns a server's champions by user id: those who led the crown's game there last week."""
-    return leaderboards.leaders(tx, LeaderboardKey(guild_id, CROWN_GAME.kind, name_of(Period.LAST_WEEK, now)))
+def of_last_week(tx: Transaction, members: Members, guild_id: int, now: float) -> dict[int, Standing]:
+    """Returns a server's champions by user id: those of its members who led the crown's game there last week."""
+    return leaderboards.leaders(tx, members, LeaderboardKey(guild_id, CROWN_GAME.kind, name_of(Period.LAST_WEEK, now)))
 
 
 def make_the_crown_due(tx: Transaction, guild_id: int) -> None:

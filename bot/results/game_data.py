@@ -6,6 +6,7 @@ from bot.db.transaction import Transaction
 from bot.games.game import Json
 from bot.i18n import Translator
 from bot.results.leaderboards import Page
+from bot.results.members import Members
 from bot.screen import Block, Screen
 
 
@@ -31,7 +32,7 @@ class GameData(ABC):
         return []
 
     def own_leaderboard(
-        self, tx: Transaction, guild_id: int, asked: Page, now: float, say: Translator
+        self, tx: Transaction, members: Members, guild_id: int, asked: Page, now: float, say: Translator
     ) -> Screen | None:
         """Returns a screen to show in place of this page of the game's leaderboard, or None for the usual one."""
         return None

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from bot import text
 from bot.games import GAMES, listed
-from bot.games.ranking import Standing
 from bot.i18n import Translator, later
 from bot.periods import Period
 from bot.results.leaderboards import Leaderboard, Page, Ranked
@@ -22,14 +21,20 @@ PERIOD_BUTTONS = {Period.WEEK: later("Week"), Period.MONTH: later("Month"), Peri
 def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
     """Returns one page of a leaderboard, with a line on where the person named `caller` stands."""
     kind, name = board.asked.kind, text.someone(caller, say)
+    ending = [SmallPrint(week_ends(board.ends_at, say))] if board.ends_at else []
     if not board.rows:
-        return framed(board.asked, [Text(say("Nobody is on it yet. Be the first!"))], say, more=False)
+        return framed(board.asked, [Text(say("Nobody is on it yet. Be the first!")), *ending], say, more=False)
     own = say("{name} is not on it yet.", name=name)
     if board.own:
         own = say("{name} is number **{place}**.", name=name, place=board.own.place)
     rows = lines(*(row(kind, each, say) for each in board.rows))
     order = SmallPrint(say(listed.rankings()[kind].order))
-    return framed(board.asked, [rows, Divider(), Text(own), order], say, more=board.more)
+    return framed(board.asked, [rows, Divider(), Text(own), order, *ending], say, more=board.more)
+
+
+def week_ends(moment: float, say: Translator) -> str:
+    """Returns the sentence that says when the week ends. That is one instant for all, so its weekday varies."""
+    return say("The week ends {when}.", when=text.day_and_time(moment))
 
 
 def framed(asked: Page, blocks: Sequence[Block], say: Translator, *, more: bool) -> Screen:
@@ -63,13 +68,11 @@ def row(kind: str, ranked: Ranked, say: Translator) -> str:
     return f"{text.place(place)} **{text.someone(standing.name, say)}** · {figures}"
 
 
-def farewell(leaders: Mapping[str, Sequence[Standing]], say: Translator) -> Screen:
+def farewell(leaders: Mapping[str, Sequence[Ranked]], say: Translator) -> Screen:
     """Returns the post that tells a channel of a reset, and names the last leaders of each game."""
     blocks: list[Block] = [Heading(say("🏁 The leaderboards start afresh"))]
-    for kind, standings in leaders.items():
-        if standings:
+    for kind, rows in leaders.items():
+        if rows:
             title = say("{game}, the last leaders:", game=GAMES[kind].name(say))
-            places = [1 + sum(other.score > each.score for other in standings) for each in standings]
-            rows = (row(kind, Ranked(place, each), say) for place, each in zip(places, standings, strict=True))
-            blocks.append(lines(title, *rows))
+            blocks.append(lines(title, *(row(kind, each, say) for each in rows)))
     return Screen(blocks, GOLD)

@@ -5,7 +5,7 @@ Nothing goes at once, since a bot that was started with the wrong token looks ju
 
 from sqlalchemy import bindparam, delete, select, union
 
-from bot.db.schema import absences, activity, blocks, champions, schedules, servers, tables
+from bot.db.schema import absences, activity, blocks, champions, nights, schedules, servers, tables
 from bot.db.transaction import Transaction, upsert
 from bot.periods import DAY
 from bot.schedule import daily_post
@@ -13,7 +13,7 @@ from bot.tables import queries, timeouts
 
 KEPT_DAYS = 30
 
-_its_own = (blocks, schedules, champions, activity, absences)
+_its_own = (blocks, schedules, champions, activity, nights, absences)
 _ALL = union(
     select(servers.c.id),
     select(tables.c.guild_id).where(tables.c.open_channel.is_not(None)),

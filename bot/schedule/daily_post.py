@@ -1,32 +1,13 @@
-"""Decides when the daily post comes or rests, and gathers its figures. Its wording is in posts.py."""
-
-from typing import NamedTuple
+"""Decides when the daily post comes or rests. Its figures are gathered in daily_figures.py, and worded in posts.py."""
 
 from bot.db.transaction import Transaction
-from bot.games import CROWN_GAME
-from bot.games.daily import DAILY
 from bot.periods import Period, midnight, name_of, today
-from bot.puzzle import entries
-from bot.results import activity, champions, leaderboards
-from bot.results.leaderboards import Page, Ranked
+from bot.results import activity
 from bot.schedule import crown, jobs
+from bot.schedule.daily_figures import DailyPost
 from bot.schedule.jobs import Daily, LastPost
 
 QUIET_DAYS = 7  # Days without play after which the post rests.
-PODIUM = 3  # How many of a leaderboard's players a post shows.
-
-
-class DailyPost(NamedTuple):
-    """Holds all that one day's post says, and the earlier post that it replaces, if any."""
-
-    run_time: float
-    made_at: float  # When its figures were read.
-    leaders: list[Ranked]  # This week's leaders at the crown's game.
-    solvers: list[entries.Entry]  # Those who opened yesterday's puzzle, the best first.
-    streak: int  # For how many days running someone there has solved the puzzle.
-    champions: list[str] = []  # The names of last week's champions, in the week's first post only.
-    podium: list[Ranked] = []
-    replaces: LastPost | None = None
 
 
 def turn_on(tx: Transaction, new: Daily, now: float) -> None:
@@ -53,13 +34,11 @@ def _is_up_to_date_in(tx: Transaction, daily: Daily, channel_id: int, now: float
     return not is_resting(tx, daily, now)
 
 
-def stop(tx: Transaction, guild_id: int, now: float) -> bool:
-    """Turns off a server's daily post, and its crown too. Says whether the post was on."""
-    crown.set_wanted(tx, guild_id, now, is_wanted=False)
+def stop(tx: Transaction, guild_id: int, now: float) -> tuple[bool, bool]:
+    """Turns off a server's daily post, and its crown too. Returns whether each of the two was on."""
+    had_a_crown = crown.set_wanted(tx, guild_id, now, is_wanted=False)
     daily = jobs.load(tx, guild_id, Daily)
-    if not daily:
-        return False
-    return jobs.stop(tx, daily)
+    return daily is not None and jobs.stop(tx, daily), had_a_crown
 
 
 def resume_after_absence(tx: Transaction, guild_id: int, absent_since: float, now: float) -> None:
@@ -109,25 +88,6 @@ def is_resting(tx: Transaction, daily: Daily, now: float) -> bool:
     return (today(now) - today(last_sign_of_life)).days > QUIET_DAYS
 
 
-def for_the_day(tx: Transaction, daily: Daily, now: float) -> DailyPost | None:
-    """Returns what today's post is to say, or None while it rests. A week's first post adds last week's results."""
-    if is_resting(tx, daily, now):
-        return None
-    guild_id, yesterday = daily.guild_id, today(now).toordinal() - 1
-    post = DailyPost(
-        daily.run_time,
-        now,
-        _best(tx, guild_id, Period.WEEK, now),
-        entries.in_server(tx, guild_id, yesterday, DAILY.kind),
-        activity.streak(tx, guild_id, yesterday),
-        replaces=_post_to_replace(tx, daily),
-    )
-    if daily.told_week == name_of(Period.LAST_WEEK, now):
-        return post
-    names = [standing.name for standing in champions.of_last_week(tx, guild_id, now).values()]
-    return post._replace(champions=names, podium=_best(tx, guild_id, Period.LAST_WEEK, now))
-
-
 def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int) -> None:
     """Saves that a day's post is up as that message, clears any trouble, and makes the job wait for the next day."""
     stored = jobs.reload_if_current(tx, copy)
@@ -138,19 +98,3 @@ def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int) 
     stored.trouble = None
     stored.wait_for(stored.next_run_time(post.made_at))
     jobs.save(tx, stored)
-
-
-def _post_to_replace(tx: Transaction, daily: Daily) -> LastPost | None:
-    """Returns the last post if nobody has played since, so that quiet days leave one message. A champion's stays."""
-    last = daily.last_post
-    if last is None or last.names_a_champion:
-        return None
-    if last.channel_id != daily.channel_id:
-        return None
-    has_anyone_played_since = activity.last_played(tx, daily.guild_id) >= int(last.at)
-    return None if has_anyone_played_since else last
-
-
-def _best(tx: Transaction, guild_id: int, period: Period, now: float) -> list[Ranked]:
-    """Returns the top few rows of a server's leaderboard for that period."""
-    return leaderboards.leaderboard(tx, 0, guild_id, Page(CROWN_GAME.kind, period), now).rows[:PODIUM]

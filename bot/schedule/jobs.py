@@ -5,6 +5,7 @@ of the job's schedule while it waits for Discord, and an admin may change the st
 that save how a try went call `reload_if_current` first, and the admin's change wins.
 """
 
+from datetime import date
 from enum import StrEnum, auto
 from typing import ClassVar, TypeVar
 
@@ -19,6 +20,7 @@ from bot.games import MATCH_GAMES
 from bot.i18n import DEFAULT
 from bot.periods import DAY, midnight, today
 from bot.schedule.local_time import When
+from bot.screen import GOLD
 
 PAUSES = (30, 120, 600, 3600)  # Seconds between refused tries. After the last, the job waits for its next run time.
 LEAD = 600  # Seconds for which game night's lobby is open before the start.
@@ -46,27 +48,33 @@ class Job(StrEnum):
 class Trouble(StrEnum):
     """Says why a job's last try failed. It is stored by name, and overview.py has the sentence that admins read."""
 
-    UNREACHABLE = auto()  # Discord failed, did not answer, or asked the bot to slow down.
+    UNREACHABLE = auto()  # Discord failed, or did not answer.
     REFUSED = auto()  # Discord refused a post.
-    CROWN_REFUSED = auto()  # Discord refused to make, give or delete the crown.
+    TOLD_TO_WAIT = auto()
+    CROWN_IS_TOO_HIGH = auto()  # The crown is not below the bot's own role.
+    NEEDS_TWO_FACTOR = auto()
+    TOO_MANY_ROLES = auto()
+    CROWN_REFUSED = auto()  # Discord refused to make, give or delete the crown for some other reason.
     CHANNEL_IS_BUSY = auto()  # Another game held game night's channel.
     # The bot sees the rest for itself, without asking Discord.
     CHANNEL_IS_GONE = auto()
     CANNOT_POST = auto()
     CANNOT_CROWN = auto()
+    TIMED_OUT = auto()
+    TOO_MANY_CROWNS = auto()
 
 
 class Schedule(Struct, omit_defaults=True):
     """Holds what every job has. Its methods change only this copy, which `save` then stores."""
 
     job: ClassVar[Job]
-    trouble_if_refused: ClassVar[Trouble] = Trouble.REFUSED
 
     guild_id: int
     due_at: float | None = None  # When the job is next tried, or None once it is stopped.
     since: float = 0  # When the job was last set or started afresh. A try that began before then is out of date.
     refusals: int = 0  # How many tries of this run have been refused.
     trouble: Trouble | None = None
+    error_code: int = 0  # Discord's code for the last refusal, if it gave one.
 
     @property
     def is_on(self) -> bool:
@@ -178,15 +186,25 @@ class Night(Schedule):
         return self.when.after(max(self.run_time, now))
 
 
+class Look(Struct, frozen=True):
+    """Holds what each new crown takes over from the last, since an admin may have changed it."""
+
+    colour: int = GOLD
+    is_shown_apart: bool = True  # Its wearers are a group of their own in the list of members.
+    above: int | None = None  # The id of the role just below it.
+
+
 class Crown(Schedule):
-    """The crown is a role for last week's champions. It is checked each Monday, and whenever they may have changed."""
+    """The crown is a role for last week's champions. It is checked each day, and whenever they may have changed."""
 
     job = Job.CROWN
-    trouble_if_refused = Trouble.CROWN_REFUSED
 
     is_wanted: bool = False
     role_id: int | None = None
-    worn_by: int | None = None  # A hash of the champions who have the role, or None while that is in doubt.
+    worn_by: int | None = None  # A hash of the week and the champions that the role is for. See `is_being_made`.
+    look: Look | None = None  # It is None until this release has seen or made a crown.
+    made_on: date | None = None
+    made: int = 0  # How many roles were made on that day.
     old_role_id: int | None = None  # A role that an admin chose in release 1.2.0, and that could not be taken back.
 
     @property
@@ -194,8 +212,13 @@ class Crown(Schedule):
         """Says whether the admins want a crown. One that is off stays due until its role has been deleted."""
         return self.is_wanted
 
+    @property
+    def is_being_made(self) -> bool:
+        """Says whether a request to make the role may have set out, with no reply stored."""
+        return self.role_id is None and self.worn_by is not None
+
     def next_run_time(self, now: float) -> float:
-        """Returns the next midnight UTC, when a crown that Discord keeps refusing is tried again."""
+        """Returns the next midnight UTC. Discord tells us of nobody's leaving, so the crown is checked each day."""
         return midnight(today(now)) + DAY
 
 
@@ -275,7 +298,7 @@ def postpone(tx: Transaction, copy: Schedule, until: float, trouble: Trouble | N
         save(tx, stored)
 
 
-def note_refusal(tx: Transaction, copy: Schedule, trouble: Trouble, now: float) -> None:
+def note_refusal(tx: Transaction, copy: Schedule, trouble: Trouble, now: float, error_code: int = 0) -> None:
     """Saves why a try was refused, and when to try again: after a pause, or at the next run time if none is left."""
     stored = reload_if_current(tx, copy)
     if not stored:
@@ -285,7 +308,7 @@ def note_refusal(tx: Transaction, copy: Schedule, trouble: Trouble, now: float) 
         stored.refusals = copy.refusals + 1
     else:
         stored.wait_for(copy.next_run_time(now))
-    stored.trouble = trouble
+    stored.trouble, stored.error_code = trouble, error_code
     save(tx, stored)
 
 

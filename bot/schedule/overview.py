@@ -16,6 +16,7 @@ from bot.periods import DAY, Period, end_of_week, monday, name_of, today
 from bot.results import activity, leaderboards
 from bot.results.leaderboards import LeaderboardKey
 from bot.schedule import daily_post, jobs, night, permissions, zones
+from bot.schedule.crown import NAME as CROWNS_NAME
 from bot.schedule.jobs import Crown, Daily, Night, Trouble
 from bot.schedule.permissions import Objection
 from bot.screen import Block, Button, Row, Text, lines
@@ -25,8 +26,17 @@ SENTENCES = {
     Trouble.REFUSED: later(
         "Discord refused. Check that I'm not timed out, and that AutoMod lets me post. I try again by myself."
     ),
-    Trouble.CROWN_REFUSED: later(
+    Trouble.TOLD_TO_WAIT: later("Discord has asked me to wait. I try again when it allows."),
+    Trouble.CROWN_IS_TOO_HIGH: later(
         "Discord refused. In Server Settings > Roles, drag my own role above the crown. I try again by myself."
+    ),
+    Trouble.NEEDS_TWO_FACTOR: later(
+        "This server requires two-factor authentication to manage roles, and my owner's account has none. "
+        "Ask whoever runs me to turn it on."
+    ),
+    Trouble.TOO_MANY_ROLES: later("This server has as many roles as Discord allows. Delete one to make room."),
+    Trouble.CROWN_REFUSED: later(
+        "Discord refused, with error {code}. Whoever runs me has its reason in the log. I try again by myself."
     ),
     Trouble.CHANNEL_IS_BUSY: later(
         "Another game held the channel at the last one's time. A channel of its own would keep it free."
@@ -34,7 +44,10 @@ SENTENCES = {
     Trouble.CHANNEL_IS_GONE: Objection.CHANNEL_IS_GONE.value,
     Trouble.CANNOT_POST: Objection.CANNOT_POST.value,
     Trouble.CANNOT_CROWN: Objection.I_CANNOT_CROWN.value,
+    Trouble.TIMED_OUT: Objection.I_AM_TIMED_OUT.value,
+    Trouble.TOO_MANY_CROWNS: Objection.TOO_MANY_CROWNS.value,
 }
+MOST_NAMESAKES = 5  # How many other roles with the crown's name are listed.
 DAWN = 5  # The hour before which a game night is said to be between two days.
 CHECKED_AFRESH = (Trouble.CHANNEL_IS_GONE, Trouble.CANNOT_POST)  # Troubles that are over if the channel will do today.
 
@@ -65,6 +78,7 @@ class Overview(NamedTuple):
     daily: DailyStatus | None
     crown: Crown | None  # A crown that is off is here too, since it may have left a role behind.
     night: NightStatus | None
+    week_ends_at: float
 
 
 class Activity(NamedTuple):
@@ -77,7 +91,8 @@ class Activity(NamedTuple):
 
 def of_server(tx: Transaction, guild_id: int, now: float) -> Overview:
     """Returns how a server's daily post, crown and game night stand, for `blocks` to put into words."""
-    return Overview(_daily_status(tx, guild_id, now), jobs.load(tx, guild_id, Crown), _night_status(tx, guild_id, now))
+    daily, crown = _daily_status(tx, guild_id, now), jobs.load(tx, guild_id, Crown)
+    return Overview(daily, crown, _night_status(tx, guild_id, now), end_of_week(now))
 
 
 def _daily_status(tx: Transaction, guild_id: int, now: float) -> DailyStatus | None:
@@ -135,7 +150,7 @@ def blocks(overview: Overview, guild: discord.Guild, say: Translator) -> list[Bl
     if overview.daily:
         paragraphs.append(_describe_daily(overview.daily, guild, say))
     if overview.crown:
-        paragraphs.append(_describe_crown(overview.crown, guild, say))
+        paragraphs.append(_describe_crown(overview.crown, overview.week_ends_at, guild, say))
     if overview.night:
         paragraphs.append(_describe_night(overview.night, guild, say))
     shown: list[Block] = [lines(*paragraph) for paragraph in paragraphs if paragraph]
@@ -205,20 +220,34 @@ def _describe_night(status: NightStatus, guild: discord.Guild, say: Translator) 
     return told
 
 
-def _describe_crown(crown: Crown, guild: discord.Guild, say: Translator) -> list[str]:
+def _describe_crown(crown: Crown, week_ends_at: float, guild: discord.Guild, say: Translator) -> list[str]:
     """Returns the lines about the crown and what is wrong with it. There are none if it is off and left no role."""
     told = []
     if crown.is_on:
-        told.append(say("**Crown:** each Monday, last week's champion at Piles gets a role that I make."))
+        when = text.day_and_time(week_ends_at)
+        told.append(say("**Crown:** each week's champion at Piles gets a role that I make. Next: {when}.", when=when))
     elif crown.trouble:
         told.append(say("**Crown:** it is off, but I couldn't delete its role yet."))
 
     has_work_to_do = crown.is_on or crown.trouble is not None
-    if has_work_to_do and not guild.me.guild_permissions.manage_roles:
-        told.append(_warning(say(Objection.I_CANNOT_CROWN.value)))
+    if has_work_to_do and (objection := permissions.objection_to_crowning(guild)):
+        told.append(_warning(say(objection.value)))
     elif crown.trouble:
-        told.append(_warning(say(SENTENCES[crown.trouble])))
+        told.append(_warning(say(SENTENCES[crown.trouble], code=crown.error_code)))
 
+    ours = guild.get_role(crown.role_id or 0)
+    if crown.is_on and ours and any(role > ours and role.colour.value and not role.managed for role in guild.roles):
+        hidden = say(
+            "A higher role's colour hides the crown's. To show it, drag {role} up, and keep my own role above it.",
+            role=ours.mention,
+        )
+        told.append(hidden)
+    if namesakes := [role.mention for role in guild.roles if role.name == CROWNS_NAME and role != ours]:
+        left_alone = say(
+            "I can't show that I made {roles}, so I leave it alone. Delete it if it is an old crown.",
+            roles=" ".join(namesakes[:MOST_NAMESAKES]),
+        )
+        told.append(_warning(left_alone))
     if crown.old_role_id and guild.get_role(crown.old_role_id):
         old_role = say(
             "I couldn't take the old champion's role {role} back. Delete it, or take it from whoever has it.",

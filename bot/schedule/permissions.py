@@ -20,6 +20,8 @@ class Objection(Enum):
     CANNOT_POST = later("In that channel I need View Channel, Send Messages and Read Message History.")
     YOU_CANNOT_CROWN = later("To turn the crown on, you need Manage Roles.")
     I_CANNOT_CROWN = later("For the crown I need Manage Roles. Turn it on in Server Settings > Roles, for my own role.")
+    I_AM_TIMED_OUT = later("I'm timed out in this server, so I can't change the crown until that ends.")
+    TOO_MANY_CROWNS = later("I have made five crowns today, which is my limit. The next comes within a day.")
     EVERYONE = later("I never ping everyone. Pick a role that people can choose to have.")
     ROLE_IS_GONE = later("The role to ping has been deleted. Pick another as `ping`.")
     YOU_CANNOT_PING = later(
@@ -36,6 +38,13 @@ def objection_to_posting(guild: discord.Guild, channel_id: int) -> Objection | N
     if guild.me.is_timed_out():  # A time-out hides the bot's permissions only for a while, so the post is tried.
         return None
     return None if channel.permissions_for(guild.me) >= TO_POST else Objection.CANNOT_POST
+
+
+def objection_to_crowning(guild: discord.Guild) -> Objection | None:
+    """Returns why the bot cannot make, give or delete any role, or None if it can."""
+    if guild.me.is_timed_out():
+        return Objection.I_AM_TIMED_OUT
+    return None if guild.me.guild_permissions.manage_roles else Objection.I_CANNOT_CROWN
 
 
 def objection_to_pinging(guild: discord.Guild, night: Night) -> Objection | None:

@@ -8,13 +8,13 @@ from bot.games.daily.screens import PLAY as TODAYS_PUZZLE
 from bot.games.piles.together import PILES_TOGETHER
 from bot.games.view import Player
 from bot.i18n import Translator
+from bot.periods import end_of_week
+from bot.piles import screens as piles_screens
 from bot.puzzle import screens as puzzle_screens
 from bot.results import leaderboard_screens
 from bot.results.leaderboards import Ranked
-from bot.schedule.daily_post import DailyPost
+from bot.schedule.daily_figures import PODIUM, DailyPost
 from bot.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
-
-MOST_SOLVERS = 3
 
 
 def welcome(run_time: int, say: Translator) -> Screen:
@@ -34,9 +34,10 @@ def welcome(run_time: int, say: Translator) -> Screen:
 
 
 def daily(post: DailyPost, say: Translator) -> Screen:
-    """Returns the daily post: any champions, the week's leaders, yesterday's solvers, and buttons to play."""
+    """Returns the daily post: any champions, who played yesterday, the week's leaders, the solvers, and buttons."""
     row = Row([*listed.play_buttons(say, CROWN_GAME), buttons.to_open(TODAYS_PUZZLE, say, mark=int(post.run_time))])
-    return Screen([*_last_week(post, say), *_this_week(post, say), Divider(), *_puzzle(post, say), row], GOLD)
+    parts = _last_week(post, say), _yesterday(post, say), _this_week(post, say), _puzzle(post, say)
+    return Screen([*(block for part in parts for block in part), row], GOLD)
 
 
 def _last_week(post: DailyPost, say: Translator) -> list[Block]:
@@ -50,16 +51,28 @@ def _last_week(post: DailyPost, say: Translator) -> list[Block]:
     return [Heading(heading), lines(*_rows(post.podium, say)), Divider()]
 
 
+def _yesterday(post: DailyPost, say: Translator) -> list[Block]:
+    """Returns the blocks that list yesterday's runs and name game night's winner, as far as there were any."""
+    blocks: list[Block] = []
+    if post.runs.best:
+        blocks += [Heading(say("🗼 Yesterday's runs of Piles")), *piles_screens.yesterdays_runs(post.runs, say)]
+    if post.nights_winners:
+        names = text.names(post.nights_winners, say, room=2 * text.LINE)
+        blocks.append(Text(say("🏆 Game night was won by **{names}**.", names=names)))
+    return [*blocks, Divider()] if blocks else []
+
+
 def _this_week(post: DailyPost, say: Translator) -> list[Block]:
-    """Returns the blocks that list this week's leaders, or invite the first player."""
-    told = _rows(post.leaders, say) or [say("Nobody has played yet. You have five runs, and the highest total wins.")]
-    return [Heading(say("🗼 Piles this week")), lines(*told)]
+    """Returns the blocks that list this week's leaders, or invite the first player, and say when the week ends."""
+    told = _rows(post.leaders, say) or [say("Nobody has played yet. A run opens each day, and your best five count.")]
+    ending = SmallPrint(leaderboard_screens.week_ends(end_of_week(post.made_at), say))
+    return [Heading(say("🗼 Piles this week")), lines(*told), ending, Divider()]
 
 
 def _puzzle(post: DailyPost, say: Translator) -> list[Block]:
     """Returns the blocks on the puzzle: who solved yesterday's, or else what it is, and the server's streak."""
     told = [say("Blackjack with every card face up. Can you win every hand?")]
-    if solvers := puzzle_screens.solvers(post.solvers, MOST_SOLVERS, say):
+    if solvers := puzzle_screens.solvers(post.solvers, PODIUM, say):
         told = [say("Yesterday's was solved by:"), *solvers]
     if post.streak > 1:
         told.append(say("🔥 Days in a row on which someone here solved it: {number}", number=post.streak))

@@ -23,10 +23,19 @@ from bot.errors import Refused
 from bot.games.game import Settings
 from bot.i18n import Translator, translator
 from bot.messaging import fallback, layout
+from bot.messaging.membership import Membership
 from bot.messaging.rate_limiter import Priority
-from bot.messaging.reply import UNKNOWN_MESSAGE, RequestFailed
+from bot.messaging.reply import (
+    MISSING_PERMISSIONS,
+    NEEDS_TWO_FACTOR,
+    TOO_MANY_ROLES,
+    UNKNOWN_MESSAGE,
+    Reply,
+    RequestFailed,
+)
 from bot.messaging.sender import HttpRequest, Sender
-from bot.schedule import absence, crown, daily_post, jobs, night, permissions, posts, welcome
+from bot.schedule import absence, crown, daily_figures, daily_post, jobs, night, permissions, posts, welcome
+from bot.schedule.crown_role import Crowning
 from bot.schedule.jobs import Crown, Daily, Job, LastPost, Night, Schedule, Trouble, Welcome
 from bot.schedule.permissions import Objection
 from bot.screen import Screen
@@ -42,13 +51,20 @@ TROUBLE_FOR: dict[Enum, Trouble] = {  # What is stored for each objection that c
     Objection.CHANNEL_IS_GONE: Trouble.CHANNEL_IS_GONE,
     Objection.CANNOT_POST: Trouble.CANNOT_POST,
     Objection.I_CANNOT_CROWN: Trouble.CANNOT_CROWN,
+    Objection.I_AM_TIMED_OUT: Trouble.TIMED_OUT,
+    Objection.TOO_MANY_CROWNS: Trouble.TOO_MANY_CROWNS,
+}
+CROWNS_TROUBLE_FOR = {  # What is stored for each of Discord's codes for refusing to change a role.
+    MISSING_PERMISSIONS: Trouble.CROWN_IS_TOO_HIGH,  # The bot has checked that it has Manage Roles.
+    NEEDS_TWO_FACTOR: Trouble.NEEDS_TWO_FACTOR,
+    TOO_MANY_ROLES: Trouble.TOO_MANY_ROLES,
 }
 
 
 def refresh_due_times(tx: Transaction, guild_id: int, now: float) -> None:
-    """Makes a server's crown due at once, and brings back any job that a wrong clock has put too far off."""
+    """Brings back any of a server's jobs that a wrong clock has put too far off."""
     daily_post.undo_wrong_clock(tx, guild_id, now)
-    crown.make_due(tx, guild_id, now)
+    crown.undo_wrong_clock(tx, guild_id, now)
     night.undo_wrong_clock(tx, guild_id, now)
 
 
@@ -74,6 +90,7 @@ class Scheduler:
         self,
         db: Database,
         sender: Sender,
+        membership: Membership,
         markup: layout.Markup,
         boards: BoardUpdater,
         defaults: Settings,
@@ -81,6 +98,7 @@ class Scheduler:
     ) -> None:
         self._db, self._sender, self._markup, self._boards = db, sender, markup, boards
         self._defaults, self._spawn, self._began = defaults, spawn, now()
+        self._membership = membership
         self._under_way: set[tuple[int, Job]] = set()
         # Crowns have turns of their own, so that no post waits for a crown.
         self._posts, self._crowns = asyncio.Semaphore(AT_ONCE), asyncio.Semaphore(AT_ONCE)
@@ -119,16 +137,25 @@ class Scheduler:
                 case Night():
                     await self._open_night(guild, schedule)
                 case Crown():
-                    await crown.Crowning(self._db, self._sender, guild, schedule).put_right()
+                    await Crowning(self._db, self._sender, self._membership, guild, schedule).put_right()
         except Refused as refused:
             log.warning("Could not do the %s job in server %d: %s", schedule.job, guild.id, refused.reason.value)
-            trouble = TROUBLE_FOR.get(refused.reason, schedule.trouble_if_refused)
-            await self._db.write(jobs.note_refusal, schedule, trouble, now())
+            await self._db.write(jobs.note_refusal, schedule, TROUBLE_FOR[refused.reason], now())
         except RequestFailed as failure:
-            if failure.reply.will_pass:
-                await self._db.write(jobs.postpone, schedule, now() + AFTER_A_FAULT, Trouble.UNREACHABLE)
-            else:
-                await self._db.write(jobs.note_refusal, schedule, schedule.trouble_if_refused, now())
+            await self._note_failure(schedule, failure.reply)
+
+    async def _note_failure(self, schedule: Schedule, reply: Reply) -> None:
+        """Saves why a request failed, and when its job is to be tried again. Only a real refusal uses up a try."""
+        if reply.status == 429:
+            wait = max(AFTER_A_FAULT, reply.retry_after)
+            await self._db.write(jobs.postpone, schedule, now() + wait, Trouble.TOLD_TO_WAIT)
+        elif reply.is_a_fault:
+            await self._db.write(jobs.postpone, schedule, now() + AFTER_A_FAULT, Trouble.UNREACHABLE)
+        elif isinstance(schedule, Crown):
+            trouble = CROWNS_TROUBLE_FOR.get(reply.code, Trouble.CROWN_REFUSED)
+            await self._db.write(jobs.note_refusal, schedule, trouble, now(), reply.code)
+        else:
+            await self._db.write(jobs.note_refusal, schedule, Trouble.REFUSED, now(), reply.code)
 
     # The jobs
 
@@ -154,12 +181,13 @@ class Scheduler:
 
         An earlier post that this one replaces is deleted first. Raises `Refused` if the channel cannot be used.
         """
-        post = await self._db.read(daily_post.for_the_day, daily, now())
-        if post is None:
+        if await self._db.read(daily_post.is_resting, daily, now()):
             await self._db.write(jobs.skip_run, daily, now())
             return
         if objection := permissions.objection_to_posting(guild, daily.channel_id):
             raise Refused(objection)
+        read = partial(daily_figures.for_the_day, daily=daily, now=now())
+        post = await self._membership.read_for_a_job(guild, read, Priority.TIDYING, must_know=False)
         message_id = await self._find_post(daily, "open-puzzle")
         if message_id is None:
             if post.replaces:

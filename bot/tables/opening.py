@@ -12,6 +12,7 @@ from bot.errors import Reason, Refused
 from bot.games import chance
 from bot.games.game import AnyGame, Settings
 from bot.games.view import InChannel, InPrivate, Location, Phase, Player, TableOptions
+from bot.results import leaderboards
 from bot.tables import blocks, focus, limits, lobby, moves, queries, settings, store, turns
 from bot.tables.board_state import BoardState, Due, Snapshot
 from bot.tables.request import Person, Request, Via
@@ -31,6 +32,7 @@ class Setup(NamedTuple):
     invited: Sequence[Person] = ()  # These people are offered seats, which they must take themselves.
     starts_in: int | None = None  # Seconds until the lobby starts by itself.
     note: str = ""  # A sentence to say with the first board, marked with `later`.
+    seed: str | None = None  # The seed of a finished game, to have the same draws. Otherwise a new one is made.
 
 
 def given(**options: int | str | bool | None) -> Settings:
@@ -61,9 +63,12 @@ def open_table(
         setup = Setup(substitute.game, mode=substitute.mode, note=substitute.note)
     setup = setup._replace(mode=copy(setup.mode))  # A mode changes itself, and this transaction may be run again.
     setup.mode.note_request(tx, request)
+    if request.guild_id and request.via is Via.COMMAND:  # Play again can come from elsewhere, under another name.
+        leaderboards.rename(tx, request.guild_id, request.user_id, request.name)
 
     if setup.mode.slot:
-        _end_outdated_tables(tx, request, setup)
+        if why_the_last_ended := _end_outdated_tables(tx, request, setup):
+            setup = setup._replace(note=why_the_last_ended.value)
         old = _table_in_slot(tx, request, setup)
     else:
         old = store.open_at(tx, location)
@@ -87,17 +92,23 @@ def open_table(
     return Opened(store.save(tx, table, request.now), new=True, note=setup.note)
 
 
-def _end_outdated_tables(tx: Transaction, request: Request, setup: Setup) -> None:
-    """Ends and saves those of the person's private tables of this game that have lapsed, or that this one replaces."""
+def _end_outdated_tables(tx: Transaction, request: Request, setup: Setup) -> Reason | None:
+    """Ends and saves those of the person's private tables of this game that have lapsed, or that this one replaces.
+
+    If the one in this mode's own slot had lapsed, it returns why, so that the person can be told.
+    """
+    why_this_slots_lapsed = None
     for table in store.private_to(tx, request.user_id):
         if table.kind != setup.game.kind:
             continue
-        is_replaced = table.mode.slot == setup.mode.slot and setup.mode.replaces(table.mode)
-        if is_replaced:
+        is_in_this_slot, why_lapsed = table.mode.slot == setup.mode.slot, table.mode.why_lapsed(table, request.now)
+        if is_in_this_slot:
+            why_this_slots_lapsed = why_lapsed
+        if why_lapsed or (is_in_this_slot and setup.mode.replaces(table.mode)):
             table.put_aside = False
-        if is_replaced or table.mode.why_lapsed(table, request.now):
             turns.close(tx, table, Phase.OVER, request.now)
             store.save(tx, table, request.now)
+    return why_this_slots_lapsed
 
 
 def _table_in_slot(tx: Transaction, request: Request, setup: Setup) -> Table | None:
@@ -136,7 +147,7 @@ def _new_table(tx: Transaction, request: Request, defaults: Settings, setup: Set
         players=[Player(request.name, request.user_id, moderator=request.moderator)],
         in_thread=request.in_thread,
         mode=setup.mode,
-        seed=chance.new_seed(),
+        seed=setup.seed or chance.new_seed(),
         starts_at=request.now + setup.starts_in if setup.starts_in else None,
     )
     if not table.private:

@@ -27,14 +27,15 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
     part = table.mode.in_match(table)
     record = Record(table.game, table.rules, len(table.players), table.seed, table.moves, table.state, outcome, part)
     game_id = store.new_id(after=table.id)  # A game gets its id as it ends, so that results sort in that order.
-    counts = table.game.is_counted and table.mode.counts(tx, table, now)
-    if not counts:
+    if not table.game.is_counted:
         table.uncounted = Uncounted(game_id, msgspec.json.encode(record.json()).decode())
         return
     reviews = _judge_people(tx, record, table.people)
     history.add_game(tx, game_id, record.json())
     if table.guild_id:
-        activity.add(tx, table.guild_id, today(now).toordinal(), now, games=1)
+        activity.add(
+            tx, table.guild_id, today(now).toordinal(), now, games=1, kind=table.kind if _is_ranked(table) else ""
+        )
     for seat, review in reviews.items():
         user_id = table.players[seat].user_id
         if not user_id:  # They have deleted their data.
@@ -42,7 +43,8 @@ def score(tx: Transaction, table: Table, outcome: Outcome, now: float) -> None:
         result = Result(game_id, table.kind, table.id, table.guild_id, seat, int(now), review.share, review.expected)
         history.add(tx, user_id, result)
         _add_to_tallies(tx, table, seat, review, user_id)
-        _add_to_leaderboards(tx, table, seat, outcome, user_id, now)
+        if _is_ranked(table):
+            _add_to_leaderboards(tx, table, seat, outcome, user_id, now)
 
 
 def _judge_people(tx: Transaction, record: Record, seats: list[int]) -> dict[int, Review[Any]]:
@@ -85,11 +87,17 @@ def _add_to_tally(tx: Transaction, table: Table, seat: int, review: Review[Any],
     return tally
 
 
-def _add_to_leaderboards(tx: Transaction, table: Table, seat: int, outcome: Outcome, user_id: int, now: float) -> None:
-    """Adds what the game's ranking gives a person to their rows in its server. Beating only computers gives nothing."""
-    ranking = table.game.ranking
+def _is_ranked(table: Table) -> bool:
+    """Says whether a table's games count on a server's leaderboard. Those against computers alone do not."""
     had_only_computers_for_rivals = table.game.multiplayer and len(table.people) < 2
-    if not ranking or not table.guild_id or had_only_computers_for_rivals:
-        return
-    if earned := ranking.earned(table.state, outcome, seat):
-        leaderboards.add(tx, table.guild_id, table.kind, user_id, earned._replace(name=table.players[seat].name), now)
+    return bool(table.game.ranking and table.guild_id) and not had_only_computers_for_rivals
+
+
+def _add_to_leaderboards(tx: Transaction, table: Table, seat: int, outcome: Outcome, user_id: int, now: float) -> None:
+    """Adds what the game's ranking gives a person to their rows in its server. A channel's game renames those too."""
+    assert table.game.ranking and table.guild_id
+    name = table.players[seat].name
+    if not table.private:
+        leaderboards.rename(tx, table.guild_id, user_id, name)
+    if earned := table.game.ranking.earned(table.state, outcome, seat):
+        leaderboards.add(tx, table.guild_id, table.kind, user_id, earned._replace(name=name), now)

@@ -8,6 +8,7 @@ from bot.games.view import InPrivate
 from bot.i18n import Translator
 from bot.screen import Note, Row, Screen, plain
 from bot.tables import focus, queries, store
+from bot.tables.opening import Setup
 from bot.tables.request import Request
 from bot.tables.table import Table
 from bot.tables.view import TableView
@@ -41,13 +42,24 @@ def _table_to_share(tx: Transaction, request: Request) -> Table | None:
     return None
 
 
+def setup_on_the_same_draws(tx: Transaction, table_id: int) -> Setup:
+    """Returns the setup of a table with the seed of a shared one. Raises `Refused` if that is gone, or not over."""
+    shared = store.by_id(tx, table_id)
+    if not shared:
+        raise Refused(Reason.SHARED_RUN_IS_GONE)
+    is_a_result = not shared.open and shared.mode.can_be_shared  # An open table's seed is a secret.
+    if not (same := shared.mode.on_the_same_draws(shared) if is_a_result else None):
+        raise Refused(Reason.UNKNOWN_BUTTON)
+    return Setup(same.game, mode=same.mode, seed=shared.seed)
+
+
 def to_copy(view: TableView, say: Translator) -> Screen:
     """Returns a result as a message with nothing but its text, since a phone copies a whole message."""
     return plain(view.mode.text_to_share(view, say))
 
 
 def to_post(view: TableView, name: str, say: Translator, guild_id: int | None) -> Screen:
-    """Returns a result for a channel: under its player's name, with a button for others to play that game."""
+    """Returns a result for a channel: under its player's name, with buttons for others to play that game."""
     post = Note(f"**{text.someone(name, say)}**\n{view.mode.text_to_share(view, say)}")
-    row = Row([*listed.play_buttons(say, GAMES[view.kind]), *view.mode.buttons_to_share(guild_id, say)])
+    row = Row([*listed.this_or_featured(say, GAMES[view.kind]), *view.mode.buttons_to_share(view, guild_id, say)])
     return Screen([post, row])

@@ -72,7 +72,7 @@ class Mode(PublicMode):
     def on_asked_for(self, tx: Transaction, request: Request, table: "Table") -> None:
         """Runs each time that someone opens this table, or comes back to it by asking for its game."""
 
-    # The lobby, and Play again
+    # The lobby, and other tables like this one
 
     def in_lobby(self, table: "Table", request: Request, action: TableAction) -> Reason | Sequence[TableAction] | None:
         """Returns the actions that someone's action in the lobby comes to, or why it is refused.
@@ -88,6 +88,10 @@ class Mode(PublicMode):
     def is_a_rematch(self, table: "Table", old: "Table") -> bool:
         """Says whether a tap on the old table's Play again takes a seat at this one, which is open in its channel."""
         return table.kind == old.kind
+
+    def on_the_same_draws(self, table: "Table") -> "Substitute | None":
+        """Returns what someone else plays from the seed of this table, which has been shared, or None if nothing."""
+        return None
 
     # Play
 
@@ -118,10 +122,6 @@ class Mode(PublicMode):
         """Returns why an open table is too old to be played, or None if it is not. A lapsed table is then closed."""
         return None
 
-    def counts(self, tx: Transaction, table: "Table", now: float) -> bool:
-        """Says whether a game that ends now is stored with its players' results."""
-        return True
-
     def in_match(self, table: "Table") -> InMatch | None:
         """Returns what the record of the game in hand says of its match, or None if it is in no match."""
         return None
@@ -148,7 +148,7 @@ class Substitute(NamedTuple):
 
     game: AnyGame
     mode: Mode
-    note: str = ""  # A sentence that says why, marked with `later`.
+    note: str = ""  # A sentence that says why, marked with `later`. It may have the gap {week_ends}.
 
 
 class Uncounted(Struct):

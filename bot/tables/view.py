@@ -4,9 +4,11 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
+from bot.db.transaction import Transaction
 from bot.games import GAMES
 from bot.games.view import AnyView, Phase, View
 from bot.i18n import Translator
+from bot.results.members import Members
 from bot.screen import Block, Button, Screen
 from bot.tables import screens
 
@@ -42,6 +44,16 @@ class PublicMode(Struct, tag_field="type"):
         """Returns the board of a game in play, or played to its end. By default that is the game's own."""
         return GAMES[view.kind].board(view, say, typing)
 
+    def server_on_board(self, view: AnyView) -> int | None:
+        """Returns the id of a server whose other people the board names, or None. It must define `about_the_server`."""
+        return None
+
+    def about_the_server(
+        self, tx: Transaction, members: Members, view: AnyView, now: float, say: Translator
+    ) -> list[str]:
+        """Returns the lines for the view's field of this name. They are read for each draw, and never stored."""
+        raise NotImplementedError
+
     def why_closed(self, view: AnyView, say: Translator) -> str:
         """Returns the sentence that says why a table closed before its end."""
         return screens.why_closed(view, say)
@@ -67,7 +79,7 @@ class PublicMode(Struct, tag_field="type"):
         """Returns the table's result as text, to post in a channel or to copy."""
         raise NotImplementedError
 
-    def buttons_to_share(self, guild_id: int | None, say: Translator) -> list[Button]:
+    def buttons_to_share(self, view: AnyView, guild_id: int | None, say: Translator) -> list[Button]:
         """Returns buttons for a result that is posted in this server, to go beside the one that opens the game."""
         return []
 

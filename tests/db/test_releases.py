@@ -75,7 +75,7 @@ def contents(engine):
 def exports_of(release):
     """Release 2.0.0 added Piles, and took out ratings and the champion's role, as the changelog says.
 
-    Release 2.1.0 added the tally of Piles together.
+    Release 2.1.0 added the tally of Piles together, and a week's runs one by one.
     """
     exports = json.loads((FIXTURES / f"{release}-exports.json").read_text())
     for export in exports:

@@ -17,7 +17,8 @@ from bot.games.view import InChannel, InPrivate
 from bot.i18n import ENGLISH
 from bot.matches.match import Match
 from bot.messaging import layout
-from bot.piles.runs import PracticeRun, WeekRun
+from bot.piles.practice import PracticeRun
+from bot.piles.runs import WeekRun
 from bot.puzzle.days import Day, Practice
 from bot.results import records, review_screens
 from bot.screen import Row

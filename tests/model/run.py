@@ -105,7 +105,7 @@ class Process:
         self.db, self.tasks, self.moves, self.bugs = ProcessDatabase(random), set(), 0, []
         markup = layout.Markup()
         markup.bot_id = BOT
-        self.boards = BoardUpdater(self.db, BoardSender(world, markup, lambda view: True), self.spawn)
+        self.boards = BoardUpdater(self.db, BoardSender(world, markup, None, lambda view: True), self.spawn)
         self.routing, self.handlers = Routing(self), Handlers(Play(self))
         if owns_the_shard:
             clock = Clock(

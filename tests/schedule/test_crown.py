@@ -9,6 +9,7 @@ from bot.db import schema
 from bot.db.transaction import upsert
 from bot.privacy import deletion
 from bot.schedule import crown, jobs
+from bot.screen import GOLD
 from tests.golden.piles import TWENTY, play_a_run
 from tests.golden.theatre import Theatre
 from tests.schedule.test_posts import posts, told
@@ -52,7 +53,118 @@ async def test_it_has_no_permissions_and_whatever_it_is_given_goes_with_it(play,
     await play.skip_to(MONDAY + timedelta(weeks=1))
     assert crowned(play) == [{play.ann.id, play.cy.id}] and crowns(play)[0].permissions == 0
     await play.skip_to(MONDAY + timedelta(weeks=2))
-    assert not crowned(play)
+    assert crowned(play) == [set()]  # It keeps its place and look for the next champion.
+
+
+def made(play):
+    return [each for each in play.env.http_requests if each.method == "POST" and each.path.endswith("/roles")]
+
+
+def order(play):
+    roles = play.env.backend.get_guild(play.env.guild.id).roles.values()
+    return [role.name for role in sorted(roles, key=lambda role: role.position)]
+
+
+def drag_above(play, role, other):
+    roles = sorted(play.env.backend.get_guild(play.env.guild.id).roles.values(), key=lambda each: each.position)
+    ids = [each.id for each in roles if each.id != role.id]
+    ids.insert(ids.index(other.id) + 1, role.id)
+    play.env.backend.reorder_roles(play.env.guild.id, [{"id": each, "position": n} for n, each in enumerate(ids) if n])
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+async def test_the_next_one_has_the_last_ones_place_colour_and_showing_apart(play, is_deleted):
+    guild, backend = play.env.guild, play.env.backend
+    [old] = crowns(play)
+    assert old.hoist and old.color == GOLD
+    red = guild.create_role("Red")
+    backend.edit_role(guild.id, red.id, {"color": 0xFF0000})
+    drag_above(play, red, old)
+    await play.command(play.ann, "settings")
+    assert "hides the crown's" in told(play)
+    drag_above(play, old, red)
+    backend.edit_role(guild.id, old.id, {"color": 0x00FF00, "hoist": False})
+    before = order(play)
+    await play.skip_to(MONDAY + timedelta(days=1))
+    if is_deleted:
+        backend.delete_role(guild.id, old.id)
+        await play.skip_to(MONDAY + timedelta(days=2))
+    else:
+        await play.command(play.ann, "manage block", player=play.bob)
+        await play.wait(11)
+    [new] = crowns(play)
+    assert new.id != old.id and (new.color, new.hoist, order(play)) == (0x00FF00, False, before)
+    assert crowned(play) == [{play.bob.id if is_deleted else play.cy.id}]
+
+
+async def test_it_is_made_afresh_for_a_champion_who_wins_again(play, rig):
+    [old] = crowns(play)
+    play.env.backend.edit_role(
+        play.env.guild.id, old.id, {"permissions": discord.Permissions(administrator=True).value}
+    )
+    play.env.backend.add_member_role(play.env.guild.id, play.cy.id, old.id)
+    await play_a_run(play, play.bob)
+    await play.skip_to(MONDAY + timedelta(weeks=1))
+    assert crowned(play) == [{play.bob.id}] and crowns(play)[0].permissions == 0
+
+
+async def test_it_passes_on_within_a_day_of_a_champions_leaving_and_comes_back_with_them(play):
+    play.env.guild.remove_member(play.bob)
+    await play.skip_to(MONDAY + timedelta(days=1))
+    assert crowned(play) == [{play.cy.id}]
+    for day in (2, 3):  # The second time, he is back before the bot has noticed.
+        play.env.guild.add_member(play.users[play.bob.id])
+        await play.skip_to(MONDAY + timedelta(days=day))
+        assert crowned(play) == [{play.bob.id}]
+        play.env.guild.remove_member(play.bob)
+
+
+async def test_another_role_of_its_name_is_left_and_named(play):
+    theirs = play.env.guild.create_role(crown.NAME)
+    await play.skip_to(MONDAY + timedelta(weeks=1))
+    await play.command(play.ann, "schedule stop", what="daily")
+    assert "I am deleting its role" in told(play)
+    await play.command(play.ann, "settings")
+    assert [role.id for role in crowns(play)] == [theirs.id] and "I can't show that I made <@&" in told(play)
+
+
+@pytest.mark.parametrize("path", ["/guilds/*/roles/*", "/guilds/*/members/*/roles/*"])
+async def test_a_fault_after_it_is_made_does_not_make_another(play, path):
+    play.env.inject_error("PUT" if "members" in path else "PATCH", path, status=503, times=None)
+    before = len(made(play))
+    await play.command(play.ann, "manage block", player=play.bob)
+    await play.wait(200)
+    play.env.backend.faults.clear()
+    await play.wait(45)
+    assert crowned(play) == [{play.cy.id}] and len(made(play)) == before + 1
+
+
+async def test_at_most_five_are_made_in_a_day(play):
+    before = len(made(play))
+    for command in ("manage block", "manage unblock") * 3:
+        await play.command(play.ann, command, player=play.bob)
+        await play.wait(31)
+    await play.command(play.ann, "settings")
+    assert len(made(play)) == before + 4 and not crowned(play) and "five crowns today" in told(play)
+    await play.skip_to(MONDAY + timedelta(days=1))
+    assert crowned(play) == [{play.bob.id}]
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "cause"),
+    [
+        (403, 60003, "two-factor"),
+        (400, 30005, "as many roles as Discord allows"),
+        (403, 50013, "I need Manage Roles"),
+        (403, 50001, "error 50001"),
+        (429, 0, "asked me to wait"),
+    ],
+)
+async def test_settings_gives_the_real_cause_of_a_refusal(play, status, code, cause):
+    play.env.inject_error("POST", "/guilds/*/roles", status=status, code=code, times=None)
+    await play.skip_to(MONDAY + timedelta(weeks=1))
+    await play.command(play.ann, "settings")
+    assert cause in told(play) and "drag my own role" not in told(play)
 
 
 @pytest.mark.parametrize("how", ["blocked", "deleted", "forgotten by the host"])
@@ -75,6 +187,7 @@ async def test_one_failed_request_leaves_no_stale_crown(play, status, restarts):
     await play.command(play.ann, "schedule stop", what="daily")
     await play.command(play.ann, "settings")
     assert crowned(play) and "couldn't delete its role" in told(play)
+    assert ("drag my own role" in told(play)) == (status == 403)
     play.env.backend.faults.clear()
     if restarts:
         await play.restart()
@@ -82,16 +195,15 @@ async def test_one_failed_request_leaves_no_stale_crown(play, status, restarts):
     assert not crowned(play)
 
 
-async def test_a_restore_leaves_no_second_crown(play):
+async def test_the_crown_of_release_2_0_is_replaced_by_one_that_is_shown_apart(play):
     guild, db = play.env.guild, play.env.bot.db
-    stray = guild.create_role(crown.NAME)
-    play.env.backend.add_member_role(guild.id, play.cy.id, stray.id)
-    old = await db.read(jobs.load, guild.id, jobs.Crown)
-    old.role_id, old.worn_by = 1, None
-    await db.write(jobs.save, old)
+    [role] = crowns(play)
+    play.env.backend.edit_role(guild.id, role.id, {"hoist": False})
+    next_monday = (MONDAY + timedelta(weeks=1)).timestamp()
+    await db.write(jobs.save, jobs.Crown(guild.id, next_monday, is_wanted=True, role_id=role.id, worn_by=1))
     await play.restart()
     await play.wait(11)
-    assert crowned(play) == [{play.bob.id}]
+    assert crowned(play) == [{play.bob.id}] and crowns(play)[0].hoist
 
 
 async def test_turning_it_on_takes_manage_roles_and_turning_it_off_deletes_it(play):
@@ -110,9 +222,8 @@ async def test_the_role_of_release_1_2_is_taken_back_once(play, is_above_the_bot
         play.env.backend.edit_role(guild.id, old.id, {"position": 99})
     row = {"guild_id": guild.id, "user_id": play.cy.id, "role_id": old.id}
     await play.env.bot.db.write(lambda tx: tx.run(upsert(schema.champions), **row))
-    for _ in range(2):
-        await play.restart()
-        await play.wait(11)
+    for day in (1, 2):
+        await play.skip_to(MONDAY + timedelta(days=day))
     await play.command(play.ann, "settings")
     assert bool(holders(play, old)) == ("couldn't take the old" in told(play)) == is_above_the_bot
     assert sum(each.method == "DELETE" and str(old.id) in each.path for each in play.env.http_requests) == 1
@@ -123,7 +234,7 @@ def test_one_that_discord_keeps_refusing_in_mid_week_is_tried_again_the_next_day
     planned = jobs.Crown(1, is_wanted=True)
     planned.wait_for((MONDAY + timedelta(weeks=1)).timestamp())
     club.run(jobs.save, planned)
-    club.run(crown.make_due, 1, wednesday)
+    club.run(crown.undo_wrong_clock, 1, wednesday)
     for _ in range(len(jobs.PAUSES) + 1):
         club.run(jobs.note_refusal, club.run(jobs.load, 1, jobs.Crown), jobs.Trouble.CROWN_REFUSED, wednesday)
     assert club.run(jobs.load, 1, jobs.Crown).due_at == (MONDAY + timedelta(days=3)).timestamp()

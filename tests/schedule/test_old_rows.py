@@ -20,12 +20,13 @@ from tests.croupier import Croupier
 from tests.db.test_releases import FIXTURES
 
 DUE_AT = 1800000120.0
+SINCE_2_0_0 = ("game", "error_code", "look", "made_on", "made")
 TROUBLES = {
     Trouble.UNREACHABLE: "Discord couldn't be reached. I keep trying.",
     Trouble.REFUSED: (
         "Discord refused. Check that I'm not timed out, and that AutoMod lets me post. I try again by myself."
     ),
-    Trouble.CROWN_REFUSED: (
+    Trouble.CROWN_IS_TOO_HIGH: (
         "Discord refused. In Server Settings > Roles, drag my own role above the crown. I try again by myself."
     ),
     Trouble.CHANNEL_IS_BUSY: (
@@ -84,11 +85,11 @@ def test_each_job_keeps_every_field_that_it_uses_and_no_other(upgraded):
         assert [club.run(jobs.load, 1, type(each)) for each in expected] == expected
         stored = {row["job"]: json.loads(row["state"]) for row in club.dump()["schedules"] if row["guild_id"] == 1}
     for each in expected:
-        assert set(stored[each.job]) == {field.name for field in fields(each)} - {"due_at", "trouble", "game"}
+        assert set(stored[each.job]) == {field.name for field in fields(each)} - {"due_at", "trouble", *SINCE_2_0_0}
 
 
 def test_each_trouble_of_each_job_is_shown_as_the_same_sentence(upgraded):
-    assert SENTENCES == TROUBLES and set(SENTENCES) == set(Trouble)
+    assert SENTENCES.items() >= TROUBLES.items() and set(SENTENCES) == set(Trouble)
     rows = [as_stored(job, n, trouble=sentence) for job in Job for n, sentence in enumerate(TROUBLES.values(), 1)]
     with upgraded(*rows) as club:
         for kind in jobs.KINDS.values():

@@ -8,7 +8,9 @@ from collections import Counter, defaultdict
 from bot.games import GAMES
 from bot.matches import records as match_records
 from bot.results import champions, records
+from bot.results.members import Members
 from bot.schedule import crown, jobs
+from bot.schedule.crown_role import MOST_A_DAY
 from bot.tables import store
 from tests.process.stage import labels, true_text
 from tests.process.together import grid_of, rows_in
@@ -80,12 +82,15 @@ def audit_posts(stored, fake):
 
 
 def audit_crowns(club, fake):
-    """Where the crown is on, there is one such role, and last week's champions have it."""
+    """Where the crown is on, there is one such role, and last week's champions have it. Five are made a day at most."""
     for guild in fake.guilds.values():
         schedule = club.read(jobs.load, guild.id, jobs.Crown)
-        wanted = [set(club.read(champions.of_last_week, guild.id, time.time()))] if schedule and schedule.is_on else []
-        if (worn := [role.holders for role in guild.roles.values() if role.name == crown.NAME]) != wanted:
+        has_one = schedule and schedule.is_on and schedule.trouble is not jobs.Trouble.TOO_MANY_CROWNS
+        wanted = [set(club.read(champions.of_last_week, Members(), guild.id, time.time()))] if has_one else []
+        if (worn := [role.holders for role in guild.roles.values() if role.name.startswith(crown.NAME)]) != wanted:
             yield f"server {guild.id} has crowns on {worn}, and should have them on {wanted}"
+        if schedule and schedule.made > MOST_A_DAY:
+            yield f"server {guild.id} has had {schedule.made} crowns made today"
 
 
 def audit_answers(fake, outages):

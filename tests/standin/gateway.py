@@ -5,6 +5,9 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
+import time
+from collections import deque
+from functools import cached_property
 
 from aiohttp import WSMsgType, web
 
@@ -16,9 +19,16 @@ from tests.standin.models import (
 )
 from tests.standin.world import World
 
+COMMANDS_A_MINUTE = 120
+
 
 class Gateway(World):
     silent = False  # The sockets stay open, but nothing arrives.
+    ignores_member_queries = False
+
+    @cached_property
+    def member_queries(self) -> list[list[int]]:
+        return []
 
     async def drop_gateway(self, *, resumable: bool = True) -> None:
         """Cut every websocket. Events are replayed on RESUME, or lost when it is not `resumable`."""
@@ -51,12 +61,17 @@ class Gateway(World):
                         await socket.send_str(frame)
 
         self._sockets[socket], writer, connection = request, asyncio.create_task(pump()), None
+        sent_at = deque[float](maxlen=COMMANDS_A_MINUTE + 1)
         try:
             async for frame in socket:
                 if frame.type is not WSMsgType.TEXT:
                     break
                 op, data = (payload := frame.json())["op"], payload.get("d")
-                if op == 1:  # Over loopback an instant ack can beat discord.py's note of the send time.
+                sent_at.append(time.perf_counter())
+                if len(sent_at) > COMMANDS_A_MINUTE and sent_at[-1] - sent_at[0] < 60:
+                    self.violations.append("over 120 commands to the gateway in a minute")
+                    await socket.close(code=4008)
+                elif op == 1:  # Over loopback an instant ack can beat discord.py's note of the send time.
                     asyncio.get_running_loop().call_later(0.02, outbox.put_nowait, '{"op":11}')
                 elif op == 2 and data["intents"] & MESSAGE_CONTENT and not self.message_content:
                     await socket.close(code=4014)
@@ -70,14 +85,24 @@ class Gateway(World):
                 elif op == 6:
                     outbox.put_nowait('{"op":9,"d":false}')
                 elif op == 8 and connection:
-                    chunk = {"members": [u.member() for u in self.users.values()], "chunk_index": 0, "chunk_count": 1}
-                    connection.send("GUILD_MEMBERS_CHUNK", data | chunk | {"presences": []})
+                    self._answer_who_is_there(connection, data)
         finally:
             writer.cancel()
             del self._sockets[socket]
             if connection and connection.outbox is outbox:
                 connection.outbox = None
         return socket
+
+    def _answer_who_is_there(self, connection: Connection, query: Json) -> None:
+        """Without the members intent, a query must name up to 100 people."""
+        self.member_queries.append(user_ids := [int(each) for each in query.get("user_ids", [])])
+        if not 0 < len(user_ids) <= 100:
+            self.violations.append(f"a query for {len(user_ids)} members")
+        guild, everyone = self.guilds[int(query["guild_id"])], {self.me.id: self.me, **self.users}
+        there = [everyone[each].member() for each in user_ids if each in everyone and each not in guild.left]
+        chunk = {"members": there, "chunk_index": 0, "chunk_count": 1, "presences": []}
+        if not self.ignores_member_queries:
+            connection.send("GUILD_MEMBERS_CHUNK", query | chunk)
 
     def _identify(self, data: Json, outbox: asyncio.Queue[str]) -> Connection:
         key, connection = str(self._id()), Connection(data.get("shard") or [0, 1], data["intents"], outbox=outbox)

@@ -59,7 +59,7 @@ class User:
 
 @dataclass(eq=False)
 class Guild:
-    """Every user is a member of every guild."""
+    """Every user is a member of every guild that they have not left."""
 
     id: int
     name: str
@@ -70,7 +70,10 @@ class Guild:
     joined_at: str = JOINED
     locale: str = "en-US"
     roles: dict[int, Role] = field(default_factory=dict)  # Beside @everyone and the bot's own.
-    bot_permissions: int = MANAGE_ROLES  # Those of its own role, which is at BOT_POSITION.
+    bot_permissions: int = MANAGE_ROLES  # Those of its own role.
+    bot_position: int = BOT_POSITION
+    left: set[int] = field(default_factory=set)
+    needs_two_factor: bool = False  # Of moderators, and the bot's owner has none.
 
 
 @dataclass(eq=False)
@@ -80,6 +83,8 @@ class Role:
     permissions: int = 0
     position: int = 1
     holders: set[int] = field(default_factory=set)
+    colour: int = 0
+    hoist: bool = False
 
     def json(self) -> Json:
         return {
@@ -88,6 +93,8 @@ class Role:
             "permissions": str(self.permissions),
             "position": self.position,
             "mentionable": True,
+            "hoist": self.hoist,
+            "colors": {"primary_color": self.colour},
         }
 
 

@@ -50,8 +50,6 @@ class Rest(Gateway):
             (r"DELETE /applications/\d+/commands/(\d+)", self._delete_command),
             (r"GET /users/(@me|\d+)", lambda r, u: self._user(u).json()),
             (r"GET /guilds/(\d+)", lambda r, g: self._guild_json(self.guilds[int(g)]) | {"channels": []}),
-            (r"GET /guilds/(\d+)/members/(\d+)",
-             lambda r, g, u: self._user(u).member() | {"roles": [str(int(g) + 1)] * self._user(u).bot}),
             (r"GET (?:/oauth2)?/applications/@me", lambda r: self._application()),
             (r"PATCH /applications/@me", self._edit_application),
             (r"GET /gateway(?:/bot)?",

@@ -11,7 +11,6 @@ from datetime import UTC, datetime
 from aiohttp import web
 
 from tests.standin.models import (
-    BOT_POSITION,
     DIRECT_MESSAGES,
     DM,
     EPHEMERAL,
@@ -252,7 +251,7 @@ class World:
             "members": [self.me.member() | {"roles": [str(guild.id + 1)], "joined_at": guild.joined_at}],
             "roles": [{"id": str(guild.id), "name": "@everyone", "permissions": str(EVERYONE)},
                       {"id": str(guild.id + 1), "name": "bot", "permissions": str(guild.bot_permissions),
-                       "managed": True, "position": BOT_POSITION, "tags": {"bot_id": str(self.me.id)}},
+                       "managed": True, "position": guild.bot_position, "tags": {"bot_id": str(self.me.id)}},
                       *(role.json() for role in guild.roles.values())],
             "channels": [c.json() for c in channels if not c.parent],
             "threads": [c.json() for c in channels if c.parent and c.bot_is_in and not c.archived],

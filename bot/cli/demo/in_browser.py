@@ -33,7 +33,7 @@ def _welcome(say: Translator) -> Screen:
         say("This is the real bot, in a pretend server. Tap a button, or type **/** below."),
         # Translators: "Viewing as" is a control of the simulator's page, which is always in English.
         "-# " + say("You are Ann, the admin. To play as Bob or Cy too, change Viewing as."),
-        "-# " + say("Only here, /skip jumps to the next scheduled post, and /crown to Monday and its champion."),
+        "-# " + say("Only here, /skip jumps to the next scheduled post, and /crown to the week's champion."),
         "-# " + say("Private games stay on this page; for a DM, press Enter in the terminal. The date is made up."),
     )
     return real._replace(blocks=[*real.blocks, Divider(), about])

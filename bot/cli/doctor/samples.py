@@ -20,7 +20,7 @@ from bot.games.dice import COMPETITION
 from bot.games.piles import PILES
 from bot.games.piles.odds import best_move
 from bot.games.piles.together import PILES_TOGETHER
-from bot.games.view import InChannel, InPrivate
+from bot.games.view import InChannel, InPrivate, Player
 from bot.i18n import Translator
 from bot.matches.challenge import Challenge
 from bot.matches.match import Match
@@ -28,12 +28,15 @@ from bot.matches.queries import career
 from bot.matches.rules import SEATS
 from bot.matches.screens import in_stats
 from bot.periods import Period
+from bot.piles import day_scores
+from bot.piles.day_scores import DayScore
 from bot.piles.runs import WeekRun
 from bot.puzzle.days import Day
 from bot.puzzle.entries import Entry
 from bot.results import history, leaderboard_screens, leaderboards, review, review_screens, stats
+from bot.results.members import Members
 from bot.schedule import posts
-from bot.schedule.daily_post import DailyPost
+from bot.schedule.daily_figures import MOST_RUNS, DailyPost
 from bot.screen import Screen
 from bot.tables import lobby, moves, opening, sharing, store, turns
 from bot.tables.board_state import Snapshot
@@ -90,10 +93,11 @@ class _Player:
         theirs = await self._db.read(stats.of_person, PLAYER, SERVER, now())
         matches = await self._db.read(career, PLAYER, PLAYER)
         ranking = await self._db.read(
-            leaderboards.leaderboard, PLAYER, SERVER, leaderboards.Page("piles", Period.WEEK), now()
+            leaderboards.leaderboard, Members(), PLAYER, SERVER, leaderboards.Page("piles", Period.WEEK), now()
         )
         solvers = [Entry(SERVER, 1, DAILY.kind, PLAYER, NAME, 1, tries=2, seconds=90, streak=12)] * 9
-        monday = DailyPost(now(), now(), ranking.rows * 3, solvers, 12, [NAME], ranking.rows * 3)
+        runs = day_scores.Day({number: DayScore(NAME, [20 - number], True) for number in range(MOST_RUNS)}, more=9)
+        monday = DailyPost(now(), now(), runs, [Player(NAME)], ranking.rows * 3, solvers, 12, [NAME], ranking.rows * 3)
         return {
             "A lobby of 100": _board(big),
             "A round of 100 players": _board(crowded),
@@ -109,8 +113,9 @@ class _Player:
             "A run of Piles": _board(run),
             "A run's result": _board(finished),
             "A shared puzzle": lambda say: sharing.to_post(puzzle, NAME, say, SERVER),
+            "A shared run": lambda say: sharing.to_post(finished, NAME, say, SERVER),
             "The welcome": partial(posts.welcome, 1),
-            "A Monday's post": partial(posts.daily, monday),
+            "A week's first post": partial(posts.daily, monday),
             "Game night's call": partial(notices.ping, replace(big, pinged_role=bot_id)),
             "A leaderboard": partial(leaderboard_screens.leaderboard, ranking, NAME),
             "Stats": lambda say: stats.page(NAME, theirs, in_stats(matches, say), say),

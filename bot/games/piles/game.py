@@ -10,7 +10,7 @@ from bot.games.coach import WIN, Coach, Counts, Decision
 from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
 from bot.games.piles import odds, rules, screens
-from bot.games.piles.rules import Action, Rules, Run
+from bot.games.piles.rules import RUNS_THAT_COUNT, Action, Rules, Run
 from bot.games.piles.screens import PilesView
 from bot.games.ranking import Ranking, Standing
 from bot.games.view import Player
@@ -45,7 +45,7 @@ class PilesCoach(Coach[Run, Rules]):
 class PilesRanking(Ranking[Run]):
     """Ranks people by their week's total. It has rows only for weeks, which bot/piles/week.py keeps."""
 
-    order = later("Everyone has five runs a week. The highest total is champion.")
+    order = later("Everyone's best five runs of seven count. The highest total is champion.")
     default_period = Period.WEEK
     export_name = "piles_standings"
     note_on_reset = later("Piles stays as it is, and so does everyone's own `/stats`.")
@@ -55,6 +55,8 @@ class PilesRanking(Ranking[Run]):
 
     def figures(self, standing: Standing, say: Translator) -> str:
         points = text.whole_points(standing.score, say)
+        if standing.played > RUNS_THAT_COUNT:
+            return say("{points}, best 5 of {number} runs", points=points, number=standing.played)
         return say.plural("{points} in {number} run", "{points} in {number} runs", standing.played, points=points)
 
     def export(self, standing: Standing) -> Json:
@@ -65,7 +67,7 @@ class PilesRanking(Ranking[Run]):
 
 
 class Piles(Game[Run, Rules]):
-    """Plays one run of Piles. Its board is drawn by its modes, which are in bot/piles/runs.py."""
+    """Plays one run of Piles. Its board is drawn by its modes, which are in bot/piles/."""
 
     emoji = "🗼"
     command = "/piles"
@@ -94,12 +96,12 @@ class Piles(Game[Run, Rules]):
     def guide(self, rules: Rules, say: Translator) -> str:
         return say(
             "Put each die on one of four piles, and get them all to 21.\n"
-            "Your five runs a week can make you this server's champion.\n"
+            "Your best five runs of the week can make you this server's champion.\n"
             "A pile closes at 21, and scores nothing above it. Once every pile has 18 or more, you may stand."
         )
 
     def notes(self, view: PilesView, say: Translator) -> list[str]:
-        return [say(screens.SCORING), say("A run opens each day from Monday to Friday, and keeps until Sunday ends.")]
+        return [say(screens.SCORING), say("A run opens each day, and keeps until the week ends.")]
 
     def step(self, state: Run) -> int:
         """Returns a number that rises as each die is rolled and placed, so that nobody places a die unseen."""

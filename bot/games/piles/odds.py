@@ -22,6 +22,15 @@ class Mistake(NamedTuple):
     cost: float  # The points that the mistake loses on average.
 
 
+class Parting(NamedTuple):
+    """Holds the first real difference between two runs on the same dice, as seen from the first of them."""
+
+    position: Run
+    yours: Action
+    theirs: Action
+    gain: float  # The points by which your choice is the better on average. It is negative if theirs is.
+
+
 def is_solved() -> bool:
     """Says whether `solve` has already run, so that asking for odds costs no wait."""
     return bool(solve.cache_info().currsize)
@@ -73,6 +82,22 @@ def costliest(run: Run) -> Mistake | None:
             values, best = choices(position), best_move(position)
             mistakes.append(Mistake(position, made, best, values[best] - values[made]))
     return max((each for each in mistakes if each.cost > EVEN), key=lambda each: each.cost, default=None)
+
+
+def parting(yours: Run, theirs: Run) -> Parting | None:
+    """Returns the first choice on which two finished runs with the same dice differ, or None if there is none.
+
+    To pick another pile with the same total is no difference, since the piles' letters count for nothing.
+    """
+    for (position, your_move), (their_position, their_move) in zip(_moves(yours), _moves(theirs), strict=False):
+        if position.die:
+            their_total = their_position.piles[ONTO.index(their_move)]
+            is_the_same = position.piles[ONTO.index(your_move)] == their_total
+            their_move = your_move if is_the_same else ONTO[position.piles.index(their_total)]
+        if their_move is not your_move:
+            values = choices(position)
+            return Parting(position, your_move, their_move, values[your_move] - values[their_move])
+    return None
 
 
 def _moves(run: Run) -> Iterator[tuple[Run, Action]]:

@@ -58,7 +58,9 @@ def _pile_button(view: PilesView, pile: int) -> Button:
     return Button(f"{LETTERS[pile]} → {total}", click.id, style="danger" if total > GOAL else "primary")
 
 
-def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button]) -> Screen:
+def result(
+    view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button], small_print: str = ""
+) -> Screen:
     """Returns the board of a finished run, which is gold if it scored what best play expects or more.
 
     `standing` has the lines that say what the run counts for, and `next_row` has the buttons that lead on.
@@ -71,7 +73,9 @@ def result(view: PilesView, say: Translator, standing: Sequence[str], next_row: 
             Heading(say("You scored {points}", points=text.whole_points(run.score, say)), large=True),
             lines(*ending, *piles(run, say)),
             Divider(),
-            lines(*standing, *lesson(run, say)),
+            lines(*lesson(run, say)),
+            lines(*standing),
+            *([SmallPrint(small_print)] if small_print else []),
             Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)),
             Row(next_row),
             Row(together),
@@ -119,7 +123,7 @@ def lesson(run: Run, say: Translator) -> list[str]:
     average = say.number(odds.expected(run.dealt), 1)
     told = [say("With your starting piles, perfect play scores {average} points on average.", average=average)]
     if not (mistake := odds.costliest(run)):
-        return [*told, say("✅ You made the best choice every time.")]
+        return [*told, say("💎 Flawless: you made the best choice every time.")]
     return [*told, f"💡 {decision(mistake.position, mistake.made, say)}. {better(mistake.best, mistake.cost, say)}"]
 
 

@@ -1,11 +1,12 @@
 """Upgrades from release 2.0.0.
 
-It adds tables for unfinished deletions and for signs of a running bot, mends three things in stored games, renames a
-column, and gives each scheduled job a format of its own. It imports nothing of the bot's, so that later changes cannot
-alter what it does.
+It adds tables for unfinished deletions, signs of a running bot, days' scores and game nights. It mends three things in
+stored games, renames a column, lists each week's runs of Piles, and gives each scheduled job a format of its own. It
+imports nothing of the bot's, so that later changes cannot alter what it does.
 """
 
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ down_revision = "0004"
 
 KEY = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 STEPS_A_GAME = 100
+DAY, FIRST_UNIX_DAY = 86_400, date(1970, 1, 1).toordinal()
 
 # The fields that each job keeps, of the one set that all four shared.
 OF_EVERY_JOB = ("since", "refusals")
@@ -34,7 +36,7 @@ TROUBLES = {
     "Discord couldn't be reached. I keep trying.": "unreachable",
     "Discord refused. Check that I'm not timed out, and that AutoMod lets me post. I try again by myself.": "refused",
     "Discord refused. In Server Settings > Roles, drag my own role above the crown. I try again by myself.": (
-        "crown_refused"
+        "crown_is_too_high"
     ),
     "Another game held the channel at the last one's time. A channel of its own would keep it free.": "channel_is_busy",
     "Its channel has been deleted. Use its command again, with another `channel`.": "channel_is_gone",
@@ -61,12 +63,78 @@ def upgrade() -> None:
         sa.Column("id", KEY, primary_key=True, autoincrement=False),
         sa.Column("at", sa.Double, nullable=False),
     )
+    op.create_table(
+        "day_scores",
+        *(sa.Column(name, KEY, primary_key=True, autoincrement=False) for name in ("user_id", "day", "guild_id")),
+        sa.Column("best", sa.BigInteger, nullable=False),
+        sa.Column("is_flawless", sa.BigInteger, nullable=False),
+        sa.Column("scores", sa.Text, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("day_scores_best", "day_scores", ["day", "guild_id", "best", "is_flawless", "user_id"])
+    op.create_table(
+        "nights",
+        sa.Column("guild_id", KEY, primary_key=True, autoincrement=False),
+        sa.Column("table_id", sa.BigInteger, nullable=False),
+        sa.Column("ended", sa.Double, nullable=False),
+    )
+    op.add_column("activity", sa.Column("last_kind", sa.Text, nullable=False, server_default=""))
     # The `forget` and `restore` of 2.0.0 could remove a match, and leave its other players' seats behind.
     op.execute("DELETE FROM seats WHERE NOT EXISTS (SELECT 1 FROM tables WHERE tables.id = seats.table_id)")
     op.execute("ALTER TABLE standings RENAME COLUMN tries TO played")  # It counts more than the puzzle's tries.
     _note_the_steps_shown()
     _turn_removals_into_leaving()
+    _list_each_weeks_runs()
     _upgrade_schedules()
+
+
+def _list_each_weeks_runs() -> None:
+    """Gives each stored week its runs in place of their number and total, and lists their days in its servers."""
+    connection = op.get_bind()
+    op.add_column("weeks", sa.Column("played", sa.Text, nullable=False, server_default="[]"))
+    write = sa.text("UPDATE weeks SET played = :played WHERE user_id = :user_id")
+    add_day = sa.text("INSERT INTO day_scores VALUES (:user_id, :day, :guild_id, :best, :is_flawless, :scores)")
+    for week in connection.exec_driver_sql("SELECT * FROM weeks WHERE runs > 0").all():
+        played = _runs_of(week)
+        connection.execute(write, {"user_id": week.user_id, "played": msgspec.json.encode(played).decode()})
+        with suppress(ValueError):  # The week's list of servers is damaged.
+            for guild_id in msgspec.json.decode(week.servers, type=dict[int, str]):
+                for day in _last_days(played):
+                    connection.execute(add_day, {"user_id": week.user_id, "guild_id": guild_id, **day})
+    for column in ("runs", "total"):
+        op.execute(f"ALTER TABLE weeks DROP COLUMN {column}")
+
+
+def _runs_of(week: sa.Row[Any]) -> list[dict[str, Any]]:
+    """Returns a week's runs, from the person's last results. If those do not add up, its total is shared out evenly."""
+    read = sa.text(
+        "SELECT ended, expected, record FROM results JOIN games ON games.id = game_id "
+        "WHERE user_id = :user_id AND kind = 'piles' ORDER BY game_id DESC LIMIT :runs"
+    )
+    found = op.get_bind().execute(read, {"user_id": week.user_id, "runs": week.runs}).all()
+    with suppress(ValueError, LookupError, TypeError):  # A record is damaged.
+        played = [
+            {
+                "score": msgspec.json.decode(row.record)["result"]["score"],
+                "day": max(week.monday, FIRST_UNIX_DAY + row.ended // DAY),
+                "is_flawless": row.expected == 0,  # For a run, that column has what its mistakes cost.
+            }
+            for row in reversed(found)
+        ]
+        if len(played) == week.runs and sum(run["score"] for run in played) == week.total:
+            return played
+    shares = [(week.total + number) // week.runs for number in range(week.runs)]
+    return [{"score": score, "day": week.monday, "is_flawless": False} for score in shares]
+
+
+def _last_days(played: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Returns the figures of `day_scores` for the last two days on which these runs were played."""
+    days = []
+    for day in sorted({run["day"] for run in played})[-2:]:
+        runs = sorted(((run["score"], run["is_flawless"]) for run in played if run["day"] == day), reverse=True)
+        scores = msgspec.json.encode([score for score, _ in runs]).decode()
+        days.append({"day": day, "best": runs[0][0], "is_flawless": int(runs[0][1]), "scores": scores})
+    return days
 
 
 def _note_the_steps_shown() -> None:
