@@ -182,12 +182,12 @@ def day_and_time(timestamp: float) -> str:
     return f"<t:{int(timestamp)}:F>"
 
 
-def date(day: datetime.date) -> str:
+def date(day: datetime.date, *, in_figures: bool = False) -> str:
     """Returns the markup that Discord shows as a date, in the reader's own format. A day before 1970 is plain text.
 
     The markup is for 10:30 UTC, when it is the same date nearly everywhere.
     """
-    return f"<t:{int(midnight(day)) + 37_800}:D>" if day.year >= 1970 else day.isoformat()
+    return f"<t:{int(midnight(day)) + 37_800}:{'d' if in_figures else 'D'}>" if day.year >= 1970 else day.isoformat()
 
 
 def tries(number: int, say: Translator) -> str:

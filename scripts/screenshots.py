@@ -185,11 +185,11 @@ class Studio:
             await person.click(board, label=say("Stay" if is_done else "Hit"))
         return board
 
-    async def piles(self, person, name=None, careless=False):
-        board = (await person.slash(self.room, "piles")).response
+    async def piles(self, person, name=None, careless=False, board=None):
+        board = board or (await person.slash(self.room, "piles")).response
         while (table := await self.env.bot.db.read(focus.table_of, person.id)).open:
             if name and (len(table.state.placed) in (0, 1, 5) or not table.state.die):
-                await self.snap("piles" if len(table.state.placed) == 5 else name, board)
+                await self.snap("piles" if (name, len(table.state.placed)) == ("piles-turn", 5) else name, board)
             choices = odds.choices(table.state)
             move = (
                 min(choices, key=choices.get)
@@ -199,7 +199,7 @@ class Studio:
             await self.env.advance_time(1)
             await person.click(board, custom_id=Click(move, table.id, table.step).id)
         if name:
-            await self.snap("piles-result", board)
+            await self.snap(f"{name}-result", board)
         return board
 
     async def week(self):
@@ -209,9 +209,21 @@ class Studio:
             await skip_ahead(env, DAY)
             for person in self.members[1:3]:
                 await self.solve(person)
-                await self.piles(person, careless=person.name == "Cy")
+            for number, person in enumerate([*self.members[1:3], *self.members[7:12]]):
+                await self.piles(person, careless=number % 3 > 0)
         run = await self.piles(ann, "piles-turn", careless=True)
         await self.tapped("piles-shared", "Share", run)
+        for _ in range(6):
+            last = await self.piles(ann)
+        await self.snap("piles-seventh-result", last)
+        await self.snap("piles-none-left", (await ann.slash(room, "piles")).response)
+        await self.snap("piles-stats", (await ann.slash(room, "stats")).response)
+        shared = await self.tapped(
+            "piles-shared-by-a-friend", "Share", await self.piles(self.members[1]), self.members[1]
+        )
+        await self.piles(
+            ann, "same-dice", careless=True, board=(await ann.click(shared, label=say("Play these dice"))).response
+        )
         await self.tapped("piles-review", "Review", run)
         await self.snap("piles-ranking", (await ann.slash(room, "leaderboard", game="piles")).response)
         solved = await self.solve(ann, "daily")
@@ -219,6 +231,7 @@ class Studio:
         await self.tapped("daily-solvers", "Who solved it?", solved)
         await self.tapped("daily-shared", "Share", solved)
         await self.snap("daily-ranking", (await ann.slash(room, "leaderboard", game="daily")).response)
+        await self.snap("which-zone", (await ann.slash(room, "schedule daily", time="8pm Mountain")).response)
         await self.snap("schedule-daily", (await ann.slash(room, "schedule daily", crown=True)).response)
         night = await ann.slash(room, "schedule night", day="monday", time="8pm", zone="UTC")
         await self.snap("schedule-night", night.response)

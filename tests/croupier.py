@@ -167,7 +167,7 @@ class Croupier:
         return self.run(moderation.block, self.request(by), GUILD, user)
 
     def reset(self):
-        return _complete(leaderboards.reset(_Inline(self), GUILD))
+        _complete(leaderboards.reset(_Inline(self), GUILD))
 
     def private(self, user, kind="blackjack", guild=None, language="en-US", **options):
         return self.open(

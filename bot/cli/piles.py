@@ -35,8 +35,9 @@ def play(args: Namespace) -> None:
         except Refused as refused:
             print(refused.reason.value)
     print(f"{_piles_text(run)}. Points: {run.score}." + ("" if run.over else " The run is not finished."))
-    for line in screens.lesson(run, ENGLISH) if run.over else ():
-        print(re.sub("[`✅💡]", "", art.draw(line, {})).replace("\u00a0", " ").strip())
+    if run.over:
+        print(f"With your starting piles, perfect play scores {odds.expected(run.dealt):.1f} points on average.")
+        print(re.sub("[`💎💡]", "", art.draw(screens.lesson(run, ENGLISH), {})).replace("\u00a0", " ").strip())
     if args.json:
         expected = round(odds.expected(run.dealt), 4)
         print(json.dumps({"piles": run.piles, "score": run.score, "expected": expected, "finished": run.over}))

@@ -15,7 +15,7 @@ from bot.periods import monday, today
 from bot.results import history
 from bot.screen import Block, SmallPrint, lines
 
-WEEKS_SHOWN = 4
+WEEKS_SHOWN = 6
 
 
 class WeeksAverage(NamedTuple):
@@ -37,7 +37,11 @@ def blocks(weeks: list[WeeksAverage], say: Translator) -> list[Block]:
     if not weeks:
         return []
     rows = [
-        say("`{points}` in the week of {date}", points=say.number(each.given_away, 2), date=text.date(each.monday))
+        say(
+            "Week of {date}: **{points}**",
+            date=text.date(each.monday, in_figures=True),
+            points=say.number(each.given_away, 2),
+        )
         for each in weeks
     ]
     why = say("This is what your choices cost, whatever the dice did. Perfect play gives away 0.")

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
-from bot.games import buttons
 from bot.games.game import Json, Settings, exported_id
 from bot.games.piles import PILES, PILES_PRACTICE, odds
 from bot.games.view import AnyView
@@ -153,7 +152,7 @@ class WeekRun(Mode, tag="run"):
         return screens.to_share(view, screens.total(self.progress, say), say)
 
     def buttons_to_share(self, view: AnyView, guild_id: int | None, say: Translator) -> list[Button]:
-        return [buttons.to_open(screens.SAME_DICE, say, mark=view.id)]
+        return screens.buttons_to_share(view, say)
 
     def on_the_same_draws(self, table: Table) -> Substitute:
         return shared_dice.on_the_dice_of(table)

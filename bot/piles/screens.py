@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from bot import text
 from bot.games import buttons
 from bot.games.piles import PILES, screens
@@ -69,10 +71,15 @@ def to_share(view: PilesView, last_line: str, say: Translator) -> str:
     return "\n".join([heading, " · ".join(piles), last_line])
 
 
+def buttons_to_share(view: PilesView, say: Translator) -> list[Button]:
+    """Returns the buttons under a shared run: one to play its dice, and one for a run of one's own."""
+    return [buttons.to_open(SAME_DICE, say, mark=view.id), buttons.to_open(replace(PLAY, style="secondary"), say)]
+
+
 def total(progress: Progress, say: Translator) -> str:
     """Returns the sentence that gives the week's points so far, and how many runs have been played."""
     return say(
-        "This week: **{points}** after {number} of {runs} runs.",
+        "Week: **{points}**, {number} of {runs} runs",
         points=text.whole_points(progress.total, say),
         number=progress.runs,
         runs=RUNS_A_WEEK,
@@ -104,7 +111,7 @@ def yesterdays_runs(day: Day, say: Translator) -> list[Block]:
             rest.append(f"{name}\u00a0{score}{mark}")
     if day.more:
         rest.append(say.plural("…and {number} more", "…and {number} more", day.more))
-    best = f"🥇 {', '.join(top)} · **{text.whole_points(rows[0].scores[0], say)}**"
+    best = f"🥇 {text.whole_points(rows[0].scores[0], say)} · {', '.join(top)}"
     key = [SmallPrint(say("💎 Flawless: the best choice every time."))] if any(row.is_flawless for row in rows) else []
     return [lines(*filter(None, [best, " · ".join(rest)])), *key]
 

@@ -64,7 +64,7 @@ class SharedDiceRun(PracticeRun, tag="run on shared dice"):
         return screens.to_share(view, say("Played on shared dice, against a run of {points}.", points=points), say)
 
     def buttons_to_share(self, view: AnyView, guild_id: int | None, say: Translator) -> list[Button]:
-        return [buttons.to_open(screens.SAME_DICE, say, mark=view.id)]
+        return screens.buttons_to_share(view, say)
 
     def on_the_same_draws(self, table: Table) -> Substitute:
         return on_the_dice_of(table)

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
+from bot.games import buttons
 from bot.games.daily import DAILY, PRACTICE
 from bot.games.daily import screens as tries_screens
 from bot.games.daily.rules import TRIES
@@ -130,7 +131,7 @@ class Day(Mode, tag="day"):
         return screens.to_share(view, self.short_by, self.seconds, say)
 
     def buttons_to_share(self, view: AnyView, guild_id: int | None, say: Translator) -> list[Button]:
-        return screens.who_solved_it(self.date, guild_id, say)
+        return [buttons.to_open(tries_screens.PLAY, say), *screens.who_solved_it(self.date, guild_id, say)]
 
     def export(self) -> Json:
         return {"server": exported_id(self.asked_in), **({"seconds": self.seconds} if self.seconds else {})}

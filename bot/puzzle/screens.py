@@ -77,7 +77,7 @@ def to_share(view: DailyView, short_by: Sequence[int], seconds: int, say: Transl
 
 def in_server(day: datetime.date, entries: Sequence[Entry], say: Translator) -> Screen:
     """Returns the answer to "Who solved it?": a server's solvers of one day's puzzle, and those who only tried."""
-    rows = solvers(entries, MOST_ROWS, say) or [say("Nobody here has solved it yet.")]
+    rows = _solvers(entries, say) or [say("Nobody here has solved it yet.")]
     if others := [Player(entry.name) for entry in entries if not entry.tries]:
         rows.append(say("Also tried: {names}", names=text.names(others, say, 2 * text.LINE)))
     how = SmallPrint(say("Fewest tries first, then the quickest."))
@@ -85,11 +85,11 @@ def in_server(day: datetime.date, entries: Sequence[Entry], say: Translator) -> 
     return Screen([heading, lines(*rows), how, Row([buttons.to_open(PLAY, say)])], GOLD)
 
 
-def solvers(entries: Sequence[Entry], most: int, say: Translator) -> list[str]:
-    """Returns a numbered line for each of the first `most` entries that are solves, and one that counts the rest."""
+def _solvers(entries: Sequence[Entry], say: Translator) -> list[str]:
+    """Returns a numbered line for each of the first `MOST_ROWS` entries that are solves, and one that counts the rest."""
     solved = [entry for entry in entries if entry.tries]
     rows = []
-    for place, entry in enumerate(solved[:most], 1):
+    for place, entry in enumerate(solved[:MOST_ROWS], 1):
         figures = text.tries(entry.tries, say), text.time_and_streak(entry.seconds, entry.streak, say)
         rows.append(" · ".join(filter(None, [f"{text.place(place)} **{text.someone(entry.name, say)}**", *figures])))
     if more := len(solved) - len(rows):

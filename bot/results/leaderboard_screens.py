@@ -23,7 +23,9 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
     kind, name = board.asked.kind, text.someone(caller, say)
     ending = [SmallPrint(week_ends(board.ends_at, say))] if board.ends_at else []
     if not board.rows:
-        return framed(board.asked, [Text(say("Nobody is on it yet. Be the first!")), *ending], say, more=False)
+        last_week = [Button(say("Last week"), Page(kind, Period.LAST_WEEK).click.id)] if board.ends_at else []
+        nobody = Text(say("Nobody is on it yet. Be the first!"))
+        return framed(board.asked, [nobody, *ending, Row(last_week)], say, more=False)
     own = say("{name} is not on it yet.", name=name)
     if board.own:
         own = say("{name} is number **{place}**.", name=name, place=board.own.place)

@@ -18,8 +18,10 @@ from bot.results.members import Members
 from bot.schedule.jobs import Daily, LastPost
 from bot.tables import blocks, store
 
-PODIUM = 3  # How many of a leaderboard's players, and of the puzzle's solvers, a post names.
+PODIUM = 3  # How many places of a leaderboard a post shows.
+MOST_ON_A_PODIUM = 5  # How many rows those places may take, with ties.
 MOST_RUNS = 12  # How many of yesterday's players it names.
+MOST_SOLVERS = 25  # More names than this never fit in the room that the puzzle has.
 
 
 class DailyPost(NamedTuple):
@@ -47,7 +49,7 @@ def for_the_day(tx: Transaction, members: Members, daily: Daily, now: float) -> 
         day_scores.in_server(tx, members, guild_id, yesterday, MOST_RUNS),
         _nights_winners(tx, members, guild_id, since=last_post_at),
         _best(tx, members, guild_id, name_of(Period.WEEK, now)),
-        entries.in_server(tx, members, guild_id, yesterday.toordinal(), DAILY.kind, shown=PODIUM),
+        entries.in_server(tx, members, guild_id, yesterday.toordinal(), DAILY.kind, shown=MOST_SOLVERS),
         activity.streak(tx, guild_id, yesterday.toordinal()),
         replaces=_post_to_replace(tx, daily),
     )
@@ -74,7 +76,8 @@ def _nights_winners(tx: Transaction, members: Members, guild_id: int, since: flo
 
 def _best(tx: Transaction, members: Members, guild_id: int, week: str) -> list[Ranked]:
     """Returns the top few rows of a server's leaderboard for that week."""
-    return leaderboards.ranked(tx, members, LeaderboardKey(guild_id, CROWN_GAME.kind, week), range(PODIUM))
+    rows = leaderboards.ranked(tx, members, LeaderboardKey(guild_id, CROWN_GAME.kind, week), range(MOST_ON_A_PODIUM))
+    return [row for row in rows if row.place <= PODIUM]
 
 
 def _post_to_replace(tx: Transaction, daily: Daily) -> LastPost | None:

@@ -187,7 +187,7 @@ def _describe_daily(status: DailyStatus, guild: discord.Guild, say: Translator) 
     )
     weekday = datetime.fromtimestamp(status.champion_at, zones.rules(status.schedule.when.zone)).weekday()
     champion = say("{day}'s post names the week's champion.", day=_day_name(weekday, say))
-    return [where_and_when, champion, *_describe_next(status, guild, say)]
+    return [where_and_when, *_describe_next(status, guild, say), champion]
 
 
 def _describe_night(status: NightStatus, guild: discord.Guild, say: Translator) -> list[str]:

@@ -10,10 +10,9 @@ from bot.games.view import Player
 from bot.i18n import Translator
 from bot.periods import end_of_week
 from bot.piles import screens as piles_screens
-from bot.puzzle import screens as puzzle_screens
 from bot.results import leaderboard_screens
 from bot.results.leaderboards import Ranked
-from bot.schedule.daily_figures import PODIUM, DailyPost
+from bot.schedule.daily_figures import DailyPost
 from bot.screen import GOLD, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 
@@ -64,7 +63,7 @@ def _yesterday(post: DailyPost, say: Translator) -> list[Block]:
 
 def _this_week(post: DailyPost, say: Translator) -> list[Block]:
     """Returns the blocks that list this week's leaders, or invite the first player, and say when the week ends."""
-    told = _rows(post.leaders, say) or [say("Nobody has played yet. A run opens each day, and your best five count.")]
+    told = _rows(post.leaders, say) or [say("Nobody has played yet. Your best five runs count.")]
     ending = SmallPrint(leaderboard_screens.week_ends(end_of_week(post.made_at), say))
     return [Heading(say("🗼 Piles this week")), lines(*told), ending, Divider()]
 
@@ -72,8 +71,8 @@ def _this_week(post: DailyPost, say: Translator) -> list[Block]:
 def _puzzle(post: DailyPost, say: Translator) -> list[Block]:
     """Returns the blocks on the puzzle: who solved yesterday's, or else what it is, and the server's streak."""
     told = [say("Blackjack with every card face up. Can you win every hand?")]
-    if solvers := puzzle_screens.solvers(post.solvers, PODIUM, say):
-        told = [say("Yesterday's was solved by:"), *solvers]
+    if solvers := [Player(entry.name) for entry in post.solvers if entry.tries]:
+        told = [say("Yesterday's was solved by {names}.", names=text.names(solvers, say, room=2 * text.LINE))]
     if post.streak > 1:
         told.append(say("🔥 Days in a row on which someone here solved it: {number}", number=post.streak))
     return [Heading(say("🧩 The daily puzzle")), lines(*told)]

@@ -58,9 +58,9 @@ def likely(typed: str, locale: str, now: float) -> list[str]:
 
 
 def label(zone: str, now: float, say: i18n.Translator) -> str:
-    """Returns a zone's name with what sets it apart, as in "America/New York · 19:00 · clocks change"."""
+    """Returns a zone's city with what sets it apart, as in "New York · 19:00 · clocks change"."""
     clocks = say("clocks change") if len(set(_offsets(zone, now))) > 1 else say("clocks never change")
-    return f"{zone.replace('_', ' ')} · {datetime.fromtimestamp(now, rules(zone)):%H:%M} · {clocks}"
+    return f"{zone.rpartition('/')[2].replace('_', ' ')} · {datetime.fromtimestamp(now, rules(zone)):%H:%M} · {clocks}"
 
 
 @cache

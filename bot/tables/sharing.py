@@ -3,7 +3,6 @@
 from bot import text
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
-from bot.games import GAMES, listed
 from bot.games.view import InPrivate
 from bot.i18n import Translator
 from bot.screen import Note, Row, Screen, plain
@@ -61,5 +60,4 @@ def to_copy(view: TableView, say: Translator) -> Screen:
 def to_post(view: TableView, name: str, say: Translator, guild_id: int | None) -> Screen:
     """Returns a result for a channel: under its player's name, with buttons for others to play that game."""
     post = Note(f"**{text.someone(name, say)}**\n{view.mode.text_to_share(view, say)}")
-    row = Row([*listed.this_or_featured(say, GAMES[view.kind]), *view.mode.buttons_to_share(view, guild_id, say)])
-    return Screen([post, row])
+    return Screen([post, Row(view.mode.buttons_to_share(view, guild_id, say))])

@@ -80,7 +80,7 @@ class PublicMode(Struct, tag_field="type"):
         raise NotImplementedError
 
     def buttons_to_share(self, view: AnyView, guild_id: int | None, say: Translator) -> list[Button]:
-        """Returns buttons for a result that is posted in this server, to go beside the one that opens the game."""
+        """Returns the buttons for a result that is posted in this server, by which others can play too."""
         return []
 
 

@@ -16,6 +16,7 @@ from bot.db import carry_over
 from bot.db.connection import engine_of, make_engine
 from bot.db.formats import revision_of
 from bot.db.migrate import migrate
+from bot.schedule import jobs
 from bot.tables import blocks, moderation
 from tests.cli.test_backups import ON_SQLITE, back_up, play_a_hand, restore
 from tests.croupier import ANN, BOB, CY, DEE, EVE, GUILD, Croupier
@@ -358,3 +359,18 @@ def test_a_slip_in_an_argument_is_named(club, capsys):
     Path("folder").mkdir()
     assert main(["copy-db", "sqlite:///folder"]) == 1 and "is a folder" in capsys.readouterr().err
     assert main(["export", "5"]) == 0 and "Check the id" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("backup_has", ["an older crown", "no crown", "the format of 2.0.0"])
+def test_the_crown_that_a_server_has_now_stays_ours(club, backup_has, monkeypatch):
+    if backup_has == "an older crown":
+        club.run(jobs.save, jobs.Crown(GUILD, 10**10, is_wanted=True, role_id=1, worn_by=1))
+    file = back_up()
+    if backup_has == "the format of 2.0.0":
+        restore(club, file := backup_of("2.0.0", monkeypatch))
+        migrate(club.engine)
+    club.run(jobs.save, jobs.Crown(GUILD, 10**10, is_wanted=True, role_id=2, worn_by=2))
+    restore(club, file)
+    migrate(club.engine)
+    crown = club.run(jobs.load, GUILD, jobs.Crown)
+    assert (crown.role_id, crown.due_at, crown.is_wanted) == (2, 0, backup_has != "no crown")

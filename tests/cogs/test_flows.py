@@ -149,10 +149,10 @@ async def test_settings_need_manage_server_even_if_the_command_is_shown(server):
     assert "Closest to **30**" in text((await bob.slash(room, "dice new")).response)
 
 
-async def test_the_leaderboard_pages_and_keeps_a_departed_players_name(server, rig):
+async def test_the_leaderboard_pages_and_leaves_out_a_departed_player(server, rig):
     env, room, (ann, *_), _ = server
     rig([10, 11, 9, 9])
-    for n in range(11):
+    for n in range(12):
         await (member := env.guild.add_member(env.create_user(f"Player{n}"))).slash(room, "blackjack", rounds=10 + n)
     env.guild.remove_member(member)
     page = (await ann.slash(room, "leaderboard", game="blackjack", period="week")).response

@@ -146,7 +146,7 @@ async def test_nothing_that_a_blocked_person_does_shows_in_the_channel(play):
     for command in ("stats", "leaderboard", "board", "dice new", "dice match", "dice join"):
         await play.command(play.bob, command)
     await play.command(play.bob, "dice challenge", play.env.guild.create_text_channel("other"), player=play.cy)
-    for button, message in ("share", puzzle), ("rank-dice-week", ranking), ("join", lobby):
+    for button, message in ("share", puzzle), ("rank-dice-all", ranking), ("join", lobby):
         await play.tap(play.bob, button, on=message)
     changes = [line for line in play.lines if line.startswith(("+", "~", "-"))]
     assert len(changes) == 10 and all("seen by one person" in line for line in changes)

@@ -27,6 +27,7 @@ from bot.games.daily.solver import solutions
 from bot.games.dice.rules import Dice, Seat
 from bot.games.view import InChannel, Player, TableOptions
 from bot.i18n import ENGLISH
+from bot.piles.runs import NoRunLeft
 from bot.privacy import deletion
 from bot.results import records, review_screens
 from bot.schedule import jobs
@@ -80,6 +81,9 @@ def exports_of(release):
     exports = json.loads((FIXTURES / f"{release}-exports.json").read_text())
     for export in exports:
         export["tallies"]["piles_together"] = NO_GAMES_TOGETHER
+        if week := export.get("piles_week"):  # The fixture has one run.
+            week["each_run"] = [{"date": "2027-01-15", "score": 18, "flawless": True}]
+            week["day_scores"] = [{"server": str(GUILD), "date": "2027-01-15", "scores": [18]}]
     for export in exports if release < "2" else ():
         export |= {"piles_standings": []}
         export["tallies"]["piles"] = {"runs": 0, "points": 0, "best": 0}
@@ -188,6 +192,20 @@ def test_the_fourth_release_exports_as_it_did_and_its_run_plays_on(fourth):
     run = fourth.run(focus.table_of, ANN)
     assert len(run.state.placed) == 2 and finish(fourth, run).mode.progress.runs == 2
     assert [each.job for each in fourth.run(jobs.of_server, GUILD) if each.is_on] == ["daily", "crown", "night"]
+
+
+@pytest.mark.parametrize("damage", ["", "UPDATE games SET record = '{'"])
+def test_runs_of_the_week_of_the_upgrade_count_among_its_seven(tmp_path, damage):
+    with closing(sqlite3.connect(file := shutil.copy(FIXTURES / "2.0.0.sqlite", tmp_path))) as raw, raw:
+        raw.execute(damage)
+    migrate(engine := make_engine(f"sqlite:///{file}"))
+    with Croupier(engine) as club:
+        club.events, club.now = iter(range(2**62 + 1000, 2**63)), club.now + 2 * 86_400  # It is Sunday.
+        scores = [18, *(finish(club, club.private(ANN, "piles")).state.score for _ in range(6))]
+        with pytest.raises(NoRunLeft):
+            club.private(ANN, "piles")
+        [(_, row)] = club.leaderboard(ANN, "piles", "week").rows
+        assert (row.played, row.score) == (7, sum(sorted(scores)[2:]))
 
 
 @pytest.fixture

@@ -31,6 +31,10 @@ async def piles(play, rig):
         await play.tap(ann, button, on=result)
     for page in ("moves", "proof"):
         await play.tap(ann, f"review-{page}")
+    play.note("A friend plays the same dice")
+    await play.tap(play.cy, "piles-same-dice")
+    for button in ("c", "d", "b", "a", "stand", "share"):
+        await play.tap(play.cy, button, quietly=button not in ("stand", "share"))
     rig(TWENTY)
     await play.tap(ann, "open-piles", on=result, quietly=True)
     for button in ("a", "b", "c", "roll"):

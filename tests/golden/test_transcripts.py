@@ -82,7 +82,7 @@ async def test_no_text_bypasses_the_translator(scene, simulated, rig, monkeypatc
     assert "жжж" in read and pseudo.said <= IN_THE_TEMPLATE
     not_prose = r"<[^>]*>|[0-9a-f]{16,}|`/[a-z :0-9-]+`"
     names = "Ann Bob Cy Dee Player everyone SHtay A B C D a b c d e x"
-    names += " and or Friday Europe Berlin UTC"  # These are Babel's and tzdata's.
+    names += " and or Monday Friday Europe Berlin UTC"  # These are Babel's and tzdata's.
     assert {word for word in re.findall("[A-Za-z]+", re.sub(not_prose, "", read)) if "WW" not in word} <= set(
         names.split()
     )

@@ -168,7 +168,7 @@ class Theatre:
         """Without what differs from run to run, and with invisible characters spelt out."""
         line = re.sub(r"<t:(\d+):R>", lambda stamp: f"<in {int(stamp[1]) - now:.0f} s>", line)
         line = re.sub(
-            r"<t:(\d+):[tfFD]>", lambda stamp: f"<{datetime.fromtimestamp(int(stamp[1]), UTC):%d %b %H:%M}>", line
+            r"<t:(\d+):[tfFdD]>", lambda stamp: f"<{datetime.fromtimestamp(int(stamp[1]), UTC):%d %b %H:%M}>", line
         )
         line = re.sub(r"<:(\w+):\d+>", r"(\1)", line)
         line = re.sub(r"<(/[a-z ]+):\d+>", r"<\1>", line)

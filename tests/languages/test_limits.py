@@ -16,13 +16,15 @@ from bot.matches.match import Match
 from bot.matches.rules import Played, Scoreboard
 from bot.messaging import layout
 from bot.periods import Period
+from bot.piles import day_scores
+from bot.piles.day_scores import DayScore
 from bot.puzzle import screens as puzzle_screens
 from bot.puzzle.days import Day
 from bot.puzzle.entries import Entry
 from bot.results import leaderboard_screens
 from bot.results.leaderboards import Leaderboard, Page, Ranked, Standing
 from bot.schedule import posts
-from bot.schedule.daily_post import DailyPost
+from bot.schedule.daily_figures import MOST_RUNS, DailyPost
 from cogs import help as help_pages
 from tests.boards.test_screens import fits, shown, table_of
 from tests.standin.models import walk
@@ -88,5 +90,11 @@ def test_the_pages_and_the_longest_puzzle(say):
             )
         )
         rows = [Ranked(10**6, Standing(name, *[10**6] * 5))] * 10
-        check(leaderboard_screens.leaderboard(Leaderboard(Page("dice", Period.ALL, 1), rows, True, rows[0]), name, say))
-        check(posts.daily(DailyPost(2**32, rows[:3], entries, 1000, [name] * 10, rows[:3]), say))
+        check(
+            leaderboard_screens.leaderboard(
+                Leaderboard(Page("dice", Period.ALL, 1), rows, True, rows[0], 2**32), name, say
+            )
+        )
+        runs = day_scores.Day({n: DayScore(name, [20] * 7, True) for n in range(MOST_RUNS)}, more=10_000)
+        winners, champions = [Player(name)] * 25, [name] * 10_000
+        check(posts.daily(DailyPost(2**32, 2**32, runs, winners, rows[:3], entries, 1000, champions, rows[:3]), say))

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.games.view import InChannel
-from bot.schedule import crown, jobs
+from bot.schedule import crown
 from bot.tables import store
 from tests.croupier import ANN, BOB, GUILD, NAMES, ROOM
 from tests.process.stage import ROOT
@@ -46,18 +46,20 @@ async def test_the_champions_old_role_is_taken_back_and_the_crown_is_on(offstage
         state = f'{{"guild_id":{GUILD},"duty":"role","role_id":99,"due_at":1900000000}}'
         db.execute("INSERT INTO schedules VALUES (?, 'role', 1900000000, ?)", [GUILD, state])
     await stage.bot.start()
-    await fake.until(lambda: stage.query(jobs.load, GUILD, jobs.Crown).worn_by is not None)
+    await fake.until(lambda: crown.NAME in [each.name for each in guild.roles.values()])
     settings = text_of((await fake.slash(fake.owner, fake.channels[ROOM + 4], "settings")).message)
     assert bool(role.holders) == ("couldn't take the old" in settings) == (position > BOT_POSITION)
     assert all(
         part in settings
-        for part in ("**Crown:** each Monday", "Daily post", "Friday, at 20:00 in time zone Europe/Berlin")
+        for part in ("**Crown:** each week", "Daily post", "Friday, at 20:00 in time zone Europe/Berlin")
     )
-    assert crown.NAME not in [each.name for each in guild.roles.values()]
+    assert [each.holders for each in guild.roles.values() if each is not role] == [set()]
 
 
-async def test_a_crown_that_the_database_knows_nothing_of_is_deleted_at_the_start(offstage):
-    guild, _ = as_it_was(offstage, "2.0.0")
-    offstage.fake.add_role(guild, crown.NAME, holders={BOB})
+async def test_a_crown_that_the_database_knows_nothing_of_is_left_and_named(offstage):
+    fake, (guild, _) = offstage.fake, as_it_was(offstage, "2.0.0")
+    unknown = fake.add_role(guild, crown.NAME, holders={BOB})
     await offstage.bot.start()
-    await offstage.fake.until(lambda: not guild.roles)
+    await fake.until(lambda: [each.name for each in guild.roles.values()] == [crown.NAME] * 2)
+    settings = text_of((await fake.slash(fake.owner, fake.channels[ROOM + 4], "settings")).message)
+    assert unknown.holders == {BOB} and f"I can't show that I made <@&{unknown.id}>" in settings

@@ -13,6 +13,7 @@ from bot.i18n import ENGLISH
 from bot.puzzle import entries as days_entries
 from bot.puzzle.entries import prune
 from bot.results import records
+from bot.results.members import Members
 from bot.tables import finding, moves, opening, store
 from bot.tables.request import Via
 from cogs import daily
@@ -147,7 +148,7 @@ def test_a_server_sees_only_those_who_asked_there(club):
     that_day = GUILD, table.mode.date.toordinal(), "daily"
 
     def seen_by(person, **where):
-        entries = club.run(days_entries.in_server_if_allowed, club.request(person, **where), *that_day)
+        entries = club.run(days_entries.in_server_if_allowed, Members(), club.request(person, **where), *that_day)
         return [entry.name for entry in entries]
 
     assert seen_by(CY) == seen_by(ANN, guild=None) == ["Annabel", "Roberto"]

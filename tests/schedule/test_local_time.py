@@ -80,7 +80,7 @@ def test_a_time_can_bring_its_zone(typed, parts):
         ("Istanbul", "Europe/Istanbul"),
         ("utc", "UTC"),
         *((place, "Europe/London") for place in ("UK time", "England", "London")),
-        *((place, "Europe/Berlin") for place in ("Berlin, Germany", "Munich", "Europe/Berlin · 20:00 · clocks change")),
+        *((place, "Europe/Berlin") for place in ("Berlin, Germany", "Munich", "Berlin · 20:00 · clocks change")),
         *((place, "America/Los_Angeles") for place in ("Seattle", "Portland, Oregon", "California")),
         ("Mumbai", "Asia/Kolkata"),
         ("NYC", "America/New_York"),
@@ -135,8 +135,8 @@ def test_the_zone_where_most_people_live_comes_first(typed, locale, first):
 
 def test_a_choice_says_what_sets_it_apart():
     assert [zones.label(zone, WINTER, ENGLISH) for zone in zones.meanings("Mountain", WINTER)[:2]] == [
-        "America/Denver · 17:00 · clocks change",
-        "America/Phoenix · 17:00 · clocks never change",
+        "Denver · 17:00 · clocks change",
+        "Phoenix · 17:00 · clocks never change",
     ]
 
 

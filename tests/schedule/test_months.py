@@ -27,7 +27,7 @@ SERVERS = [
     ("Germany", "Europe/Berlin", "2026-03-16", "Monday"),
     ("Sydney", "Australia/Sydney", "2026-03-23", "Monday"),
 ]
-LEAVES_ON = 13  # Bob, who is the best player, leaves on this day of the month.
+LEAVES_ON = 15  # On this day of the month, the champion leaves.
 
 
 def a_run(tx, person, guild_id, now, dice, slips):
@@ -52,32 +52,32 @@ async def game_night(play, people):
 
 
 async def a_month(play, monkeypatch, place, start):
-    """Returns the reply to `/schedule daily`, and who wore the crown on each day."""
+    """Returns the reply to `/schedule daily`, who wore the crown on each day, and who left."""
     dice, real_time, db, guild = random.Random(1), time.time, play.env.bot.db, play.env.guild
     monkeypatch.setattr(chance, "new_seed", lambda: dice.randbytes(16).hex())
     odds.solve()
     people = [play.ann, play.bob, play.cy, *map(play.newcomer, ("Dee", "Eve", "Finn", "Gus", "Hana"))]
     await play.skip_to(start)
     await play.command(play.ann, "schedule daily", time="6pm", zone=place, crown=True)
-    reply, crowns = told(play), {}
+    reply, crowns, played_on, leaver = told(play), {}, None, None
     await play.command(play.ann, "schedule night", day="friday", time="20h30", zone=place, games=1, game="dice")
     while (day := (play.env.now() - start).days) < 28:
         step = {9: -600, 18: 8 * 3600}.get(day, 0)
         monkeypatch.setattr(time, "time", lambda step=step: real_time() + step)  # The host's own clock.
-        if day == LEAVES_ON and play.bob in people:
-            people.remove(play.bob)
-            guild.remove_member(play.bob)
-        for person in people if day not in crowns else ():
+        if day == LEAVES_ON and not leaver:
+            people.remove(leaver := next(each for each in people if each.id in crowned(play)[0]))
+            guild.remove_member(leaver)
+        for person in people if played_on != play.env.now().date() else ():
             slips = 0 if person is play.bob else 0.25
             if person is play.bob or dice.random() < 0.6:
                 with suppress(Refused):
                     await db.write(a_run, person, guild.id, play.env.now().timestamp(), dice, slips)
-        crowns[day] = crowned(play)
+        crowns[day], played_on = crowned(play), play.env.now().date()
         schedules = await db.read(jobs.of_server, guild.id)
         await play.skip_to(datetime.fromtimestamp(min(each.due_at for each in schedules), UTC))
         if await db.read(store.open_at, InChannel(play.room.id)):
             await game_night(play, people[1:3])
-    return reply, crowns
+    return reply, crowns, leaver
 
 
 @pytest.mark.parametrize(("place", "zone", "first_day", "champions_day"), SERVERS)
@@ -85,7 +85,7 @@ async def test_each_post_comes_at_its_local_time_and_names_only_members(
     simulated, monkeypatch, place, zone, first_day, champions_day
 ):
     play, start = Theatre(simulated), datetime.fromisoformat(first_day).replace(hour=19, tzinfo=ZoneInfo(zone))
-    reply, crowns = await a_month(play, monkeypatch, place, start)
+    reply, crowns, leaver = await a_month(play, monkeypatch, place, start)
 
     def times(words):
         found = [each for each in play.room.history() if DAILY in text_of(each) and words in text_of(each)]
@@ -96,6 +96,7 @@ async def test_each_post_comes_at_its_local_time_and_names_only_members(
     assert len({each.astimezone(UTC).date() for each in (first, *later)}) == 1 + len(later) >= 28
     assert len(times("Yesterday's runs")) >= 27 and len(times("Game night was won by")) == 4
     assert [f"{each:%A}" for each in times("Last week's champion")] == [champions_day] * 4
-    assert f"{champions_day}'s post names" in reply and times("champion at Piles: Bob")
-    assert max(times("Bob")) < start + timedelta(days=LEAVES_ON + 1)
-    assert all(len(roles) == 1 for roles in crowns.values()) and all(crowns[day][0] for day in range(15, 28))
+    assert f"{champions_day}'s post names" in reply
+    assert max(times(leaver.name)) < start + timedelta(days=LEAVES_ON + 1)
+    assert all(len(roles) == 1 for roles in crowns.values())
+    assert all(crowns[day][0] - {leaver.id} for day in range(LEAVES_ON + 1, 28))

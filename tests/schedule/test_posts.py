@@ -112,7 +112,7 @@ async def test_the_daily_post_has_a_time_of_its_own_and_nothing_is_guessed(play)
     await play.command(play.ann, "schedule daily", time="7:30", zone="EST")
     assert "Which time" in told(play) and not await play.env.bot.db.read(jobs.of_server, play.env.guild.id)
     await play.tap(play.ann, "schedule-pick")  # The last choice.
-    assert "Which time zone?" in told(play) and "America/New York · 19:00" in told(play)
+    assert "Which time zone?" in told(play) and "[New York · 19:00 · clocks change" in told(play)
     await play.tap(play.ann, play.button("schedule-pick").rpartition(":")[0] + ":0")
     assert "at 19:30 in time zone America/New York" in told(play) and "Next: <02 Jan 00:30>" in told(play)
 

@@ -8,6 +8,7 @@ from bot.errors import Refused
 from bot.games import GAMES
 from bot.games.view import InChannel
 from bot.results import leaderboards
+from bot.results.members import Members
 from bot.tables import blocks, settings
 from bot.tables.opening import Setup
 from tests.croupier import ANN, BOB, CY, DEE, GUILD, ROOM
@@ -138,7 +139,9 @@ def test_a_reset_names_the_leaders_and_leaves_tallies_and_other_servers(club, ri
     play_once(club, ANN, BOB)
     club.private(CY, guild=GUILD + 1)
     club.move(CY, "stay")
-    assert [leader.name for leader in club.reset()["dice"]] == ["Annabel", "Roberto"]
+    leaders = club.run(leaderboards.all_time_leaders, Members(), GUILD)
+    club.reset()
+    assert [leader.name for _, leader in leaders["dice"]] == ["Annabel", "Roberto"]
     assert {row["guild_id"] for row in club.dump()["standings"]} == {GUILD + 1}
     assert club.tally(ANN, guild=GUILD).wins == 1
 

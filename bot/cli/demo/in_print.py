@@ -1,6 +1,7 @@
 """Runs the demo where there is no terminal: a game of each kind is played, and a few of its boards are printed."""
 
 import re
+from datetime import datetime
 from typing import Any
 
 from bot.cli.demo.simulator import Server, text_of
@@ -95,5 +96,6 @@ def _print_board(channel: Any) -> None:
     plain = re.sub(r"<:[a-z]+_(\d+)\w*:\d+>", r"[\1]", text_of(board))
     plain = re.sub(r"<:pile_([a-d]):\d+>", lambda letter: f"[ {letter[1].upper()}]", plain)
     plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)
+    plain = re.sub(r"<t:(\d+):F>", lambda stamp: f"{datetime.fromtimestamp(int(stamp[1])):%A at %H:%M}", plain)
     plain = re.sub(r"(?m)^-?#+ |[*`~\\\u200b]", "", plain)
     print("".join(f"  │ {line}\n" for line in plain.splitlines()))

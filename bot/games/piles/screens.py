@@ -68,12 +68,12 @@ def result(
     run = view.state
     together = [buttons.to_open(replace(PLAY_TOGETHER, style="secondary"), say)] if view.is_in_a_server else []
     ending = [say("You stood, which ends the run.")] if run.stood else news(run, say)
+    each_piles_points = " + ".join(str(POINTS.get(total, 0)) for total in run.piles)
     return Screen(
         [
             Heading(say("You scored {points}", points=text.whole_points(run.score, say)), large=True),
-            lines(*ending, *piles(run, say)),
+            lines(*ending, art.piles(LETTERS.lower()), f"{art.piles(run.piles)} {each_piles_points}", lesson(run, say)),
             Divider(),
-            lines(*lesson(run, say)),
             lines(*standing),
             *([SmallPrint(small_print)] if small_print else []),
             Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)),
@@ -118,13 +118,11 @@ def news(run: Run, say: Translator) -> list[str]:
     return told
 
 
-def lesson(run: Run, say: Translator) -> list[str]:
-    """Returns lines that compare a finished run with best play, and name its costliest mistake."""
-    average = say.number(odds.expected(run.dealt), 1)
-    told = [say("With your starting piles, perfect play scores {average} points on average.", average=average)]
+def lesson(run: Run, say: Translator) -> str:
+    """Returns the line that names a finished run's costliest mistake, or says that it had none."""
     if not (mistake := odds.costliest(run)):
-        return [*told, say("💎 Flawless: you made the best choice every time.")]
-    return [*told, f"💡 {decision(mistake.position, mistake.made, say)}. {better(mistake.best, mistake.cost, say)}"]
+        return say("💎 Flawless: you made the best choice every time.")
+    return f"💡 {decision(mistake.position, mistake.made, say)}. {better(mistake.best, mistake.cost, say)}"
 
 
 def decision(position: Run, action: str, say: Translator) -> str:
