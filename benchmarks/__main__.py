@@ -184,8 +184,8 @@ async def restart(folder):
 
 async def monday(_):
     posts, crowns, refused, p99 = await isolation.monday()
-    report("2,000 daily posts are out, against the limit", posts, 120, "s", "< 1 ×")
-    report(f"2,000 crowns have moved, with {refused} 429s in all, against the limit", crowns, 600, "s", "< 1 ×")
+    report("2,000 daily posts are out, against the limit", posts, 600, "s", "< 1 ×")
+    report(f"2,000 crowns have moved, with {refused} 429s in all, against the limit", crowns, 1200, "s", "< 1 ×")
     report("a bystander's click meanwhile, p99", p99, 100, "ms", "< 1 ×")
 
 

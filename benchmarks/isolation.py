@@ -17,7 +17,8 @@ from benchmarks.meter import percentile, rss_mb
 from bot.db import backups, drafts
 from bot.db.connection import file_of, make_engine
 from bot.db.migrate import migrate
-from bot.periods import Period, name_of
+from bot.periods import Period, name_of, today
+from bot.piles import day_scores
 from bot.results import leaderboards
 from bot.results.leaderboards import LeaderboardKey, Standing
 from bot.schedule import crown, jobs
@@ -203,18 +204,25 @@ async def restart(folder):
 
 
 async def monday():
-    """With a post and a crown due in 2,000 servers: the seconds for each, the 429s, and a bystander's p99 in ms."""
+    """With a post and a crown due in 2,000 servers: the seconds for each, the 429s, and a bystander's p99 in ms.
+
+    Each server had eight players yesterday, and the best of them has left.
+    """
     async with arena("dice", tables=100) as running:
         fake, due_at, clicks = running.fake, time.time() + 25, []
         rooms = [fake.add_channel(fake.add_guild()) for _ in range(SERVERS)]
         old = {room: fake.add_role(room.guild, crown.NAME).id for room in rooms}
-        champion, when = fake.add_user("champion"), When(datetime.datetime.fromtimestamp(due_at, datetime.UTC).time())
+        players = [fake.add_user("player") for _ in range(8)]
+        when = When(datetime.datetime.fromtimestamp(due_at, datetime.UTC).time())
         await fake.quiet(8)
 
         def schedule_all(tx):
             for room in rooms:
                 key = LeaderboardKey(room.guild.id, "piles", name_of(Period.LAST_WEEK, due_at))
-                leaderboards.put(tx, key, champion.id, Standing(champion.name, played=5, score=80))
+                for n, player in enumerate(players):
+                    leaderboards.put(tx, key, player.id, Standing(player.name, played=7, score=80 - n))
+                    day_scores.put(tx, room.guild.id, today(due_at).toordinal() - 1, player.id, [n], is_flawless=False)
+                fake.leave(players[0], room.guild)
                 times = {"due_at": due_at, "since": due_at}
                 jobs.save(tx, Crown(room.guild.id, role_id=old[room], is_wanted=True, **times))
                 jobs.save(tx, Daily(room.guild.id, run_time=due_at, when=when, channel_id=room.id, **times))
@@ -226,7 +234,7 @@ async def monday():
         for is_done in (lambda room: room.messages, lambda room: any(r.holders for r in room.guild.roles.values())):
             waiting = list(rooms)
             while waiting := [room for room in waiting[:50] if not is_done(room)] + waiting[50:]:
-                assert time.time() < due_at + 900
+                assert time.time() < due_at + 1500
                 clicks.append(await running.click(running.tables[len(clicks) % len(running.tables)]))
                 await asyncio.sleep(0.05)
             seconds.append(time.time() - due_at)

@@ -16,7 +16,7 @@ from bot.db.migrate import migrate
 from bot.errors import Refused
 from bot.games import chance
 from bot.games.piles import odds
-from bot.games.piles.rules import GOAL, ONTO, Action
+from bot.games.piles.rules import GOAL, ONTO, RUNS_A_WEEK, Action
 from bot.periods import DAY
 from bot.results import champions
 from bot.results.members import Members
@@ -51,7 +51,7 @@ def cheat(club, day, week):
         play_all(club, CHEAT, careless, guild)
     play_all(club, SECOND_ACCOUNT, careless)
     if day == 4 and week % 4 == 3 and club.leaderboard(CHEAT, "piles", "week").own.place > 2:
-        club.forget(CHEAT)  # In the hope of five new runs.
+        club.forget(CHEAT)  # In the hope of new runs.
         play_all(club, CHEAT, careless)
 
 
@@ -65,7 +65,7 @@ def season(club, crowns, totals):
         play_all(club, SUNDAYS, careless)
         for person in NAMES:
             own = club.leaderboard(person, "piles", "week").own
-            assert not own or own.standing.played == 5
+            assert not own or own.standing.played == RUNS_A_WEEK
             totals[person].append(own.standing.score if own else 0)
         crowns.update(list(club.run(champions.of_last_week, Members(), GUILD, club.now + DAY)))
 
