@@ -10,7 +10,7 @@ from sqlalchemy import MetaData
 from bot.periods import WEEK, Period, name_of
 from tests.croupier import GUILD, Croupier
 
-NOT_OF_A_GAME = ("alembic_version", "servers", "schedules", "activity", "cooldowns", "identity", "last_seen")
+NOT_OF_A_GAME = ("alembic_version", "servers", "schedules", "activity", "nights", "cooldowns", "identity", "last_seen")
 
 
 def _clone(engine, copies, only=None, **columns):

@@ -1,5 +1,7 @@
 """Provides the command, buttons and word that open Piles, for the week, for practice, or on shared dice."""
 
+from functools import partial
+
 from discord import Interaction, app_commands
 
 from bot.clicks import Click
@@ -8,8 +10,9 @@ from bot.cog import button, word
 from bot.game_cog import GameCog
 from bot.games.piles import PILES, PILES_PRACTICE
 from bot.messaging.context import Context
+from bot.piles import in_server
 from bot.piles.practice import PracticeRun
-from bot.piles.runs import WeekRun
+from bot.piles.runs import NoRunLeft, WeekRun
 from bot.piles.screens import SAME_DICE
 from bot.tables import sharing
 from bot.tables.opening import Setup
@@ -24,8 +27,17 @@ class Piles(GameCog):
     @button("open-piles")
     @word("piles", in_channels=False)
     async def next_run(self, ctx: Context, _: object = None) -> None:
-        """Opens the person's next run of the week, or shows the one that is open."""
-        await self.open_in_private(ctx, Setup(PILES, mode=WeekRun()))
+        """Opens the person's next run of the week, or shows the one that is open, or else says how the week stands."""
+        try:
+            await self.open_in_private(ctx, Setup(PILES, mode=WeekRun()))
+        except NoRunLeft as none_left:
+            request = ctx.request
+            if guild_id := request.guild_id:
+                read = partial(
+                    in_server.lines, guild_id=guild_id, user_id=request.user_id, now=request.now, say=ctx.say
+                )
+                none_left.about_the_server = await self.bot.membership.read(guild_id, read, request)
+            raise
 
     @button("open-piles-practice")
     async def practise(self, ctx: Context, _: object = None) -> None:

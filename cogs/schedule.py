@@ -24,6 +24,7 @@ from bot.errors import Reason, Refused
 from bot.games import NEW_NIGHTS_GAME
 from bot.i18n import later
 from bot.messaging.context import Context
+from bot.results import champions
 from bot.schedule import crown, daily_post, jobs, local_time, night, overview, permissions, welcome, zones
 from bot.schedule.jobs import Daily, Night
 from bot.schedule.local_time import When
@@ -261,15 +262,14 @@ class Scheduling(Cog):
         raise Question(ctx.say("Which time do you mean?"), "time", dict(map(_as_a_choice, times)))
 
     async def _read_zone(self, ctx: Context, typed: str) -> str:
-        """Returns the time zone that was typed. Raises `Question`, with likely zones, unless it means exactly one."""
-        found = await asyncio.to_thread(zones.meanings, typed, now())
-        if len(found) == 1:
-            return found[0]
+        """Returns the time zone that was typed. Raises `Question`, with likely zones, unless that is sure."""
+        if zone := await asyncio.to_thread(zones.sure_meaning, typed, now()):
+            return zone
         sentence = ctx.say(
             "Which time zone? Pick the one that shows your time now, "
             "or use the command again with your country or a big city as `zone`."
         )
-        if typed and not found:
+        if typed and not zones.meanings(typed, now()):
             sentence = ctx.say("I don't know the place “{place}”.", place=text.inert(typed)) + " " + sentence
         assert ctx.interaction
         likely = await asyncio.to_thread(zones.likely, typed, ctx.interaction.locale.value, now())
@@ -322,6 +322,13 @@ class Scheduling(Cog):
     async def cog_load(self) -> None:
         if self.bot.user:  # `doctor` loads the cogs only to list their commands.
             self.every(10, self.scheduler.start_due_jobs)
+
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, before: Role, after: Role) -> None:
+        """Has a crown checked when it is moved or restyled, so that its look is stored before it can be deleted."""
+        if before.name == after.name == crown.NAME:
+            with suppress(StorageError):  # The daily check stores it too.
+                await self.db.write(champions.make_the_crown_due, after.guild.id)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()

@@ -13,18 +13,16 @@ from bot.games.piles import PILES, PILES_PRACTICE, odds
 from bot.games.view import AnyView
 from bot.i18n import Translator, later
 from bot.periods import WEEK, midnight, monday, today
-from bot.piles import day_scores, screens, shared_dice, week
+from bot.piles import in_server, screens, shared_dice, week
 from bot.piles.practice import PracticeRun
 from bot.piles.week import Played, Progress
-from bot.results import activity, leaderboards
+from bot.results import activity
 from bot.results.leaderboard_screens import week_ends
 from bot.results.members import Members
 from bot.screen import Block, Button, Screen, Text
 from bot.tables import queries
 from bot.tables.request import Person, Request
 from bot.tables.table import Mode, Substitute, Table
-
-MOST_LISTED = 8  # How many of today's players a result names, beside its own.
 
 
 class NoRun(Enum):
@@ -37,10 +35,13 @@ class NoRunLeft(Refused):
     def __init__(self, progress: Progress, week_ends_at: float) -> None:
         super().__init__(NoRun.NO_RUN_LEFT)
         self.progress, self._week_ends_at = progress, week_ends_at
+        self.about_the_server: Sequence[str] = ()  # Whoever catches this may add the person's place.
 
     def screen(self, say: Translator, *, in_a_server: bool) -> Screen:
         """Returns how the person's week of Piles stands, and when their next run opens."""
-        return screens.no_run_left(self.progress, self._week_ends_at, say, in_a_server=in_a_server)
+        return screens.no_run_left(
+            self.progress, self._week_ends_at, self.about_the_server, say, in_a_server=in_a_server
+        )
 
 
 class WeekRun(Mode, tag="run"):
@@ -125,15 +126,10 @@ class WeekRun(Mode, tag="run"):
         self, tx: Transaction, members: Members, view: AnyView, now: float, say: Translator
     ) -> list[str]:
         """Returns the player's place in the week, and today's runs in the server, while the run's week lasts."""
-        user_id, guild_id, day = view.players[0].user_id, self.asked_in, today(now)
-        if not user_id or not guild_id or now >= self.week_ends_at:
+        user_id = view.players[0].user_id
+        if not user_id or not self.asked_in or now >= self.week_ends_at:
             return []
-        if not (own := leaderboards.own(tx, members, week.leaderboard_key(guild_id, self.monday), user_id)):
-            return []
-        best, more = day_scores.in_server(tx, members, guild_id, day, MOST_LISTED)
-        listed = best | day_scores.own(tx, guild_id, day, user_id)
-        today_here = [screens.todays_runs(listed, more + len(best) - len(listed), user_id, say)] if listed else []
-        return [say("You are number **{place}** in this server.", place=own.place), *today_here]
+        return in_server.lines(tx, members, self.asked_in, user_id, now, say)
 
     def game_board(self, view: AnyView, say: Translator, typing: bool) -> Screen:
         if self.is_late:

@@ -1,6 +1,6 @@
 """Draws a run of Piles in its week: what it counts for, where its player stands, and what there is to share."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from bot.games.piles.rules import GOAL, LETTERS, RUNS_A_WEEK, RUNS_THAT_COUNT
 from bot.games.piles.screens import PLAY, PRACTISE, PilesView
 from bot.i18n import Translator, later
 from bot.periods import Period
-from bot.piles.day_scores import Day, DayScore
+from bot.piles.day_scores import Day
 from bot.piles.week import Progress
 from bot.results.leaderboard_screens import week_ends
 from bot.results.leaderboards import Page
@@ -25,7 +25,7 @@ def week_run(view: PilesView, progress: Progress, ends_at: float, say: Translato
     """Returns the board of a run that counts. Its result says how the week stands and when it ends, and has Share."""
     if view.open:
         which = say("Run {number} of your {runs} this week", number=progress.runs + 1, runs=RUNS_A_WEEK)
-        return screens.in_play(view, say, f"{which}\n{week_ends(ends_at, say)}" if view.is_fresh else which)
+        return screens.in_play(view, say, f"{which}\n{_what_comes(progress, ends_at, say)}" if view.is_fresh else which)
     next_row = [_next_button(progress, say), *buttons.on(view, say, buttons.SHARE)]
     standing = [*_sum(progress, say), *view.about_the_server, *_off_the_leaderboards(progress, say)]
     return screens.result(view, say, standing, next_row, _what_comes(progress, ends_at, say))
@@ -52,13 +52,15 @@ def replaced_practice(say: Translator) -> Screen:
     return Screen([Text(say("This practice has ended.")), Row([buttons.to_open(PRACTISE, say)])], GREY)
 
 
-def no_run_left(progress: Progress, ends_at: float, say: Translator, *, in_a_server: bool) -> Screen:
+def no_run_left(
+    progress: Progress, ends_at: float, about_the_server: Sequence[str], say: Translator, *, in_a_server: bool
+) -> Screen:
     """Returns the answer for someone with no run open: how their week stands, and a button to practise."""
     leaderboard = [Button(say("Leaderboard"), Page(PILES.kind, Period.WEEK).click.id)] if in_a_server else []
     heading = (
         say("🗼 This week's runs are all played") if progress.runs >= RUNS_A_WEEK else say("🗼 No more runs today")
     )
-    standing = lines(*_sum(progress, say), *_off_the_leaderboards(progress, say))
+    standing = lines(*_sum(progress, say), *about_the_server, *_off_the_leaderboards(progress, say))
     row = Row([_next_button(progress, say), *leaderboard])
     return Screen([Heading(heading), standing, SmallPrint(_what_comes(progress, ends_at, say)), row], GOLD)
 
@@ -84,19 +86,6 @@ def total(progress: Progress, say: Translator) -> str:
         number=progress.runs,
         runs=RUNS_A_WEEK,
     )
-
-
-def todays_runs(best: Mapping[int, DayScore], more: int, reader_id: int, say: Translator) -> str:
-    """Returns the line that lists a server's runs of today by player, with the reader's own in bold."""
-    listed = []
-    for user_id, row in best.items():
-        scores = ", ".join(map(str, row.scores))
-        # Translators: The reader's own scores in a list, as in "Cy 19 · you 16 · Bob 12".
-        own = "**" + say("you {scores}", scores=scores) + "**"
-        listed.append(own if user_id == reader_id else f"{text.someone(row.name, say)}\u00a0{scores}")
-    if more:
-        listed.append(say.plural("…and {number} more", "…and {number} more", more))
-    return say("Today here: {runs}", runs=" · ".join(listed))
 
 
 def yesterdays_runs(day: Day, say: Translator) -> list[Block]:

@@ -52,7 +52,8 @@ class SharedDiceRun(PracticeRun, tag="run on shared dice"):
     def game_board(self, view: AnyView, say: Translator, typing: bool) -> Screen:
         if view.open:
             points = text.whole_points(self.theirs.score, say)
-            return run_screens.in_play(view, say, say("They scored {points} with these dice.", points=points))
+            dare = say("They scored {points} with these dice.", points=points)
+            return run_screens.in_play(view, say, dare + "\n" + say("Practice: this run doesn't count."))
         return _result(view, self.theirs, say) if self.is_finished else screens.replaced_practice(say)
 
     @property

@@ -86,7 +86,7 @@ def in_server(day: datetime.date, entries: Sequence[Entry], say: Translator) -> 
 
 
 def _solvers(entries: Sequence[Entry], say: Translator) -> list[str]:
-    """Returns a numbered line for each of the first `MOST_ROWS` entries that are solves, and one that counts the rest."""
+    """Returns a numbered line for each of the first `MOST_ROWS` solves, and one that counts the rest."""
     solved = [entry for entry in entries if entry.tries]
     rows = []
     for place, entry in enumerate(solved[:MOST_ROWS], 1):

@@ -35,8 +35,9 @@ def leaderboard(board: Leaderboard, caller: str, say: Translator) -> Screen:
 
 
 def week_ends(moment: float, say: Translator) -> str:
-    """Returns the sentence that says when the week ends. That is one instant for all, so its weekday varies."""
-    return say("The week ends {when}.", when=text.day_and_time(moment))
+    """Returns the words that say when the week ends. That is one instant for all, so its weekday varies."""
+    # Translators: This stays on old messages, so it must also read well when {when} is "3 days ago".
+    return say("End of the week: {when}, {time}.", when=text.moment(moment), time=text.day_and_time(moment))
 
 
 def framed(asked: Page, blocks: Sequence[Block], say: Translator, *, more: bool) -> Screen:

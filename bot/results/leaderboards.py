@@ -149,7 +149,8 @@ def own(tx: Transaction, members: Members, key: LeaderboardKey, user_id: int) ->
     not_ranked = [score for (score,) in tx.rows(_BLOCKED_SCORES, **key._asdict())]
     not_ranked += [theirs.score for each in members.left if (theirs := _row_of(tx, key, each))]
     ahead -= sum(score > standing.score for score in not_ranked)
-    _present(tx, members, key, range(min(ahead, ASKED_AHEAD)))  # This has Discord asked about them.
+    # Their place depends on those who are ahead, so `members` is told of these as if they were shown.
+    _present(tx, members, key, range(min(ahead, ASKED_AHEAD)))
     return Ranked(ahead + 1, standing)
 
 

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 import discord
+from msgspec.structs import replace
 
 from bot.db.database import Database
 from bot.db.transaction import Transaction
@@ -60,25 +61,28 @@ class Crowning:
 
     async def _keep_only_the_role_for(self, wanted: int | None) -> discord.Role | None:
         """Deletes those of our roles that were not made for this hash of the champions, and returns any that was."""
-        job = self._job
-        roles = await self._roles()
+        job, roles = self._job, await self._roles()
         role = discord.utils.get(roles, id=job.role_id)
-        unwanted = [each for each in roles if each.name == self._draft_name and each is not role]
-        if (wanted is not None or role or unwanted) and (objection := permissions.objection_to_crowning(self._guild)):
+        drafts = [each for each in roles if each.name == self._draft_name and each is not role]
+        has_work_to_do = wanted is not None or role or drafts
+        if has_work_to_do and (objection := permissions.objection_to_crowning(self._guild)):
             raise Refused(objection)
-        if unwanted and job.is_being_made and job.worn_by == wanted:
-            role = unwanted.pop()
+
+        if drafts and job.is_being_made and job.worn_by == wanted:  # The last try made it, and got no reply.
+            role = drafts.pop()
             await self._note_made(role.id)
+        for left_over in drafts:
+            await self._call(left_over.delete)
         if role and role.name != self._draft_name:
-            job.look = _look_of(role, roles, is_from_release_2_0=job.look is None)
-        if role and job.worn_by != wanted:
+            job.look = _look_of(role, roles, job.look)
+        if role and job.worn_by == wanted:
+            return role
+
+        if role:
             await self._db.write(crown.note_role, job)  # Its look must outlast it, whatever happens next.
-            unwanted, role = [*unwanted, role], None
-        for each in unwanted:
-            await self._call(each.delete)
-        if not role:
-            job.role_id = job.worn_by = None
-        return role
+            await self._call(role.delete)
+        job.role_id = job.worn_by = None
+        return None
 
     async def _roles(self) -> Sequence[discord.Role]:
         """Returns the server's roles. They are fetched if ours may be one that discord.py has not heard of yet."""
@@ -121,13 +125,15 @@ class Crowning:
 
     async def _finish(self, draft: discord.Role) -> None:
         """Gives a draft the last crown's place and look, and its proper name. A refused place does not stop that."""
-        look = self._job.look or Look()
+        look = self._job.look = replace(self._job.look or Look(), was_not_moved=False)
         if look.above and look.above != self._guild.default_role.id:
             try:
                 await self._move(draft, look.above)
             except RequestFailed as failure:
                 if failure.reply.will_pass:
                     raise
+                self._job.look = replace(look, was_not_moved=True)
+                await self._db.write(crown.note_role, self._job)
         await self._call(partial(draft.edit, name=crown.NAME, colour=look.colour, hoist=look.is_shown_apart))
 
     async def _move(self, draft: discord.Role, above: int) -> None:
@@ -187,7 +193,11 @@ class Crowning:
         await self._sender.call(self._doing, unless_gone, Priority.CROWN)
 
 
-def _look_of(role: discord.Role, roles: Sequence[discord.Role], *, is_from_release_2_0: bool) -> Look:
-    """Returns what the next crown takes over from this one. That of release 2.0.0 was not shown apart, as ours is."""
+def _look_of(role: discord.Role, roles: Sequence[discord.Role], stored: Look | None) -> Look:
+    """Returns what the next crown takes over from this one. `stored` is what was last known, if anything."""
+    is_from_release_2_0 = stored is None  # Its crown was not shown apart, by no choice of an admin's.
     below = max(each for each in roles if each < role)
-    return Look(role.colour.value, role.hoist or is_from_release_2_0, above=below.id)
+    look = Look(role.colour.value, role.hoist or is_from_release_2_0, above=below.id)
+    if stored and stored.was_not_moved and below.is_default():
+        return replace(look, above=stored.above, was_not_moved=True)
+    return look

@@ -11,11 +11,13 @@ QUIET_DAYS = 7  # Days without play after which the post rests.
 
 
 def turn_on(tx: Transaction, new: Daily, now: float) -> None:
-    """Saves an admin's choice of daily post. Unless today's is known to be up in that channel, it is due at once."""
+    """Saves an admin's choice of daily post. A channel that is new to it gets one at once, and none gets two a day."""
     old = jobs.load(tx, new.guild_id, Daily)
     new.last_post = old.last_post if old else None  # A post may have been made since the admin's copy was loaded.
-    if new.is_posted_today(now) or (old and _is_up_to_date_in(tx, old, new.channel_id, now)):
+    if new.is_posted_today(now):
         new.wait_for(new.next_run_time(now))
+    elif old and _is_up_to_date_in(tx, old, new.channel_id, now):
+        new.wait_for(new.when.first_from(today(now)))  # If that time has passed, it is due at once.
     else:
         new.wait_for(midnight(today(now)))
     new.tried = old is not None  # An earlier choice may have put today's post there, so the channel is searched first.
@@ -88,12 +90,13 @@ def is_resting(tx: Transaction, daily: Daily, now: float) -> bool:
     return (today(now) - today(last_sign_of_life)).days > QUIET_DAYS
 
 
-def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int) -> None:
+def note_posted(tx: Transaction, copy: Daily, post: DailyPost, message_id: int, *, was_found: bool) -> None:
     """Saves that a day's post is up as that message, clears any trouble, and makes the job wait for the next day."""
     stored = jobs.reload_if_current(tx, copy)
     if not stored:
         return
-    stored.last_post = LastPost(copy.channel_id, message_id, post.made_at, names_a_champion=bool(post.champions))
+    may_name_a_champion = was_found or bool(post.champions)  # What an earlier try posted is not known.
+    stored.last_post = LastPost(copy.channel_id, message_id, post.made_at, names_a_champion=may_name_a_champion)
     stored.told_week = name_of(Period.LAST_WEEK, post.made_at)
     stored.trouble = None
     stored.wait_for(stored.next_run_time(post.made_at))

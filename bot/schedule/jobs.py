@@ -192,6 +192,7 @@ class Look(Struct, frozen=True):
     colour: int = GOLD
     is_shown_apart: bool = True  # Its wearers are a group of their own in the list of members.
     above: int | None = None  # The id of the role just below it.
+    was_not_moved: bool = False  # Discord refused to put the present crown there, so it is still at the bottom.
 
 
 class Crown(Schedule):

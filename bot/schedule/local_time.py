@@ -47,8 +47,11 @@ class When(Struct, frozen=True):
 def split_off_zone(typed: str, now: float) -> tuple[str, str | None]:
     """Returns the time and the zone in a text such as "8pm EST", or else the whole text and None."""
     words = typed.split()
-    splits = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words)) if not meanings(typed))
-    return next(((time, zone) for time, zone in splits if meanings(time) and zones.meanings(zone, now)), (typed, None))
+    for split in range(1, len(words)):
+        time, zone = " ".join(words[:split]), " ".join(words[split:])
+        if zone[0].isalpha() and meanings(time) and zones.meanings(zone, now) and not meanings(typed):
+            return time, zone  # An offset needs its "UTC" here, since "8pm - 10" is none.
+    return typed, None
 
 
 def meanings(typed: str) -> list[When]:

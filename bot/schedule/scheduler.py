@@ -189,11 +189,12 @@ class Scheduler:
         read = partial(daily_figures.for_the_day, daily=daily, now=now())
         post = await self._membership.read_for_a_job(guild, read, Priority.TIDYING, must_know=False)
         message_id = await self._find_post(daily, "open-puzzle")
+        was_found = message_id is not None
         if message_id is None:
             if post.replaces:
                 await self._delete_post(post.replaces)
             message_id = await self._send_post(daily, partial(posts.daily, post), silent=True)
-        await self._db.write(daily_post.note_posted, daily, post, message_id)
+        await self._db.write(daily_post.note_posted, daily, post, message_id, was_found=was_found)
 
     async def _open_night(self, guild: discord.Guild, schedule: Night) -> None:
         """Opens game night's lobby and has its board drawn, or skips a night that is too late or was opened before.

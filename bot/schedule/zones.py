@@ -21,9 +21,9 @@ from bot import i18n
 from bot.messaging.words import undressed
 
 MOST_CHOICES = 10
-INTERNATIONAL = 25  # How many small airports an international one counts as, in guessing where people live.
+LARGE = 25  # The weight of an international airport, where any other has 1. Weights stand in for people.
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(0?[0-9]|1[0-4])(?::?([0-5][0-9]))?")
-_NICKNAMES = {"GB": "UK", "US": "US USA", "AE": "UAE"}
+_NICKNAMES = {"GB": "UK", "US": "US USA", "AE": "UAE", "TR": "Turkey", "NL": "Holland"}
 _FILLERS = re.compile(r"\b(time ?zone|time|zone|standard|daylight)\b")
 
 
@@ -38,21 +38,22 @@ def rules(zone: str) -> tzinfo:
 
 def meanings(typed: str, now: float) -> list[str]:
     """Returns each zone that a place or an offset could mean, the most lived in first, or none if it is unknown."""
-    if offset := _OFFSET.fullmatch(undressed(typed).partition("·")[0].strip().replace("−", "-")):
-        return [f"UTC{offset[1]}{offset[2]:0>2}:{offset[3] or '00'}"]
-    words = _folded(typed).split()
-    found = names().get(" ".join(words), Counter())
-    for split in range(1, len(words)):  # A place can be narrowed by a wider one, as in "Portland, Oregon".
-        place, wider = (names().get(" ".join(part), Counter()) for part in (words[:split], words[split:]))
-        found = found or place & wider
-    return _distinct(found, now)
+    return _distinct(_weighed(typed), now)
+
+
+def sure_meaning(typed: str, now: float) -> str | None:
+    """Returns the zone that was meant, or None if it has rivals, or only small airports speak for it."""
+    found = meanings(typed, now)
+    known, towns = _named(_folded(typed).split())
+    return found[0] if len(found) == 1 and (known or not 0 < towns.total() < LARGE) else None
 
 
 def likely(typed: str, locale: str, now: float) -> list[str]:
     """Returns up to `MOST_CHOICES` zones to offer for what has been typed, or else those of a Discord locale."""
     found = meanings(typed, now) if typed else []
     if not found and (start := _folded(typed)):
-        alike = (zones for name, zones in names().items() if f" {start}" in f" {name}" or f" {name} " in f" {start} ")
+        every_name = (each for kind in names() for each in kind.items())
+        alike = (zones for name, zones in every_name if f" {start}" in f" {name}" or f" {name} " in f" {start} ")
         found = _distinct(sum(alike, Counter[str]()), now)
     return (found or [*_distinct(_where_it_is_spoken(locale), now)[: MOST_CHOICES - 1], "UTC"])[:MOST_CHOICES]
 
@@ -63,45 +64,56 @@ def label(zone: str, now: float, say: i18n.Translator) -> str:
     return f"{zone.rpartition('/')[2].replace('_', ' ')} · {datetime.fromtimestamp(now, rules(zone)):%H:%M} · {clocks}"
 
 
-@cache
-def names() -> dict[str, Counter[str]]:
-    """Maps each name that people may type, folded, to the zones that it can mean, each with its weight in airports.
+def _weighed(typed: str) -> Counter[str]:
+    """Returns the zones that a text could mean, by weight. A town counts for nothing beside a far larger namesake."""
+    if offset := _OFFSET.fullmatch(undressed(typed).partition("·")[0].strip().replace("−", "-")):
+        return Counter([f"UTC{offset[1]}{offset[2]:0>2}:{offset[3] or '00'}"])
+    words = _folded(typed).split()
+    known, towns = _named(words)
+    found = known + Counter({zone: weight for zone, weight in towns.items() if weight * LARGE > known.total()})
+    for split in range(1, len(words)):  # A place can be narrowed by a wider one, as in "London, Ontario".
+        found = found or sum(_named(words[:split]), Counter[str]()) & sum(_named(words[split:]), Counter[str]())
+    return found
 
-    The map takes about a second and some megabytes, so it is made only once an admin sets a schedule.
-    """
-    own_cities, others = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
+
+def _named(words: list[str]) -> list[Counter[str]]:
+    return [kind.get(" ".join(words), Counter()) for kind in names()]
+
+
+@cache
+def names() -> tuple[dict[str, Counter[str]], dict[str, Counter[str]]]:
+    """Maps the zones' own names, and then the airports' places, to weighed zones. It takes about a second, once."""
+    of_zones, of_airports = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
     for zone in _countries():
-        for found, its_names in zip((own_cities, others), _names_in_babel(zone), strict=True):
-            for name in filter(None, its_names):
-                found[_folded(name)][zone] = _weights()[zone]
+        for name in _names_in_babel(zone):
+            of_zones[_folded(name)][zone] = _weights()[zone]
+    for zone in files("tzdata").joinpath("zones").read_text().split():
+        if "/" in zone and not zone.startswith("Etc/"):  # Etc/GMT+5 is five hours behind, and EST has no summer time.
+            of_zones[_folded(zone)] = Counter([zone])
     for airport, weight in _airports():
-        others[_folded(airport["subd"])][airport["tz"]] += weight
-        if weight == INTERNATIONAL or airport["country"] != "US":  # The US has a small Naples, Athens and Paris.
-            others[_folded(airport["city"])][airport["tz"]] += weight
+        for name in filter(None, (airport["city"], airport["subd"])):
+            of_airports[_folded(name)][airport["tz"]] += weight
     for code, city in airportsdata.load_iata_macs().items():  # These have several airports, and a code such as NYC.
         for name in (code, city["name"]):
-            others[_folded(name)].update(each["tz"] for each in city["airports"].values())
-    every_zone = files("tzdata").joinpath("zones").read_text().split()
-    exact = {_folded(zone): Counter([zone]) for zone in every_zone if "/" in zone and not zone.startswith("Etc/")}
-    return {**others, **own_cities, **exact, "utc": Counter(["UTC"]), "": Counter()}  # So London is not Ontario's.
+            of_airports[_folded(name)].update({each["tz"]: LARGE for each in city["airports"].values()})
+    return of_zones | {"": Counter(), "utc": Counter(["UTC"]), "gmt": Counter(["Europe/London", "UTC"])}, of_airports
 
 
-def _names_in_babel(zone: str) -> tuple[list[str], list[str]]:
-    """Returns the names of a zone's city, and then its abbreviations, long names and country, in all our languages."""
+def _names_in_babel(zone: str) -> Iterator[str]:
+    """Yields a zone's city, abbreviations, long names and country, in all our languages. Some may be empty."""
     in_babel, country = get_global("zone_aliases").get(zone, zone), _countries()[zone]  # Babel has some old names.
-    cities, others = [name.rpartition("/")[2] for name in (zone, in_babel)], _NICKNAMES.get(country, "").split()
-    others += [datetime(2026, month, 1, tzinfo=rules(zone)).strftime("%Z").strip("+-0123456789") for month in (1, 7)]
+    yield from (zone.rpartition("/")[2], in_babel.rpartition("/")[2], *_NICKNAMES.get(country, "").split())
+    for month in (1, 7):
+        yield datetime(2026, month, 1, tzinfo=rules(zone)).strftime("%Z").strip("+-0123456789")
     for locale in (Locale.parse(language, sep="-") for language in (*i18n.ALL, "en-GB")):
-        long_names = locale.meta_zones.get(get_global("meta_zones").get(in_babel), {})
-        cities.append(locale.time_zones.get(in_babel, {}).get("city"))
-        others += [locale.territories[country], *(name for form in long_names.values() for name in form.values())]
-    return [city for city in cities if city not in others], others  # In French, Mexico City is Mexico.
+        yield from (locale.time_zones.get(in_babel, {}).get("city", ""), locale.territories[country])
+        for form in locale.meta_zones.get(get_global("meta_zones").get(in_babel), {}).values():
+            yield from form.values()
 
 
-def _airports() -> Iterator[tuple[airportsdata.Airport, int]]:
-    """Yields each airport that has a code for tickets, with its weight."""
-    for airport in airportsdata.load("IATA").values():
-        yield airport, INTERNATIONAL if "International" in airport["name"] else 1
+def _airports() -> list[tuple[airportsdata.Airport, int]]:
+    """Returns each airport that has a code for tickets, with its weight."""
+    return [(each, LARGE if "International" in each["name"] else 1) for each in airportsdata.load("IATA").values()]
 
 
 @cache

@@ -68,7 +68,7 @@ def test_a_run_opens_each_day_and_the_best_five_of_seven_count(club, rig):
     assert totals(club) == [("Annabel", 100, 7)]
     result = repr(board(last.view(), ENGLISH, True))
     assert "Counted: 20 + 20 + 20 + 20 + 20" in result and f"Not counted: {worst}, {worst}" in result
-    assert f"The week ends <t:{int(MONDAY + 6.5 * DAY)}:F>" in result and "Sunday" not in result
+    assert f"<t:{int(MONDAY + 6.5 * DAY)}:F>" in result and "Sunday" not in result
     club.now += 1
     assert run(club, ANN).mode.progress.total == 20
 

@@ -54,13 +54,21 @@ async def test_someone_who_has_left_is_on_no_list_and_takes_no_place(play, rig):
     play.env.guild.remove_member(play.bob)
     shown = await everything_that_ranks(play, rig)
     assert "Bob" not in shown and "2\\. **Cy" not in shown and "champion at Piles: Cy" in shown
-    assert "You are number **2**" in shown and "Today here: Cy" in shown and "the last leaders" in shown
+    assert "You are number **2** here" in shown and "Today here: Cy" in shown and "the last leaders" in shown
 
 
 async def test_everyone_has_their_present_name(play, rig):
     play.env.backend.get_guild(play.env.guild.id).members[play.bob.id].nick = "Robert"
     shown = await everything_that_ranks(play, rig)
     assert "Bob" not in shown and "champion at Piles: Robert" in shown and "Today here: Robert" in shown
+
+
+async def test_someone_with_no_run_left_is_shown_their_place(play):
+    play.env.guild.remove_member(play.bob)
+    for _ in range(6):
+        await play_a_run(play, play.cy)
+    await play.command(play.cy, "piles")
+    assert "all played" in told(play) and "You are number **1** here" in told(play)
 
 
 async def test_whoever_comes_back_has_their_rows_again(play):

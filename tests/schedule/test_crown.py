@@ -97,6 +97,30 @@ async def test_the_next_one_has_the_last_ones_place_colour_and_showing_apart(pla
     assert crowned(play) == [{play.bob.id if is_deleted else play.cy.id}]
 
 
+@pytest.mark.parametrize("mishap", ["a move is refused", "it is deleted at once"])
+async def test_its_place_outlasts_a_mishap(play, mishap):
+    [old], red = crowns(play), play.env.guild.create_role("Red")
+    drag_above(play, red, old)
+    drag_above(play, old, red)
+    before = order(play)
+    await play.wait(11)
+    if mishap == "a move is refused":
+        play.env.inject_error("PATCH", f"/guilds/{play.env.guild.id}/roles", status=403, code=50013)
+    else:
+        play.env.backend.delete_role(play.env.guild.id, old.id)
+    for days in (1, 7, 8, 14):
+        await play.skip_to(MONDAY + timedelta(days=days))
+        assert len(crowns(play)) == 1
+    assert order(play) == before
+
+
+async def test_the_post_that_named_the_champion_stays_when_the_post_moves_away_and_back(play):
+    for channel in (play.env.guild.create_text_channel("other"), play.room):
+        await play.command(play.ann, "schedule daily", channel=channel)
+    await play.skip_to(MONDAY + timedelta(days=1))
+    assert posts(play, "champion at Piles: Bob")
+
+
 async def test_it_is_made_afresh_for_a_champion_who_wins_again(play, rig):
     [old] = crowns(play)
     play.env.backend.edit_role(

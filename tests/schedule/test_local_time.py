@@ -60,6 +60,7 @@ def test_saturdays_midnight_is_its_end(typed, starts):
         ("8 pm New York time", ("8 pm", "New York time")),
         ("20:00 UTC+2", ("20:00", "UTC+2")),
         ("8 in the evening", ("8 in the evening", None)),
+        ("8pm - 10", ("8pm - 10", None)),
         ("8pm friday", ("8pm friday", None)),
     ],
 )
@@ -82,6 +83,11 @@ def test_a_time_can_bring_its_zone(typed, parts):
         *((place, "Europe/London") for place in ("UK time", "England", "London")),
         *((place, "Europe/Berlin") for place in ("Berlin, Germany", "Munich", "Berlin · 20:00 · clocks change")),
         *((place, "America/Los_Angeles") for place in ("Seattle", "Portland, Oregon", "California")),
+        ("London, Ontario", "America/Toronto"),
+        ("Paris, Texas", "America/Chicago"),
+        ("San Juan, Puerto Rico", "America/Puerto_Rico"),
+        ("Turkey", "Europe/Istanbul"),
+        ("Liechtenstein", "Europe/Vaduz"),
         ("Mumbai", "Asia/Kolkata"),
         ("NYC", "America/New_York"),
         ("Sydney", "Australia/Sydney"),
@@ -90,7 +96,7 @@ def test_a_time_can_bring_its_zone(typed, parts):
     ],
 )
 def test_a_place_with_one_meaning_is_taken(typed, zone):
-    assert zones.meanings(typed, WINTER) == [zone]
+    assert zones.sure_meaning(typed, WINTER) == zone
 
 
 @pytest.mark.parametrize(
@@ -102,9 +108,12 @@ def test_a_place_with_one_meaning_is_taken(typed, zone):
         ("Georgia", "Asia/Tbilisi"),
         ("Washington", "America/New_York"),
         ("Mexico", "America/Tijuana"),
-        ("London, Ontario", "America/Toronto"),
-        ("Paris, Texas", "America/Chicago"),
-        ("Naples", "UTC"),
+        ("San Juan", "America/Puerto_Rico"),
+        ("Santa Barbara", "America/Los_Angeles"),
+        ("Norfolk", "America/New_York"),
+        ("Naples", "America/New_York"),
+        ("West Coast", "Pacific/Auckland"),
+        ("Seattle, WA", "America/Los_Angeles"),
         ("New England", "Europe/London"),
         ("UTC+15", "UTC"),
         ("../../etc/passwd", "UTC"),
@@ -113,7 +122,7 @@ def test_a_place_with_one_meaning_is_taken(typed, zone):
 )
 def test_any_other_is_not_guessed_and_gets_a_short_list(typed, among):
     likely = zones.likely(typed, "en-US", WINTER)
-    assert len(zones.meanings(typed, WINTER)) != 1 and len(likely) <= 10
+    assert not zones.sure_meaning(typed, WINTER) and len(likely) <= 10
     assert any(When(time(20), each).after(WINTER) == When(time(20), among).after(WINTER) for each in likely)
 
 
@@ -123,6 +132,7 @@ def test_any_other_is_not_guessed_and_gets_a_short_list(typed, among):
         ("Pacific", "en-US", ["America/Los_Angeles"]),
         ("Central", "en-US", ["America/Chicago"]),
         ("Mountain Time", "en-US", ["America/Denver"]),
+        ("GMT", "en-US", ["Europe/London", "UTC"]),
         ("Australia", "en-US", ["Australia/Sydney"]),
         ("Florida", "en-US", ["America/New_York", "America/Chicago"]),
         ("", "es-419", ["America/Mexico_City", "America/Bogota"]),

@@ -31,7 +31,7 @@ async def test_it_has_each_players_best_run_with_the_best_first_and_the_flawless
         await play.tap(play.cy, move)
     assert "Today here: Bob\u00a020, " in told(play) and " · **you 12**" in told(play)
     await play.skip_to(TUESDAY + timedelta(days=1))
-    assert "🥇 20 points · **Bob**\u00a0💎\n    │ Cy\u00a012\n" in told(play) and "The week ends <12 Jan" in told(play)
+    assert "🥇 20 points · **Bob**\u00a0💎\n    │ Cy\u00a012\n" in told(play) and "<12 Jan 00:00>" in told(play)
 
 
 @pytest.mark.parametrize("since", [None, "was blocked", "deleted his data", "left", "game night was moved"])

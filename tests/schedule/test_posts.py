@@ -165,6 +165,13 @@ async def test_a_day_has_one_post_however_its_time_is_moved(play, is_stopped_bet
     assert len(sent(play)) == 3
 
 
+async def test_a_post_that_is_moved_to_an_hour_that_has_passed_comes_at_once_if_the_day_has_had_none(play):
+    await play.command(play.ann, "schedule daily", time="6pm", zone="UTC")
+    await play.skip_to(datetime(2026, 1, 2, 12, tzinfo=UTC))
+    await play.command(play.ann, "schedule daily", time="9am")
+    assert len(sent(play)) == 2 and "Next: <03 Jan 09:00>" in told(play)
+
+
 async def test_a_post_that_is_missed_until_the_day_is_over_is_dropped(play):
     await play.command(play.ann, "schedule daily", time="9pm", zone="UTC")
     await play.skip_to(datetime(2026, 1, 3, 1, tzinfo=UTC))
