@@ -7,6 +7,7 @@ from discord import Interaction, app_commands
 from bot.clicks import Click
 from bot.client import Dicejack
 from bot.cog import button, word
+from bot.discord_time import now
 from bot.game_cog import GameCog
 from bot.games.piles import PILES, PILES_PRACTICE
 from bot.messaging.context import Context
@@ -31,12 +32,9 @@ class Piles(GameCog):
         try:
             await self.open_in_private(ctx, Setup(PILES, mode=WeekRun()))
         except NoRunLeft as none_left:
-            request = ctx.request
-            if guild_id := request.guild_id:
-                read = partial(
-                    in_server.lines, guild_id=guild_id, user_id=request.user_id, now=request.now, say=ctx.say
-                )
-                none_left.about_the_server = await self.bot.membership.read(guild_id, read, request)
+            if guild_id := ctx.request.guild_id:
+                read = partial(in_server.lines, guild_id=guild_id, user_id=ctx.request.user_id, now=now(), say=ctx.say)
+                none_left.about_the_server = await self.bot.membership.read(guild_id, read, ctx.request)
             raise
 
     @button("open-piles-practice")

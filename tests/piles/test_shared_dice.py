@@ -41,6 +41,12 @@ def take_up(club, person, shared):
 
 
 @pytest.fixture
+def url():
+    """Shared dice have no SQL of their own."""
+    return "sqlite:///test.db"
+
+
+@pytest.fixture
 def shared(club, rig):
     rig(SIXTEEN)
     table = finish(club, club.private(ANN, "piles", guild=GUILD), typing("c d b a roll a stand"))

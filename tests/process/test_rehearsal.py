@@ -22,7 +22,7 @@ async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing
     stage, fake = offstage, offstage.fake
     status, output = await finish(stage, "doctor", "--channel", str(stage.room.id))
     posts = [each for each in fake.requests if each.method == "POST"]
-    assert status == 0 and output.count("read back and deleted") == 20 == len(posts) - 2, output
+    assert status == 0 and output.count("read back and deleted") == 21 == len(posts) - 2, output
     assert all(f"{locale}" in output for locale in i18n.ALL) and "only one message" in output
     assert "Not checked" in output and fake.token not in output and stage.guild.name not in output.split()
     assert all(each.body["flags"] & SILENT and not each.body["allowed_mentions"]["parse"] for each in posts)

@@ -143,6 +143,11 @@ def test_the_zone_where_most_people_live_comes_first(typed, locale, first):
     assert zones.likely(typed, locale, WINTER)[: len(first)] == first
 
 
+@pytest.mark.parametrize("typed", ["Narnia", "time", "???"])
+def test_what_is_no_place_means_nothing(typed):
+    assert zones.meanings(typed, WINTER) == []
+
+
 def test_a_choice_says_what_sets_it_apart():
     assert [zones.label(zone, WINTER, ENGLISH) for zone in zones.meanings("Mountain", WINTER)[:2]] == [
         "Denver · 17:00 · clocks change",

@@ -17,6 +17,9 @@ from tests.process.together import grid_of, rows_in
 from tests.soak.players import click_on, game_on
 from tests.standin.models import is_card, text_of
 
+# A result of Piles has these lines as they were when it was drawn. Its table does not store them.
+ABOUT_THE_SERVER = re.compile(r"\nYou are number \S+ here this week\.(\nToday here: .*)?")
+
 
 class Witness:
     """Notes every position that a board showed: by `game_on`, a seat's name, and the draws."""
@@ -55,8 +58,8 @@ def audit_boards(club, fake):
             yield f"table {table.id}: its board is behind"
         elif board_state.live:
             message = fake.messages.get(board_state.live.message.message_id)
-            if not message or (message.deleted and table.open) or true_text(table, fake) not in text_of(message):
-                shown = message and text_of(message)
+            shown = message and ABOUT_THE_SERVER.sub("", text_of(message))
+            if not message or (message.deleted and table.open) or true_text(table, fake) not in shown:
                 yield f"table {table.id} ({table.kind}) shows {shown!r} in place of {true_text(table, fake)!r}"
         if live[table.id] > 1:
             yield f"table {table.id} ({table.kind}, {table.phase}): {live[table.id]} boards have live buttons"
