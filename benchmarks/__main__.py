@@ -30,6 +30,7 @@ from bot.results.leaderboards import Page
 from bot.results.members import Members
 from tests.postgres import Cluster
 from tests.process.stage import labels
+from tests.standin.models import User
 from tests.standin.ratelimits import RateLimits
 
 REPEATS = int(os.environ.get("REPEATS", 5))
@@ -184,8 +185,8 @@ async def restart(folder):
 
 async def monday(_):
     posts, crowns, refused, p99 = await isolation.monday()
-    report("2,000 daily posts are out, against the limit", posts, 600, "s", "< 1 ×")
-    report(f"2,000 crowns have moved, with {refused} 429s in all, against the limit", crowns, 1200, "s", "< 1 ×")
+    report("2,000 daily posts are out, against the limit", posts, 120, "s", "< 1 ×")
+    report(f"2,000 crowns have moved, with {refused} 429s in all, against the limit", crowns, 600, "s", "< 1 ×")
     report("a bystander's click meanwhile, p99", p99, 100, "ms", "< 1 ×")
 
 
@@ -196,6 +197,7 @@ async def piles(_):
         async with arena("piles", tables=1) as running:
             fake, room, times = running.fake, running.fake.add_channel(running.guild), defaultdict(list)
             fill.a_year_of_piles(make_engine(running.url).url.database, running.guild.id, players, time.time())
+            fake.users |= {n: User(n, "Ann") for n in range(players)}  # Or they would all count as having left.
             for _ in range(100):
                 user = fake.add_user("ann")
                 board = (await fake.slash(user, room, "piles")).message

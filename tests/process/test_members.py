@@ -11,11 +11,11 @@ from bot.schedule import crown
 from tests.standin.models import text_of
 
 
-def rank(stage, guild, people, period=Period.WEEK):
-    """The first is the best."""
-    key = LeaderboardKey(guild.id, "piles", name_of(period, time.time()))
+def rank(stage, people, period=Period.WEEK):
+    """In every server. The first is the best."""
+    keys = [LeaderboardKey(guild_id, "piles", name_of(period, time.time())) for guild_id in stage.fake.guilds]
     rows = {each.id: Standing(each.name, played=5, score=100 - n) for n, each in enumerate(people)}
-    stage.query(lambda tx: [leaderboards.put(tx, key, *row) for row in rows.items()])
+    stage.query(lambda tx: [leaderboards.put(tx, key, *row) for key in keys for row in rows.items()])
 
 
 async def test_a_leaderboard_takes_one_query_which_is_remembered(stage):
@@ -23,7 +23,7 @@ async def test_a_leaderboard_takes_one_query_which_is_remembered(stage):
     gone = [fake.add_user("gone") for _ in range(30)]
     for each in gone:
         fake.leave(each, stage.guild)
-    rank(stage, stage.guild, [*gone, stage.bob, stage.ann])
+    rank(stage, [*gone, stage.bob, stage.ann])
     for person, place in (stage.ann, 2), (stage.bob, 1):
         shown = text_of((await fake.slash(person, stage.room, "leaderboard")).message)
         assert "gone" not in shown and f"is number **{place}**" in shown
@@ -32,7 +32,7 @@ async def test_a_leaderboard_takes_one_query_which_is_remembered(stage):
 
 async def test_everyone_is_shown_without_a_deferral_if_discord_does_not_answer(stage):
     stage.fake.ignores_member_queries = True
-    rank(stage, stage.guild, [stage.bob])
+    rank(stage, [stage.bob])
     assert "**bob**" in text_of((await stage.fake.slash(stage.ann, stage.room, "leaderboard")).message)
     assert not [each for each in stage.fake.requests if "@original" in each.path and each.method == "PATCH"]
 
@@ -41,15 +41,15 @@ async def test_leaderboards_in_many_servers_stay_within_the_gateways_limit(offst
     stage, fake = offstage, offstage.fake
     rooms = [fake.add_channel(fake.add_guild()) for _ in range(125)]
     await stage.bot.start()
+    rank(stage, [stage.bob])
     for room in rooms:
-        rank(stage, room.guild, [stage.bob])
         assert "**bob**" in text_of((await fake.slash(fake.add_user("ann"), room, "leaderboard")).message)
     assert len(fake.member_queries) == QUERIES_A_MINUTE
 
 
 async def test_a_crown_whose_reply_is_lost_is_found_and_anothers_is_left(stage):
     fake, guild = stage.fake, stage.guild
-    rank(stage, guild, [stage.bob], Period.LAST_WEEK)
+    rank(stage, [stage.bob], Period.LAST_WEEK)
     fake.fail_next(r"POST /guilds/\d+/roles", 500, applied=True)
     await fake.slash(fake.owner, stage.room, "schedule daily", crown=True)
     await fake.until(lambda: guild.roles)
@@ -63,7 +63,7 @@ async def test_a_crown_whose_reply_is_lost_is_found_and_anothers_is_left(stage):
 
 async def test_a_new_crown_takes_the_old_ones_place_among_roles_that_share_a_position(stage):
     fake, guild = stage.fake, stage.guild
-    rank(stage, guild, [stage.bob, stage.cy], Period.LAST_WEEK)
+    rank(stage, [stage.bob, stage.cy], Period.LAST_WEEK)
     fake.add_role(guild, "Top")
     await fake.slash(fake.owner, stage.room, "schedule daily", crown=True)
     await fake.until(lambda: any(role.holders for role in guild.roles.values()))

@@ -28,7 +28,7 @@ async def test_every_kind_of_message_is_tried_within_discords_limits_and_nothing
     assert all(each.body["flags"] & SILENT and not each.body["allowed_mentions"]["parse"] for each in posts)
     assert {name for each in posts for name in each.files} == {"dicejack-record.json"}
     edits = [each.body for each in fake.requests if each.method == "PATCH"]
-    assert len(edits) == 16 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
+    assert len(edits) == 17 and not [body for body in edits if body["content"] or "attachment://" in str(body)]
     assert "<:die_" in str(posts) and "<:card_" in str(posts) and 429 not in [each.status for each in fake.requests]
     assert sum(str(each.body).count("<:pile_") >= 100 for each in posts) == 2
     assert not stage.room.messages and not fake.connections and not (stage.folder / "bot.db").exists()

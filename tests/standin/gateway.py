@@ -98,8 +98,9 @@ class Gateway(World):
         self.member_queries.append(user_ids := [int(each) for each in query.get("user_ids", [])])
         if not 0 < len(user_ids) <= 100:
             self.violations.append(f"a query for {len(user_ids)} members")
-        guild, everyone = self.guilds[int(query["guild_id"])], {self.me.id: self.me, **self.users}
-        there = [everyone[each].member() for each in user_ids if each in everyone and each not in guild.left]
+        left = self.guilds[int(query["guild_id"])].left
+        known = [self.me if each == self.me.id else self.users.get(each) for each in user_ids]
+        there = [user.member() for user in known if user and user.id not in left]
         chunk = {"members": there, "chunk_index": 0, "chunk_count": 1, "presences": []}
         if not self.ignores_member_queries:
             connection.send("GUILD_MEMBERS_CHUNK", query | chunk)

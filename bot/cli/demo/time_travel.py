@@ -9,7 +9,7 @@ from bot.games.piles import PILES
 from bot.games.piles.odds import best_move
 from bot.games.view import InChannel
 from bot.i18n import Translator
-from bot.periods import DAY, WEEK, midnight, monday, today
+from bot.periods import DAY, end_of_week
 from bot.schedule import crown, jobs
 from bot.tables import focus, store
 
@@ -29,16 +29,17 @@ class TimeTravel:
             """Asks for a skip to the next scheduled post or game, or by a day if there is none."""
             scheduled = await self._bot.db.read(jobs.of_server, self._server.env.guild.id)
             table = await self._bot.db.read(store.open_at, InChannel(interaction.channel_id or 0))
-            times = [table and table.starts_at, *(each.due_at for each in scheduled)]
+            posts = [each for each in scheduled if not isinstance(each, jobs.Crown)]  # Its daily check shows nothing.
+            times = [table and table.starts_at, *(each.due_at for each in posts)]
             await self._ask_to_skip(interaction, min((at for at in times if at and at > now()), default=now() + DAY))
 
-        async def to_monday(interaction: discord.Interaction) -> None:
-            """Asks for a skip to next Monday, with a champion to crown."""
+        async def to_the_weeks_end(interaction: discord.Interaction) -> None:
+            """Asks for a skip to the week's end, with a champion to crown."""
             self._wants_a_crown = True
-            await self._ask_to_skip(interaction, midnight(monday(today(now()))) + WEEK)
+            await self._ask_to_skip(interaction, end_of_week(now()))
 
         self._bot.tree.command(description="⏭️")(skip)
-        self._bot.tree.command(name="crown", description="👑")(to_monday)
+        self._bot.tree.command(name="crown", description="👑")(to_the_weeks_end)
         await self._bot.tree.sync()
 
     async def _ask_to_skip(self, interaction: discord.Interaction, destination: float) -> None:
