@@ -13,7 +13,7 @@ from bot.games.piles.rules import RUNS_A_WEEK
 from bot.i18n import Translator
 from bot.periods import monday, today
 from bot.results import history
-from bot.screen import Block, SmallPrint, lines
+from bot.screen import Block, Divider, SmallPrint, lines
 
 WEEKS_SHOWN = 6
 
@@ -45,4 +45,4 @@ def blocks(weeks: list[WeeksAverage], say: Translator) -> list[Block]:
         for each in weeks
     ]
     why = say("This is what your choices cost, whatever the dice did. Perfect play gives away 0.")
-    return [lines(say("**Points given away in a run**"), *rows), SmallPrint(why)]
+    return [lines(say("**Points given away in a run**"), *rows), SmallPrint(why), Divider()]
