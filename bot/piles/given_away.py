@@ -44,5 +44,5 @@ def blocks(weeks: list[WeeksAverage], say: Translator) -> list[Block]:
         )
         for each in weeks
     ]
-    why = say("This is what your choices cost, whatever the dice did. Perfect play gives away 0.")
+    why = say("This is what your choices cost, on average. Perfect play gives away 0, whatever the dice.")
     return [lines(say("**Points given away in a run**"), *rows), SmallPrint(why), Divider()]

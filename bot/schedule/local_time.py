@@ -45,13 +45,13 @@ class When(Struct, frozen=True):
 
 
 def split_off_zone(typed: str, now: float) -> tuple[str, str | None]:
-    """Returns the time and the zone in a text such as "8pm EST", or else the whole text and None."""
+    """Returns the time and the zone in a text such as "8pm EST", or else the whole text and None, as for "8 - 10"."""
     words = typed.split()
-    for split in range(1, len(words)):
-        time, zone = " ".join(words[:split]), " ".join(words[split:])
-        if zone[0].isalpha() and meanings(time) and zones.meanings(zone, now) and not meanings(typed):
-            return time, zone  # An offset needs its "UTC" here, since "8pm - 10" is none.
-    return typed, None
+    splits = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
+    splits = [(time, zone) for time, zone in splits if meanings(time) and any(map(str.isalpha, zone))]
+    known = [(time, zone) for time, zone in splits if zones.meanings(zone, now)]
+    unknown = [] if meanings(typed) else splits[-1:]  # The admin is told that this is no place.
+    return (*known, *unknown, (typed, None))[0]
 
 
 def meanings(typed: str) -> list[When]:

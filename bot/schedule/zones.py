@@ -23,8 +23,9 @@ from bot.messaging.words import undressed
 MOST_CHOICES = 10
 LARGE = 25  # The weight of an international airport, where any other has 1. Weights stand in for people.
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+]) ?(0?[0-9]|1[0-4])(?::?([0-5][0-9]))?")
-_NICKNAMES = {"GB": "UK", "US": "US USA", "AE": "UAE", "TR": "Turkey", "NL": "Holland"}
-_FILLERS = re.compile(r"\b(time ?zone|time|zone|standard|daylight)\b")
+_NICKNAMES = {"GB": "UK", "US": "US,USA", "AE": "UAE", "TR": "Turkey", "NL": "Holland"}  # By country or by zone.
+_NICKNAMES |= {"America/Los_Angeles": "LA,L.A.,SF,Bay Area,West Coast", "America/New_York": "East Coast"}
+_FILLERS = re.compile(r"\b(time ?zone|time|zone|standard|daylight|in)\b")
 
 
 @cache
@@ -77,6 +78,7 @@ def _weighed(typed: str) -> Counter[str]:
 
 
 def _named(words: list[str]) -> list[Counter[str]]:
+    """Returns the zones that these folded words mean as a zone's own name, and then as an airport's place."""
     return [kind.get(" ".join(words), Counter()) for kind in names()]
 
 
@@ -102,7 +104,8 @@ def names() -> tuple[dict[str, Counter[str]], dict[str, Counter[str]]]:
 def _names_in_babel(zone: str) -> Iterator[str]:
     """Yields a zone's city, abbreviations, long names and country, in all our languages. Some may be empty."""
     in_babel, country = get_global("zone_aliases").get(zone, zone), _countries()[zone]  # Babel has some old names.
-    yield from (zone.rpartition("/")[2], in_babel.rpartition("/")[2], *_NICKNAMES.get(country, "").split())
+    yield from (name.rpartition("/")[2] for name in (zone, in_babel))
+    yield from (name for key in (country, zone) for name in _NICKNAMES.get(key, "").split(","))
     for month in (1, 7):
         yield datetime(2026, month, 1, tzinfo=rules(zone)).strftime("%Z").strip("+-0123456789")
     for locale in (Locale.parse(language, sep="-") for language in (*i18n.ALL, "en-GB")):

@@ -38,6 +38,7 @@ TIMES = {
 @pytest.mark.parametrize(("typed", "read"), [(typed, read) for read, forms in TIMES.items() for typed in forms])
 def test_times(typed, read):
     assert [f"{each.time:%H:%M}" for each in local_time.meanings(typed)] == read.split()
+    assert local_time.split_off_zone(typed, WINTER) == (typed, None)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,11 @@ def test_saturdays_midnight_is_its_end(typed, starts):
         ("20:00 UTC+2", ("20:00", "UTC+2")),
         ("8 in the evening", ("8 in the evening", None)),
         ("8pm - 10", ("8pm - 10", None)),
-        ("8pm friday", ("8pm friday", None)),
+        ("7pm LA", ("7pm", "LA")),
+        ("8pm La Paz", ("8pm", "La Paz")),
+        ("8pm (Berlin)", ("8pm", "(Berlin)")),
+        ("8 pm Narnia", ("8 pm", "Narnia")),
+        ("8 de la noche", ("8 de la noche", None)),
     ],
 )
 def test_a_time_can_bring_its_zone(typed, parts):
@@ -82,13 +87,15 @@ def test_a_time_can_bring_its_zone(typed, parts):
         ("utc", "UTC"),
         *((place, "Europe/London") for place in ("UK time", "England", "London")),
         *((place, "Europe/Berlin") for place in ("Berlin, Germany", "Munich", "Berlin · 20:00 · clocks change")),
-        *((place, "America/Los_Angeles") for place in ("Seattle", "Portland, Oregon", "California")),
+        *((place, "America/Los_Angeles") for place in ("Seattle", "Portland, Oregon", "California", "L.A.")),
         ("London, Ontario", "America/Toronto"),
         ("Paris, Texas", "America/Chicago"),
         ("San Juan, Puerto Rico", "America/Puerto_Rico"),
         ("Turkey", "Europe/Istanbul"),
         ("Liechtenstein", "Europe/Vaduz"),
         ("Mumbai", "Asia/Kolkata"),
+        ("in Chicago", "America/Chicago"),
+        ("West Coast", "America/Los_Angeles"),
         ("NYC", "America/New_York"),
         ("Sydney", "Australia/Sydney"),
         *((offset, "UTC+08:00") for offset in ("UTC+8", "gmt +08:00", "+8", "UTC+08:00 · 20:00 · clocks never change")),
@@ -112,7 +119,7 @@ def test_a_place_with_one_meaning_is_taken(typed, zone):
         ("Santa Barbara", "America/Los_Angeles"),
         ("Norfolk", "America/New_York"),
         ("Naples", "America/New_York"),
-        ("West Coast", "Pacific/Auckland"),
+        ("León", "Europe/Madrid"),
         ("Seattle, WA", "America/Los_Angeles"),
         ("New England", "Europe/London"),
         ("UTC+15", "UTC"),
