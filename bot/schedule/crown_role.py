@@ -74,7 +74,7 @@ class Crowning:
         for left_over in drafts:
             await self._call(left_over.delete)
         if role and role.name != self._draft_name:
-            job.look = _look_of(role, roles, job.look)
+            job.look = _look_of(role, roles, job)
         if role and job.worn_by == wanted:
             return role
 
@@ -99,7 +99,7 @@ class Crowning:
         if job.made_on == today(now()) and job.made >= MOST_A_DAY:
             await self._db.write(crown.note_role, job)
             raise Refused(Objection.TOO_MANY_CROWNS)
-        job.worn_by, job.look = wanted, job.look or Look()
+        job.worn_by = wanted
         await self._db.write(crown.note_role, job)
         # This is not discord.py's `create_role`, which after a fault tries again, and can make five roles for one.
         body = {"name": self._draft_name, "permissions": 0}
@@ -125,7 +125,7 @@ class Crowning:
 
     async def _finish(self, draft: discord.Role) -> None:
         """Gives a draft the last crown's place and look, and its proper name. A refused place does not stop that."""
-        look = self._job.look = replace(self._job.look or Look(), was_not_moved=False)
+        look = self._job.look = replace(self._job.look, was_not_moved=False)
         if look.above and look.above != self._guild.default_role.id:
             try:
                 await self._move(draft, look.above)
@@ -193,11 +193,11 @@ class Crowning:
         await self._sender.call(self._doing, unless_gone, Priority.CROWN)
 
 
-def _look_of(role: discord.Role, roles: Sequence[discord.Role], stored: Look | None) -> Look:
-    """Returns what the next crown takes over from this one. `stored` is what was last known, if anything."""
-    is_from_release_2_0 = stored is None  # Its crown was not shown apart, by no choice of an admin's.
+def _look_of(role: discord.Role, roles: Sequence[discord.Role], job: Crown) -> Look:
+    """Returns what the next crown takes over from this one."""
+    is_from_release_2_0 = job.made_on is None  # Its crown was not shown apart, by no choice of an admin's.
     below = max(each for each in roles if each < role)
     look = Look(role.colour.value, role.hoist or is_from_release_2_0, above=below.id)
-    if stored and stored.was_not_moved and below.is_default():
-        return replace(look, above=stored.above, was_not_moved=True)
+    if job.look.was_not_moved and below.is_default():
+        return replace(look, above=job.look.above, was_not_moved=True)
     return look

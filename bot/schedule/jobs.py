@@ -203,8 +203,8 @@ class Crown(Schedule):
     is_wanted: bool = False
     role_id: int | None = None
     worn_by: int | None = None  # A hash of the week and the champions that the role is for. See `is_being_made`.
-    look: Look | None = None  # It is None until this release has seen or made a crown.
-    made_on: date | None = None
+    look: Look = Look()
+    made_on: date | None = None  # The day on which the last role was made. Release 2.0.0 did not store it.
     made: int = 0  # How many roles were made on that day.
     old_role_id: int | None = None  # A role that an admin chose in release 1.2.0, and that could not be taken back.
 

@@ -225,8 +225,9 @@ async def test_the_crown_of_release_2_0_is_replaced_by_one_that_is_shown_apart(p
     play.env.backend.edit_role(guild.id, role.id, {"hoist": False})
     next_monday = (MONDAY + timedelta(weeks=1)).timestamp()
     await db.write(jobs.save, jobs.Crown(guild.id, next_monday, is_wanted=True, role_id=role.id, worn_by=1))
+    play.env.inject_error("DELETE", "/guilds/*/roles/*", status=503)
     await play.restart()
-    await play.wait(11)
+    await play.wait(55)
     assert crowned(play) == [{play.bob.id}] and crowns(play)[0].hoist
 
 
