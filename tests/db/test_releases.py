@@ -347,6 +347,7 @@ def test_the_defaults_that_stored_json_leaves_out_never_change():
         "Welcome": {"language": "en-US"},
         "Daily": {"when": When(time(0), "UTC", None), "language": "en-US"},
         "Night": {"when": When(time(0), "UTC", None), "language": "en-US", "game": "dice"},
+        "Crown": {"look": jobs.Look(0xF0B232, is_shown_apart=True, above=None)},
         "Seat": {"dice": ()},
         "Dice": {"round": 1},
     }
