@@ -91,16 +91,8 @@ class Membership:
 
     async def fetch(self, guild: discord.Guild, user_id: int, priority: Priority) -> discord.Member | None:
         """Requests one member from Discord, and returns None if they are not in the server. Raises `RequestFailed`."""
-
-        async def unless_gone() -> discord.Member | None:
-            try:
-                return await guild.fetch_member(user_id)
-            except discord.NotFound as refusal:
-                if refusal.code in (UNKNOWN_MEMBER, UNKNOWN_USER):
-                    return None
-                raise
-
-        return await self._sender.call(f"ask who is in server {guild.id}", unless_gone, priority)
+        what, fetch = f"ask who is in server {guild.id}", partial(guild.fetch_member, user_id)
+        return await self._sender.call_unless_gone(what, fetch, priority, (UNKNOWN_MEMBER, UNKNOWN_USER))
 
     async def _ask_the_gateway(
         self, guild_id: int, members: Members, answers: Answers, most_a_minute: int, patience: float

@@ -7,7 +7,7 @@ else is one of discord.py's methods, through `Sender.call`.
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Container, Sequence
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
@@ -110,6 +110,21 @@ class Sender:
                 return await asyncio.wait_for(asyncio.shield(calling), limit)
         except DISCORD_FAULTS as fault:
             raise self.note_failure(what, reply_of(fault)) from None
+
+    async def call_unless_gone(
+        self, what: str, method: Callable[[], Awaitable[T]], priority: Priority, gone: Container[int]
+    ) -> T | None:
+        """Calls one of discord.py's methods through `call`. A 404 with a code in `gone` only gives None."""
+
+        async def unless_gone() -> T | None:
+            try:
+                return await method()
+            except discord.NotFound as refusal:
+                if refusal.code in gone:
+                    return None
+                raise
+
+        return await self.call(what, unless_gone, priority)
 
     async def call_twice_if_need_be(self, what: str, method: Callable[[], Awaitable[T]]) -> T:
         """Calls one of discord.py's methods through `call`, and once more after a fault of Discord's or the network's.

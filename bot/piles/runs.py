@@ -12,7 +12,7 @@ from bot.games.game import Json, Settings, exported_id
 from bot.games.piles import PILES, PILES_PRACTICE, odds
 from bot.games.view import AnyView
 from bot.i18n import Translator, later
-from bot.periods import WEEK, midnight, monday, today
+from bot.periods import end_of_week, midnight, monday, today
 from bot.piles import in_server, screens, shared_dice, week
 from bot.piles.practice import PracticeRun
 from bot.piles.week import Played, Progress
@@ -58,7 +58,7 @@ class WeekRun(Mode, tag="run"):
 
     @property
     def week_ends_at(self) -> float:
-        return midnight(self.monday) + WEEK
+        return end_of_week(midnight(self.monday))
 
     def afresh(self) -> Mode:
         """Returns the mode of the person's next run, which remembers the server where they asked for this one."""
@@ -75,8 +75,9 @@ class WeekRun(Mode, tag="run"):
         """Enters the person's week in the server where they ask for Piles, even if they have no run left."""
         if request.guild_id:
             theirs = week.this_week(tx, request.user_id, request.now)
-            theirs.servers[request.guild_id] = request.name
-            week.save(tx, request.user_id, theirs, request.now)
+            if theirs.servers.get(request.guild_id) != request.name:
+                theirs.servers[request.guild_id] = request.name
+                week.save(tx, request.user_id, theirs, request.now)
             activity.add(tx, request.guild_id, today(request.now).toordinal(), request.now, kind=PILES.kind)
 
     def must_be_allowed_to_open(self, tx: Transaction, request: Request) -> None:
@@ -84,7 +85,7 @@ class WeekRun(Mode, tag="run"):
         theirs = week.this_week(tx, request.user_id, request.now)
         so_far = week.progress(tx, request.user_id, theirs, request.now)
         if so_far.next_at:
-            raise NoRunLeft(so_far, midnight(theirs.monday) + WEEK)
+            raise NoRunLeft(so_far, end_of_week(midnight(theirs.monday)))
 
     def set_up(
         self, tx: Transaction, request: Request, table: Table, server: Settings, invited: Sequence[Person]

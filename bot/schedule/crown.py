@@ -45,10 +45,16 @@ def hash_of(wearers: list[int] | None, now: float) -> int | None:
 
 def note_role(tx: Transaction, copy: Crown) -> None:
     """Saves what a try knows of the crown's role. An admin's choices meanwhile are left as they are."""
+    if stored := _load_with_the_role_of(tx, copy):
+        jobs.save(tx, stored)
+
+
+def _load_with_the_role_of(tx: Transaction, copy: Crown) -> Crown | None:
+    """Returns the stored job with what a try's copy knows of the role, or None if the server no longer has one."""
     if stored := jobs.load(tx, copy.guild_id, Crown):
         stored.role_id, stored.worn_by, stored.look = copy.role_id, copy.worn_by, copy.look
         stored.made_on, stored.made = copy.made_on, copy.made
-        jobs.save(tx, stored)
+    return stored
 
 
 def note_checked(tx: Transaction, members: Members, copy: Crown, now: float) -> None:
@@ -56,8 +62,7 @@ def note_checked(tx: Transaction, members: Members, copy: Crown, now: float) -> 
 
     If the champions changed during the try, or an admin turned the crown on or off, it is due again at once.
     """
-    note_role(tx, copy)
-    crown = jobs.load(tx, copy.guild_id, Crown)
+    crown = _load_with_the_role_of(tx, copy)
     if not crown:
         return
     crown.trouble = None

@@ -182,15 +182,7 @@ class Crowning:
 
     async def _call(self, method: Callable[[], Awaitable[object]]) -> None:
         """Calls a discord.py method in its turn. It is no failure if the member or the role has gone."""
-
-        async def unless_gone() -> None:
-            try:
-                await method()
-            except discord.NotFound as refusal:
-                if refusal.code not in (UNKNOWN_MEMBER, UNKNOWN_ROLE):
-                    raise
-
-        await self._sender.call(self._doing, unless_gone, Priority.CROWN)
+        await self._sender.call_unless_gone(self._doing, method, Priority.CROWN, (UNKNOWN_MEMBER, UNKNOWN_ROLE))
 
 
 def _look_of(role: discord.Role, roles: Sequence[discord.Role], job: Crown) -> Look:

@@ -68,8 +68,11 @@ def _nights_winners(tx: Transaction, members: Members, guild_id: int, since: flo
     if not table or not isinstance(table.mode, Match):
         return []
     winners = [table.roster[seat] for seat in table.mode.score.champions]
-    people = {each.user_id: Standing(each.name) for each in winners if each.user_id}
-    people = {user_id: row for user_id, row in people.items() if not blocks.has(tx, guild_id, user_id)}
+    people = {
+        each.user_id: Standing(each.name)
+        for each in winners
+        if each.user_id and not blocks.has(tx, guild_id, each.user_id)
+    }
     present = members.among(people, range(len(people)))
     return [*(Player(row.name) for row in present.values()), *(each for each in winners if each.computer)]
 

@@ -74,7 +74,7 @@ class Schedule(Struct, omit_defaults=True):
     since: float = 0  # When the job was last set or started afresh. A try that began before then is out of date.
     refusals: int = 0  # How many tries of this run have been refused.
     trouble: Trouble | None = None
-    error_code: int = 0  # Discord's code for the last refusal, if it gave one.
+    error_code: int = 0  # Discord's code for the last refusal, where its trouble's sentence gives one.
 
     @property
     def is_on(self) -> bool:

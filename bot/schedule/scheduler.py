@@ -155,7 +155,7 @@ class Scheduler:
             trouble = CROWNS_TROUBLE_FOR.get(reply.code, Trouble.CROWN_REFUSED)
             await self._db.write(jobs.note_refusal, schedule, trouble, now(), reply.code)
         else:
-            await self._db.write(jobs.note_refusal, schedule, Trouble.REFUSED, now(), reply.code)
+            await self._db.write(jobs.note_refusal, schedule, Trouble.REFUSED, now())
 
     # The jobs
 

@@ -7,8 +7,9 @@ from bot.messaging.membership import QUERIES_A_MINUTE
 from bot.periods import Period, name_of
 from bot.results import leaderboards
 from bot.results.leaderboards import LeaderboardKey
-from bot.schedule import crown
+from bot.schedule import crown, jobs
 from tests.standin.models import text_of
+from tests.standin.roles import MOST_ROLES
 
 
 def rank(stage, people, period=Period.WEEK):
@@ -73,3 +74,19 @@ async def test_a_new_crown_takes_the_old_ones_place_among_roles_that_share_a_pos
     await fake.until(lambda: any(stage.cy.id in role.holders for role in guild.roles.values()))
     lowest_first = sorted(guild.roles.values(), key=lambda role: (role.position, -role.id))
     assert [role.name for role in lowest_first] == ["Bottom", crown.NAME, "Top"]
+
+
+async def test_settings_names_two_factor_and_a_full_list_of_roles(stage):
+    fake, guild = stage.fake, stage.guild
+
+    async def settings_after_a_try(trouble):
+        await fake.slash(fake.owner, stage.room, "schedule daily", crown=True)
+        await fake.until(lambda: stage.query(jobs.load, guild.id, jobs.Crown).trouble is trouble)
+        return text_of((await fake.slash(fake.owner, stage.room, "settings")).message)
+
+    guild.needs_two_factor = True
+    assert "two-factor" in await settings_after_a_try(jobs.Trouble.NEEDS_TWO_FACTOR)
+    guild.needs_two_factor = False
+    for _ in range(MOST_ROLES - 2):
+        fake.add_role(guild, "Another")
+    assert "as many roles as Discord allows" in await settings_after_a_try(jobs.Trouble.TOO_MANY_ROLES)
