@@ -3,7 +3,7 @@
     .venv/bin/python scripts/screenshots.py [FOLDER [LOCALE]]
 
 With FOLDER, every screen is also saved there, numbered in the order of play, and its height is printed.
-With LOCALE they are in that language, and docs/ is left alone.
+With LOCALE they are in that language, and docs/ is left alone. whole_games.py saves every board of a few games.
 Needs `chromium`.
 """
 
@@ -47,9 +47,10 @@ NAMES = "Dee Eve Finn Gus Hana Ivo Jun Kai Lena Milo Nora Omar Pia Quinn Rosa Sa
 
 
 class Studio:
-    def __init__(self, server, folder):
+    def __init__(self, server, folder, locale, every_screen):
         self.env, self.room, self.members, (self.user, *_) = server
         self.folder, self.ann, self.files = folder, self.members[0], {}
+        self.locale, self.say, self.every_screen = locale, i18n.translator(locale), every_screen
         self.members += [self.env.guild.add_member(self.env.create_user(name)) for name in LONG_NAMES + NAMES]
 
     def board(self, channel=None):
@@ -66,11 +67,11 @@ class Studio:
 
     async def snap(self, name, message=None, in_dm=False):
         channel, viewer = (self.user.dm_channel, self.user) if in_dm else (self.room, self.ann)
-        if self.folder == EVERY_SCREEN or any(name in names for names in PICTURES.values()):
+        if self.every_screen or any(name in names for names in PICTURES.values()):
             file = self.files[name] = self.folder / f"{len(list(self.folder.iterdir())):03}-{name}.png"
             assets = emoji_assets(self.env)
             async with self.env.preview(
-                channel, viewers=[viewer], width=390, height=1400, locale=LOCALE, assets=assets
+                channel, viewers=[viewer], width=390, height=1400, locale=self.locale, assets=assets
             ) as page:
                 await page.screenshot(file, viewer=viewer, target=message or self.board(channel), allow_incomplete=True)
             print(f"{name}: {Image.open(file).height} px")
@@ -78,10 +79,10 @@ class Studio:
     async def dice(self, people, computers=0, name=None):
         await self.ann.slash(self.room, "dice new", computers=computers)
         for person in people[1:]:
-            await person.click(self.board(), label=say("Join"))
+            await person.click(self.board(), label=self.say("Join"))
         if name:
             await self.snap(f"{name}-lobby")
-        await self.ann.click(self.board(), label=say("Start"))
+        await self.ann.click(self.board(), label=self.say("Start"))
         waiting = bool(name)
         while view := await self.view(InChannel(self.room.id)):
             if waiting and view.state.round >= 5 and len(view.awaited) <= 1 + len(people) // 3:
@@ -91,7 +92,7 @@ class Studio:
                 waiting = False
             seat = view.awaited[-1]
             person = next(each for each in people if each.id == view.players[seat].user_id)
-            await person.click(self.board(), label=say("Roll" if view.state.totals[seat] < 18 else "Stand"))
+            await person.click(self.board(), label=self.say("Roll" if view.state.totals[seat] < 18 else "Stand"))
         if name:
             await self.snap(f"{name}-result")
 
@@ -99,9 +100,9 @@ class Studio:
         ann, room, seen = self.ann, self.room, set()
         await ann.slash(room, "dice challenge" if challenge else "dice match", games=games, **challenge)
         for person in [] if challenge else people[1:]:
-            await person.click(self.board(), label=say("Join"))
+            await person.click(self.board(), label=self.say("Join"))
         await self.snap(f"{name}-lobby")
-        await (people[1] if challenge else ann).click(self.board(), label=say("Accept" if challenge else "Start"))
+        await (people[1] if challenge else ann).click(self.board(), label=self.say("Accept" if challenge else "Start"))
         while view := await self.view(InChannel(room.id)):
             if (moment := (view.number, view.phase, view.turn if whole else 0)) not in seen and (
                 whole or view.number == 2
@@ -110,15 +111,15 @@ class Studio:
                 await self.snap(f"{name}-{view.phase}")
             for seat in view.awaited[-1:]:
                 person = next(each for each in people if each.id == view.players[seat].user_id)
-                await person.click(self.board(), label=say("Roll" if view.state.totals[seat] < 18 else "Stand"))
+                await person.click(self.board(), label=self.say("Roll" if view.state.totals[seat] < 18 else "Stand"))
         await self.snap(f"{name}-podium")
 
     async def together(self, people, name, games=3, computers=0):
         await self.ann.slash(self.room, "dice piles", games=games, computers=computers)
         for person in people[1:]:
-            await person.click(self.board(), label=say("Join"))
+            await person.click(self.board(), label=self.say("Join"))
         await self.snap(f"{name}-lobby")
-        await self.ann.click(self.board(), label=say("Start"))
+        await self.ann.click(self.board(), label=self.say("Start"))
         await self.place_dice(people, name)
 
     async def place_dice(self, people, name, late=None, silent=None, whole=False):
@@ -133,7 +134,7 @@ class Studio:
                 is_for_the_docs = (name, view.number, len(game.dice), game.stage) == ("5-together", 2, 4, "which pile")
                 await self.snap("together" if is_for_the_docs else f"{name}-{view.phase}")
             if late and len(game.dice) == 2:
-                await late.click(self.board(), label=say("Join"))
+                await late.click(self.board(), label=self.say("Join"))
                 late = None
             if not willing:
                 await self.env.advance_time(5)
@@ -149,16 +150,16 @@ class Studio:
             if rounds < 5:
                 await self.snap("hand", in_dm=True)
             if view.number == snap_at and view.just_finished:
-                hint = await self.user.click(self.board(self.user.dm_channel), label=say("Hint"))
+                hint = await self.user.click(self.board(self.user.dm_channel), label=self.say("Hint"))
                 await self.snap("hint", hint.response, in_dm=True)
                 snap_at = None
             await self.user.click(
-                self.board(self.user.dm_channel), label=say("Hit" if view.state.total < 15 else "Stay")
+                self.board(self.user.dm_channel), label=self.say("Hit" if view.state.total < 15 else "Stay")
             )
 
     async def tapped(self, name, label, message=None, person=None):
         """Shows what a button answers with, and returns that."""
-        answer = (await (person or self.ann).click(message or self.board(), label=say(label))).response
+        answer = (await (person or self.ann).click(message or self.board(), label=self.say(label))).response
         await self.snap(name, answer)
         return answer
 
@@ -169,10 +170,10 @@ class Studio:
         await self.tapped("daily-rules", "Rules", board)
         for number in range(3):
             while (table := await self.env.bot.db.read(focus.table_of, ann.id)).open and table.phase == "playing":
-                await ann.click(board, label=say("Hit"))
+                await ann.click(board, label=self.say("Hit"))
             await self.snap("daily-lost" if number < 2 else "daily-missed", board)
             if number < 2:
-                await ann.click(board, label=say("Try again"))
+                await ann.click(board, label=self.say("Try again"))
 
     async def solve(self, person, name=None):
         board = (await person.slash(self.room, "daily")).response
@@ -182,7 +183,7 @@ class Studio:
                 await self.snap(f"{name}-second-hand", board)
             await self.env.advance_time(2 + len(person.name))
             is_done = table.state.hand.cards == solution[table.state.won].cards
-            await person.click(board, label=say("Stay" if is_done else "Hit"))
+            await person.click(board, label=self.say("Stay" if is_done else "Hit"))
         return board
 
     async def piles(self, person, name=None, careless=False, board=None):
@@ -222,7 +223,7 @@ class Studio:
             "piles-shared-by-a-friend", "Share", await self.piles(self.members[1]), self.members[1]
         )
         await self.piles(
-            ann, "same-dice", careless=True, board=(await ann.click(shared, label=say("Play these dice"))).response
+            ann, "same-dice", careless=True, board=(await ann.click(shared, label=self.say("Play these dice"))).response
         )
         await self.tapped("piles-review", "Review", run)
         await self.snap("piles-ranking", (await ann.slash(room, "leaderboard", game="piles")).response)
@@ -239,7 +240,7 @@ class Studio:
         await self.snap("monday", room.history()[-1])
         await skip_ahead(env, 20 * 3600 - 600)
         for person in self.members[1:4]:
-            await person.click(self.board(), label=say("Join"))
+            await person.click(self.board(), label=self.say("Join"))
         await self.snap("night")
         await self.snap("settings-later", (await ann.slash(room, "settings")).response)
         await ann.slash(room, "dice cancel")
@@ -265,27 +266,37 @@ class Studio:
                 await self.tapped(f"{command}-{label.lower()}", label, answer)
         await self.week()
         await self.together([*members[:3], *members[7:9]], "5-together")
-        if self.folder != EVERY_SCREEN:
+        if not self.every_screen:
             return
         solo = (await ann.slash(room, "dice solo")).response
         for _ in range(3):
-            await ann.click(solo, label=say("Roll"))
+            await ann.click(solo, label=self.say("Roll"))
         await self.snap("solo", solo)
-        await ann.click(solo, label=say("Stand"))
+        await ann.click(solo, label=self.say("Stand"))
         await self.dice(members[:2], name="2")
         await self.dice([ann, *members[3:6]], name="4-long")
         for seats in (8, 25):
             await self.dice([ann, *members[3 : seats + 2]], name=str(seats))
-        await self.snap("my-total", (await ann.click(self.board(), label=say("My dice"))).response)
+        await self.snap("my-total", (await ann.click(self.board(), label=self.say("My dice"))).response)
         await self.match([ann, *members[3:10]], "8-long-match")
         await self.together([ann], "1-together", games=2, computers=1)
         await self.together([ann, *members[3:27]], "25-together", games=2)
 
 
-async def shoot(folder):
-    async with simulated_server(LOCALE, welcome=True) as server:
-        await (studio := Studio(server, folder)).shoot()
-    return studio.files
+def take_pictures(studio_type, folder, locale, every_screen):
+    """Plays a studio's games, with the same draws every time, and returns its pictures' files by name."""
+
+    async def shoot():
+        async with simulated_server(locale, welcome=True) as server:
+            await (studio := studio_type(server, folder, locale, every_screen)).shoot()
+        return studio.files
+
+    seeds = (chance.seed_hash(str(n))[:32] for n in itertools.count(3))
+    chance.new_seed = lambda: next(seeds)
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"), args=quiet)
+    folder.mkdir(exist_ok=True)
+    return asyncio.run(shoot())
 
 
 def side_by_side(files, target):
@@ -298,16 +309,8 @@ def side_by_side(files, target):
 
 
 if __name__ == "__main__":
-    EVERY_SCREEN = Path(sys.argv[1]) if sys.argv[1:] else None
-    LOCALE = sys.argv[2] if sys.argv[2:] else i18n.DEFAULT
-    say = i18n.translator(LOCALE)
-    seeds = (chance.seed_hash(str(n))[:32] for n in itertools.count(3))
-    chance.new_seed = lambda: next(seeds)  # The same games every time.
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"), args=quiet)
+    locale = sys.argv[2] if sys.argv[2:] else i18n.DEFAULT
     with tempfile.TemporaryDirectory() as scratch:
-        folder = EVERY_SCREEN or Path(scratch)
-        folder.mkdir(exist_ok=True)
-        files = asyncio.run(shoot(folder))
-        for name, screens in PICTURES.items() if LOCALE == i18n.DEFAULT else ():
+        files = take_pictures(Studio, Path(sys.argv[1] if sys.argv[1:] else scratch), locale, bool(sys.argv[1:]))
+        for name, screens in PICTURES.items() if locale == i18n.DEFAULT else ():
             side_by_side([files[screen] for screen in screens], DOCS / name)
