@@ -18,6 +18,7 @@ from bot.discord_time import now
 from bot.errors import Reason, Refused
 from bot.game_cog import GameCog
 from bot.games.daily import DAILY, PRACTICE, shoes
+from bot.games.daily.screens import TO_TODAYS
 from bot.i18n import later
 from bot.job_queue import JobQueue
 from bot.messaging.context import Context
@@ -43,11 +44,11 @@ class Daily(GameCog):
         self._making_shoes = JobQueue(at_once=1)
 
     @app_commands.command(description="Today's puzzle")
-    @app_commands.describe(date="An earlier day, to practise on")
+    @app_commands.describe(date="Today, yesterday, or an earlier day to practise on")
     async def daily(self, interaction: Interaction, date: Range[str, 1, 40] | None = None) -> None:
         """Opens the puzzle that is next for the person or, with a date, that date's."""
         ctx = Context.of(interaction)
-        await (self.open_practice(ctx, read_date(date, today(now()))) if date else self.open_puzzle(ctx))
+        await (self.open_on_date(ctx, read_date(date, today(now()))) if date else self.open_puzzle(ctx))
 
     @daily.autocomplete("date")
     async def dates(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -59,12 +60,17 @@ class Daily(GameCog):
         """Opens the puzzle that is next for the person, which is most often today's, or shows it again."""
         await self.open_in_private(ctx, Setup(DAILY, mode=Day()))
 
+    @button(TO_TODAYS.target)
+    async def open_todays(self, ctx: Context, _: Click) -> None:
+        """Opens today's puzzle for someone who is looking at yesterday's, as `date:today` does."""
+        await self.open_on_date(ctx, today(now()))
+
     @button("open-practice")
     async def practise(self, ctx: Context, _: Click) -> None:
         """Opens a practice on the puzzle of a random earlier date."""
-        await self.open_practice(ctx, read_date(RANDOM, today(now())))
+        await self.open_on_date(ctx, read_date(RANDOM, today(now())))
 
-    async def open_practice(self, ctx: Context, date: datetime.date) -> None:
+    async def open_on_date(self, ctx: Context, date: datetime.date) -> None:
         """Opens a date's puzzle, which is a practice unless it can still count.
 
         Anyone can ask for many dates, so their shoes are made one at a time, and not on the thread that reviews use.
@@ -108,9 +114,9 @@ def read_date(typed: str, today: datetime.date) -> datetime.date:
 
 
 def suggestions(typed: str, today: datetime.date) -> list[str]:
-    """Returns choices for the `date` option: `random` and the latest past dates, if they contain what is typed."""
+    """Returns choices for the `date` option: its three words and the latest dates, if they contain what is typed."""
     earlier = (str(today - datetime.timedelta(days=back)) for back in range(1, 732))
-    return [each for each in (RANDOM, *earlier) if typed.strip().lower() in each][:MOST_SUGGESTED]
+    return [each for each in ("today", "yesterday", RANDOM, *earlier) if typed.strip().lower() in each][:MOST_SUGGESTED]
 
 
 async def setup(bot: Dicejack) -> None:

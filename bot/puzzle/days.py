@@ -8,9 +8,11 @@ from typing import ClassVar
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games import buttons
-from bot.games.daily import DAILY, PRACTICE
+from bot.games.coach import Counts
+from bot.games.daily import DAILY, PRACTICE, streaks
 from bot.games.daily import screens as tries_screens
 from bot.games.daily.rules import TRIES
+from bot.games.daily.streaks import ONE_DAY
 from bot.games.game import Json, Settings, exported_id
 from bot.games.moves import Outcome
 from bot.games.view import AnyView
@@ -24,7 +26,6 @@ from bot.tables import queries
 from bot.tables.request import Person, Request
 from bot.tables.table import Mode, Substitute, Table
 
-ONE_DAY = datetime.timedelta(days=1)
 ANY_DATE = datetime.date.min  # It asks for whichever date's puzzle the person should play next.
 
 
@@ -35,7 +36,7 @@ class Day(Mode, tag="day"):
     opened_at: float = 0
     seconds: int = 0  # The time from its opening to its end.
     asked_in: int | None = None  # The server where its player last asked for it.
-    is_yesterdays: bool = False  # It was yesterday's puzzle when it was last asked for, or ended.
+    is_yesterdays: bool = False  # It was yesterday's puzzle when its player last used it.
     short_by: tuple[int, ...] = ()  # For each finished try, how many hands it did not win.
 
     pauses: ClassVar[bool] = True
@@ -49,6 +50,11 @@ class Day(Mode, tag="day"):
         """Says whether some try has won every hand."""
         return 0 in self.short_by
 
+    @property
+    def is_finished(self) -> bool:
+        """Says whether the puzzle is solved, or has no tries left."""
+        return not self.goes_on(len(self.short_by))
+
     def goes_on(self, played: int) -> bool:
         return played < TRIES and not self.solved
 
@@ -56,12 +62,12 @@ class Day(Mode, tag="day"):
         return Day()
 
     def substitute(self, tx: Transaction, request: Request) -> Substitute:
-        """Returns the puzzle that the person gets. With no date, it is today's unless they have missed yesterday's."""
+        """Returns the puzzle that the person gets. With no date, that is the one that `next_date` picks."""
         if self.date != ANY_DATE:
             return _puzzle_or_practice(tx, request, self.date)
-        if _missed_only_yesterdays(tx, request):
-            return _puzzle_or_practice(tx, request, today(request.now) - ONE_DAY)
-        return _puzzle_or_practice(tx, request, today(request.now))
+        this_day = today(request.now)
+        open_dates = [date for date in (this_day, this_day - ONE_DAY) if _has_open(tx, request.user_id, date)]
+        return _puzzle_or_practice(tx, request, next_date(this_day, open_dates, _counts(tx, request.user_id)))
 
     def finished_table_id(self, tx: Transaction, user_id: int) -> int | None:
         """Returns the id of the person's table for this date, so that asking again shows its result."""
@@ -81,13 +87,17 @@ class Day(Mode, tag="day"):
         If they have solved it, that counts there too.
         """
         self.asked_in = request.guild_id or self.asked_in
-        self.is_yesterdays = self.date < today(request.now)
         for guild_id in {ANYWHERE, request.guild_id or ANYWHERE}:
             entries.add(tx, Entry(guild_id, self.date.toordinal(), table.kind, request.user_id, request.name, table.id))
         if request.guild_id:
             activity.add(tx, request.guild_id, today(request.now).toordinal(), request.now, kind=table.kind)
         if not table.open:
             self._count_a_solve(tx, table, request.now)
+
+    def note_the_time(self, now: float) -> bool:
+        """Notes whether the puzzle is yesterday's by now, and returns whether that is a change."""
+        was_yesterdays, self.is_yesterdays = self.is_yesterdays, self.date == today(now) - ONE_DAY
+        return self.is_yesterdays != was_yesterdays
 
     def why_lapsed(self, table: Table, now: float) -> Reason | None:
         """Returns a reason if the table is still open, and its date is before yesterday."""
@@ -98,9 +108,12 @@ class Day(Mode, tag="day"):
         self.short_by += (-(outcome.scores[0] or 0),)
 
     def on_closed(self, tx: Transaction, table: Table, now: float) -> None:
-        """Notes how long the puzzle took, and counts it if it was solved."""
-        self.is_yesterdays = self.date < today(now)
+        """Notes how long the puzzle took. Stores that it is finished, unless it lapsed, and counts any solve."""
         self.seconds = max(1, math.ceil(now - self.opened_at))
+        if self.is_finished and (user_id := table.players[0].user_id):
+            tally = tallies.lock(tx, user_id, tallies.OVERALL, table.kind)
+            counts = streaks.with_finished(tally.counts, self.date)
+            tallies.put(tx, user_id, tallies.OVERALL, table.kind, tally._replace(counts=counts))
         self._count_a_solve(tx, table, now)
 
     def _count_a_solve(self, tx: Transaction, table: Table, now: float) -> None:
@@ -120,6 +133,8 @@ class Day(Mode, tag="day"):
     def game_board(self, view: AnyView, say: Translator, typing: bool) -> Screen:
         if view.open:
             return tries_screens.board(view, say, is_yesterdays=self.is_yesterdays)
+        if not self.is_finished:
+            return screens.lapsed(view, say)
         return screens.days_result(view, self.seconds, self.asked_in, say, is_yesterdays=self.is_yesterdays)
 
     @property
@@ -188,26 +203,32 @@ def _puzzle_or_practice(tx: Transaction, request: Request, date: datetime.date) 
         return practice
     if _was_lost_in_a_deletion(tx, user_id, date):
         return practice._replace(note=later("You deleted your data while this puzzle counted, so now it is practice."))
-    if queries.has_open_in_slot(tx, user_id, Day(date).slot_in(DAILY.kind)):
+    if _has_open(tx, user_id, date):
         return puzzle
-
-    has_a_result_to_show = _entered_table_id(tx, user_id, date) is not None
-    if date == this_day:
-        # An entry can be pruned early, if the clock has once run ahead. That must give no second go.
-        is_counted_already = _last_finished(tx, user_id) == date
-        return practice if is_counted_already and not has_a_result_to_show else puzzle
-    return puzzle if _missed_only_yesterdays(tx, request) and not has_a_result_to_show else practice
+    if _entered_table_id(tx, user_id, date):  # It is finished. Asking for today's again shows its result.
+        return puzzle if date == this_day else practice
+    # An entry can be pruned early, if the clock has once run ahead. That must give no second go.
+    return practice if streaks.has_finished(_counts(tx, user_id), date) else puzzle
 
 
-def _missed_only_yesterdays(tx: Transaction, request: Request) -> bool:
-    """Says whether the last puzzle that the person finished was that of the day before yesterday."""
-    return _last_finished(tx, request.user_id) == today(request.now) - 2 * ONE_DAY
+def next_date(this_day: datetime.date, open_dates: Sequence[datetime.date], counts: Counts) -> datetime.date:
+    """Returns the date of the puzzle for someone who names none. `open_dates` are those of theirs that still count.
+
+    That is the latest open one, or else yesterday's if the last that they finished was the day before's, or else
+    today's. So whoever plays every evening, either side of midnight UTC, keeps their streak.
+    """
+    if open_dates:
+        return max(open_dates)
+    return this_day - ONE_DAY if streaks.last_finished(counts) == this_day - 2 * ONE_DAY else this_day
 
 
-def _last_finished(tx: Transaction, user_id: int) -> datetime.date | None:
-    """Returns the latest date whose puzzle a person has solved or run out of tries at, or None if there is none."""
-    ordinal = tallies.one(tx, user_id, tallies.OVERALL, DAILY.kind).counts.get("last_finished")
-    return datetime.date.fromordinal(ordinal) if ordinal else None
+def _has_open(tx: Transaction, user_id: int, date: datetime.date) -> bool:
+    """Says whether a person has this date's puzzle open, and not as practice."""
+    return queries.has_open_in_slot(tx, user_id, Day(date).slot_in(DAILY.kind))
+
+
+def _counts(tx: Transaction, user_id: int) -> Counts:
+    return tallies.one(tx, user_id, tallies.OVERALL, DAILY.kind).counts
 
 
 def _was_lost_in_a_deletion(tx: Transaction, user_id: int, date: datetime.date) -> bool:

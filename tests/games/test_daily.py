@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from benchmarks.puzzles import check, explore
 from bot.cli.main import main
-from bot.games.daily import DAILY, game, rules, shoes, solver
+from bot.games.daily import DAILY, rules, shoes, solver, streaks
 from bot.games.daily.rules import Action
 
 MONDAY = date(2026, 12, 21)
@@ -76,12 +76,11 @@ def test_a_streak_is_the_same_in_whichever_order_two_days_are_solved(days, strea
     for day in map(int, days.split()):
         counts = DAILY.count(counts, replace(solved, date=date(2027, 1, day)), 0)
     last = date(2027, 1, max(map(int, days.split())))
-    assert (game._streak(counts, last + datetime.timedelta(1)), counts["longest_streak"]) == (streak, longest)
-    assert game._streak(counts, last + datetime.timedelta(2)) == streak
-    assert game._streak(counts, last + datetime.timedelta(3)) == 0
-    for streak_left in (streak, streak, 0):
-        counts = DAILY.count(counts, replace(after("hit stay"), date=last + datetime.timedelta(1)), 0)
-        assert game._streak(counts, last + datetime.timedelta(1)) == streak_left
+    assert (streaks.present(counts, last + datetime.timedelta(1)), counts["longest_streak"]) == (streak, longest)
+    assert streaks.present(counts, last + datetime.timedelta(2)) == streak
+    assert streaks.present(counts, last + datetime.timedelta(3)) == 0
+    failed = streaks.with_finished(counts, last + datetime.timedelta(1))
+    assert streaks.present(failed, last + datetime.timedelta(1)) == 0
 
 
 @pytest.mark.parametrize(

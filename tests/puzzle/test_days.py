@@ -8,8 +8,10 @@ import pytest
 from bot.clicks import Click
 from bot.errors import Refused
 from bot.games import GAMES
-from bot.games.daily import rules, screens, shoes, solver
+from bot.games.daily import rules, screens, shoes, solver, streaks
 from bot.i18n import ENGLISH
+from bot.periods import today
+from bot.puzzle import days
 from bot.puzzle import entries as days_entries
 from bot.puzzle.entries import prune
 from bot.results import records
@@ -19,7 +21,7 @@ from bot.tables.request import Via
 from cogs import daily
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
 
-DAY = 86_400
+DAY, ONE_DAY, FIRST = 86_400, datetime.timedelta(days=1), datetime.date(2026, 3, 1)
 TYPED = {"guild": None, "via": Via.WORD}
 
 
@@ -71,7 +73,7 @@ def test_three_tries_and_no_more_whatever_is_tapped_or_asked(club):
 def test_a_puzzle_can_be_finished_on_the_next_day_and_counts_for_its_own(club):
     yesterdays = club.private(ANN, "daily")
     club.now += DAY
-    todays = club.private(ANN, "daily")
+    todays = on(club, today(club.now))
     assert todays.mode.date.toordinal() == yesterdays.mode.date.toordinal() + 1
     solve(club, todays)
     solve(club, club.private(ANN, "practice", date=yesterdays.mode.date))
@@ -89,6 +91,85 @@ def test_whoever_missed_only_yesterdays_gets_it_first_and_keeps_their_streak(clu
     assert club.export(ANN)["tallies"]["daily"]["streak"] == 3
     club.now += 3 * DAY
     assert (club.private(ANN, "daily").mode.date - first).days == 5
+
+
+def on(club, date, person=ANN):
+    """What `/daily date:…` gives."""
+    return club.private(person, "practice", date=date)
+
+
+def fail(club, table):
+    for _ in range(rules.TRIES - 1):
+        lose(club, table)
+        table = again(club)
+    return lose(club, table)
+
+
+def streak(club):
+    return club.export(ANN)["tallies"]["daily"]["streak"]
+
+
+def test_after_a_skipped_day_todays_and_then_yesterdays_both_count(club):
+    for _ in range(3):
+        last = solve(club, club.private(ANN, "daily")).mode.date
+        club.now += DAY
+    club.now += DAY
+    assert solve(club, on(club, last + 2 * ONE_DAY)).kind == "daily" and streak(club) == 1
+    assert solve(club, on(club, last + ONE_DAY)).kind == "daily" and streak(club) == 5
+    assert on(club, last + ONE_DAY).kind == "practice"
+
+
+def test_yesterdays_counts_for_a_newcomer_who_asks_for_it(club):
+    assert solve(club, on(club, today(club.now) - ONE_DAY)).kind == "daily"
+    assert club.private(ANN, "daily").mode.date == today(club.now)
+
+
+def test_a_puzzle_left_open_overnight_comes_back_after_todays_if_that_is_open(club):
+    yesterdays = club.private(ANN, "daily")
+    club.now += DAY
+    assert club.private(ANN, "daily").id == yesterdays.id
+    todays = on(club, today(club.now))
+    assert club.private(ANN, "daily").id == todays.id
+    solve(club, todays)
+    assert solve(club, club.private(ANN, "daily")).id == yesterdays.id and streak(club) == 2
+    assert club.private(ANN, "daily").id == todays.id
+
+
+def test_a_streak_lapses_only_when_the_next_date_no_longer_counts(club):
+    first = solve(club, club.private(ANN, "daily")).mode.date
+    club.now += 2 * DAY
+    fail(club, on(club, first + 2 * ONE_DAY))
+    assert streak(club) == 1
+    fail(club, on(club, first + ONE_DAY))
+    assert streak(club) == 0
+
+
+def test_tries_lost_at_both_days_in_turn_finish_yesterdays(club):
+    first = solve(club, club.private(ANN, "daily")).mode.date
+    club.now += 2 * DAY
+    lose(club, on(club, first + 2 * ONE_DAY))
+    fail(club, on(club, first + ONE_DAY))
+    club.run(prune, club.now + 40 * DAY, 100)
+    assert streak(club) == 0 and on(club, first + ONE_DAY).kind == "practice"
+
+
+def test_whoever_plays_every_evening_keeps_their_streak_and_misses_a_puzzle_once_at_most():
+    """Each of 14 evenings is before or after midnight UTC, which makes 16,384 patterns."""
+
+    def evenings(number, counts, wasted):
+        if number == 14:
+            return [wasted]
+        found = []
+        for day in FIRST + number * ONE_DAY, FIRST + (number + 1) * ONE_DAY:
+            date, after = days.next_date(day, open_dates=[], counts=counts), counts
+            if is_fresh := not streaks.has_finished(counts, date):
+                after = streaks.with_finished(streaks.with_solved(counts, date), date)
+            assert streaks.present(after, day) == after["solved"] > 0
+            found += evenings(number + 1, after, wasted + (not is_fresh))
+        return found
+
+    wasted = evenings(0, {}, 0)
+    assert (len(wasted), max(wasted)) == (16_384, 1)
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -126,16 +207,17 @@ def test_words_go_to_the_game_that_was_last_opened_or_played(club, rig):
     rig([1] * 40)
     hand, puzzle = club.private(ANN), club.private(ANN, "daily")
     assert club.run(finding.current_table, club.request(ANN)).id == puzzle.id
-    assert club.run(moves.play, club.request(ANN, via=Click("hit", hand.id, hand.step)), "hit").comes_to_front
+    tap = club.request(ANN, in_dm=True, via=Click("hit", hand.id, hand.step))
+    assert club.run(moves.play, tap, "hit").board_state.due
     club.draw(hand.id)
     assert club.move(ANN, "hit", **TYPED).id == hand.id
     assert club.private(ANN, "daily").id == puzzle.id
-    assert club.run(moves.quit_game, club.request(ANN, **TYPED)).waiting.id == hand.id
-    with pytest.raises(Refused, match="is waiting"):
+    assert club.run(moves.quit_game, club.request(ANN, **TYPED)).view.id == puzzle.id
+    with pytest.raises(Refused, match="put aside"):
         club.move(ANN, "hit", **TYPED)
     assert club.private(ANN).id == hand.id
     assert not club.move(ANN, "stay", **TYPED).open
-    with pytest.raises(Refused, match="is waiting"):
+    with pytest.raises(Refused, match="move of another game"):
         club.move(ANN, "stay", **TYPED)
     assert solve(club, club.private(ANN, "daily")).number == 1
 
@@ -170,7 +252,7 @@ def test_a_move_meant_for_a_game_that_has_just_ended_is_not_played_at_the_one_be
     puzzle, hand = club.private(ANN, "daily"), club.private(ANN)
     assert not club.move(ANN, "stay", via=Click("stay", hand.id, hand.step) if by_button else Via.COMMAND).open
     club.draw(puzzle.id)
-    with pytest.raises(Refused, match="is waiting"):
+    with pytest.raises(Refused, match="move of another game"):
         club.move(ANN, "stay")
     assert again(club).kind == "blackjack" and not club.draw(puzzle.id).moves
 
@@ -221,7 +303,9 @@ def test_a_day_that_can_still_count_is_not_practice(club):
     for _ in range(2):
         assert club.private(ANN, "practice", date=table.mode.date).id == table.id
         club.now += DAY / 1.5
-    assert club.private(BOB, "practice", date=table.mode.date).kind == "practice"
+    assert club.private(BOB, "practice", date=table.mode.date).kind == "daily"
+    club.now += DAY
+    assert club.private(CY, "practice", date=table.mode.date).kind == "practice"
 
 
 @pytest.mark.parametrize(

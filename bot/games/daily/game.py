@@ -1,14 +1,13 @@
 """Presents the daily puzzle to the rest of the bot."""
 
 import datetime
-from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import Enum
 
 from bot.games.chance import Draw
 from bot.games.coach import Coach, Counts, Decision
-from bot.games.daily import rules, screens, shoes
-from bot.games.daily.rules import TRIES, Action, Rules, Try
+from bot.games.daily import rules, screens, shoes, streaks
+from bot.games.daily.rules import Action, Rules, Try
 from bot.games.game import Game, Json
 from bot.games.moves import GameAction, Outcome
 from bot.games.ranking import A_WIN, Ranking, Standing
@@ -71,6 +70,8 @@ class Puzzle(Game[Try, Rules]):
     seats = range(1, 2)
     actions = Action
     words = screens.MOVES
+    synonyms = {"puzzle": "daily"}
+    what_to_type = later("Type `hit` or `stay`.")
     on_timeout = on_quit = Action.STAY
     has_winners = has_luck = False
     coach = DailyCoach()
@@ -122,23 +123,18 @@ class DailyPuzzle(Puzzle):
 
     def count(self, so_far: Counts, state: Try, seat: int) -> Counts:
         """Returns a person's counts with this try added, and with their streak moved on if it solved the puzzle."""
-        counts = Counter(so_far)
-        counts["tries"] += 1
-        if state.solved:
-            _count_a_solve(counts, state.date.toordinal())
-        else:
-            _count_a_lost_try(counts, state.date.toordinal())
-        return counts
+        counts = {**so_far, "tries": so_far.get("tries", 0) + 1}
+        return streaks.with_solved(counts, state.date) if state.solved else counts
 
     def export_counts(self, counts: Counts, today: datetime.date) -> Json:
         last = counts.get("last_solved")
         figures = {name: counts.get(name, 0) for name in ("solved", "tries", "streak", "longest_streak")}
-        figures["streak"] = _streak(counts, today)
+        figures["streak"] = streaks.present(counts, today)
         return figures | {"last_solved": datetime.date.fromordinal(last).isoformat() if last else None}
 
     def describe_counts(self, counts: Counts, today: datetime.date, say: Translator) -> str:
         """Returns a person's solves and tries in words and, once they have solved one, their streak."""
-        solved, streak = counts.get("solved", 0), _streak(counts, today)
+        solved, streak = counts.get("solved", 0), streaks.present(counts, today)
         told = say("Puzzles solved: {number}", number=solved)
         told += " · " + say.plural("{number} try in all", "{number} tries in all", counts["tries"])
         in_a_row = say(
@@ -153,42 +149,3 @@ class PracticePuzzle(Puzzle):
     kind = "practice"
     title = later("Puzzle practice")
     is_listed = is_counted = False
-
-    def way_back(self, chosen: Rules) -> str:
-        return f"{self.command} date:{chosen.date}"
-
-
-def _count_a_lost_try(counts: Counter[str], day: int) -> None:
-    """Notes a lost try in `counts`. If it was that day's last, the day counts as finished. `day` is an ordinal."""
-    if day < counts["last_lost"]:  # Only the latest day's lost tries are kept.
-        return
-    counts["lost_that_day"] = counts["lost_that_day"] + 1 if day == counts["last_lost"] else 1
-    counts["last_lost"] = day
-    if counts["lost_that_day"] == TRIES:
-        counts["last_finished"] = max(day, counts["last_finished"])
-
-
-def _count_a_solve(counts: Counter[str], day: int) -> None:
-    """Adds a solved day, given as an ordinal, to `counts` and to the streak there.
-
-    The streak before the present one is kept too, since solving yesterday's puzzle after today's joins the two.
-    """
-    counts["last_finished"] = max(day, counts["last_finished"])
-    counts["solved"] += 1
-    if day < counts["last_solved"]:
-        counts["streak"] += 1 + (counts["earlier_streak"] if counts["earlier_solved"] == day - 1 else 0)
-    elif day == counts["last_solved"] + 1:
-        counts["streak"] += 1
-    else:
-        counts["earlier_streak"], counts["earlier_solved"] = counts["streak"], counts["last_solved"]
-        counts["streak"] = 1
-    counts["last_solved"] = max(day, counts["last_solved"])
-    counts["longest_streak"] = max(counts["streak"], counts["longest_streak"])
-
-
-def _streak(counts: Counts, today: datetime.date) -> int:
-    """Returns a person's streak as of today. It is 0 once the date after their last solve is failed or closed."""
-    last_solved = counts.get("last_solved", 0)
-    failed_a_later_day = counts.get("last_finished", 0) > last_solved
-    next_day_has_closed = last_solved < today.toordinal() - 2
-    return 0 if failed_a_later_day or next_day_has_closed else counts["streak"]
