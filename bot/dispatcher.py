@@ -190,12 +190,21 @@ class Dispatcher:
         """Tells the person why they were refused, after putting right any stale board that may have misled them."""
         if isinstance(refused, RefusedAtTable):
             await self._put_the_board_right(ctx, refused.snapshot, refused.reason is Reason.UNSEEN)
+        if refused.reason is Reason.BLOCKED and not _is_answered_in_private(ctx):
+            return await self._tell_the_blocked_in_a_dm(ctx)
         was_chat = not ctx.interaction and refused.reason in UNANSWERED
         is_lost_in_a_dm = ctx.in_dm and refused.reason is Reason.NO_GAME
         if is_lost_in_a_dm or not was_chat:
             invite = application.invite_link(self._sender.client.application_id or 0)
             screen = screens.refusal(refused, ctx.say, invite, in_a_server=bool(ctx.request.guild_id))
             await self._answer_if_allowed(ctx, screen)
+
+    async def _tell_the_blocked_in_a_dm(self, ctx: Context) -> None:
+        """Tells a blocked person why their typed word did nothing, once a day. They cannot make the bot post there."""
+        request = ctx.request
+        if await self._db.write(limits.ANSWERS_IF_BLOCKED.spend, request.now, request.guild_id, request.user_id):
+            where = f"<#{request.channel_id}>"
+            await ctx.answer_in_a_dm(plain(f"{where} · {ctx.say(Reason.BLOCKED.value)}"))
 
     async def _put_the_board_right(self, ctx: Context, snapshot: Snapshot, moved_unseen: bool) -> None:
         """Redraws a refused player's board if it is stale, or posts a private one again if they cannot see it."""

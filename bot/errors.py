@@ -62,6 +62,7 @@ class Reason(Enum):
     NEEDS_SERVER = later(
         "A game for a channel needs me in the server. Ask an admin to [add me](<{invite}>), or play `/dice solo`."
     )
+    NOT_A_SERVER = later("Games for several people are played in a server. Here you can play these, or `/dice solo`.")
     NOT_IN_THREAD = later("I'm not in this private thread yet. Mention me here first, then try again.")
     THREAD_LOCKED = later("This thread is locked, so I can't run a game in it. Try another channel.")
     CHANNEL_UNKNOWN = later("Discord didn't tell me which channel this is. Please try again.")
@@ -69,12 +70,10 @@ class Reason(Enum):
     NEEDS_MANAGER = later("That needs Manage Server, in a server that has added me. Ask an admin.")
     BLOCKED = later("This server's admins have blocked you from its shared games. Private games still work.")
     REMOVED = later("You were removed from this game, so you can't rejoin it.")
-    NOT_HOST = later(
-        "That's up to whoever opened this lobby. If they do nothing for three minutes, any player can start."
-    )
-    STARTS_BY_ITSELF = later("This match starts by itself. Only whoever opened it, or a moderator, can change that.")
+    NOT_HOST = later("That's up to {host}. If they do nothing for three minutes, any player can start.")
+    STARTS_BY_ITSELF = later("This match starts by itself, and you can't change that.")
     ONE_TIMED_LOBBY = later("You already have a match waiting to start in this server. Start or cancel that one first.")
-    NOT_YOUR_EVENT = later("Only whoever opened this lobby, or a moderator, can call it off. You can leave it.")
+    NOT_YOUR_EVENT = later("Only {host} or a moderator can call this off. You can leave it.")
     KICKED_A_MODERATOR = later("They're a moderator, so only another moderator can remove them.")
     BLOCKED_A_BOT = later("Bots don't play, so there is nothing to block.")
     OPENED_TOO_MANY = later("You've opened a lot of games here lately. Try again in a few minutes.")
@@ -83,9 +82,8 @@ class Reason(Enum):
     BEING_DELETED = later("I'm still deleting your data. Try again in a moment.")
     HOLDING_TOO_MANY = later("You already have three channels to yourself here. Finish or cancel a game first.")
     RIVAL_IN_DEMAND = later("They've had a lot of challenges lately. Try again in a few minutes.")
-    CANNOT_KICK = later(
-        "Only a moderator (Manage Messages), or before the start whoever opened the lobby, can remove someone."
-    )
+    CANNOT_KICK = later("Only a moderator (Manage Messages) can remove someone from this game.")
+    ONLY_THE_HOST_KICKS = later("Only {host} or a moderator can remove someone from this lobby.")
     THEY_ARE_NOT_SEATED = later("They're not in this game.")
     TOO_MANY_LOBBIES = later("You already have two lobbies open in this server. Start or cancel one first.")
     BETWEEN_GAMES = later("That game is over. The next begins in a moment.")
@@ -112,7 +110,9 @@ class Reason(Enum):
     DAY_OVER = later("That day's puzzle has closed.")
     NOT_YET_PAST = later("That day hasn't come yet.")
     NOTHING_TO_SHARE = later("You have no finished puzzle or run of Piles to share.")
-    IS_WAITING = later("{game} is waiting: `{way_back}` brings it back.")
+    MOVE_OF_ANOTHER_GAME = later("That is a move in {game}.")
+    PUT_ASIDE = later("{game} is put aside.")
+    UNKNOWN_WORD = later("I don't know that word. Type `blackjack`, `piles`, `daily` or `help`.")
     NOT_YOURS = later("That button is someone else's. Use `/mydata delete` for your own data.")
     EXPIRED = later("That question is over five minutes old, so I changed nothing. Use the command again.")
     UNKNOWN_BUTTON = later("I don't know that button any more. `/board` shows your game.")

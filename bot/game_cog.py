@@ -65,8 +65,7 @@ class GameCog(Cog):
 
         A command also gets a private reply.
         """
-        if ctx.bot_is_a_guest:
-            raise Refused(Reason.NEEDS_SERVER)
+        self.must_be_in_a_server(ctx)
         view = (await self.change_table(ctx, lambda tx: lobby.act(tx, ctx.request, action))).view
         self._begin_slow_work(view)
         if ctx.is_command:
@@ -83,12 +82,9 @@ class GameCog(Cog):
         one is edited where it is. `note_if_open` is a note for a private board whose game is still in play.
         """
         boards = self.bot.boards
-        note_for = partial(_note_after_a_change, note_if_open=note_if_open, say=ctx.say)
+        note_for = partial(_note_after_a_change, note_if_open=note_if_open)
         if ctx.clicked:
-            snapshot = await boards.change_by_click(ctx, use_case, note_for)
-            if snapshot.comes_to_front and ctx.in_dm:  # In a DM, the board that words go to is kept the newest.
-                await boards.refresh(snapshot.view.id, post_in=ctx.dm_id)
-            return snapshot
+            return await boards.change_by_click(ctx, use_case, note_for)
         snapshot = await self.db.write(use_case)
         if snapshot.view.private:
             await boards.show_anew(ctx, snapshot.view.id, ctx.dm_id, note_for(snapshot))
@@ -142,14 +138,19 @@ class GameCog(Cog):
         closed = ctx.say("I can't DM you, so let's play here with the buttons. Only you can see this.")
         await self.bot.boards.show_anew(ctx, view.id, None, f"{closed} {note}".strip())
 
+    def must_be_in_a_server(self, ctx: Context) -> None:
+        """Raises `Refused` unless a request comes from a server that has added the bot."""
+        if not ctx.request.guild_id:
+            has_admins = ctx.interaction is not None and ctx.interaction.guild_id is not None
+            raise Refused(Reason.NEEDS_SERVER if has_admins else Reason.NOT_A_SERVER)
+
     async def check_the_channel(self, ctx: Context) -> bool:
         """Returns True if a shared game can be played where it was asked for.
 
         If the bot lacks permissions there, it tells the person which and returns False. Other causes raise `Refused`.
         """
         channel, ours = self._channel_and_our_permissions(ctx)
-        if not ctx.request.guild_id:
-            raise Refused(Reason.NEEDS_SERVER)
+        self.must_be_in_a_server(ctx)
         if not ctx.request.can_write:
             raise Refused(Reason.CANNOT_WRITE)
         if not channel:
@@ -251,22 +252,15 @@ def _receipt(view: AnyView, action: TableAction, ctx: Context) -> str:
             return ctx.say("Cancelled. What was unfinished counts for no one.")
 
 
-def _note_after_a_change(snapshot: Snapshot, note_if_open: str, say: Translator) -> str:
-    """Returns the line to go above a board that has just changed, which may be empty.
-
-    If the person has another private game waiting, it says so. A private game that goes on gets `note_if_open`.
-    """
-    if snapshot.waiting:
-        return screens.way_back(snapshot.waiting, say)
+def _note_after_a_change(snapshot: Snapshot, note_if_open: str) -> str:
+    """Returns the line to go above a board that has just changed: `note_if_open` if it is a private game's in play."""
     view = snapshot.view
     return note_if_open if view.private and view.open and not view.put_aside else ""
 
 
 def _note_on_opening(opened: Opened, setup: Setup | None, say: Translator) -> str:
     """Returns what to say above the board of a table that someone has asked for, such as that it was open already."""
-    snapshot, view = opened.snapshot, opened.snapshot.view
-    if snapshot.waiting:
-        return screens.way_back(snapshot.waiting, say)
+    view = opened.snapshot.view
     if opened.new:
         return say(opened.note, week_ends=text.day_and_time(end_of_week(now()))) if opened.note else ""
     if view.mode.slot:
@@ -279,6 +273,4 @@ def _note_on_opening(opened: Opened, setup: Setup | None, say: Translator) -> st
         )
     if gave_options:
         return view.mode.why_options_went_unused(view, say)
-    if snapshot.comes_to_front:
-        return ""  # They have come back to it from another game.
     return say("This game is still open, so here it is again. Finish it to start another.")

@@ -10,7 +10,7 @@ from bot import text
 from bot.clicks import Click, TableAction
 from bot.client import Dicejack
 from bot.cog import button
-from bot.errors import Reason, Refused
+from bot.errors import Refused
 from bot.game_cog import GameCog
 from bot.games import MATCH_GAMES
 from bot.games.dice import COMPETITION, SOLO
@@ -122,8 +122,7 @@ class Dice(GameCog):
     async def kick(self, interaction: Interaction, player: User) -> None:
         """Removes a person from this channel's table for good, and has its board redrawn."""
         ctx = Context.of(interaction)
-        if not ctx.request.guild_id:
-            raise Refused(Reason.NEEDS_SERVER)
+        self.must_be_in_a_server(ctx)
         snapshot = await self.db.write(moderation.kick, ctx.request, player.id)
         self.bot.boards.refresh(snapshot.view.id)
         await ctx.tell(

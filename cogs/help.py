@@ -48,7 +48,7 @@ TIPS = (
     later(
         "**Typing.** A move counts when it is your whole message, in any casing. Edits don't count, so send it again."
     ),
-    later("**Auto** plays dice for you. Tap it again to take over."),
+    later("Tap **Auto** to have me play dice for you. Tap it again to take over."),
     later("**Out of time?** I move for you, and nobody waits for you until you tap or move again."),
     later("**Rules**, under any game, explains it."),
 )

@@ -86,7 +86,7 @@ class MyData(Cog):
         self.bot.dispatcher.locales.forget(user_id)
         await self._finish_deletion(user_id)
         told = [
-            ctx.say("Done. I keep a scrambled form of your id, to delete you again if an older backup is restored."),
+            ctx.say("Done. I keep a code made from your id, so that restoring an older backup deletes you again."),
             self._about_backups(ctx.say),
         ]
         if await self.db.read(blocks.servers_of, user_id):

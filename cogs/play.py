@@ -1,6 +1,7 @@
 """Provides the buttons, words and commands that work at any table: its moves, its lobby, Quit, Hint and the rest."""
 
 import asyncio
+from functools import partial
 
 from discord import Interaction, app_commands
 
@@ -63,7 +64,7 @@ class Play(GameCog):
     @word(TableAction.QUIT, in_channels=False)
     async def quit_game(self, ctx: Context, _: object = None) -> None:
         """Takes the person out of their game, or has it end after this hand or be put aside, and shows its board."""
-        last_hand = ctx.say("This is now your last hand. It will wait for you, however long you take.")
+        last_hand = ctx.say("This is now your last hand.")
         view = (await self.change_table(ctx, lambda tx: moves.quit_game(tx, ctx.request), last_hand)).view
         self.count_a_move(view)
         if ctx.interaction and not view.private:
@@ -80,9 +81,15 @@ class Play(GameCog):
     @button(TableAction.HINT)
     @word(TableAction.HINT, in_channels=False)
     async def give_hint(self, ctx: Context, _: object = None) -> None:
-        """Answers privately with the coach's advice, and marks the person's next move as hinted."""
-        snapshot = await self.db.write(moves.hint, ctx.request)
+        """Shows the coach's advice on a private game's board, or answers privately with it in a channel's game."""
+        ask = partial(moves.hint, request=ctx.request)
+        if ctx.clicked_in_private:
+            await self.change_table(ctx, ask)
+            return
+        snapshot = await self.db.write(ask)
         view, seat = snapshot.view, snapshot.view.seat_of(ctx.request.user_id) or 0
+        if view.private:
+            return await self.show_again(ctx, snapshot, "")
         await self.bot.boards.redraw_if_stale(ctx, snapshot)
         advice = await asyncio.to_thread(GAMES[view.kind].coach.hint, view.state, seat, ctx.say)
         await ctx.answer(plain(f"💡 {advice}"))
@@ -117,6 +124,19 @@ class Play(GameCog):
     async def resume(self, ctx: Context, _: Click) -> None:
         """Takes up again the private game that was put aside, and shows its board."""
         await self.change_table(ctx, lambda tx: moves.visit(tx, ctx.request, resumes=True))
+
+    @button(screens.BACK)
+    async def go_back(self, ctx: Context, click: Click) -> None:
+        """Posts anew the board of the private table that the click names, and takes it up if it was put aside."""
+        ctx.request = ctx.request._replace(via=click)
+        await self.show_board(ctx)
+
+    @button(screens.CODE)
+    async def show_code(self, ctx: Context, click: Click) -> None:
+        """Answers the Proof button under a table's rules with the code that will prove its draws."""
+        ctx.request = ctx.request._replace(via=click)
+        await ctx.answer(screens.code_panel((await self.db.write(moves.visit, ctx.request)).view, ctx.say))
+        self.bot.boards.bring_to_front(ctx)
 
     @button(TableAction.RULES)
     @word(TableAction.RULES, in_channels=False)
@@ -172,6 +192,7 @@ class Play(GameCog):
         view = await self.db.write(sharing.share, ctx.request)
         if ctx.in_dm:
             await ctx.answer(sharing.to_copy(view, ctx.say))
+            self.bot.boards.bring_to_front(ctx)
         elif await self.db.write(limits.claim_a_share, ctx.request, view.id):
             say = await self.channels_translator(ctx)
             await ctx.answer(sharing.to_post(view, ctx.request.name, say, ctx.request.guild_id), public=True)

@@ -20,7 +20,7 @@ from bot.games import GAMES, listed
 from bot.i18n import later
 from bot.messaging import words
 from bot.messaging.context import Context, server_of
-from bot.tables import queries
+from bot.tables import finding, queries
 
 NOT_PLAYING_HERE = (Reason.NO_GAME, Reason.NO_COMPETITION, Reason.NOT_SEATED)
 
@@ -81,7 +81,7 @@ class Routing(GameCog):
         if pointer:
             await bot.dispatcher.run(message, partial(self._point, pointer=pointer))
         else:
-            await bot.dispatcher.run(message, lambda ctx: self.show_board(ctx, screens.invalid(text, ctx.say)))
+            await bot.dispatcher.run(message, partial(self._say_what_can_be_typed, text=text))
 
     async def route_word(
         self, ctx: Context, meaning: str, languages: frozenset[str] | None = None, pointer: Pointer | None = None
@@ -98,6 +98,13 @@ class Routing(GameCog):
                 await self._point(ctx, pointer)
             else:
                 raise
+
+    async def _say_what_can_be_typed(self, ctx: Context, text: str) -> None:
+        """Answers a message in a DM that is no known word. If a game is open, its board asks its question again."""
+        table = await self.db.read(finding.current_table, ctx.request)
+        if not table:
+            raise Refused(Reason.UNKNOWN_WORD)
+        await self.show_board(ctx, screens.invalid(text, table.view(), ctx.say))
 
     def _pointer_for(self, message: discord.Message, text: str, *, mentions_our_role: bool) -> Pointer | None:
         """Returns what to answer to a message in a channel if it turns out to be no move there, or None for chat."""

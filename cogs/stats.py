@@ -29,6 +29,7 @@ from bot.results.replays import Replays
 from bot.results.review import Reviewed
 from bot.screen import Screen
 from bot.tables import blocks, last_game, limits, settings
+from bot.tables.last_game import Played
 from bot.tables.request import Person, Request
 
 # The first page of every leaderboard, by the action of the buttons that lead to that leaderboard.
@@ -52,29 +53,28 @@ class Stats(Cog):
     async def show_review(self, ctx: Context, _: object = None) -> None:
         """Answers with the summary of the person's games at the table that was clicked, or else at their last one."""
         async with self._reviews.turn(ctx.request.user_id):
-            table_id, games = await self._replay_games(ctx, ctx.clicked_table)
+            table_id, played = await self.db.write(last_game.open_review, ctx.request, ctx.clicked_table)
+            games = await self._replay(played)
             match = await records.read_and_verify(self.db, [each.record for each in games])
             part = games[-1].record.in_match
             place = own_place(match, part.match_seats[games[-1].seat], ctx.say) if match and part else ""
-            screen = review_screens.summary(games, table_id, ctx.say, place)
+            ended = None if ctx.clicked else played[-1].ended
+            screen = review_screens.summary(games, table_id, ctx.say, place, ended)
         await ctx.answer(screen)
+        self.bot.boards.bring_to_front(ctx)
 
     @button("review-moves", "review-proof")
     async def review_in_depth(self, ctx: Context, click: Click) -> None:
         """Answers a review's Details or Proof button. The click's subject is the table's id."""
         page = review_screens.proof if click.action == "review-proof" else review_screens.details
         async with self._reviews.turn(ctx.request.user_id):
-            _, games = await self._replay_games(ctx, click.subject)
-            screen = page(games, ctx.say, ctx.can_attach)
+            _, played = await self.db.write(last_game.open_review, ctx.request, click.subject)
+            screen = page(await self._replay(played), ctx.say, ctx.can_attach)
         await ctx.answer(screen)
 
-    async def _replay_games(self, ctx: Context, table_id: int | None) -> tuple[int, list[Reviewed]]:
-        """Returns a table's id and the person's games there, each replayed and judged.
-
-        With no id, it takes their last.
-        """
-        table_id, played = await self.db.write(last_game.open_review, ctx.request.user_id, table_id)
-        return table_id, [await self._replays.of_seat(*each) for each in played]
+    async def _replay(self, played: list[Played]) -> list[Reviewed]:
+        """Returns each of a person's finished games, replayed and judged."""
+        return [await self._replays.of_seat(each.game_id, each.seat, each.record) for each in played]
 
     @app_commands.command(description="Wins, losses and streaks")
     @app_commands.describe(player="Usually yourself")
@@ -125,6 +125,11 @@ class Stats(Cog):
     @app_commands.allowed_installs(guilds=True, users=False)
     async def leaderboard(self, interaction: Interaction, game: str | None = None, period: str | None = None) -> None:
         await self.show_leaderboard(Context.of(interaction), game, Period(period) if period else None)
+
+    @word("leaderboard", in_channels=False)
+    async def typed_leaderboard(self, ctx: Context, _: str) -> None:
+        """Says where leaderboards are, since a DM has none."""
+        raise Refused(Reason.NO_LEADERBOARD)
 
     @button(*FIRST_PAGES)
     async def turn_page(self, ctx: Context, click: Click) -> None:

@@ -207,7 +207,7 @@ class Croupier:
             self.draw(table_id)
 
     def review(self, user, table_id=None):
-        _, played = self.run(last_game.open_review, user, table_id)
+        _, played = self.run(last_game.open_review, self.request(user), table_id)
         records = [each.record or self.run(history.record_text, each.game_id) for each in played]
         return [review.replay(record).of_seat(each.seat) for record, each in zip(records, played, strict=True)]
 

@@ -3,19 +3,21 @@
 from enum import Enum
 
 from bot import text
+from bot.clicks import Click
 from bot.errors import Reason, Refused
 from bot.games import FEATURED_GAME, GAMES, buttons, listed
 from bot.games.chance import seed_hash
 from bot.games.daily import DAILY
 from bot.games.game import AnyGame
-from bot.games.view import AnyView, Phase
+from bot.games.view import AnyView, Phase, Player
 from bot.i18n import Translator
 from bot.screen import GREY, Block, Button, Divider, Heading, Note, Row, Screen, SmallPrint, Text, lines, plain
 from bot.tables.refusals import RefusedAtTable
 from bot.tables.screens import CLOSED
 from bot.tables.view import TableView
 
-MOST_FINISHED = 5  # Rules shows the codes of at most this many games that have just ended.
+MOST_FINISHED = 5  # Proof shows the codes of at most this many games that have just ended.
+BACK, CODE = "back", "code"  # The actions of two buttons that name a table, but are not on its board.
 
 
 def board(view: TableView, say: Translator, typing: bool) -> Screen:
@@ -40,7 +42,7 @@ def copy(view: TableView, user_id: int, url: str, say: Translator) -> Screen:
 
 def superseded(say: Translator) -> Screen:
     """Returns the one line that an old board becomes when we no longer have its text."""
-    return Screen([SmallPrint(say("⬇️ The game goes on below."))], GREY)
+    return Screen([SmallPrint(say("⬇️ This board has moved down."))], GREY)
 
 
 def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server: bool = True) -> Screen:
@@ -57,11 +59,14 @@ def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server:
         game = GAMES[view.kind]
         if reason is Reason.GAME_OVER and view.phase in CLOSED:
             return Screen([Note(view.mode.why_closed(view, say)), Row(listed.this_or_featured(say, game))])
-        if reason is Reason.IS_WAITING:
-            offered = buttons.on(view, say, buttons.RESUME)
+        if reason in (Reason.MOVE_OF_ANOTHER_GAME, Reason.PUT_ASIDE):
+            offered = [
+                Button(say("Back to {game}", game=say(game.title)), Click(BACK, view.id).id, game.emoji, "primary")
+            ]
         if reason is Reason.NOT_SEATED and view.takes_latecomers:
             offered = buttons.on(view, say, buttons.JOIN)
-        gaps |= {"seats": view.most_seats, "game": game.name(say), "way_back": game.way_back(view.rules)}
+        host = text.name(view.host or Player(""), say)
+        gaps |= {"seats": view.most_seats, "game": game.name(say), "host": host}
     sentence = say(reason.value, **gaps)
     return Screen([Note(sentence), Row(offered)]) if offered else plain(sentence)
 
@@ -69,7 +74,7 @@ def refusal(refused: Refused, say: Translator, invite: str = "", *, in_a_server:
 def _games_to_offer(reason: Enum) -> list[AnyGame]:
     """Returns the games to offer with a refusal that would otherwise leave the person with nothing to do."""
     match reason:
-        case Reason.NO_GAME | Reason.GONE | Reason.NOTHING_TO_REVIEW:
+        case Reason.NO_GAME | Reason.GONE | Reason.NOTHING_TO_REVIEW | Reason.UNKNOWN_WORD | Reason.NOT_A_SERVER:
             others = [game for game in GAMES.values() if not game.multiplayer and game is not FEATURED_GAME]
             return [FEATURED_GAME, *others]
         case Reason.NOT_SEATED | Reason.TOO_LATE | Reason.TABLE_FULL | Reason.NOT_OVER_YET:
@@ -86,24 +91,18 @@ def _games_to_offer(reason: Enum) -> list[AnyGame]:
             return []
 
 
-def way_back(view: AnyView, say: Translator) -> str:
-    """Returns the sentence that says that an open private game is waiting, and which command brings it back."""
-    game = GAMES[view.kind]
-    return say(Reason.IS_WAITING.value, game=game.name(say), way_back=game.way_back(view.rules))
-
-
 def rules_panel(view: TableView, say: Translator) -> Screen:
-    """Returns the answer to Rules: the game's guide, the mode's rules, and the code that will prove the draws."""
+    """Returns the answer to Rules: the game's guide, the mode's rules, and Proof if the game has draws."""
     game = GAMES[view.kind]
     blocks: list[Block] = [Heading(game.name(say)), Text(game.guide(view.rules, say)), *view.mode.rules(view, say)]
     if notes := game.notes(view, say):
         blocks += [Divider(), lines(*notes)]
     if game.has_luck:
-        blocks += [Divider(), SmallPrint(_codes(view, say))]
+        blocks.append(Row([Button(say("Proof"), Click(CODE, view.id).id, "🔒")]))
     return Screen(blocks, GREY)
 
 
-def _codes(view: AnyView, say: Translator) -> str:
+def code_panel(view: AnyView, say: Translator) -> Screen:
     """Returns the hash of the game's seed with advice on saving it, and the hashes of games that have just ended."""
     told = [
         say(
@@ -114,7 +113,7 @@ def _codes(view: AnyView, say: Translator) -> str:
     ]
     for past in [past for past in view.just_finished if past.seed != view.seed][-MOST_FINISHED:]:
         told.append(f"{GAMES[view.kind].coach.game_name(past.number, say)}: `{seed_hash(past.seed)}`")
-    return "\n".join(told)
+    return Screen([lines(*told)], GREY)
 
 
 def own_place(view: TableView, user_id: int, say: Translator) -> Screen:
@@ -123,7 +122,9 @@ def own_place(view: TableView, user_id: int, say: Translator) -> Screen:
     game = GAMES[view.kind]
     if view.phase is Phase.PLAYING or (view.state is not None and game.outcome(view.state)):  # It was not cancelled.
         blocks += game.details(view, view.seat_of(user_id), say)
-    return Screen([*blocks, SmallPrint(_codes(view, say))], GREY) if blocks else rules_panel(view, say)
+    if not blocks:
+        return rules_panel(view, say)
+    return Screen(blocks[:-1] if isinstance(blocks[-1], Divider) else blocks, GREY)
 
 
 def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
@@ -145,11 +146,12 @@ def channel_held(view: AnyView, is_moderator: bool, say: Translator) -> str:
     return f"{held} {ways}"
 
 
-def invalid(typed: str, say: Translator) -> str:
-    """Returns the answer to a message in a DM that is no known word. It echoes the message, made harmless."""
+def invalid(typed: str, view: AnyView, say: Translator) -> str:
+    """Returns the answer to an unknown word at a private table: the word, made harmless, and what can be typed."""
     echo = text.inert(typed[:200], 40)
     verdict = say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
-    return verdict + " " + say("Tap a button, or send your move again.")
+    advice = Reason.BETWEEN_TRIES.value if view.phase is Phase.BETWEEN else GAMES[view.kind].what_to_type
+    return f"{verdict} {say(advice)}"
 
 
 def welcome_to(view: AnyView, say: Translator) -> str:

@@ -84,9 +84,10 @@ def finish(tx: Transaction, attempt: Attempt, result: RequestResult, now: float)
     plan = _save_and_plan(tx, snapshot, now)
 
     view = snapshot.view
+    live = snapshot.board_state.live
     has_a_new_board = isinstance(attempt.action, Post | Search) and bool(result.messages)
-    if has_a_new_board and view.open and isinstance(view.location, InPrivate):
-        focus.keep_in_front(tx, view.location.user_id, view.id, now)
+    if has_a_new_board and live and isinstance(view.location, InPrivate):
+        focus.keep_in_front(tx, view.location.user_id, view.id, live.message, now)
     return plan
 
 

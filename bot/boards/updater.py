@@ -84,7 +84,7 @@ class BoardUpdater:
         elif is_outdated and (message := _clicked_board(ctx, snapshot)):
             await self._db.write(transactions.note_stale_click, table_id, message, now())
             self.refresh(table_id)
-        elif snapshot.board_state.channel_id and not snapshot.shown:
+        elif snapshot.board_state.due or (snapshot.board_state.live and not snapshot.shown):
             self.refresh(table_id)
 
     async def show_anew(self, ctx: Context, table_id: int, channel_id: int | None, note: str = "") -> None:
@@ -176,6 +176,11 @@ class BoardUpdater:
             self._loops[table_id] = UpdateLoop(table_id, self._db, self._sender, self._locks, self.channels)
             self._spawn(self._run_loop(table_id))
         return self._loops[table_id].wake(priority, post_in, note)
+
+    def bring_to_front(self, ctx: Context) -> None:
+        """Posts at once the new board that a click on an older one in a DM has made due, if it has."""
+        if ctx.in_dm and ctx.clicked_table:
+            self.refresh(ctx.clicked_table)
 
     def forget_channel(self, channel_id: int) -> None:
         """Forgets a channel, and stops the loop of its table.

@@ -161,6 +161,12 @@ class Context:
                 return
         await self.answer(screen)
 
+    async def answer_in_a_dm(self, screen: Screen) -> None:
+        """Posts a screen in the person's DM, for a word that cannot be answered in its channel. It may fail."""
+        open_dm = partial(self._sender.client.create_dm, discord.Object(self.request.user_id))
+        with suppress(RequestFailed):
+            await self._send_in_channel(screen, (await self._sender.call(self._what, open_dm)).id)
+
     async def defer(self) -> None:
         """Defers an interaction, to meet Discord's three seconds and leave the real answer for later.
 
@@ -179,7 +185,7 @@ class Context:
         if self.responder:
             await self.responder.send(screen, public=public)
         else:
-            await self._send_in_channel(screen if self.in_dm else self._addressed(screen))
+            await self._send_in_channel(screen if self.in_dm else self._addressed(screen), self.request.channel_id)
 
     def _addressed(self, screen: Screen) -> Screen:
         """Returns the screen with the person's name at its head, for a whole channel to read."""
@@ -189,9 +195,8 @@ class Context:
             return screen._replace(blocks=[Note(f"{name} · {first.text}"), *rest])
         return screen.with_note(name)
 
-    async def _send_in_channel(self, screen: Screen) -> None:
-        """Posts a screen in the event's channel. Raises `RequestFailed` if that fails or takes too long to matter."""
-        channel_id = self.request.channel_id
+    async def _send_in_channel(self, screen: Screen, channel_id: int) -> None:
+        """Posts a screen in a channel. Raises `RequestFailed` if that fails or takes too long to matter."""
         body = layout.as_json(layout.new_message(screen, self._markup), nonce=self.request.event_id)
         request = HttpRequest(self._what, "POST", f"/channels/{channel_id}/messages", body, screen.files, channel_id)
         try:

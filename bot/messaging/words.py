@@ -40,6 +40,7 @@ class Vocabulary:
         words = list(words)
         self.in_dms = {word.text for word in words if word.in_dms}
         self.in_channels = {word.text for word in words if word.in_channels}
+        self._synonyms = listed.synonyms()
         self._counts = {word.text: word.counts for word in words if word.in_dms and word.counts}
 
     def parse(self, message: str, *, in_dm: bool, only_english: bool = False) -> str | None:
@@ -53,8 +54,8 @@ class Vocabulary:
         if "?" in text or "¿" in text:  # In a channel, `Start?` asks the others.
             return None
         text = text.strip(_PADDING)
-        if text in self.in_channels:
-            return text
+        if (english := self._synonyms.get(text, text)) in self.in_channels:
+            return english
         return None if only_english else self._translated_in_a_channel(text)
 
     def is_a_private_move(self, message: str) -> bool:
@@ -64,7 +65,7 @@ class Vocabulary:
     def languages_of(self, message: str) -> frozenset[str] | None:
         """Returns the languages that have a word which `parse` knows in a channel, or None if it is English."""
         text = bare(message)
-        return None if text in self.in_channels else self._translations[text].languages
+        return None if self._synonyms.get(text, text) in self.in_channels else self._translations[text].languages
 
     def to_translate(self) -> list[str]:
         """Returns the English words that the catalogues list: all but a move's other names, such as `pass`."""
@@ -75,7 +76,7 @@ class Vocabulary:
 
     def find_double_meaning(self) -> tuple[str, str] | None:
         """Returns a word that is also a synonym or a translation of another, and that other. None means all is well."""
-        for synonym, meaning in _SYNONYMS_IN_DMS.items():
+        for synonym, meaning in (_SYNONYMS_IN_DMS | self._synonyms).items():
             if synonym in self.in_dms:
                 return synonym, meaning
         english_words = self.to_translate()
@@ -93,7 +94,7 @@ class Vocabulary:
             number = [each for each in rest if each not in self._counts[first]]
             if len(number) <= 1:
                 return " ".join([first, *number])
-        text = _SYNONYMS_IN_DMS.get(text, text)
+        text = _SYNONYMS_IN_DMS.get(text) or self._synonyms.get(text, text)
         return text if text in self.in_dms else None
 
     def _translated_in_a_dm(self, text: str) -> str | None:

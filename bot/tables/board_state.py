@@ -119,8 +119,6 @@ class Snapshot(NamedTuple):
 
     view: TableView
     board_state: BoardState
-    comes_to_front: bool = False  # Whether its player's words went to another table until now, or it was put aside.
-    waiting: TableView | None = None  # Another open table of its player's, if this one has ended or been put aside.
 
     @property
     def shown(self) -> bool:

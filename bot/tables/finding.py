@@ -16,9 +16,15 @@ def table_for(tx: Transaction, request: Request, word: str | None = None) -> Tab
         if table := store.by_id(tx, request.click.subject):
             return table
         raise Refused(Reason.GONE)
-    if table := current_table(tx, request, word):
-        return table
-    raise _why_no_table(tx, request, word)
+    table = current_table(tx, request, word)
+    is_no_move_there = not table or (table.private and word not in table.game.words)
+    if word and is_no_move_there and (other := _open_game_with_move(tx, request, word)):
+        raise store.refusal(tx, other, Reason.MOVE_OF_ANOTHER_GAME)
+    if not table and not word and request.in_dm:  # Words such as `rules` stay with a game that has ended.
+        table = focus.table_of(tx, request.user_id)
+    if not table:
+        raise _why_no_table(tx, request, word)
+    return table
 
 
 def current_table(tx: Transaction, request: Request, word: str | None = None) -> Table | None:
@@ -47,12 +53,18 @@ def _open_private_table(tx: Transaction, request: Request) -> Table | None:
     return table if table and table.open else None
 
 
+def _open_game_with_move(tx: Transaction, request: Request, word: str) -> Table | None:
+    """Returns the newest of the person's open private tables at which a word is a move. In a channel, it is chat."""
+    if request.is_typed_in_a_server:
+        return None
+    tables = [table for table in store.private_to(tx, request.user_id) if word in table.game.words]
+    return max(tables, key=lambda table: table.id, default=None)
+
+
 def _why_no_table(tx: Transaction, request: Request, word: str | None) -> Refused:
     """Returns the most helpful refusal for a word or a command that is for no open table."""
     if request.is_typed_in_a_server:
         return Refused(Reason.NO_GAME)
-    if waiting := focus.newest_open(tx, request.user_id):
-        return store.refusal(tx, waiting, Reason.IS_WAITING)
     last = store.last_of(tx, request.user_id)
     if not last:
         return Refused(Reason.NO_GAME)
@@ -62,7 +74,7 @@ def _why_no_table(tx: Transaction, request: Request, word: str | None) -> Refuse
     was_one_private_game = last.private and last.is_one_game
     if was_one_private_game and word and word in last.game.words:
         return Refused(why_over(last, word))
-    return Refused(Reason.NO_GAME)
+    return Refused(Reason.GAME_OVER if store.private_to(tx, request.user_id) else Reason.NO_GAME)
 
 
 def seat_at(tx: Transaction, table: Table, request: Request) -> int:

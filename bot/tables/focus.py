@@ -1,13 +1,15 @@
 """Stores each person's *focus*: the private table at which their typed words and commands are played.
 
-That is the one that they last touched, by any word, command or click, even once it has ended.
+That is the one that they last touched, by any word, command or click, even once it has ended. In a DM, its board is
+kept the newest there.
 """
 
 from sqlalchemy import bindparam, delete, select
 
 from bot.db.schema import focus
 from bot.db.transaction import Transaction, upsert
-from bot.tables import queries, store
+from bot.games.view import InPrivate
+from bot.tables import store
 from bot.tables.board_state import Due, Message, Snapshot
 from bot.tables.request import Request
 from bot.tables.table import Table
@@ -23,14 +25,16 @@ def table_of(tx: Transaction, user_id: int) -> Table | None:
     return store.by_id(tx, row[0]) if row else None
 
 
-def touch(tx: Transaction, user_id: int, table_id: int) -> bool:
-    """Saves this private table as the one at which a person's typed words are played.
+def touch(tx: Transaction, request: Request, table: Table) -> None:
+    """Saves a table as the one at which a person's words are played, if it is a private table of theirs.
 
-    Returns whether that is a change.
+    If they have clicked an older board in their DM, it also saves that a new board is due below the others.
     """
-    if tx.row(_GET, user_id=user_id) == (table_id,):
-        return False
-    return bool(tx.run(_PUT, user_id=user_id, table_id=table_id))
+    if table.location != InPrivate(request.user_id) or _is_the_focus(tx, request.user_id, table.id):
+        return
+    tx.run(_PUT, user_id=request.user_id, table_id=table.id)
+    if request.in_dm and request.click and request.click.subject == table.id:
+        _post_again(tx, store.snapshot(tx, table), request.channel_id, request.now)
 
 
 def erase(tx: Transaction, user_id: int) -> None:
@@ -38,52 +42,33 @@ def erase(tx: Transaction, user_id: int) -> None:
     tx.run(_ERASE, user_id=user_id)
 
 
-def newest_open(tx: Transaction, user_id: int, other_than: int = 0) -> Table | None:
-    """Returns the newest of a person's open private tables, leaving out the one whose id is `other_than`."""
-    others = [table for table in store.private_to(tx, user_id) if table.id != other_than]
-    return max(others, key=lambda table: table.id, default=None)
-
-
 def save_private(tx: Transaction, table: Table, request: Request, *, put_aside: bool = False) -> Snapshot:
-    """Saves a private table that its player has just used, in their language, as the one that their words go to.
-
-    With `put_aside` it is saved as put aside, and their words go wherever they did. If it is put aside or has closed,
-    the snapshot names another open table of theirs.
-    """
-    comes_to_front = False
-    if not put_aside:
-        words_went_elsewhere = touch(tx, request.user_id, table.id)
-        comes_to_front = words_went_elsewhere or table.put_aside
+    """Saves a private table that its player has just used, in their language, as the one that their words go to."""
+    touch(tx, request, table)
+    table.mode.note_the_time(request.now)
     table.language, table.put_aside, table.is_in_a_server = request.language, put_aside, bool(request.guild_id)
-    snapshot = store.save(tx, table, request.now)
-    if table.open and not put_aside:
-        return snapshot._replace(comes_to_front=comes_to_front)
-    other = newest_open(tx, request.user_id, other_than=table.id)
-    return snapshot._replace(waiting=other.view() if other else None)
+    return store.save(tx, table, request.now)
 
 
-def keep_in_front(tx: Transaction, user_id: int, posted_id: int, now: float) -> None:
-    """Has the board that a person's words go to posted again, if another private board of theirs has landed below it.
+def keep_in_front(tx: Transaction, user_id: int, table_id: int, posted: Message, now: float) -> None:
+    """Has the board that a person's words go to posted again, if another table's board has landed below it.
 
-    It is called once the board of their table `posted_id` has been posted, which can happen late.
+    It is called once a board of their table `table_id` has been posted, which can happen late.
     """
-    if not queries.has_others(tx, user_id, posted_id):
-        return
-    table = table_of(tx, user_id)
-    if not table or not table.open:
+    if _is_the_focus(tx, user_id, table_id) or not (table := table_of(tx, user_id)):
         return
     front = store.snapshot(tx, table)
     live = front.board_state.live
-    if live and _is_covered(tx, user_id, live.message):
-        front.board_state.due = front.board_state.due or Due(live.message.channel_id, store.new_id())
+    if live and live.message.channel_id == posted.channel_id and live.message.message_id < posted.message_id:
         front.board_state.asked = None  # No word is played at it until it has been drawn again.
-        store.save_board_state(tx, front, refresh_at=now + store.GRACE)
+        _post_again(tx, front, posted.channel_id, now)
 
 
-def _is_covered(tx: Transaction, user_id: int, board: Message) -> bool:
-    """Says whether the board of one of a person's open private tables is below this one, in the same channel."""
-    for table in store.private_to(tx, user_id):
-        other = store.board_state_of(tx, table).live
-        if other and other.message.channel_id == board.channel_id and other.message.message_id > board.message_id:
-            return True
-    return False
+def _is_the_focus(tx: Transaction, user_id: int, table_id: int) -> bool:
+    return bool(tx.row(_GET, user_id=user_id) == (table_id,))
+
+
+def _post_again(tx: Transaction, snapshot: Snapshot, channel_id: int, now: float) -> None:
+    """Saves that a new board of a table is due in a channel."""
+    snapshot.board_state.due = snapshot.board_state.due or Due(channel_id, store.new_id())
+    store.save_board_state(tx, snapshot, refresh_at=now + store.GRACE)

@@ -7,6 +7,7 @@ from bot.errors import Reason, Refused
 from bot.games.view import InPrivate
 from bot.results import history
 from bot.tables import focus, queries, store
+from bot.tables.request import Request
 from bot.tables.table import Table
 
 LATELY = 5  # The table where a person last played is looked for among this many of their latest.
@@ -17,31 +18,31 @@ class Played(NamedTuple):
 
     game_id: int
     seat: int
+    ended: float
     record: str | None = None  # The game's record, if that is stored nowhere but at its table.
 
 
-def open_review(tx: Transaction, user_id: int, table_id: int | None) -> tuple[int, list[Played]]:
+def open_review(tx: Transaction, request: Request, table_id: int | None) -> tuple[int, list[Played]]:
     """Returns a table's id and a person's finished games there, or raises `Refused` if they have none.
 
-    With no `table_id`, it takes the table where they last ended a game. Naming a private table of theirs, by a click on
-    its Review button, also saves it as the one that their next typed word is meant for.
+    With no `table_id`, it takes the table where they last ended a game. A click on a private table's Review button
+    also saves that table as the one that their next typed word is meant for.
     """
-    was_named = bool(table_id)
-    table_id = table_id or _last_table_id(tx, user_id)
+    table_id = table_id or _last_table_id(tx, request.user_id)
     if not table_id:
         raise Refused(Reason.NOTHING_TO_REVIEW)
     table = store.by_id(tx, table_id)
-    if was_named and table and table.location == InPrivate(user_id):
-        focus.touch(tx, user_id, table_id)
-    return table_id, _games_at(tx, user_id, table_id, table)
+    if table and request.click:
+        focus.touch(tx, request, table)
+    return table_id, _games_at(tx, request.user_id, table_id, table)
 
 
 def _games_at(tx: Transaction, user_id: int, table_id: int, table: Table | None) -> list[Played]:
     """Returns a person's finished games at a table, which may itself be gone. Raises `Refused` if there are none."""
-    if table and table.uncounted and table.location == InPrivate(user_id):
-        return [Played(table.uncounted.game_id, 0, table.uncounted.record)]
+    if table and (game := table.uncounted) and table.location == InPrivate(user_id):
+        return [Played(game.game_id, 0, store.time_of(game.game_id), game.record)]
     if results := history.at_table(tx, user_id, table_id):
-        return [Played(result.game_id, result.seat) for result in results]
+        return [Played(result.game_id, result.seat, result.ended) for result in results]
     is_under_way = table and table.open and table.state is not None and table.has_seated(table.person(user_id))
     raise Refused(Reason.NOT_OVER_YET if is_under_way else Reason.NOT_YOUR_GAME)
 

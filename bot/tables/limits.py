@@ -76,6 +76,7 @@ CHALLENGES_TO_ONE_PERSON = Limit("challenged", 5, 600)  # A challenge that is ac
 SCHEDULED_AT_ONCE = Limit("scheduled", 10, 600)  # A server's uses of /schedule that bring a post straight away.
 POSTS = Limit("posts", 10, 300)  # A person's stats, leaderboards, shares, and moves of a board to the bottom.
 ANSWERS = Limit("answers", 10, 300)  # Answers to the words that a person types in channels.
+ANSWERS_IF_BLOCKED = Limit("blocked", 1, 86_400)  # DMs that tell a blocked person why their word did nothing.
 SHARES = Limit("shares", 1, 30 * 86_400)  # Posts of one result in one channel.
 CHANNELS_HELD_ALONE = 3  # Channels of a server in which one person may have a table to themselves.
 

@@ -14,8 +14,8 @@ def kick(tx: Transaction, request: Request, user_id: int) -> Snapshot:
     """Removes a person from this channel's table for good, and saves it. It may raise `Refused`."""
     table = lobby.table_for(tx, request)
     store.claim_event(tx, request)
-    if not permissions.may_kick(table, request):
-        raise store.refusal(tx, table, Reason.CANNOT_KICK)
+    if reason := permissions.objection_to_kicking(table, request):
+        raise store.refusal(tx, table, reason)
     player = table.person(user_id)
     if not player or player.removed:
         raise store.refusal(tx, table, Reason.THEY_ARE_NOT_SEATED)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
 from bot.games.moves import By
-from bot.games.view import InPrivate, Phase, Player
+from bot.games.view import Phase, Player
 from bot.tables import finding, focus, lobby, queries, store, turns
 from bot.tables.board_state import Snapshot
 from bot.tables.refusals import RefusedAtTable
@@ -26,11 +26,11 @@ def play(tx: Transaction, request: Request, word: str) -> Snapshot:
     _close_and_refuse_if_lapsed(tx, table, request.now)
     seat = finding.seat_at(tx, table, request)
     if table.put_aside and not request.click:  # Its board shows nothing to choose by.
-        raise store.refusal(tx, table, Reason.IS_WAITING)
+        raise store.refusal(tx, table, Reason.PUT_ASIDE)
     if _was_sent_unseen(tx, table, request):  # The event is not claimed, so it may be tried again.
         raise RefusedAtTable(Reason.UNSEEN, _mark_as_present(tx, table, seat, request.now))
     store.claim_event(tx, request)
-    with _refusing_at(tx, table, seat, request.now):
+    with _refusing_at(tx, request, table, seat):
         _must_be_in_play(table, word)
         if request.is_for_another_step(table.step):
             raise Refused(Reason.OLD_BUTTON)
@@ -94,7 +94,7 @@ def switch_auto(tx: Transaction, request: Request) -> Snapshot:
     table = _find_and_touch(tx, request)
     seat = finding.seat_at(tx, table, request)
     store.claim_event(tx, request)
-    with _refusing_at(tx, table, seat, request.now):
+    with _refusing_at(tx, request, table, seat):
         if not table.game.has_auto:
             raise Refused(Reason.WRONG_GAME)
         if not finding.is_playing_at(table, request.user_id):
@@ -110,11 +110,11 @@ def switch_auto(tx: Transaction, request: Request) -> Snapshot:
 def hint(tx: Transaction, request: Request) -> Snapshot:
     """Marks a person's next move as hinted, and returns their table to advise on.
 
-    Refuses them if they may have none.
+    A private table is saved as its next version, whose board has the hint on it. Refuses them if they may have none.
     """
     table = _find_and_touch(tx, request)
     seat = finding.seat_at(tx, table, request)
-    with _refusing_at(tx, table, seat, request.now):
+    with _refusing_at(tx, request, table, seat):
         _must_be_in_play(table)
         if reason := table.game.coach.no_hints:
             raise Refused(reason)
@@ -123,6 +123,8 @@ def hint(tx: Transaction, request: Request) -> Snapshot:
         if seat not in table.game.to_move(table.state):
             raise Refused(table.objection_to(seat, table.game.on_timeout) or Reason.NOT_YOUR_TURN)
     table.players[seat].hinted = True
+    if table.private:
+        return focus.save_private(tx, table, request)
     store.save_quietly(tx, table)
     return _mark_as_present(tx, table, seat, request.now)
 
@@ -135,10 +137,12 @@ def visit(tx: Transaction, request: Request, *, resumes: bool = False) -> Snapsh
     """
     table = _find_and_touch(tx, request)
     seat = table.seat_of(request.user_id)
+    if seat is None and table.private:
+        raise Refused(Reason.NOT_SEATED)
     if seat is None:
         return store.snapshot(tx, table)
     is_taken_up = table.put_aside and resumes
-    if table.private and (is_taken_up or table.language != request.language):
+    if table.private and (is_taken_up or table.language != request.language or table.mode.note_the_time(request.now)):
         return focus.save_private(tx, table, request, put_aside=table.put_aside and not resumes)
     return _mark_as_present(tx, table, seat, request.now)
 
@@ -150,8 +154,8 @@ def _find_and_touch(tx: Transaction, request: Request) -> Table:
     """
     table = finding.table_for(tx, request)
     _close_and_refuse_if_lapsed(tx, table, request.now)
-    if request.click and table.location == InPrivate(request.user_id):
-        focus.touch(tx, request.user_id, table.id)
+    if request.click:
+        focus.touch(tx, request, table)
     return table
 
 
@@ -200,7 +204,7 @@ def _was_sent_unseen(tx: Transaction, table: Table, request: Request) -> bool:
 
 
 @contextmanager
-def _refusing_at(tx: Transaction, table: Table, seat: int, now: float) -> Iterator[None]:
+def _refusing_at(tx: Transaction, request: Request, table: Table, seat: int) -> Iterator[None]:
     """Raises a `Refused` from inside it again with the table attached, after noting that the player is there."""
     try:
         yield
@@ -208,9 +212,8 @@ def _refusing_at(tx: Transaction, table: Table, seat: int, now: float) -> Iterat
         reason = illegal.reason
         if reason is Reason.ALREADY_MOVED and _last_move_was_a_time_out(table, seat):
             reason = Reason.TIMED_OUT
-        if isinstance(table.location, InPrivate):
-            focus.touch(tx, table.location.user_id, table.id)
-        raise RefusedAtTable(reason, _mark_as_present(tx, table, seat, now)) from None
+        focus.touch(tx, request, table)
+        raise RefusedAtTable(reason, _mark_as_present(tx, table, seat, request.now)) from None
 
 
 def _last_move_was_a_time_out(table: Table, seat: int) -> bool:

@@ -54,9 +54,12 @@ def objection_in_a_lobby(table: Table, request: Request, action: TableAction) ->
     return Reason.NO_CHALLENGE
 
 
-def may_kick(table: Table, request: Request) -> bool:
-    """Says whether a person may remove others from a table: a moderator may, and so may a lobby's own host."""
-    return request.moderator or (table.phase is Phase.LOBBY and _owns_the_lobby(table, request.user_id))
+def objection_to_kicking(table: Table, request: Request) -> Reason | None:
+    """Returns why a person may not remove others from a table. A moderator may, and so may a lobby's own host."""
+    is_a_lobby = table.phase is Phase.LOBBY
+    if request.moderator or (is_a_lobby and _owns_the_lobby(table, request.user_id)):
+        return None
+    return Reason.ONLY_THE_HOST_KICKS if is_a_lobby and _has_an_owner(table) else Reason.CANNOT_KICK
 
 
 def _objection_to_cancelling(table: Table, request: Request) -> Reason | None:
@@ -66,8 +69,10 @@ def _objection_to_cancelling(table: Table, request: Request) -> Reason | None:
     if table.starts_at:
         return Reason.STARTS_BY_ITSELF
     if not table.has_seated(table.person(request.user_id)):
-        return Reason.CANNOT_CANCEL
-    return Reason.NOT_YOUR_EVENT if table.host else None
+        return Reason.NOT_SEATED
+    if not table.host:
+        return None
+    return Reason.NOT_YOUR_EVENT if _has_an_owner(table) else Reason.CANNOT_CANCEL
 
 
 def _objection_to_preparing(table: Table, request: Request) -> Reason | None:
@@ -91,6 +96,11 @@ def _owns_the_lobby(table: Table, user_id: int) -> bool:
     if not host or host.user_id != user_id:
         return False
     return not host.stands_in or table.is_alone(user_id)
+
+
+def _has_an_owner(table: Table) -> bool:
+    """Says whether a lobby has a host who may cancel it and remove people from it."""
+    return table.host is not None and _owns_the_lobby(table, table.host.user_id or 0)
 
 
 def _why_impossible(table: Table, request: Request, action: TableAction) -> Reason | None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot import text
+from bot.errors import Reason
 from bot.games import GAMES, buttons, listed
 from bot.games.view import AnyView, Phase, Player, departure
 from bot.i18n import Translator, later
@@ -22,7 +23,6 @@ CLOSED = {
 def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing: bool) -> Screen:
     """Returns a lobby's board: who is seated, how it starts, and its buttons. The likeliest next tap is coloured."""
     game = GAMES[view.kind]
-    how = [say("Tap, or type `join` or `start`.")] if typing and not view.starts_at else []
     is_ready = len(view.players) >= game.seats[0] and not _invited(view) and not view.starts_at
     join = replace(buttons.JOIN, style="secondary" if is_ready else "success")
     start = replace(buttons.START, emoji=game.emoji, style="primary" if is_ready else "secondary")
@@ -32,7 +32,7 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
             Text(invitation),
             Divider(),
             lines(*_seated(view, say), _who_starts(view, say)),
-            SmallPrint("\n".join([_clock(view, say), *how])),
+            _small_print(view, say, typing),
             Row(buttons.on(view, say, join, *([] if view.is_game_night else [start]), buttons.LEAVE)),
             Row(buttons.on(view, say, *([] if view.is_game_night else _for_computers(view)))),
             Row(buttons.on(view, say, buttons.RULES, *([buttons.CANCEL] if view.host else []))),
@@ -41,12 +41,12 @@ def lobby(view: AnyView, heading: str, invitation: str, say: Translator, typing:
     )
 
 
-def _clock(view: AnyView, say: Translator) -> str:
-    """Returns the small print with the time for each move, and when the lobby closes or that one can start alone."""
-    allowed, when = text.duration(view.options.round_seconds, say), text.moment(view.deadline)
+def _small_print(view: AnyView, say: Translator, typing: bool) -> SmallPrint:
+    """Returns a lobby's small print: when it closes and what can be typed or, if it is timed, that one is enough."""
     if view.starts_at:
-        return say("You get {allowed} for each move. If you are alone, you play a computer.", allowed=allowed)
-    return say("You get {allowed} for each move. This lobby closes {when}.", allowed=allowed, when=when)
+        return SmallPrint(say("If you are alone, you play a computer."))
+    closes = say("This lobby closes {when}.", when=text.moment(view.deadline))
+    return SmallPrint(closes + "\n" + say("Tap, or type `join` or `start`.") if typing else closes)
 
 
 def _for_computers(view: AnyView) -> list[Button]:
@@ -88,7 +88,7 @@ def _who_starts(view: AnyView, say: Translator) -> str:
     if len(view.players) < GAMES[view.kind].seats[0]:
         return say("Waiting for more players. To play now, tap Add computer.")
     if host := view.host:
-        return say("{name} opened this, and taps Start when everyone is in.", name=text.name(host, say))
+        return say("{name} taps Start when everyone is in.", name=text.name(host, say))
     return say("Tap Start when everyone is in.")
 
 
@@ -105,8 +105,15 @@ def closed(view: AnyView, why: str, say: Translator, *, offers_another: bool = T
 
 def put_aside(view: AnyView, say: Translator) -> Screen:
     """Returns the board of a private game that its player has quit for now, with a button to go on."""
-    waits = Text(say("{game} is put aside, and waits just as you left it.", game=GAMES[view.kind].name(say)))
-    return Screen([waits, Row(buttons.on(view, say, buttons.RESUME))], GREY)
+    said = Text(say(Reason.PUT_ASIDE.value, game=GAMES[view.kind].name(say)))
+    return Screen([said, Row(buttons.on(view, say, buttons.RESUME))], GREY)
+
+
+def with_hint(board: Screen, view: AnyView, say: Translator) -> Screen:
+    """Returns a private game's board with the coach's advice as its last line above the small print and the buttons."""
+    hint = Text("💡 " + GAMES[view.kind].coach.hint(view.state, 0, say))
+    end = next(number for number, block in enumerate(board.blocks) if isinstance(block, SmallPrint | Row))
+    return board._replace(blocks=[*board.blocks[:end], hint, *board.blocks[end:]])
 
 
 def canceller(view: AnyView) -> Player | None:

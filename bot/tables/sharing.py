@@ -18,12 +18,13 @@ LATELY = 20  # A typed `share` looks among this many of the person's latest tabl
 def share(tx: Transaction, request: Request) -> TableView:
     """Returns the finished table that a person wants to share, or raises `Refused` if they have none.
 
-    It also saves that table as the one that their next typed word, such as `again`, is meant for.
+    A click also saves that table as the one that their next typed word, such as `again`, is meant for.
     """
     table = _table_to_share(tx, request)
     if not table:
         raise Refused(Reason.NOTHING_TO_SHARE)
-    focus.touch(tx, request.user_id, table.id)
+    if request.click:
+        focus.touch(tx, request, table)
     return table.view()
 
 

@@ -52,6 +52,11 @@ def new_id(after: int = 0) -> int:
     return _last_id
 
 
+def time_of(made_id: int) -> float:
+    """Returns about when `new_id` made an id."""
+    return (made_id >> 20) / 1000
+
+
 def claim_event(tx: Transaction, request: Request) -> None:
     """Stores that a request's event has been acted on. Raises `Refused` if it had, as Discord can deliver one twice."""
     if not queries.add_event(tx, request.event_id, request.user_id):

@@ -72,6 +72,10 @@ class Mode(PublicMode):
     def on_asked_for(self, tx: Transaction, request: Request, table: "Table") -> None:
         """Runs each time that someone opens this table, or comes back to it by asking for its game."""
 
+    def note_the_time(self, now: float) -> bool:
+        """Runs whenever the player of a private table uses it, and returns whether its board has changed by that."""
+        return False
+
     # The lobby, and other tables like this one
 
     def in_lobby(self, table: "Table", request: Request, action: TableAction) -> Reason | Sequence[TableAction] | None:

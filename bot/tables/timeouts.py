@@ -26,9 +26,7 @@ def time_out(tx: Transaction, table_id: int, now: float) -> bool:
     elif table.phase is Phase.BETWEEN:
         turns.begin(tx, table, now)
     else:
-        for seat in table.awaited:
-            table.players[seat].away = True
-        turns.take(tx, table, None, now)
+        turns.take(tx, table, None, now, timed_out=table.awaited)
     store.save(tx, table, now)
     return True
 

@@ -4,6 +4,7 @@ These functions change the `Table` that they are given, and store any results. T
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 from bot.db.transaction import Transaction
 from bot.errors import Reason, Refused
@@ -22,20 +23,25 @@ def begin(tx: Transaction, table: Table, now: float) -> None:
     start_clock(table, now)
 
 
-def take(tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now: float) -> None:
+def take(
+    tx: Transaction, table: Table, move: tuple[int, GameAction] | None, now: float, timed_out: Sequence[int] = ()
+) -> None:
     """Makes a person's move, given as their seat and action, and plays on until a person must choose again.
 
     An illegal move raises `Refused`, with the table unchanged. With no move, it plays on for those who have just been
-    marked as away, or put on Auto.
+    put on Auto, or for the seats that have `timed_out`, which it marks as away.
     """
     if table.phase is not Phase.PLAYING:
         return
+    for seat in timed_out:
+        table.players[seat].away = True
     round_before, awaited_before, moves_shown = table.round, set(table.awaited), len(table.moves)
     mover = None
     if move:
         mover, action = move
         table.make_move(mover, action, By.HINT if table.players[mover].hinted else By.PLAYER)
         table.players[mover].away = False
+    table.just_timed_out = list(timed_out)
     _play_on(tx, table, now, moves_shown)
 
     awaited = set(table.awaited)
@@ -198,5 +204,5 @@ def _set_up_game(tx: Transaction, table: Table, now: float) -> None:
             table.redeals += 1
         table.seed, table.next_seed, table.moves = table.next_seed or chance.new_seed(), None, []
     table.mode.line_up(tx, table, now)
-    table.latest = []
+    table.latest, table.just_timed_out = [], []
     table.phase, table.state = Phase.PLAYING, table.game.start(table.rules, len(table.players))

@@ -38,7 +38,9 @@ class PublicMode(Struct, tag_field="type"):
             return screens.put_aside(view, say)
         if view.phase in screens.CLOSED:
             return screens.closed(view, self.why_closed(view, say), say)
-        return self.game_board(view, say, typing)
+        board = self.game_board(view, say, typing)
+        has_a_hint = view.private and view.phase is Phase.PLAYING and view.players[0].hinted
+        return screens.with_hint(board, view, say) if has_a_hint else board
 
     def game_board(self, view: AnyView, say: Translator, typing: bool) -> Screen:
         """Returns the board of a game in play, or played to its end. By default that is the game's own."""

@@ -39,13 +39,14 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     env, room, (ann, bob, cy), _ = server
     rig([6, 4], [5, 5], [6, 6])
     await ann.slash(room, "dice new", goal=10)
-    lobby = text((await ann.click(board(room), label="Rules")).response)
+    rules = (await ann.click(board(room), label="Rules")).response
+    lobby = text((await ann.click(rules, label="Proof")).response)
     await bob.send(room, "Join")
     await cy.slash(room, "dice join")
     await cy.click(board(room), label="Start")
     assert "type `roll` or `stand`" in text(board(room)) and ":R>" in text(board(room))
     await ann.send(room, "roll")
-    assert "Ann rolled `6`" in text(board(room)) and "**6** Ann `6`" in text(board(room))
+    assert "Ann rolled `6`" in text(board(room)) and "`\u00a06` 🎲 Ann `6`" in text(board(room))
     assert "You rolled `5`" in text((await bob.slash(room, "roll")).response)
     for member in (cy, cy, ann, bob):
         assert (await member.click(board(room), label="Roll")).acknowledged
@@ -53,13 +54,14 @@ async def test_a_competition_by_words_buttons_and_commands(server, rig):
     assert (
         "Ann and Bob each win, with **10**" in result
         and "Ann 1 · Bob 1 · Cy 0" in result.replace("\u00a0", " ")
-        and "**12** Cy `6 6` · 💥 bust" in result
+        and "`12` 💥 Cy `6 6`" in result
     )
     review = (await cy.click(board(room), label="Review")).response
     [file] = (page := (await cy.click(review, label="Proof")).response).attachments
     proof = json.loads(await file.read())
     records.verify(proof, GAMES)
-    details = text((await cy.click(board(room), label="Rules")).response)
+    rules = (await cy.click(board(room), label="Rules")).response
+    details = text(rules) + text((await cy.click(rules, label="Proof")).response)
     assert proof["hash"] in lobby and proof["seed"] not in lobby
     assert proof["hash"] in details and proof["hash"] in text(page) and "Cy: 0 wins, 1 loss" in details
     finished = board(room)
@@ -93,7 +95,7 @@ async def test_seat_order_pings_only_the_next_player_and_a_deadline_is_a_stand(s
     assert room.last_message.content.startswith(f"{ann.mention} your turn")
     await env.advance_time(47)
     assert room.last_message.content.startswith(f"{bob.mention} your turn")
-    assert "**0** Ann · missed a move" in text(board(room)) and "roll, or there's no game" in text(board(room))
+    assert "`\u00a00` 💤 Ann" in text(board(room)) and "roll, or there's no game" in text(board(room))
     sent = [entry.json for entry in env.http_requests if entry.json and "allowed_mentions" in entry.json]
     assert all(body["allowed_mentions"]["parse"] == [] for body in sent)
     assert [body["allowed_mentions"]["users"] for body in sent if body["allowed_mentions"].get("users")] == [
@@ -108,21 +110,21 @@ async def test_blackjack_in_dms(server, rig):
     rig([2, 3, 9, 3, 2, 4, 7, 3], first=[[6, 6, 5, 9, 10]])
     link = (await ann.slash(room, "blackjack", rounds=2)).response
     assert link.ephemeral and f"/@me/{dm.id}" in text(link)
-    assert "The dealer has `5` and one hidden card" in text(board(dm)) and not re.search(r"\b9\b", text(board(dm)))
+    assert "Dealer has `5` `?`" in text(board(dm)) and not re.search(r"\b9\b", text(board(dm)))
     await user.send_dm("SHtay")
-    assert text(board(dm)).startswith(
-        "SHtay is invalid."
-    ) and "You have 12 `6 6`\nThe dealer has `5` and one hidden card" in text(board(dm))
+    assert text(board(dm)).startswith("SHtay is invalid.") and "You have 12 `6 6`\nDealer has `5` `?`" in text(
+        board(dm)
+    )
     await user.send_dm("hint")
-    assert "Hit. That wins 48% of hands like this, and staying 15%" in dm.last_message.content
+    assert "Hit. That wins 48% of hands like this, and staying 15%" in text(board(dm))
     await user.send_dm("HIT")
-    assert "Hand 1 lost: you went over 21**\nYou: `6 6 10` = 22" in text(board(dm))
+    assert "Hand 1 lost**\n`22` You `6 6 10`\u00a0💥" in text(board(dm))
     await user.send_dm("HiT")
     await user.click(board(dm), label="Hit")
     await user.slash("hit")
     await user.send_dm("stand")
-    assert "Dealer: `9 3` = 12, +`3` = 15" in text(board(dm)) and "Won 1, lost 1" in text(board(dm))
-    assert "All your hands so far: 1 win, 1 loss" in text(board(dm))
+    assert "`15` Dealer `9 3 3` (12\u00a0→\u00a015)" in text(board(dm)) and "Won 1, lost 1" in text(board(dm))
+    assert "All time: 1 win, 1 loss" in text(board(dm))
     assert "(after a hint)" in text((await user.click((await user.slash("review")).response, label="Details")).response)
     for word, answer in ("blackjack 101", "1 to 100"), ("hit", "no game going"), ("help", "How to play"):
         await user.send_dm(word)

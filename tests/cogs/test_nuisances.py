@@ -149,7 +149,8 @@ async def test_nothing_that_a_blocked_person_does_shows_in_the_channel(play):
     for button, message in ("share", puzzle), ("rank-dice-all", ranking), ("join", lobby):
         await play.tap(play.bob, button, on=message)
     changes = [line for line in play.lines if line.startswith(("+", "~", "-"))]
-    assert len(changes) == 10 and all("seen by one person" in line for line in changes)
+    assert len(changes) == 11 and "in Bob's DM" in changes[0]
+    assert all("seen by one person" in line for line in changes[1:])
     await play.command(play.ann, "settings")
     assert "Blocked: <@Bob>" in "\n".join(play.lines)
 

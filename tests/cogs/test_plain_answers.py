@@ -49,7 +49,7 @@ async def test_play_again_keeps_what_the_opener_chose_and_follows_the_settings_f
     await play.tap(play.ann, "again")
     await play.tap(play.bob, "join", quietly=True)
     await play.tap(play.ann, "start")
-    assert "Closest to 30 wins" in (shown := play.heard()) and "You get 20 s" in shown
+    assert "Closest to 30 wins" in (shown := play.heard()) and "20 s a move" in shown
 
 
 async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig):
@@ -63,7 +63,7 @@ async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig)
     await play.command(play.ann, "dice new", goal=15)
     assert "didn't use your options" in (shown := play.heard()) and "</dice cancel>" in shown
     await play.type(play.ann, "blackjack five", dm)
-    assert "didn't catch a number" in (shown := play.heard()) and "Hand 1 of 1" in shown
+    assert "didn't catch a number" in (shown := play.heard()) and "Hit or stay?" in shown and "Quit" not in shown
     await play.type(play.ann, "blackjack rounds:10", dm)
     assert "didn't use your options" in play.heard()
     await play.type(play.ann, "stay", dm)
@@ -74,7 +74,7 @@ async def test_options_that_cannot_be_used_are_not_dropped_in_silence(play, rig)
 async def test_review_stats_and_again_can_be_typed_in_a_dm_and_leave_in_a_game(play, rig):
     rig([10, 11, 9, 9])
     await play.type(play.ann, "blackjack 2", play.dm(play.ann))
-    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "so far: 4 wins"):
+    for word, answer in ("review", "You won 2 of 2"), ("stats", "Blackjack: 2 wins"), ("again", "All time: 4 wins"):
         await play.type(play.ann, word, play.dm(play.ann))
         assert answer in play.heard()
     await play.duel()
@@ -139,6 +139,7 @@ async def test_the_code_that_was_saved_in_hand_1_is_under_proof(play, rig):
     dm = play.dm(play.ann)
     for word in ("blackjack 5", "rules"):
         await play.type(play.ann, word, dm)
+    await play.tap(play.ann, "code", dm)
     [saved] = re.findall("`([0-9a-f]{64})`", play.heard())
     for word in (*["stay"] * 5, "review"):
         await play.type(play.ann, word, dm, quietly=True)
@@ -217,7 +218,7 @@ async def test_a_reset_needs_manage_server_when_it_is_confirmed_too(play, rig):
 
 
 @pytest.mark.parametrize(
-    ("dice", "told"), [([4], "Stand to win"), ([3], "stand and share the win"), ([2], "stand and lose")]
+    ("dice", "told"), [([4], "stand to win"), ([3], "standing shares the win"), ([2], "standing loses")]
 )
 async def test_the_last_to_choose_is_told_what_standing_brings(play, rig, dice, told):
     rig(dice, [3])
@@ -225,7 +226,7 @@ async def test_the_last_to_choose_is_told_what_standing_brings(play, rig, dice, 
     for person, button in (play.ann, "roll"), (play.bob, "roll"), (play.bob, "stand"):
         play.heard()
         await play.tap(person, button)
-    assert told in (shown := play.heard()) and ("Stand blue" in shown) == (told == "Stand to win")
+    assert told in (shown := play.heard()) and ("Stand blue" in shown) == (told == "stand to win")
 
 
 async def test_someone_elses_leaderboard_keeps_its_own_line(play):

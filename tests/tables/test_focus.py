@@ -43,8 +43,7 @@ def test_any_order_of_opening_touching_putting_aside_and_ending(club, seed):
         use_case = {"rules": moves.visit, "hint": moves.hint, "quit": moves.quit_game}.get(what)
         with suppress(Refused):
             club.shown(club.run(use_case, request) if use_case else club.run(moves.play, request, action))
-        if what != "quit" or table.kind == "blackjack":  # Quit plays a sitting's last hand, and puts the others aside.
-            looking_at = table.id
+        looking_at = table.id
     assert played
 
 

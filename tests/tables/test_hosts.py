@@ -51,9 +51,9 @@ def test_taking_over_is_for_starting(club, how):
     if how == "left":
         club.seat(ANN, "leave")
     club.seat(BOB, "computer")
-    with pytest.raises(Refused, match="not your event"):
+    with pytest.raises(Refused, match="not your event" if how == "quiet" else "cannot cancel"):
         club.seat(BOB, "cancel")
-    with pytest.raises(Refused, match="cannot kick"):
+    with pytest.raises(Refused, match="only the host kicks" if how == "quiet" else "cannot kick"):
         club.kick(BOB, CY)
     club.seat(CY, "leave")
     assert club.seat(ANN if how == "quiet" else BOB, "cancel").phase == "cancelled"
@@ -69,7 +69,7 @@ def test_a_player_cannot_kick_a_moderator(club):
 
 def test_whoever_is_kicked_cannot_rejoin(club):
     club.match_lobby(ANN, BOB, CY, DEE, pace="classic")
-    with pytest.raises(Refused, match="cannot kick"):
+    with pytest.raises(Refused, match="only the host kicks"):
         club.kick(BOB, CY)
     assert len(club.kick(ANN, BOB).players) == 3
     with pytest.raises(Refused, match="removed"):
