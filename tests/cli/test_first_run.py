@@ -55,8 +55,7 @@ def at_a_terminal(*args, env=ENV):
 def test_the_demo_plays_every_game_with_no_terminal():
     output = subprocess.check_output([*DICEJACK, "demo"], env=os.environ | ENV, stdin=subprocess.DEVNULL, text=True)
     assert all(
-        sign in output
-        for sign in ("won so far: ", "all games", "to a pile", "All your hands", "You scored", "The deck")
+        sign in output for sign in ("All-time wins", "Match points", "to a pile", "All time: ", "Week: ", "The deck")
     )
     assert not re.search(r"\w{32}|<:|<t:", output)
 
@@ -90,12 +89,11 @@ def test_the_demo_in_a_real_browser(need):
 
         def send(words):
             page.locator("#channel-composer-input").press_sequentially(words)
-            page.wait_for_function("() => window.simcordPreview.ready")  # It ignores Enter while it is loading.
             page.keyboard.press("Enter")
 
         def as_if_the_page_lagged(route):
             action = route.request.post_data_json
-            if action["kind"] in ("send_message", "run_command"):
+            if action["kind"] in ("click", "send_message", "run_command"):
                 action["published_revision"] -= 1
             route.continue_(post_data=action)
 
@@ -108,8 +106,11 @@ def test_the_demo_in_a_real_browser(need):
             assert page.evaluate(SCROLLS_SIDEWAYS) == [], command
 
         page.route("**/api/action", as_if_the_page_lagged)
+        not_found = []
+        page.on("response", lambda response: response.status == 404 and not_found.append(response.url))
         open_page()
         expect(channel).to_contain_text("Hello, I'm Dicejack")
+        assert len(channel.inner_text().split()) < 25
         assert channel.locator("> [data-message-id]").count() == 1
         commands = re.findall(r"`/([a-z ]+[a-z])[ `]", "\n".join(re.findall(r"(?m)^\| `/.*? \|", PLAYING)))
         assert len(commands) > 20
@@ -117,24 +118,21 @@ def test_the_demo_in_a_real_browser(need):
             pick(command)
             page.get_by_label("Exit command mode").click()
             page.locator("#channel-composer-input").fill("")
-        pick("dice new")
-        page.wait_for_function("() => window.simcordPreview.ready")
-        page.locator("#send-message").click()
+        channel.get_by_role("button", name="Play dice").click()
         expect(channel).to_contain_text("Waiting for more players")
         page.locator("#viewer-picker").select_option(label="Bob")
         channel.get_by_role("button", name="Join").click()
         expect(channel).to_contain_text("Tap Start when")
         expect(channel).not_to_contain_text("unavailable")
         channel.get_by_role("button", name="🎲 Start", exact=True).click()
-        expect(channel).to_contain_text(re.compile(r"stand in 4\d seconds"))
-        expect(channel).to_contain_text(re.compile(r"stand in 3\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"ending in 4\d seconds"))
+        expect(channel).to_contain_text(re.compile(r"ending in 3\d seconds"))
         send("roll")
         expect(channel).to_contain_text("Bob rolled")
         expect(channel.locator("img.custom-emoji").first).to_be_visible()
         assert page.evaluate(SCROLLS_SIDEWAYS) == []
         for command in ("daily", "help"):
             pick(command)
-            page.wait_for_function("() => window.simcordPreview.ready")
             page.locator("#send-message").click()
             expect(channel).to_contain_text("The deck" if command == "daily" else "How to play")
         expect(channel.get_by_role("button", name="Tips")).to_be_in_viewport()
@@ -145,17 +143,34 @@ def test_the_demo_in_a_real_browser(need):
         expect(channel).not_to_contain_text("unavailable")
         for command, shown in ("schedule daily", r"January 1, 2026.* 7:00.PM"), ("crown", "Bob now has the role.*👑"):
             pick(command)
-            page.wait_for_function("() => window.simcordPreview.ready")
             page.locator("#send-message").click()
             expect(channel).to_contain_text(re.compile(shown))
         expect(channel).to_contain_text("champion at Piles: Bob")
+        expect(channel).to_contain_text("play Piles for Bob")
+        channel.get_by_role("button", name="More", exact=True).click()
+        expect(channel).to_contain_text("change Viewing as")
         type_keys("\n")
         open_page()
         expect(channel).to_contain_text("Dee's DM with the bot")
         send("blackjack 20")
-        expect(channel).to_contain_text("one hidden card")
+        expect(channel).to_contain_text("Hit or stay?")
+        page.wait_for_function(DICE_ARE_DRAWN)
         send("stay")
-        expect(channel).to_contain_text("All your hands")
+        expect(channel).to_contain_text("all time")
+
+        held = []  # The machine is busy: what follows is all done before the first of it has had its answer.
+        page.route("**/api/action", lambda route: held.append(route), times=1)
+        send("help")
+        channel.get_by_role("button", name="Rules").last.click()
+        send("leaderboard")
+        send("stats")
+        held.pop().fallback()
+        for answer in ("How to play", "The dealer then draws until", "Leaderboards belong to servers", "Blackjack: "):
+            expect(channel).to_contain_text(answer)
+        channel.get_by_role("button", name="Commands").click()
+        expect(channel).to_contain_text("/settings")
+        expect(channel).not_to_contain_text("unavailable")
+        assert not not_found
         child.send_signal(signal.SIGINT)
         assert child.wait(20) == 0
 
@@ -188,5 +203,5 @@ def test_a_wheel_runs_outside_the_checkout(tmp_path):
     output = subprocess.check_output(
         ["site/bin/dicejack", "demo", "--language", "ru"], env=env, stdin=subprocess.DEVNULL, text=True
     )
-    assert where.startswith(str(tmp_path)) and re.search(r"У дилера \d+ \[\d+\]", output)
+    assert where.startswith(str(tmp_path)) and re.search(r"Дилер \[\d+\]", output)
     assert list(tmp_path.glob("site/bot/emoji/*.png"))

@@ -94,6 +94,7 @@ def _print_board(channel: Any) -> None:
     """Prints the newest board in a channel as plain text, with numbers for its emoji and no Markdown."""
     board = next(message for message in reversed(channel.history()) if len(message.components) > 1)
     plain = re.sub(r"<:[a-z]+_(\d+)\w*:\d+>", r"[\1]", text_of(board))
+    plain = re.sub(r"<:card_hidden:\d+>", "[?]", plain)
     plain = re.sub(r"<:pile_([a-d]):\d+>", lambda letter: f"[ {letter[1].upper()}]", plain)
     plain = re.sub(r"<t:(\d+):R>", lambda stamp: f"in {int(stamp[1]) - now():.0f} seconds", plain)
     plain = re.sub(r"<t:(\d+):F>", lambda stamp: f"{datetime.fromtimestamp(int(stamp[1])):%A at %H:%M}", plain)

@@ -20,12 +20,13 @@ from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.i18n import DEFAULT
-from bot.messaging import emoji
+from bot.messaging import emoji, layout
 from bot.messaging.rate_limiter import Priority, RateLimiter
 from bot.messaging.reply import Reply
 from bot.messaging.sender import HttpRequest, Sender
 from bot.schedule import jobs
 from bot.schedule.jobs import Welcome
+from bot.screen import Screen
 
 PEOPLE = ("Ann", "Bob", "Cy")
 
@@ -75,6 +76,11 @@ def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
         f"https://cdn.simcord.invalid/emojis/{emoji_id}.png": (f"{name}.png", pictures[name].read_bytes())
         for name, emoji_id in env.bot.markup.emoji_ids.items()
     }
+
+
+async def post(env: Any, channel: Any, screen: Screen) -> None:
+    """Has the bot post a screen in one of the simulator's channels."""
+    await env.bot.get_partial_messageable(channel.id).send(**layout.new_message(screen, env.bot.markup))
 
 
 async def skip_ahead(env: Any, seconds: float) -> None:

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.cli.demo.simulator import Server, skip_ahead
+from bot.cli.demo.simulator import Server, post, skip_ahead
 from bot.clicks import Click
 from bot.discord_time import now
 from bot.games.piles import PILES
@@ -11,6 +11,7 @@ from bot.games.view import InChannel
 from bot.i18n import Translator
 from bot.periods import DAY, end_of_week
 from bot.schedule import crown, jobs
+from bot.screen import plain
 from bot.tables import focus, store
 
 
@@ -24,6 +25,7 @@ class TimeTravel:
 
     async def add_commands(self) -> None:
         """Adds /skip and /crown to the bot's commands, and registers them with the simulator."""
+        say = self._say
 
         async def skip(interaction: discord.Interaction) -> None:
             """Asks for a skip to the next scheduled post or game, or by a day if there is none."""
@@ -36,16 +38,17 @@ class TimeTravel:
         async def to_the_weeks_end(interaction: discord.Interaction) -> None:
             """Asks for a skip to the week's end, with a champion to crown."""
             self._wants_a_crown = True
-            await self._ask_to_skip(interaction, end_of_week(now()))
+            how = say("So that there is a champion, I turn on the daily post and its crown, and play Piles for Bob.")
+            await self._ask_to_skip(interaction, end_of_week(now()), how)
 
-        self._bot.tree.command(description="⏭️")(skip)
-        self._bot.tree.command(name="crown", description="👑")(to_the_weeks_end)
+        self._bot.tree.command(description=say("Jump to the next scheduled post"))(skip)
+        self._bot.tree.command(name="crown", description=say("Jump to the week's champion"))(to_the_weeks_end)
         await self._bot.tree.sync()
 
-    async def _ask_to_skip(self, interaction: discord.Interaction, destination: float) -> None:
-        """Notes the time for `skip_if_asked` to jump to, and answers the command with that date."""
+    async def _ask_to_skip(self, interaction: discord.Interaction, destination: float, how: str = "") -> None:
+        """Notes the time for `skip_if_asked` to jump to, and answers the command with that date and with `how`."""
         self._destination = destination
-        await interaction.response.send_message(f"⏭️ <t:{int(destination)}:F>")
+        await interaction.response.send_message(f"⏭️ <t:{int(destination)}:F>\n{how}".strip())
 
     async def skip_if_asked(self) -> bool:
         """Makes the jump in time that /skip or /crown has asked for, if any, and says whether there was one."""
@@ -69,9 +72,11 @@ class TimeTravel:
             await bob.click(board, custom_id=Click(best_move(table.state), table.id, table.step).id)
 
     async def _show_the_crown(self) -> None:
-        """Has each holder of the crown say so in the channel, since the page has no list of members to show it."""
+        """Names each holder of the crown in the channel, since the page has no list of members to show it."""
         env, room, members, _ = self._server
         guild, say = env.backend.get_guild(env.guild.id), self._say
         for role in (each for each in guild.roles.values() if each.name == crown.NAME):
             for member in (each for each in members if role.id in guild.members[each.id].role_ids):
-                await member.send(room, say("{name} now has the role {role}.", name=member.name, role=f"<@&{role.id}>"))
+                await post(
+                    env, room, plain(say("{name} now has the role {role}.", name=member.name, role=f"<@&{role.id}>"))
+                )
