@@ -49,10 +49,10 @@ class Arena:
             label = choices[1]
         elif button(board, label).startswith("dj:review"):
             label = next(each for each in choices if button(board, each).startswith("dj:again"))
-        elif "`A`" in str(board.components):
+        elif re.search("`A`|<:pile_", str(board.components)):
             label = choices[button(board, label).startswith("dj:roll")]  # The first open pile, or Stand.
         elif button(board, label).startswith(("dj:roll", "dj:hit")):
-            total = re.search(r"(\d+)\*\* ann|## \D+(\d+) <:(?:dj_c|card)", str(board.components[0]))
+            total = re.search(r"(\d+)(?:\*\*|` \S+) ann|## \D+(\d+) <:(?:dj_c|card)", str(board.components[0]))
             label = choices[int(total[1] or total[2]) >= 17]
         answer = await self.fake.click(user, board, label)
         table[1] = answer.message

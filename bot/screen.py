@@ -20,6 +20,10 @@ class Heading(Struct, frozen=True):
     large: bool = False
 
 
+class Banner(Heading, frozen=True):
+    """Holds the heading of a triumph, which is shown in the largest type, under confetti."""
+
+
 class Text(Struct, frozen=True):
     text: str
 

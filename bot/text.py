@@ -16,6 +16,7 @@ LINE = 260  # Pixels of text in one line of a card, on a phone 390 wide.
 # These marks go around each name, so that a screen can be shown without names. The marks are never sent to Discord.
 NAME_BEGINS, NAME_ENDS = "\x02", "\x03"
 
+_SPACE = "\u00a0"  # Discord would drop an ordinary space at either end of a piece of code.
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]:#]|^-")
 _JOINERS = "\u200c\u200d"  # Emoji and several scripts need these invisible characters, so they are kept.
 _BLANKS = _JOINERS + " \u115f\u1160\u2800\u3164\uffa0"
@@ -132,6 +133,14 @@ def place(number: int) -> str:
     The full stop is escaped, or Discord would number the list afresh, and lose its ties.
     """
     return f"{number}\\."
+
+
+def column(numbers: Sequence[str]) -> list[str]:
+    """Returns each number in type of one width, padded so that their units line up, even if only some have a half."""
+    has_halves = any(each.endswith("½") for each in numbers)
+    cells = [each + _SPACE if has_halves and not each.endswith("½") else each for each in numbers]
+    widest = max(map(len, cells), default=0)
+    return [f"`{cell.rjust(max(widest, 2), _SPACE)}`" for cell in cells]
 
 
 def tally(wins: int, losses: int, say: Translator) -> str:

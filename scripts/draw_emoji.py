@@ -76,6 +76,7 @@ if __name__ == "__main__":
     }
     pictures |= {NAMES["used"].format(value): card(value, "#4e5058", "#9a9ea6") for value in range(1, 12)}
     pictures |= {NAMES["next"].format(value): card(value, GOLD, INK) for value in range(1, 12)}
+    pictures[NAMES["cards"].format("hidden")] = card("?", BLUE, IVORY)
     pictures |= {NAMES["piles"].format(total): pile(total) for total in range(START + 1, GOAL + SIDES)}
     pictures |= {NAMES["piles"].format(name.lower()): letter(name) for name in LETTERS}
     for name, image in pictures.items():

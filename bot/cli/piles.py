@@ -1,14 +1,13 @@
 """Carries out `dicejack piles`."""
 
 import json
-import re
 from argparse import Namespace
 
 from bot.cli.terminal import ask, draws
 from bot.clicks import TableAction
 from bot.errors import Refused
 from bot.games import art
-from bot.games.piles import odds, rules, screens
+from bot.games.piles import advice, odds, rules, screens
 from bot.games.piles.rules import LETTERS, Run
 from bot.i18n import ENGLISH
 
@@ -29,7 +28,7 @@ def play(args: Namespace) -> None:
             break
         try:
             if word == TableAction.HINT:
-                print(screens.hint(run, ENGLISH))
+                print(advice.hint(run, ENGLISH))
             else:
                 run = rules.play(run, screens.MOVES[word], draw)
         except Refused as refused:
@@ -37,7 +36,9 @@ def play(args: Namespace) -> None:
     print(f"{_piles_text(run)}. Points: {run.score}." + ("" if run.over else " The run is not finished."))
     if run.over:
         print(f"With your starting piles, perfect play scores {odds.expected(run.dealt):.1f} points on average.")
-        print(re.sub("[`💎💡]", "", art.draw(screens.lesson(run, ENGLISH), {})).replace("\u00a0", " ").strip())
+        mistake = odds.costliest(run)
+        lesson = advice.lesson(mistake, ENGLISH) if mistake else "Flawless: you made the best choice every time."
+        print(art.draw(lesson, {}).replace("`", "").replace("\u00a0", " "))
     if args.json:
         expected = round(odds.expected(run.dealt), 4)
         print(json.dumps({"piles": run.piles, "score": run.score, "expected": expected, "finished": run.over}))

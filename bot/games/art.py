@@ -9,12 +9,13 @@ from collections.abc import Iterable, Mapping
 
 WIDTH = 22  # Pixels that one die, card or pile takes up, as an emoji or as a number.
 ROOMY_GRID = 16  # In a grid of more rows than this, Discord's limit on characters leaves less room for names.
-ROOM_FOR_A_NAME, LESS_ROOM_FOR_A_NAME = 120, 90  # Pixels beside a row of tiles.
+ROOM_FOR_A_NAME, LESS_ROOM_FOR_A_NAME = 105, 80  # Pixels beside a row of tiles.
 
 _AS_NUMBERS = {"used": "~~{}~~", "next": "**[{}]**"}
 # The emoji's names for each kind of mark. They are plain words because a screen reader says them aloud.
 NAMES = {"dice": "die_{}", "cards": "card_{}", "used": "card_{}_used", "next": "card_{}_next", "piles": "pile_{}"}
-_MARK = re.compile(r"<(dice|cards|used|next|piles):([0-9a-d ]+)>")
+_MARK = re.compile(r"<(dice|cards|used|next|piles):([0-9a-d ]+|hidden)>")
+HIDDEN_CARD = "<cards:hidden>"
 
 
 def dice(faces: Iterable[int]) -> str:
@@ -49,7 +50,7 @@ def draw(text: str, emoji_ids: Mapping[str, int]) -> str:
         if not emoji_ids and mark[1] == "piles":  # In type of one width, so that rows still make a grid.
             return "`" + "\u00a0".join(each.upper().rjust(2, "\u00a0") for each in mark[2].split()) + "`"
         if not emoji_ids:
-            return _AS_NUMBERS.get(mark[1], "`{}`").format(mark[2])
+            return _AS_NUMBERS.get(mark[1], "`{}`").format(mark[2].replace("hidden", "?"))
         names = map(NAMES[mark[1]].format, mark[2].split())
         return "".join([f"<:{name}:{emoji_ids[name]}>" for name in names])
 

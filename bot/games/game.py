@@ -12,7 +12,7 @@ from bot.games.coach import Coach, Counts
 from bot.games.moves import By, GameAction, Outcome
 from bot.games.ranking import Ranking
 from bot.games.view import LastMove, Player, Rules, State, View
-from bot.i18n import Translator
+from bot.i18n import Translator, later
 from bot.screen import Block, Button, Screen
 
 MOST_SEATS = 25  # The most that a table seats, unless its mode allows more.
@@ -89,6 +89,8 @@ class Game(ABC, Generic[State, Rules]):
     has_share = False  # If so, its mode offers Share on a result, and it is suggested to someone with nothing to share.
     is_listed = True  # If not, `/help` leaves it out, as it does a game that is only a way to play another.
     play_button: Button | None = None  # The button that opens it. Its target is an action that the game's cog handles.
+    synonyms: Mapping[str, str] = {}  # Other things that people type, each with the typed word that it stands for.
+    what_to_type = later("Tap a button, or send your move again.")  # The answer to a word in a DM that is no move.
     practice_button: Button | None = None  # The button that opens a practice. A typed `practice` taps it.
 
     @property
@@ -127,10 +129,6 @@ class Game(ABC, Generic[State, Rules]):
     def holding(self, state: State, seat: int) -> Json:
         """Returns what a seat holds in an open game, such as its dice, for that person's export."""
         return {}
-
-    def way_back(self, rules: Rules, /) -> str:
-        """Returns the slash command that brings back an open private table of this game."""
-        return self.command
 
     # The moves that nobody is asked for: a computer's, Auto's or a dealer's
 

@@ -25,6 +25,11 @@ def moves_in_private() -> set[str]:
     return {word for game in GAMES.values() if 1 in game.seats for word in game.words}
 
 
+def synonyms() -> dict[str, str]:
+    """Maps each of the games' synonyms to the typed word that it stands for."""
+    return {synonym: word for game in GAMES.values() for synonym, word in game.synonyms.items()}
+
+
 def is_on_a_board(click: Click) -> bool:
     """Says whether a click is a game's move or a `TableAction`, so that its subject is a table's id."""
     return click.action in _TABLE_ACTIONS or any(click.action in game.words for game in GAMES.values())

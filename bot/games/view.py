@@ -144,6 +144,7 @@ class Public(Struct, Generic[State, Rules], kw_only=True, omit_defaults=True):
     is_in_a_server: bool = False  # A private table's player last moved there, where they could open a shared one.
     put_aside: bool = False  # Its player has quit it for now, and can come back to it.
     latest: list[LastMove] = []  # At a shared table, what just happened: one move for each seat that made any.
+    just_timed_out: list[int] = []  # The seats whose time ran out, if that is what just happened.
     clock: Clock | None = None
     deadline: float | None = None  # The time that the board shows. The clock really starts once that board is up.
 
@@ -209,6 +210,11 @@ class View(Public[State, Rules], kw_only=True):
     def seconds(self) -> int:
         """Returns the whole time that the table's clock allows, or 0 if it has no clock."""
         return self.clock.seconds if self.clock else 0
+
+    @property
+    def awaits_a_first_move(self) -> bool:
+        """Says whether the game waits for someone who has yet to choose a move, so that its board should teach."""
+        return any(not self.players[seat].chose for seat in self.awaited)
 
     @property
     def in_match(self) -> bool:

@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from bot import text
-from bot.games import GAMES, art, buttons
+from bot.games import GAMES, buttons
 from bot.games.view import AnyView, Phase, Player, departure
-from bot.i18n import Translator
+from bot.i18n import Translator, later
 from bot.matches import standings
 from bot.matches.queries import Career
 from bot.matches.rules import Scoreboard
-from bot.screen import GOLD, GREEN, GREY, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import GOLD, GREEN, GREY, Banner, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 from bot.tables import screens as lobbies
 
 BUTTONS_ACROSS_A_PHONE = 3
-ROOM_FOR_WINNERS = 330  # Pixels for the names of those who share a game.
+ROOM_FOR_WINNERS = 560  # Pixels for the names of those who share a game, which is enough for any three.
 MOST_REMOVALS = 3  # A board names at most this many of those who were removed.
 
 
@@ -113,17 +113,15 @@ def game_name(match: Scoreboard, number: int, say: Translator) -> str:
 
 
 def _in_play(board: Screen, view: AnyView, match: Scoreboard, say: Translator) -> Screen:
-    """Returns a game's own board under the match's heading and points. A heading of the game's becomes plain text."""
-    goal, rest = [], list(board.blocks)
-    if isinstance(heading := rest[0], Heading):
-        goal, rest = [heading.text], rest[1:]
+    """Returns a game's own board under the match's heading and points."""
     before: list[Block] = []
     for past in (each for each in view.just_finished if each.number == view.number - 1):
         recap = GAMES[view.kind].recap(past.state, view.roster, (), say)
         before = [lines(f"**{_winners(view, match, say)}**", *recap), Divider()]
-    title = Heading(game_name(match, view.number, say), large=True)
-    told = [*goal, *standings.leaders(view, match, say), *standings.comings_and_goings(view, match, say)]
-    return board._replace(blocks=[*before, title, *([lines(*told)] if told else []), *_with_join(rest, view, say)])
+    title = Heading(game_name(match, view.number, say))
+    told = [*standings.leaders(view, match, say), *standings.comings_and_goings(view, match, say)]
+    above: list[Block] = [*before, title, *([lines(*told)] if told else [])]
+    return board._replace(blocks=[*above, *_with_join(list(board.blocks), view, say)])
 
 
 def _with_join(blocks: list[Block], view: AnyView, say: Translator) -> list[Block]:
@@ -147,21 +145,18 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
         headline, told = say("Game {number} is cancelled", number=number), _departures(view, say)
         what_next = say("**{game}** is dealt again in {allowed}.", game=coming, allowed=allowed)
     else:
-        headline, told = (
-            _winners(view, match, say),
-            _departures(view, say) + (_recap(view, match, say) or [_goal(view, say)]),
-        )
+        headline, told = _winners(view, match, say), _departures(view, say) + _recap(view, match, say)
         what_next = say("**{game}** begins in {allowed}.", game=coming, allowed=allowed)
     auto = [buttons.auto(view, say)] if GAMES[view.kind].has_auto else []
     so_far: list[Block] = [standings.table(view, match, say), Divider()] if match.played else []
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*told),
+            *([lines(*told)] if told else []),
             Divider(),
             *so_far,
             lines(*standings.comings_and_goings(view, match, say), what_next),
-            *_scoring(view, say),
+            *_scoring(view, match, say),
             # There is no Leave here, since a late tap on the last game's board could hit it.
             *_with_join([Row([*auto, *buttons.on(view, say, *_my_place(match), buttons.RULES)])], view, say),
         ],
@@ -172,17 +167,21 @@ def _between(view: AnyView, match: Scoreboard, say: Translator) -> Screen:
 def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: bool) -> Screen:
     """Returns the board of a match that was played to its end: its champions, its last game, and the standings."""
     headline, how = _how_it_ended(view, match, say)
-    below = head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []
+    told = [*_departures(view, say), *how]
+    below = [
+        *_last_game(view, match, say),
+        *(head_to_head(view.roster[0], view.roster[1], say) if is_challenge else []),
+    ]
     if view.latecomers:
         below.append(say("🙋 It ended before {names} could play.", names=text.names(view.latecomers, say)))
+    after: list[Block] = [Divider(), lines(*below)] if below else []
     return Screen(
         [
-            Heading(headline, large=True),
-            lines(*_departures(view, say), *how, *_last_game(view, match, say)),
-            Divider(),
+            Banner(headline) if match.champions else Heading(headline, large=True),
+            *([lines(*told)] if told else []),
             standings.table(view, match, say),
-            *([lines(*below)] if below else []),
-            *_scoring(view, say),
+            *after,
+            *_scoring(view, match, say),
             *buttons.after_a_game(view, say, *_my_place(match)),
         ],
         GOLD if match.champions else GREY,
@@ -192,8 +191,10 @@ def _podium(view: AnyView, match: Scoreboard, say: Translator, is_challenge: boo
 def _last_game(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     """Returns a podium's lines on the match's last game: who won it and how, or that it was cancelled."""
     if standings.was_cancelled(view, match):
-        return ["**" + say("Game {number} is cancelled", number=view.number) + "**"]
-    winners = f"**{_winners(view, match, say)}**"
+        return [say("Game {number} is cancelled", number=view.number) + "."]
+    if not match.champions:  # The winner of a game would read as the match's.
+        return []
+    winners = _winners(view, match, say) + "."
     if len(match.remaining) < 2 and not match.played[-1].void:  # The end of that game was played out unasked.
         return [winners]
     is_the_whole_match = len(match.played) == 1 and len(match.champions) == 1
@@ -208,17 +209,11 @@ def _recap(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     return GAMES[view.kind].recap(view.state, view.players, view.latest, say)
 
 
-def _goal(view: AnyView, say: Translator) -> str:
-    """Returns the first line of the game's invitation, which says what to aim for, without bold type."""
-    return GAMES[view.kind].invitation(view.rules, say)[1].partition("\n")[0].replace("**", "")
-
-
-def _scoring(view: AnyView, say: Translator) -> list[Block]:
-    """Returns small print on what to aim for, and how a game gives points. Where points are scores, there is none."""
-    if GAMES[view.kind].best_score:
+def _scoring(view: AnyView, match: Scoreboard, say: Translator) -> list[Block]:
+    """Returns small print on how a game gives points, after a match's first. Where points are scores, there is none."""
+    if GAMES[view.kind].best_score or len(match.played) != 1:
         return []
-    points = say("A game gives 1 point for each rival you beat, ½ for a tie, and 0 if you bust.")
-    return [SmallPrint(f"{_goal(view, say)}\n{points}")]
+    return [SmallPrint(say("A game gives 1 point for each rival you beat, ½ for a tie, and 0 if you bust."))]
 
 
 def _departures(view: AnyView, say: Translator) -> list[str]:
@@ -243,13 +238,18 @@ def _winners(view: AnyView, match: Scoreboard, say: Translator) -> str:
     """Returns the sentence that says who won the match's last finished game, or that nobody did."""
     game, number = match.played[-1], len(match.played)
     if game.void or all(score is None for score in game.scores):
-        return say("Nobody wins game {number}", number=number)
+        return say("Nobody wins the tie-break") if game.playoff else say("Nobody wins game {number}", number=number)
     winners = game.best_of(game.match_seats)
     if len(winners) == 1:
-        return say("{name} wins game {number}", name=text.name(view.roster[winners[0]], say), number=number)
-    short = text.short_names(view.roster, say, art.ROOM_FOR_A_NAME)
+        sentence = later("{name} wins the tie-break") if game.playoff else later("{name} wins game {number}")
+        return say(sentence, name=text.name(view.roster[winners[0]], say), number=number)
+    short = text.short_names(view.roster, say, standings.ROOM_IN_A_LIST)
     names = text.as_many_as_fit([short[seat] for seat in winners], say, ROOM_FOR_WINNERS)
-    return say("{names} share game {number}", names=names, number=number)
+    return say(
+        later("{names} are still tied") if game.playoff else later("{names} share game {number}"),
+        names=names,
+        number=number,
+    )
 
 
 def _how_it_ended(view: AnyView, match: Scoreboard, say: Translator) -> tuple[str, list[str]]:
@@ -267,10 +267,8 @@ def _how_it_ended(view: AnyView, match: Scoreboard, say: Translator) -> tuple[st
         return wins, [say("Tied on points, and won in a tie-break game.")]
     if len(match.remaining) == 1:
         return wins, [say("Everyone else has dropped out.")]
-    best, second = (text.points(match.points[seat], say) for seat in match.ranked()[:2])
-    wins_on_points = "🏆 " + say("{name} wins, {best} to {second}", name=name, best=best, second=second)
     early = say.plural("Nobody can catch up after {number} game.", "Nobody can catch up after {number} games.", games)
-    return wins_on_points, [early] if games < match.games else []
+    return wins, [early] if games < match.games else []
 
 
 def _versus(first: Player, theirs: str, others: str, second: Player, say: Translator) -> str:

@@ -9,34 +9,38 @@ from bot.i18n import Translator
 from bot.matches.rules import Scoreboard
 from bot.screen import Block, Divider, Text, lines
 
-MOST_LINES = 6  # The standings take at most this many lines of a phone.
-MOST_LEADERS = 3  # A game's board gives the match points of at most this many.
+MOST_ROWS = 6  # Standings with no pictures list this many, and count the rest if those are two or more.
+ROOM_IN_A_LIST = 160  # Pixels for a name in standings with no pictures.
+MOST_IN_A_LINE, MOST_LEADERS = (
+    4,
+    2,
+)  # In play, a board has the match points of so many, or else of the leaders.
 ROOM_IN_DETAILS = 600  # Characters that the list of everyone's points may take, behind Standings.
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 ROOM_FOR_NAMES = 130  # Pixels for the names in a sentence.
 
 
 def leaders(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
-    """Returns a line with everyone's match points or, if those do not fit, only the leaders'. At first it is none."""
+    """Returns a line with everyone's match points or, in a larger match, only the leaders'. At first it is none."""
     if not any(match.points):
         return []
-    scores = _names_and_points(view, match, say)[:MOST_LEADERS]
-    while len(match.points) > 2 and len(scores) > 1 and text.width(", ".join(scores)) > text.LINE:
-        scores.pop()
-    if len(scores) == len(match.points):
-        return [say("Match: {score}", score=", ".join(scores))]
-    return [say("Leading: {score}", score=", ".join(scores))]
+    scores = _names_and_points(view, match, say)
+    if len(scores) <= MOST_IN_A_LINE:
+        return [say("Match points: {score}", score=" · ".join(scores))]
+    return [say("Most match points: {score}", score=" · ".join(scores[:MOST_LEADERS]))]
 
 
 def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
     """Returns lines on those whom a missed move would put out, or just has, and on those who join the next game."""
     told = []
+    short = text.short_names(view.roster, say, ROOM_FOR_NAMES) if match.absent else []
     absentees = [seat for seat in match.contenders if seat in match.absent]
     missed_again = {match.in_game[seat] for seat in view.missed}
-    if warned := [view.roster[seat] for seat in absentees if seat not in missed_again]:
-        told.append(say("⚠️ {names}: miss a move again, and you're out.", names=text.names(warned, say, ROOM_FOR_NAMES)))
-    if going := [view.roster[seat] for seat in absentees if seat in missed_again]:
-        names = text.names(going, say, ROOM_FOR_NAMES)
+    if warned := [short[seat] for seat in absentees if seat not in missed_again]:
+        names = text.as_many_as_fit(warned, say, ROOM_FOR_NAMES)
+        told.append(say("⚠️ {names}: miss a move again, and you're out.", names=names))
+    if going := [short[seat] for seat in absentees if seat in missed_again]:
+        names = text.as_many_as_fit(going, say, ROOM_FOR_NAMES)
         told.append(say("⚠️ {names}: out after this game, for missed moves.", names=names))
     if latecomers := view.latecomers[::-1]:  # Whoever has just tapped Join must see their name.
         told.append(say("🙋 Joining next game: {names}", names=text.names(latecomers, say, ROOM_FOR_NAMES)))
@@ -44,37 +48,38 @@ def comings_and_goings(view: AnyView, match: Scoreboard, say: Translator) -> lis
 
 
 def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:
-    """Returns the places and points after a game. If the game has a picture of each seat, they make a grid."""
-    game = GAMES[view.kind]
-    has_pictures = not was_cancelled(view, match) and bool(game.picture(view.state, 0))
-    rows = _grid(view, match, say) if has_pictures else _first_rows(view, match, say)
-    return lines(say("**Points from all games**"), *rows)
+    """Returns the standings after a game, best first: points, place, name, and what the last game added.
+
+    If the game has a picture of each seat, every row begins with that. Otherwise only the first few are listed.
+    """
+    game, last, seats = GAMES[view.kind], match.played[-1], match.ranked()
+    pictures: dict[int, str] = {}
+    if not was_cancelled(view, match) and game.picture(view.state, 0):
+        pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
+    else:
+        seats = seats[:MOST_ROWS] if len(seats) > MOST_ROWS + 1 else seats
+    is_roomy = len(seats) <= art.ROOMY_GRID
+    gains = _last_scores(match, say) if is_roomy and len(match.played) > 1 and not was_cancelled(view, match) else {}
+    room = art.ROOM_FOR_A_NAME if is_roomy and not gains else art.LESS_ROOM_FOR_A_NAME
+    names = text.short_names(view.roster, say, room if pictures else ROOM_IN_A_LIST)
+    points, places = text.column([text.points(match.points[seat], say) for seat in seats]), match.places()
+    rows = []
+    for seat, own_points in zip(seats, points, strict=True):
+        if seat in places:
+            has_a_medal = places[seat] in MEDALS and match.points[seat] > 0 and (view.open or match.champions)
+            row = f"{own_points} {MEDALS[places[seat]] if has_a_medal else text.place(places[seat])} {names[seat]}"
+            row += f" ({gains[seat]})" if seat in gains else ""
+        else:
+            row = f"{own_points} {names[seat]} · {_why_out(view.roster[seat], say)}"
+        rows.append(f"{pictures[seat]} {row}" if seat in pictures else row)
+    if more := len(match.points) - len(seats):
+        rows.append(say.plural("…and {number} more", "…and {number} more", more))
+    return lines(say("**Match points**"), *rows)
 
 
 def was_cancelled(view: AnyView, match: Scoreboard) -> bool:
     """Says whether the game in hand, which is no longer in play, was cancelled by a removal before its end."""
     return len(match.played) < view.number
-
-
-def _grid(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
-    """Returns a row for every seat, best first: its picture from the last game, its place, its name and its points."""
-    game, last, places = GAMES[view.kind], match.played[-1], match.places()
-    pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
-    is_roomy = len(match.points) <= art.ROOMY_GRID
-    scores = _last_scores(match, say) if is_roomy and len(match.played) > 1 else {}
-    room = art.ROOM_FOR_A_NAME if is_roomy and not scores else art.LESS_ROOM_FOR_A_NAME
-    names = text.short_names(view.roster, say, room)
-    rows = []
-    for seat in match.ranked():
-        row = f"{names[seat]} · {text.points(match.points[seat], say)}"
-        if seat in places:
-            has_a_medal = places[seat] in MEDALS and match.points[seat] > 0 and (view.open or match.champions)
-            row = f"{MEDALS[places[seat]] if has_a_medal else text.place(places[seat])} {row}"
-            row += f" ({scores[seat]})" if seat in scores else ""
-        else:
-            row += f" · {_why_out(view.roster[seat], say)}"
-        rows.append(f"{pictures[seat]} {row}" if seat in pictures else row)
-    return rows
 
 
 def _last_scores(match: Scoreboard, say: Translator) -> dict[int, str]:
@@ -84,36 +89,6 @@ def _last_scores(match: Scoreboard, say: Translator) -> dict[int, str]:
         scores = zip(last.match_seats, last.scores, strict=True)
         return {seat: say.number(score) for seat, score in scores if score is not None}
     return {seat: "+" + text.points(points, say) for seat, points in match.points_from(last).items()}
-
-
-def _first_rows(view: AnyView, match: Scoreboard, say: Translator) -> list[str]:
-    """Returns the rows of places and points, cut to a few lines of a phone, with a count of those left out."""
-    rows: list[str] = []
-    room, places = MOST_LINES, match.places()
-    for seat in match.ranked():
-        row = f"{text.name(view.roster[seat], say)}: **{text.points(match.points[seat], say)}**"
-        if seat in places:
-            row = f"{text.place(places[seat])} {row}"
-        if remark := _remark(view, match, seat, say):
-            row += f" · {remark}"
-        room -= text.height(row.replace("**", ""))
-        if room < 0 and len(rows) > 1:
-            break
-        rows.append(row)
-    if more := len(match.points) - len(rows):
-        rows.append(say.plural("…and {number} more", "…and {number} more", more))
-    return rows
-
-
-def _remark(view: AnyView, match: Scoreboard, seat: int, say: Translator) -> str:
-    """Returns why a seat is out of the match or, in a small match, how it did in the last game. It may be empty."""
-    last = match.played[-1]
-    if seat in match.out:
-        return _why_out(view.roster[seat], say)
-    if was_cancelled(view, match) or last.void or seat not in last.match_seats or len(match.points) > MOST_LINES:
-        return ""
-    total = last.scores[last.match_seats.index(seat)]
-    return say("bust this game") if total is None else say("{total} this game", total=total)
 
 
 def _why_out(player: Player, say: Translator) -> str:

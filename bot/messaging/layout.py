@@ -10,12 +10,13 @@ from discord import ui
 
 from bot.games import art
 from bot.games.game import Json
-from bot.screen import Button, Divider, File, Heading, Note, Row, Screen, SmallPrint, Text
+from bot.screen import Banner, Button, Divider, File, Heading, Note, Row, Screen, SmallPrint, Text
 from bot.text import NAME_BEGINS, NAME_ENDS
 
 Arguments = dict[str, Any]
 """Holds the keyword arguments for one of discord.py's methods that send or edit a message."""
 MOST_CHARACTERS = 4000  # Discord's limit on all of one message's texts, with each emoji's name and id.
+CONFETTI = "🎉✨🎊✨🎉"
 _COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")
 
 
@@ -77,6 +78,8 @@ def _texts(screen: Screen, markup: Markup) -> list[str]:
 def _markdown(block: Note | Heading | Text | SmallPrint) -> str:
     """Returns a block's text with the signs that make it a heading or small print."""
     match block:
+        case Banner(text):
+            return f"# {CONFETTI}\n# {text}"
         case Heading(text, large):
             return f"{'##' if large else '###'} {text}"
         case SmallPrint(text):

@@ -24,11 +24,11 @@ SAME_DICE = Button(later("Play these dice"), "piles-same-dice", "🎲", "primary
 def week_run(view: PilesView, progress: Progress, ends_at: float, say: Translator) -> Screen:
     """Returns the board of a run that counts. Its result says how the week stands and when it ends, and has Share."""
     if view.open:
-        which = say("Run {number} of your {runs} this week", number=progress.runs + 1, runs=RUNS_A_WEEK)
-        return screens.in_play(view, say, f"{which}\n{_what_comes(progress, ends_at, say)}" if view.is_fresh else which)
-    next_row = [_next_button(progress, say), *buttons.on(view, say, buttons.SHARE)]
+        which = say("Run {number} of {runs} this week", number=progress.runs + 1, runs=RUNS_A_WEEK)
+        return screens.in_play(view, say, which)
+    next_row = [_next_button(progress, say)]
     standing = [*_sum(progress, say), *view.about_the_server, *_off_the_leaderboards(progress, say)]
-    return screens.result(view, say, standing, next_row, _what_comes(progress, ends_at, say))
+    return screens.result(view, say, standing, next_row, _what_comes(progress, ends_at, say), can_be_shared=True)
 
 
 def dropped_run(say: Translator) -> Screen:
@@ -41,10 +41,11 @@ def practice_run(view: PilesView, say: Translator) -> Screen:
     """Returns the board of a practice run. Its result offers another, or a run that counts."""
     which = say("Practice: this run doesn't count.")
     if view.open:
-        return screens.in_play(view, say, which)
+        return screens.in_play(view, say, which if view.is_fresh else say("Practice"))
     if not view.state.over:
         return replaced_practice(say)
-    return screens.result(view, say, [which], [*buttons.on(view, say, buttons.AGAIN), buttons.to_open(PLAY, say)])
+    for_the_week = buttons.to_open(replace(PLAY, style="secondary"), say)
+    return screens.result(view, say, [which], [*buttons.on(view, say, buttons.AGAIN), for_the_week])
 
 
 def replaced_practice(say: Translator) -> Screen:
@@ -127,7 +128,7 @@ def _what_comes(progress: Progress, ends_at: float, say: Translator) -> str:
     """Returns the small print on which runs count, when the next one opens, and when the week ends."""
     told = [say("Your best five runs count.")]
     if progress.next_at and progress.next_at < ends_at:
-        told.append(say("Your next run opens {when}.", when=text.moment(progress.next_at)))
+        told.append(say("Next run: {when}.", when=text.moment(progress.next_at)))
     return " ".join([*told, week_ends(ends_at, say)])
 
 

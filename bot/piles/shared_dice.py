@@ -11,6 +11,7 @@ from bot.games.game import Json, Settings
 from bot.games.moves import Outcome
 from bot.games.piles import PILES_PRACTICE, odds
 from bot.games.piles import screens as run_screens
+from bot.games.piles.advice import SLIGHT
 from bot.games.piles.odds import Parting
 from bot.games.piles.rules import ONTO, Action, Run
 from bot.games.piles.screens import PilesView
@@ -18,7 +19,7 @@ from bot.games.view import AnyView
 from bot.i18n import Translator
 from bot.piles import screens
 from bot.piles.practice import PracticeRun
-from bot.screen import GOLD, GREY, Button, Divider, Heading, Row, Screen, SmallPrint, lines
+from bot.screen import GOLD, GREY, Banner, Button, Divider, Heading, Row, Screen, SmallPrint, lines
 from bot.tables.request import Person, Request
 from bot.tables.table import Mode, Substitute, Table
 
@@ -52,8 +53,7 @@ class SharedDiceRun(PracticeRun, tag="run on shared dice"):
     def game_board(self, view: AnyView, say: Translator, typing: bool) -> Screen:
         if view.open:
             points = text.whole_points(self.theirs.score, say)
-            dare = say("They scored {points} with these dice.", points=points)
-            return run_screens.in_play(view, say, dare + "\n" + say("Practice: this run doesn't count."))
+            return run_screens.in_play(view, say, say("Practice · they scored {points}", points=points))
         return _result(view, self.theirs, say) if self.is_finished else screens.replaced_practice(say)
 
     @property
@@ -77,20 +77,20 @@ class SharedDiceRun(PracticeRun, tag="run on shared dice"):
 def _result(view: PilesView, theirs: Run, say: Translator) -> Screen:
     """Returns the board of a finished run: both scores, where the two parted, and whose choice there was better."""
     yours = view.state
-    heading = say("You drew level")
-    if yours.score != theirs.score:
-        heading = say("🏆 You beat their run") if yours.score > theirs.score else say("Their run wins")
+    heading = Heading(say("You drew level") if yours.score == theirs.score else say("Their run wins"), large=True)
+    if yours.score > theirs.score:
+        heading = Banner(say("🏆 You beat their run"))
+    your_score, their_score = text.column([str(yours.score), str(theirs.score)])
     scores = lines(
-        say("Yours: **{points}**", points=text.whole_points(yours.score, say)),
-        art.piles(yours.piles),
-        say("Theirs: **{points}**", points=text.whole_points(theirs.score, say)),
-        art.piles(theirs.piles),
+        run_screens.letters_over_points(say),
+        f"{art.piles(yours.piles)} {your_score} {say('Yours')}",
+        f"{art.piles(theirs.piles)} {their_score} {say('Theirs')}",
     )
     parting = odds.parting(yours, theirs)
     compared = _where_they_parted(parting, say) if parting else [say("You made the same choices as they did.")]
     return Screen(
         [
-            Heading(heading, large=True),
+            heading,
             scores,
             Divider(),
             lines(*compared),
@@ -126,7 +126,7 @@ def _whose_was_better(gain: float, say: Translator) -> str:
     """Returns the verdict on two choices, given by how many points on average the reader's is the better."""
     if abs(gain) <= odds.EVEN:
         return say("Both choices were equally good.")
-    if abs(gain) < run_screens.SLIGHT:
+    if abs(gain) < SLIGHT:
         return say("Your choice was a little better.") if gain > 0 else say("Their choice was a little better.")
     cost = say.number(abs(gain), 1)
     if gain > 0:

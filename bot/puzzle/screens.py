@@ -3,16 +3,18 @@
 import datetime
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot import text
 from bot.clicks import Click
 from bot.games import buttons
 from bot.games.daily import DAILY
-from bot.games.daily.screens import PLAY, PRACTISE, DailyView, last_hand, practice_note, solution, verdicts
+from bot.games.daily.screens import PLAY, PRACTISE, TO_TODAYS, DailyView, last_hand, practice_note, solution
 from bot.games.view import Player
 from bot.i18n import Translator
 from bot.periods import DAY, midnight
 from bot.puzzle.entries import Entry
-from bot.screen import GOLD, GREY, Block, Button, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import GOLD, GREY, Banner, Block, Button, Heading, Row, Screen, SmallPrint, Text, lines
 
 MOST_ROWS = 15  # How many solvers a server's list names.
 
@@ -27,19 +29,27 @@ def days_result(view: DailyView, seconds: int, guild_id: int | None, say: Transl
     attempt = view.state
     if attempt.solved:
         headline = say.plural("🧩 Solved in {number} try!", "🧩 Solved in {number} tries!", view.number)
-        blocks = _how_it_was_solved(view, _time_and_streak(view, seconds, say), say)
+        blocks: list[Block] = [
+            Banner(headline),
+            *_how_it_was_solved(view, "⏱️ " + _time_and_streak(view, seconds, say), say),
+        ]
     else:
-        headline, blocks = say("🧩 No tries left"), solution(attempt, say)
+        blocks = [Heading(say("🧩 No tries left"), large=True), *solution(attempt, say)]
     if is_yesterdays:
-        coming, next_button = say("That was yesterday's puzzle. Today's is ready."), PLAY
+        coming, next_button = say("That was yesterday's puzzle."), replace(TO_TODAYS, style="primary")
     else:
-        coming = say("The next puzzle comes {when}.", when=text.moment(midnight(attempt.date) + DAY))
-        next_button = PRACTISE
+        coming, next_button = say("Next puzzle: {when}.", when=text.moment(midnight(attempt.date) + DAY)), PRACTISE
     rows = (
         Row([*buttons.on(view, say, buttons.RULES), *who_solved_it(attempt.date, guild_id, say)]),
         Row([*buttons.on(view, say, buttons.SHARE), buttons.to_open(next_button, say)]),
     )
-    return Screen([Heading(headline, large=True), *blocks, SmallPrint(coming), *rows], GOLD if attempt.solved else GREY)
+    return Screen([*blocks, SmallPrint(coming), *rows], GOLD if attempt.solved else GREY)
+
+
+def lapsed(view: DailyView, say: Translator) -> Screen:
+    """Returns the board of a puzzle that was still open when its second day ended, with its solution."""
+    heading = Heading(say("🧩 This puzzle has closed"), large=True)
+    return Screen([heading, *solution(view.state, say), Row([buttons.to_open(PLAY, say)])], GREY)
 
 
 def practice_result(view: DailyView, say: Translator) -> Screen:
@@ -53,9 +63,8 @@ def practice_result(view: DailyView, say: Translator) -> Screen:
 
 
 def _how_it_was_solved(view: DailyView, below: str, say: Translator) -> list[Block]:
-    """Returns how each hand of the winning try was won, with the text `below` under that unless it is empty."""
-    hands = lines(*verdicts(view.state, say), *last_hand(view.state, say))
-    return [hands, Text(below)] if below else [hands]
+    """Returns the last hand of the winning try, with the text `below` under it."""
+    return [lines(*last_hand(view.state, say)), Text(below)]
 
 
 def to_share(view: DailyView, short_by: Sequence[int], seconds: int, say: Translator) -> str:

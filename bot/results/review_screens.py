@@ -24,12 +24,19 @@ _MARKS = {
 }
 
 
-def summary(games: list[Reviewed], table_id: int, say: Translator, place_in_match: str = "") -> Screen:
-    """Returns the first page of a review: how a person's games at a table went, their worst mistake and luck."""
+def summary(
+    games: list[Reviewed], table_id: int, say: Translator, place_in_match: str = "", ended: float | None = None
+) -> Screen:
+    """Returns the first page of a review: how a person's games at a table went, their worst mistake and luck.
+
+    `ended` is when the last of them did. It is for someone who named no table, and may have another game in mind.
+    """
     game, last = games[0].record.game, games[-1]
     told = [game.coach.ending(last.record.state, say) or _score(games, say)]
     if place_in_match:
         told.insert(0, place_in_match)
+    if ended is not None:
+        told.insert(0, say("Your last finished game: {when}.", when=text.moment(ended)))
     told += _interruptions(games, say)
     blocks: list[Block] = [Heading(say("🔍 Review: {game}", game=say(game.title))), lines(*told)]
     if verdicts := _mistakes(games, say) + _luck(games, say):
@@ -49,7 +56,12 @@ def _score(games: list[Reviewed], say: Translator) -> str:
         return (
             say("**You won.**") if share == WIN else say("**You shared the win.**") if share else say("**You lost.**")
         )
-    score = coach.score(sum(each.share > 0 for each in reviews), len(reviews), say)
+    won, tied = sum(each.share == WIN for each in reviews), sum(0 < each.share < WIN for each in reviews)
+    if tied:
+        return say(
+            "**You won {won} of {all} games, and tied for first in {tied}.**", won=won, all=len(reviews), tied=tied
+        )
+    score = coach.score(won, len(reviews), say)
     if games[0].record.seats > 1 or any(each.par is None for each in reviews):  # With rivals, ties blur the count.
         return score
     expected = round(sum(each.expected for each in reviews) / WIN)
@@ -77,7 +89,9 @@ def _mistakes(games: list[Reviewed], say: Translator) -> list[str]:
             return [note] if (note := coach.why_ungraded(games[0].record.state, say)) else []
         return [say("✅ I found no mistakes.")]
     number, worst = max(mistakes, key=lambda mistake: mistake[1].cost)
-    count = say.plural("❌ **{number} mistake.**", "❌ **{number} mistakes.** The worst:", len(mistakes))
+    count = say("💡 **One move could be better:**")
+    if len(mistakes) > 1:
+        count = say("💡 **Moves that could be better: {number}.** The costliest:", number=len(mistakes))
     place = f"{coach.game_name(number, say)}: " if len(games) > 1 else ""
     return [count, f"{place}{coach.decision(worst, say)}.", coach.better(worst, say)]
 
@@ -150,7 +164,12 @@ def _decision(game: AnyGame, decision: Decision[Any], say: Translator) -> str:
 
 
 def _accuracy(reviews: list[Review[Any]], say: Translator) -> list[str]:
-    """Returns a line on how many of the person's graded choices were the best, if there were at least two."""
+    """Returns a line on how many of the person's choices were the best, if there were at least two.
+
+    A hint that was followed is not graded, so then there is no line: its count would not be that of the list above.
+    """
+    if any(each.move.by is By.HINT and not each.graded for review in reviews for each in review.decisions):
+        return []
     graded, sound = sum(each.graded for each in reviews), sum(each.sound for each in reviews)
     return [accuracy(sound, graded, say)] if graded > 1 else []
 
@@ -181,7 +200,7 @@ def proof(games: list[Reviewed], say: Translator, can_attach: bool) -> Screen:
 def _codes(games: list[Reviewed], say: Translator) -> list[str]:
     """Returns a line with each game's hash, so that whichever was saved can be found. Very many are cut short."""
     coach, length = games[0].record.game.coach, 64 if len(games) <= MOST_WHOLE_CODES else 16
-    told = [say("If you saved the code from Rules in a game that counted, it must be here:")]
+    told = [say("If you saved the code from Rules > Proof in a game that counted, it must be here:")]
     for number, each in zip(_numbers(games), games, strict=True):
         code = f"`{seed_hash(each.record.seed)[:length]}{'…' * (length < 64)}`"
         told.append(f"{coach.game_name(number, say)}: {code}" if len(games) > 1 else code)

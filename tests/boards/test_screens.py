@@ -126,15 +126,15 @@ def test_any_text_is_made_inert(typed):
 
 
 def test_a_typo_is_echoed_short_and_inert():
-    assert invalid("SHtay", ENGLISH) == "SHtay is invalid. Tap a button, or send your move again."
-    assert invalid("", ENGLISH).startswith("That is invalid.")
-    assert len(invalid("@everyone " * 200, ENGLISH)) < 70 + len(
-        " Tap a button, or send your move again."
-    ) and "@everyone" not in invalid("@everyone", ENGLISH)
+    view = replace(table_of(["Ann"], lambda n: Seat()).view(), kind="blackjack")
+    assert invalid("SHtay", view, ENGLISH) == "SHtay is invalid. Type `hit` or `stay`."
+    assert invalid("", view, ENGLISH).startswith("That is invalid.")
+    assert len(invalid("@everyone " * 200, view, ENGLISH)) < 70 + len(" Type `hit` or `stay`.")
+    assert "@everyone" not in invalid("@everyone", view, ENGLISH)
 
 
 def table_of(names, seat, over=False):
-    players = [Player(name, n + 1, wins=10**6, losses=10**6) for n, name in enumerate(names)]
+    players = [Player(name, n + 1, wins=10**6, losses=10**6, chose=True) for n, name in enumerate(names)]
     game = Dice(100, Order.FREE, tuple(seat(n) for n in range(len(names))), over=over)
     return Table(
         id=2**62,
@@ -156,7 +156,8 @@ def test_each_name_is_on_its_own_row_beside_its_own_score():
     names = ["@all", "_a_", "*" * 32, "مرحبا"]
     lines = shown(board(table_of(names, lambda n: Seat((5 - n,))))).splitlines()[1:]
     for n, name in enumerate(["@\u200ball", r"\_a\_", r"\*" * 9, "\u200e\u2068مرحبا\u2069"]):
-        assert name in lines[n] and lines[n].startswith(f"**{5 - n}** ") and lines[n].endswith(f"`{5 - n}`")
+        assert name in lines[n] and lines[n].startswith(f"`\u00a0{5 - n}` ⏳ ")
+        assert lines[n].endswith(f"`{5 - n}`") or n == 2  # That name leaves no room for a die.
 
 
 @pytest.mark.parametrize("name", ["*" * 32, "ب" + "*" * 31, "😀" * 32, "i" * 32, "A"])
@@ -172,9 +173,9 @@ def test_any_table_fits_a_phone_and_discords_limits(name, over, seats, most_line
 def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
     table = table_of([f"P{n}" for n in range(12)], lambda n: Seat(([99, 101, 97, 100][n % 4],)))
     assert shown(board(table)).splitlines()[1:5] == [
-        "**100** P3, P7 and P11",
-        "**99** P0, P4 and P8",
-        "**97** P2, P6 and P10",
+        "`100` P3, P7 and P11",
+        "`\u00a099` P0, P4 and P8",
+        "`\u00a097` P2, P6 and P10",
         "💥 Bust or gone: P1, P5 and P9",
     ]
     assert "You have **97**: place 7 of 12." in shown(boards_screens.own_place(table.view(), 7, ENGLISH))
@@ -184,7 +185,7 @@ def test_a_crowded_board_is_grouped_best_first_with_the_busts_on_one_line():
 def test_100_hands_decided_on_the_deal_are_all_shown(club, rig):
     rig([10, 11])
     screen = board(club.private(ANN, rounds=100))
-    assert "Hand 1 won: you were dealt 21" in shown(screen) and shown(screen).count("✅21") == 99 and fits(screen)
+    assert "Hand 1 won** · you were dealt 21" in shown(screen) and shown(screen).count("✅21") == 99 and fits(screen)
 
 
 @pytest.mark.parametrize("url", ["sqlite:///test.db"])
@@ -196,7 +197,7 @@ def test_a_sitting_takes_at_most_ten_lines(club):
 
 
 def test_every_die_card_and_pile_has_a_picture_that_discord_takes():
-    marks = art.dice(range(1, 7)) + art.cards(range(1, 12))
+    marks = art.dice(range(1, 7)) + art.cards(range(1, 12)) + art.HIDDEN_CARD
     marks += "".join(art.used([card]) + art.up_next(card) for card in range(1, 12))
     marks += art.piles([*range(11, 27), *"abcd"])
     assert art.draw(marks, dict.fromkeys(emoji.pictures(), 1)).count("<:") == len(emoji.pictures())
@@ -268,13 +269,15 @@ def test_the_roll_that_decided_a_game_is_shown_with_whose_it_was(seats):
     table.state = replace(table.state, last_to_roll=1)
     assert shown(board(table)).splitlines()[:3] == [
         "## 🏆 Alexander wins!",
-        "Alexander rolled `2`, from 97 to 99.",
-        "Alexandra rolled `5`, from 98 to 103, and went bust.",
+        "Alexander reached 99 with `2`.",
+        "Alexandra rolled `5` and bust with 103.",
     ]
 
 
 def test_an_emoji_is_named_for_what_it_shows():
-    assert all(re.fullmatch(r"die_[1-6]|card_\d+(_used|_next)?|pile_(\d\d|[a-d])", name) for name in emoji.pictures())
+    assert all(
+        re.fullmatch(r"die_[1-6]|card_(\d+(_used|_next)?|hidden)|pile_(\d\d|[a-d])", name) for name in emoji.pictures()
+    )
 
 
 def test_a_name_is_cut_in_the_middle_unless_it_would_read_like_another():

@@ -31,7 +31,7 @@ def test_the_first_board_does_not_call_a_computers_risk_safe(club, rig):
     """In seat order a computer may have to go first."""
     rig([6, 6, 3, 6], [6, 6, 5, 4], [6, 6, 4])
     table = club.game(ANN, BOB, computers=1, pace="quick", order="seats")
-    assert "Computer 1 rolled `4`, from 17 to 21." in shown(board(table))
+    assert "Computer 1 rolled `4`, making 21." in shown(board(table))
 
 
 @pytest.mark.parametrize("mode", [OneGame, lambda: Match.of(1)], ids=["game", "match"])

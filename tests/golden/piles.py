@@ -24,9 +24,9 @@ async def piles(play, rig):
     first = play.button("c")
     await play.tap(ann, first)
     await play.tap(ann, first)
-    for button in ("rules", "d", "b", "a", "roll", "a", "stand"):
+    for button in ("rules", "code", "d", "b", "a", "roll", "a", "stand"):
         await play.tap(ann, button, quietly=button in "db")
-    result = play.board()
+    result = play.board(having="share")
     for button in ("share", "review"):
         await play.tap(ann, button, on=result)
     for page in ("moves", "proof"):

@@ -66,6 +66,6 @@ def test_whoever_is_out_is_listed_last_with_no_place(club, rig):
     club.wait(cy_misses_the_game(club), PAUSE)
     table = cy_misses_the_game(club)
     assert table.mode.score.places() == {1: 1, 0: 2}
-    assert "\nCyrano: **4** · out, for missed moves\n" in shown(board(table)) and "⚠️" not in shown(board(table))
+    assert "\n`\u00a04` Cyrano · out, for missed moves\n" in shown(board(table)) and "⚠️" not in shown(board(table))
     assert "You are out of the match. Your points: **4**" in shown(screens.own_place(table.view(), CY, ENGLISH))
     assert "place **2** of 2" in shown(screens.own_place(table.view(), ANN, ENGLISH))

@@ -187,7 +187,7 @@ def test_a_missed_die_goes_on_the_lowest_pile_and_any_tap_brings_its_player_back
     table = club.wait(club.move(ANN, "a"), 45)
     assert (table.state.runs[1].piles, table.awaited) == ((13, 14, 12, 14), [0])
     table = club.move(ANN, "b")
-    assert table.state.runs[1].piles == (13, 14, 14, 14) and "I move for Roberto" in shown(board(table))
+    assert table.state.runs[1].piles == (13, 14, 14, 14) and "💤 Roberto" in shown(board(table))
     with pytest.raises(Refused, match="old button"):
         club.move(BOB, "a", via=Click("a", table.id, table.step - 2))
     assert club.draw(table.id).awaited == [0, 1]
@@ -205,7 +205,7 @@ def test_a_game_in_which_nobody_chose_is_void_unless_it_is_a_play_off(club, rig)
     score = table.mode.score
     assert (score.points, score.champions) == ((0, 20, 20), [2])
     assert score.played[1] == Played(match_seats=(1, 2), scores=(0, 20), void=False, playoff=True)
-    assert "🥇 🤖2 · 20 (20)" in shown(board(table)) and "🥈 🤖1 · 20 (0)" in shown(board(table))
+    assert "`20` 🥇 🤖2 (20)" in shown(board(table)) and "`20` 🥈 🤖1 (0)" in shown(board(table))
 
 
 @on_sqlite
@@ -228,7 +228,8 @@ def test_a_match_ends_once_the_lead_is_over_20_for_each_game_left(club, rig, riv
     table = to_the_end(club, together(club, ANN, BOB, games=5))
     assert (table.mode.score.points, table.mode.score.champions) == (points, [0])
     assert standings(club)[ANN] == (points[0] // 20, 0, 1)
-    assert f"Annabel wins, {points[0]} to {points[1]}" in shown(board(table)) and "A perfect 20" in shown(board(table))
+    for line in ("Annabel wins the match!", f"{points[0]}` 🥇 Annabel", f"{points[1]}` ", "Every pile on 21"):
+        assert line in shown(board(table))
 
 
 @on_sqlite

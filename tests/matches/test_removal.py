@@ -145,4 +145,4 @@ def test_someone_who_had_left_is_not_said_to_have_been_removed(club, rig, remove
     rig(TO_20, TO_19, TO_18)
     club.match(ANN, BOB, CY)
     club.move(CY, "quit")
-    assert "Cyrano: **0** · left the match" in shown(board(all_stand(club, remove(CY))))
+    assert "`\u00a00` Cyrano · left the match" in shown(board(all_stand(club, remove(CY))))

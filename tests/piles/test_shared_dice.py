@@ -60,7 +60,7 @@ def test_it_has_the_same_dice_and_says_where_they_parted_and_who_was_right(club,
     with pytest.raises(Refused, match="no hints"):
         club.run(moves.hint, club.request(BOB))
     result = repr(board(finish(club, table, typing("c d b a stand")).view(), ENGLISH, True))
-    for line in ("Their run wins", "Yours: **12 points**", "Theirs: **16 points**", "came at <piles:18 18 21 21>"):
+    for line in ("Their run wins", "`12` Yours", "`16` Theirs", "came at <piles:18 18 21 21>"):
         assert line in result
     assert "You stood, and they rolled." in result and "Their choice was better" in result
 
@@ -131,7 +131,7 @@ async def test_a_friend_plays_in_private_wherever_share_is_public(simulated, rig
     await play.tap(play.ann, "share", discord_says=discord_says)
     post = play.board(having="piles-same-dice")
     await play.tap(play.bob, "piles-same-dice", discord_says=discord_says)
-    assert not post.is_ephemeral and "seen by one person" in told(play) and "They scored 20 points" in told(play)
+    assert not post.is_ephemeral and "seen by one person" in told(play) and "they scored 20 points" in told(play)
     for move in ("a", "b", "c", "roll"):
         await play.tap(play.bob, move, discord_says=discord_says)
     assert "You made the same choices" in told(play)

@@ -53,7 +53,7 @@ async def test_a_board_never_goes_back_however_slowly_its_edits_land(stage):
 
     def count_the_awaited(message):
         if message is board and button(board, "Roll").endswith(":101"):
-            names = re.search(r"⏳ \*\*(.*?)\*\*", text_of(board))[1]
+            names = re.search(r"(?m)^⏳ (.*)", text_of(board))[1]
             awaited.append(len(re.findall(r"p\d+", names)) + int((re.findall(r"\+(\d+)", names) or [0])[0]))
         elif message is board:
             awaited.append(0)

@@ -49,7 +49,7 @@ async def test_a_transaction_pooler(offstage, cluster, need):
         for command in ("blackjack", "stats", "help", "stay", "review"):
             await asyncio.gather(*(fake.slash(person, fake.dm(person), command) for person in people))
             await fake.quiet()
-        assert all("All your hands" in str([*map(text_of, fake.dm(person).messages)]) for person in people)
+        assert all("All time: " in str([*map(text_of, fake.dm(person).messages)]) for person in people)
         assert "ERROR" not in stage.log and cluster.errors() == errors
 
 

@@ -108,7 +108,7 @@ async def test_kill_between_the_commit_and_the_reply(stage, lands):
     await fake.quiet(0.5)
     assert len(fake.requests) == before, "an idle private game needs no work at start-up"
     await fake.say(stage.ann, stage.dm, "stay")
-    await fake.until(lambda: "Dealer: `" in latest(stage.dm))
+    await fake.until(lambda: "` Dealer `" in latest(stage.dm))
 
 
 @pytest.mark.parametrize("resumable", [True, False])
@@ -194,7 +194,7 @@ async def test_no_deadline_passes_while_the_gateway_is_silent(offstage):
     fake.silent = False
     await fake.drop_gateway()
     await fake.until(lambda: "bob rolled" in latest(stage.room))
-    await fake.until(lambda: "won so far" in latest(stage.room), 20)  # A quiet connection is not a dead one.
+    await fake.until(lambda: "All-time wins" in latest(stage.room), 20)  # A quiet connection is not a dead one.
 
 
 async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
@@ -203,7 +203,7 @@ async def test_a_round_that_is_shown_late_gets_its_full_time(offstage):
     fake.on_shown = lambda message: deadlines.append((time.time(), text_of(message)))
     fake.fail_next("PATCH", 502, times=2)
     await fake.say(stage.bob, stage.room, "roll")
-    await fake.until(lambda: "won so far" in latest(stage.room))
+    await fake.until(lambda: "All-time wins" in latest(stage.room))
     (shown, first), *_, (ended, _) = deadlines
     assert "bob rolled" in first and ended - shown >= 4
 

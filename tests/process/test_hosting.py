@@ -69,7 +69,7 @@ async def test_two_processes_share_postgresql(offstage, cluster):
     await fake.slash(stage.ann, stage.room, "blackjack", rounds=50)
     await fake.say(stage.ann, stage.dm, "stay")
     await fake.until(lambda: len(stage.dm.messages) > 2 and len(boards(stage.dm)) == 1)
-    assert "All your hands" in latest(stage.dm)
+    assert "all time" in latest(stage.dm)
     board = await stage.game(stage.ann, stage.bob, order="seats")
     await fake.until(lambda: "No game" in latest(stage.room))
     await fake.until(lambda: "your turn" not in str(said(stage.room)))

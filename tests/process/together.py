@@ -27,7 +27,7 @@ class GridRow(NamedTuple):
 
 def grid_of(message):
     """The rows of a game in play, by name."""
-    rows = re.findall(r"(?m)^`([\d\xa0]{11})` (⏳|✅|✋|🏁|💤|🏳️) (.+?)(?: · \d+)?$", text_of(message))
+    rows = re.findall(r"(?m)^`([\d\xa0]{11})` `[^`]+` (⏳|✅|🎲|▫️|✋|🏁|💤|🏳️) (.+)$", text_of(message))
     return {name: GridRow(tuple(map(int, piles.split())), sign) for piles, sign, name in rows}
 
 

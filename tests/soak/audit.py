@@ -37,10 +37,10 @@ class Witness:
             self.finished.add(game_on(message))
         if own := re.search(r"## (?:You have \d+ |🎲 \d+, aiming for \d+\n)`([\d ]+)`", text):
             self.shown.add((game_on(message), None, tuple(map(int, own[1].split()))))
-        if piles := re.findall(r"(?m)^`[A-D]` \*\*(\d+)", text):
+        if piles := re.findall(r"(?m)^`\xa0[A-D]\xa0(\d+)`", text):
             self.piles.add((game_on(message), tuple(map(int, piles))))
         self.piles |= {(game_on(message), row.piles) for row in grid_of(message).values()}
-        for name, dice in re.findall(r"(?m)^\*\*\d+\*\* (\w+) `([\d ]+)`", text):
+        for name, dice in re.findall(r"(?m)^`[\xa0\d]+` \W+ (\w+) `([\d ]+)`", text):
             self.shown.add((game_on(message), name, tuple(map(int, dice.split()))))
 
 

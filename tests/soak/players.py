@@ -25,7 +25,7 @@ def game_on(board):
     """Its table, and the game's number there. A person's tries at the puzzle are counted together."""
     if "Practice" in (text := text_of(board)):
         return "practice"
-    if "🧩" in text.partition("## ")[2][:2]:
+    if "# 🧩" in text:
         return "daily"
     return click_on(board).subject, max(1, click_on(board).number // STEPS_A_GAME)
 
@@ -112,8 +112,9 @@ class Crowd:
             await self.think()
             board = self.board(room, user)
             text, choices = (text_of(board), labels(board)) if board else ("", [])
-            own = re.search(rf"(?m)^\*\*(\d+)\*\* {user.name}\b(.*)", text)
-            is_asked = own and (re.search(rf"⏳ \*\*(Everyone|.*({user.name}|more))", text) or "missed" in own[2])
+            own = re.search(rf"(?m)^`\xa0?(\d+)` (.*)\b{user.name}\b", text)
+            is_named = re.search(rf"(?m)^⏳ (Everyone|.*({user.name}|more))", text)
+            is_asked = own and (is_named or "⏳" in own[2] or "💤" in own[2])
             is_a_lobby = "Start" in choices
             if "Accept" in choices and f"challenges **{user.name}**" in text:
                 await self.act(user, room, board, "Accept")

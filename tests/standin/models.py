@@ -263,10 +263,10 @@ def text_of(message: Message) -> str:
 
 def as_numbers(text: str) -> str:
     """Our emoji, written as a board writes them until it has them."""
-    for row in set(re.findall(r"(?:<:pile_\w+:\d+>){4}", text)):
+    for row in sorted(set(re.findall(r"(?:<:pile_\w+:\d+>)+", text)), key=len, reverse=True):
         tiles = [each.upper().rjust(2, "\xa0") for each in re.findall(r"pile_(\w+)", row)]
         text = text.replace(row, "`{}`".format("\xa0".join(tiles)))
-    text = re.sub(r"<:pile_(\d+):\d+>", r"`\1`", text)
+    text = re.sub(r"<:card_hidden:\d+>", "`?`", text)
     for ending, form in ("", "`{}`"), ("_used", "~~{}~~"), ("_next", "**[{}]**"):
         for run in sorted(set(re.findall(rf"(?:<:(?:die|card)_\d+{ending}:\d+>)+", text)), key=len, reverse=True):
             text = text.replace(run, form.format(" ".join(re.findall(r"<:[a-z]+_(\d+)", run))))

@@ -53,6 +53,7 @@ class Blackjack(Game[Hand, Rules]):
     seats = range(1, 2)
     actions = Action
     words = screens.MOVES
+    what_to_type = later("Type `hit` or `stay`.")
     on_timeout = on_quit = Action.STAY
     coach = BlackjackCoach()
     follows = ("dealer_stands",)

@@ -1,16 +1,17 @@
 """Defines what players see, type and tap in blackjack. The terminal game shares its sentences."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Protocol
 
 from bot import text
-from bot.games import art, buttons
+from bot.games import art, buttons, hands
 from bot.games.blackjack import odds
-from bot.games.blackjack.rules import Action, Ending, Hand, Rules
+from bot.games.blackjack.rules import GOAL, Action, Ending, Hand, Rules
 from bot.games.moves import GameAction
 from bot.games.view import Finished, View
 from bot.i18n import Translator, later
-from bot.screen import BLUE, GREEN, GREY, RED, Block, Button, Divider, Heading, Row, Screen, SmallPrint, lines
+from bot.screen import BLUE, GREEN, GREY, RED, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 HandView = View[Hand, Rules]
 
@@ -29,32 +30,31 @@ def board(view: HandView, sitting: Sitting, say: Translator) -> Screen:
 
 
 def _live(view: HandView, sitting: Sitting, say: Translator) -> Screen:
-    """Returns the board of a hand in play, with the result of any hands that have just ended above it."""
+    """Returns the board of a hand in play, under what has just happened: a card drawn, or the hands that ended."""
     hand, rounds = view.state, view.number if sitting.quitting else sitting.rounds
-    news: list[Block] = []
-    below = [say("Hand {number} of {rounds}", number=view.number, rounds=rounds)]
-    if view.just_finished:
+    if len(hand.cards) > 2:
+        told = [say("You drew {card}", card=art.cards(hand.cards[-1:]))]
+    elif view.just_finished:
         played, *dealt = view.just_finished
-        news = [
-            lines(f"**{_verdict(played, say)}**", *_cards(played.state, say), *_decided_as_dealt(dealt, say)),
-            Divider(),
-        ]
-    if view.number > 1:
-        below[0] += " · " + say("won {won}, lost {lost}", won=sitting.won, lost=view.number - 1 - sitting.won)
-        below.append(_all_time(view, say))
+        told = [_verdict(played, say), *_cards(played.state, say), *_decided_as_dealt(dealt, say)]
     else:
-        below += _where_it_counts(view, say)
+        told = [say("Get closer to 21 than the dealer, but not over. A tie loses. **Hit** takes a card.")]
+    which = [say("Hand {number} of {rounds}", number=view.number, rounds=rounds)] if rounds > 1 else []
+    dealer = say("Dealer has {cards}", cards=f"{art.cards(hand.dealer[:1])} {art.HIDDEN_CARD}")
+    if view.number > 1:
+        below = [_tallies(view, sitting.won, view.number - 1 - sitting.won, say)]
+    else:
+        below = _where_it_counts(view, say) if view.is_fresh else []
     # The last hand cannot be quit.
     others = (buttons.RULES, buttons.QUIT) if view.number < rounds else (buttons.RULES,)
     return Screen(
         [
-            *news,
+            lines(*told),
+            Divider(),
+            *map(Text, which),
             Heading(say("You have {total} {cards}", total=hand.total, cards=art.cards(hand.cards)), large=True),
-            lines(
-                say("The dealer has {cards} and one hidden card.", cards=art.cards(hand.dealer[:1])),
-                say("**Hit** for another card, or **stay**? Closest to 21 wins. Over 21 loses, and so does a tie."),
-            ),
-            SmallPrint("\n".join(below)),
+            lines(dealer, "**" + say("Hit or stay?") + "**"),
+            *map(SmallPrint, below),
             Row(buttons.on(view, say, HIT, STAY, buttons.HINT)),
             Row(buttons.on(view, say, *others)),
         ],
@@ -72,11 +72,12 @@ def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
     else:
         headline = ("🏆 " if won > lost else "") + say("Won {won}, lost {lost}", won=won, lost=lost)
         verdict = _verdict(played, say)
+    all_time = say("All time: {tally}", tally=text.tally(view.players[0].wins, view.players[0].losses, say))
     return Screen(
         [
             Heading(headline, large=True),
             lines(verdict, *_cards(hand, say), *_decided_as_dealt(dealt, say)),
-            SmallPrint("\n".join([_all_time(view, say), *_where_it_counts(view, say)])),
+            SmallPrint(all_time),
             *buttons.after_a_game(view, say),
         ],
         GREEN if won > lost else GREY if won == lost else RED,
@@ -84,30 +85,24 @@ def _finished(view: HandView, sitting: Sitting, say: Translator) -> Screen:
 
 
 def _verdict(past: Finished[Hand], say: Translator) -> str:
-    """Returns one line that says whether a finished hand was won or lost, and why."""
-    hand = past.state
-    if len(hand.cards) == 2 and hand.total >= 21 and hand.ending is not Ending.TIE:
-        reason = say("you were dealt {total}", total=hand.total)
-    elif len(hand.cards) == 2 and hand.total == 21:
+    """Returns one line that says whether a finished hand was won or lost. It says why only if its cards do not."""
+    hand, reason = past.state, ""
+    if len(hand.cards) == 2 and hand.total == GOAL and hand.ending is Ending.TIE:
         reason = say("you were dealt 21, but the dealer tied")
-    else:
-        reason = brief_ending(hand, say)
-    sentence = later("✅ Hand {number} won: {reason}") if hand.won else later("❌ Hand {number} lost: {reason}")
-    return say(sentence, number=past.number, reason=reason)
+    elif len(hand.cards) == 2 and hand.total >= GOAL:
+        reason = say("you were dealt {total}", total=hand.total)
+    elif hand.ending is Ending.TIE:
+        reason = say("a tie goes to the dealer")
+    return hands.verdict(past.number, say, won=hand.won, reason=reason)
 
 
 def _cards(hand: Hand, say: Translator) -> list[str]:
-    """Returns lines that show a finished hand's cards: the player's and, if it played, the dealer's.
-
-    The dealer's line has the total of its first two cards, and then the total after each draw.
-    """
-    told = [say("You: {cards}", cards=f"{art.cards(hand.cards)} = {hand.total}")]
-    if hand.dealer_played:
-        dealers = f"{art.cards(hand.dealer[:2])} = {sum(hand.dealer[:2])}"
-        for count in range(3, len(hand.dealer) + 1):
-            dealers += f", +{art.cards(hand.dealer[count - 1 : count])} = {sum(hand.dealer[:count])}"
-        told.append(say("Dealer: {cards}", cards=dealers))
-    return told
+    """Returns rows with a finished hand's cards. The dealer has one if it played, with each total that it drew to."""
+    rows = hands.rows(hand.cards, hand.dealer if hand.dealer_played else (), say)
+    if len(hand.dealer) > 2:
+        _, *totals = accumulate(hand.dealer)
+        rows[-1] += " ({})".format("\u00a0→\u00a0".join(map(str, totals)))
+    return rows
 
 
 def _where_it_counts(view: HandView, say: Translator) -> list[str]:
@@ -117,20 +112,22 @@ def _where_it_counts(view: HandView, say: Translator) -> list[str]:
     return [say("To be on a leaderboard, start `/blackjack` in a server, not in a DM.")]
 
 
-def _decided_as_dealt(hands: Sequence[Finished[Hand]], say: Translator) -> list[str]:
+def _decided_as_dealt(dealt: Sequence[Finished[Hand]], say: Translator) -> list[str]:
     """Returns lines on the hands that ended as they were dealt, which their player has seen nowhere else.
 
     Three or more are summed up in one line.
     """
-    if len(hands) < 3:
-        return [_verdict(past, say) for past in hands]
-    totals = " ".join(f"{'✅' if past.state.won else '❌'}{past.state.total}" for past in hands)
-    first, last = hands[0].number, hands[-1].number
+    if len(dealt) < 3:
+        return [_verdict(past, say) for past in dealt]
+    totals = " ".join(f"{'✅' if past.state.won else '❌'}{past.state.total}" for past in dealt)
+    first, last = dealt[0].number, dealt[-1].number
     return [say("In hands {first} to {last} you were dealt: {totals}", first=first, last=last, totals=totals)]
 
 
-def _all_time(view: HandView, say: Translator) -> str:
-    return say("All your hands so far: {tally}", tally=text.tally(view.players[0].wins, view.players[0].losses, say))
+def _tallies(view: HandView, won: int, lost: int, say: Translator) -> str:
+    """Returns the line with the hands won and lost in this sitting, and then those of all time."""
+    ever = {"wins": say.number(view.players[0].wins), "losses": say.number(view.players[0].losses)}
+    return say("Won {won}, lost {lost} · all time {wins}–{losses}", won=won, lost=lost, **ever)
 
 
 # Translators: The name of a move in blackjack, as in "hit wins 48%".
@@ -147,23 +144,11 @@ _ENDINGS = {
     Ending.TIE: later("Both have {dealer}, and the dealer wins ties."),
     Ending.LOWER: later("The dealer's {dealer} beats your {total}."),
 }
-_BRIEF_ENDINGS = {
-    Ending.BUST: later("you went over 21"),
-    Ending.DEALER_BUST: later("the dealer went over 21"),
-    Ending.HIGHER: later("your {total} beats the dealer's {dealer}"),
-    Ending.TIE: later("a tie goes to the dealer"),
-    Ending.LOWER: later("the dealer's {dealer} beats your {total}"),
-}
 
 
 def ending(hand: Hand, say: Translator) -> str:
     """Returns a sentence that says why a finished hand was won or lost."""
     return say(_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
-
-
-def brief_ending(hand: Hand, say: Translator) -> str:
-    """Returns why a finished hand was won or lost, as a clause to go in a longer line."""
-    return say(_BRIEF_ENDINGS[hand.ending], total=hand.total, dealer=sum(hand.dealer))
 
 
 def hint(total: int, shown: int, dealer_stands: int, say: Translator) -> str:

@@ -1,7 +1,7 @@
 """Defines what players see, type and tap in the puzzle. The shoe keeps its place on every board."""
 
 from bot import text
-from bot.games import art, buttons
+from bot.games import art, buttons, hands
 from bot.games.daily import rules, solver
 from bot.games.daily.rules import GOAL, TRIES, Action, Hand, Rules, Try
 from bot.games.moves import GameAction
@@ -19,46 +19,50 @@ def board(view: DailyView, say: Translator, *, is_yesterdays: bool = False) -> S
 
     The final result, which has the day in it, is drawn by bot/puzzle/screens.py.
     """
-    return _lost_try(view, say) if view.phase is Phase.BETWEEN else _in_play(view, say, is_yesterdays)
+    is_lost = view.phase is Phase.BETWEEN
+    return _lost_try(view, say, is_yesterdays) if is_lost else _in_play(view, say, is_yesterdays)
 
 
 def _in_play(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:
     """Returns the board of the hand in play, with the shoe and what each move would lead to."""
     attempt, hand = view.state, view.state.hand
     assert hand
-    heading = (
-        later("🧩 Hand {number} of {rounds}")
-        if view.kind == "daily"
-        else later("🧩 Practice: hand {number} of {rounds}")
-    )
-    just_won = attempt.finished and len(hand.cards) == 2
+    heading = later("🧩 Hand {number} of {rounds}")
+    if is_yesterdays:
+        heading = later("🧩 Yesterday's puzzle: hand {number} of {rounds}")
+    elif view.kind != "daily":
+        heading = later("🧩 Practice: hand {number} of {rounds}")
+    above: list[Block] = []
+    if not attempt.moves:
+        above = [_how_to_play(attempt, say), Divider()]
+    elif len(hand.cards) == 2:
+        above = [Text(verdicts(attempt, say)[-1]), Divider()]
     return Screen(
         [
-            *([Text(_verdict(attempt.won, attempt.finished[-1], say))] if just_won else []),
+            *above,
             Heading(say(heading, number=attempt.won + 1, rounds=attempt.hands), large=True),
-            lines(
-                *([] if attempt.moves else [say("Win every hand. You and the dealer share one deck.")]),
-                say("You have **{total}** {cards}", cards=art.cards(hand.cards), total=hand.total),
-                _dealer(hand, say),
-            ),
-            Divider(),
+            lines(*hands.rows(hand.cards, hand.dealer, say)),
             _shoe(attempt, say),
-            lines(*_if_you_hit(attempt, hand, say), *_if_you_stay(attempt, say)),
-            SmallPrint(
-                say("Closest to 21 wins. The dealer draws while under 15, and wins ties.")
-                + "\n"
-                + _which_try(view, say, is_yesterdays)
-            ),
+            Divider(),
+            lines(_if_you_hit(attempt, hand, say), _if_you_stay(attempt, say)),
+            SmallPrint(_which_try(view, say) + (" · " + say("only one way wins every hand") if attempt.moves else "")),
             Row(buttons.on(view, say, HIT, STAY)),
-            Row(buttons.on(view, say, buttons.RULES, buttons.QUIT)),
+            Row([*buttons.on(view, say, buttons.RULES, buttons.QUIT), *_to_todays(is_yesterdays, say)]),
         ]
     )
 
 
-def _dealer(hand: Hand, say: Translator) -> str:
-    """Returns the line that shows the dealer's cards and total."""
-    has = say("Dealer has **{total}** {cards}", cards=art.cards(hand.dealer), total=sum(hand.dealer))
-    return has + " " + say("Over 21!") if sum(hand.dealer) > GOAL else has
+def _how_to_play(attempt: Try, say: Translator) -> Text:
+    """Returns the lines that teach the puzzle, for a try's first board."""
+    return lines(
+        say("Win every hand: get closer to 21 than the dealer, who draws to 15 and wins ties."),
+        say("Each card you take changes the later hands, so **only one way of winning each hand will do**."),
+    )
+
+
+def _to_todays(is_yesterdays: bool, say: Translator) -> list[Button]:
+    """Returns a list with the button that opens today's puzzle, if the board is of yesterday's."""
+    return [buttons.to_open(TO_TODAYS, say)] if is_yesterdays else []
 
 
 def _shoe(attempt: Try, say: Translator) -> Text:
@@ -72,85 +76,65 @@ def _shoe(attempt: Try, say: Translator) -> Text:
         marked = [art.up_next(left[0])] if attempt.hand and has_next_card else []
         rest = left[len(marked) :]
         rows.append((art.used(gone) if gone else "") + "".join(marked) + (art.cards(rest) if rest else ""))
-    return lines(say("**The deck**, yellow card next:") if attempt.hand else say("**The deck**"), *rows)
+    return lines(say("**The deck**"), *rows)
 
 
-def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> list[str]:
+def _if_you_hit(attempt: Try, hand: Hand, say: Translator) -> str:
     """Returns the line that says what a hit would draw and, if that makes exactly 21, how the hand would end."""
-    card = attempt.to_come[0]
-    takes = say("**Hit:** take {card}, making {total}.", card=art.up_next(card), total=hand.total + card)
-    if hand.total + card > GOAL:
-        return [takes + " " + say("Over 21!")]
-    if hand.total + card < GOAL:
-        return [takes]
-    ends, *next_deal = _how_it_ends(attempt, Action.HIT, say)
-    return [" ".join([takes, ends, *next_deal])]
+    card, total = attempt.to_come[0], hand.total + attempt.to_come[0]
+    takes = say("**Hit:** you take {card} → {total}", card=art.up_next(card), total=total) + hands.bust_sign(total)
+    return f"{takes}, {_how_it_ends(attempt, Action.HIT, say)}" if total == GOAL else takes
 
 
-def _if_you_stay(attempt: Try, say: Translator) -> list[str]:
+def _if_you_stay(attempt: Try, say: Translator) -> str:
     """Returns the line that says how the hand would end after a stay."""
-    ends, *next_deal = _how_it_ends(attempt, Action.STAY, say)
-    return [" ".join([say("**Stay:** {outcome}", outcome=ends), *next_deal])]
+    return say("**Stay:** {outcome}", outcome=_how_it_ends(attempt, Action.STAY, say))
 
 
-def _how_it_ends(attempt: Try, action: Action, say: Translator) -> list[str]:
-    """Returns sentences on what a move that ends the hand would bring: the dealer's draws, who wins, the next deal.
+def _how_it_ends(attempt: Try, action: Action, say: Translator) -> str:
+    """Returns what a move that ends the hand would bring: the dealer's draws, and then the next deal or the try's end.
 
-    They look one step ahead, and no more.
+    It looks one step ahead, and no more. It does not call a hand won, which would read as advice.
     """
     after = rules.play(attempt, action)
-    hand = after.finished[len(attempt.finished)]
-    gaps = {"cards": art.cards(hand.dealer[2:]), "total": sum(hand.dealer)}
-    told = [
-        say("The dealer draws {cards}, making {total}.", **gaps)
-        if hand.dealer[2:]
-        else say("The dealer keeps {total}.", **gaps)
-    ]
-    told.append(say("You win the hand.") if hand.won else say("You lose."))
+    dealer = after.finished[len(attempt.finished)].dealer
+    sentence = later("dealer takes {cards} → {total}.") if dealer[2:] else later("dealer keeps {total}.")
+    if sum(dealer) > GOAL:  # A sign would read as the player's own bust.
+        sentence = later("dealer takes {cards} and busts.") if dealer[2:] else later("dealer is bust.")
+    draws = say(sentence, cards=art.cards(dealer[2:]), total=sum(dealer))
     if after.hand:
-        told.append(
-            say(
-                "Next hand: you {total}, dealer {dealer}.",
-                total=after.hand.total,
-                dealer=sum(after.hand.dealer),
-            )
-        )
-    return told
+        then = say("Next hand: you {total}, dealer {dealer}.", total=after.hand.total, dealer=sum(after.hand.dealer))
+    else:
+        then = say("That solves it.") if after.solved else say("You lose.")
+    return f"{draws} {then}"
 
 
-def _which_try(view: DailyView, say: Translator, is_yesterdays: bool) -> str:
+def _which_try(view: DailyView, say: Translator) -> str:
     """Returns the small print that says which try this is, or that it is only practice."""
-    if is_yesterdays:
-        return say("Yesterday's puzzle, which still counts · try {number} of {tries}", number=view.number, tries=TRIES)
     if view.kind == "daily":
         return say("Try {number} of {tries}", number=view.number, tries=TRIES)
-    return practice_note(view, say)
+    return say("Practice") if view.state.moves else practice_note(view, say)
 
 
 def practice_note(view: DailyView, say: Translator) -> str:
     return say("Practice on the puzzle of {date}. It doesn't count.", date=text.date(view.state.date))
 
 
-def _verdict(number: int, hand: Hand, say: Translator) -> str:
-    """Returns one line that says whether a finished hand was won or lost, and why."""
-    if hand.won:
-        return say("✅ Hand {number} won: {reason}", number=number, reason=_reason(hand, say))
-    return say("❌ Hand {number} lost: {reason}", number=number, reason=_reason(hand, say))
-
-
 def verdicts(attempt: Try, say: Translator) -> list[str]:
     """Returns a line for each finished hand of the try, which says whether it was won and why."""
-    return [_verdict(number, hand, say) for number, hand in enumerate(attempt.finished, 1)]
+    return [
+        hands.verdict(number, say, won=hand.won, reason=hands.reason(hand.total, sum(hand.dealer), say))
+        for number, hand in enumerate(attempt.finished, 1)
+    ]
 
 
 def last_hand(attempt: Try, say: Translator) -> list[str]:
-    """Returns two lines that show the player's and the dealer's cards in the try's last finished hand."""
+    """Returns the verdict on the try's last finished hand, and rows with the player's and the dealer's cards."""
     hand = attempt.finished[-1]
-    told = [say("You: {cards}", cards=f"{art.cards(hand.cards)} = {hand.total}")]
-    return [*told, say("Dealer: {cards}", cards=f"{art.cards(hand.dealer)} = {sum(hand.dealer)}")]
+    return [verdicts(attempt, say)[-1], *hands.rows(hand.cards, hand.dealer, say)]
 
 
-def _lost_try(view: DailyView, say: Translator) -> Screen:
+def _lost_try(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:
     """Returns the board that follows a lost try, with a clue to what went wrong and a button to try again."""
     if view.kind == "daily":
         left = TRIES - view.number
@@ -158,14 +142,16 @@ def _lost_try(view: DailyView, say: Translator) -> Screen:
     else:
         below = practice_note(view, say)
     heading = later("🧩 Try {number} is over") if view.kind == "daily" else later("🧩 Practice: try {number} is over")
+    if is_yesterdays:
+        heading = later("🧩 Yesterday's puzzle: try {number} is over")
     advice = where_it_went_wrong if view.number < TRIES else first_wrong_move
     return Screen(
         [
             Heading(say(heading, number=view.number), large=True),
-            lines(*verdicts(view.state, say), *last_hand(view.state, say), advice(view.state, say)),
+            lines(*last_hand(view.state, say), "💡 " + advice(view.state, say)),
             _shoe(view.state, say),
             SmallPrint(below),
-            Row(buttons.on(view, say, buttons.RULES)),
+            Row([*buttons.on(view, say, buttons.RULES), *_to_todays(is_yesterdays, say)]),
             Row(buttons.on(view, say, buttons.TRY_AGAIN, buttons.QUIT)),
         ],
         RED,
@@ -178,11 +164,9 @@ def solution(attempt: Try, say: Translator) -> list[Block]:
     The try must be lost or still open, and not solved.
     """
     [solution] = solver.solutions(attempt.shoe, attempt.hands)
-    hands = [_as_solved(number, hand, say) for number, hand in enumerate(solution, 1)]
-    wrong = (
-        [] if attempt.hand else [verdicts(attempt, say)[-1], *last_hand(attempt, say), first_wrong_move(attempt, say)]
-    )
-    return [lines(*wrong, say("**The way to win:**"), *hands)]
+    solved = [_as_solved(number, hand, say) for number, hand in enumerate(solution, 1)]
+    wrong = [] if attempt.hand else [*last_hand(attempt, say), "💡 " + first_wrong_move(attempt, say)]
+    return [lines(*wrong, say("**The way to win:**"), *solved)]
 
 
 def _as_solved(number: int, hand: Hand, say: Translator) -> str:
@@ -196,33 +180,20 @@ def _as_solved(number: int, hand: Hand, say: Translator) -> str:
 MOVES: dict[str, GameAction] = {"hit": Action.HIT, "stay": Action.STAY, "stand": Action.STAY}
 
 HIT = Button(later("Hit"), Action.HIT, "🃏", "primary")
-STAY = Button(later("Stay"), Action.STAY, "✋")
+STAY = Button(later("Stay"), Action.STAY, "✋", "primary")  # If only one were coloured, that would read as advice.
 PLAY = Button(later("Today's puzzle"), "open-puzzle", "🧩", "primary")
+TO_TODAYS = Button(later("Go to today's"), "todays-puzzle")
 PRACTISE = Button(later("Practice"), "open-practice")
 
 DEALING = later("A deal is 2 to you, 2 to the dealer, who draws to 15 and wins ties.")
 
 
-def idea(hands: int, say: Translator) -> str:
+def idea(number: int, say: Translator) -> str:
     """Returns the sentence that explains the puzzle's aim."""
     return say.plural(
         "Win {number} hand: the cards are face up, and each hit changes who gets the ones after it.",
         "Win all {number} hands: the cards are face up, and each hit changes who gets the ones after it.",
-        hands,
-    )
-
-
-def _reason(hand: Hand, say: Translator) -> str:
-    """Returns why a finished hand was won or lost, as a clause to go in a longer line."""
-    dealer = sum(hand.dealer)
-    if hand.total > GOAL or dealer > GOAL:
-        return say("the dealer went over 21") if hand.won else say("you went over 21")
-    if hand.won:
-        return say("your {total} beats the dealer's {dealer}", total=hand.total, dealer=dealer)
-    return (
-        say("a tie goes to the dealer")
-        if dealer == hand.total
-        else say("the dealer's {dealer} beats your {total}", total=hand.total, dealer=dealer)
+        number,
     )
 
 

@@ -114,7 +114,7 @@ class Competition(DiceGame[Rules]):
             aim = say("Take turns. Closest to **{goal}** wins.", goal=rules.goal)
         else:
             aim = say("Closest to **{goal}** wins. Don't go over.", goal=rules.goal)
-        if rules.pace is Pace.QUICK:
+        if rules.pace is Pace.QUICK and rules.goal >= SIDES:
             aim += "\n" + say("I roll for everyone until the next die could go over.")
         return say("🎲 Who plays dice?"), aim
 
@@ -129,11 +129,12 @@ class Competition(DiceGame[Rules]):
         return blocks
 
     def notes(self, view: DiceView, say: Translator) -> list[str]:
-        """Returns lines on each computer's habit, and on Auto and time-outs or, after the game, people's tallies."""
+        """Returns lines on each computer's habit, and on the signs, Auto and time-outs or, afterwards, the tallies."""
         computers = {player.computer: player for player in reversed(view.players) if player.computer}
         told = [say(screens.HABITS[habit], name=text.name(player, say)) for habit, player in computers.items()]
         if view.open and view.state:
-            told.append(say("**Auto** plays for you. **Leave** counts as a loss."))
+            told.append(say(standings.SIGNS))
+            told.append(say("Tap **Auto** to have me play for you. **Leave** counts as a loss."))
             told.append(say("If your time runs out, you stand, and nobody waits for you until you tap again."))
         elif view.state:
             people = [player for player in view.players if player.user_id][: standings.MOST_ROWS]
@@ -190,6 +191,7 @@ class Solo(DiceGame[SoloRules]):
     rules_type = SoloRules
     seats = range(1, 2)
     words = screens.ALONE
+    what_to_type = later("Type `roll` or `stand`.")
     on_quit = Action.STAND
     follows = ("goal",)
     has_winners = is_listed = False

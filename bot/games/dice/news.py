@@ -6,12 +6,12 @@ from bot import text
 from bot.games import art
 from bot.games.dice.rules import Action, Dice
 from bot.games.dice.standings import MOST_ROWS, DiceView, crowded
+from bot.games.in_channel import ROOM_FOR_NAMES, interruptions
 from bot.games.moves import By
-from bot.games.view import LastMove, Player, departure
+from bot.games.view import LastMove, Player
 from bot.i18n import Translator
 
 MOST_LINES = 2  # The most lines of news on a board, beside those on risky rolls at quick pace.
-ROOM_FOR_NAMES = 130  # Pixels for the names in a line of news.
 
 
 def in_play(view: DiceView, say: Translator) -> list[str]:
@@ -19,22 +19,15 @@ def in_play(view: DiceView, say: Translator) -> list[str]:
     unasked = [move for move in view.latest if move.by in (By.COMPUTER, By.AUTO)]
     risks = _describe_rolls(view.state, _risky_rolls(view.state, unasked), view.players, say)
     if view.state.quick and view.is_fresh:
-        return [say("I made the safe rolls for you."), *risks]
+        game = view.state
+        any_was_safe = any(len(own.dice) > game.risks_taken(seat) for seat, own in enumerate(game.seats))
+        return [*([say("I made the safe rolls for you.")] if any_was_safe else []), *risks]
     chosen = [move for move in view.latest if move.by.is_the_player and move.action != Action.LEAVE]
-    told = [*(_describe_move(view, move, say) for move in chosen), *interruptions(view, say)]
+    told = [*(_describe_move(view, move, say) for move in chosen), *interruptions(view, Action.LEAVE, say)]
     if not risks:
         unasked = [move for move in unasked if move.action == Action.ROLL or not view.players[move.seat].chose]
         told += _describe_unasked_moves(view, unasked, say)
     return [*told[: 1 if crowded(view) else MOST_LINES], *risks]
-
-
-def interruptions(view: DiceView, say: Translator) -> list[str]:
-    """Returns lines that say who has just left or, if nobody has, who has just run out of time."""
-    left = [departure(view, view.players[move.seat], say) for move in view.latest if move.action == Action.LEAVE]
-    late = [view.players[move.seat] for move in view.latest if move.by is By.TIMEOUT]
-    if left or not late:
-        return left
-    return [say("Time ran out for {names}, so they stood.", names=text.names(late, say, ROOM_FOR_NAMES))]
 
 
 def deciding_rolls(game: Dice, players: Sequence[Player], latest: Sequence[LastMove], say: Translator) -> list[str]:
@@ -48,7 +41,17 @@ def deciding_rolls(game: Dice, players: Sequence[Player], latest: Sequence[LastM
     seats = [*winners_who_rolled[:1], *last]
     if game.quick:  # Safe rolls were made before anyone saw a board, so one is told only if no roll was a risk.
         seats = [seat for seat in seats if game.risks_taken(seat)] or seats[:1]
-    return _describe_rolls(game, dict.fromkeys(seats, 1) | _risky_rolls(game, latest), players, say)
+    unseen = _risky_rolls(game, latest)
+    earlier = [seat for seat in dict.fromkeys(seats) if seat not in unseen and game.is_in(seat)]
+    busts = {seat: 1 for seat in seats if not game.is_in(seat)}
+    told = [_describe_last_die(game, seat, players[seat], say) for seat in earlier]
+    return told + _describe_rolls(game, busts | unseen, players, say)
+
+
+def _describe_last_die(game: Dice, seat: int, player: Player, say: Translator) -> str:
+    """Returns a sentence on the die that made a seat's final total. It may have been rolled many rounds ago."""
+    die, total = art.dice(game.seats[seat].dice[-1:]), game.totals[seat]
+    return say("{name} reached {total} with {die}.", name=text.name(player, say), total=total, die=die)
 
 
 def _risky_rolls(game: Dice, moves: Sequence[LastMove]) -> dict[int, int]:
@@ -77,12 +80,12 @@ def _describe_rolls(game: Dice, rolls: Mapping[int, int], players: Sequence[Play
 def _describe_roll(game: Dice, seat: int, player: Player, say: Translator, times: int = 1) -> str:
     """Returns a sentence on the seat's latest roll, or on its last so many. The seat must have rolled."""
     dice, total = game.seats[seat].dice[-times:], game.seats[seat].total
-    gaps = {"name": text.name(player, say), "before": total - sum(dice), "die": art.dice(dice), "total": total}
+    gaps = {"name": text.name(player, say), "die": art.dice(dice), "total": total}
     if total > game.goal:
-        return say("{name} rolled {die}, from {before} to {total}, and went bust.", **gaps)
+        return say("{name} rolled {die} and bust with {total}.", **gaps)
     if total == sum(dice):
         return say("{name} rolled {die}.", **gaps)
-    return say("{name} rolled {die}, from {before} to {total}.", **gaps)
+    return say("{name} rolled {die}, making {total}.", **gaps)
 
 
 def _describe_move(view: DiceView, move: LastMove, say: Translator) -> str:
@@ -101,7 +104,7 @@ def _describe_unasked_moves(view: DiceView, last_moves: list[LastMove], say: Tra
     last_moves = [move for move in last_moves if move.action == Action.ROLL] or last_moves
     if len(last_moves) < 2:
         return [_describe_move(view, move, say) for move in last_moves]
-    names = text.names([view.players[move.seat] for move in last_moves], say, ROOM_FOR_NAMES + 60)
+    names = text.names([view.players[move.seat] for move in last_moves], say, ROOM_FOR_NAMES)
     return [
         say("{names} rolled.", names=names)
         if last_moves[0].action == Action.ROLL

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.clicks import TableAction
-from bot.games import art, buttons
+from bot.games import art, buttons, in_channel
 from bot.games.dice import advice, news
 from bot.games.dice.rules import Action, Dice, Order, SoloRules
 from bot.games.dice.standings import DiceView, crowded, ranked, standings
@@ -14,9 +14,9 @@ from bot.i18n import Translator, later
 from bot.screen import (
     BLUE,
     GOLD,
-    GREEN,
     GREY,
     RED,
+    Banner,
     Block,
     Button,
     Divider,
@@ -54,26 +54,30 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     stand_wins = last is not None and not game.nobody_has_rolled and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     hint = [buttons.HINT] if view.options.hints else []
-    is_early = view.number == 1 and (game.round < 3 or (game.quick and view.is_fresh))
-    tip = (
-        say("Tap, or type `roll` or `stand`. Auto plays for you.")
-        if typing and is_early
-        else say("The game ends when nobody rolls.")
-    )
-    happened: list[Block] = [lines(*told), Divider()] if (told := news.in_play(view, say)) else []
+    told = [*news.in_play(view, say), *(_how_to_play(view, say, typing) if view.awaits_a_first_move else [])]
+    happened: list[Block] = [lines(*told), Divider()] if told else []
     return Screen(
         [
-            Heading(say("Closest to {goal} wins", goal=game.goal), large=True),
             *happened,
-            lines(*standings(view, say)),
+            lines("**" + say("Closest to {goal} wins", goal=game.goal) + "**", *standings(view, say)),
             Divider(),
-            Text(_ask_awaited(view, say) if last is None else _ask_last_to_choose(view, last, say)),
-            SmallPrint(_clock(view, say) + "\n" + tip),
+            Heading(say("Roll or stand?"), large=True),
+            *(_ask_the_awaited(view, say) if last is None else [Text(_ask_last_to_choose(view, last, say))]),
+            in_channel.clock(view, say),
             Row(buttons.on(view, say, *moves, *hint)),
             Row([buttons.auto(view, say), *buttons.on(view, say, buttons.RULES, buttons.WALK_OUT)]),
             Row(buttons.on(view, say, *_details_button(view))),
         ]
     )
+
+
+def _how_to_play(view: DiceView, say: Translator, typing: bool) -> list[str]:
+    """Returns the lines that teach the game, for as long as someone has yet to make their first move."""
+    told = [
+        say("**Roll** adds a die, and over {goal} is bust. **Stand** skips a round.", goal=view.state.goal),
+        say("The game ends when nobody rolls."),
+    ]
+    return [*told, say("Tap, or type `roll` or `stand`.")] if typing else told
 
 
 def _details_button(view: DiceView) -> list[Button]:
@@ -101,28 +105,25 @@ def _ask_last_to_choose(view: DiceView, seat: int, say: Translator) -> str:
     if game.nobody_has_rolled:
         return say("⏳ **{name}**: roll, or there's no game.", name=name)
     if game.leaders == [seat]:
-        return say("⏳ **{name}**: Stand to win.", name=name)
+        return say("⏳ **{name}**: stand to win.", name=name)
     if seat in game.leaders:
-        return say("⏳ **{name}**: roll, or stand and share the win.", name=name)
+        return say("⏳ **{name}**: standing shares the win.", name=name)
     if game.for_points:
-        return say("⏳ **{name}**: roll, or stand to end this game.", name=name)
-    return say("⏳ **{name}**: roll, or stand and lose.", name=name)
+        return say("⏳ **{name}**: standing ends this game.", name=name)
+    return say("⏳ **{name}**: standing loses.", name=name)
 
 
-def _ask_awaited(view: DiceView, say: Translator) -> str:
-    """Returns the line that names who is awaited, and asks them to roll or stand."""
-    awaited = [view.players[seat] for seat in view.awaited]
-    is_everyone = len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players)
-    names = say("Everyone") if is_everyone else text.names(awaited, say, 2 * text.LINE if crowded(view) else text.LINE)
-    if view.state.quick:
-        return say("⏳ **{names}**: roll one more die, or stand on your total?", names=names)
-    return say("⏳ **{names}**: roll a die, or stand? After a stand you may still roll later.", names=names)
-
-
-def _clock(view: DiceView, say: Translator) -> str:
-    """Returns the small print that says how long a move may take, and when the time runs out."""
-    allowed, when = text.duration(view.seconds, say), text.moment(view.deadline)
-    return say("You get {allowed} a move. If you make none, you stand {when}.", allowed=allowed, when=when)
+def _ask_the_awaited(view: DiceView, say: Translator) -> list[Block]:
+    """Returns who is awaited, if the table is too crowded for signs, and why anyone who has stood is asked again."""
+    told, awaited = [], [view.players[seat] for seat in view.awaited]
+    if crowded(view):
+        is_everyone = len(awaited) > 2 and len(awaited) == sum(not player.computer for player in view.players)
+        names = say("Everyone") if is_everyone else text.names(awaited, say, 2 * text.LINE)
+        told.append(f"{in_channel.AWAITED} {names}")
+    # At quick pace they are asked again only when a rival has caught up, which the totals show.
+    if not view.state.quick and any(view.state.seats[seat].stood for seat in view.awaited):
+        told.append(say("Someone rolled, so choose again."))
+    return [lines(*told)] if told else []
 
 
 def result(view: DiceView, say: Translator) -> Screen:
@@ -133,18 +134,19 @@ def result(view: DiceView, say: Translator) -> Screen:
         choices = Row(buttons.on(view, say, buttons.RULES)), Row(buttons.on(view, say, buttons.NEW_GAME))
         return Screen([Heading(say("🎲 No game")), why, *choices], GREY)
     if len(winners) == 1:
-        headline, how = say("🏆 {name} wins!", name=text.name(winners[0], say)), _how_it_ended(view, say)
+        headline, how = say("🏆 {name} wins!", name=text.name(winners[0], say)), []
     elif winners:
-        names, total = text.names(winners, say, room=text.LINE), game.totals[game.winners[0]]
-        headline, how = say("🏆 A shared win!"), say("{names} each win, with **{total}**.", names=names, total=total)
+        names, total = text.names(winners, say, room=2 * text.LINE), game.totals[game.winners[0]]
+        headline, how = say("🏆 A shared win!"), [say("{names} each win, with **{total}**.", names=names, total=total)]
     else:
-        headline, how = say("Nobody wins"), _how_it_ended(view, say)
+        headline, how = say("Nobody wins"), [_why_nobody_won(game, say)]
+    interruptions = in_channel.interruptions(view, Action.LEAVE, say)
     return Screen(
         [
             Heading(headline, large=True),
-            lines(*news.interruptions(view, say), *news.deciding_rolls(game, view.players, view.latest, say), how),
+            lines(*how, *interruptions, *news.deciding_rolls(game, view.players, view.latest, say)),
             Divider(),
-            lines(*standings(view, say)),
+            lines("**" + say("Closest to {goal} wins", goal=game.goal) + "**", *standings(view, say)),
             *_small_print(view, say),
             *buttons.after_a_game(view, say, *_details_button(view)),
         ],
@@ -152,17 +154,12 @@ def result(view: DiceView, say: Translator) -> Screen:
     )
 
 
-def _how_it_ended(view: DiceView, say: Translator) -> str:
-    """Returns a sentence on the winning total or, if nobody won, on how everyone went out."""
-    game = view.state
-    if not game.winners:
-        left = [seat.left for seat in game.seats]
-        if any(left):
-            return say("Everyone left.") if all(left) else say("Everyone bust or left.")
-        return say("Everyone bust.")
-    if (total := game.totals[game.winners[0]]) == game.goal:
-        return say("Right on the goal of **{goal}**!", goal=game.goal)
-    return say("**{total}** was closest to {goal}.", total=total, goal=game.goal)
+def _why_nobody_won(game: Dice, say: Translator) -> str:
+    """Returns a sentence on how everyone went out."""
+    left = [seat.left for seat in game.seats]
+    if any(left):
+        return say("Everyone left.") if all(left) else say("Everyone bust or left.")
+    return say("Everyone bust.")
 
 
 def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
@@ -172,7 +169,7 @@ def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
     """
     people = [player for seat in ranked(view.state) if (player := view.players[seat]).user_id]
     wins = " · ".join(f"{text.name(each, say)}\u00a0{say.number(each.wins)}" for each in people)
-    told = [say("Dice games won so far: {wins}", wins=wins)] if 0 < len(people) <= MOST_TALLIES else []
+    told = [say("All-time wins at dice: {wins}", wins=wins)] if 0 < len(people) <= MOST_TALLIES else []
     if on_auto := [player for player in people if player.auto]:
         told.insert(0, say("I played for {names} (Auto).", names=text.names(on_auto, say, room=120)))
     return [SmallPrint("\n".join(told))] if told else []
@@ -181,25 +178,25 @@ def _small_print(view: DiceView, say: Translator) -> list[SmallPrint]:
 def solo(view: View[Dice, SoloRules], say: Translator) -> Screen:
     """Returns the board of a solo game, whether it is under way or over."""
     game, seat, gap = view.state, view.state.seats[0], view.state.gap(0)
+    heading = Heading(say("🎲 {total}, aiming for {goal}", total=seat.total, goal=game.goal), large=True)
     if not game.over:
-        colour, verdict = BLUE, say("**Roll or stand?** Don't go over {goal}.", goal=game.goal)
+        colour, verdict = BLUE, "**" + say("Roll or stand?") + "**"
     elif gap > 0:
         colour, verdict = GREY, say("✋ **Short of goal** by {gap}.", gap=gap)
     elif gap == 0:
-        colour, verdict = GREEN, say("🎯 **At goal**. Perfect!")
+        colour, verdict = GOLD, say("🎯 **At goal**. Perfect!")
+        heading = Banner(f"🎯 {seat.total}!")
     else:
         colour, verdict = RED, say("💥 **Exceeded goal** by {excess}.", excess=-gap)
-    dice = [
-        art.dice(seat.dice)
-        if len(seat.dice) <= SOLO_DICE_SHOWN
-        else say("You rolled {die}", die=art.dice(seat.dice[-1:]))
-    ]
-    choices = [Row(buttons.on(view, say, ROLL, STAND, buttons.HINT)), Row(buttons.on(view, say, buttons.RULES))]
-    return Screen(
-        [
-            Heading(say("🎲 {total}, aiming for {goal}", total=seat.total, goal=game.goal), large=True),
-            lines(*(dice if seat.dice else []), verdict),
-            *(buttons.after_a_game(view, say) if game.over else choices),
-        ],
-        colour,
-    )
+    if not seat.dice:
+        shown = say("**Roll** adds a die. Try to land exactly on {goal}.", goal=game.goal)
+    elif len(seat.dice) <= SOLO_DICE_SHOWN:
+        shown = art.dice(seat.dice)
+    else:
+        shown = say("You rolled {die}", die=art.dice(seat.dice[-1:]))
+    if game.over:
+        return Screen(
+            [heading, lines(*([shown] if seat.dice else []), verdict), *buttons.after_a_game(view, say)], colour
+        )
+    choices = Row(buttons.on(view, say, ROLL, STAND, buttons.HINT)), Row(buttons.on(view, say, buttons.RULES))
+    return Screen([heading, lines(shown, verdict), *choices], colour)

@@ -5,17 +5,23 @@ from itertools import groupby
 
 from bot import text
 from bot.games import art
-from bot.games.dice.rules import Dice, Rules
+from bot.games.dice.rules import Action, Dice, Rules
+from bot.games.in_channel import AWAITED, AWAY, LEFT, ROLLED, STOOD, TO_COME
 from bot.games.view import Player, View
-from bot.i18n import Translator
+from bot.i18n import Translator, later
 
 DiceView = View[Dice, Rules]
 
+BUST, AT_GOAL, WON = "💥", "🎯", "🏆"
+SIGNS = later(
+    "⏳ has yet to move · 🎲 rolled · ✋ stood · 🎯 is at the goal · 💥 is bust · 💤 missed a move · 🏳️ has left"
+)
 MOST_ROWS = 7  # Lines of standings that a phone has room for. A larger table is grouped by total.
 MOST_GROUPED_LINES = 7
 MOST_DICE_SHOWN = 20
 MOST_NAMED = 25  # The most players whom the details list in full, since Discord limits a message's length.
 WRAPPED = 220  # Pixels of names that fit in a further line, which is not filled since a name is never split.
+ROW_OVERRATED = 20  # Pixels by which `text.width` overrates a row, whose total has marks that take no room.
 BEFORE_NAME = 30  # Pixels for a row's total.
 
 
@@ -34,36 +40,47 @@ def ranked(game: Dice) -> list[int]:
 
 
 def standings(view: DiceView, say: Translator) -> list[str]:
-    """Returns a board's lines of totals, best first: one for each player or, at a crowded table, for each total.
-
-    Dice are shown for all players or for none, so that they always add up.
-    """
+    """Returns a board's lines of totals, best first: one for each player or, at a crowded table, for each total."""
     if crowded(view):
         return _grouped(view, say)
-    rows = {seat: _row(view, seat, say) for seat in ranked(view.state)}
-    dice = {seat: view.state.seats[seat].dice for seat in rows}
-    widths = [text.width("".join(rows[seat])) + art.WIDTH * len(dice[seat]) for seat in rows]
-    heights = [math.ceil(width / text.LINE) for width in widths]
-    has_room = sum(heights) <= MOST_ROWS and max(map(len, dice.values())) <= MOST_DICE_SHOWN
-    return [
-        f"{start} {art.dice(dice[seat])}{end}" if has_room and dice[seat] else start + end
-        for seat, (start, end) in rows.items()
-    ]
+    game, seats = view.state, ranked(view.state)
+    totals = text.column([str(game.totals[seat]) for seat in seats])
+    rows = [f"{total} {_sign(view, seat)} {_name(view, seat, say)}" for total, seat in zip(totals, seats, strict=True)]
+    return [row + _dice_that_fit(game.seats[seat].dice, row) for row, seat in zip(rows, seats, strict=True)]
 
 
-def _row(view: DiceView, seat: int, say: Translator) -> tuple[str, str]:
-    """Returns a seat's row in two parts, between which its dice may go: its total and name, and any note on it."""
-    game, player = view.state, view.players[seat]
-    start = f"**{game.seats[seat].total}** {text.name(player, say)}"
-    if game.seats[seat].left:
-        return start, " · " + say("left the game")
+def _dice_that_fit(dice: tuple[int, ...], row: str) -> str:
+    """Returns a seat's dice to end its row with or, if they would not fit on its line, an ellipsis and the last few."""
+    room = (text.LINE + ROW_OVERRATED - text.width(row)) // art.WIDTH
+    if not dice or room < 2:
+        return ""
+    return " " + (art.dice(dice) if len(dice) <= room else "…" + art.dice(dice[1 - room :]))
+
+
+def _name(view: DiceView, seat: int, say: Translator) -> str:
+    """Returns the name for a seat's row, which says so while its player is on Auto."""
+    player = view.players[seat]
+    return text.name(player, say) + (f" ({say('Auto')})" if player.auto and not view.state.over else "")
+
+
+def _sign(view: DiceView, seat: int) -> str:
+    """Returns the emoji that says what a seat has done in this round, or how its game has ended."""
+    game, own = view.state, view.state.seats[seat]
+    if own.left:
+        return LEFT
     if not game.is_in(seat):
-        return start, " · 💥 " + say("bust")
-    if player.away and not game.over:
-        return start, " · " + say("missed a move")
-    if player.auto and not game.over:
-        return start, " · " + say("on Auto")
-    return start, ""
+        return BUST
+    if game.over:
+        return WON if seat in game.winners else STOOD
+    if game.gap(seat) == 0:
+        return AT_GOAL
+    if view.players[seat].away:
+        return AWAY
+    if seat in view.awaited:
+        return AWAITED
+    if own.move is Action.ROLL:
+        return ROLLED
+    return STOOD if own.move or own.holds else TO_COME
 
 
 def _by_total(view: DiceView) -> list[tuple[int, list[Player]]]:
@@ -89,8 +106,9 @@ def _grouped(view: DiceView, say: Translator) -> list[str]:
     lines_for_those_out = 1 if len(game.still_in) < len(game.seats) else 0
     spare = most - len(named) - lines_for_lower_totals - lines_for_those_out
     rows = []
-    for (total, players), extra in zip(named, _extra_lines(named, spare, say), strict=True):
-        rows.append(f"**{total}** {text.names(players, say, room + extra * WRAPPED)}")
+    totals = text.column([str(total) for total, _ in named])
+    for total, (_, players), extra in zip(totals, named, _extra_lines(named, spare, say), strict=True):
+        rows.append(f"{total} {text.names(players, say, room + extra * WRAPPED)}")
     if rest := [player for _, players in groups[len(named) :] for player in players]:
         rows.append(say("Lower totals: {names}", names=text.names(rest, say, room)))
     return rows + _out(view, say, room - 12)
@@ -130,5 +148,10 @@ def own_place(view: DiceView, seat: int, say: Translator) -> list[str]:
 def everyone(view: DiceView, say: Translator) -> list[str]:
     """Returns lines that name every player by total. At a very large table, they name only some with each total."""
     each = text.LINE if len(view.players) <= MOST_NAMED else MOST_NAMED * 60 // len(view.players)
-    rows = [f"**{total}** {text.names(players, say, each * len(players))}" for total, players in _by_total(view)]
+    groups = _by_total(view)
+    totals = text.column([str(total) for total, _ in groups])
+    rows = [
+        f"{total} {text.names(players, say, each * len(players))}"
+        for total, (_, players) in zip(totals, groups, strict=True)
+    ]
     return rows[:MOST_NAMED] + _out(view, say, each * (len(view.players) - len(view.state.still_in)))

@@ -6,10 +6,10 @@ from datetime import date
 
 from bot import text
 from bot.games.chance import Draw
-from bot.games.coach import WIN, Coach, Counts, Decision
+from bot.games.coach import Coach, Counts, Decision
 from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
-from bot.games.piles import odds, rules, screens
+from bot.games.piles import advice, odds, rules, screens
 from bot.games.piles.rules import RUNS_THAT_COUNT, Action, Rules, Run
 from bot.games.piles.screens import PilesView
 from bot.games.ranking import Ranking, Standing
@@ -25,18 +25,17 @@ class PilesCoach(Coach[Run, Rules]):
     grades_in_points = True
 
     def hint(self, state: Run, seat: int, say: Translator) -> str:
-        return screens.hint(state, say)
+        return advice.hint(state, say)
 
     def chances(self, state: Run, seat: int) -> Mapping[GameAction, float]:
         """Returns the points to expect from each move. Piles has no win to have a share of."""
         return odds.choices(state)
 
     def decision(self, decision: Decision[Run], say: Translator) -> str:
-        return screens.decision(decision.position, decision.move.action, say)
+        return advice.decision(decision.position, decision.move.action, say)
 
     def better(self, decision: Decision[Run], say: Translator) -> str:
-        assert decision.best
-        return screens.better(decision.best.action, decision.cost / WIN, say)
+        return advice.better(advice.as_mistake(decision, decision.position), say)
 
     def ending(self, state: Run, say: Translator) -> str:
         return "**" + say("You scored {points}", points=text.whole_points(state.score, say)) + "**"
@@ -76,6 +75,8 @@ class Piles(Game[Run, Rules]):
     seats = range(1, 2)
     actions = Action
     words = screens.MOVES
+    synonyms = {f"pile {action}": action.value for action in rules.ONTO}
+    what_to_type = later("Type a pile's letter, `roll` or `stand`.")
     on_timeout = on_quit = Action.STAND  # Neither is ever made: a run has no clock, and Quit puts it aside.
     has_winners = False
     coach = PilesCoach()
@@ -101,7 +102,8 @@ class Piles(Game[Run, Rules]):
         )
 
     def notes(self, view: PilesView, say: Translator) -> list[str]:
-        return [say(screens.SCORING), say("A run opens each day, and keeps until the week ends.")]
+        start = say("Each pile starts at 10 plus a die of its own. With only one open, the die goes there for you.")
+        return [start, say(screens.SCORING), say("A run opens each day, and keeps until the week ends.")]
 
     def step(self, state: Run) -> int:
         """Returns a number that rises as each die is rolled and placed, so that nobody places a die unseen."""
@@ -143,7 +145,8 @@ class PilesForTheWeek(Piles):
     def count(self, so_far: Counts, state: Run, seat: int) -> Counts:
         """Returns a person's counts with this run added: their runs, their points in all, and their best score."""
         counts = Counter(so_far) + Counter(runs=1, points=state.score)
-        return {**counts, "best": max(state.score, counts["best"])}
+        best_before = {"best_before": counts["best"]} if so_far else {}  # By it, a result knows a new best.
+        return {**counts, **best_before, "best": max(state.score, counts["best"])}
 
     def export_counts(self, counts: Counts, today: date) -> Json:
         return {name: counts.get(name, 0) for name in ("runs", "points", "best")}
@@ -164,6 +167,3 @@ class PilesForPractice(Piles):
     kind = "piles_practice"
     title = later("Piles practice")
     is_listed = is_counted = False
-
-    def way_back(self, chosen: Rules) -> str:
-        return "/piles practice:True"

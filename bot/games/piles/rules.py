@@ -16,6 +16,7 @@ GOAL = 21
 START = 10  # Each pile starts at this plus one die.
 POINTS = {21: 5, 20: 3, 19: 2, 18: 1}
 LETTERS = "ABCD"
+BEST_SCORE = len(LETTERS) * POINTS[GOAL]
 RUNS_A_WEEK = 7  # One opens each day.
 RUNS_THAT_COUNT = 5  # A week's total is that of its best runs.
 

@@ -1,4 +1,4 @@
-"""Defines what players see, type and tap in Piles. The terminal game shares its sentences."""
+"""Defines what players see, type and tap in Piles. advice.py has its hints and lessons."""
 
 from collections.abc import Sequence
 
@@ -8,11 +8,11 @@ from bot import text
 from bot.clicks import Click
 from bot.games import art, buttons
 from bot.games.moves import GameAction
-from bot.games.piles import odds
-from bot.games.piles.rules import GOAL, LETTERS, ONTO, POINTS, Action, Rules, Run, may_stand
+from bot.games.piles import advice, odds
+from bot.games.piles.rules import BEST_SCORE, GOAL, LETTERS, ONTO, POINTS, START, Action, Rules, Run, may_stand
 from bot.games.view import View
 from bot.i18n import Translator, later
-from bot.screen import GOLD, GREY, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
+from bot.screen import GOLD, GREEN, GREY, Banner, Block, Button, Divider, Heading, Row, Screen, SmallPrint, Text, lines
 
 PilesView = View[Run, Rules]
 MOVES: dict[str, GameAction] = {"roll": Action.ROLL, "stand": Action.STAND, "stay": Action.STAND}
@@ -23,33 +23,75 @@ STAND = Button(later("Stand"), Action.STAND, "✋")
 PLAY = Button(later("Play Piles"), "open-piles", "🗼", "primary")
 PLAY_TOGETHER = Button(later("Piles together"), "open-piles-together", "👥", "primary")
 PRACTISE = Button(later("Practice"), "open-piles-practice", style="primary")
-SCORING = later("Points for a pile: 21→5, 20→3, 19→2, 18→1, any other total 0.")
-SLIGHT = 0.05  # The cost in points below which it would read as 0.0.
+SCORING = later("A pile scores 5 points at 21, 3 at 20, 2 at 19 and 1 at 18, and otherwise nothing.")
+BAR = GOAL - START - 1  # A pile's bar has a cell for each step from the lowest start to 21.
+FULL, EMPTY = "▰", "▱"
 
 
-def in_play(view: PilesView, say: Translator, which: str = "") -> Screen:
-    """Returns the board of a run in play. `which` is a line of small print that says what the run counts for."""
+def in_play(view: PilesView, say: Translator, which: str) -> Screen:
+    """Returns the board of a run in play. `which` is small print that says what the run counts for."""
     run = view.state
     if run.die:
-        heading = say("You rolled {die}", die=art.dice([run.die]))
-        question = say("**Put it on a pile.** Get each pile to 21, but not over.")
+        heading, question = say("You rolled {die}", die=art.dice([run.die])), "**" + say("Which pile?") + "**"
+        if run.score:
+            question = say("{points} so far.", points=text.whole_points(run.score, say)) + " " + question
         moves = [_pile_button(view, pile) for pile in run.open]
     else:
         heading = say("You have {points}", points=text.whole_points(run.score, say))
-        question = say("**Stand** to end with that, or **roll** one more die. It must go on a pile that is under 21.")
+        question = say("**Roll** one more die, or **stand** and finish?")
         moves = buttons.on(view, say, ROLL, STAND)
+    if run.placed:
+        told = _unasked_dice(run, say)
+    else:
+        told = [say("Put each die on a pile. Get them to 21, not over."), scoring_key(say)]
+    above: list[Block] = [lines(*told), Divider()] if told else []
     hint = [buttons.HINT] if view.options.hints else []
     return Screen(
         [
+            *above,
             Heading(heading, large=True),
-            lines(*([] if run.die and may_stand(run.piles) else news(run, say)), *piles(run, say)),
-            Divider(),
+            lines(*(_row(run, pile, say) for pile in range(len(ONTO)))),
             Text(question),
-            SmallPrint("\n".join(filter(None, [say(SCORING), which]))),
-            Row(moves),
+            SmallPrint(which),
+            *_rows_of(moves),
             Row(buttons.on(view, say, *hint, buttons.RULES, buttons.QUIT)),
         ]
     )
+
+
+def _rows_of(moves: list[Button]) -> list[Row]:
+    """Returns a row of buttons or, for all four piles, which a phone is too narrow for, two rows of two."""
+    return [Row(moves[:2]), Row(moves[2:])] if len(moves) == len(ONTO) else [Row(moves)]
+
+
+def scoring_key(say: Translator) -> str:
+    """Returns two lines that show each tile that scores, and the first that is bust, with its points."""
+    worth = [
+        f"{art.piles([total])} = {text.whole_points(points, say) if total == GOAL else points}"
+        for total, points in {**POINTS, GOAL + 1: 0}.items()
+    ]
+    return " · ".join(worth[:2]) + "\n" + " · ".join(worth[2:])
+
+
+def letters_over_points(say: Translator) -> str:
+    """Returns the first line of a grid whose rows have four tiles, and then the points that those are worth."""
+    # Translators: The heading of a column of numbers.
+    return f"{art.piles(LETTERS.lower())} {say('Points')}"
+
+
+def _row(run: Run, pile: int, say: Translator) -> str:
+    """Returns a pile's row: its letter and its tile, and then how it closed, or a bar whose empty part is its room.
+
+    Before the bar is what the choice turns on: what the pile needs while there is a die, and otherwise its points.
+    """
+    total = run.piles[pile]
+    tiles, room = art.piles([ONTO[pile], total]), GOAL - total
+    points = text.whole_points(POINTS.get(total, 0), say)
+    if room <= 0:
+        return f"{tiles} {'💥' if room else '⭐'} {points}"
+    bar = FULL * (BAR - room) + EMPTY * room
+    # Translators: What a pile lacks to make 21, as in "needs 4". Keep it short.
+    return f"{tiles} {say('needs {number}', number=room) if run.die else points} {bar}"
 
 
 def _pile_button(view: PilesView, pile: int) -> Button:
@@ -59,97 +101,73 @@ def _pile_button(view: PilesView, pile: int) -> Button:
 
 
 def result(
-    view: PilesView, say: Translator, standing: Sequence[str], next_row: Sequence[Button], small_print: str = ""
+    view: PilesView,
+    say: Translator,
+    standing: Sequence[str],
+    next_row: Sequence[Button],
+    small_print: str = "",
+    *,
+    can_be_shared: bool = False,
 ) -> Screen:
-    """Returns the board of a finished run, which is gold if it scored what best play expects or more.
+    """Returns the board of a finished run: gold for a triumph, and else green if it scored what best play expects.
 
     `standing` has the lines that say what the run counts for, and `next_row` has the buttons that lead on.
     """
-    run = view.state
-    together = [buttons.to_open(replace(PLAY_TOGETHER, style="secondary"), say)] if view.is_in_a_server else []
-    ending = [say("You stood, which ends the run.")] if run.stood else news(run, say)
+    run, mistake = view.state, odds.costliest(view.state)
+    points, triumphs = text.whole_points(run.score, say), _triumphs(view, mistake is None, say)
+    heading, colour = Heading(say("You scored {points}", points=points), large=True), GREY
+    if triumphs:
+        heading, colour = Banner(f"{points}!"), GOLD
+    elif run.score >= round(odds.expected(run.dealt)):
+        colour = GREEN
     each_piles_points = " + ".join(str(POINTS.get(total, 0)) for total in run.piles)
+    piles = [art.piles(LETTERS.lower()), f"{art.piles(run.piles)} {each_piles_points}"]
+    lesson = ["💡 " + advice.lesson(mistake, say)] if mistake and run.score < BEST_SCORE else []
+    share = buttons.on(view, say, replace(buttons.SHARE, style="secondary")) if can_be_shared else []
+    together = [buttons.to_open(replace(PLAY_TOGETHER, style="secondary"), say)] if view.is_in_a_server else []
     return Screen(
         [
-            Heading(say("You scored {points}", points=text.whole_points(run.score, say)), large=True),
-            lines(*ending, art.piles(LETTERS.lower()), f"{art.piles(run.piles)} {each_piles_points}", lesson(run, say)),
+            heading,
+            lines(*triumphs, *_last_dice(run, say), *piles, *lesson),
             Divider(),
             lines(*standing),
             *([SmallPrint(small_print)] if small_print else []),
-            Row(buttons.on(view, say, buttons.REVIEW, buttons.RULES)),
-            Row(next_row),
-            Row(together),
+            Row([*buttons.on(view, say, buttons.REVIEW), *share, *buttons.on(view, say, buttons.RULES)]),
+            Row([*next_row, *together]),  # The last row is where no move was, so a late tap cannot begin a run.
         ],
-        GOLD if run.score >= round(odds.expected(run.dealt)) else GREY,
+        colour,
     )
 
 
-def piles(run: Run, say: Translator) -> list[str]:
-    """Returns a line for each pile, with its letter, its total and what it is worth."""
-    return [f"`{letter}` **{total}**{_worth(total, say)}" for letter, total in zip(LETTERS, run.piles, strict=True)]
+def _triumphs(view: PilesView, is_flawless: bool, say: Translator) -> list[str]:
+    """Returns a line for each of a finished run's triumphs: the highest score, a new best, and flawless play."""
+    score, told = view.state.score, []
+    if score == BEST_SCORE:
+        told.append(say("🌟 **Every pile on 21!**"))
+    if score > view.players[0].counts.get("best_before", BEST_SCORE):
+        told.append(say("🏅 **Your best run yet!**"))
+    if is_flawless:
+        told.append(say("💎 **Flawless:** the best choice every time."))
+    return told
 
 
-def _worth(total: int, say: Translator) -> str:
-    """Returns the end of a pile's line: its points, or that it is over 21. It is empty for a pile under 18."""
-    if total > GOAL:
-        return " · 💥 " + say("over 21")
-    points = text.whole_points(POINTS.get(total, 0), say)
-    return f" · ⭐ {points}" if total == GOAL else f" · {points}" if total in POINTS else ""
+def _last_dice(run: Run, say: Translator) -> list[str]:
+    """Returns a line on the dice that closed a run's last pile, or no line if its player stood."""
+    return [] if run.stood else _unasked_dice(run, say)
 
 
-def news(run: Run, say: Translator) -> list[str]:
-    """Returns lines that say where the player put their last die, and which dice then went on the only open pile.
-
-    Before any die has been placed, they say how the piles start.
-    """
-    told = [] if run.placed else [say("Each pile starts at 10 plus a die.")]
+def _unasked_dice(run: Run, say: Translator) -> list[str]:
+    """Returns a line on the dice that have gone on the only open pile since the player last chose, if any have."""
     unasked: list[int] = []
     for number in reversed(range(len(run.placed))):
         placed, before = run.placed[number], Run(run.dealt, run.placed[:number])
         if len(before.open) > 1:
-            told.append(say("You put {die} on pile {pile}.", die=art.dice([placed.die]), pile=LETTERS[placed.pile]))
             break
         unasked.insert(0, placed.die)
-        if before.piles[placed.pile] >= min(POINTS):  # The player chose to roll this die, so the news starts here.
+        if may_stand(before.piles):  # The player chose to roll this die, so the news starts here.
             break
-    if unasked:
-        last = LETTERS[run.placed[-1].pile]
-        told.append(say("Pile {pile} was the only one left, so {dice} went on it.", pile=last, dice=art.dice(unasked)))
-    return told
-
-
-def lesson(run: Run, say: Translator) -> str:
-    """Returns the line that names a finished run's costliest mistake, or says that it had none."""
-    if not (mistake := odds.costliest(run)):
-        return say("💎 Flawless: you made the best choice every time.")
-    return f"💡 {decision(mistake.position, mistake.made, say)}. {better(mistake.best, mistake.cost, say)}"
-
-
-def decision(position: Run, action: str, say: Translator) -> str:
-    """Returns the words that describe one move and the piles before it, with no full stop."""
-    totals = ", ".join(f"{letter}\u00a0{total}" for letter, total in zip(LETTERS, position.piles, strict=True))
-    if position.die:
-        die, pile = art.dice([position.die]), action.upper()
-        return say("With {piles}, you put {die} on {pile}", piles=totals, die=die, pile=pile)
-    if action == Action.ROLL:
-        return say("With {piles}, you rolled", piles=totals)
-    return say("With {piles}, you stood", piles=totals)
-
-
-def better(best: str, cost: float, say: Translator) -> str:
-    """Returns a sentence that says which move was better, and by how many points on average."""
-    named = {Action.ROLL: say("Rolling"), Action.STAND: say("Standing")}
-    move = named.get(Action(best)) or say("Pile {pile}", pile=best.upper())
-    if cost < SLIGHT:
-        return say("{move} was a little better.", move=move)
-    return say("{move} was better, by {cost} points on average.", move=move, cost=say.number(cost, 1))
-
-
-def hint(run: Run, say: Translator) -> str:
-    """Returns advice on the best move and, unless that is to stand, the score that it leads to on average."""
-    best = odds.best_move(run)
-    if best is Action.STAND:
-        return say("Stand. Rolling loses points on average.")
-    average = say.number(odds.choices(run)[best], 1)
-    advice = say("Roll.") if best is Action.ROLL else say("Put it on pile {pile}.", pile=best.upper())
-    return advice + " " + say("That leads to {average} points on average.", average=average)
+    if not unasked:
+        return []
+    return [
+        say("{dice} went on {pile}, the only open pile.", dice=art.dice(unasked), pile=LETTERS[run.placed[-1].pile])
+    ]

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from bot import text
 from bot.games import art
 from bot.games.chance import Draw
-from bot.games.coach import WIN, Coach, Decision
+from bot.games.coach import Coach, Decision
 from bot.games.game import Game, Json
 from bot.games.moves import By, GameAction, Outcome
-from bot.games.piles import odds
+from bot.games.piles import advice, odds
 from bot.games.piles import screens as run_screens
-from bot.games.piles.rules import Rules
+from bot.games.piles.rules import BEST_SCORE, Rules
 from bot.games.piles.together import news, rules, screens
 from bot.games.piles.together.rules import Action, Stage, Together
 from bot.games.piles.together.screens import TogetherView
@@ -32,11 +32,10 @@ class TogetherCoach(Coach[Together, Rules]):
     def decision(self, decision: Decision[Together], say: Translator) -> str:
         if decision.move.action == Action.LEAVE:
             return say("You left")
-        return run_screens.decision(decision.position.runs[decision.move.seat], decision.move.action, say)
+        return advice.decision(decision.position.runs[decision.move.seat], decision.move.action, say)
 
     def better(self, decision: Decision[Together], say: Translator) -> str:
-        assert decision.best
-        return run_screens.better(decision.best.action, decision.cost / WIN, say)
+        return advice.better(advice.as_mistake(decision, decision.position.runs[decision.move.seat]), say)
 
 
 class PilesTogether(Game[Together, Rules]):
@@ -62,7 +61,7 @@ class PilesTogether(Game[Together, Rules]):
     needs_a_chosen_move = True
     games_in_a_match = 3
     pause = 8  # A result has every seat's piles to look at.
-    best_score = news.BEST_SCORE
+    best_score = BEST_SCORE
 
     def start(self, chosen: Rules, seats: int) -> Together:
         return rules.start(seats)

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from bot import text
 from bot.games import art
-from bot.games.piles.rules import GOAL, POINTS, Run, may_stand
-from bot.games.piles.together.rules import ONTO, Stage, Together
+from bot.games.in_channel import ROOM_FOR_NAMES
+from bot.games.piles.rules import BEST_SCORE, GOAL, Run, may_stand
+from bot.games.piles.together.rules import Stage, Together
 from bot.games.view import Player
 from bot.i18n import Translator
 
-BEST_SCORE = len(ONTO) * POINTS[GOAL]
 MOST_DICE_SHOWN = 6
-ROOM_FOR_NAMES = 200  # Pixels for the names in a line of news.
 
 
 def last_die(game: Together, players: Sequence[Player], say: Translator) -> list[str]:
@@ -40,7 +39,9 @@ def triumphs(game: Together, players: Sequence[Player], say: Translator) -> list
     """Returns a line that names those who ended a game with every pile on 21, or no lines if nobody did."""
     scores = game.outcome.scores if game.outcome else ()
     perfect = [players[seat] for seat, score in enumerate(scores) if score == BEST_SCORE]
-    return [say("🌟 **A perfect 20** for {names}!", names=text.names(perfect, say, ROOM_FOR_NAMES))] if perfect else []
+    return (
+        [say("🌟 **Every pile on 21** for {names}!", names=text.names(perfect, say, ROOM_FOR_NAMES))] if perfect else []
+    )
 
 
 def short_names(players: Sequence[Player], say: Translator) -> list[str]:
