@@ -220,7 +220,7 @@ class GameCog(Cog):
         await self.show_again(ctx, await self.db.write(moves.visit, ctx.request, resumes=not note), note)
 
     async def show_again(self, ctx: Context, snapshot: Snapshot, note: str) -> None:
-        """Posts an open table's board anew. Someone who has moved a channel's too often gets a private copy instead."""
+        """Posts a table's board anew. Someone who has moved a channel's too often gets a private copy instead."""
         if snapshot.view.private or await self.db.write(limits.claim_a_post, ctx.request):
             await self._post_board(ctx, snapshot.view, note)
         else:

@@ -67,10 +67,12 @@ class Stats(Cog):
     async def review_in_depth(self, ctx: Context, click: Click) -> None:
         """Answers a review's Details or Proof button. The click's subject is the table's id."""
         page = review_screens.proof if click.action == "review-proof" else review_screens.details
+        ctx.request = ctx.request._replace(via=click)
         async with self._reviews.turn(ctx.request.user_id):
             _, played = await self.db.write(last_game.open_review, ctx.request, click.subject)
             screen = page(await self._replay(played), ctx.say, ctx.can_attach)
         await ctx.answer(screen)
+        self.bot.boards.bring_to_front(ctx)
 
     async def _replay(self, played: list[Played]) -> list[Reviewed]:
         """Returns each of a person's finished games, replayed and judged."""

@@ -19,7 +19,7 @@ from PIL import Image
 from playwright.async_api import BrowserType
 
 from bot import i18n
-from bot.cli.demo.simulator import emoji_assets, simulated_server, skip_ahead
+from bot.cli.demo.simulator import simulated_server, skip_ahead
 from bot.clicks import Click
 from bot.discord_time import now
 from bot.games import chance
@@ -27,6 +27,7 @@ from bot.games.daily import solver
 from bot.games.piles import odds
 from bot.games.piles.together.rules import computers_move
 from bot.games.view import InChannel, InPrivate
+from bot.messaging import emoji
 from bot.periods import DAY
 from bot.tables import focus, store
 
@@ -44,6 +45,18 @@ LONG_NAMES = [
     "田中さくら田中さくら",
 ]
 NAMES = "Dee Eve Finn Gus Hana Ivo Jun Kai Lena Milo Nora Omar Pia Quinn Rosa Sami Tess Uma Vik Wen".split()  # noqa: SIM905
+
+
+def emoji_assets(env):
+    """Maps the URL of each of the bot's emoji to its file's name and bytes.
+
+    simcord throws away the pictures that are uploaded, so its page must be given them.
+    """
+    pictures = emoji.pictures()
+    return {
+        f"https://cdn.simcord.invalid/emojis/{emoji_id}.png": (f"{name}.png", pictures[name].read_bytes())
+        for name, emoji_id in env.bot.markup.emoji_ids.items()
+    }
 
 
 class Studio:

@@ -150,6 +150,8 @@ def invalid(typed: str, view: AnyView, say: Translator) -> str:
     """Returns the answer to an unknown word at a private table: the word, made harmless, and what can be typed."""
     echo = text.inert(typed[:200], 40)
     verdict = say("{typed} is invalid.", typed=echo) if echo else say("That is invalid.")
+    if view.put_aside:
+        return verdict
     advice = Reason.BETWEEN_TRIES.value if view.phase is Phase.BETWEEN else GAMES[view.kind].what_to_type
     return f"{verdict} {say(advice)}"
 

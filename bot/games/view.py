@@ -212,8 +212,8 @@ class View(Public[State, Rules], kw_only=True):
         return self.clock.seconds if self.clock else 0
 
     @property
-    def awaits_a_first_move(self) -> bool:
-        """Says whether the game waits for someone who has yet to choose a move, so that its board should teach."""
+    def should_teach(self) -> bool:
+        """Says whether the game waits for someone who has made no move yet, or did not make their last themselves."""
         return any(not self.players[seat].chose for seat in self.awaited)
 
     @property

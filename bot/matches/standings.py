@@ -11,10 +11,8 @@ from bot.screen import Block, Divider, Text, lines
 
 MOST_ROWS = 6  # Standings with no pictures list this many, and count the rest if those are two or more.
 ROOM_IN_A_LIST = 160  # Pixels for a name in standings with no pictures.
-MOST_IN_A_LINE, MOST_LEADERS = (
-    4,
-    2,
-)  # In play, a board has the match points of so many, or else of the leaders.
+MOST_IN_A_LINE = 4  # A board in play gives everyone's match points if there are no more players than this.
+MOST_LEADERS = 2  # In a larger match it gives those of this many.
 ROOM_IN_DETAILS = 600  # Characters that the list of everyone's points may take, behind Standings.
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 ROOM_FOR_NAMES = 130  # Pixels for the names in a sentence.

@@ -37,7 +37,7 @@ def dropped_run(say: Translator) -> Screen:
     return Screen([why, Row([buttons.to_open(NEXT_RUN, say)])], GREY)
 
 
-def practice_run(view: PilesView, say: Translator) -> Screen:
+def practice_run(view: PilesView, say: Translator, *, had_a_hint: bool) -> Screen:
     """Returns the board of a practice run. Its result offers another, or a run that counts."""
     which = say("Practice: this run doesn't count.")
     if view.open:
@@ -45,7 +45,8 @@ def practice_run(view: PilesView, say: Translator) -> Screen:
     if not view.state.over:
         return replaced_practice(say)
     for_the_week = buttons.to_open(replace(PLAY, style="secondary"), say)
-    return screens.result(view, say, [which], [*buttons.on(view, say, buttons.AGAIN), for_the_week])
+    next_row = [*buttons.on(view, say, buttons.AGAIN), for_the_week]
+    return screens.result(view, say, [which], next_row, had_a_hint=had_a_hint)
 
 
 def replaced_practice(say: Translator) -> Screen:

@@ -26,10 +26,10 @@ from bot.tables.table import Mode, Substitute, Table
 
 def on_the_dice_of(shared: Table) -> Substitute:
     """Returns the game and the mode for someone who takes up a finished run. They hold its moves, and nobody's name."""
-    return Substitute(PILES_PRACTICE, SharedDiceRun(shared.view().state))
+    return Substitute(PILES_PRACTICE, SharedDiceRun(theirs=shared.view().state))
 
 
-class SharedDiceRun(PracticeRun, tag="run on shared dice"):
+class SharedDiceRun(PracticeRun, tag="run on shared dice", kw_only=True):
     """Plays a practice run with no hints. Its table has the seed of the run that was shared."""
 
     theirs: Run  # The shared run. It shows the dice to come, so nothing of it but its score is drawn before the end.

@@ -36,7 +36,7 @@ class Day(Mode, tag="day"):
     opened_at: float = 0
     seconds: int = 0  # The time from its opening to its end.
     asked_in: int | None = None  # The server where its player last asked for it.
-    is_yesterdays: bool = False  # It was yesterday's puzzle when its player last used it.
+    is_yesterdays: bool = False  # Its own day was over when its player last used it.
     short_by: tuple[int, ...] = ()  # For each finished try, how many hands it did not win.
 
     pauses: ClassVar[bool] = True
@@ -95,8 +95,8 @@ class Day(Mode, tag="day"):
             self._count_a_solve(tx, table, request.now)
 
     def note_the_time(self, now: float) -> bool:
-        """Notes whether the puzzle is yesterday's by now, and returns whether that is a change."""
-        was_yesterdays, self.is_yesterdays = self.is_yesterdays, self.date == today(now) - ONE_DAY
+        """Notes whether the puzzle's own day is over by now, and returns whether that is a change."""
+        was_yesterdays, self.is_yesterdays = self.is_yesterdays, self.date < today(now)
         return self.is_yesterdays != was_yesterdays
 
     def why_lapsed(self, table: Table, now: float) -> Reason | None:
@@ -124,7 +124,8 @@ class Day(Mode, tag="day"):
         for entry in entries.of_person(tx, player.user_id):
             is_for_this_table = entry.table_id == table.id and entry.guild_id != ANYWHERE
             if is_for_this_table and not entry.tries:
-                solved = entry._replace(tries=table.number, seconds=self.seconds, streak=player.counts["streak"])
+                streak = streaks.present(player.counts, self.date)
+                solved = entry._replace(tries=table.number, seconds=self.seconds, streak=streak)
                 entries.save_solve(tx, solved)
                 activity.add(tx, entry.guild_id, entry.day, now, solved=1)
                 earned = DAILY.ranking.for_a_solve(entry.name, tries=table.number)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.clicks import Click
 from bot.games import buttons
-from bot.games.daily import DAILY
+from bot.games.daily import DAILY, streaks
 from bot.games.daily.screens import PLAY, PRACTISE, TO_TODAYS, DailyView, last_hand, practice_note, solution
 from bot.games.view import Player
 from bot.i18n import Translator
@@ -36,7 +36,8 @@ def days_result(view: DailyView, seconds: int, guild_id: int | None, say: Transl
     else:
         blocks = [Heading(say("🧩 No tries left"), large=True), *solution(attempt, say)]
     if is_yesterdays:
-        coming, next_button = say("That was yesterday's puzzle."), replace(TO_TODAYS, style="primary")
+        coming = say("That was the puzzle of {date}.", date=text.date(attempt.date))
+        next_button = replace(TO_TODAYS, style="primary")
     else:
         coming, next_button = say("Next puzzle: {when}.", when=text.moment(midnight(attempt.date) + DAY)), PRACTISE
     rows = (
@@ -113,4 +114,4 @@ def who_solved_it(day: datetime.date, guild_id: int | None, say: Translator) -> 
 
 def _time_and_streak(view: DailyView, seconds: int, say: Translator) -> str:
     """Returns how long a solve took and the player's streak, in words."""
-    return text.time_and_streak(seconds, view.players[0].counts.get("streak", 0), say)
+    return text.time_and_streak(seconds, streaks.present(view.players[0].counts, view.state.date), say)

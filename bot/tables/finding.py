@@ -20,8 +20,8 @@ def table_for(tx: Transaction, request: Request, word: str | None = None) -> Tab
     is_no_move_there = not table or (table.private and word not in table.game.words)
     if word and is_no_move_there and (other := _open_game_with_move(tx, request, word)):
         raise store.refusal(tx, other, Reason.MOVE_OF_ANOTHER_GAME)
-    if not table and not word and request.in_dm:  # Words such as `rules` stay with a game that has ended.
-        table = focus.table_of(tx, request.user_id)
+    if not table and not word and _last_played_in_private(tx, request):
+        table = focus.table_of(tx, request.user_id)  # `rules` and `/board` stay with a game that has ended.
     if not table:
         raise _why_no_table(tx, request, word)
     return table
@@ -53,11 +53,18 @@ def _open_private_table(tx: Transaction, request: Request) -> Table | None:
     return table if table and table.open else None
 
 
+def _last_played_in_private(tx: Transaction, request: Request) -> bool:
+    """Says whether a request can be for a private table, and the person's newest table is one."""
+    last = None if request.is_typed_in_a_server else store.last_of(tx, request.user_id)
+    return last is not None and last.private
+
+
 def _open_game_with_move(tx: Transaction, request: Request, word: str) -> Table | None:
     """Returns the newest of the person's open private tables at which a word is a move. In a channel, it is chat."""
     if request.is_typed_in_a_server:
         return None
-    tables = [table for table in store.private_to(tx, request.user_id) if word in table.game.words]
+    theirs = store.private_to(tx, request.user_id)
+    tables = [table for table in theirs if word in table.game.words and not table.mode.why_lapsed(table, request.now)]
     return max(tables, key=lambda table: table.id, default=None)
 
 

@@ -25,7 +25,7 @@ class Played(NamedTuple):
 def open_review(tx: Transaction, request: Request, table_id: int | None) -> tuple[int, list[Played]]:
     """Returns a table's id and a person's finished games there, or raises `Refused` if they have none.
 
-    With no `table_id`, it takes the table where they last ended a game. A click on a private table's Review button
+    With no `table_id`, it takes the table where they last ended a game. A click that names a private table
     also saves that table as the one that their next typed word is meant for.
     """
     table_id = table_id or _last_table_id(tx, request.user_id)

@@ -141,8 +141,8 @@ def visit(tx: Transaction, request: Request, *, resumes: bool = False) -> Snapsh
         raise Refused(Reason.NOT_SEATED)
     if seat is None:
         return store.snapshot(tx, table)
-    is_taken_up = table.put_aside and resumes
-    if table.private and (is_taken_up or table.language != request.language or table.mode.note_the_time(request.now)):
+    is_taken_up, has_aged = table.put_aside and resumes, table.mode.note_the_time(request.now)
+    if table.private and (is_taken_up or has_aged or table.language != request.language):
         return focus.save_private(tx, table, request, put_aside=table.put_aside and not resumes)
     return _mark_as_present(tx, table, seat, request.now)
 

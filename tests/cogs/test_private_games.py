@@ -131,3 +131,42 @@ async def test_a_puzzle_that_closes_with_tries_left_does_not_say_that_none_are(p
     await play.skip_to(play.env.now() + timedelta(days=3))
     shown = await play.press("hit")
     assert "has closed" in shown and "No tries left" not in shown and "yesterday" not in shown.lower()
+
+
+async def test_an_old_result_that_is_redrawn_promises_no_next_puzzle(play):
+    await play.send("daily")
+    for _ in range(3):
+        while "hit" in play.buttons(play.board(play.here)):
+            await play.send("hit")
+        await play.send("again")
+    await play.skip_to(play.env.now() + timedelta(days=3))
+    shown = await play.press("rules")
+    assert "Go to today's" in shown and "Next puzzle" not in shown and "yesterday" not in shown
+
+
+async def test_nobody_is_sent_back_to_a_puzzle_that_has_closed(play):
+    await play.send("daily")
+    await play.skip_to(play.env.now() + timedelta(days=3))
+    assert "Daily puzzle" not in await play.send("piles", "hit")
+
+
+async def test_board_stays_with_a_game_that_has_ended_wherever_it_is_asked_for(play):
+    await play.send("daily", "blackjack", "stay")
+    await play.command(play.ann, "board")
+    assert "You lost" in play.heard()
+
+
+async def test_details_of_an_older_games_review_bring_it_to_the_front(play):
+    await play.send("blackjack", "stay", "review", "piles")
+    await play.press("review-moves")
+    assert "You lost" in play.newest_board()
+
+
+async def test_no_move_is_suggested_at_a_game_that_is_put_aside(play):
+    assert "Type" not in (shown := await play.send("piles", "quit", "foo")) and "foo is invalid" in shown
+
+
+async def test_a_practice_that_was_played_on_hints_is_not_flawless(play, rig):
+    rig([5, 5, 5, 5, 6, 6, 6, 3, 3])
+    shown = await play.send("practice", "hint", "a", "b", "c", "roll")
+    assert "20 points" in shown and "Flawless" not in shown

@@ -12,7 +12,8 @@ async def test_a_match_that_is_killed_between_games_goes_on_by_itself(stage):
     for seat in (table := stage.table()).awaited:
         await fake.click(people[table.players[seat].user_id], board, "Stand")
     await fake.until(lambda: "Game 2 of 15** begins" in text_of(board))
-    promised = await stage.told(await fake.click(stage.ann, board, "Rules"))
+    rules = (await fake.click(stage.ann, board, "Rules")).message
+    promised = await stage.told(await fake.click(stage.ann, rules, "Proof"))
 
     await stage.bot.restart()
     await fake.until(lambda: stage.table().number > 1)

@@ -19,6 +19,7 @@ from bot.results.members import Members
 from bot.tables import finding, moves, opening, store
 from bot.tables.request import Via
 from cogs import daily
+from tests.boards.test_screens import board, shown
 from tests.croupier import ANN, BOB, CY, GUILD, ROOM
 
 DAY, ONE_DAY, FIRST = 86_400, datetime.timedelta(days=1), datetime.date(2026, 3, 1)
@@ -142,6 +143,14 @@ def test_a_streak_lapses_only_when_the_next_date_no_longer_counts(club):
     assert streak(club) == 1
     fail(club, on(club, first + ONE_DAY))
     assert streak(club) == 0
+
+
+def test_a_result_shows_no_streak_that_todays_failure_has_ended(club):
+    first = solve(club, club.private(ANN, "daily")).mode.date
+    club.now += 2 * DAY
+    fail(club, on(club, first + 2 * ONE_DAY))
+    result = shown(board(solve(club, on(club, first + ONE_DAY))))
+    assert streak(club) == 0 and "Solved" in result and "in a row" not in result
 
 
 def test_tries_lost_at_both_days_in_turn_finish_yesterdays(club):

@@ -20,7 +20,7 @@ from bot.db.connection import make_engine
 from bot.db.database import Database
 from bot.db.migrate import migrate
 from bot.i18n import DEFAULT
-from bot.messaging import emoji, layout
+from bot.messaging import layout
 from bot.messaging.rate_limiter import Priority, RateLimiter
 from bot.messaging.reply import Reply
 from bot.messaging.sender import HttpRequest, Sender
@@ -64,18 +64,6 @@ class SimulatedSender(Sender):
 
 def simulated_bot(db: Database, *, words: bool = True) -> Dicejack:
     return Dicejack(Config(shard_count=1), db, words=words, sender_type=SimulatedSender)
-
-
-def emoji_assets(env: Any) -> dict[str, tuple[str, bytes]]:
-    """Maps the URL of each of the bot's emoji to its file's name and bytes.
-
-    simcord throws away the pictures that are uploaded, so its page must be given them.
-    """
-    pictures = emoji.pictures()
-    return {
-        f"https://cdn.simcord.invalid/emojis/{emoji_id}.png": (f"{name}.png", pictures[name].read_bytes())
-        for name, emoji_id in env.bot.markup.emoji_ids.items()
-    }
 
 
 async def post(env: Any, channel: Any, screen: Screen) -> None:

@@ -36,7 +36,7 @@ def _in_play(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:
     if not attempt.moves:
         above = [_how_to_play(attempt, say), Divider()]
     elif len(hand.cards) == 2:
-        above = [Text(verdicts(attempt, say)[-1]), Divider()]
+        above = [Text(_last_verdict(attempt, say)), Divider()]
     return Screen(
         [
             *above,
@@ -120,18 +120,17 @@ def practice_note(view: DailyView, say: Translator) -> str:
     return say("Practice on the puzzle of {date}. It doesn't count.", date=text.date(view.state.date))
 
 
-def verdicts(attempt: Try, say: Translator) -> list[str]:
-    """Returns a line for each finished hand of the try, which says whether it was won and why."""
-    return [
-        hands.verdict(number, say, won=hand.won, reason=hands.reason(hand.total, sum(hand.dealer), say))
-        for number, hand in enumerate(attempt.finished, 1)
-    ]
+def _last_verdict(attempt: Try, say: Translator) -> str:
+    """Returns the line that says whether the try's last finished hand was won, and why."""
+    hand = attempt.finished[-1]
+    reason = hands.reason(hand.total, sum(hand.dealer), say)
+    return hands.verdict(len(attempt.finished), say, won=hand.won, reason=reason)
 
 
 def last_hand(attempt: Try, say: Translator) -> list[str]:
     """Returns the verdict on the try's last finished hand, and rows with the player's and the dealer's cards."""
     hand = attempt.finished[-1]
-    return [verdicts(attempt, say)[-1], *hands.rows(hand.cards, hand.dealer, say)]
+    return [_last_verdict(attempt, say), *hands.rows(hand.cards, hand.dealer, say)]
 
 
 def _lost_try(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:

@@ -54,7 +54,7 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
     stand_wins = last is not None and not game.nobody_has_rolled and game.leaders == [last]
     moves = [replace(ROLL, style="secondary"), replace(STAND, style="primary")] if stand_wins else [ROLL, STAND]
     hint = [buttons.HINT] if view.options.hints else []
-    told = [*news.in_play(view, say), *(_how_to_play(view, say, typing) if view.awaits_a_first_move else [])]
+    told = [*news.in_play(view, say), *(_how_to_play(view, say, typing) if view.should_teach else [])]
     happened: list[Block] = [lines(*told), Divider()] if told else []
     return Screen(
         [
@@ -72,7 +72,7 @@ def in_play(view: DiceView, say: Translator, typing: bool) -> Screen:
 
 
 def _how_to_play(view: DiceView, say: Translator, typing: bool) -> list[str]:
-    """Returns the lines that teach the game, for as long as someone has yet to make their first move."""
+    """Returns the lines that teach the game, for those who have yet to make a move of their own."""
     told = [
         say("**Roll** adds a die, and over {goal} is bust. **Stand** skips a round.", goal=view.state.goal),
         say("The game ends when nobody rolls."),

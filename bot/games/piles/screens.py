@@ -108,13 +108,15 @@ def result(
     small_print: str = "",
     *,
     can_be_shared: bool = False,
+    had_a_hint: bool = False,
 ) -> Screen:
     """Returns the board of a finished run: gold for a triumph, and else green if it scored what best play expects.
 
-    `standing` has the lines that say what the run counts for, and `next_row` has the buttons that lead on.
+    `standing` has the lines that say what the run counts for, and `next_row` has the buttons that lead on. A run
+    that had a hint is not flawless.
     """
     run, mistake = view.state, odds.costliest(view.state)
-    points, triumphs = text.whole_points(run.score, say), _triumphs(view, mistake is None, say)
+    points, triumphs = text.whole_points(run.score, say), _triumphs(view, not mistake and not had_a_hint, say)
     heading, colour = Heading(say("You scored {points}", points=points), large=True), GREY
     if triumphs:
         heading, colour = Banner(f"{points}!"), GOLD
