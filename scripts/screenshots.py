@@ -33,7 +33,7 @@ from bot.tables import focus, store
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = {
-    "games.png": ["4-round", "piles", "daily"],
+    "games.png": ["4-round", "piles", "daily-second-hand"],
     "together.png": ["5-together-lobby", "together", "5-together-podium"],
     "coach.png": ["match-podium", "review", "stats"],
     "week.png": ["welcome", "monday", "night"],

@@ -213,8 +213,8 @@ class View(Public[State, Rules], kw_only=True):
 
     @property
     def should_teach(self) -> bool:
-        """Says whether the game waits for someone who has made no move yet, or did not make their last themselves."""
-        return any(not self.players[seat].chose for seat in self.awaited)
+        """Says whether a table's first game waits for someone who has made no move yet, or missed their last."""
+        return self.number == 1 and any(not self.players[seat].chose for seat in self.awaited)
 
     @property
     def in_match(self) -> bool:

@@ -170,6 +170,9 @@ def test_the_demo_in_a_real_browser(need):
         channel.get_by_role("button", name="Commands").click()
         expect(channel).to_contain_text("/settings")
         expect(channel).not_to_contain_text("unavailable")
+        pick("piles")
+        page.locator("#send-message").click()
+        expect(channel).to_contain_text("Which pile?")
         assert not not_found
         child.send_signal(signal.SIGINT)
         assert child.wait(20) == 0

@@ -30,8 +30,8 @@ def run_of(club, rig, dice, typed):
 def test_each_open_pile_shows_the_room_that_it_has_left(club, rig):
     rows = shown(run_of(club, rig, SIXTEEN, "c d")).replace("\u00a0", " ").splitlines()[1:5]
     assert rows == [
-        "` A 12` needs 9 ▰▱▱▱▱▱▱▱▱▱",
-        "` B 14` needs 7 ▰▰▰▱▱▱▱▱▱▱",
+        "` A 12` `█░░░░░░░░░` needs 9",
+        "` B 14` `███░░░░░░░` needs 7",
         "` C 21` ⭐ 5 points",
         "` D 21` ⭐ 5 points",
     ]

@@ -34,7 +34,7 @@ def _in_play(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:
         heading = later("🧩 Practice: hand {number} of {rounds}")
     above: list[Block] = []
     if not attempt.moves:
-        above = [_how_to_play(attempt, say), Divider()]
+        above = [_how_to_play(say), Divider()]
     elif len(hand.cards) == 2:
         above = [Text(_last_verdict(attempt, say)), Divider()]
     return Screen(
@@ -52,7 +52,7 @@ def _in_play(view: DailyView, say: Translator, is_yesterdays: bool) -> Screen:
     )
 
 
-def _how_to_play(attempt: Try, say: Translator) -> Text:
+def _how_to_play(say: Translator) -> Text:
     """Returns the lines that teach the puzzle, for a try's first board."""
     return lines(
         say("Win every hand: get closer to 21 than the dealer, who draws to 15 and wins ties."),

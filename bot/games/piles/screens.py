@@ -25,7 +25,7 @@ PLAY_TOGETHER = Button(later("Piles together"), "open-piles-together", "👥", "
 PRACTISE = Button(later("Practice"), "open-piles-practice", style="primary")
 SCORING = later("A pile scores 5 points at 21, 3 at 20, 2 at 19 and 1 at 18, and otherwise nothing.")
 BAR = GOAL - START - 1  # A pile's bar has a cell for each step from the lowest start to 21.
-FULL, EMPTY = "▰", "▱"
+FULL, EMPTY = "█", "░"
 
 
 def in_play(view: PilesView, say: Translator, which: str) -> Screen:
@@ -82,16 +82,16 @@ def letters_over_points(say: Translator) -> str:
 def _row(run: Run, pile: int, say: Translator) -> str:
     """Returns a pile's row: its letter and its tile, and then how it closed, or a bar whose empty part is its room.
 
-    Before the bar is what the choice turns on: what the pile needs while there is a die, and otherwise its points.
+    After the bar is what the choice turns on: what the pile needs while there is a die, and otherwise its points.
     """
     total = run.piles[pile]
     tiles, room = art.piles([ONTO[pile], total]), GOAL - total
     points = text.whole_points(POINTS.get(total, 0), say)
     if room <= 0:
         return f"{tiles} {'💥' if room else '⭐'} {points}"
-    bar = FULL * (BAR - room) + EMPTY * room
+    bar = f"`{FULL * (BAR - room)}{EMPTY * room}`"  # As code, its cells have one width, and it fits a phone.
     # Translators: What a pile lacks to make 21, as in "needs 4". Keep it short.
-    return f"{tiles} {say('needs {number}', number=room) if run.die else points} {bar}"
+    return f"{tiles} {bar} {say('needs {number}', number=room) if run.die else points}"
 
 
 def _pile_button(view: PilesView, pile: int) -> Button:
