@@ -136,7 +136,6 @@ class Play(GameCog):
         """Answers the Proof button under a table's rules with the code that will prove its draws."""
         ctx.request = ctx.request._replace(via=click)
         await ctx.answer(screens.code_panel((await self.db.write(moves.visit, ctx.request)).view, ctx.say))
-        self.bot.boards.bring_to_front(ctx)
 
     @button(TableAction.RULES)
     @word(TableAction.RULES, in_channels=False)
@@ -192,7 +191,6 @@ class Play(GameCog):
         view = await self.db.write(sharing.share, ctx.request)
         if ctx.in_dm:
             await ctx.answer(sharing.to_copy(view, ctx.say))
-            self.bot.boards.bring_to_front(ctx)
         elif await self.db.write(limits.claim_a_share, ctx.request, view.id):
             say = await self.channels_translator(ctx)
             await ctx.answer(sharing.to_post(view, ctx.request.name, say, ctx.request.guild_id), public=True)

@@ -51,6 +51,9 @@ class Routing(GameCog):
         if listed.is_on_a_board(click):
             ctx.request = ctx.request._replace(via=click)
         await handler(ctx, click)
+        # Any click in a DM may have made a new board due, below the others. A move has seen to its own board.
+        if ctx.in_dm and ctx.clicked_table and click.action not in listed.moves():
+            self.bot.boards.refresh(ctx.clicked_table)
 
     # Typed words
 

@@ -61,7 +61,6 @@ class Stats(Cog):
             ended = None if ctx.clicked else played[-1].ended
             screen = review_screens.summary(games, table_id, ctx.say, place, ended)
         await ctx.answer(screen)
-        self.bot.boards.bring_to_front(ctx)
 
     @button("review-moves", "review-proof")
     async def review_in_depth(self, ctx: Context, click: Click) -> None:
@@ -72,7 +71,6 @@ class Stats(Cog):
             _, played = await self.db.write(last_game.open_review, ctx.request, click.subject)
             screen = page(await self._replay(played), ctx.say, ctx.can_attach)
         await ctx.answer(screen)
-        self.bot.boards.bring_to_front(ctx)
 
     async def _replay(self, played: list[Played]) -> list[Reviewed]:
         """Returns each of a person's finished games, replayed and judged."""

@@ -177,11 +177,6 @@ class BoardUpdater:
             self._spawn(self._run_loop(table_id))
         return self._loops[table_id].wake(priority, post_in, note)
 
-    def bring_to_front(self, ctx: Context) -> None:
-        """Posts at once the new board that a click on an older one in a DM has made due, if it has."""
-        if ctx.in_dm and ctx.clicked_table:
-            self.refresh(ctx.clicked_table)
-
     def forget_channel(self, channel_id: int) -> None:
         """Forgets a channel, and stops the loop of its table.
 

@@ -245,11 +245,8 @@ def _winners(view: AnyView, match: Scoreboard, say: Translator) -> str:
         return say(sentence, name=text.name(view.roster[winners[0]], say), number=number)
     short = text.short_names(view.roster, say, standings.ROOM_IN_A_LIST)
     names = text.as_many_as_fit([short[seat] for seat in winners], say, ROOM_FOR_WINNERS)
-    return say(
-        later("{names} are still tied") if game.playoff else later("{names} share game {number}"),
-        names=names,
-        number=number,
-    )
+    sentence = later("{names} are still tied") if game.playoff else later("{names} share game {number}")
+    return say(sentence, names=names, number=number)
 
 
 def _how_it_ended(view: AnyView, match: Scoreboard, say: Translator) -> tuple[str, list[str]]:

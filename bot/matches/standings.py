@@ -50,12 +50,9 @@ def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:
 
     If the game has a picture of each seat, every row begins with that. Otherwise only the first few are listed.
     """
-    game, last, seats = GAMES[view.kind], match.played[-1], match.ranked()
-    pictures: dict[int, str] = {}
-    if not was_cancelled(view, match) and game.picture(view.state, 0):
-        pictures = {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(last.match_seats)}
-    else:
-        seats = seats[:MOST_ROWS] if len(seats) > MOST_ROWS + 1 else seats
+    seats, pictures = match.ranked(), _pictures(view, match)
+    if not pictures and len(seats) > MOST_ROWS + 1:
+        seats = seats[:MOST_ROWS]
     is_roomy = len(seats) <= art.ROOMY_GRID
     gains = _last_scores(match, say) if is_roomy and len(match.played) > 1 and not was_cancelled(view, match) else {}
     room = art.ROOM_FOR_A_NAME if is_roomy and not gains else art.LESS_ROOM_FOR_A_NAME
@@ -78,6 +75,14 @@ def table(view: AnyView, match: Scoreboard, say: Translator) -> Text:
 def was_cancelled(view: AnyView, match: Scoreboard) -> bool:
     """Says whether the game in hand, which is no longer in play, was cancelled by a removal before its end."""
     return len(match.played) < view.number
+
+
+def _pictures(view: AnyView, match: Scoreboard) -> dict[int, str]:
+    """Maps each seat of the last game to its picture. It is empty if the game has none, or was cancelled."""
+    game = GAMES[view.kind]
+    if was_cancelled(view, match) or not game.picture(view.state, 0):
+        return {}
+    return {match_seat: game.picture(view.state, seat) for seat, match_seat in enumerate(match.played[-1].match_seats)}
 
 
 def _last_scores(match: Scoreboard, say: Translator) -> dict[int, str]:

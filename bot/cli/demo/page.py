@@ -44,7 +44,7 @@ def patched(language: str) -> Iterator[None]:
         return f"{scope}:component:{component['custom_id']}" if key and "custom_id" in component else key
 
     def may_show(read: Any, kind: str, identity: Any, is_allowed: Any = _DependencyRead.entity) -> Any:
-        """Says whether a mention is shown. Discord shows a command's name even to someone who cannot use it there."""
+        """Says whether a mention is shown. A command always is, even where it cannot be used."""
         return kind == "command" or is_allowed(read, kind, identity)
 
     with (

@@ -77,6 +77,5 @@ class TimeTravel:
         guild, say = env.backend.get_guild(env.guild.id), self._say
         for role in (each for each in guild.roles.values() if each.name == crown.NAME):
             for member in (each for each in members if role.id in guild.members[each.id].role_ids):
-                await post(
-                    env, room, plain(say("{name} now has the role {role}.", name=member.name, role=f"<@&{role.id}>"))
-                )
+                told = say("{name} now has the role {role}.", name=member.name, role=f"<@&{role.id}>")
+                await post(env, room, plain(told))

@@ -75,7 +75,7 @@ class Piles(Game[Run, Rules]):
     seats = range(1, 2)
     actions = Action
     words = screens.MOVES
-    synonyms = {f"pile {action}": action.value for action in rules.ONTO}
+    synonyms = {f"pile {action}": action.value for action in rules.ONTO}  # They serve Piles together too.
     what_to_type = later("Type a pile's letter, `roll` or `stand`.")
     on_timeout = on_quit = Action.STAND  # Neither is ever made: a run has no clock, and Quit puts it aside.
     has_winners = False

@@ -122,6 +122,7 @@ def result(
         heading, colour = Banner(f"{points}!"), GOLD
     elif run.score >= round(odds.expected(run.dealt)):
         colour = GREEN
+    last_dice = [] if run.stood else _unasked_dice(run, say)
     each_piles_points = " + ".join(str(POINTS.get(total, 0)) for total in run.piles)
     piles = [art.piles(LETTERS.lower()), f"{art.piles(run.piles)} {each_piles_points}"]
     lesson = ["💡 " + advice.lesson(mistake, say)] if mistake and run.score < BEST_SCORE else []
@@ -130,7 +131,7 @@ def result(
     return Screen(
         [
             heading,
-            lines(*triumphs, *_last_dice(run, say), *piles, *lesson),
+            lines(*triumphs, *last_dice, *piles, *lesson),
             Divider(),
             lines(*standing),
             *([SmallPrint(small_print)] if small_print else []),
@@ -153,11 +154,6 @@ def _triumphs(view: PilesView, is_flawless: bool, say: Translator) -> list[str]:
     return told
 
 
-def _last_dice(run: Run, say: Translator) -> list[str]:
-    """Returns a line on the dice that closed a run's last pile, or no line if its player stood."""
-    return [] if run.stood else _unasked_dice(run, say)
-
-
 def _unasked_dice(run: Run, say: Translator) -> list[str]:
     """Returns a line on the dice that have gone on the only open pile since the player last chose, if any have."""
     unasked: list[int] = []
@@ -170,6 +166,5 @@ def _unasked_dice(run: Run, say: Translator) -> list[str]:
             break
     if not unasked:
         return []
-    return [
-        say("{dice} went on {pile}, the only open pile.", dice=art.dice(unasked), pile=LETTERS[run.placed[-1].pile])
-    ]
+    pile = LETTERS[run.placed[-1].pile]
+    return [say("{dice} went on {pile}, the only open pile.", dice=art.dice(unasked), pile=pile)]

@@ -39,9 +39,9 @@ def triumphs(game: Together, players: Sequence[Player], say: Translator) -> list
     """Returns a line that names those who ended a game with every pile on 21, or no lines if nobody did."""
     scores = game.outcome.scores if game.outcome else ()
     perfect = [players[seat] for seat, score in enumerate(scores) if score == BEST_SCORE]
-    return (
-        [say("🌟 **Every pile on 21** for {names}!", names=text.names(perfect, say, ROOM_FOR_NAMES))] if perfect else []
-    )
+    if not perfect:
+        return []
+    return [say("🌟 **Every pile on 21** for {names}!", names=text.names(perfect, say, ROOM_FOR_NAMES))]
 
 
 def short_names(players: Sequence[Player], say: Translator) -> list[str]:
